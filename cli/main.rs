@@ -1,0 +1,3 @@
+//! The `gatherflow` command.
+
+fn main() {}

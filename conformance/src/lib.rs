@@ -1,0 +1,1 @@
+//! Fixtures, replay and checks for gatherflow flows.

@@ -1,0 +1,1 @@
+//! Regexes as flows write them.

@@ -1,0 +1,67 @@
+//! The caller's clock.
+
+use std::fmt;
+use std::str::FromStr;
+
+use chrono::{DateTime, Datelike, FixedOffset, SecondsFormat};
+use serde::{Deserialize, Serialize};
+
+/// An instant, with the offset of the caller's time zone. It is written as RFC 3339.
+///
+/// The default is the Unix epoch in UTC: the engine never reads a clock.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Timestamp(pub(crate) DateTime<FixedOffset>);
+
+/// A text that is not an RFC 3339 date and time.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected an RFC 3339 date and time, such as 2026-03-10T09:00:00-05:00")]
+#[non_exhaustive]
+pub struct TimestampError;
+
+impl Timestamp {
+    /// The instant this many seconds after the Unix epoch, in a zone `offset_seconds` east of UTC.
+    pub fn from_unix(seconds: i64, offset_seconds: i32) -> Result<Self, TimestampError> {
+        // RFC 3339 has no seconds in an offset, and four digits in a year.
+        let zone = FixedOffset::east_opt(offset_seconds / 60 * 60).ok_or(TimestampError)?;
+        let instant = DateTime::from_timestamp(seconds, 0).map(|utc| utc.with_timezone(&zone));
+        instant.filter(|instant| (0..=9999).contains(&instant.year())).map(Self).ok_or(TimestampError)
+    }
+}
+
+// The same instant in another zone has another "today", so it is another timestamp.
+impl PartialEq for Timestamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 && self.0.offset() == other.0.offset()
+    }
+}
+
+impl Eq for Timestamp {}
+
+impl FromStr for Timestamp {
+    type Err = TimestampError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        DateTime::parse_from_rfc3339(text).map(Self).map_err(|_| TimestampError)
+    }
+}
+
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.to_rfc3339_opts(SecondsFormat::AutoSi, true))
+    }
+}
+
+impl TryFrom<String> for Timestamp {
+    type Error = TimestampError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Timestamp> for String {
+    fn from(timestamp: Timestamp) -> Self {
+        timestamp.to_string()
+    }
+}

@@ -1,0 +1,81 @@
+//! What a reply is read against, and what comes of reading it.
+
+use std::ops::Range;
+
+use crate::time::Timestamp;
+use crate::value::Value;
+
+/// Where and when the user is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Caller<'a> {
+    pub(crate) now: Timestamp,
+    pub(crate) locale: &'a str,
+}
+
+/// Whether a field can take a value from this reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// It is inactive, or the user may not write it.
+    Closed,
+    Open,
+    /// It has a value, which only a correction changes.
+    Filled,
+}
+
+/// The state of a GATHER when a reply comes. Fields are known by their index in the reader.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Situation<'a> {
+    pub(crate) standings: &'a [Standing],
+    pub(crate) asked: Option<usize>,
+    pub(crate) corrections: bool,
+    /// A digression took the message, so free text gets nothing from it.
+    pub(crate) digressing: bool,
+}
+
+/// What some words of a reply mean for one field.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub(crate) field: usize,
+    /// Bytes of the reply.
+    pub(crate) words: Range<usize>,
+    pub(crate) evidence: Evidence,
+    pub(crate) verdict: Verdict,
+}
+
+/// Why the words went to that field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Evidence {
+    Pattern,
+    Cued,
+    Asked,
+    Evident,
+    OnlyNumber,
+    /// Free text, which uses up no words: a later step may still infer from them.
+    FreeText,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    /// In its stored form, and past the field's rule and inline table.
+    Valid { value: Value, before_conversion: Option<f64> },
+    /// A table entry that the reply is close to. The user must confirm it.
+    Near(Value),
+    /// `why` is for the trace: a fixed phrase, such as "two different values", that never quotes the reply.
+    Rejected { reason: Reason, why: &'static str },
+}
+
+/// What the user is told about a rejected reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    InvalidValue,
+    InvalidNumber,
+    InvalidCurrency,
+    InvalidBoolean,
+    InvalidDate,
+    InvalidTime,
+    InvalidEmail,
+    InvalidPhone,
+    InvalidOption,
+    DateNotInFuture,
+    DateNotInPast,
+}
