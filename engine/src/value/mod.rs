@@ -1,9 +1,23 @@
 //! The values that variables hold.
 
+mod compare;
+mod json;
+mod limits;
+mod mask;
+mod path;
+mod print;
+mod saved;
+
 use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+
+pub(crate) use compare::parse_number;
+pub(crate) use json::Masked;
+pub(crate) use limits::{MAX_DEPTH, MAX_ITEMS, MAX_TEXT_CHARS, ValueError};
+pub(crate) use mask::{Mask, PiiType, REDACTED, mask_middle};
+pub(crate) use print::print_number;
 
 /// The name of an agent, step, field, variable or key. Cheap to clone.
 pub(crate) type Name = Arc<str>;
@@ -27,6 +41,7 @@ pub(crate) enum Value {
 /// A value that only conditions, tool arguments and the saved session may see.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Sensitive {
+    /// Never null, and with no sensitive part of its own.
     value: Value,
     shown: Arc<str>,
 }
@@ -34,6 +49,108 @@ pub(crate) struct Sensitive {
 impl fmt::Debug for Sensitive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Sensitive").field(&self.shown).finish()
+    }
+}
+
+impl Value {
+    /// Hides `value` behind the text `shown`. Null stays null, because being unset is no secret.
+    pub(crate) fn sensitive(value: Value, shown: Arc<str>) -> Value {
+        match value {
+            Self::Null => Self::Null,
+            _ => Self::Sensitive(Arc::new(Sensitive { value: value.fully_revealed(), shown })),
+        }
+    }
+
+    /// As a part of a sensitive value, or a result computed from one, is shown.
+    pub(crate) fn redacted(self) -> Value {
+        Self::sensitive(self, REDACTED.into())
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// Whether the whole of it is sensitive, and not only some part.
+    pub(crate) fn is_hidden(&self) -> bool {
+        matches!(self, Self::Sensitive(_))
+    }
+
+    /// Whether it, or any part of it, is sensitive.
+    pub(crate) fn is_sensitive(&self) -> bool {
+        match self {
+            Self::List(items) => items.iter().any(Self::is_sensitive),
+            Self::Object(object) => object.values().any(Self::is_sensitive),
+            _ => self.is_hidden(),
+        }
+    }
+
+    pub(crate) fn is_truthy(&self) -> bool {
+        match self {
+            Self::Null => false,
+            Self::Bool(flag) => *flag,
+            Self::Number(number) => *number != 0.0,
+            Self::Text(text) => !matches!(&**text, "" | "false"),
+            Self::List(items) => !items.is_empty(),
+            Self::Object(object) => !object.is_empty(),
+            Self::Sensitive(secret) => secret.value.is_truthy(),
+        }
+    }
+
+    /// Whether a field that holds it has a value.
+    pub(crate) fn is_filled(&self) -> bool {
+        !self.is_null() && self.revealed().as_text() != Some("")
+    }
+
+    /// What a sensitive value hides. Only for conditions and tool arguments.
+    pub(crate) fn revealed(&self) -> &Value {
+        match self {
+            Self::Sensitive(secret) => &secret.value,
+            _ => self,
+        }
+    }
+
+    /// As [`Value::revealed`], for its parts too.
+    pub(crate) fn fully_revealed(&self) -> Value {
+        match self {
+            Self::List(items) if self.is_sensitive() => items.iter().map(Self::fully_revealed).collect(),
+            Self::Object(object) if self.is_sensitive() => {
+                object.iter().map(|(key, value)| (key.clone(), value.fully_revealed())).collect::<Object>().into()
+            }
+            _ => self.revealed().clone(),
+        }
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_list(&self) -> Option<&[Value]> {
+        match self {
+            Self::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_object(&self) -> Option<&Object> {
+        match self {
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    /// A length or a position, as a number.
+    pub(crate) fn count(count: usize) -> Value {
+        Self::Number(count as f64)
     }
 }
 

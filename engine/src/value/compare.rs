@@ -1,0 +1,58 @@
+//! The language's equality, order and conversion to a number. All see through sensitive values.
+
+use std::cmp::Ordering;
+
+use super::Value;
+use crate::time::Timestamp;
+
+/// The number that a trimmed decimal text spells. Exponents, `inf` and `NaN` are words, not numbers.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let is_decimal = text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b'-' | b'+'));
+    is_decimal.then(|| text.parse::<f64>().ok()).flatten().filter(|number| number.is_finite())
+}
+
+impl Value {
+    /// The value as arithmetic takes it.
+    pub(crate) fn to_number(&self) -> Option<f64> {
+        match self {
+            Self::Null => Some(0.0),
+            Self::Bool(flag) => Some(u8::from(*flag).into()),
+            Self::Number(number) => Some(*number),
+            Self::Text(text) => parse_number(text),
+            Self::List(items) => Some(items.len() as f64),
+            Self::Object(_) => None,
+            Self::Sensitive(secret) => secret.value.to_number(),
+        }
+    }
+
+    /// The language's `==`.
+    pub(crate) fn loosely_equals(&self, other: &Value) -> bool {
+        match (self.revealed(), other.revealed()) {
+            (Self::Number(number), Self::Text(text)) | (Self::Text(text), Self::Number(number)) => {
+                parse_number(text) == Some(*number)
+            }
+            (Self::Bool(flag), Self::Text(text)) | (Self::Text(text), Self::Bool(flag)) => text.parse() == Ok(*flag),
+            (Self::List(left), Self::List(right)) => {
+                left.len() == right.len() && left.iter().zip(right.iter()).all(|(a, b)| a.loosely_equals(b))
+            }
+            (Self::Object(left), Self::Object(right)) => {
+                left.len() == right.len()
+                    && left.iter().all(|(key, a)| right.get(key).is_some_and(|b| a.loosely_equals(b)))
+            }
+            (left, right) => left == right,
+        }
+    }
+
+    /// The order that `<` and its kin test, if the two have one.
+    pub(crate) fn order(&self, other: &Value) -> Option<Ordering> {
+        if let (Some(left), Some(right)) = (self.to_number(), other.to_number()) {
+            return left.partial_cmp(&right);
+        }
+        let (left, right) = (self.revealed().as_text()?, other.revealed().as_text()?);
+        match (left.parse::<Timestamp>(), right.parse::<Timestamp>()) {
+            (Ok(left), Ok(right)) => Some(left.0.cmp(&right.0)),
+            _ => Some(left.cmp(right)),
+        }
+    }
+}

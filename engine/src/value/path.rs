@@ -1,0 +1,79 @@
+//! Reading and writing the parts of a value.
+
+use std::sync::Arc;
+
+use super::{MAX_DEPTH, Name, Object, Value};
+
+impl Value {
+    /// One step along a path: a key, a position in a list, or `length`. Null if there is no such part.
+    pub(crate) fn get(&self, key: &str) -> Value {
+        match self {
+            Self::Object(object) => object.get(key).cloned().unwrap_or_default(),
+            Self::List(items) if key == "length" => Self::count(items.len()),
+            Self::Text(text) if key == "length" => Self::count(text.chars().count()),
+            Self::List(items) => position(key, items).and_then(|at| items.get(at)).cloned().unwrap_or_default(),
+            Self::Sensitive(secret) => secret.value.get(key).redacted(),
+            _ => Self::Null,
+        }
+    }
+
+    /// Whatever is on the way and cannot hold the next key becomes an object.
+    ///
+    /// The result may be past the limits: see [`Value::check_limits`].
+    pub(crate) fn set_path(&mut self, path: &[Name], value: Value) {
+        // One level past the limit is enough for the check to refuse it, and keeps the recursion shallow.
+        let path = path.get(..=MAX_DEPTH).unwrap_or(path);
+        let Some((key, rest)) = path.split_first() else {
+            *self = value;
+            return;
+        };
+        if self.is_hidden() {
+            self.edit_hidden(|inner| inner.set_path(path, value));
+        } else if let Some(part) = self.part_mut(key) {
+            part.set_path(rest, value);
+        } else {
+            let mut part = Self::Null;
+            part.set_path(rest, value);
+            match self {
+                Self::Object(object) => Arc::make_mut(object).extend([(key.clone(), part)]),
+                _ => *self = Object::from([(key.clone(), part)]).into(),
+            }
+        }
+    }
+
+    /// An item of a list becomes null, so that the others keep their positions.
+    pub(crate) fn remove_path(&mut self, path: &[Name]) {
+        match (path, &mut *self) {
+            ([], _) => *self = Self::Null,
+            (_, Self::Sensitive(_)) => self.edit_hidden(|inner| inner.remove_path(path)),
+            ([key], Self::Object(object)) => {
+                Arc::make_mut(object).shift_remove(key);
+            }
+            ([key, rest @ ..], _) => {
+                if let Some(part) = self.part_mut(key) {
+                    part.remove_path(rest);
+                }
+            }
+        }
+    }
+
+    fn part_mut(&mut self, key: &str) -> Option<&mut Value> {
+        match self {
+            Self::Object(object) => Arc::make_mut(object).get_mut(key),
+            Self::List(items) => position(key, items).and_then(|at| Arc::make_mut(items).get_mut(at)),
+            _ => None,
+        }
+    }
+
+    fn edit_hidden(&mut self, edit: impl FnOnce(&mut Value)) {
+        let mut inner = self.revealed().clone();
+        edit(&mut inner);
+        if inner != *self.revealed() {
+            *self = inner.redacted();
+        }
+    }
+}
+
+fn position(key: &str, items: &[Value]) -> Option<usize> {
+    key.parse().ok().filter(|&at| at < items.len())
+}
