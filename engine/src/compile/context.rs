@@ -1,0 +1,84 @@
+//! What every part of the compiler needs while it reads one agent.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::diagnostic::{Code, Report};
+use crate::expr::{Condition, Expr, Parsing, Template, Use};
+use crate::program::Message;
+use crate::source::Snippet;
+use crate::syntax::{Form, Node};
+use crate::value::Name;
+
+pub(super) struct Context<'r> {
+    pub(super) report: &'r mut Report,
+    /// Every read of a variable, for the lints that run once all documents are known.
+    pub(super) uses: Vec<Use>,
+    /// Variables that a step, tool or route names outside an expression, as `PASS` does.
+    pub(super) named: IndexSet<Name>,
+    /// Every variable that the agent declares or writes.
+    pub(super) written: IndexSet<Name>,
+    /// The `TEMPLATES` section, which is read first.
+    pub(super) templates: IndexMap<Name, Option<Message>>,
+}
+
+impl<'r> Context<'r> {
+    pub(super) fn new(report: &'r mut Report) -> Self {
+        Self { report, uses: Vec::new(), named: IndexSet::new(), written: IndexSet::new(), templates: IndexMap::new() }
+    }
+
+    pub(super) fn parsing(&mut self) -> Parsing<'_> {
+        Parsing { report: self.report, uses: &mut self.uses }
+    }
+
+    /// A condition in which prose is only warned of.
+    pub(super) fn condition(&mut self, node: &Node) -> Condition {
+        let text = node.code(self.report);
+        self.condition_from(&text)
+    }
+
+    pub(super) fn condition_from(&mut self, text: &Snippet) -> Condition {
+        let condition = Condition::parse(text, &mut self.parsing());
+        if let Some(prose) = condition.prose() {
+            self.report
+                .add(Code::NeedsModel, prose, "only a model could judge this condition, so it never holds")
+                .help("test a variable, as in `topic == \"billing\"`");
+        }
+        condition
+    }
+
+    pub(super) fn template(&mut self, node: &Node) -> Template {
+        let text = node.message_text(self.report);
+        Template::parse(&text, &mut self.parsing())
+    }
+
+    /// The value of a `SET` or `WITH` key: an expression, or a list or object written on the lines below.
+    pub(super) fn value(&mut self, node: &Node) -> Expr {
+        let span = node.value_span();
+        if node.is_item() {
+            return match node.children() {
+                [only] if only.key().is_empty() => self.value(only),
+                _ => self.object(&node.entries(|first| !first.has_value()), node),
+            };
+        }
+        if node.is_block() || (node.form() == Form::Yaml && node.is_quoted()) {
+            return Expr::text(self.template(node), span);
+        }
+        match node.children() {
+            [first, ..] if !node.has_value() && first.is_item() => {
+                Expr::list(node.children().iter().map(|item| self.value(item)).collect(), span)
+            }
+            [first, ..] if !node.has_value() && !first.key().is_empty() => {
+                self.object(&node.children().iter().collect::<Vec<_>>(), node)
+            }
+            _ => {
+                let text = node.code(self.report);
+                Expr::parse_value(&text, &mut self.parsing())
+            }
+        }
+    }
+
+    fn object(&mut self, entries: &[&Node], parent: &Node) -> Expr {
+        let entries = entries.iter().map(|entry| (entry.key().into(), self.value(entry)));
+        Expr::object(entries.collect(), parent.span())
+    }
+}

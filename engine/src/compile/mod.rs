@@ -1,0 +1,4 @@
+//! From syntax trees to a [`Program`](crate::Program).
+
+mod context;
+mod fields;

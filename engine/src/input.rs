@@ -1,0 +1,162 @@
+//! What a caller sends: the start of a conversation, and each input after it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use crate::time::Timestamp;
+
+/// How the user takes part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Channel {
+    /// Typing. Turns carry `form` and `rich`.
+    #[default]
+    Chat,
+    /// A phone call. Turns carry `listen` and `speak`.
+    Voice,
+}
+
+impl Channel {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Chat => "chat",
+            Self::Voice => "voice",
+        }
+    }
+}
+
+/// The settings that a conversation begins with. Begin from `Start::default()`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Start {
+    /// The caller's clock and time zone. Without it, the Unix epoch.
+    pub now: Option<Timestamp>,
+    /// Chat, unless set.
+    pub channel: Channel,
+    /// A BCP 47 tag. Without it, the agent's `LANGUAGE`, else `en-US`.
+    pub locale: Option<String>,
+    /// Where `UNIQUE_ID` starts from.
+    pub seed: u64,
+    /// Variables that are already known.
+    pub vars: Map<String, Json>,
+}
+
+/// One thing that happened, for [`Session::send`](crate::Session::send).
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The user typed or said this.
+    Text(String),
+    /// The user pressed these keys.
+    Dtmf(String),
+    /// The user stayed silent until the timeout.
+    NoInput,
+    /// The user left.
+    Hangup,
+    /// The user pressed a button.
+    Action(Press),
+    /// The answer to a `SECURE_INPUT`.
+    Secure(String),
+    /// The pending tool call returned this.
+    ToolResult(Json),
+    /// The pending tool call failed.
+    ToolError(ToolError),
+}
+
+impl Input {
+    /// Shorthand for [`Input::Text`].
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// Its key in a JSON line.
+    pub(crate) fn key(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "text",
+            Self::Dtmf(_) => "dtmf",
+            Self::NoInput => "no_input",
+            Self::Hangup => "hangup",
+            Self::Action(_) => "action",
+            Self::Secure(_) => "secure",
+            Self::ToolResult(_) => "tool_result",
+            Self::ToolError(_) => "tool_error",
+        }
+    }
+}
+
+// Any input may hold a sensitive value, so a log line shows only its kind.
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Input({})", self.key())
+    }
+}
+
+/// The press of a button, or a choice from a menu.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Press {
+    /// The element's id.
+    pub id: String,
+    /// What was chosen or typed, if the element has more than one value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+}
+
+impl Press {
+    /// A press of the element `id`.
+    pub fn new(id: impl Into<String>, value: Option<String>) -> Self {
+        Self { id: id.into(), value }
+    }
+}
+
+/// Why a tool call failed. Begin from `ToolError::default()`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ToolError {
+    /// An `ON_ERROR` type; `tool_error` if unset. Any other word is read as a subtype of `tool_error`.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// Such as `tool_timeout`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtype: Option<String>,
+    /// What a handler reads as `error.message`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+/// An input that cannot be used. The session is as it was. It serialises as `{"error": ..., "code": ...}`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    #[serde(rename = "error")]
+    message: String,
+    code: &'static str,
+}
+
+impl Refusal {
+    /// A refusal of the caller's own, such as an input before any start. `message` must not quote the input.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { message: message.into(), code }
+    }
+
+    /// A stable name for the cause: `invalid_json`, `invalid_input`, `unexpected_input`, `unknown_action` or
+    /// `limit_exceeded`.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new("invalid_input", message)
+    }
+
+    pub(crate) fn unexpected(message: impl Into<String>) -> Self {
+        Self::new("unexpected_input", message)
+    }
+
+    pub(crate) fn too_large(message: impl Into<String>) -> Self {
+        Self::new("limit_exceeded", message)
+    }
+}

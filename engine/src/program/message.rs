@@ -1,0 +1,8 @@
+//! What an agent says.
+
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Message {
+    pub(crate) span: Span,
+}

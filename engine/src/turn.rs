@@ -1,0 +1,373 @@
+//! What the engine answers. Every type here serialises as its part of a `run --json` line.
+
+use serde::ser::{SerializeMap, Serializer};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use crate::value::{Masked, Value};
+
+/// The answer to one input. Sensitive values are masked everywhere but in [`Turn::tool`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The messages to the user, in order.
+    pub say: Vec<String>,
+    /// What the conversation waits for, or how it ended.
+    pub status: Status,
+    /// The active agent.
+    pub agent: String,
+    /// The step that waits, or the last one run. An agent with no `FLOW` has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+    /// The field whose question or confirmation waits for an answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub asking: Option<String>,
+    /// The active agent's variables.
+    pub vars: Map<String, Json>,
+    /// The call to make, when the status is [`Status::Tool`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<ToolRequest>,
+    /// Set when the status is [`Status::Escalated`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub escalation: Option<Escalation>,
+    /// Set when the status is [`Status::Failed`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    /// Set when the status is [`Status::HandedOff`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handoff: Option<Handoff>,
+    /// Values for the caller to keep for later conversations.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remember: Vec<Remember>,
+    /// On chat: formats and buttons that go with the messages.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rich: Vec<Rich>,
+    /// On voice: how to speak the messages.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub speak: Vec<Speak>,
+    /// On voice: how to listen for the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listen: Option<Listen>,
+    /// On chat: the missing fields, as a form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<Form>,
+    /// Why each thing happened.
+    pub trace: Vec<Event>,
+    /// The answer to this turn may hold a sensitive or secure value: keep it out of histories and logs.
+    #[serde(skip)]
+    pub asks_sensitive: bool,
+    /// The input that this turn answers held, or may have held, a sensitive or secure value.
+    #[serde(skip)]
+    pub took_sensitive: bool,
+    /// The edges taken, as indices into [`Graph::edges`](crate::Graph::edges).
+    #[serde(skip)]
+    pub edges: Vec<usize>,
+    /// Where a message or a tool argument printed something that has no value.
+    #[serde(skip)]
+    pub unset_reads: Vec<UnsetRead>,
+}
+
+/// What a conversation waits for, or how it ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// For the user.
+    #[default]
+    Waiting,
+    /// For a tool's result.
+    Tool,
+    /// The flow reached its end.
+    Completed,
+    /// A person should take over.
+    Escalated,
+    /// An agent outside this program should take over.
+    HandedOff,
+    /// The user left.
+    Abandoned,
+    /// The flow could not go on.
+    Failed,
+}
+
+impl Status {
+    /// Whether the conversation has ended.
+    pub fn is_final(self) -> bool {
+        !matches!(self, Self::Waiting | Self::Tool)
+    }
+
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Tool => "tool",
+            Self::Completed => "completed",
+            Self::Escalated => "escalated",
+            Self::HandedOff => "handed_off",
+            Self::Abandoned => "abandoned",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// A call for the caller to make. Its outcome is the next input.
+#[derive(Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ToolRequest {
+    /// Counts the conversation's calls. A retry keeps it.
+    pub id: u32,
+    /// The tool, or `lookup:` and the name of a table.
+    pub name: String,
+    /// The arguments, not masked.
+    pub args: Map<String, Json>,
+    /// On a retry: how long to wait first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delay_ms: Option<u32>,
+    /// The arguments as a log or a screen may show them.
+    #[serde(skip)]
+    pub masked_args: Map<String, Json>,
+    /// The arguments hold a `SECURE_INPUT`: send them and never store them.
+    #[serde(skip)]
+    pub secure: bool,
+}
+
+impl std::fmt::Debug for ToolRequest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut request = f.debug_struct("ToolRequest");
+        request.field("id", &self.id).field("name", &self.name).field("args", &self.masked_args);
+        request.field("delay_ms", &self.delay_ms).finish_non_exhaustive()
+    }
+}
+
+/// What the person who takes over should know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Escalation {
+    /// Why.
+    pub reason: String,
+    /// `low`, `medium`, `high` or `critical`.
+    pub priority: String,
+    /// The trigger's tags.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// The variables of `context_for_human` that have a value.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub context: Map<String, Json>,
+    /// The `routing` block, rendered.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub routing: Map<String, Json>,
+}
+
+/// Why a conversation could not go on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// A stable name, such as `flow_iteration_limit`.
+    pub code: String,
+    /// For the flow's author.
+    pub message: String,
+}
+
+/// What an agent outside this program is given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Handoff {
+    /// Its name.
+    pub to: String,
+    /// The variables that the route passes.
+    pub vars: Map<String, Json>,
+    /// The route's summary, rendered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+}
+
+/// A value of a `remember:` rule.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Remember {
+    /// Such as `user.tier`.
+    pub path: String,
+    /// Its new value.
+    pub value: Json,
+    /// How long to keep it, as the flow wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ttl: Option<Json>,
+}
+
+/// The formats and buttons of one message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Rich {
+    /// The message's index in [`Turn::say`].
+    pub say: usize,
+    /// By lower-case format name.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub formats: Map<String, Json>,
+    /// Buttons, menus and inputs, each with `id`, `type` and `label`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Json>,
+}
+
+/// How to speak one message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Speak {
+    /// The message's index in [`Turn::say`].
+    pub say: usize,
+    /// To speak in place of the text. The values in it are escaped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ssml: Option<String>,
+    /// The speech vendor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
+    /// The vendor's voice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub voice_id: Option<String>,
+    /// The rate of speech; 1 is normal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<serde_json::Number>,
+    /// Whether the user may interrupt.
+    pub barge_in: bool,
+}
+
+/// How to listen for the user's answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Listen {
+    /// `speech`, `dtmf` or both.
+    pub input: Vec<&'static str>,
+    /// A BCP 47 tag.
+    pub language: String,
+    /// Words to expect.
+    pub hints: Vec<String>,
+    /// How long a silence lasts before it is one.
+    pub timeout_ms: u32,
+    /// Whether the user may interrupt the last message.
+    pub barge_in: bool,
+    /// The answer is a `SECURE_INPUT`.
+    pub secure: bool,
+    /// How to collect keys.
+    pub dtmf: Keypad,
+    /// The speech recogniser's vendor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
+    /// The vendor's model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// From a hint to its weight.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub boosts: Map<String, Json>,
+    /// How long a pause ends the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_of_speech_ms: Option<u32>,
+}
+
+/// How to collect keys.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Keypad {
+    /// The fewest keys in an answer.
+    pub min_digits: u32,
+    /// The most.
+    pub max_digits: u32,
+    /// The key that ends an answer; empty if there is none.
+    pub terminator: &'static str,
+    /// How long to wait for the next key.
+    pub inter_digit_ms: u32,
+}
+
+/// A `collect_data` form. Its answers come back as text: `Label: value, Label: value`, or the value alone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Form {
+    /// In order.
+    pub fields: Vec<FormField>,
+}
+
+/// One question of a [`Form`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FormField {
+    /// Distinct within the form.
+    pub label: String,
+    /// The kind of control.
+    #[serde(rename = "type")]
+    pub kind: FormFieldKind,
+    /// The choices, for [`FormFieldKind::Options`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    /// Several choices may be made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub multiple: bool,
+}
+
+/// The kind of control that a [`FormField`] needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each name says it all")]
+pub enum FormFieldKind {
+    Text,
+    Number,
+    Email,
+    Date,
+    Phone,
+    Options,
+}
+
+/// A place where a message or a tool argument printed something that has no value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnsetRead {
+    /// The agent that was active.
+    pub agent: String,
+    /// The step that was running.
+    pub step: Option<String>,
+    /// The path, as written.
+    pub path: String,
+    /// Where it is written.
+    pub location: crate::Location,
+}
+
+/// One entry of a turn's trace.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    name: &'static str,
+    details: Vec<(&'static str, Value)>,
+}
+
+impl Event {
+    pub(crate) fn new(name: &'static str) -> Self {
+        Self { name, details: Vec::new() }
+    }
+
+    /// Adds a detail, unless it is null.
+    pub(crate) fn with(&mut self, key: &'static str, value: impl Into<Value>) -> &mut Self {
+        let value = value.into();
+        if !value.is_null() {
+            self.details.push((key, value));
+        }
+        self
+    }
+
+    /// Such as `validation_max_retries`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its other keys, in order.
+    pub fn details(&self) -> impl Iterator<Item = (&'static str, Json)> {
+        self.details.iter().map(|(key, value)| (*key, value.to_json()))
+    }
+}
+
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut event = serializer.serialize_map(Some(1 + self.details.len()))?;
+        event.serialize_entry("event", self.name)?;
+        for (key, value) in &self.details {
+            event.serialize_entry(key, &Masked(value))?;
+        }
+        event.end()
+    }
+}
