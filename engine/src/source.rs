@@ -83,9 +83,25 @@ impl Snippet {
     /// Adds `separator`, which the file does not hold, and then `text`, written at `span`.
     pub(crate) fn append(&mut self, separator: &str, text: &str, span: Span) {
         self.text.push_str(separator);
-        self.jumps.push((self.text.len(), span.bytes().start));
+        let follows_on = span.bytes().start == self.span.bytes().end && self.unclamped_end() == span.bytes().start;
+        if !follows_on {
+            self.jumps.push((self.text.len(), span.bytes().start));
+        }
         self.text.push_str(text);
         self.span = self.span.to(span);
+    }
+
+    /// Adds `separator`, which the file does not hold, and then `other`.
+    pub(crate) fn join(&mut self, separator: &str, other: &Snippet) {
+        let start = self.text.len() + separator.len();
+        self.append(separator, &other.text, other.span);
+        self.jumps.extend(other.jumps.iter().map(|&(at, offset)| (start + at, offset)));
+    }
+
+    /// Where the text would end in the file, had it followed the file since its last jump.
+    fn unclamped_end(&self) -> usize {
+        let (at, file_offset) = self.jumps.last().copied().unwrap_or((0, self.span.bytes().start));
+        file_offset + self.text.len() - at
     }
 
     /// Where these bytes of the text were written.

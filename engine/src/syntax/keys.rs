@@ -1,0 +1,112 @@
+//! The keys of one block, which the compiler takes one by one.
+
+use super::Node;
+use crate::diagnostic::{Code, Report, nearest};
+
+/// Whatever is never taken is reported, with the nearest key that was asked for. So suggestions cannot go stale.
+#[derive(Debug)]
+pub(crate) struct Keys<'n> {
+    left: Vec<&'n Node>,
+    asked: Vec<&'static str>,
+    repeats: Vec<&'n Node>,
+    takes_camel_case: bool,
+}
+
+impl<'n> Keys<'n> {
+    /// The children of `node`.
+    pub(crate) fn of(node: &'n Node) -> Self {
+        Self::new(node.children())
+    }
+
+    pub(crate) fn new(entries: impl IntoIterator<Item = &'n Node>) -> Self {
+        Self { left: entries.into_iter().collect(), asked: Vec::new(), repeats: Vec::new(), takes_camel_case: true }
+    }
+
+    /// For a block where `showLast` is not `show_last`.
+    pub(crate) fn without_camel_case(self) -> Self {
+        Self { takes_camel_case: false, ..self }
+    }
+
+    /// A single-valued key. If it is written twice, the later wins.
+    pub(crate) fn take(&mut self, key: &'static str) -> Option<&'n Node> {
+        self.take_any(&[key])
+    }
+
+    /// A single-valued key that has several spellings.
+    pub(crate) fn take_any(&mut self, aliases: &[&'static str]) -> Option<&'n Node> {
+        let found = self.extract(aliases);
+        self.repeats.extend(found.iter().skip(1));
+        found.last().copied()
+    }
+
+    /// A key that may repeat.
+    pub(crate) fn take_all(&mut self, key: &'static str) -> Vec<&'n Node> {
+        self.extract(&[key])
+    }
+
+    /// Notes each of these keys that is present as having no effect.
+    pub(crate) fn ignore(&mut self, keys: &[&'static str], report: &mut Report) {
+        for node in self.extract(keys) {
+            let message = format!("`{}` has no effect here", node.key());
+            report.add(Code::Ignored, node.span(), message).help("remove it, unless the flow also runs upstream");
+        }
+    }
+
+    /// Takes all that is left.
+    pub(crate) fn rest(&mut self) -> Vec<&'n Node> {
+        std::mem::take(&mut self.left)
+    }
+
+    pub(crate) fn finish(self, report: &mut Report) {
+        self.finish_as(Code::UnknownKey, Code::DuplicateKey, report);
+    }
+
+    /// As [`Keys::finish`], for a block that has codes of its own.
+    pub(crate) fn finish_as(self, unknown: Code, duplicate: Code, report: &mut Report) {
+        self.repeats.iter().for_each(|node| report_duplicate(duplicate, node, report));
+        for node in self.left {
+            if node.key().is_empty() {
+                report_stray(node, report);
+                continue;
+            }
+            let help = match nearest(node.key(), self.asked.iter().copied()) {
+                Some(known) => format!("did you mean `{}`?", in_case_of(node.key(), known)),
+                None => "remove it, or check its indentation".to_owned(),
+            };
+            report.add(unknown, node.span(), format!("`{}` is not a key of this block", node.key())).help(help);
+        }
+    }
+
+    fn extract(&mut self, keys: &[&'static str]) -> Vec<&'n Node> {
+        self.asked.extend(keys);
+        let takes_camel_case = self.takes_camel_case;
+        let is =
+            |node: &Node, key: &str| if takes_camel_case { node.is(key) } else { node.key().eq_ignore_ascii_case(key) };
+        self.left.extract_if(.., |node| keys.iter().any(|key| is(node, key))).collect()
+    }
+}
+
+fn in_case_of(written: &str, known: &str) -> String {
+    if !written.contains(char::is_lowercase) {
+        known.to_uppercase()
+    } else if known.contains(char::is_lowercase) {
+        known.to_owned()
+    } else {
+        known.to_lowercase()
+    }
+}
+
+pub(super) fn report_duplicate(code: Code, later: &Node, report: &mut Report) {
+    let message = format!("`{}` is already set in this block; this later one wins", later.key());
+    report.add(code, later.span(), message).help("remove one of them");
+}
+
+/// Reports a line that fits nowhere.
+pub(super) fn report_stray(node: &Node, report: &mut Report) {
+    let (message, help) = if node.is_item() {
+        ("a list item does not belong here", "remove the dash, or put the item under the key of its list")
+    } else {
+        ("this line does not belong here", "write `key: value`, and put text of several lines below `key: |`")
+    };
+    report.add(Code::SyntaxError, node.span(), message).help(help);
+}
