@@ -1,1 +1,23 @@
-//! Expressions and templates.
+//! Expressions and templates: one language for conditions, values and `{{…}}`.
+//!
+//! Authored text is parsed once, into an [`Expr`], a [`Condition`] or a [`Template`], and evaluated against a [`Scope`].
+//! A value is never parsed, so nothing that a user says can become an expression.
+
+mod bounded_text;
+mod condition;
+mod eval;
+mod function;
+mod operator;
+mod parse;
+mod scope;
+mod template;
+mod tree;
+mod uses;
+
+pub(crate) use condition::Condition;
+pub(crate) use eval::EvalError;
+pub(crate) use parse::Parsing;
+pub(crate) use scope::{Bound, Scope, split_mix};
+pub(crate) use template::{Escape, Template};
+pub(crate) use tree::{Arithmetic, Comparison, Expr, Kind, Logic, Path, Test};
+pub(crate) use uses::{Declared, Use, check_uses};

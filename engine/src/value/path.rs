@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{MAX_DEPTH, Name, Object, Value};
+use super::{MAX_DEPTH, Name, Object, REDACTED, Sensitive, Value};
 
 impl Value {
     /// One step along a path: a key, a position in a list, or `length`. Null if there is no such part.
@@ -12,8 +12,17 @@ impl Value {
             Self::List(items) if key == "length" => Self::count(items.len()),
             Self::Text(text) if key == "length" => Self::count(text.chars().count()),
             Self::List(items) => position(key, items).and_then(|at| items.get(at)).cloned().unwrap_or_default(),
-            Self::Sensitive(secret) => secret.value.get(key).redacted(),
+            Self::Sensitive(secret) => self.masked_part(secret.value.get(key)),
             _ => Self::Null,
+        }
+    }
+
+    /// `part`, which was taken from within this value, and is sensitive if the whole of this is.
+    pub(crate) fn masked_part(&self, part: Value) -> Value {
+        if self.is_hidden() && !part.is_null() {
+            Self::Sensitive(Arc::new(Sensitive { value: part, shown: REDACTED.into() }))
+        } else {
+            part
         }
     }
 

@@ -1,0 +1,92 @@
+//! A function's arguments. Reading a sensitive one makes the result sensitive, so no function has to remember to.
+
+use std::sync::Arc;
+
+use super::Function;
+use crate::expr::eval::{Evaluator, Outcome};
+use crate::expr::operator::SEARCH_COST_PER_BYTE;
+use crate::expr::tree::{Expr, Pattern};
+use crate::value::Value;
+
+pub(super) struct Call<'a, 'scope> {
+    pub(super) evaluator: &'a mut Evaluator<'scope>,
+    written: &'a [Expr],
+    values: Vec<Value>,
+    read_sensitive: bool,
+}
+
+impl Function {
+    pub(in crate::expr) fn call(&self, written: &[Expr], evaluator: &mut Evaluator) -> Outcome {
+        let values = written.iter().map(|argument| evaluator.eval(argument)).collect::<Outcome<_>>()?;
+        let mut call = Call { evaluator, written, values, read_sensitive: false };
+        let result = (self.run)(&mut call)?;
+        let result = call.evaluator.admit(result)?;
+        Ok(if call.read_sensitive && !matches!(result, Value::Bool(_)) { result.redacted() } else { result })
+    }
+}
+
+impl Call<'_, '_> {
+    pub(super) fn argument_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The argument as it is, still masked, to be handed on or tested.
+    pub(super) fn passed(&self, at: usize) -> Value {
+        self.values.get(at).cloned().unwrap_or_default()
+    }
+
+    /// What the argument is. Its parts keep their own masks.
+    pub(super) fn revealed(&mut self, at: usize) -> Value {
+        let value = self.passed(at);
+        self.read_sensitive |= value.is_hidden();
+        value.revealed().clone()
+    }
+
+    pub(super) fn number(&mut self, at: usize) -> Outcome<f64> {
+        let value = self.revealed(at);
+        self.evaluator.number(&value)
+    }
+
+    /// A length or position: rounded toward zero, and never negative.
+    pub(super) fn count(&mut self, at: usize) -> Outcome<usize> {
+        Ok(self.number(at)? as usize)
+    }
+
+    pub(super) fn text(&mut self, at: usize) -> Outcome<Arc<str>> {
+        self.print(&self.passed(at))
+    }
+
+    pub(super) fn print(&mut self, value: &Value) -> Outcome<Arc<str>> {
+        let text = self.evaluator.revealed_text(value)?;
+        self.read_sensitive |= value.is_sensitive();
+        Ok(text)
+    }
+
+    /// For a result that tells something of `value` without holding it.
+    pub(super) fn depends_on(&mut self, value: &Value) -> Outcome<()> {
+        self.evaluator.weigh(value)?;
+        self.read_sensitive |= value.is_sensitive();
+        Ok(())
+    }
+
+    /// An argument that is left out or null is `None`.
+    pub(super) fn optional<T>(&mut self, at: usize, read: fn(&mut Self, usize) -> Outcome<T>) -> Outcome<Option<T>> {
+        if self.passed(at).is_null() { Ok(None) } else { read(self, at).map(Some) }
+    }
+
+    /// The first argument, and the regex in the second that is to search it.
+    pub(super) fn text_and_pattern(&mut self) -> Outcome<(Arc<str>, Arc<Pattern>)> {
+        let (text, source) = (self.text(0)?, self.text(1)?);
+        self.evaluator.spend(text.len() * SEARCH_COST_PER_BYTE)?;
+        let pattern = match self.written.get(1) {
+            Some(written) => self.evaluator.pattern(written, &source)?,
+            None => Pattern::new(&source),
+        };
+        Ok((text, pattern))
+    }
+
+    /// Lets the result show although it comes of what has been read so far.
+    pub(super) fn disclose(&mut self) {
+        self.read_sensitive = false;
+    }
+}

@@ -1,0 +1,98 @@
+//! Why a text does not parse, and what to tell its author.
+
+use std::ops::Range;
+
+use super::token::{Shape, Token};
+use crate::diagnostic::{Code, Report};
+use crate::source::Snippet;
+
+const LONGEST_QUOTED: usize = 40;
+
+/// An error that is not reported yet, because a condition may still turn out to be quoted, or prose.
+#[derive(Debug)]
+pub(in crate::expr) struct Fault {
+    pub(in crate::expr) code: Code,
+    bytes: Range<usize>,
+    message: String,
+    help: &'static str,
+    /// What certainly belongs in place of `bytes`.
+    replacement: Option<&'static str>,
+    /// Whether plain words could have caused it.
+    pub(in crate::expr) may_be_prose: bool,
+}
+
+pub(in crate::expr) type Parsed<T> = Result<T, Box<Fault>>;
+
+impl Fault {
+    pub(in crate::expr) fn new(
+        code: Code,
+        bytes: Range<usize>,
+        message: impl Into<String>,
+        help: &'static str,
+    ) -> Box<Fault> {
+        Box::new(Fault { code, bytes, message: message.into(), help, replacement: None, may_be_prose: false })
+    }
+
+    pub(super) fn syntax(bytes: Range<usize>, message: impl Into<String>, help: &'static str) -> Box<Fault> {
+        Self::new(Code::InvalidCelSyntax, bytes, message, help)
+    }
+
+    pub(super) fn limit(bytes: Range<usize>, limit: usize, unit: &str) -> Box<Fault> {
+        let message = format!("this expression has more than {limit} {unit}");
+        Self::new(Code::CelExpressionLimit, bytes, message, "work out its parts with `SET`, one at a time")
+    }
+
+    /// `token` stands where a value should, after the token at `previous`.
+    pub(super) fn no_value(token: Token, previous: Range<usize>) -> Box<Fault> {
+        match token.text {
+            "" if previous.is_empty() => {
+                Self::syntax(0..token.start, "the expression is empty", "write a value or a test, such as `size > 4`")
+            }
+            "“" | "”" | "‘" | "’" => {
+                Self::syntax(token.bytes(), "curly quotes do not make a string", "retype them as straight quotes")
+            }
+            _ => Self::unexpected(token, previous, "a value"),
+        }
+    }
+
+    /// `token` stands where `expected` should, after the token at `previous`.
+    pub(super) fn unexpected(token: Token, previous: Range<usize>, expected: &str) -> Box<Fault> {
+        let found: String = token.text.chars().take(LONGEST_QUOTED).collect();
+        let (bytes, message) = match token.shape {
+            Shape::End => (previous, format!("expected {expected} after this")),
+            Shape::UnclosedQuote => (token.bytes(), "this string is never closed".to_owned()),
+            _ => (token.bytes(), format!("expected {expected}, found `{found}`")),
+        };
+        let (help, replacement) = advice(token);
+        Box::new(Fault { code: Code::InvalidCelSyntax, bytes, message, help, replacement, may_be_prose: true })
+    }
+
+    pub(in crate::expr) fn report(self, text: &Snippet, report: &mut Report) {
+        let span = text.span_of(self.bytes);
+        let problem = report.add(self.code, span, self.message).help(self.help);
+        // Where escapes or folded lines moved the text, an edit could land beside its target.
+        let follows_the_file = text.span().bytes().len() == text.text().len();
+        if let Some(replacement) = self.replacement.filter(|_| follows_the_file) {
+            problem.fix(span, replacement);
+        }
+    }
+}
+
+fn advice(token: Token) -> (&'static str, Option<&'static str>) {
+    match (token.shape, token.text) {
+        (_, "===") => ("compare with `==`", Some("==")),
+        (_, "!==") => ("compare with `!=`", Some("!=")),
+        (_, "and" | "And") => ("write `AND` in capitals", Some("AND")),
+        (_, "or" | "Or") => ("write `OR` in capitals", Some("OR")),
+        (_, "implies") => ("write `IMPLIES` in capitals", Some("IMPLIES")),
+        (_, "=") => ("compare with `==`, `!=`, `<=` or `>=`", None),
+        (_, "is" | "IS") => ("write `IS SET` or `IS NOT SET` in capitals, or compare with `==`", None),
+        (_, "&" | "|") => ("join tests with `AND`, `OR`, `&&` or `||`", None),
+        (_, "#") => ("a comment in an expression begins with `//`", None),
+        (_, "{") => ("within an expression, write a variable's name without `{{` and `}}`", None),
+        (Shape::UnclosedQuote, _) => ("end it with the quote that it begins with", None),
+        (Shape::End, _) => ("finish the expression", None),
+        (Shape::Word, _) => ("put text in quotes, and an operator between values; `NOT` is in capitals", None),
+        _ => ("check the operators, commas and brackets here", None),
+    }
+}

@@ -1,0 +1,113 @@
+//! Texts with `{{…}}` in them.
+
+mod parse;
+mod render;
+
+use std::sync::Arc;
+
+use super::Expr;
+use super::uses::is_each_name;
+use crate::source::Span;
+use crate::value::Name;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Template {
+    parts: Arc<[Part]>,
+    span: Span,
+    /// Its last line holds only a block tag, so the line break before that line goes with it.
+    ends_in_tag_line: bool,
+}
+
+/// How the values that are put into a text are escaped. The authored text never is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Escape {
+    None,
+    /// For SSML and HTML.
+    Xml,
+}
+
+#[derive(Debug)]
+enum Part {
+    Text(String),
+    Placeholder(Expr),
+    Block(Block),
+}
+
+#[derive(Debug)]
+struct Block {
+    helper: Helper,
+    subject: Expr,
+    body: Vec<Part>,
+    /// What follows `{{else}}`.
+    otherwise: Vec<Part>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Helper {
+    If,
+    Unless,
+    Each,
+}
+
+impl Template {
+    /// A text in which braces mean nothing.
+    pub(crate) fn plain(text: &str) -> Template {
+        Template { parts: [Part::Text(text.to_owned())].into(), ..Template::default() }
+    }
+
+    /// Its text, if it has no tags.
+    pub(crate) fn as_constant(&self) -> Option<&str> {
+        match &*self.parts {
+            [] => Some(""),
+            [Part::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn lone_placeholder(&self) -> Option<&Expr> {
+        match &*self.parts {
+            [Part::Placeholder(expr)] => Some(expr),
+            _ => None,
+        }
+    }
+
+    /// The literal text of every branch, with a space where tags were.
+    pub(crate) fn authored_words(&self) -> String {
+        let mut texts = Vec::new();
+        each_part(&self.parts, &mut |part| {
+            if let Part::Text(text) = part {
+                texts.push(text.as_str());
+            }
+        });
+        texts.join(" ")
+    }
+
+    /// The expression of each placeholder and block.
+    pub(crate) fn each_expr<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        each_part(&self.parts, &mut |part| match part {
+            Part::Text(_) => {}
+            Part::Placeholder(expr) | Part::Block(Block { subject: expr, .. }) => visit(expr),
+        });
+    }
+
+    /// Every variable path that it may read. Within `#each`, a name may turn out to be a key of the item.
+    pub(crate) fn each_path(&self, visit: &mut dyn FnMut(&[Name], Span)) {
+        self.each_expr(&mut |expr| {
+            expr.each_path(&mut |names, span| {
+                if !names.first().is_some_and(|root| is_each_name(root)) {
+                    visit(names, span);
+                }
+            });
+        });
+    }
+}
+
+fn each_part<'a>(parts: &'a [Part], visit: &mut dyn FnMut(&'a Part)) {
+    for part in parts {
+        visit(part);
+        if let Part::Block(block) = part {
+            each_part(&block.body, visit);
+            each_part(&block.otherwise, visit);
+        }
+    }
+}

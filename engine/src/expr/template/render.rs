@@ -1,0 +1,174 @@
+//! [`Template`] to text.
+
+use std::collections::BTreeSet;
+
+use super::{Block, Escape, Helper, Part, Template};
+use crate::expr::bounded_text::BoundedText;
+use crate::expr::eval::{Evaluator, Failure, Outcome, Round};
+use crate::expr::{Expr, Scope};
+use crate::source::Span;
+use crate::value::{MAX_TEXT_CHARS, Value};
+
+const MAX_ROUNDS: usize = 100_000;
+
+impl Template {
+    /// The message, with sensitive values masked. One that passes a limit is cut there, and the scope is told.
+    pub(crate) fn render(&self, scope: &mut dyn Scope) -> String {
+        self.render_escaped(scope, Escape::None)
+    }
+
+    pub(crate) fn render_escaped(&self, scope: &mut dyn Scope, escape: Escape) -> String {
+        if let Some(text) = self.as_constant().filter(|text| text.len() <= MAX_TEXT_CHARS) {
+            return text.to_owned();
+        }
+        let mut evaluator = Evaluator::new(scope);
+        let mut renderer = Renderer::new(&mut evaluator, Purpose::Message(escape));
+        if let Err(failure) = renderer.parts(&self.parts) {
+            renderer.evaluator.scope.error(failure.within(self.span));
+        }
+        self.finish(renderer.shown)
+    }
+
+    /// As a string literal in a `SET`: one lone placeholder gives the value itself. Null after an error.
+    pub(crate) fn render_value(&self, scope: &mut dyn Scope) -> Value {
+        Expr::text(self.clone(), self.span).value(scope).unwrap_or_default()
+    }
+
+    pub(in crate::expr) fn evaluate(&self, evaluator: &mut Evaluator) -> Outcome {
+        if let Some(expr) = self.lone_placeholder() {
+            return evaluator.eval(expr);
+        }
+        let mut renderer = Renderer::new(evaluator, Purpose::Value);
+        renderer.parts(&self.parts)?;
+        let shown = self.finish(renderer.shown);
+        Ok(match renderer.revealed {
+            Some(revealed) => Value::sensitive(self.finish(revealed).into(), shown.into()),
+            None => shown.into(),
+        })
+    }
+
+    fn finish(&self, text: BoundedText) -> String {
+        let mut text = text.finish();
+        if self.ends_in_tag_line && text.ends_with('\n') {
+            text.pop();
+        }
+        text
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Message(Escape),
+    /// The text is stored, so it keeps what its sensitive parts hide.
+    Value,
+}
+
+struct Renderer<'a, 'scope> {
+    evaluator: &'a mut Evaluator<'scope>,
+    purpose: Purpose,
+    shown: BoundedText,
+    /// The text with nothing masked, from the first sensitive part of a value on.
+    revealed: Option<BoundedText>,
+    rounds: usize,
+    /// The tags that the scope has heard about, so that `#each` does not flood the trace.
+    told: BTreeSet<Span>,
+}
+
+impl<'a, 'scope> Renderer<'a, 'scope> {
+    fn new(evaluator: &'a mut Evaluator<'scope>, purpose: Purpose) -> Self {
+        Self { evaluator, purpose, shown: BoundedText::default(), revealed: None, rounds: 0, told: BTreeSet::new() }
+    }
+
+    /// It fails only when a limit ends the whole text.
+    fn parts(&mut self, parts: &[Part]) -> Outcome<()> {
+        parts.iter().try_for_each(|part| match part {
+            Part::Text(text) => self.push(text, text),
+            Part::Placeholder(expr) => self.placeholder(expr),
+            Part::Block(block) => self.block(block),
+        })
+    }
+
+    fn push(&mut self, shown: &str, revealed: &str) -> Outcome<()> {
+        self.evaluator.spend(shown.len())?;
+        self.shown.push(shown)?;
+        Ok(self.revealed.iter_mut().try_for_each(|text| text.push(revealed))?)
+    }
+
+    /// `None` after an error that ends only this tag.
+    fn value(&mut self, expr: &Expr) -> Outcome<Option<Value>> {
+        match self.evaluator.eval(expr) {
+            Ok(value) => Ok(Some(value)),
+            Err(failure) if self.evaluator.is_spent() => Err(failure),
+            Err(failure) => {
+                if self.told.insert(expr.span) {
+                    self.evaluator.scope.error(failure.within(expr.span));
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    fn placeholder(&mut self, expr: &Expr) -> Outcome<()> {
+        let Some(value) = self.value(expr)? else { return Ok(()) };
+        if value.is_null() && expr.path_names().is_some() && self.told.insert(expr.span) {
+            self.evaluator.scope.printed_unset(expr.span);
+        }
+        self.evaluator.weigh(&value)?;
+        let shown = value.printed();
+        match self.purpose {
+            Purpose::Message(Escape::Xml) => self.push(&escape_xml(&shown), ""),
+            Purpose::Value if value.is_sensitive() => {
+                self.revealed.get_or_insert_with(|| self.shown.clone());
+                let revealed = self.evaluator.revealed_text(&value)?;
+                self.push(&shown, &revealed)
+            }
+            Purpose::Message(Escape::None) | Purpose::Value => self.push(&shown, &shown),
+        }
+    }
+
+    fn block(&mut self, block: &Block) -> Outcome<()> {
+        let subject = self.value(&block.subject)?;
+        let takes_body = subject.as_ref().is_some_and(|subject| match block.helper {
+            Helper::If => subject.is_truthy(),
+            Helper::Unless => !subject.is_truthy(),
+            Helper::Each => subject.revealed().as_list().is_some_and(|items| !items.is_empty()),
+        });
+        match subject {
+            Some(list) if takes_body && block.helper == Helper::Each => self.each(&list, &block.body),
+            _ => self.parts(if takes_body { &block.body } else { &block.otherwise }),
+        }
+    }
+
+    fn each(&mut self, list: &Value, body: &[Part]) -> Outcome<()> {
+        for (index, item) in list.revealed().as_list().unwrap_or_default().iter().enumerate() {
+            self.rounds += 1;
+            if self.rounds > MAX_ROUNDS {
+                return Err(Failure::new("a message has more than 100,000 rounds of #each"));
+            }
+            self.evaluator.spend(1)?;
+            self.evaluator.rounds.push(Round { item: list.masked_part(item.clone()), index });
+            let rendered = self.parts(body);
+            self.evaluator.rounds.pop();
+            rendered?;
+        }
+        Ok(())
+    }
+}
+
+/// Control characters that XML cannot hold, even escaped, are dropped.
+fn escape_xml(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            '\t' | '\n' | '\r' => escaped.push(c),
+            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => {}
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,184 @@
+//! The variables that expressions read, and the warnings that need to know what the agent declares.
+
+use std::collections::BTreeSet;
+
+use super::Parsing;
+use super::tree::{Comparison, Expr, Kind, Test};
+use crate::diagnostic::{Code, Report};
+use crate::source::Span;
+use crate::value::{Name, Value};
+
+/// The names that the engine binds somewhere, or that come from the caller by convention.
+#[rustfmt::skip]
+const SYSTEM_VARIABLES: &[&str] = &[
+    // Always there
+    "all_fields_gathered", "channel", "input", "input_transcript", "intent", "language", "locale", "match",
+    "recent_input", "session", "system", "turn_input",
+    // From the caller
+    "_metadata", "caller", "config", "env", "project_id", "session_id", "tenant_id", "user", "user_id",
+    // Gathering
+    "_action", "_missing", "_missingList", "_original", "_validation_errors", "_validation_exceeded",
+    "_validation_retries", "form_answers", "secure",
+    // Tools, errors, constraints and other agents
+    "_abl_constraint_fail_count", "delegate_result", "error", "handoff_from", "params", "result", "tool_args",
+    // Built-in messages
+    "action_suffix", "cleared_fields", "details", "fields", "priority", "reason",
+];
+
+/// One mention of a variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Use {
+    /// The variable: `x` in `x.y` and in `session.x`.
+    pub(crate) root: Name,
+    pub(crate) span: Span,
+    role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Read(Place),
+    ReadThroughSession,
+    /// On the left of `contains`.
+    Searched,
+    /// In a comparison that holds when it is unset, with no test of that beside it.
+    Ordered,
+    /// `{name}` in a text.
+    SingleBraced,
+}
+
+/// Where an expression is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Expression,
+    Template,
+    /// Within `#each`, where any name may be a key of the item.
+    Each,
+}
+
+/// What an agent says about a variable's name.
+pub(crate) struct Declared<'a> {
+    pub(crate) is_known: &'a dyn Fn(&str) -> bool,
+    pub(crate) is_list: &'a dyn Fn(&str) -> bool,
+    pub(crate) is_optional_field: &'a dyn Fn(&str) -> bool,
+    pub(crate) has_default: &'a dyn Fn(&str) -> bool,
+}
+
+impl Use {
+    pub(super) fn single_braced(root: &str, span: Span) -> Use {
+        Use { root: root.into(), span, role: Role::SingleBraced }
+    }
+}
+
+pub(super) fn record_uses(whole: &Expr, place: Place, cx: &mut Parsing) {
+    let mut guarded = BTreeSet::new();
+    whole.walk(&mut |expr| guarded.extend(presence_tested(expr)));
+    whole.walk(&mut |expr| match &expr.kind {
+        Kind::Path(path) => {
+            let role = if path.through_session { Role::ReadThroughSession } else { Role::Read(place) };
+            let root = path.names.first().filter(|root| place != Place::Each || !is_each_name(root));
+            cx.uses.extend(root.map(|root| Use { root: root.clone(), span: expr.span, role }));
+        }
+        Kind::Compare(Comparison::Contains, left, _) => {
+            if let Some([root]) = left.path_names() {
+                cx.uses.push(Use { root: root.clone(), span: expr.span, role: Role::Searched });
+            }
+        }
+        Kind::Compare(comparison, left, right) => {
+            for (subject, other, comparison) in [(left, right, *comparison), (right, left, mirrored(*comparison))] {
+                if let Some(names) = subject.path_names().filter(|names| !guarded.contains(names)) {
+                    record_unguarded(names, comparison, other, expr.span, cx);
+                }
+            }
+        }
+        _ => {}
+    });
+}
+
+pub(super) fn is_each_name(name: &str) -> bool {
+    matches!(name, "this" | "@index")
+}
+
+/// The path that this node tests for being set, or for being null.
+fn presence_tested(expr: &Expr) -> Option<&[Name]> {
+    match &expr.kind {
+        Kind::Test(Test::Set | Test::NotSet, tested) => tested.path_names(),
+        Kind::Compare(Comparison::Equal | Comparison::NotEqual, left, right) => {
+            path_compared_with(&Value::Null, left, right)
+        }
+        _ => None,
+    }
+}
+
+/// The path on one side, if `constant` is on the other.
+pub(super) fn path_compared_with<'a>(constant: &Value, left: &'a Expr, right: &'a Expr) -> Option<&'a [Name]> {
+    let sides = [(left, right), (right, left)];
+    sides.into_iter().find(|(_, other)| other.as_literal() == Some(constant)).and_then(|(path, _)| path.path_names())
+}
+
+/// The order that holds with the sides exchanged.
+fn mirrored(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Less => Comparison::Greater,
+        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
+        Comparison::Greater => Comparison::Less,
+        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
+        other => other,
+    }
+}
+
+fn record_unguarded(names: &[Name], comparison: Comparison, other: &Expr, span: Span, cx: &mut Parsing) {
+    let Some(root) = names.first() else { return };
+    let holds_when_unset = match other.as_literal() {
+        Some(bound) => Value::Null.order(bound).is_some_and(|order| comparison.accepts(order)),
+        None => matches!(comparison, Comparison::Less | Comparison::LessOrEqual),
+    };
+    let is_always_text = matches!(&**root, "input" | "turn_input");
+    if comparison == Comparison::NotEqual && other.as_literal().and_then(Value::as_text) == Some("") {
+        if !is_always_text {
+            warn_of_unset(&names.join("."), span, cx.report);
+        }
+    } else if holds_when_unset && names.len() == 1 {
+        cx.uses.push(Use { root: root.clone(), span, role: Role::Ordered });
+    }
+}
+
+fn warn_of_unset(path: &str, span: Span, report: &mut Report) {
+    report
+        .add(Code::UnsetCompared, span, format!("this also holds when `{path}` is unset"))
+        .help(format!("put `{path} IS SET AND` before it"));
+}
+
+pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report) {
+    let exists = |name: &str| SYSTEM_VARIABLES.contains(&name) || (declared.is_known)(name);
+    for Use { root, span, role } in uses {
+        match role {
+            Role::Read(Place::Each) => {}
+            Role::Read(_) | Role::ReadThroughSession if (declared.has_default)(root) => {
+                let message = format!("`{root}` is unset until the user gives it: its `default` is never stored");
+                let help = format!("give it the value with `SET`, as in `{root} = COALESCE({root}, …)`");
+                report.add(Code::GatherDefaultNotStored, *span, message).help(help);
+            }
+            Role::Read(place) if !exists(root) => warn_of_undefined(root, *place, *span, report),
+            Role::Searched if (declared.is_list)(root) => {
+                let message = format!("`{root}` is a list, so `contains` is always false");
+                report.add(Code::ContainsOnList, *span, message).help(format!("write `item IN {root}`"));
+            }
+            Role::Ordered if (declared.is_optional_field)(root) => warn_of_unset(root, *span, report),
+            Role::SingleBraced if exists(root) => {
+                let message = format!("single braces are plain text, so the value of `{root}` is not put in");
+                report.add(Code::SingleBrace, *span, message).help(format!("double them, as in `{{{{{root}}}}}`"));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn warn_of_undefined(name: &str, place: Place, span: Span, report: &mut Report) {
+    let code = if place == Place::Expression { Code::UndefinedConditionVar } else { Code::UndefinedTemplateVar };
+    let help = match name.to_lowercase().as_str() {
+        literal @ ("true" | "false" | "null") => format!("write `{literal}` in lower case"),
+        _ if is_each_name(name) => "it has a value only within `{{#each}}`".to_owned(),
+        _ => format!("check the spelling, or quote it if it is text; read a value from the caller as `session.{name}`"),
+    };
+    report.add(code, span, format!("nothing declares or sets `{name}`")).help(help);
+}
