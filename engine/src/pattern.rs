@@ -183,3 +183,52 @@ fn most_repeats(kind: &RepetitionKind) -> Option<u32> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finds(source: &str, text: &str) -> bool {
+        compile(source).unwrap().is_match(text)
+    }
+
+    #[test]
+    fn shorthand_classes_are_ascii() {
+        for (source, text) in [(r"\d", "٤"), (r"[\w]", "é"), (r"\s", "\u{a0}"), (r"[^\D]", "٤"), (r"\\d", "4")] {
+            assert!(!finds(source, text), "{source}");
+        }
+        for (source, text) in [(r"^\D\W\S.$", "٤éé😀"), (r"a\b", "aé"), (r"a\Bb", "ab"), (r"^\p{L}+$", "Åsa")] {
+            assert!(finds(source, text), "{source}");
+        }
+    }
+
+    #[test]
+    fn classes_read_as_in_re2() {
+        let rows = [(r"^[\w-.]+$", "a-b."), ("^[[]$", "["), ("^[]a]+$", "]a"), ("^[a&&b~~]+$", "&~"), ("[+--]", ",")];
+        for (source, text) in rows.into_iter().chain([("^[[:alpha:]_]+$", "a_"), (r"^\<[\>]\Q.*\E$", "<>.*")]) {
+            assert!(finds(source, text), "{source}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        let refusal = |source: &str| compile(source).unwrap_err();
+        assert_eq!(refusal("a(?<!b)"), PatternError::Lookaround);
+        assert_eq!(refusal(r"(a)\1"), PatternError::Backreference);
+        assert_eq!(refusal(&"é".repeat(501)), PatternError::TooLong);
+        assert_eq!(refusal("((a{99}){99}){99}"), PatternError::TooLarge);
+        assert_eq!(refusal("(a").to_string(), "unclosed group");
+        assert!(matches!(refusal(&format!("{}a{}", "(".repeat(240), ")".repeat(240))), PatternError::Syntax(_)));
+        assert!(compile(&r"\d".repeat(250)).is_ok());
+    }
+
+    #[test]
+    fn a_field_may_not_repeat_a_repeat() {
+        for source in ["(a+)+", r"^x|(?:(\d*)){2,}$", "(a{2,})*"] {
+            assert_eq!(compile_safe(source).unwrap_err(), PatternError::NestedRepeat, "{source}");
+        }
+        for source in ["(a+)?", r"(\d{4}){3}", "(a+,)+", r"\(a+\)+"] {
+            assert!(compile_safe(source).is_ok(), "{source}");
+        }
+    }
+}

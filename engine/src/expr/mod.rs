@@ -11,6 +11,8 @@ mod operator;
 mod parse;
 mod scope;
 mod template;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod uses;
 

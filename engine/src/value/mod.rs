@@ -7,6 +7,8 @@ mod mask;
 mod path;
 mod print;
 mod saved;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::Arc;

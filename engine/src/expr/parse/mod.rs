@@ -112,6 +112,8 @@ struct Parser<'a> {
     previous: Range<usize>,
     nodes: usize,
     nesting: usize,
+    /// The infix operators whose right operand is being read.
+    open_operators: usize,
     /// Held back, like `uses`, until the whole text has parsed.
     report: Report,
     uses: Vec<Use>,
@@ -121,7 +123,7 @@ impl<'a> Parser<'a> {
     fn new(text: &'a Snippet, start: usize, strings: Strings) -> Self {
         let token = Token::at(text.text(), start);
         let (report, uses) = Default::default();
-        Self { text, strings, token, previous: start..start, nodes: 0, nesting: 0, report, uses }
+        Self { text, strings, token, previous: start..start, nodes: 0, nesting: 0, open_operators: 0, report, uses }
     }
 
     fn whole<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

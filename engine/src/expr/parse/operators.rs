@@ -1,7 +1,7 @@
 //! The grammar's operators, by precedence climbing.
 
 use super::token::{closing_slash, word_length};
-use super::{Fault, Parsed, Parser, lint};
+use super::{Fault, MAX_LEVELS, Parsed, Parser, lint};
 use crate::diagnostic::Code;
 use crate::expr::function::Function;
 use crate::expr::tree::{Arithmetic, Comparison, Expr, Kind, Logic, Pattern, Test};
@@ -74,11 +74,17 @@ impl Parser<'_> {
         let start = self.token.start;
         let mut left = self.prefixed()?;
         while let Some(infix) = self.infix().filter(|infix| infix.precedence() > precedence) {
+            // Their node would be refused in the end; refusing now keeps the recursion shallow.
+            if self.open_operators == MAX_LEVELS {
+                return Err(Fault::limit(self.token.bytes(), MAX_LEVELS, "levels"));
+            }
+            self.open_operators += 1;
             let kind = match infix {
                 Infix::Logic(logic) => self.logic_run(left, logic),
                 Infix::Compare(comparison) => self.comparison(left, comparison, start),
                 Infix::Arithmetic(_) => self.arithmetic_run(left, infix.precedence()),
             };
+            self.open_operators -= 1;
             left = self.node(kind?, start)?;
         }
         Ok(left)
