@@ -2,11 +2,14 @@
 
 #![forbid(unsafe_code)]
 
+mod compile;
 mod diagnostic;
 mod expr;
 mod input;
 mod pattern;
+mod program;
 mod request;
+mod run;
 mod source;
 mod syntax;
 mod time;

@@ -1,4 +1,11 @@
 //! From syntax trees to a [`Program`](crate::Program).
 
+mod catalogues;
+mod content;
 mod context;
 mod fields;
+mod json;
+mod messages;
+mod rich;
+mod secure;
+mod voice;

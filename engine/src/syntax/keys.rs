@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Report, nearest};
 /// Whatever is never taken is reported, with the nearest key that was asked for. So suggestions cannot go stale.
 #[derive(Debug)]
 pub(crate) struct Keys<'n> {
+    given: Vec<&'n Node>,
     left: Vec<&'n Node>,
     asked: Vec<&'static str>,
     repeats: Vec<&'n Node>,
@@ -19,12 +20,18 @@ impl<'n> Keys<'n> {
     }
 
     pub(crate) fn new(entries: impl IntoIterator<Item = &'n Node>) -> Self {
-        Self { left: entries.into_iter().collect(), asked: Vec::new(), repeats: Vec::new(), takes_camel_case: true }
+        let given: Vec<&Node> = entries.into_iter().collect();
+        Self { left: given.clone(), given, asked: Vec::new(), repeats: Vec::new(), takes_camel_case: true }
     }
 
     /// For a block where `showLast` is not `show_last`.
     pub(crate) fn without_camel_case(self) -> Self {
         Self { takes_camel_case: false, ..self }
+    }
+
+    /// Whether this very node is one of the block's, taken or not.
+    pub(crate) fn includes(&self, node: &Node) -> bool {
+        self.given.iter().any(|given| std::ptr::eq(*given, node))
     }
 
     /// A single-valued key. If it is written twice, the later wins.

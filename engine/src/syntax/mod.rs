@@ -52,15 +52,23 @@ impl Document {
 
 /// The documents of a file. There are none if it is past a limit or is not valid YAML, and then that is reported.
 pub(crate) fn parse(file: u32, text: &str, report: &mut Report) -> Vec<Document> {
-    if text.len() > MAX_FILE_BYTES {
-        let message = format!("this file is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        report.add(Code::LimitExceeded, Span::new(file, 0..0), message).help("split it into several agents");
+    if is_too_large(file, text, report) {
         return Vec::new();
     }
     match form_of(text) {
         Form::Lines => line_form::parse(file, text, report),
         Form::Yaml => yaml::parse(file, text, report).into_iter().collect(),
     }
+}
+
+/// Reports a file that is past the limit of size.
+pub(crate) fn is_too_large(file: u32, text: &str, report: &mut Report) -> bool {
+    let is_too_large = text.len() > MAX_FILE_BYTES;
+    if is_too_large {
+        let message = format!("this file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        report.add(Code::LimitExceeded, Span::new(file, 0..0), message).help("split it into several files");
+    }
+    is_too_large
 }
 
 /// Whether a YAML file in a folder is a document, rather than some other tool's file.

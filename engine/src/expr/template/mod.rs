@@ -5,6 +5,8 @@ mod render;
 
 use std::sync::Arc;
 
+pub(crate) use render::escape_xml;
+
 use super::Expr;
 use super::uses::is_each_name;
 use crate::source::Span;

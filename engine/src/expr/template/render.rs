@@ -156,7 +156,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
 }
 
 /// Control characters that XML cannot hold, even escaped, are dropped.
-fn escape_xml(text: &str) -> String {
+pub(crate) fn escape_xml(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

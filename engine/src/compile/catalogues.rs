@@ -1,0 +1,87 @@
+//! Reads `locales/<locale>/<agent>.json` and `locales/<locale>/_shared.json`.
+
+use std::sync::Arc;
+
+use super::json::{self, Placed};
+use crate::diagnostic::{Code, Report};
+use crate::expr::{Parsing, Template};
+use crate::program::{ByLanguage, Catalogue, Message};
+use crate::source::{Snippet, Source, Span};
+use crate::syntax::is_too_large;
+use crate::value::Name;
+
+const SHARED: &str = "_shared";
+const SHAPE: &str = "write one flat object of texts, as in `{\"WELCOME\": \"Bienvenue\"}`";
+
+/// Every catalogue of a folder, each parsed once however many agents share it.
+#[derive(Debug, Default)]
+pub(crate) struct Catalogues {
+    files: Vec<File>,
+}
+
+#[derive(Debug)]
+struct File {
+    locale: Name,
+    /// An agent, or [`SHARED`].
+    owner: Name,
+    catalogue: Arc<Catalogue>,
+}
+
+impl Catalogues {
+    pub(crate) fn is_catalogue(name: &str) -> bool {
+        locale_and_owner(name).is_some()
+    }
+
+    pub(crate) fn read(files: &[(u32, &Source)], report: &mut Report) -> Catalogues {
+        let files = files.iter().filter_map(|&(file, source)| {
+            let (locale, owner) = locale_and_owner(source.name())?;
+            let catalogue = Arc::new(read_file(file, source.text(), report)?);
+            Some(File { locale: locale.into(), owner: owner.into(), catalogue })
+        });
+        Catalogues { files: files.collect() }
+    }
+
+    /// The agent's own, and then the shared ones.
+    pub(super) fn of_agent(&self, agent: &str) -> ByLanguage<Arc<Catalogue>> {
+        let owned_by = |owner| self.files.iter().filter(move |file| file.owner.eq_ignore_ascii_case(owner));
+        let files = owned_by(agent).chain(owned_by(SHARED));
+        ByLanguage(files.map(|file| (file.locale.clone(), file.catalogue.clone())).collect())
+    }
+}
+
+fn locale_and_owner(name: &str) -> Option<(&str, &str)> {
+    let (locale, owner) = name.strip_prefix("locales/")?.strip_suffix(".json")?.split_once('/')?;
+    (!owner.contains('/')).then_some((locale, owner))
+}
+
+fn read_file(file: u32, text: &str, report: &mut Report) -> Option<Catalogue> {
+    if is_too_large(file, text, report) {
+        return None;
+    }
+    let whole = Snippet::new(text, Span::new(file, 0..text.len()));
+    let source = whole.part(text.trim_start_matches('\u{feff}'));
+    let (span, message) = match json::parse(&source) {
+        Ok(Placed::Object(entries)) => return Some(read_entries(entries, report)),
+        Ok(_) => (source.span_of(0..0), "this catalogue is not a JSON object".to_owned()),
+        Err(fault) => (fault.span, format!("this catalogue is not valid JSON: {}", fault.cause)),
+    };
+    report.add(Code::SyntaxError, span, message).help(SHAPE);
+    None
+}
+
+fn read_entries(entries: Vec<(Snippet, Placed)>, report: &mut Report) -> Catalogue {
+    let mut catalogue = Catalogue::new();
+    for (key, value) in entries {
+        let Placed::Text(text) = value else {
+            report.add(Code::SyntaxError, key.span(), format!("`{}` is not a text", key.text())).help(SHAPE);
+            continue;
+        };
+        // A catalogue serves agents with different variables, so what it reads is not checked against any one.
+        let template = Template::parse(&text, &mut Parsing { report, uses: &mut Vec::new() });
+        if catalogue.insert(key.text().into(), Message::plain(template, text.span())).is_some() {
+            let message = format!("`{}` is already in this catalogue; this later one wins", key.text());
+            report.add(Code::DuplicateKey, key.span(), message).help("remove one of them");
+        }
+    }
+    catalogue
+}

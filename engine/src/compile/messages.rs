@@ -1,0 +1,176 @@
+//! Reads what an agent says: a `RESPOND` or a prompt, `TEMPLATES` and `MESSAGES`.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+pub(crate) use super::catalogues::Catalogues;
+use super::context::Context;
+use super::{rich, voice};
+use crate::diagnostic::{Code, nearest};
+use crate::expr::Template;
+use crate::program::{Catalogue, Message, Messages, RichContent};
+use crate::source::Snippet;
+use crate::syntax::{Keys, Node};
+use crate::value::Name;
+
+pub(super) fn read_templates(section: &Node, cx: &mut Context) {
+    for (name, node) in named_entries(section, cx) {
+        let mut keys = Keys::of(node);
+        let text = text_node(node, &mut keys);
+        if let Some(reference) = text.and_then(|text| template_named_by(text, cx)) {
+            let help = "write the text itself here";
+            cx.report.add(Code::InvalidValue, reference.span(), "a template cannot name another").help(help);
+        }
+        let body = text.map(|text| Message::plain(cx.template(text), text.value_span()));
+        let message = with_keys_below(body.unwrap_or_default(), keys, cx);
+        cx.templates.insert(name, text.map(|_| message));
+    }
+}
+
+pub(super) fn read_messages(
+    section: Option<&Node>,
+    agent: &str,
+    catalogues: &Catalogues,
+    cx: &mut Context,
+) -> Messages {
+    let mut messages = Catalogue::new();
+    for (key, node) in section.map(|section| named_entries(section, cx)).unwrap_or_default() {
+        let message = message(node, None, cx);
+        // The built-in keys are in lower case, and like any property may be written in upper case.
+        if !key.contains(char::is_lowercase) {
+            messages.entry(key.to_lowercase().into()).or_insert_with(|| message.clone());
+        }
+        messages.insert(key, message);
+    }
+    Messages { catalogues: catalogues.of_agent(agent), section: messages }
+}
+
+/// A `RESPOND`, a prompt or a value of `MESSAGES`, with what is nested under it. `key` is its `MESSAGE_KEY`.
+pub(super) fn message(node: &Node, key: Option<&Node>, cx: &mut Context) -> Message {
+    let mut keys = Keys::of(node);
+    let body = match text_node(node, &mut keys) {
+        Some(text) => text_or_template(text, cx),
+        None => Message { span: node.span(), ..Message::default() },
+    };
+    with_key(with_keys_below(body, keys, cx), key, cx)
+}
+
+/// A text that is already unquoted.
+pub(super) fn inline(text: &Snippet, cx: &mut Context) -> Message {
+    Message::plain(Template::parse(text, &mut cx.parsing()), text.span())
+}
+
+/// Takes `RESPOND` and what stands beside it from a step or a branch. Rich content alone gives a blank text.
+pub(super) fn respond(keys: &mut Keys, cx: &mut Context) -> Option<Message> {
+    let node = keys.take("RESPOND");
+    // In a list item, the lines under a first `RESPOND` may have been lifted beside it.
+    let is_lifted = node.and_then(|node| node.children().first()).is_some_and(|child| keys.includes(child));
+    let said = node.map(|node| if is_lifted { text_alone(node, cx) } else { message(node, None, cx) });
+    let key = keys.take("MESSAGE_KEY");
+    let voice = keys.take("VOICE");
+    let content = rich::beside_message(keys, cx);
+    if said.is_none() && key.is_none() && voice.is_none() && content.is_empty() {
+        return None;
+    }
+    let mut message = with_key(said.unwrap_or_default(), key, cx);
+    if node.is_none() {
+        message.span = key.or(voice).map(Node::span).unwrap_or_default();
+    }
+    if let Some(voice) = voice {
+        let beside = voice::of_message(voice, cx);
+        let is_narrowest = is_lifted || node.is_none_or(|node| node.child("VOICE").is_none());
+        message.voice = if is_narrowest { beside.over(&message.voice) } else { message.voice.over(&beside) };
+    }
+    Some(with_rich_content(message, content))
+}
+
+/// Takes only the `ACTIONS` of a `GATHER` step, which go with each of its questions.
+pub(super) fn controls(keys: &mut Keys, cx: &mut Context) -> Option<Arc<RichContent>> {
+    let elements = rich::elements(keys, cx);
+    (!elements.is_empty()).then(|| Arc::new(RichContent { formats: Vec::new(), elements }))
+}
+
+/// The message that `name` stands for. `name` is reported if there is none.
+pub(super) fn template(name: &Snippet, cx: &mut Context) -> Message {
+    let (span, written) = (name.span(), name.text());
+    let (problem, help) = match cx.templates.get(written) {
+        Some(Some(template)) => return Message { span, ..template.clone() },
+        Some(None) => (format!("the template `{written}` has no text"), "give it a `DEFAULT:`".to_owned()),
+        None => {
+            let help = match nearest(written, cx.templates.keys().map(|known| &**known)) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => "add it to `TEMPLATES:`".to_owned(),
+            };
+            (format!("there is no template `{written}`"), help)
+        }
+    };
+    cx.report.add(Code::UnknownTemplate, span, problem).help(help);
+    Message { span, ..Message::default() }
+}
+
+/// The `name: ...` lines of a section. If a name is written twice, the later wins.
+fn named_entries<'n>(section: &'n Node, cx: &mut Context) -> IndexMap<Name, &'n Node> {
+    if section.has_value() {
+        let message = format!("`{}` takes named texts", section.key());
+        cx.report.add(Code::InvalidValue, section.value_span(), message).help("write one `name: text` a line below it");
+    }
+    let (strays, named): (Vec<&Node>, Vec<&Node>) = section.children().iter().partition(|node| node.key().is_empty());
+    Keys::new(strays).finish(cx.report);
+    let mut entries = IndexMap::new();
+    for node in named {
+        if entries.insert(node.key().into(), node).is_some() {
+            let message = format!("`{}` is already in this section; this later one wins", node.key());
+            cx.report.add(Code::DuplicateKey, node.span(), message).help("remove one of them");
+        }
+    }
+    entries
+}
+
+/// The node itself, or the key below it that holds its text: YAML cannot give a key both a value and children.
+fn text_node<'n>(node: &'n Node, keys: &mut Keys<'n>) -> Option<&'n Node> {
+    if node.has_value() { Some(node) } else { keys.take_any(&["DEFAULT", "TEXT"]) }
+}
+
+fn text_alone(node: &Node, cx: &mut Context) -> Message {
+    if node.has_value() { text_or_template(node, cx) } else { Message { span: node.span(), ..Message::default() } }
+}
+
+pub(super) fn text_or_template(node: &Node, cx: &mut Context) -> Message {
+    match template_named_by(node, cx) {
+        Some(name) => template(&name, cx),
+        None => Message::plain(cx.template(node), node.value_span()),
+    }
+}
+
+/// The `x` of an unquoted `TEMPLATE(x)`.
+fn template_named_by(node: &Node, cx: &mut Context) -> Option<Snippet> {
+    if node.is_quoted() || node.is_block() {
+        return None;
+    }
+    let text = node.text(cx.report);
+    let name = text.text().strip_prefix("TEMPLATE(")?.strip_suffix(')')?;
+    Some(text.part(name.trim()))
+}
+
+fn with_keys_below(mut message: Message, mut keys: Keys, cx: &mut Context) -> Message {
+    if let Some(voice) = keys.take("VOICE") {
+        message.voice = voice::of_message(voice, cx).over(&message.voice);
+    }
+    let content = rich::below_message(&mut keys, cx);
+    let message = with_key(message, keys.take("MESSAGE_KEY"), cx);
+    keys.ignore(&["RENDERABLES"], cx.report);
+    keys.finish(cx.report);
+    with_rich_content(message, content)
+}
+
+fn with_key(message: Message, key: Option<&Node>, cx: &mut Context) -> Message {
+    Message { key: key.map(|key| key.word(cx.report).text().into()).or(message.key), ..message }
+}
+
+fn with_rich_content(mut message: Message, content: RichContent) -> Message {
+    if !content.is_empty() {
+        Arc::make_mut(message.rich.get_or_insert_default()).add(content);
+    }
+    message
+}

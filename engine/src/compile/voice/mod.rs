@@ -1,0 +1,188 @@
+//! Reads `VOICE`, `ASR`, `DTMF` and `CONVERSATION`.
+
+mod asr;
+mod dtmf;
+mod settings;
+mod silence;
+
+use std::sync::Arc;
+
+pub(super) use dtmf::range;
+use settings::{block, choice, name, whole};
+
+use super::context::Context;
+use crate::diagnostic::Code;
+use crate::program::{Delivery, Hearing, Voice};
+use crate::syntax::{Keys, Node};
+use crate::value::Value;
+
+/// Valid upstream, with no effect here.
+const IGNORED_KEYS: &[&str] = &[
+    "STREAMING",
+    "TURN_DETECTION",
+    "INSTRUCTIONS",
+    "auto_tts_language_switch",
+    "coordinator_policy",
+    "emotion",
+    "grounding_guards",
+    "language",
+    "model",
+    "pace",
+    "pitch",
+    "restore_pii",
+    "similarity_boost",
+    "sip_headers",
+    "stability",
+    "style",
+    "temperature",
+    "volume",
+];
+
+const TURN_TYPES: [(&str, u32); 5] = [
+    ("simple_confirmation", 500),
+    ("anything_else", 1000),
+    ("open_ended_question", 1200),
+    ("structured_value", 1500),
+    ("complex_explanation", 2000),
+];
+
+const MAX_WAIT_MS: u32 = 60_000;
+
+/// Where a block is written, which decides the keys that it may hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Message,
+    Field,
+    Tool,
+    Step,
+    Agent,
+    SecureField,
+}
+
+pub(super) fn of_message(voice: &Node, cx: &mut Context) -> Voice {
+    read_voice(voice, Place::Message, cx)
+}
+
+pub(super) fn of_tool(voice: &Node, cx: &mut Context) -> Voice {
+    read_voice(voice, Place::Tool, cx)
+}
+
+pub(super) fn of_field(voice: Option<&Node>, asr: Option<&Node>, dtmf: Option<&Node>, cx: &mut Context) -> Voice {
+    let mut field = voice.map(|voice| read_voice(voice, Place::Field, cx)).unwrap_or_default();
+    field.hearing = asr.or(dtmf).map(|_| Arc::new(hearing(asr, dtmf, Place::Field, cx)));
+    field
+}
+
+/// From the `COLLECT` of a field of `SECURE_INPUT`.
+pub(super) fn of_secure_field(collect: &Node, cx: &mut Context) -> Voice {
+    Voice { delivery: None, hearing: Some(Arc::new(hearing(None, Some(collect), Place::SecureField, cx))) }
+}
+
+/// Takes `VOICE`, and those of its keys that may also stand bare in a step.
+pub(super) fn of_step(keys: &mut Keys, cx: &mut Context) -> Voice {
+    let bare = barge_in_layer(keys, cx);
+    let mut step = keys.take("VOICE").map(|voice| read_voice(voice, Place::Step, cx)).unwrap_or_default().over(&bare);
+    match keys.take("ON_NO_INPUT") {
+        Some(policy) if policy.form() == crate::syntax::Form::Yaml => step.hearing = Some(silence_alone(policy, cx)),
+        Some(policy) => report_misplaced_policy(policy, cx),
+        None => {}
+    }
+    keys.ignore(&["STREAMING"], cx.report);
+    step
+}
+
+pub(super) fn of_agent(conversation: Option<&Node>, execution_voice: Option<&Node>, cx: &mut Context) -> Voice {
+    let speaking = execution_voice.map(|voice| read_voice(voice, Place::Agent, cx)).unwrap_or_default();
+    let listening = conversation.and_then(|conversation| {
+        let conversation = block(conversation, cx);
+        let mut keys = Keys::of(&conversation);
+        let listening = keys.take("listening").map(|listening| read_listening(listening, cx));
+        settings::ignore_rest(keys, cx);
+        listening
+    });
+    listening.unwrap_or_default().over(&speaking)
+}
+
+fn read_listening(node: &Node, cx: &mut Context) -> Voice {
+    let node = block(node, cx);
+    let mut keys = Keys::of(&node);
+    let mut hearing = hearing(keys.take("asr"), keys.take("dtmf"), Place::Agent, cx);
+    hearing.no_input = keys.take("on_no_input").map(|policy| silence::read(policy, cx)).unwrap_or_default();
+    let layer = barge_in_layer(&mut keys, cx);
+    settings::ignore_rest(keys, cx);
+    Voice { hearing: Some(Arc::new(hearing)), ..layer }
+}
+
+fn hearing(asr: Option<&Node>, dtmf: Option<&Node>, place: Place, cx: &mut Context) -> Hearing {
+    Hearing {
+        is_of_field: place != Place::Agent,
+        asr: asr.map(|asr| asr::read(asr, cx)).unwrap_or_default(),
+        dtmf: dtmf.map(|dtmf| dtmf::read(dtmf, place, cx)).unwrap_or_default(),
+        ..Hearing::default()
+    }
+}
+
+fn silence_alone(policy: &Node, cx: &mut Context) -> Arc<Hearing> {
+    Arc::new(Hearing { no_input: silence::read(policy, cx), ..Hearing::default() })
+}
+
+fn read_voice(node: &Node, place: Place, cx: &mut Context) -> Voice {
+    let node = block(node, cx);
+    let mut keys = Keys::of(&node);
+    // At these places they would replace every message.
+    if matches!(place, Place::Tool | Place::Agent) {
+        keys.ignore(&["PLAIN_TEXT", "SSML"], cx.report);
+    }
+    let mut voice = Voice::from(delivery(&mut keys, cx));
+    match keys.take("ON_NO_INPUT") {
+        Some(policy) if place == Place::Step => voice.hearing = Some(silence_alone(policy, cx)),
+        Some(policy) => report_misplaced_policy(policy, cx),
+        None => {}
+    }
+    if let Some(listening) = keys.take("LISTENING") {
+        cx.report
+            .add(Code::VoiceListeningCallLevelOnly, listening.span(), "`LISTENING` is set once, for the whole call")
+            .help("move it to `CONVERSATION:`, or use a field's `ASR:` and `DTMF:`");
+    }
+    keys.ignore(IGNORED_KEYS, cx.report);
+    keys.finish_as(Code::VoiceInvalidValue, Code::DuplicateKey, cx.report);
+    voice
+}
+
+fn delivery(keys: &mut Keys, cx: &mut Context) -> Delivery {
+    let turn_type = keys.take("END_OF_SPEECH_TURN_TYPE");
+    Delivery {
+        plain_text: keys.take("PLAIN_TEXT").map(|text| cx.template(text)),
+        ssml: keys.take("SSML").map(|ssml| cx.template(ssml)),
+        provider: keys.take("provider").and_then(|provider| name(provider, cx)),
+        voice_id: keys.take("voice_id").and_then(|id| name(id, cx)),
+        speed: keys.take("speed").and_then(|node| speed(node, cx)),
+        barge_in: barge_in(keys, cx),
+        end_of_speech_ms: keys.take("END_OF_SPEECH_TIMEOUT_MS").and_then(|ms| whole(ms, 1..=MAX_WAIT_MS, cx)),
+        turn_type_ms: turn_type.and_then(|kind| choice(kind, &TURN_TYPES, Code::VoiceInvalidValue, cx)),
+    }
+}
+
+fn speed(node: &Node, cx: &mut Context) -> Option<serde_json::Number> {
+    let rate = crate::value::parse_number(node.word(cx.report).text()).filter(|&rate| rate > 0.0);
+    if rate.is_none() {
+        settings::invalid(node, "a number above 0", "write 1 for the normal rate, or such as 0.9 for slower", cx);
+    }
+    Value::from(rate?).to_json().as_number().cloned()
+}
+
+fn barge_in(keys: &mut Keys, cx: &mut Context) -> Option<bool> {
+    choice(keys.take("BARGE_IN")?, &[("allow", true), ("disallow", false)], Code::VoiceInvalidBargeIn, cx)
+}
+
+/// Takes a `BARGE_IN` that stands outside a `VOICE` block.
+fn barge_in_layer(keys: &mut Keys, cx: &mut Context) -> Voice {
+    let layer = |allowed| Delivery { barge_in: Some(allowed), ..Delivery::default() }.into();
+    barge_in(keys, cx).map(layer).unwrap_or_default()
+}
+
+fn report_misplaced_policy(policy: &Node, cx: &mut Context) {
+    cx.report
+        .add(Code::VoiceNoInputIllegalPlacement, policy.span(), "a silence policy cannot be written here")
+        .help("move it into the step's own `VOICE:`, or to `CONVERSATION.listening.on_no_input`");
+}
