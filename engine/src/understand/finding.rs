@@ -79,3 +79,36 @@ pub(crate) enum Reason {
     DateNotInFuture,
     DateNotInPast,
 }
+
+impl Evidence {
+    /// As the trace shows it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Pattern => "pattern",
+            Self::Cued => "cued",
+            Self::Asked => "asked",
+            Self::Evident => "evident",
+            Self::OnlyNumber => "only_number",
+            Self::FreeText => "free_text",
+        }
+    }
+}
+
+impl Reason {
+    /// Its message is `gather_<name>`.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::InvalidValue => "invalid_value",
+            Self::InvalidNumber => "invalid_number",
+            Self::InvalidCurrency => "invalid_currency",
+            Self::InvalidBoolean => "invalid_boolean",
+            Self::InvalidDate => "invalid_date",
+            Self::InvalidTime => "invalid_time",
+            Self::InvalidEmail => "invalid_email",
+            Self::InvalidPhone => "invalid_phone",
+            Self::InvalidOption => "invalid_option",
+            Self::DateNotInFuture => "date_not_in_future",
+            Self::DateNotInPast => "date_not_in_past",
+        }
+    }
+}

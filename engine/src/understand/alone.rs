@@ -1,0 +1,113 @@
+//! Reads a value that is known to be for one field: from a form, a pattern's capture or a model.
+
+use super::profile::{Kind, Profile};
+use super::reading::Reading;
+use super::{Caller, Evidence, FieldSpec, Finding, Shape, Situation, Standing, Utterance, Verdict};
+use crate::value::{Object, Value};
+
+impl Profile {
+    /// Reads the text as the answer to this field, with no other field listening. Free text is not cleaned.
+    pub(super) fn read_alone(&self, text: &str, caller: Caller) -> Finding {
+        let reply = Utterance::new(text);
+        let whole = |verdict| Finding { field: 0, words: 0..text.len(), evidence: Evidence::Asked, verdict };
+        if self.kind == Kind::FreeText && self.is_single() && reply.has_words() {
+            return whole(self.validate(text.into()));
+        }
+        if self.kind == Kind::FreeText
+            && self.spec.shape == Shape::List
+            && reply.has_words()
+            && !super::english::clause::is_none(&reply)
+        {
+            return whole(self.text_list(text));
+        }
+        let situation =
+            Situation { standings: &[Standing::Open], asked: Some(0), corrections: false, digressing: false };
+        let reading = Reading { fields: std::slice::from_ref(self), reply: &reply, situation, caller, inferring: &[] };
+        reading.findings().pop().unwrap_or_else(|| whole(self.rejects("no value was found")))
+    }
+
+    /// As `read_alone`, but words that are not part of the value spoil it.
+    pub(super) fn read_whole(&self, text: &str, caller: Caller) -> Verdict {
+        let Finding { words, verdict, .. } = self.read_alone(text, caller);
+        let outside = [text.get(..words.start), text.get(words.end..)];
+        let has_leftovers = outside.into_iter().flatten().any(|rest| rest.contains(char::is_alphanumeric));
+        if has_leftovers && self.spec.shape != Shape::Range {
+            self.rejects("there are words beside the value")
+        } else {
+            verdict
+        }
+    }
+
+    /// Text, split on commas.
+    pub(super) fn text_list(&self, text: &str) -> Verdict {
+        self.validate(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect())
+    }
+
+    /// This field as a single value of its type, with no pattern, rule or conversion.
+    pub(super) fn bare_type(&self) -> Self {
+        let spec = self.spec.clone();
+        Self::new(FieldSpec {
+            shape: Shape::Single,
+            pattern: None,
+            rule: None,
+            conversion: None,
+            patterns_only: false,
+            ..spec
+        })
+    }
+
+    /// What a pattern captured, read as the field's type.
+    pub(super) fn typed_code(&self, text: &str, caller: Caller) -> Result<Value, Verdict> {
+        match Kind::of_type(&self.spec) {
+            Kind::FreeText | Kind::WholeText => Ok(text.into()),
+            _ => self.bare_type().read_alone(text, caller).verdict.into_value(),
+        }
+    }
+
+    pub(super) fn check(&self, proposed: &Value, caller: Caller) -> Verdict {
+        let checked = match (self.spec.shape, proposed) {
+            (Shape::Single, _) => return self.check_single(proposed, caller),
+            (Shape::List, Value::List(items)) => self.check_items(items.iter(), caller).map(Value::from_iter),
+            (Shape::List, item) => self.check_items([item], caller).map(Value::from_iter),
+            (Shape::Range, Value::Object(ends))
+                if !ends.is_empty() && ends.keys().all(|key| matches!(&**key, "low" | "high")) =>
+            {
+                self.check_items(ends.values(), caller)
+                    .map(|values| ends.keys().cloned().zip(values).collect::<Object>().into())
+            }
+            (Shape::Range, _) => Err(self.rejects("not a range")),
+        };
+        checked.map_or_else(|rejection| rejection, |value| self.validate(value))
+    }
+
+    fn check_items<'v>(
+        &self,
+        items: impl IntoIterator<Item = &'v Value>,
+        caller: Caller,
+    ) -> Result<Vec<Value>, Verdict> {
+        let single = Self::new(FieldSpec { shape: Shape::Single, conversion: None, ..self.spec.clone() });
+        items.into_iter().map(|item| single.check_single(item, caller).into_value()).collect()
+    }
+
+    fn check_single(&self, proposed: &Value, caller: Caller) -> Verdict {
+        let text = match proposed {
+            Value::Text(text) => text.trim().to_owned(),
+            Value::Number(number) if self.kind != Kind::Boolean => number.to_string(),
+            Value::Bool(flag) if self.kind == Kind::Boolean => return self.validate((*flag).into()),
+            _ => return self.rejects("not a value of the field's type"),
+        };
+        // A number must name an option, not count to it.
+        let mut is_named = self.kind != Kind::Choice;
+        self.options.find(&Utterance::new(&text), |_, _| is_named = true);
+        if is_named { self.read_whole(&text, caller) } else { self.rejects("no such option") }
+    }
+}
+
+impl Verdict {
+    pub(super) fn into_value(self) -> Result<Value, Self> {
+        match self {
+            Self::Valid { value, .. } => Ok(value),
+            other => Err(other),
+        }
+    }
+}

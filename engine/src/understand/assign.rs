@@ -1,0 +1,249 @@
+//! Gives each candidate to at most one field: by a cue, then to the asked field, then where it is evident.
+
+use super::calendar::Base;
+use super::candidate::{Candidate, Claim, Meaning};
+use super::english::clause::{self, Link};
+use super::english::cues::{self, Counted, Movement, Role};
+use super::profile::{Kind, Profile};
+use super::reading::{Reading, only};
+use super::{Evidence, FieldType, Standing};
+
+/// How many words before a value a cue may stand.
+const CUE_REACH: usize = 3;
+
+/// `is_correcting`: the reply sets out to change an earlier answer.
+pub(super) fn assign(reading: &Reading, candidates: &mut [Candidate], is_correcting: bool) {
+    give_cued(reading, candidates);
+    for second in 1..candidates.len() {
+        relate_to_earlier(reading, candidates, second);
+    }
+    give_to_asked(reading, candidates);
+    give_evident(reading, candidates, is_correcting);
+    join_days_and_times(reading, candidates);
+}
+
+fn give_cued(reading: &Reading, candidates: &mut [Candidate]) {
+    // Words before an earlier day are about that day.
+    let (mut last_day_end, mut last_end) = (0, 0);
+    for candidate in candidates {
+        let is_day = matches!(candidate.meaning, Meaning::Day(_));
+        let lead_start = candidate.clause.start.max(if is_day { last_day_end } else { last_end });
+        if reading.takers(candidate).next().is_some() {
+            candidate.claim = cued_claim(reading, candidate, lead_start, last_end);
+        }
+        last_end = candidate.span.end + usize::from(matches!(candidate.meaning, Meaning::Amount(_, Some(_))));
+        if is_day {
+            last_day_end = last_end;
+        }
+    }
+}
+
+fn cued_claim(reading: &Reading, candidate: &Candidate, lead_start: usize, last_end: usize) -> Claim {
+    let (reply, span) = (reading.reply, &candidate.span);
+    let taker = |test: &dyn Fn(&Profile) -> bool| {
+        only(reading.takers(candidate).filter(|(_, field)| test(field))).map(|(index, _)| index)
+    };
+    let cued = |field| Claim::Taken(field, Evidence::Cued);
+    let role = cues::role_before(reply, span.start, candidate.clause.start);
+    let by_role = |role| {
+        taker(&|field| field.firm_role() == Some(role))
+            .or_else(|| taker(&|field| field.traits.role == Some(role) && field.kind != Kind::Number))
+    };
+    if let Some(field) = role.and_then(by_role) {
+        return cued(field);
+    }
+    if candidate.meaning.is_calendar() {
+        let movement = cues::movement_before(reply, lead_start..span.start)
+            .or_else(|| cues::movement_after(reply, span.end..candidate.clause.end));
+        if let Some(field) =
+            movement.and_then(|movement| taker(&|field| field.firm_role() == Some(field.role_of(movement))))
+        {
+            return cued(field);
+        }
+        // The day of a return is no answer to "When do you leave?".
+        let is_other_end = |field: &Profile| match movement {
+            Some(movement @ (Movement::Start | Movement::End)) => {
+                field.traits.movement.is_some() && field.firm_role() != Some(field.role_of(movement))
+            }
+            _ => false,
+        };
+        if reading.takers(candidate).all(|(_, field)| is_other_end(field)) {
+            return Claim::Dropped;
+        }
+    }
+    let by_word = |at: usize| taker(&|field| field.has_cue(reply.word(at)));
+    let by_count = |counted: Counted| taker(&|field| field.traits.counts.contains(&counted));
+    let amount = candidate.meanings().find_map(|meaning| match meaning {
+        Meaning::Amount(_, counted) => Some(*counted),
+        _ => None,
+    });
+    let after = Some(reply.skip(span.end, "-")).filter(|&at| reply.is_letters(at));
+    if let Some(field) = after.and_then(by_word).or_else(|| by_count(amount??)) {
+        return cued(field);
+    }
+    let lead_start = candidate.clause.start.max(last_end);
+    if amount == Some(None) {
+        let counts_things = reading
+            .takers(candidate)
+            .all(|(_, field)| !field.traits.counts.is_empty() || field.spec.kind == FieldType::Currency);
+        let is_money = matches!(candidate.meaning, Meaning::Amount(amount, _) if amount.is_money);
+        if counts_things && !is_money && cues::is_part_of_name(reply, span) {
+            return Claim::Dropped;
+        }
+        if cues::follows_for(reply, span.start) && !is_money {
+            let counted = cues::counted_before(reply, span, lead_start).filter(|_| !candidate.meaning.is_calendar());
+            let by_name = || {
+                taker(&|field| field.traits.counts.is_empty() && field.has_cue(reply.word(span.start.wrapping_sub(2))))
+            };
+            return counted.and_then(by_count).or_else(by_name).map_or(Claim::Free, cued);
+        }
+    }
+    let before = (lead_start..span.start).rev().filter(|&at| reply.is_word(at)).take(CUE_REACH).find_map(by_word);
+    let counted_before = || by_count(cues::counted_before(reply, span, lead_start).filter(|_| amount == Some(None))?);
+    before.or_else(counted_before).map_or(Claim::Free, cued)
+}
+
+/// Applies what stands between a candidate and the last one of its kind: a repair, "or", "to".
+fn relate_to_earlier(reading: &Reading, candidates: &mut [Candidate], index: usize) {
+    /// So many values of other kinds may stand between the two.
+    const REACH: usize = 4;
+    let Some((earlier, [second, ..])) = candidates.split_at_mut_checked(index) else { return };
+    let Some(first) = earlier.iter_mut().rev().take(REACH).find(|first| first.is_like(second)) else { return };
+    let (reply, between) = (reading.reply, first.span.end..second.span.start);
+    let link = clause::link(reply, &first.span, &second.span);
+    let has_two_fields = first.owner().zip(second.owner()).is_some_and(|(a, b)| a != b);
+    let is_repair = clause::holds_repair(reply, between.clone())
+        && !second.is_negated
+        && !(has_two_fields && clause::adds(reply, between));
+    match link {
+        _ if is_repair || link == Some(Link::Replacement) => {
+            if second.claim == Claim::Free
+                && first.owner().is_some_and(|owner| reading.takers(second).any(|(index, _)| index == owner))
+                && is_repair
+            {
+                second.claim = first.claim;
+            }
+            first.claim = Claim::Dropped;
+        }
+        Some(Link::Stretch) if !has_two_fields && fills_two_ends(reading, first, second) => {}
+        Some(Link::Choice | Link::Stretch) if !has_two_fields => {
+            let claim = if first.claim == Claim::Free { second.claim } else { first.claim };
+            (first.claim, second.claim) = (claim, claim);
+        }
+        _ => {}
+    }
+}
+
+/// "From X to Y" goes to the fields for those ends, else to the first two that are open.
+fn fills_two_ends(reading: &Reading, first: &mut Candidate, second: &mut Candidate) -> bool {
+    let with_role =
+        |role| only(reading.takers(first).filter(|(_, field)| field.firm_role() == Some(role))).map(|(index, _)| index);
+    let first_two = || {
+        let mut open = reading
+            .takers(first)
+            .filter(|&(index, field)| reading.standing(index) == Standing::Open && field.is_single());
+        let is_stated = cues::role_before(reading.reply, first.span.start, first.clause.start) == Some(Role::From);
+        let is_count = matches!(second.meaning, Meaning::Amount(_, Some(_)));
+        open.next().zip(open.next()).filter(|_| is_stated && !is_count).map(|((from, _), (to, _))| (from, to))
+    };
+    let Some((from, to)) = with_role(Role::From).zip(with_role(Role::To)).or_else(first_two) else { return false };
+    (first.claim, second.claim) = (Claim::Taken(from, Evidence::Cued), Claim::Taken(to, Evidence::Cued));
+    true
+}
+
+fn is_money(meaning: &Meaning) -> bool {
+    matches!(meaning, Meaning::Amount(amount, _) if amount.is_money)
+}
+
+fn give_to_asked(reading: &Reading, candidates: &mut [Candidate]) {
+    let Some((index, field)) = reading.asked() else { return };
+    let is_usable = |candidate: &Candidate| !candidate.is_negated && candidate.claim != Claim::Dropped;
+    let has_value = candidates.iter().any(|candidate| candidate.owner() == Some(index) && is_usable(candidate));
+    let is_currency = field.spec.kind == FieldType::Currency;
+    let money_has_a_field = !is_currency
+        && reading
+            .listening()
+            .any(|(other, field)| field.spec.kind == FieldType::Currency && reading.standing(other) == Standing::Open);
+    let takes_several = !field.is_single() || field.spec.kind == FieldType::DateTime;
+    for candidate in candidates.iter_mut().filter(|candidate| candidate.claim == Claim::Free) {
+        let Some(meaning) = field.meaning_in(index, candidate) else { continue };
+        // With no other field for it, a second day, option or amount of money makes the first one doubtful.
+        let is_plain_number = matches!(meaning, Meaning::Amount(..)) && !(is_currency && is_money(meaning));
+        let is_rival = !is_plain_number && only(reading.takers(candidate)).is_some();
+        if (!has_value || takes_several || is_rival) && !(money_has_a_field && is_money(meaning)) {
+            candidate.claim = Claim::Taken(index, Evidence::Asked);
+        }
+    }
+}
+
+fn give_evident(reading: &Reading, candidates: &mut [Candidate], is_correcting: bool) {
+    let mut is_answered = vec![false; reading.fields.len()];
+    for owner in candidates.iter().filter(|candidate| !candidate.is_negated).filter_map(Candidate::owner) {
+        is_answered.get_mut(owner).into_iter().for_each(|answered| *answered = true);
+    }
+    let is_answered = |field: usize| is_answered.get(field) == Some(&true);
+    // A mistyped code must not fill its neighbour.
+    let guards_digits = reading
+        .asked()
+        .is_some_and(|(index, field)| matches!(field.kind, Kind::Code | Kind::Phone) && !is_answered(index));
+    for candidate in candidates.iter_mut().filter(|candidate| candidate.claim == Claim::Free) {
+        let is_only_digits =
+            candidate.span.clone().all(|at| !reading.reply.is_letters(at) || reading.reply.class(at).is_number());
+        if guards_digits && is_only_digits && !candidate.meaning.is_calendar() && !is_money(&candidate.meaning) {
+            continue;
+        }
+        let able = |standing: Standing| {
+            let is_able = |&(index, field): &(usize, &Profile)| {
+                let is_evident = field
+                    .meaning_in(index, candidate)
+                    .is_some_and(|meaning| is_evident(reading, meaning, field, standing));
+                reading.standing(index) == standing && !reading.is_asked(index) && is_evident
+            };
+            reading.listening().filter(is_able).map(|(index, _)| index).collect::<Vec<_>>()
+        };
+        let mut fields = able(Standing::Open);
+        if fields.is_empty() && is_correcting {
+            fields = able(Standing::Filled);
+        }
+        let unanswered = only(fields.iter().filter(|&&field| !is_answered(field)));
+        let is_number = matches!(candidate.meaning, Meaning::Amount(amount, _) if !amount.is_money);
+        if let Some(&field) = unanswered.or_else(|| only(&fields).filter(|_| !is_number)) {
+            candidate.claim = Claim::Taken(field, Evidence::Evident);
+        }
+    }
+}
+
+/// Whether a value needs no cue to reach a field that was not asked. A bare number does, unless it corrects one.
+fn is_evident(reading: &Reading, meaning: &Meaning, field: &Profile, standing: Standing) -> bool {
+    match meaning {
+        Meaning::Amount(amount, _) if amount.is_money => {
+            let is_currency = |field: &Profile| field.spec.kind == FieldType::Currency;
+            is_currency(field)
+                || (standing == Standing::Filled && !reading.listening().any(|(_, field)| is_currency(field)))
+        }
+        Meaning::Amount(..) => standing == Standing::Filled,
+        Meaning::Day(day) => day.base != Base::Period || standing == Standing::Filled,
+        _ => true,
+    }
+}
+
+/// A time beside a day goes where the day went, if that field takes both.
+fn join_days_and_times(reading: &Reading, candidates: &mut [Candidate]) {
+    for index in 1..candidates.len() {
+        let Some([first, second]) = candidates.get_mut(index - 1..=index) else { continue };
+        let (day, time) = match (&first.meaning, &second.meaning) {
+            (Meaning::Day(_), Meaning::Time { .. }) => (&*first, &*second),
+            (Meaning::Time { .. }, Meaning::Day(_)) => (&*second, &*first),
+            _ => continue,
+        };
+        let is_cued = |candidate: &Candidate| matches!(candidate.claim, Claim::Taken(_, Evidence::Cued));
+        let leader = if is_cued(time) && !is_cued(day) { time } else { day };
+        let takes_both = leader
+            .owner()
+            .and_then(|owner| reading.fields.get(owner))
+            .is_some_and(|field| field.spec.kind == FieldType::DateTime);
+        if takes_both && clause::link(reading.reply, &first.span, &second.span) == Some(Link::Together) {
+            (first.claim, second.claim) = (leader.claim, leader.claim);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Clauses, and the words that negate, repair, join or correct what stands in them.
+
+use super::lexicon::{self, Class};
+use crate::understand::Utterance;
+use crate::understand::utterance::Span;
+
+word_list! { pub(crate) is_punctuation: "," ";" "." "!" "?" ":" "…" "—" }
+word_list! { is_abbreviation: "dr" "mr" "mrs" "ms" "st" "mt" "ft" "jr" "sr" "prof" "vs" }
+
+pub(crate) fn ends_sentence(reply: &Utterance, at: usize) -> bool {
+    match reply.word(at) {
+        "!" | "?" | "…" => true,
+        "." if !reply.is_word(at + 1) => true,
+        "." => {
+            let is_initial = reply.word_before(at).len() == 1
+                && reply.is_capitalised(at - 1)
+                && !lexicon::is_function_word(reply.word(at + 1));
+            let is_inside_word =
+                reply.is_glued(at + 1) && (!reply.is_capitalised(at + 1) || reply.word_before(at).len() == 1);
+            !is_initial && !is_inside_word && !is_abbreviation(reply.word_before(at))
+        }
+        _ => false,
+    }
+}
+
+pub(crate) fn ends_clause(reply: &Utterance, at: usize) -> bool {
+    match reply.class(at) {
+        Class::Mark => matches!(reply.word(at), "," | ";" | "—") || ends_sentence(reply, at),
+        Class::Other => reply.is(at, "and") || (reply.is(at, "but") && !is_exception(reply, at)),
+        _ => false,
+    }
+}
+
+fn is_exception(reply: &Utterance, at: usize) -> bool {
+    matches!(reply.word_before(at), "anything" | "everything" | "anywhere" | "anytime" | "all")
+        || reply.word(at.wrapping_sub(2)) == "any"
+}
+
+/// The clauses that hold a word, in order.
+pub(crate) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = Span> + 'r {
+    let mut start = 0;
+    let ends = (0..=reply.len()).filter(|&at| at == reply.len() || ends_clause(reply, at));
+    ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
+        .filter(|clause| clause.clone().any(|at| reply.is_word(at)))
+}
+
+/// Each clause, and whether it is part of a question. In "That's right, how long is it?" only the second is.
+pub(super) fn clauses_with_mood<'r>(reply: &'r Utterance) -> impl Iterator<Item = (Span, bool)> + 'r {
+    let (mut sentence_end, mut question_from) = (0, usize::MAX);
+    clauses(reply).map(move |clause| {
+        if clause.start >= sentence_end {
+            sentence_end = (clause.end..reply.len()).find(|&at| ends_sentence(reply, at)).unwrap_or(reply.len());
+            let opens_clause = |at: usize| at == clause.start || ends_clause(reply, at - 1);
+            let opening = (clause.start..sentence_end).find(|&at| opens_clause(at) && opens_question(reply, at));
+            question_from = opening.unwrap_or(if reply.is(sentence_end, "?") { clause.start } else { usize::MAX });
+        }
+        let is_question = clause.start >= question_from;
+        (clause, is_question)
+    })
+}
+
+pub(super) fn opens_question(reply: &Utterance, at: usize) -> bool {
+    let (word, next) = (reply.word(at), reply.word(at + 1));
+    let is_inverted = lexicon::is_auxiliary(word)
+        && matches!(next, "i" | "you" | "we" | "it" | "that" | "there" | "they" | "this" | "the");
+    let is_command = word == "do" && matches!(next, "it" | "that" | "this" | "the");
+    (lexicon::is_question_word(word) && word != "which") || (is_inverted && !is_command)
+}
+
+/// Whether what follows this token in its clause is ruled out (`true`) or no longer ruled out (`false`).
+pub(crate) fn negation(reply: &Utterance, at: usize) -> Option<bool> {
+    let next = reply.word(at + 1);
+    match reply.class(at) {
+        Class::Negation => {
+            let is_idiom = reply.word_before(at) == "why" || matches!(next, "mind" | "wait");
+            (!is_idiom).then_some(true)
+        }
+        Class::Other => match reply.word(at) {
+            "but" => Some(true),
+            "than" => matches!(reply.word_before(at), "other" | "rather").then_some(true),
+            "instead" => (next == "of").then_some(true),
+            // Unpunctuated speech: "that's not right make it four".
+            "right" | "correct" => (reply.word_before(at) == "not" && next != "now").then_some(false),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether "no" stands directly before this token.
+pub(crate) fn follows_no(reply: &Utterance, at: usize) -> bool {
+    reply.word_before(at) == "no"
+}
+
+pub(crate) fn holds_repair(reply: &Utterance, between: Span) -> bool {
+    reply.holds(
+        between,
+        &[
+            "sorry",
+            "i mean",
+            "i meant",
+            "actually",
+            "make that",
+            "no wait",
+            "no , wait",
+            "scratch that",
+            "or rather",
+            "correction",
+        ],
+    )
+}
+
+/// Whether the words between two values add the second to the first.
+pub(crate) fn adds(reply: &Utterance, between: Span) -> bool {
+    between.len() > 6 || reply.holds(between, &["and", "also", "plus"])
+}
+
+/// How two neighbouring values are joined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Link {
+    /// "2 or 3".
+    Choice,
+    /// "from Monday to Friday", "between 2 and 3".
+    Stretch,
+    /// "change it from 2 to 3".
+    Replacement,
+    /// "Friday at 3pm".
+    Together,
+}
+
+pub(crate) fn link(reply: &Utterance, first: &Span, second: &Span) -> Option<Link> {
+    let start = reply.skip(first.end, ",");
+    let is_between = |phrases: &[&str]| {
+        reply.any_phrase(start, phrases).is_some_and(|end| end == second.start || reply.skip(end, "on") == second.start)
+    };
+    if is_between(&["or maybe", "or", "maybe", "/"]) {
+        return Some(Link::Choice);
+    }
+    if is_between(&["to", "until", "till", "til", "through", "thru", "-", "up to", "up until"]) {
+        let is_change = reply.is(start, "to") && speaks_of_change(reply, first.start.saturating_sub(6)..first.start);
+        return Some(if is_change { Link::Replacement } else { Link::Stretch });
+    }
+    if reply.word_before(first.start) == "between" && is_between(&["and"]) {
+        return Some(Link::Stretch);
+    }
+    (start == second.start || is_between(&["at", "on", "around"])).then_some(Link::Together)
+}
+
+word_list! { is_change:
+    "change" "changed" "changing" "switch" "move" "update" "reschedule" "modify" "alter" "adjust" "shift" "postpone"
+}
+
+pub(super) fn speaks_of_change(reply: &Utterance, span: Span) -> bool {
+    reply.words(span).any(is_change)
+}
+
+/// Whether the reply says that it changes an earlier answer.
+pub(crate) fn announces_correction(reply: &Utterance) -> bool {
+    const OPENINGS: &[&str] =
+        &["no", "nope", "nah", "sorry", "wait", "oops", "wrong", "i'm sorry", "i mean", "make it", "make that"];
+    let start = reply.all().find(|&at| reply.is_word(at) && !lexicon::is_filler(reply.word(at))).unwrap_or(0);
+    reply.any_phrase(start, OPENINGS).is_some()
+        || reply
+            .holds(reply.all(), &["instead", "actually", "i meant", "my mistake", "second thought", "second thoughts"])
+        || speaks_of_change(reply, reply.all())
+}
+
+/// Whether a yes comes with a reservation: "yes, but make it four".
+pub(crate) fn is_qualified(reply: &Utterance) -> bool {
+    reply.holds(reply.all(), &["but", "except", "however", "instead", "actually", "make it", "make that"])
+        || speaks_of_change(reply, reply.all())
+}
+
+/// Whether the whole reply says that there is nothing to list or count.
+pub(crate) fn is_none(reply: &Utterance) -> bool {
+    let mut words = reply
+        .words(reply.all())
+        .filter(|&word| !lexicon::is_filler(word) && !matches!(word, "thank" | "you" | "no" | "at" | "all"));
+    matches!(words.next(), Some("none" | "nothing")) && words.next().is_none()
+}
+
+/// Whether the span holds nothing but filler, thanks or a word of repair.
+pub(crate) fn is_courtesy(reply: &Utterance, span: Span) -> bool {
+    reply
+        .words(span)
+        .all(|word| lexicon::is_filler(word) || matches!(word, "thank" | "you" | "and" | "sorry" | "actually"))
+}
+
+/// Whether the word is a function word or filler, and so says nothing alone.
+pub(crate) fn is_slight(word: &str) -> bool {
+    lexicon::is_function_word(word)
+}
+
+/// Whether a negation stands a few words before this token, in its clause.
+pub(crate) fn is_negated(reply: &Utterance, at: usize) -> bool {
+    const REACH: usize = 6;
+    let mut lead = (0..at).rev().take(REACH).take_while(|&at| !ends_clause(reply, at));
+    lead.any(|at| negation(reply, at) == Some(true))
+}

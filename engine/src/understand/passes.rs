@@ -1,0 +1,223 @@
+//! The passes that read one reply, in order.
+
+use super::assign::assign;
+use super::candidate::{Amount, Candidate, Claim, Meaning};
+use super::english::cues::{self, Counted};
+use super::english::{aside, clause, cleaning, option_words, yes_no};
+use super::free_text::{self, AskedText, CuedText};
+use super::profile::{Kind, Profile};
+use super::reading::{Reading, only};
+use super::settle::Settling;
+use super::utterance::Span;
+use super::{Evidence, FieldType, Finding, Shape, Standing, Verdict, options, scan};
+use crate::value::Value;
+
+impl Reading<'_> {
+    /// At most one finding a field, in field order.
+    pub(super) fn findings(&self) -> Vec<Finding> {
+        if !self.reply.has_words() {
+            return Vec::new();
+        }
+        let is_correcting = self.is_correcting();
+        let mut candidates = scan::candidates(self);
+        assign(self, &mut candidates, is_correcting);
+        let texts = free_text::cued(self, &candidates);
+        let corrects = texts
+            .iter()
+            .map(|text| text.field)
+            .chain(candidates.iter().filter_map(Candidate::owner))
+            .any(|field| self.is_correction(field));
+        let takes_text = self.asked().filter(|(_, field)| {
+            field.kind == Kind::FreeText && field.is_single() && !corrects && !self.situation.digressing
+        });
+        let text = takes_text
+            .and_then(|(index, field)| AskedText { reading: self, index, field, cued: &texts }.take(&mut candidates));
+        let mut findings = Vec::new();
+        for (index, field) in self.listening().filter(|&(index, _)| self.may_store(index)) {
+            let finding = match field.kind {
+                Kind::Boolean if self.is_asked(index) && field.is_single() => {
+                    self.asked_boolean(index, field, corrects)
+                }
+                Kind::Boolean => self.cued_boolean(index, field),
+                Kind::FreeText if self.is_asked(index) => {
+                    text.clone().map(|text| self.text_finding(index, field, text, Evidence::FreeText))
+                }
+                Kind::FreeText => self.cued_text(index, field, &texts, text.as_ref()),
+                _ => self.settled(index, field, &candidates),
+            };
+            findings.extend(finding);
+        }
+        self.add_last_resort(&mut findings, corrects);
+        self.add_only_number(&candidates, &mut findings);
+        findings.sort_by_key(|finding| finding.field);
+        findings
+    }
+
+    fn is_correction(&self, field: usize) -> bool {
+        self.situation.corrections && self.standing(field) == Standing::Filled && !self.is_asked(field)
+    }
+
+    /// Anything but a yes to "Is that right?" sets out to correct, whatever its words.
+    fn is_correcting(&self) -> bool {
+        if !self.situation.corrections || !self.situation.standings.contains(&Standing::Filled) {
+            return false;
+        }
+        let asks_to_confirm =
+            self.asked().is_some_and(|(_, field)| field.kind == Kind::Boolean && field.traits.is_confirmation);
+        let agrees = || {
+            yes_no::answer(self.reply).is_some_and(|answer| answer.yes && answer.is_plain)
+                && !clause::is_qualified(self.reply)
+        };
+        clause::announces_correction(self.reply) || (asks_to_confirm && !agrees())
+    }
+
+    fn finding(&self, field: usize, words: Span, evidence: Evidence, verdict: Verdict) -> Finding {
+        Finding { field, words: self.reply.bytes(words), evidence, verdict }
+    }
+
+    fn settled(&self, index: usize, field: &Profile, candidates: &[Candidate]) -> Option<Finding> {
+        let given: Vec<_> = candidates.iter().filter(|candidate| candidate.owner() == Some(index)).collect();
+        let mut meant = given.iter().filter(|candidate| !candidate.is_negated || field.spec.shape == Shape::Range);
+        // "Not Friday" says nothing of a field that was not asked.
+        let first = meant.next().or_else(|| given.first().filter(|_| self.is_asked(index)))?;
+        let evidence = match (field.meaning_in(index, first), first.claim) {
+            (Some(Meaning::Code { by_pattern: true, .. }), _) => Evidence::Pattern,
+            (_, Claim::Taken(_, evidence)) => evidence,
+            _ => return None,
+        };
+        let words = first.span.start..meant.next_back().unwrap_or(first).span.end;
+        Some(self.finding(index, words, evidence, Settling { reading: self, index, field }.verdict(&given)))
+    }
+
+    fn asked_boolean(&self, index: usize, field: &Profile, corrects: bool) -> Option<Finding> {
+        let answer = yes_no::answer(self.reply).or_else(|| yes_no::implied(self.reply, &field.traits))?;
+        // "Friday would be fine" changes the day, and approves of nothing yet.
+        if answer.yes && corrects && (!answer.is_plain || clause::is_qualified(self.reply)) {
+            return None;
+        }
+        // The "no" of "no insurance" answers the field of that name.
+        let is_anothers = |(other, profile): (usize, &Profile)| {
+            other != index && answer.span.len() == 1 && profile.has_name_cue(self.reply.word(answer.span.end))
+        };
+        if self.listening_for(Kind::Boolean).any(is_anothers) {
+            return self.cued_boolean(index, field);
+        }
+        Some(self.finding(index, answer.span, Evidence::Asked, field.validate(answer.yes.into())))
+    }
+
+    fn cued_boolean(&self, index: usize, field: &Profile) -> Option<Finding> {
+        let named = self.reply.all().filter(|&at| field.is_single() && field.has_name_cue(self.reply.word(at)));
+        let mut answers = named.filter_map(|at| yes_no::beside(self.reply, at));
+        let first = answers.next()?;
+        let is_one_answer = answers.all(|answer| answer.yes == first.yes);
+        is_one_answer.then(|| self.finding(index, first.span, Evidence::Cued, field.validate(first.yes.into())))
+    }
+
+    fn text_finding(&self, index: usize, field: &Profile, words: Span, evidence: Evidence) -> Finding {
+        self.finding(index, words.clone(), evidence, field.validate(self.reply.slice(words).into()))
+    }
+
+    fn cued_text(
+        &self,
+        index: usize,
+        field: &Profile,
+        texts: &[CuedText],
+        asked_text: Option<&Span>,
+    ) -> Option<Finding> {
+        let is_own =
+            |text: &&CuedText| text.field == index && asked_text.is_none_or(|asked| !asked.contains(&text.value.start));
+        let mut own = texts.iter().filter(is_own).map(|text| text.value.clone());
+        let first = own.next()?;
+        Some(match own.all(|other| self.reply.slice(other) == self.reply.slice(first.clone())) {
+            true => self.text_finding(index, field, first, Evidence::Cued),
+            false => self.finding(index, first, Evidence::Cued, field.rejects("two different values")),
+        })
+    }
+
+    /// What the asked field makes of the reply as a whole, when no candidate reached it.
+    fn add_last_resort(&self, findings: &mut Vec<Finding>, corrects: bool) {
+        let Some((index, field)) = self.asked() else { return };
+        if findings.iter().any(|finding| finding.field == index) {
+            return;
+        }
+        let is_unanswered = !findings.iter().any(|finding| matches!(finding.verdict, Verdict::Valid { .. }));
+        let takes_text = !corrects && !self.situation.digressing;
+        let (reply, all) = (self.reply, self.reply.all());
+        let cleaned = || cleaning::clean(reply, reply.all(), &field.traits);
+        let found = |words, evidence, verdict| Some(self.finding(index, words, evidence, verdict));
+        let finding = match (field.kind, field.spec.shape) {
+            (Kind::Nothing, _) | (_, Shape::Range) => None,
+            (_, Shape::List) if clause::is_none(reply) => {
+                found(all, Evidence::Asked, field.validate(Vec::<Value>::new().into_iter().collect()))
+            }
+            (Kind::FreeText | Kind::WholeText, Shape::List) if takes_text => {
+                let is_answer = !aside::is_aside(reply, &cleaned(), &field.traits);
+                found(cleaned(), Evidence::FreeText, field.text_list(reply.slice(cleaned()))).filter(|_| is_answer)
+            }
+            (_, Shape::List) => None,
+            (Kind::WholeText, _) if takes_text => Some(Finding {
+                words: 0..reply.text().len(),
+                ..self.finding(index, all, Evidence::FreeText, field.validate(reply.text().trim().into()))
+            }),
+            (Kind::FreeText, _) if takes_text && is_unanswered => {
+                found(all, Evidence::Asked, field.rejects("an aside, not an answer"))
+            }
+            (Kind::Number, _) => self
+                .unsaid_count(field)
+                .and_then(|(words, count)| self.settled(index, field, &[self.count(index, words, count)])),
+            (Kind::Choice, _) if is_unanswered => {
+                self.unnamed_choice(field, cleaned()).and_then(|verdict| found(cleaned(), Evidence::Asked, verdict))
+            }
+            (Kind::Code, _) if field.spec.pattern.is_none() && is_unanswered && takes_text => {
+                let text =
+                    if field.spec.kind == FieldType::Password { reply.text().trim() } else { reply.slice(cleaned()) };
+                let is_answer = !text.is_empty() && !aside::is_aside(reply, &cleaned(), &field.traits);
+                found(cleaned(), Evidence::Asked, field.validate(text.into())).filter(|_| is_answer)
+            }
+            _ => None,
+        };
+        findings.extend(finding);
+    }
+
+    /// "None" is 0, and "just me" is one person.
+    fn unsaid_count(&self, field: &Profile) -> Option<(Span, f64)> {
+        let alone = || cues::only_the_speaker(self.reply).filter(|_| field.traits.counts.contains(&Counted::People));
+        let none = cues::none_at_all(self.reply, |word| field.has_cue(word) && cues::counted(word).is_some());
+        none.map(|words| (words, 0.0)).or_else(|| alone().map(|words| (words, 1.0)))
+    }
+
+    fn count(&self, field: usize, words: Span, value: f64) -> Candidate {
+        let meaning = Meaning::Amount(Amount { value, is_money: false, unit_at: words.end }, None);
+        Candidate { claim: Claim::Taken(field, Evidence::Asked), ..Candidate::new(words, meaning) }
+    }
+
+    /// An option by its position, or a table entry that the text is close to.
+    fn unnamed_choice(&self, field: &Profile, cleaned: Span) -> Option<Verdict> {
+        let spec = &field.spec;
+        if let Some(table) = spec.table.as_deref().filter(|_| spec.options.is_empty()) {
+            let near = (!spec.sensitive).then(|| options::nearest(table, self.reply.slice(cleaned))).flatten();
+            return Some(
+                near.map_or_else(|| field.rejects("it is not in the table"), |entry| Verdict::Near(entry.into())),
+            );
+        }
+        let position = option_words::position(self.reply).filter(|_| !field.options.holds_number)?;
+        let option = field.options.at_position(spec, position).and_then(|index| options::stored(spec, index));
+        Some(
+            option.map_or_else(|| field.rejects("no option has that position"), |option| field.validate(option.into())),
+        )
+    }
+
+    /// The only number in a message goes, as a guess, to the only numeric field that infers.
+    fn add_only_number(&self, candidates: &[Candidate], findings: &mut Vec<Finding>) {
+        let infers = |&(index, _): &(usize, &Profile)| self.inferring.get(index) == Some(&true);
+        let Some((index, field)) = only(self.listening_for(Kind::Number).filter(infers)) else { return };
+        let numbers = candidates
+            .iter()
+            .filter(|candidate| candidate.meanings().any(|meaning| matches!(meaning, Meaning::Amount(..))));
+        let is_usable = |number: &&Candidate| number.claim == Claim::Free && field.meaning_in(index, number).is_some();
+        if let Some(number) = only(numbers).filter(is_usable) {
+            let guess = Candidate { claim: Claim::Taken(index, Evidence::OnlyNumber), ..number.clone() };
+            findings.extend(self.settled(index, field, &[guess]));
+        }
+    }
+}

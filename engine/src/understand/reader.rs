@@ -1,0 +1,74 @@
+//! The fields of one GATHER, ready to read replies.
+
+use super::profile::{Kind, Profile};
+use super::reading::Reading;
+use super::{Caller, FieldSpec, Finding, Reason, Situation, Standing, Utterance, Verdict};
+use crate::value::Value;
+
+const NO_SUCH_FIELD: Verdict = Verdict::Rejected { reason: Reason::InvalidValue, why: "no such field" };
+
+#[derive(Debug)]
+pub(crate) struct Reader {
+    fields: Vec<Profile>,
+}
+
+impl Reader {
+    pub(crate) fn new(fields: Vec<FieldSpec>) -> Self {
+        Self { fields: Profile::of_all(fields) }
+    }
+
+    pub(crate) fn spec(&self, field: usize) -> Option<&FieldSpec> {
+        self.fields.get(field).map(|field| &field.spec)
+    }
+
+    /// What the reply gives each field: at most one finding a field, in field order.
+    ///
+    /// A finding for a filled field is a correction. The asked field has none if nothing was meant for it.
+    pub(crate) fn read(&self, reply: &Utterance, situation: Situation, caller: Caller) -> Vec<Finding> {
+        Reading { fields: &self.fields, reply, situation, caller, inferring: &[] }.findings()
+    }
+
+    /// What one earlier message gives the fields marked in `inferring`. The others still compete for its words.
+    pub(crate) fn infer(
+        &self,
+        message: &Utterance,
+        standings: &[Standing],
+        inferring: &[bool],
+        caller: Caller,
+    ) -> Vec<Finding> {
+        let situation = Situation { standings, asked: None, corrections: false, digressing: false };
+        let mut findings = Reading { fields: &self.fields, reply: message, situation, caller, inferring }.findings();
+        findings.retain(|finding| inferring.get(finding.field) == Some(&true));
+        findings
+    }
+
+    /// One value of a form reply: trimmed, not cleaned, and read as if its field were asked.
+    pub(crate) fn read_form_value(&self, field: usize, text: &str, caller: Caller) -> Verdict {
+        self.fields.get(field).map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
+    }
+
+    /// Whether the text is a valid value of the field with no words left over.
+    pub(crate) fn is_wholly_valid(&self, field: usize, text: &str, caller: Caller) -> bool {
+        self.fields
+            .get(field)
+            .is_some_and(|field| matches!(field.read_whole(text.trim(), caller), Verdict::Valid { .. }))
+    }
+
+    /// Keypad input, less its terminator.
+    pub(crate) fn read_keys(&self, field: usize, keys: &str, caller: Caller) -> Verdict {
+        self.fields.get(field).map_or(NO_SUCH_FIELD, |field| field.read_keys(keys, caller))
+    }
+
+    /// Puts a value proposed from outside through the field's type, options, `temporal` and rule.
+    pub(crate) fn check(&self, field: usize, proposed: &Value, caller: Caller) -> Verdict {
+        self.fields
+            .get(field)
+            .filter(|field| field.kind != Kind::Nothing)
+            .map_or(NO_SUCH_FIELD, |field| field.check(proposed, caller))
+    }
+
+    /// The reason to give when the asked field fails with no finding.
+    pub(crate) fn usual_reason(&self, field: usize) -> Reason {
+        self.fields.get(field).map_or(Reason::InvalidValue, Profile::usual_reason)
+    }
+}
