@@ -97,3 +97,14 @@ pub(crate) struct ModelUse {
     /// With `validation_process: LLM`, the text of `validate`.
     pub(crate) judges: Option<String>,
 }
+
+/// A declared lookup table that the caller holds, and how to reach it.
+#[derive(Clone, Debug)]
+pub(crate) struct ExternalTable {
+    pub(crate) name: Name,
+    pub(crate) endpoint: Option<String>,
+    pub(crate) field: Option<Name>,
+    /// As written: templates in them are the caller's to render.
+    pub(crate) headers: Vec<(String, String)>,
+    pub(crate) timeout_ms: u32,
+}

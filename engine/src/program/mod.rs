@@ -7,7 +7,7 @@ mod rich;
 mod secure;
 mod voice;
 
-pub(crate) use field::{Activation, Field, Inference, Lookup, ModelUse, Writers};
+pub(crate) use field::{Activation, ExternalTable, Field, Inference, Lookup, ModelUse, Writers};
 pub(crate) use language::ByLanguage;
 pub(crate) use message::{Catalogue, Message, Messages};
 pub(crate) use rich::{Content, Format, RichContent};

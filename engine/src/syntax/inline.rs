@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use super::keys::report_stray;
 use super::node::Style;
-use super::readers::{check_quotes, parse_number};
-use super::scan::{BracketFault, inside_brackets, split_comment};
+use super::readers::check_quotes;
+use super::scan::{BracketFault, inside_brackets, inside_quotes, split_comment};
 use super::{Form, Node, report_too_deep, split_list, unquoted, without_comment};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
-use crate::value::{Object, Value};
+use crate::value::{Object, Value, parse_number};
 
 const LIST_OF_VALUES: &str = "a list of single values: write `[a, b]`, or one `- a` a line";
 
@@ -40,6 +40,19 @@ impl Node {
             }
         };
         items.iter().map(|item| unquoted_item(item, report)).collect()
+    }
+
+    /// Whether the whole value is an inline `[..]` or `{..}` of the line form.
+    pub(crate) fn is_inline(&self) -> bool {
+        self.opens_bracket() && matches!(inside_brackets(split_comment(self.raw(), "#").0), Ok(Some(_)))
+    }
+
+    /// The first item of a one-line list that is written in quotes, which upstream keeps in some lists.
+    pub(crate) fn first_quoted_item(&self) -> Option<Snippet> {
+        let value = self.value();
+        let list = split_comment(value.text(), "#").0;
+        let items = split_list(&value.part(list.trim_start_matches('[').trim_end_matches(']')));
+        items.into_iter().find(|item| self.is_unparsed() && inside_quotes(item.text()).is_some())
     }
 
     /// This node with each inline `[..]` or `{..}` value turned into children, at every depth.

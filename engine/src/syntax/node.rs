@@ -95,6 +95,11 @@ impl Node {
         }
     }
 
+    /// The key with its place, for a key that is a name.
+    pub(crate) fn name(&self) -> Snippet {
+        self.line.slice(self.key.clone())
+    }
+
     /// The value, else [`Node::span`].
     pub(crate) fn value_span(&self) -> Span {
         if self.has_value() { self.line.span_of(self.value_start..self.line.text().len()) } else { self.span() }

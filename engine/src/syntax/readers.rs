@@ -7,6 +7,7 @@ use super::scan::{inside_quotes, report_comment, split_comment};
 use super::{Form, Node, unquoted, without_comment};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
+use crate::value::parse_number;
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
@@ -165,11 +166,6 @@ impl Node {
             problem.fix(written.span(), meant);
         }
     }
-}
-
-/// A decimal number. Rust would also take `inf` and `NaN`.
-pub(super) fn parse_number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn check_kept_comment(value: &Snippet, report: &mut Report) {

@@ -1,0 +1,64 @@
+//! When a field is active, and who may fill it.
+
+use super::{Place, suggestion};
+use crate::compile::context::Context;
+use crate::diagnostic::{Code, Report};
+use crate::program::{Activation, Writers};
+use crate::syntax::{Form, Keys, Node};
+
+/// The value of `activation`.
+#[derive(Clone, Debug)]
+pub(super) enum Mode {
+    Optional,
+    Required(Activation),
+}
+
+pub(super) fn mode(node: &Node, place: Place, cx: &mut Context) -> Mode {
+    if !node.has_value() {
+        return condition(node, cx).unwrap_or_else(|| invalid(node, "write `when: <condition>` below it", cx.report));
+    }
+    if node.is_inline() {
+        return invalid(node, "write `when: <condition>` on a line of its own, below `activation:`", cx.report);
+    }
+    let word = node.word(cx.report);
+    let word = if place == Place::Step { word.text().to_lowercase() } else { word.text().to_owned() };
+    match word.as_str() {
+        "required" => Mode::Required(Activation::Always),
+        "optional" => Mode::Optional,
+        "progressive" => Mode::Required(Activation::Progressive),
+        _ => invalid(node, &suggestion(&word, ["required", "optional", "progressive"]), cx.report),
+    }
+}
+
+fn condition(node: &Node, cx: &mut Context) -> Option<Mode> {
+    let mut keys = Keys::of(node);
+    let when = keys.take("when").filter(|when| when.form() == Form::Lines || when.key() == "when")?;
+    keys.finish_as(Code::UnknownFieldKey, Code::DuplicateKey, cx.report);
+    Some(Mode::Required(Activation::When(cx.condition(when))))
+}
+
+fn invalid(node: &Node, help: &str, report: &mut Report) -> Mode {
+    let code = if node.form() == Form::Yaml { Code::YamlActivationInvalid } else { Code::GatherActivationInvalid };
+    let message = "this is no activation mode, so the field is never asked and, if required, is always missing";
+    report.add(code, node.value_span(), message).help(help);
+    Mode::Required(Activation::Invalid)
+}
+
+/// `satisfied_by`. With no known word left, anyone may write.
+pub(super) fn writers(node: &Node, report: &mut Report) -> Writers {
+    const NOBODY: Writers = Writers { user_input: false, authoritative_tool: false, system: false };
+    let mut writers = NOBODY;
+    for word in node.list(report) {
+        match word.text().to_lowercase().as_str() {
+            "user_input" => writers.user_input = true,
+            "authoritative_tool" => writers.authoritative_tool = true,
+            "system" => writers.system = true,
+            unknown => {
+                let message = format!("`{}` is no value of `satisfied_by`, and is dropped", word.text());
+                let help = suggestion(unknown, ["user_input", "authoritative_tool", "system"]);
+                report.add(Code::GatherUnknownValue, word.span(), message).help(help);
+            }
+        }
+    }
+    if writers == NOBODY { Writers::default() } else { writers }
+}

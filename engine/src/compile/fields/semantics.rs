@@ -1,0 +1,82 @@
+//! A field's `type`, and the `semantics` block that refines it.
+
+use std::sync::Arc;
+
+use super::{Written, keyword, rules};
+use crate::diagnostic::{Code, Report};
+use crate::source::Snippet;
+use crate::syntax::{Keys, Node};
+use crate::understand::{Choice, FieldType, Temporal};
+
+pub(super) const TYPES: &[(&str, FieldType)] = &[
+    ("string", FieldType::String),
+    ("text", FieldType::Text),
+    ("free_text", FieldType::Text),
+    ("number", FieldType::Number),
+    ("integer", FieldType::Integer),
+    ("float", FieldType::Number),
+    ("currency", FieldType::Currency),
+    ("boolean", FieldType::Boolean),
+    ("date", FieldType::Date),
+    ("datetime", FieldType::DateTime),
+    ("email", FieldType::Email),
+    ("phone", FieldType::Phone),
+    ("enum", FieldType::Enum),
+    ("pattern", FieldType::Pattern),
+    ("location", FieldType::Location),
+    ("password", FieldType::Password),
+    ("passcode", FieldType::Password),
+];
+
+pub(super) fn field_type(node: &Node, report: &mut Report) -> FieldType {
+    keyword(node, TYPES, Code::UnknownFieldType, ", so the field takes any text", report).unwrap_or_default()
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Semantics {
+    pub(super) temporal: Temporal,
+    pub(super) lookup: Option<Snippet>,
+    pub(super) enum_set: Option<Arc<[Choice]>>,
+    pub(super) unit: Option<String>,
+    pub(super) convert_to: Option<Written<String>>,
+    /// `format: time`.
+    pub(super) is_time: bool,
+    pub(super) locale: Option<String>,
+}
+
+impl Semantics {
+    pub(super) fn read(node: &Node, report: &mut Report) -> Self {
+        let block = node.expanded(report);
+        if block.has_value() {
+            let message = "`semantics` takes a block of keys";
+            report
+                .add(Code::InvalidValue, block.value_span(), message)
+                .help("write them below it, as `temporal: past`");
+        }
+        let mut keys = Keys::of(&block).without_camel_case();
+        let semantics = Self {
+            temporal: keys.take("temporal").and_then(|node| temporal(node, report)).unwrap_or_default(),
+            lookup: keys.take("lookup").map(|node| node.word(report)),
+            enum_set: keys.take("enum_set").map(|node| rules::choices(&node.list(report))),
+            unit: keys.take("unit").map(|node| lower_case(node, report)),
+            convert_to: keys.take("convert_to").map(|node| Written::at(node, lower_case(node, report))),
+            is_time: keys.take("format").is_some_and(|node| lower_case(node, report) == "time"),
+            locale: keys.take("locale").map(|node| node.word(report).text().to_owned()),
+        };
+        // These describe the field to a model.
+        keys.take("components");
+        keys.take("kore_entity_type");
+        keys.finish_as(Code::UnknownFieldKey, Code::DuplicateKey, report);
+        semantics
+    }
+}
+
+fn temporal(node: &Node, report: &mut Report) -> Option<Temporal> {
+    const SIDES: &[(&str, Temporal)] =
+        &[("past", Temporal::Past), ("future", Temporal::Future), ("any", Temporal::Any)];
+    keyword(node, SIDES, Code::UnknownTemporal, ", so any day is accepted", report)
+}
+
+fn lower_case(node: &Node, report: &mut Report) -> String {
+    node.word(report).text().to_lowercase()
+}
