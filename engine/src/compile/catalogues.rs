@@ -59,7 +59,7 @@ fn read_file(file: u32, text: &str, report: &mut Report) -> Option<Catalogue> {
         return None;
     }
     let whole = Snippet::new(text, Span::new(file, 0..text.len()));
-    let source = whole.part(text.trim_start_matches('\u{feff}'));
+    let source = whole.part(whole.text().trim_start_matches('\u{feff}'));
     let (span, message) = match json::parse(&source) {
         Ok(Placed::Object(entries)) => return Some(read_entries(entries, report)),
         Ok(_) => (source.span_of(0..0), "this catalogue is not a JSON object".to_owned()),

@@ -1,5 +1,7 @@
 //! Turns the keys or the JSON text of a format into [`Content`]. Nodes given here are already expanded.
 
+use indexmap::IndexMap;
+
 use super::context::Context;
 use super::json::{self, Placed};
 use crate::diagnostic::Code;
@@ -7,7 +9,7 @@ use crate::expr::{Expr, Template};
 use crate::program::Content;
 use crate::source::Snippet;
 use crate::syntax::{Keys, Node};
-use crate::value::Value;
+use crate::value::{Name, Value};
 
 /// The keys of a format that hold a list.
 pub(super) const LIST_KEYS: [&str; 6] = ["cards", "items", "columns", "rows", "data", "fields"];
@@ -61,13 +63,26 @@ pub(super) fn binding(keys: &mut Keys, cx: &mut Context) -> Option<Content> {
 }
 
 pub(super) fn entries(nodes: &[&Node], is_list: impl Fn(&Node) -> bool, cx: &mut Context) -> Vec<(String, Content)> {
-    let (strays, keyed): (Vec<&Node>, Vec<&Node>) = nodes.iter().partition(|node| node.key().is_empty());
-    Keys::new(strays).finish(cx.report);
+    let keyed = by_key(nodes.iter().copied(), cx);
     let entry = |node: &Node| {
         let holds_list = is_list(node) || INNER_LIST_KEYS.iter().any(|key| node.is(key));
         (node.key().to_owned(), if holds_list { of_list(node, cx) } else { of_value(node, cx) })
     };
-    keyed.into_iter().map(entry).collect()
+    keyed.into_values().map(entry).collect()
+}
+
+/// Lines whose keys the author chooses. One with no key is reported, and of two with the same key the later wins.
+pub(super) fn by_key<'n>(nodes: impl IntoIterator<Item = &'n Node>, cx: &mut Context) -> IndexMap<Name, &'n Node> {
+    let (strays, keyed): (Vec<&Node>, Vec<&Node>) = nodes.into_iter().partition(|node| node.key().is_empty());
+    Keys::new(strays).finish(cx.report);
+    let mut entries = IndexMap::new();
+    for node in keyed {
+        if entries.insert(node.key().into(), node).is_some() {
+            let message = format!("`{}` is already set in this block; this later one wins", node.key());
+            cx.report.add(Code::DuplicateKey, node.span(), message).help("remove one of them");
+        }
+    }
+    entries
 }
 
 /// Text, even if it looks like a number.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub(crate) use super::catalogues::Catalogues;
+use super::content::by_key;
 use super::context::Context;
 use super::{rich, voice};
 use crate::diagnostic::{Code, nearest};
@@ -65,7 +66,8 @@ pub(super) fn inline(text: &Snippet, cx: &mut Context) -> Message {
 pub(super) fn respond(keys: &mut Keys, cx: &mut Context) -> Option<Message> {
     let node = keys.take("RESPOND");
     // In a list item, the lines under a first `RESPOND` may have been lifted beside it.
-    let is_lifted = node.and_then(|node| node.children().first()).is_some_and(|child| keys.includes(child));
+    let first_below = node.and_then(|node| node.children().first());
+    let is_lifted = first_below.is_some_and(|below| keys.any(|beside| std::ptr::eq(beside, below)));
     let said = node.map(|node| if is_lifted { text_alone(node, cx) } else { message(node, None, cx) });
     let key = keys.take("MESSAGE_KEY");
     let voice = keys.take("VOICE");
@@ -109,22 +111,12 @@ pub(super) fn template(name: &Snippet, cx: &mut Context) -> Message {
     Message { span, ..Message::default() }
 }
 
-/// The `name: ...` lines of a section. If a name is written twice, the later wins.
 fn named_entries<'n>(section: &'n Node, cx: &mut Context) -> IndexMap<Name, &'n Node> {
     if section.has_value() {
         let message = format!("`{}` takes named texts", section.key());
         cx.report.add(Code::InvalidValue, section.value_span(), message).help("write one `name: text` a line below it");
     }
-    let (strays, named): (Vec<&Node>, Vec<&Node>) = section.children().iter().partition(|node| node.key().is_empty());
-    Keys::new(strays).finish(cx.report);
-    let mut entries = IndexMap::new();
-    for node in named {
-        if entries.insert(node.key().into(), node).is_some() {
-            let message = format!("`{}` is already in this section; this later one wins", node.key());
-            cx.report.add(Code::DuplicateKey, node.span(), message).help("remove one of them");
-        }
-    }
-    entries
+    by_key(section.children(), cx)
 }
 
 /// The node itself, or the key below it that holds its text: YAML cannot give a key both a value and children.
@@ -173,4 +165,72 @@ fn with_rich_content(mut message: Message, content: RichContent) -> Message {
         Arc::make_mut(message.rich.get_or_insert_default()).add(content);
     }
     message
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compile::fragment::{Fragment, Variables};
+
+    fn said(fragment: &Fragment, locale: &str) -> String {
+        fragment.messages.text_of(&fragment.message, locale).render(&mut Variables::default().with("pier", "B".into()))
+    }
+
+    #[test]
+    fn only_an_unquoted_reference_names_a_template() {
+        let templates = "TEMPLATES:\n  gate:\n    DEFAULT: |\n      Go to pier {{pier}}.\n";
+        let said_for = |value| said(&Fragment::clean(&format!("{templates}RESPOND: {value}")), "en");
+        assert_eq!(said_for("TEMPLATE(gate)"), "Go to pier B.");
+        assert_eq!(said_for("\"TEMPLATE(gate)\""), "TEMPLATE(gate)");
+    }
+
+    #[test]
+    fn a_template_must_exist_have_a_text_and_name_no_other() {
+        let problems = Fragment::problems(
+            "TEMPLATES:\n  card:\n    MARKDOWN: \"*x*\"\n  alias: TEMPLATE(other)\n\
+             MESSAGES:\n  error_default: TEMPLATE(card)\nRESPOND: TEMPLATE(absent)",
+        );
+        assert_eq!(problems, ["INVALID_VALUE other", "UNKNOWN_TEMPLATE card", "UNKNOWN_TEMPLATE absent"]);
+    }
+
+    #[test]
+    fn a_key_is_looked_up_by_locale_then_language_then_messages() {
+        let files = [
+            ("locales/de/_shared.json", r#"{"GATE": "shared de", "ONLY": "x"}"#),
+            ("locales/de/Desk.json", "\u{feff}{\r\n\"GATE\": \"Steg {{pier}}\"\r\n}"),
+            ("locales/de_ch/_shared.json", r#"{"GATE": "shared de-CH"}"#),
+            ("locales/it/Other.json", r#"{"GATE": "not ours"}"#),
+        ];
+        let fragment = Fragment::read("MESSAGES:\n  GATE: section\nRESPOND: own\nMESSAGE_KEY: GATE", &files);
+        assert_eq!(
+            ["de-CH", "de-AT", "it"].map(|locale| said(&fragment, locale)),
+            ["shared de-CH", "Steg B", "section"]
+        );
+        assert!(fragment.messages.named("ONLY", "de-CH").is_some());
+        assert_eq!(said(&Fragment::clean("RESPOND: own\nMESSAGE_KEY: GATE"), "de"), "own");
+    }
+
+    #[test]
+    fn a_fault_in_a_catalogue_is_shown_where_it_is() {
+        let problems = |text| Fragment::read("RESPOND: x", &[("locales/de/Desk.json", text)]).problems;
+        assert_eq!(problems("{\n  \"A\": \"für\";\n}"), ["SYNTAX_ERROR ;"]);
+        assert_eq!(
+            problems(r#"{"A": {"b": [1, null]}, "B": "{{#if x}} offen"}"#),
+            ["SYNTAX_ERROR A", "TEMPLATE_SYNTAX {{#if x}}"]
+        );
+        assert_eq!(problems("[]"), ["SYNTAX_ERROR "]);
+        assert_eq!(problems(""), ["SYNTAX_ERROR "]);
+    }
+
+    #[test]
+    fn yaml_gives_a_text_its_keys_in_a_map() {
+        let fragment = Fragment::clean("respond:\n  text: Pier {{pier}}\n  actions: [{id: ok, label: Fine}]\n");
+        assert_eq!(said(&fragment, "en"), "Pier B");
+        assert!(fragment.message.offers("ok") && !fragment.message.offers("Fine"));
+    }
+
+    #[test]
+    fn keys_lifted_beside_a_respond_are_read_once() {
+        let fragment = Fragment::clean("- RESPOND: \"Ready?\"\n    ACTIONS:\n      - id: go\n        label: Go\n");
+        assert_eq!(fragment.message.rich.unwrap().elements.len(), 1);
+    }
 }

@@ -4,6 +4,8 @@ mod catalogues;
 mod content;
 mod context;
 mod fields;
+#[cfg(test)]
+pub(crate) mod fragment;
 mod json;
 mod messages;
 mod rich;

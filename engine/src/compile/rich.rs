@@ -230,3 +230,33 @@ fn object(entries: Vec<(&str, Content)>) -> Content {
 fn invalid(node: &Node, expected: &str, help: &str, cx: &mut Context) {
     cx.report.add(Code::InvalidValue, node.value_span(), format!("`{}` takes {expected}", node.key())).help(help);
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::compile::fragment::Fragment;
+
+    #[test]
+    fn faults_in_rich_content_are_reported_at_their_place() {
+        let cases = [
+            ("FORMATS:\n  MARKDWN: x", "UNKNOWN_KEY MARKDWN"),
+            ("FORMATS:\n  SLACK: |\n    {\n      \"n\": {{count}}\n    }", "INVALID_VALUE {"),
+            ("FORMATS:\n  LIST:\n    items: many", "INVALID_VALUE many"),
+            ("ACTIONS:\n  - id: a\n    type: slider\n    label: A", "INVALID_VALUE slider"),
+            ("ACTIONS:\n  - label: A", "INVALID_VALUE label"),
+            ("ACTIONS:\n  - id: a\n    label: A\n    colour: red", "UNKNOWN_KEY colour"),
+            ("ACTIONS:\n  - TEXT: \"Pick\"", "IGNORED TEXT"),
+        ];
+        for (text, problem) in cases {
+            assert_eq!(Fragment::problems(text), [problem], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_row_is_flattened_and_submit_adds_a_button() {
+        let text = "ACTIONS:\n  - ROW:\n      - id: who\n        type: input\n        label: Name\n      \
+                    - SUBMIT:\n          id: next\n  submitId: send\nSUBMIT_LABEL: Go";
+        let fragment = Fragment::read(text, &[]);
+        assert_eq!(fragment.problems, ["IGNORED ROW"]);
+        assert!(["who", "next", "send", "submit"].iter().all(|id| fragment.message.offers(id)));
+    }
+}

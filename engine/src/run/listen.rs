@@ -152,3 +152,116 @@ fn hearings<'a>(layers: &[&'a Voice]) -> impl Iterator<Item = &'a Hearing> {
 fn resolve<'a, T>(layers: &[&'a Voice], key: impl FnMut(&'a Hearing) -> Option<T>) -> Option<T> {
     hearings(layers).find_map(key)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::compile::fragment::{Fragment, Variables};
+    use crate::understand::Choice;
+    use crate::value::Value;
+
+    fn menu(options: &[&str]) -> FieldSpec {
+        let options = options.iter().map(|&value| Choice { value: value.into(), synonyms: Vec::new() });
+        FieldSpec { kind: FieldType::Enum, options: options.collect(), ..FieldSpec::default() }
+    }
+
+    fn heard_with(text: &str, asked: &FieldSpec, scope: &mut Variables) -> Listen {
+        let fragment = Fragment::clean(text);
+        let (layers, asked) = (&fragment.layers(), Some(asked));
+        let listening =
+            Listening { layers, asked, confirming: false, offers: &[], locale: "cy-GB", barge_in: None, secure: None };
+        listen(&listening, scope)
+    }
+
+    fn heard(text: &str, asked: &FieldSpec) -> Listen {
+        heard_with(text, asked, &mut Variables::default())
+    }
+
+    const AGENT: &str = "CONVERSATION:\n  listening:\n    barge_in: disallow\n    on_no_input: { timeout_ms: 8000 }\n    \
+                         dtmf: { digits: 4..6, interDigitTimeoutMs: 900 }\n    \
+                         asr: { model: phone, vocabulary: { terms: [ferry] } }\n";
+
+    #[test]
+    fn a_field_overrides_the_agent_key_by_key() {
+        let field = "FIELD:\n  ASR: { language: en-IE, no_input_timeout_ms: 3000 }\n  DTMF: { finishOnKey: none }\n  \
+                     VOICE: { END_OF_SPEECH_TURN_TYPE: structured_value }";
+        let expected = json!({
+            "input": ["speech", "dtmf"], "language": "en-IE", "hints": ["ferry"], "timeout_ms": 3000, "barge_in": false,
+            "secure": false, "dtmf": {"min_digits": 4, "max_digits": 6, "terminator": "", "inter_digit_ms": 900},
+            "model": "phone", "end_of_speech_ms": 1500,
+        });
+        assert_eq!(json!(heard(&format!("{AGENT}{field}"), &FieldSpec::default())), expected);
+    }
+
+    #[test]
+    fn a_short_menu_takes_one_key_unless_its_field_says_otherwise() {
+        let lengths = |text: &str, options| {
+            let keypad = heard(text, &menu(options)).dtmf;
+            keypad.min_digits..=keypad.max_digits
+        };
+        assert_eq!(lengths(AGENT, &["foot", "car"]), 1..=1);
+        assert_eq!(lengths(AGENT, &["foot", "12"]), 4..=6);
+        assert_eq!(lengths("FIELD:\n  DTMF: { digits: 1..2 }", &["foot", "car"]), 1..=2);
+    }
+
+    #[test]
+    fn the_mode_decides_whether_wider_words_follow() {
+        let hints = |mode| {
+            let field =
+                format!("FIELD:\n  ASR: {{ vocabulary: {{ mode: {mode}, terms: {{ en: [bus], cy: [bws, Car] }} }} }}");
+            heard(&format!("{AGENT}{field}"), &menu(&["foot", "car"])).hints
+        };
+        assert_eq!(hints("extend"), ["bws", "Car", "ferry", "foot"]);
+        assert_eq!(hints("replace"), ["bws", "Car"]);
+        assert_eq!(hints("none"), [""; 0]);
+    }
+
+    #[test]
+    fn unusable_and_sensitive_terms_are_dropped() {
+        let text = "FIELD:\n  ASR: { vocabulary: { terms: \"{{ports}}\" } }";
+        let plain = json!(["", "a, b", "x\ny", "w".repeat(101), {"phrase": "Uig", "boost": 20}, "Uig", 7]);
+        let mut ports = Value::from_json(&plain).unwrap().as_list().unwrap().to_vec();
+        ports.push(Value::from("Secret").redacted());
+        ports.extend((100..900).map(Value::count));
+        let mut scope = Variables::default().with("ports", ports.into_iter().collect());
+        let heard = heard_with(text, &FieldSpec::default(), &mut scope);
+        assert_eq!(heard.hints[..3], ["Uig", "7", "100"]);
+        assert_eq!((heard.hints.len(), json!(heard.boosts)), (500, json!({"Uig": 20})));
+    }
+
+    #[test]
+    fn a_lone_finish_key_means_what_the_field_says() {
+        let keyed = |keys, setting, asked: FieldSpec| {
+            let fragment = Fragment::clean(&format!("FIELD:\n  DTMF: {{ {setting} }}"));
+            without_terminator(keys, &fragment.layers(), Some(&asked))
+        };
+        assert_eq!(keyed("12##", "", FieldSpec::default()), Keyed::Keys("12#"));
+        assert_eq!(keyed("12#", "finishOnKey: none", FieldSpec::default()), Keyed::Keys("12#"));
+        assert_eq!(keyed("#", "", FieldSpec::default()), Keyed::Silence);
+        assert_eq!(keyed("#", "finishKeyAlone: input", FieldSpec::default()), Keyed::Keys(""));
+        assert_eq!(keyed("#", "finishKeyAlone: value", FieldSpec::default()), Keyed::Keys("#"));
+        assert_eq!(keyed("#", "finishKeyAlone: value", menu(&["foot"])), Keyed::Silence);
+    }
+
+    #[test]
+    fn the_agents_last_message_repeats_and_the_steps_does_not() {
+        let fragment = Fragment::clean(
+            "CONVERSATION:\n  listening:\n    on_no_input:\n      enabled: false\n      max_retries: 1\n      \
+             exhausted_message: Bye\n      messages:\n        - text: Hello?\n          ssml: <s>Hello?</s>\n\
+             VOICE:\n  ON_NO_INPUT: { enabled: true, max_retries: 2, messages: [\"Which port?\"] }",
+        );
+        let words = |message: Option<&Message>| message.map(Message::authored_words).unwrap_or_default();
+        let outcome = |step, count| match silence(step, &fragment.agent, count) {
+            Silence::Ignored => "ignored".to_owned(),
+            Silence::Reprompt { agent, step } => format!("{}|{}", words(agent), words(step)),
+            Silence::Exhausted(message) => words(message),
+        };
+        assert_eq!(
+            [1, 2, 3].map(|count| outcome(Some(&fragment.step), count)),
+            ["Hello?|Which port?", "Hello?|", "Bye"]
+        );
+        assert_eq!(outcome(None, 1), "ignored");
+    }
+}

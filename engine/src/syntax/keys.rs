@@ -29,9 +29,9 @@ impl<'n> Keys<'n> {
         Self { takes_camel_case: false, ..self }
     }
 
-    /// Whether this very node is one of the block's, taken or not.
-    pub(crate) fn includes(&self, node: &Node) -> bool {
-        self.given.iter().any(|given| std::ptr::eq(*given, node))
+    /// Whether one of the block's keys, taken or not, passes `test`.
+    pub(crate) fn any(&self, test: impl Fn(&Node) -> bool) -> bool {
+        self.given.iter().any(|node| test(node))
     }
 
     /// A single-valued key. If it is written twice, the later wins.

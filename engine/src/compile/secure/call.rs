@@ -1,13 +1,13 @@
 //! Reads `CALL tool WITH: { ... } AS: name`, the one place where a secure value may be named.
 
 use super::{ROOT, is_name, take_references};
-use crate::compile::content::sole_placeholder;
+use crate::compile::content::{by_key, sole_placeholder};
 use crate::compile::context::Context;
 use crate::diagnostic::{Code, nearest};
 use crate::expr::Expr;
 use crate::program::{SecureCall, SecureField};
 use crate::source::{Snippet, Span};
-use crate::syntax::{Keys, Node, unquoted, without_comment};
+use crate::syntax::{Node, unquoted, without_comment};
 use crate::value::Name;
 
 const CALL: &str = "CALL";
@@ -56,9 +56,7 @@ fn arguments(with: &Node, known: &[SecureField], cx: &mut Context) -> Vec<(Name,
         let help = "write `WITH: { card: \"{{secure.card}}\" }`";
         cx.report.add(Code::InvalidValue, with.value_span(), "`WITH` takes named arguments").help(help);
     }
-    let (strays, named): (Vec<&Node>, Vec<&Node>) = with.children().iter().partition(|node| node.key().is_empty());
-    Keys::new(strays).finish(cx.report);
-    named.into_iter().map(|node| (node.key().into(), argument(node, known, cx))).collect()
+    by_key(with.children(), cx).into_iter().map(|(name, node)| (name, argument(node, known, cx))).collect()
 }
 
 fn argument(node: &Node, known: &[SecureField], cx: &mut Context) -> Expr {

@@ -2,6 +2,7 @@
 
 use super::call::{CallLine, is_call};
 use super::{is_name, written_variable};
+use crate::compile::content::by_key;
 use crate::compile::context::Context;
 use crate::compile::{messages, voice};
 use crate::diagnostic::Code;
@@ -106,10 +107,9 @@ fn prompts_by_language(node: &Node, cx: &mut Context) -> ByLanguage<Message> {
     }
     let mut keys = Keys::of(node);
     let template = keys.take("template").map(|name| named_prompt(name, cx));
-    let (strays, texts): (Vec<&Node>, Vec<&Node>) = keys.rest().into_iter().partition(|text| text.key().is_empty());
-    Keys::new(strays).finish(cx.report);
+    let texts = by_key(keys.rest(), cx);
     let entry = |text: &Node| has_text(text, cx).then(|| (text.key().into(), messages::message(text, None, cx)));
-    let mut prompts = ByLanguage(texts.into_iter().filter_map(entry).collect());
+    let mut prompts = ByLanguage(texts.into_values().filter_map(entry).collect());
     prompts.0.extend(template.into_iter().flat_map(|message| ByLanguage::for_all(message).0));
     prompts
 }

@@ -2,6 +2,8 @@
 
 mod call;
 mod field;
+#[cfg(test)]
+mod tests;
 
 use call::{CallLine, is_call};
 use indexmap::IndexSet;

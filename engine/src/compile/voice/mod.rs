@@ -13,8 +13,8 @@ use settings::{block, choice, name, whole};
 use super::context::Context;
 use crate::diagnostic::Code;
 use crate::program::{Delivery, Hearing, Voice};
-use crate::syntax::{Keys, Node};
-use crate::value::Value;
+use crate::syntax::{Form, Keys, Node};
+use crate::value::{Value, parse_number};
 
 /// Valid upstream, with no effect here.
 const IGNORED_KEYS: &[&str] = &[
@@ -54,7 +54,7 @@ enum Place {
     Message,
     Field,
     Tool,
-    Step,
+    Step { responds: bool },
     Agent,
     SecureField,
 }
@@ -81,9 +81,10 @@ pub(super) fn of_secure_field(collect: &Node, cx: &mut Context) -> Voice {
 /// Takes `VOICE`, and those of its keys that may also stand bare in a step.
 pub(super) fn of_step(keys: &mut Keys, cx: &mut Context) -> Voice {
     let bare = barge_in_layer(keys, cx);
-    let mut step = keys.take("VOICE").map(|voice| read_voice(voice, Place::Step, cx)).unwrap_or_default().over(&bare);
+    let place = Place::Step { responds: keys.any(|key| key.is("RESPOND")) };
+    let mut step = keys.take("VOICE").map(|voice| read_voice(voice, place, cx)).unwrap_or_default().over(&bare);
     match keys.take("ON_NO_INPUT") {
-        Some(policy) if policy.form() == crate::syntax::Form::Yaml => step.hearing = Some(silence_alone(policy, cx)),
+        Some(policy) if policy.form() == Form::Yaml => step.hearing = Some(silence_alone(policy, cx)),
         Some(policy) => report_misplaced_policy(policy, cx),
         None => {}
     }
@@ -129,13 +130,13 @@ fn silence_alone(policy: &Node, cx: &mut Context) -> Arc<Hearing> {
 fn read_voice(node: &Node, place: Place, cx: &mut Context) -> Voice {
     let node = block(node, cx);
     let mut keys = Keys::of(&node);
-    // At these places they would replace every message.
-    if matches!(place, Place::Tool | Place::Agent) {
+    // These places have no one message for the words to replace.
+    if matches!(place, Place::Tool | Place::Agent | Place::Step { responds: false }) {
         keys.ignore(&["PLAIN_TEXT", "SSML"], cx.report);
     }
     let mut voice = Voice::from(delivery(&mut keys, cx));
     match keys.take("ON_NO_INPUT") {
-        Some(policy) if place == Place::Step => voice.hearing = Some(silence_alone(policy, cx)),
+        Some(policy) if matches!(place, Place::Step { .. }) => voice.hearing = Some(silence_alone(policy, cx)),
         Some(policy) => report_misplaced_policy(policy, cx),
         None => {}
     }
@@ -164,7 +165,7 @@ fn delivery(keys: &mut Keys, cx: &mut Context) -> Delivery {
 }
 
 fn speed(node: &Node, cx: &mut Context) -> Option<serde_json::Number> {
-    let rate = crate::value::parse_number(node.word(cx.report).text()).filter(|&rate| rate > 0.0);
+    let rate = parse_number(node.word(cx.report).text()).filter(|&rate| rate > 0.0);
     if rate.is_none() {
         settings::invalid(node, "a number above 0", "write 1 for the normal rate, or such as 0.9 for slower", cx);
     }
@@ -185,4 +186,65 @@ fn report_misplaced_policy(policy: &Node, cx: &mut Context) {
     cx.report
         .add(Code::VoiceNoInputIllegalPlacement, policy.span(), "a silence policy cannot be written here")
         .help("move it into the step's own `VOICE:`, or to `CONVERSATION.listening.on_no_input`");
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compile::fragment::Fragment;
+
+    #[test]
+    fn each_fault_in_a_fields_settings_has_its_own_code() {
+        let cases = [
+            ("ASR: { vendor: x }", "GATHER_ASR_UNKNOWN_KEY vendor"),
+            ("ASR: { no_input_timeout_ms: 999 }", "VOICE_INVALID_VALUE 999"),
+            ("ASR: { vocabulary: { mode: merge } }", "VOICE_INVALID_VALUE merge"),
+            ("ASR: { vocabulary: { terms: [{ phrase: a, boost: 101 }] } }", "VOICE_INVALID_VALUE 101"),
+            ("ASR: { vocabulary: { terms: {{towns}} } }", "GATHER_ASR_TERMS_BINDING_INVALID {{towns}}"),
+            ("ASR: { vocabulary: { terms: \"a {{b}}\" } }", "GATHER_ASR_TERMS_BINDING_INVALID \"a {{b}}\""),
+            ("ASR: { vocabulary: { terms: [a, \"{{b}}\"] } }", "GATHER_ASR_TERMS_BINDING_INVALID {{b}}"),
+            ("ASR: { vocabulary: { terms: \"{{user.towns}}\" } }", "GATHER_ASR_TERMS_BINDING_FORBIDDEN user.towns"),
+            ("ASR: { vocabulary: { terms: { en: \"{{_own}}\" } } }", "GATHER_ASR_TERMS_BINDING_FORBIDDEN _own"),
+            ("DTMF: { finishOnKey: \"0\" }", "GATHER_DTMF_FINISH_KEY_INVALID \"0\""),
+            ("DTMF: { digits: 6..4 }", "VOICE_INVALID_VALUE 6..4"),
+            ("DTMF: { digits: 1..33 }", "VOICE_INVALID_VALUE 1..33"),
+            ("DTMF: { length: 4 }", "VOICE_INVALID_VALUE length"),
+            ("VOICE: { BARGE_IN: true }", "VOICE_INVALID_BARGE_IN true"),
+            ("VOICE: { LISTENING: background }", "VOICE_LISTENING_CALL_LEVEL_ONLY LISTENING"),
+            ("VOICE: { ON_NO_INPUT: { max_retries: 1 } }", "VOICE_NO_INPUT_ILLEGAL_PLACEMENT ON_NO_INPUT"),
+            ("VOICE: { STREAMING: false }", "IGNORED STREAMING"),
+            ("VOICE: loud", "VOICE_INVALID_VALUE loud"),
+        ];
+        for (text, problem) in cases {
+            assert_eq!(Fragment::problems(&format!("FIELD:\n  {text}")), [problem], "{text}");
+        }
+    }
+
+    #[test]
+    fn what_needs_a_model_or_has_no_effect_is_reported() {
+        let problems = Fragment::problems(
+            "CONVERSATION:\n  speaking:\n    tone: warm\n  listening:\n    mode: background\n    \
+             on_no_input: { mode: dynamic, relaxed_interval_ms: 9, max_retries: 21 }",
+        );
+        let expected = [
+            "IGNORED speaking",
+            "IGNORED mode",
+            "NEEDS_MODEL dynamic",
+            "IGNORED relaxed_interval_ms",
+            "VOICE_INVALID_VALUE 21",
+        ];
+        assert_eq!(problems, expected);
+    }
+
+    #[test]
+    fn spoken_words_with_no_respond_to_replace_are_noted() {
+        assert_eq!(Fragment::problems("VOICE: { PLAIN_TEXT: Hello }"), ["IGNORED PLAIN_TEXT"]);
+    }
+
+    #[test]
+    fn yaml_reads_as_the_line_form_does() {
+        let fragment =
+            Fragment::clean("field:\n  dtmf: {digits: 2..3, finishOnKey: '*'}\non_no_input: {on_exhausted: bye}");
+        assert_eq!(fragment.field.digits(), Some(2..=3));
+        assert_eq!(fragment.step.on_exhausted().unwrap().text(), "bye");
+    }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+use crate::compile::content::by_key;
 use crate::compile::context::Context;
 use crate::diagnostic::Code;
 use crate::syntax::{Keys, Node};
@@ -52,11 +53,9 @@ pub(super) fn invalid(node: &Node, expected: &str, help: &str, cx: &mut Context)
 
 /// Ends a block that upstream fills with many keys that have no effect here.
 pub(super) fn ignore_rest(mut keys: Keys, cx: &mut Context) {
-    let (strays, others): (Vec<&Node>, Vec<&Node>) = keys.rest().into_iter().partition(|node| node.key().is_empty());
-    for node in others {
+    for node in by_key(keys.rest(), cx).into_values() {
         let help = "check its spelling, or remove it unless the flow also runs upstream";
         cx.report.add(Code::Ignored, node.span(), format!("`{}` has no effect here", node.key())).help(help);
     }
-    Keys::new(strays).finish(cx.report);
     keys.finish(cx.report);
 }
