@@ -5,6 +5,7 @@
 mod compile;
 mod diagnostic;
 mod expr;
+mod http;
 mod input;
 mod pattern;
 mod program;
@@ -18,6 +19,7 @@ mod understand;
 mod value;
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use http::{ClientCredentials, HttpBinding, HttpRequest};
 pub use input::{Channel, Input, Press, Refusal, Start, ToolError};
 pub use request::Request;
 pub use source::{Location, Source};

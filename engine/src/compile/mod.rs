@@ -10,4 +10,5 @@ mod json;
 mod messages;
 mod rich;
 mod secure;
+pub(crate) mod tools;
 mod voice;

@@ -1,0 +1,98 @@
+//! The body of a request.
+
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value as Json};
+
+use super::url::{encoded, form_pairs};
+use super::values::{Values, invalid_argument, items, printed};
+use crate::expr::escape_xml;
+use crate::input::ToolError;
+use crate::program::{Binding, BindingText, BodyType, Part, Payload};
+
+pub(super) fn content_type(body_type: BodyType) -> &'static str {
+    match body_type {
+        BodyType::Json => "application/json",
+        BodyType::Form => "application/x-www-form-urlencoded",
+        BodyType::Xml => "application/xml; charset=utf-8",
+        BodyType::Text => "text/plain; charset=utf-8",
+    }
+}
+
+pub(super) fn build(
+    binding: &Binding,
+    unused: &Map<String, Json>,
+    values: &Values,
+) -> Result<Option<String>, ToolError> {
+    let body = match (&binding.payload, binding.body_type) {
+        (Payload::Query | Payload::Nowhere, _) => return Ok(None),
+        (Payload::Template(template), BodyType::Json) => json_from(template, values)?,
+        (Payload::Template(template), BodyType::Form) => values.escaped(template, encoded)?,
+        (Payload::Template(template), BodyType::Xml) => values.escaped(template, escape_xml)?,
+        (Payload::Template(template), BodyType::Text) => values.plain(template)?,
+        (Payload::Body, BodyType::Form) => form_pairs(unused).collect::<Vec<_>>().join("&"),
+        (Payload::Body, BodyType::Xml) => xml_document(unused)?,
+        (Payload::Body, BodyType::Text) if unused.len() <= 1 => unused.values().map(printed).collect(),
+        (Payload::Body, BodyType::Json | BodyType::Text) => Json::Object(unused.clone()).to_string(),
+    };
+    Ok(Some(body))
+}
+
+/// Whether `template` gives JSON whatever its arguments are.
+pub(crate) fn is_json_template(template: &BindingText) -> bool {
+    // `true` is a value outside a string, and completes no number or `\u` escape. Its space ends a lone backslash.
+    let sample = template.parts.iter().map(|part| if let Part::Literal(text) = part { text } else { " true" });
+    serde_json::from_str::<IgnoredAny>(&sample.collect::<String>()).is_ok()
+}
+
+/// Within a string a placeholder is more of that string. Outside one it is a whole value.
+fn json_from(template: &BindingText, values: &Values) -> Result<String, ToolError> {
+    let mut json = String::new();
+    let mut is_in_string = false;
+    for part in &template.parts {
+        match part {
+            Part::Literal(text) => {
+                is_in_string ^= unescaped_quotes(text) % 2 == 1;
+                json.push_str(text);
+            }
+            _ if is_in_string => {
+                let quoted = Json::from(values.part(part)?).to_string();
+                json.push_str(quoted.get(1..quoted.len() - 1).unwrap_or_default());
+            }
+            Part::Argument { name, keys } => json.push_str(&values.argument(name, keys).to_string()),
+            Part::Setting(variable) => {
+                let text = values.setting(variable)?;
+                json.push_str(&serde_json::from_str(&text).unwrap_or(Json::String(text)).to_string());
+            }
+        }
+    }
+    Ok(json)
+}
+
+fn unescaped_quotes(json: &str) -> usize {
+    json.replace(r"\\", "").replace("\\\"", "").matches('"').count()
+}
+
+fn xml_document(arguments: &Map<String, Json>) -> Result<String, ToolError> {
+    let mut xml = String::from("<request>");
+    for (name, value) in arguments {
+        write_elements(&mut xml, name, value)
+            .ok_or_else(|| invalid_argument(name, "holds a key that cannot be the name of an XML element"))?;
+    }
+    Ok(xml + "</request>")
+}
+
+/// One element, or one for each item of a list.
+fn write_elements(xml: &mut String, name: &str, value: &Json) -> Option<()> {
+    let is_name = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.'));
+    is_name.then_some(())?;
+    for item in items(value) {
+        xml.extend(["<", name, ">"]);
+        match item {
+            Json::Object(members) => members.iter().try_for_each(|(key, member)| write_elements(xml, key, member))?,
+            _ => xml.push_str(&escape_xml(&printed(item))),
+        }
+        xml.extend(["</", name, ">"]);
+    }
+    Some(())
+}
