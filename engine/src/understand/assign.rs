@@ -6,6 +6,7 @@ use super::english::clause::{self, Link};
 use super::english::cues::{self, Counted, Movement, Role};
 use super::profile::{Kind, Profile};
 use super::reading::{Reading, only};
+use super::utterance::back;
 use super::{Evidence, FieldType, Standing};
 
 /// How many words before a value a cue may stand.
@@ -92,9 +93,8 @@ fn cued_claim(reading: &Reading, candidate: &Candidate, lead_start: usize, last_
         }
         if cues::follows_for(reply, span.start) && !is_money {
             let counted = cues::counted_before(reply, span, lead_start).filter(|_| !candidate.meaning.is_calendar());
-            let by_name = || {
-                taker(&|field| field.traits.counts.is_empty() && field.has_cue(reply.word(span.start.wrapping_sub(2))))
-            };
+            let by_name =
+                || taker(&|field| field.traits.counts.is_empty() && field.has_cue(reply.word(back(span.start, 2))));
             return counted.and_then(by_count).or_else(by_name).map_or(Claim::Free, cued);
         }
     }

@@ -12,6 +12,11 @@ const MAX_REPLY_CHARS: usize = 10_000;
 /// A run of tokens.
 pub(crate) type Span = Range<usize>;
 
+/// The position so many tokens earlier. Before the first token, it is one that no reply has.
+pub(super) fn back(at: usize, steps: usize) -> usize {
+    at.checked_sub(steps).unwrap_or(usize::MAX / 2)
+}
+
 /// A run of letters, a run of digits, or one other character.
 struct Token {
     bytes: Range<usize>,
@@ -94,7 +99,7 @@ impl<'t> Utterance<'t> {
     }
 
     pub(super) fn word_before(&self, at: usize) -> &str {
-        self.word(at.wrapping_sub(1))
+        self.word(back(at, 1))
     }
 
     /// The tokens of a span in lower case, less its marks.
@@ -130,7 +135,7 @@ impl<'t> Utterance<'t> {
 
     /// Whether the token touches the one before it.
     pub(super) fn is_glued(&self, at: usize) -> bool {
-        let pair = self.tokens.get(at.wrapping_sub(1)).zip(self.tokens.get(at));
+        let pair = self.tokens.get(back(at, 1)).zip(self.tokens.get(at));
         pair.is_some_and(|(before, token)| before.bytes.end == token.bytes.start)
     }
 
@@ -172,7 +177,7 @@ impl<'t> Utterance<'t> {
 
     pub(super) fn bytes(&self, span: Span) -> Range<usize> {
         let start = self.tokens.get(span.start).map_or(self.text.len(), |token| token.bytes.start);
-        let last = self.tokens.get(span.end.wrapping_sub(1));
+        let last = self.tokens.get(back(span.end, 1));
         start..last.map_or(start, |token| token.bytes.end.max(start))
     }
 

@@ -2,7 +2,7 @@
 
 use super::lexicon::{self, Class};
 use crate::understand::Utterance;
-use crate::understand::utterance::Span;
+use crate::understand::utterance::{Span, back};
 
 word_list! { pub(crate) is_punctuation: "," ";" "." "!" "?" ":" "…" "—" }
 word_list! { is_abbreviation: "dr" "mr" "mrs" "ms" "st" "mt" "ft" "jr" "sr" "prof" "vs" }
@@ -33,7 +33,7 @@ pub(crate) fn ends_clause(reply: &Utterance, at: usize) -> bool {
 
 fn is_exception(reply: &Utterance, at: usize) -> bool {
     matches!(reply.word_before(at), "anything" | "everything" | "anywhere" | "anytime" | "all")
-        || reply.word(at.wrapping_sub(2)) == "any"
+        || reply.word(back(at, 2)) == "any"
 }
 
 /// The clauses that hold a word, in order.

@@ -4,7 +4,7 @@ use super::cues::Role;
 use super::traits::{self, Naming, Traits};
 use super::{clause, lexicon};
 use crate::understand::Utterance;
-use crate::understand::utterance::Span;
+use crate::understand::utterance::{Span, back};
 
 /// The most words between "my" and "is" in "my old account number is".
 const LONGEST_SUBJECT: usize = 5;
@@ -27,8 +27,7 @@ pub(crate) fn without_courtesy(reply: &Utterance, Span { mut start, mut end }: S
     while start + 2 < end && lexicon::is_filler(reply.word(start)) && is_pause(start + 1) {
         start = (start + 1..end).find(|&at| !is_pause(at)).unwrap_or(end);
     }
-    let is_dotted_abbreviation =
-        |stop: usize| reply.is(stop.wrapping_sub(2), ".") && reply.word_before(stop).len() == 1;
+    let is_dotted_abbreviation = |stop: usize| reply.is(back(stop, 2), ".") && reply.word_before(stop).len() == 1;
     if start < end && (reply.is(end - 1, "!") || (reply.is(end - 1, ".") && !is_dotted_abbreviation(end - 1))) {
         end -= 1;
     }

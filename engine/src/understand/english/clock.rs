@@ -4,6 +4,7 @@ use super::lexicon::{self, Class};
 use super::{Parsed, number};
 use crate::understand::Utterance;
 use crate::understand::calendar::Clock;
+use crate::understand::utterance::back;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DayPart {
@@ -72,7 +73,7 @@ pub(super) fn meridiem(reply: &Utterance, at: usize) -> Parsed<DayPart> {
         let is_inner_stop = reply.is(end, ".") && reply.is_word(end + 1) && !reply.is_capitalised(end + 1);
         return Some((part, end + usize::from(is_inner_stop)));
     }
-    let is_led = matches!(reply.word(at.wrapping_sub(2)), "at" | ":" | "around" | "by");
+    let is_led = matches!(reply.word(back(at, 2)), "at" | ":" | "around" | "by");
     (is_led && reply.is_glued(at) && !reply.is_capitalised(at)).then_some((part, at + 1))
 }
 

@@ -3,7 +3,7 @@
 use super::clause;
 use super::lexicon::{self, Class};
 use crate::understand::Utterance;
-use crate::understand::utterance::Span;
+use crate::understand::utterance::{Span, back};
 
 /// How far back in its clause a word may say which end of a period a day is.
 const ROLE_REACH: usize = 14;
@@ -102,7 +102,7 @@ pub(crate) fn counted_before(reply: &Utterance, number: &Span, clause_start: usi
         return None;
     }
     let start = number.start - usize::from(matches!(reply.word_before(number.start), "just" | "only"));
-    match (reply.word(start.wrapping_sub(2)), reply.word_before(start)) {
+    match (reply.word(back(start, 2)), reply.word_before(start)) {
         ("stay" | "staying", "for") => Some(Counted::Days),
         (_, "for") | ("we", "are") | (_, "we're") => Some(Counted::People),
         _ => (clause_start..start).rev().take(3).find_map(|at| counted(reply.word(at))),
@@ -123,8 +123,8 @@ word_list! { pub(super) is_street:
 pub(crate) fn is_part_of_name(reply: &Utterance, number: &Span) -> bool {
     let is_name =
         |at: usize| reply.is_capitalised(at) && lexicon::may_be_noun(reply, at) && !is_counted(reply.word(at));
-    let before = number.start.wrapping_sub(1);
-    let follows_name = is_name(before) && reply.is_word(before.wrapping_sub(1)) && !reply.is_capitalised(before - 1);
+    let before = back(number.start, 1);
+    let follows_name = is_name(before) && reply.is_word(back(before, 1)) && !reply.is_capitalised(before - 1);
     let is_address = is_name(number.end)
         && (reply.word(number.start).len() > 2 || (1..4).any(|ahead| is_street(reply.word(number.end + ahead))));
     (follows_name && !lexicon::may_be_noun(reply, number.end)) || is_address || reply.word_before(number.start) == "#"

@@ -6,6 +6,7 @@ use super::lexicon::{self, Class};
 use super::{Parsed, clock, cues, money, number, relative};
 use crate::understand::Utterance;
 use crate::understand::calendar::{Base, Day, Which, Year};
+use crate::understand::utterance::back;
 
 /// Any one day, or a period that was offered as one.
 pub(crate) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
@@ -40,7 +41,7 @@ fn numeric(reply: &Utterance, at: usize) -> Parsed<Base> {
     if !matches!(mark, "/" | "-" | ".") || !is_chained(at + 1) || is_chained(at + 5) && is_chained(at + 3) {
         return None;
     }
-    if reply.is_digits(at.wrapping_sub(2)) && is_chained(at - 1) {
+    if reply.is_digits(back(at, 2)) && is_chained(at - 1) {
         return None;
     }
     let second = reply.digits(at + 2, 1..=2)?;

@@ -5,7 +5,7 @@ use super::lexicon::{self, Class};
 use super::traits::{self, Naming, Traits};
 use super::{aside, clause, cleaning, number, yes_no};
 use crate::understand::Utterance;
-use crate::understand::utterance::Span;
+use crate::understand::utterance::{Span, back};
 
 /// No name has more tokens, which also keeps the search linear.
 const LONGEST_NAME: usize = 16;
@@ -62,7 +62,7 @@ impl Names<'_> {
         while let Some(after) = self.continuation(end).filter(|_| end < start + LONGEST_NAME) {
             end = after;
         }
-        let is_dotted = reply.is(end, ".") && reply.is(end.wrapping_sub(2), ".") && reply.word_before(end).len() == 1;
+        let is_dotted = reply.is(end, ".") && reply.is(back(end, 2), ".") && reply.word_before(end).len() == 1;
         Some(start..end + usize::from(is_dotted))
     }
 
@@ -121,8 +121,8 @@ impl Names<'_> {
 
     /// The word that leads to a name, past "the".
     fn lead(&self, at: usize) -> usize {
-        let before = at.wrapping_sub(1);
-        if self.reply.is(before, "the") { before.wrapping_sub(1) } else { before }
+        let before = back(at, 1);
+        if self.reply.is(before, "the") { back(before, 1) } else { before }
     }
 
     fn role_of(&self, lead: usize) -> Option<Role> {
@@ -157,8 +157,8 @@ impl Names<'_> {
             Naming::Place if is_locative(word) || self.role_of(lead).is_some() => Some(Fit::Likely),
             Naming::Place => (!matches!(word, "a" | "an" | "some" | "with")).then_some(Fit::Possible),
             Naming::OwnName => {
-                let is_led = (1..=3)
-                    .any(|back| cleaning::lead_in(reply, run.start.wrapping_sub(back), traits) == Some(run.start));
+                let is_led =
+                    (1..=3).any(|steps| cleaning::lead_in(reply, back(run.start, steps), traits) == Some(run.start));
                 (is_led || word == "under" || self.starts_sentence(run.start)).then_some(Fit::Likely)
             }
             _ if matches!(word, "in" | "near" | "around" | "from") && reply.word_before(lead) != "interested" => {

@@ -3,6 +3,7 @@
 use super::lexicon::{self, Class};
 use super::{Parsed, digits, money, units};
 use crate::understand::Utterance;
+use crate::understand::utterance::back;
 
 /// Stands for digits that are no number ("8,5") or that are too many to hold.
 const UNREADABLE: f64 = f64::NAN;
@@ -20,7 +21,7 @@ pub(crate) fn number(reply: &Utterance, at: usize, measures: bool) -> Parsed<f64
 
 /// A hyphen that touches the word before it, or that follows a number, is no sign.
 pub(super) fn after_minus(reply: &Utterance, at: usize) -> usize {
-    let before = at.wrapping_sub(1);
+    let before = back(at, 1);
     let is_sign = match reply.word(at) {
         "minus" | "negative" => !reply.class(before).is_number(),
         "-" if at == 0 => true,
@@ -64,14 +65,14 @@ pub(super) fn shift(value: f64, power: impl Into<i32>) -> f64 {
 }
 
 fn abbreviated_scale(reply: &Utterance, at: usize, measures: bool) -> Option<u8> {
-    if !reply.is_digits(at.wrapping_sub(1)) || (reply.is_glued(at + 1) && reply.is_digits(at + 1)) {
+    if !reply.is_digits(back(at, 1)) || (reply.is_glued(at + 1) && reply.is_digits(at + 1)) {
         return None;
     }
     match reply.raw(at) {
         "k" | "K" if !measures => Some(3),
         "M" | "MM" if !measures => Some(6),
         "mil" | "mn" | "mln" => Some(6),
-        "B" if reply.is_glued(at) && reply.word(at - 1).len() == 1 && reply.is(at.wrapping_sub(2), ".") => Some(9),
+        "B" if reply.is_glued(at) && reply.word(at - 1).len() == 1 && reply.is(back(at, 2), ".") => Some(9),
         "bn" | "bln" => Some(9),
         _ => None,
     }
@@ -250,7 +251,7 @@ pub(crate) fn ordinal(reply: &Utterance, at: usize) -> Parsed<u32> {
 /// Whether the number in `at..end` is really a pronoun, an idiom or part of a code ("B12").
 pub(crate) fn is_no_quantity(reply: &Utterance, at: usize, end: usize) -> bool {
     let glued_before = reply.is_glued(at) && reply.is_letters(at - 1);
-    let hyphened = reply.joins_digits(at.wrapping_sub(1), "-") && reply.is_letters(at.wrapping_sub(2));
+    let hyphened = reply.joins_digits(back(at, 1), "-") && reply.is_letters(back(at, 2));
     let glued_after = reply.is_glued(end) && reply.is_letters(end) && !units::may_touch_digits(reply.word(end));
     let is_single_word = end == at + 1;
     glued_before
@@ -277,13 +278,13 @@ fn is_pronoun_one(reply: &Utterance, at: usize) -> bool {
     if lexicon::may_be_noun(reply, next_at) && (super::cues::is_counted(next) || !picks_one_out(before)) {
         return false;
     }
-    let is_described = |back: usize| {
+    let is_described = |steps: usize| {
         let is_adjective = |at| reply.is_letters(at) && !lexicon::is_function_word(reply.word(at));
-        let start = at.wrapping_sub(back + 1);
+        let start = back(at, steps + 1);
         matches!(reply.word(start), "the" | "that" | "this" | "a" | "an") && (start + 1..at).all(is_adjective)
     };
-    let seeker = if before == "me" { reply.word(at.wrapping_sub(2)) } else { before };
-    let is_request_to_change = matches!(reply.word(at.wrapping_sub(2)), "make" | "change");
+    let seeker = if before == "me" { reply.word(back(at, 2)) } else { before };
+    let is_request_to_change = matches!(reply.word(back(at, 2)), "make" | "change");
     let is_placed = matches!(next, "in" | "near" | "that" | "that's" | "which" | "where" | "with" | "around" | "from");
     let is_sought =
         matches!(before, "for" | "me") && reply.holds(at.saturating_sub(3)..at, &["look", "looking", "search"]);

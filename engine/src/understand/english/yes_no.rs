@@ -6,7 +6,7 @@ use super::clause;
 use super::lexicon::{self, Class};
 use super::traits::Traits;
 use crate::understand::Utterance;
-use crate::understand::utterance::Span;
+use crate::understand::utterance::{Span, back};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct YesNo {
@@ -209,7 +209,7 @@ fn plain_at(reply: &Utterance, at: usize, is_answered: bool) -> Option<Answer> {
     if !yes && !is_no(word) {
         return None;
     }
-    let is_negated = (1..=2).any(|back| reply.class(at.wrapping_sub(back)) == Class::Negation) && reply.is_word(at - 1);
+    let is_negated = (1..=2).any(|steps| reply.class(back(at, steps)) == Class::Negation) && reply.is_word(at - 1);
     // The "no" of "yes, with no onions" is about the onions.
     let is_determiner =
         word == "no" && at > 0 && !clause::ends_clause(reply, at - 1) && lexicon::may_be_noun(reply, at + 1);
