@@ -1,9 +1,8 @@
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::expr::{EvalError, Scope};
+use crate::compile::fragment::Variables;
 use crate::program::Message;
-use crate::time::Timestamp;
 use crate::value::{Object, Value};
 
 /// The tools of a document, and each diagnostic as its code and the text that it underlines.
@@ -42,34 +41,8 @@ pub(crate) fn tool(lines: &str) -> Tool {
     compiled.tools.remove(0)
 }
 
-#[derive(Default)]
-struct Variables {
-    values: Object,
-    errors: usize,
-}
-
-impl Scope for Variables {
-    fn variable(&mut self, name: &str) -> Value {
-        self.values.get(name).cloned().unwrap_or_default()
-    }
-    fn locale_text(&mut self, _: &str) -> Value {
-        Value::Null
-    }
-    fn now(&self) -> Timestamp {
-        Timestamp::default()
-    }
-    fn next_random(&mut self) -> u64 {
-        0
-    }
-    fn matched(&mut self, _: Value) {}
-    fn error(&mut self, _: EvalError) {
-        self.errors += 1;
-    }
-    fn printed_unset(&mut self, _: Span) {}
-}
-
 fn object(json: Json) -> Object {
-    Value::from_json(&json).unwrap().as_object().unwrap().clone()
+    Variables::of(json).values
 }
 
 fn json_of(object: Object) -> Json {
@@ -77,7 +50,7 @@ fn json_of(object: Object) -> Json {
 }
 
 fn filled(tool: &Tool, given: Json, variables: Json) -> Json {
-    json_of(tool.fill(object(given), &mut Variables { values: object(variables), errors: 0 }).unwrap())
+    json_of(tool.fill(object(given), &mut Variables::of(variables)).unwrap())
 }
 
 fn converted(kind: &str, argument: Json) -> Option<Json> {
