@@ -26,7 +26,17 @@ pub(super) fn assign(reading: &Reading, candidates: &mut [Candidate], is_correct
 fn give_cued(reading: &Reading, candidates: &mut [Candidate]) {
     // Words before an earlier day are about that day.
     let (mut last_day_end, mut last_end) = (0, 0);
+    let has_clear_time =
+        candidates.iter().any(|candidate| matches!(candidate.meaning, Meaning::Time { is_bare: false, .. }));
     for candidate in candidates {
+        // In "for 2 at 7pm" the 2 is no time.
+        if has_clear_time
+            && matches!(candidate.meaning, Meaning::Time { .. })
+            && cues::is_head_count(reading.reply, &candidate.span)
+            && let Some(amount) = candidate.other_meanings.pop()
+        {
+            candidate.meaning = amount;
+        }
         let is_day = matches!(candidate.meaning, Meaning::Day(_));
         let lead_start = candidate.clause.start.max(if is_day { last_day_end } else { last_end });
         if reading.takers(candidate).next().is_some() {
@@ -125,30 +135,34 @@ fn relate_to_earlier(reading: &Reading, candidates: &mut [Candidate], index: usi
             }
             first.claim = Claim::Dropped;
         }
-        Some(Link::Stretch) if !has_two_fields && fills_two_ends(reading, first, second) => {}
         Some(Link::Choice | Link::Stretch) if !has_two_fields => {
-            let claim = if first.claim == Claim::Free { second.claim } else { first.claim };
-            (first.claim, second.claim) = (claim, claim);
+            let shared = if first.claim == Claim::Free { second.claim } else { first.claim };
+            let claim =
+                |field: Option<usize>| field.map_or(Claim::Dropped, |field| Claim::Taken(field, Evidence::Cued));
+            let ends = two_ends(reading, first, second).filter(|_| link == Some(Link::Stretch));
+            (first.claim, second.claim) = ends.map_or((shared, shared), |(from, to)| (claim(from), claim(to)));
         }
         _ => {}
     }
 }
 
 /// "From X to Y" goes to the fields for those ends, else to the first two that are open.
-fn fills_two_ends(reading: &Reading, first: &mut Candidate, second: &mut Candidate) -> bool {
+fn two_ends(reading: &Reading, first: &Candidate, second: &Candidate) -> Option<(Option<usize>, Option<usize>)> {
+    let is_stated = cues::role_before(reading.reply, first.span.start, first.clause.start) == Some(Role::From);
+    let takers = reading.takers(first).filter(|(_, field)| field.is_single());
     let with_role =
-        |role| only(reading.takers(first).filter(|(_, field)| field.firm_role() == Some(role))).map(|(index, _)| index);
-    let first_two = || {
-        let mut open = reading
-            .takers(first)
-            .filter(|&(index, field)| reading.standing(index) == Standing::Open && field.is_single());
-        let is_stated = cues::role_before(reading.reply, first.span.start, first.clause.start) == Some(Role::From);
-        let is_count = matches!(second.meaning, Meaning::Amount(_, Some(_)));
-        open.next().zip(open.next()).filter(|_| is_stated && !is_count).map(|((from, _), (to, _))| (from, to))
-    };
-    let Some((from, to)) = with_role(Role::From).zip(with_role(Role::To)).or_else(first_two) else { return false };
-    (first.claim, second.claim) = (Claim::Taken(from, Evidence::Cued), Claim::Taken(to, Evidence::Cued));
-    true
+        |role| only(takers.clone().filter(|(_, field)| field.firm_role() == Some(role))).map(|(index, _)| index);
+    let mut open = takers.clone().map(|(index, _)| index).filter(|&index| reading.standing(index) == Standing::Open);
+    let is_count = matches!(second.meaning, Meaning::Amount(_, Some(_)));
+    match ((with_role(Role::From), with_role(Role::To)), open.next(), open.next()) {
+        (ends @ (Some(_), Some(_)), ..) => Some(ends),
+        (_, from, to @ Some(_)) if is_stated && !is_count => Some((from, to)),
+        // Asked only for one end of a period, the user gave both.
+        (ends @ ((Some(_), None) | (None, Some(_))), ..) if is_stated && matches!(first.meaning, Meaning::Day(_)) => {
+            Some(ends)
+        }
+        _ => None,
+    }
 }
 
 fn is_money(meaning: &Meaning) -> bool {

@@ -72,8 +72,11 @@ fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<Cued
         let run = with_names(reading, field, candidates, |names| names.run(value.start));
         value = run.filter(|run| run.end >= value.end || clause::is_slight(reply.word(run.end))).unwrap_or(value);
     }
-    let is_answer =
-        !value.is_empty() && clause::negation(reply, start).is_none() && !aside::is_aside(reply, &value, &field.traits);
+    let is_wrapped = !value.is_empty() && with_names(reading, field, candidates, |names| names.is_wrapped(&value));
+    let is_answer = !value.is_empty()
+        && !is_wrapped
+        && clause::negation(reply, start).is_none()
+        && !aside::is_aside(reply, &value, &field.traits);
     is_answer.then(|| CuedText { field: index, words: at..value.end, value })
 }
 
@@ -134,20 +137,28 @@ impl AskedText<'_> {
         let cleaned = cleaning::clean(reply, first.clone(), traits);
         let own = || self.cued.iter().filter(|text| text.field == self.index);
         let is_cued_later = own().any(|text| text.words.start > cleaned.start) && traits.naming != Naming::Open;
-        if cleaned.is_empty() || is_cued_later || self.is_out_of_turn(first, &cleaned, candidates) {
+        // In "Oh, bother. We are late" the small letters show that the first words are no name.
+        let is_remark = traits.naming.is_proper()
+            && !later.is_empty()
+            && reply.is_capitalised(0)
+            && !reply.slice(cleaned.clone()).contains(|letter: char| letter.is_uppercase() || letter.is_numeric())
+            && cleaned.start == first.start
+            && aside::is_aside(reply, later.first()?, traits)
+            && !aside::is_preamble(reply, later.first()?);
+        if cleaned.is_empty() || is_remark || is_cued_later || self.is_out_of_turn(first, &cleaned, candidates) {
             return match own().next() {
                 Some(_) => only(own()).map(|text| text.value.clone()),
                 None => self.search(candidates),
             };
         }
-        let is_wrapped = with_names(self.reading, self.field, candidates, |names| {
+        if with_names(self.reading, self.field, candidates, |names| {
             names.is_wrapped(&cleaned) || names.is_other_end(first.start)
-        });
-        if let Some(name) = is_wrapped.then(|| self.search(candidates)).flatten() {
-            return Some(name);
-        }
-        if with_names(self.reading, self.field, candidates, |names| names.is_other_end(first.start)) {
-            return None;
+        }) {
+            // A title may itself read like a sentence.
+            let name = self.search(candidates);
+            if name.is_some() || traits.naming != Naming::Title {
+                return name;
+            }
         }
         let value = self.extent(first, &cleaned, later, candidates);
         for candidate in candidates.iter_mut().filter(|candidate| value.contains(&candidate.span.start)) {
@@ -196,9 +207,13 @@ impl AskedText<'_> {
                 candidate.owner().is_some() || (self.field.traits.naming.is_proper() && is_dated(candidate))
             })
         };
+        let holds_day = self.field.traits.naming.is_proper()
+            && !reply.is_digits(cleaned.start)
+            && values().any(|candidate| is_dated(candidate) && candidate.span.len() > 1);
         let is_only_values = cleaned.clone().any(is_value)
             && cleaned.clone().all(|at| is_value(at) || !reply.is_word(at) || clause::is_slight(reply.word(at)));
         is_only_values
+            || holds_day
             || aside::is_aside(reply, cleaned, &self.field.traits)
             || values().any(is_telling)
             || self.others_text_in(clause)

@@ -1,7 +1,7 @@
 //! Clauses that are said beside the answer: greetings, questions, requests.
 
 use super::lexicon::{self, Class};
-use super::traits::Traits;
+use super::traits::{Naming, Traits};
 use super::{clause, yes_no};
 use crate::understand::Utterance;
 use crate::understand::utterance::Span;
@@ -82,6 +82,7 @@ word_list! {
 word_list! { is_vague:
     "something" "anything" "nothing" "somewhere" "anywhere" "nowhere" "someone" "anyone" "nobody" "whatever" "wherever"
     "else" "none" "bye" "goodbye" "nope" "nah" "correct" "right" "wrong" "fine" "later" "lot" "help" "one" "other"
+    "ready" "done" "busy" "confused" "lost" "interested" "hungry" "unsure" "different" "more" "options" "anyway" "nevermind" "wait" "oops" "wow" "exactly" "confirmed" "absolutely" "definitely"
 }
 
 fn is_only(reply: &Utterance, clause: &Span, phrases: &[&str]) -> bool {
@@ -106,20 +107,36 @@ pub(crate) fn is_aside(reply: &Utterance, clause: &Span, traits: &Traits) -> boo
         return false;
     }
     let is_empty = reply.words(clause.clone()).all(|word| lexicon::is_filler(word) || word == "no");
-    is_empty || is_question(reply, clause) || is_request(reply, clause) || (is_proper && is_sentence(reply, clause))
+    let is_title = traits.naming == Naming::Name && is_in_title_case(reply, clause);
+    let is_talk =
+        if is_proper { is_talk(reply, clause) } else { is_question(reply, clause) || is_request(reply, clause) };
+    is_empty || (is_talk && !is_title)
+}
+
+/// Whether the clause is a question, a request or any other sentence.
+pub(super) fn is_talk(reply: &Utterance, clause: &Span) -> bool {
+    is_question(reply, clause) || is_request(reply, clause) || is_sentence(reply, clause)
+}
+
+/// "You Are My Sunshine".
+pub(super) fn is_in_title_case(reply: &Utterance, clause: &Span) -> bool {
+    let words = clause.clone().filter(|&at| reply.is_letters(at));
+    words.clone().count() > 2
+        && words.clone().all(|at| reply.is_capitalised(at))
+        && reply.slice(clause.clone()).contains(char::is_lowercase)
 }
 
 fn first_word(reply: &Utterance, clause: &Span) -> usize {
     clause.clone().find(|&at| reply.is_word(at) && !lexicon::is_filler(reply.word(at))).unwrap_or(clause.start)
 }
 
-pub(super) fn is_question(reply: &Utterance, clause: &Span) -> bool {
+fn is_question(reply: &Utterance, clause: &Span) -> bool {
     reply.is(clause.end, "?")
         || reply.word_before(clause.end) == "?"
         || clause::opens_question(reply, first_word(reply, clause))
 }
 
-pub(super) fn is_request(reply: &Utterance, clause: &Span) -> bool {
+fn is_request(reply: &Utterance, clause: &Span) -> bool {
     let start = first_word(reply, clause);
     reply.words(clause.clone()).any(is_request_word)
         || reply.any_phrase(start, &["make", "send", "cancel", "help me", "book a", "book an"]).is_some()
@@ -151,7 +168,15 @@ pub(super) fn is_sentence(reply: &Utterance, clause: &Span) -> bool {
     };
     let is_initials =
         clause.len() == 1 && reply.raw(start).len() == 2 && !reply.raw(start).contains(char::is_lowercase);
-    clause.clone().any(is_grammar)
+    // What is left of "I'm calling about a bill" once it is cleaned.
+    let is_participle =
+        ["ing", "ed"].iter().any(|ending| reply.raw(start).len() > 4 && reply.raw(start).ends_with(ending));
+    let is_predicate = is_participle
+        && start + 1 < clause.end
+        && lexicon::is_function_word(reply.word(start + 1))
+        && !reply.is_capitalised(start);
+    is_predicate
+        || clause.clone().any(is_grammar)
         || (is_command && !is_in_capitals)
         || (reply.words(clause.clone()).all(is_small_talk) && !is_initials)
 }

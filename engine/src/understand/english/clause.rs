@@ -197,3 +197,16 @@ pub(crate) fn is_negated(reply: &Utterance, at: usize) -> bool {
     let mut lead = (0..at).rev().take(REACH).take_while(|&at| !ends_clause(reply, at));
     lead.any(|at| negation(reply, at) == Some(true))
 }
+
+/// Whether the reply asks for something other than what was offered. "Sorry, what was that?" does not.
+pub(super) fn asks_for_change(reply: &Utterance) -> bool {
+    let is_quantity = |at: usize| {
+        matches!(reply.class(at), Class::Digits | Class::Small(2..) | Class::Tens(_) | Class::Weekday(_))
+            || matches!(reply.word(at), "today" | "tomorrow")
+    };
+    let states_wish =
+        reply.holds(reply.all(), &["want", "need", "prefer", "rather", "i'd like", "would like", "should be"]);
+    let is_plain =
+        reply.holds(reply.all(), &["instead", "make it", "make that"]) || speaks_of_change(reply, reply.all());
+    is_plain || (announces_correction(reply) && (states_wish || reply.all().any(is_quantity)))
+}

@@ -98,6 +98,9 @@ pub(crate) fn counted_after(reply: &Utterance, end: usize) -> Option<Counted> {
 
 /// What the words before a number suggest it counts: "a party of 4", "a table for two", "make the rooms 3".
 pub(crate) fn counted_before(reply: &Utterance, number: &Span, clause_start: usize) -> Option<Counted> {
+    if reply.any_phrase(back(number.start, 2), &["party of", "group of", "family of"]).is_some() {
+        return Some(Counted::People);
+    }
     if lexicon::may_be_noun(reply, number.end) {
         return None;
     }
@@ -223,4 +226,9 @@ pub(crate) fn none_at_all(reply: &Utterance, is_cue: impl Fn(&str) -> bool) -> O
         _ => false,
     };
     reply.all().find(is_none).map(|at| at..at + 1)
+}
+
+/// Whether a number stands as in "for 2", and is not the first of "for 6 or 7pm".
+pub(crate) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
+    follows_for(reply, number.start) && !matches!(reply.word(number.end), "or" | "to" | "-")
 }

@@ -123,7 +123,7 @@ fn month_first(reply: &Utterance, at: usize) -> Parsed<Base> {
         let (day, end) = number::ordinal(reply, reply.skip(reply.skip(reply.skip(end, ","), "on"), "the"))?;
         return Some((Base::InMonth { day, months }, end));
     }
-    let (month, end) = month(reply, at)?;
+    let (month, end) = month(reply, reply.skip(at, "the"))?;
     let start = skip_joiner(reply, end);
     if let Some(year) = reply.digits(start, 4..=4).filter(|_| reply.joins_digits(start + 1, "-")) {
         let day = reply.digits(start + 2, 1..=2)?;

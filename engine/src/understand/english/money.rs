@@ -96,7 +96,12 @@ fn cents(reply: &Utterance, at: usize, may_be_bare: bool) -> Parsed<u32> {
     let is_alone = match reply.class(end) {
         Class::End => true,
         Class::Mark => !reply.is_glued(end + 1),
-        _ => start == at && lexicon::is_function_word(reply.word(end)) && !matches!(reply.word(end), "am" | "of"),
+        _ => {
+            start == at
+                && !reply.is_glued(end)
+                && lexicon::is_function_word(reply.word(end))
+                && !matches!(reply.word(end), "am" | "of")
+        }
     };
     (may_be_bare && is_alone && !reply.is(at, ",")).then_some((cents, end))
 }

@@ -38,6 +38,14 @@ word_list! { introduces_name:
 
 word_list! { takes_infinitive: "want" "need" "like" "looking" "trying" "have" "wish" "love" "plan" "planning" "prefer" "able" "hoping" }
 
+word_list! { is_endorsement: "fine" "ok" "okay" "do" "where" "what" "who" "one" "best" "name" "my" }
+word_list! { proposes: "try" "check" "about" "search" "is" "be" "do" "pick" "choose" "prefer" "like" "want" "say" "think" "it" "," }
+
+word_list! { is_everyday_verb:
+    "need" "want" "stay" "eat" "visit" "leave" "fly" "travel" "book" "arrive" "return" "meet" "come" "pick" "rent" "think"
+    "ask" "know" "help" "move" "start" "bring" "drive" "attend" "order" "open" "close" "speak" "talk" "pass" "wait"
+}
+
 impl Names<'_> {
     fn is_name_word(&self, at: usize) -> bool {
         let reply = self.reply;
@@ -80,7 +88,8 @@ impl Names<'_> {
             "#" => return reply.is_digits(next).then_some(next + 1),
             "." => !clause::ends_sentence(reply, at),
             "," => self.traits.naming == Naming::Place && self.is_region(next),
-            "and" | ":" | "-" | "by" => matches!(self.traits.naming, Naming::Name | Naming::Title) && word != "by",
+            "and" | ":" | "-" | "at" => matches!(self.traits.naming, Naming::Name | Naming::Title),
+            "i" | "i'm" => reply.is_capitalised(at) && self.traits.naming != Naming::Place,
             "the" => false,
             _ => is_connector(word),
         };
@@ -102,21 +111,22 @@ impl Names<'_> {
     /// A capital that starts a sentence says little, so the words after it must.
     fn opening_run(&self, at: usize) -> Option<Span> {
         let (reply, word) = (self.reply, self.reply.word(at));
-        let is_common =
-            lexicon::is_function_word(word) || aside::is_command(word) || word == "book" || word.ends_with("ing");
-        if (is_common && word != "the") || aside::is_sentence(reply, &(at..at + 1)) && word != "the" {
-            return None;
-        }
-        let run = self.run(at).filter(|run| word != "the" || run.len() > 1)?;
+        let is_common = aside::is_command(word)
+            || word == "book"
+            || word.ends_with("ing")
+            || aside::is_sentence(reply, &(at..at + 1));
+        let run = self
+            .run(at)
+            .filter(|run| if word == "the" { run.len() > 1 } else { !is_common && !lexicon::is_function_word(word) })?;
         let rest = (run.end..reply.len()).take(6).take_while(|&at| !clause::ends_clause(reply, at));
         let is_verb = matches!(reply.word(run.end), "is" | "would" | "will" | "sounds" | "works" | "should" | "seems");
-        let approves = |word: &str| {
-            yes_no::praises(word)
-                || traits::is_own_word(self.traits, word)
-                || matches!(word, "fine" | "ok" | "okay" | "do" | "where" | "what" | "who" | "one" | "best")
-        };
+        let approves =
+            |word: &str| yes_no::praises(word) || traits::is_own_word(self.traits, word) || is_endorsement(word);
         let is_approved = is_verb && rest.map(|at| reply.word(at)).any(approves);
-        (is_approved || (run.len() > 1 && at == 0 && !reply.is_word(run.end))).then_some(run)
+        let is_plural = word.ends_with('s');
+        let is_article = word == "the" && self.traits.naming == Naming::Place && reply.is(run.end, "area");
+        (is_approved || run.len() > 1 || (self.leads_to_value(run.end) && !is_plural))
+            .then_some(run.start + usize::from(is_article)..run.end)
     }
 
     /// The word that leads to a name, past "the".
@@ -155,18 +165,29 @@ impl Names<'_> {
                 Some(if traits.is_role_firm { Fit::Likely } else { Fit::Named })
             }
             Naming::Place if is_locative(word) || self.role_of(lead).is_some() => Some(Fit::Likely),
-            Naming::Place => (!matches!(word, "a" | "an" | "some" | "with")).then_some(Fit::Possible),
+            Naming::Place => self.is_proposed(run, lead).then_some(Fit::Possible),
             Naming::OwnName => {
                 let is_led =
                     (1..=3).any(|steps| cleaning::lead_in(reply, back(run.start, steps), traits) == Some(run.start));
                 (is_led || word == "under" || self.starts_sentence(run.start)).then_some(Fit::Likely)
             }
             _ if matches!(word, "in" | "near" | "around" | "from") && reply.word_before(lead) != "interested" => {
-                (word == "in" && run.start > lead + 1 || reply.is(run.start, "the")).then_some(Fit::Possible)
+                (word == "in" && (run.start > lead + 1 || reply.is(run.start, "the"))).then_some(Fit::Possible)
             }
             _ if matches!(word, "a" | "an" | "by") => None,
             _ => Some(if introduces_name(word) { Fit::Likely } else { Fit::Possible }),
         }
+    }
+
+    /// Whether a name with no preposition before it is put forward as the answer: "let's try Hull", "Hull is fine".
+    fn is_proposed(&self, run: &Span, lead: usize) -> bool {
+        let (reply, word) = (self.reply, self.reply.word(lead));
+        let describes_noun =
+            lexicon::may_be_noun(reply, run.end) && !traits::is_own_word(self.traits, reply.word(run.end));
+        let is_chosen = proposes(word) || (word == "with" && reply.word_before(lead) == "go") || !reply.is_word(lead);
+        let is_first_sentence = lead > reply.len()
+            || !(1..lead).rev().take(2 * LONGEST_NAME).any(|at| clause::ends_sentence(reply, at) && at > 2);
+        is_first_sentence && (matches!(word, "find" | "for") || (is_chosen && !describes_noun))
     }
 
     /// The one name in the reply that fits best.
@@ -179,8 +200,14 @@ impl Names<'_> {
                 at += 1;
                 continue;
             };
-            (at, count) = (run.end, count + 1);
-            let Some(fit) = self.fit(&run).filter(|&fit| fit > Fit::Possible || !self.is_in_question(&run)) else {
+            // The state of "in Salem, Oregon" is no name of its own.
+            let has_region =
+                self.reply.is(run.end, ",") && self.traits.naming != Naming::Place && self.fit(&run).is_none();
+            (at, count) =
+                (self.run(run.end + 1).filter(|_| has_region).map_or(run.end, |region| region.end), count + 1);
+            let Some(fit) = self.fit(&run).filter(|&fit| {
+                fit > Fit::Possible || self.traits.naming == Naming::Place || !self.is_in_question(&run)
+            }) else {
                 continue;
             };
             match &best {
@@ -211,15 +238,24 @@ impl Names<'_> {
     /// With no capitals to go by: the few words between a telling preposition and the end of the clause.
     fn uncapitalised(&self) -> Option<Span> {
         let reply = self.reply;
-        let mut found = reply.all().filter(|&lead| self.surely_leads(lead)).filter_map(|lead| {
-            let words = self.plain_words(lead + 1)?;
-            let is_closed = !reply.is_word(words.end)
-                || (self.is_taken)(words.end)
-                || matches!(reply.word(words.end), "please" | "and" | "on" | "for" | "to" | "from");
-            (is_closed && words.len() <= 3 && !aside::is_sentence(reply, &words) && self.fit(&words).is_some())
-                .then_some(words)
-        });
+        let mut found =
+            reply.all().filter(|&lead| self.surely_leads(lead) && !self.is_verb(lead + 1)).filter_map(|lead| {
+                let words = self.plain_words(lead + 1)?;
+                let is_closed = !reply.is_word(words.end)
+                    || (self.is_taken)(words.end)
+                    || matches!(reply.word(words.end), "please" | "and" | "on" | "for" | "to" | "from");
+                (is_closed && words.len() <= 3 && !aside::is_sentence(reply, &words) && self.fit(&words).is_some())
+                    .then_some(words)
+            });
         found.next().filter(|_| found.next().is_none())
+    }
+
+    fn is_verb(&self, at: usize) -> bool {
+        let word = self.reply.word(at);
+        let is_gerund = word.ends_with("ing") && lexicon::may_be_noun(self.reply, at + 1);
+        self.reply.word_before(at) != "the"
+            && self.reply.word_before(at) != "my"
+            && (is_everyday_verb(word) || aside::is_command(word) || is_gerund)
     }
 
     fn surely_leads(&self, lead: usize) -> bool {
@@ -273,8 +309,7 @@ impl Names<'_> {
             _ => return None,
         };
         let start = reply.skip(reply.skip(at + 1, "the"), "my");
-        let is_infinitive =
-            role == Role::To && (takes_infinitive(reply.word_before(at)) || aside::is_command(reply.word(start)));
+        let is_infinitive = role == Role::To && (takes_infinitive(reply.word_before(at)) || self.is_verb(start));
         let plain = || self.plain_words(start).filter(|_| any_case && !is_infinitive);
         Some((role, self.run(start).or_else(plain)?))
     }
@@ -283,23 +318,50 @@ impl Names<'_> {
     pub(crate) fn is_wrapped(&self, clause: &Span) -> bool {
         let reply = self.reply;
         match self.traits.naming {
-            Naming::Open | Naming::OwnName => false,
-            Naming::Place => {
-                let has_lead = |at: usize| {
-                    matches!(reply.word(at), "in" | "near" | "around" | "to" | "from") && !reply.is_capitalised(at)
-                };
-                let is_area = reply.is(clause.start, "the")
-                    && reply.word_before(clause.end) == "area"
-                    && self.is_name_word(clause.start + 1);
-                is_area || (clause.start..clause.end - 1).any(has_lead) || self.has_comment(clause)
-            }
-            Naming::Name => self.has_comment(clause),
-            Naming::Title => {
-                aside::is_question(reply, clause)
-                    || aside::is_request(reply, clause)
-                    || aside::is_sentence(reply, clause)
+            Naming::Open => false,
+            Naming::Title => aside::is_talk(reply, clause),
+            // An address runs on: "12 Mill Road in Hull".
+            Naming::Place if self.is_number_in_name(clause.start) => false,
+            Naming::Name if aside::is_in_title_case(reply, clause) => false,
+            _ => {
+                clause.clone().any(|at| self.is_foreign(at, clause))
+                    || self.has_comment(clause)
+                    || self.has_preface(clause)
             }
         }
+    }
+
+    /// Whether the token has no place in a name: it is grammar, a day or a count.
+    fn is_foreign(&self, at: usize, clause: &Span) -> bool {
+        let (reply, word) = (self.reply, self.reply.word(at));
+        let is_count = reply.class(at).is_number()
+            && cues::counted_after(reply, at + 1).is_some()
+            && !reply.is_capitalised(at + 1);
+        let opens_phrase = at == clause.start
+            && at + 1 < clause.end
+            && (lexicon::is_preposition(word) || !reply.is_capitalised(at + 1));
+        let is_grammar =
+            lexicon::is_function_word(word) && (!reply.is_capitalised(at) || opens_phrase) && !reply.is_glued(at);
+        let fits_in_name = is_connector(word)
+            || matches!(word, "will" | "can" | "do" | "he")
+            || (at > clause.start && matches!(word, "and" | "on" | "by" | "at" | "a" | "an" | "so"));
+        let is_initial = word.len() == 1 && self.traits.naming == Naming::OwnName;
+        is_count || (is_grammar && !fits_in_name && !is_initial)
+    }
+
+    /// Whether words in small letters lead up to a capitalised name.
+    fn has_preface(&self, clause: &Span) -> bool {
+        let reply = self.reply;
+        let is_small = |at: usize| reply.is_letters(at) && !reply.is_capitalised(at) && !reply.is_glued(at);
+        let is_preface =
+            |at: usize| is_small(at) && !is_connector(reply.word(at)) && !matches!(reply.word(at), "at" | "on" | "by");
+        let is_area = reply.is(clause.start, "the") && reply.raw(clause.end - 1) == "area";
+        let has_name = (clause.start + 1..clause.end).any(|at| self.is_name_word(at));
+        // "Team lunch at Marco's" is all one name.
+        let is_heading = self.traits.naming == Naming::Name && reply.is(clause.start + 2, "at");
+        self.traits.naming != Naming::OwnName
+            && has_name
+            && (is_area || is_preface(clause.start) || (is_preface(clause.start + 1) && !is_heading))
     }
 
     /// Whether the words start with "from" where "to" was asked for, or the other way round.
@@ -309,7 +371,14 @@ impl Names<'_> {
     }
 
     fn has_comment(&self, clause: &Span) -> bool {
-        self.run(clause.start)
-            .is_some_and(|run| run.end < clause.end && matches!(self.reply.word(run.end), "sounds" | "works" | "seems"))
+        let run = self.run(clause.start).filter(|run| run.end < clause.end);
+        run.is_some_and(|run| {
+            matches!(self.reply.word(run.end), "sounds" | "works" | "seems") || self.leads_to_value(run.end)
+        })
+    }
+
+    /// Whether another value follows, as after the name in "Hull on Friday".
+    fn leads_to_value(&self, at: usize) -> bool {
+        matches!(self.reply.word(at), "on" | "for" | "at") && !self.reply.is_capitalised(at) && (self.is_taken)(at + 1)
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Traits {
     /// The prompt asks whether what was said is right.
     pub(crate) is_confirmation: bool,
     pub(crate) offers_to_stop: bool,
+    /// The prompt asks "Do you mind?", to which agreement is a no.
+    pub(crate) asks_if_minded: bool,
 }
 
 word_list! { is_place: "city" "town" "hometown" "area" "location" "origin" "destination" }
@@ -80,6 +82,7 @@ impl Traits {
             is_confirmation: prompt_holds(&["correct", "right ?", "confirm"])
                 || name.words(name.all()).any(|word| word.starts_with("confirm")),
             offers_to_stop: prompt_holds(&["cancel", "stop"]),
+            asks_if_minded: prompt_holds(&["mind"]),
         }
     }
 }
@@ -145,5 +148,7 @@ fn naming(kind: FieldType, name: &Utterance, says_your: bool) -> Naming {
 /// Whether the word is a cue of the field, or the word for the kind of name that it asks for.
 pub(super) fn is_own_word(traits: &Traits, word: &str) -> bool {
     let stem = cues::stem(word);
-    traits.cues.iter().any(|cue| cue == stem) || (traits.naming == Naming::Place && is_place(word))
+    traits.cues.iter().any(|cue| cue == stem)
+        || (traits.naming == Naming::Place && is_place(word))
+        || (traits.naming == Naming::Name && is_party(word))
 }

@@ -92,6 +92,19 @@ const REFUSALS: &[&str] = &[
     "afraid not",
     "not right now",
     "not currently",
+    "not just now",
+    "that's all",
+    "thats all",
+    "that is all",
+    "that'll be all",
+    "that will be all",
+    "won't be necessary",
+    "will not be necessary",
+    "isn't necessary",
+    "do it later",
+    "do that later",
+    "another time",
+    "some other time",
 ];
 const AGREEMENTS: &[&str] = &[
     "of course",
@@ -228,6 +241,8 @@ fn implied_answer(reply: &Utterance) -> Option<Answer> {
     let mut approval = None;
     for (clause, is_question) in clause::clauses_with_mood(reply) {
         match clause_answer(reply, clause).filter(|_| !is_question) {
+            // "Correct, and that's all I need" is still a yes.
+            Some(answer) if approval.is_some() && reply.is(answer.span.end - 1, "all") => {}
             Some(answer) if !answer.yes => return Some(answer),
             answer => approval = approval.or(answer),
         }
@@ -309,10 +324,12 @@ pub(crate) fn beside(reply: &Utterance, at: usize) -> Option<Answer> {
 
 /// What a reply with no yes or no in it says to this field: asked whether all is right, a request for a change is a no.
 pub(crate) fn implied(reply: &Utterance, traits: &Traits) -> Option<Answer> {
-    let is_undecided = matches!(plain_answer(reply), Plain::Neither) && !is_hedged(reply);
-    (traits.is_confirmation && is_undecided && clause::is_qualified(reply)).then(|| Answer {
-        yes: false,
-        span: reply.all(),
-        is_plain: false,
-    })
+    let whole = |yes| Answer { yes, span: reply.all(), is_plain: false };
+    if !matches!(plain_answer(reply), Plain::Neither) || is_hedged(reply) {
+        return None;
+    }
+    if reply.holds(reply.all(), &["don't mind", "dont mind", "do not mind", "wouldn't mind"]) {
+        return Some(whole(!traits.asks_if_minded));
+    }
+    (traits.is_confirmation && clause::asks_for_change(reply)).then(|| whole(false))
 }
