@@ -183,7 +183,8 @@ fn give_to_asked(reading: &Reading, candidates: &mut [Candidate]) {
         let Some(meaning) = field.meaning_in(index, candidate) else { continue };
         // With no other field for it, a second day, option or amount of money makes the first one doubtful.
         let is_plain_number = matches!(meaning, Meaning::Amount(..)) && !(is_currency && is_money(meaning));
-        let is_rival = !is_plain_number && only(reading.takers(candidate)).is_some();
+        let counts_the_same = matches!(meaning, Meaning::Amount(_, Some(_))) && !field.traits.counts.is_empty();
+        let is_rival = (!is_plain_number || counts_the_same) && only(reading.takers(candidate)).is_some();
         if (!has_value || takes_several || is_rival) && !(money_has_a_field && is_money(meaning)) {
             candidate.claim = Claim::Taken(index, Evidence::Asked);
         }

@@ -1,5 +1,7 @@
 //! Days and times as they were said, and what they mean on the caller's calendar.
 
+use std::cmp::Ordering;
+
 use chrono::{Datelike, Months, NaiveDate, TimeDelta, Weekday};
 
 use super::Temporal;
@@ -103,6 +105,17 @@ impl From<Base> for Day {
 impl Day {
     pub(super) fn from_today(days: i32) -> Self {
         Self { shift: Shift { months: 0, days }, ..Base::Today.into() }
+    }
+}
+
+impl Base {
+    /// Another day of the month that this one names, if it compares with this one as `order` says.
+    pub(super) fn in_same_month(self, other: u32, order: Ordering) -> Option<Self> {
+        match self {
+            Self::Date { year, month, day } if other.cmp(&day) == order => Some(Self::Date { year, month, day: other }),
+            Self::InMonth { months, day } if other.cmp(&day) == order => Some(Self::InMonth { months, day: other }),
+            _ => None,
+        }
     }
 }
 

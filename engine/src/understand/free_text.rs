@@ -89,7 +89,9 @@ fn add_journey(reading: &Reading, candidates: &[Candidate], at: usize, found: &m
         return;
     };
     let leg = |at, any_case| with_names(reading, any_field, candidates, |names| names.after_preposition(at, any_case));
-    let Some((role, value)) = leg(at, true) else { return };
+    let opening =
+        || with_names(reading, any_field, candidates, |names| names.opening_leg()).map(|value| (Role::From, value));
+    let Some((role, value)) = leg(at, true).or_else(|| (at == 0).then(opening).flatten()) else { return };
     let with_role = |role| {
         let loosely = || {
             only(fields().filter(|(_, field)| field.traits.role == Some(role) && field.traits.naming == Naming::Place))
@@ -209,7 +211,11 @@ impl AskedText<'_> {
         };
         let holds_day = self.field.traits.naming.is_proper()
             && !reply.is_digits(cleaned.start)
-            && values().any(|candidate| is_dated(candidate) && candidate.span.len() > 1);
+            && values().any(|candidate| {
+                is_dated(candidate)
+                    && (candidate.span.len() > 1
+                        || candidate.span.start > cleaned.start && !reply.is_capitalised(cleaned.start))
+            });
         let is_only_values = cleaned.clone().any(is_value)
             && cleaned.clone().all(|at| is_value(at) || !reply.is_word(at) || clause::is_slight(reply.word(at)));
         is_only_values

@@ -43,6 +43,7 @@ impl Reading<'_> {
                     text.clone().map(|text| self.text_finding(index, field, text, Evidence::FreeText))
                 }
                 Kind::FreeText => self.cued_text(index, field, &texts, text.as_ref()),
+                Kind::Number => self.settled(index, field, &candidates).or_else(|| self.unsaid_count(index, field)),
                 _ => self.settled(index, field, &candidates),
             };
             findings.extend(finding);
@@ -162,9 +163,6 @@ impl Reading<'_> {
             (Kind::FreeText, _) if takes_text && is_unanswered => {
                 found(all, Evidence::Asked, field.rejects("an aside, not an answer"))
             }
-            (Kind::Number, _) => self
-                .unsaid_count(field)
-                .and_then(|(words, count)| self.settled(index, field, &[self.count(index, words, count)])),
             (Kind::Choice, _) if is_unanswered => {
                 self.unnamed_choice(field, cleaned()).and_then(|verdict| found(cleaned(), Evidence::Asked, verdict))
             }
@@ -180,15 +178,15 @@ impl Reading<'_> {
     }
 
     /// "None" is 0, and "just me" is one person.
-    fn unsaid_count(&self, field: &Profile) -> Option<(Span, f64)> {
-        let alone = || cues::only_the_speaker(self.reply).filter(|_| field.traits.counts.contains(&Counted::People));
-        let none = cues::none_at_all(self.reply, |word| field.has_cue(word) && cues::counted(word).is_some());
-        none.map(|words| (words, 0.0)).or_else(|| alone().map(|words| (words, 1.0)))
-    }
-
-    fn count(&self, field: usize, words: Span, value: f64) -> Candidate {
+    fn unsaid_count(&self, index: usize, field: &Profile) -> Option<Finding> {
+        let (counts, is_asked) = (&field.traits.counts, self.is_asked(index));
+        let alone =
+            || (is_asked && counts.contains(&Counted::People)).then(|| cues::only_the_speaker(self.reply)).flatten();
+        let none = cues::none_at_all(self.reply, counts, is_asked).filter(|_| field.is_single());
+        let (words, value) = none.map(|words| (words, 0.0)).or_else(|| alone().map(|words| (words, 1.0)))?;
         let meaning = Meaning::Amount(Amount { value, is_money: false, unit_at: words.end }, None);
-        Candidate { claim: Claim::Taken(field, Evidence::Asked), ..Candidate::new(words, meaning) }
+        let claim = Claim::Taken(index, if is_asked { Evidence::Asked } else { Evidence::Cued });
+        self.settled(index, field, &[Candidate { claim, ..Candidate::new(words, meaning) }])
     }
 
     /// An option by its position, or a table entry that the text is close to.

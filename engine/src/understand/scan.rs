@@ -1,17 +1,20 @@
 //! Runs the recognisers that the fields need, and leaves candidates that do not overlap.
 
 use std::cell::OnceCell;
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use chrono::{Datelike, NaiveDateTime, Timelike};
 
 use super::calendar::{Base, Clock, Day, Year};
 use super::candidate::{Amount, Candidate, Meaning};
+use super::english::clause::Link;
 use super::english::clock::{self, DayPart};
-use super::english::relative::{self, Counted};
+use super::english::cues::Counted;
+use super::english::relative::{self, Reckoned};
 use super::english::{Class, Parsed, clause, cues, day, digits, email, money, number};
 use super::profile::{Kind, Profile};
 use super::reading::Reading;
+use super::utterance::Span;
 use super::{FieldType, Utterance, contact};
 
 /// The candidates of a reply, in order.
@@ -22,6 +25,7 @@ pub(super) fn candidates(reading: &Reading) -> Vec<Candidate> {
         return found;
     }
     Quantities::new(reading).scan(&mut found);
+    share_months(reply, &mut found);
     let quantities = found.len();
     add_emails(reading, &mut found);
     for (field, profile) in reading.listening() {
@@ -91,7 +95,7 @@ impl<'a> Quantities<'a> {
     fn read(&self, at: usize, found: &mut Vec<Candidate>) -> usize {
         let reply = self.reply;
         let amount = money::amount(reply, at, self.measures);
-        let readings = [self.stamp(at), self.day(at), self.counted(at), self.time(at)];
+        let readings = [self.stamp(at), self.day(at), self.reckoned(at), self.time(at)];
         let calendar = readings.into_iter().flatten().min_by_key(|&(_, end)| Reverse(end));
         let end = calendar.iter().map(|&(_, end)| end).chain(amount.map(|(_, end)| end)).max().unwrap_or(at + 1);
         let calendar = calendar.filter(|&(_, calendar_end)| calendar_end == end).map(|(meaning, _)| meaning);
@@ -99,8 +103,7 @@ impl<'a> Quantities<'a> {
         let is_surely_time = matches!(calendar, Some(Meaning::Time { .. })) && clock::is_introduced(reply, at, end);
         let amount = amount
             .filter(|&(amount, amount_end)| amount_end == end && !is_surely_time && self.is_quantity(at, end, amount));
-        let amount = amount
-            .map(|(amount, _)| Meaning::Amount(amount, cues::counted_after(reply, end).filter(|_| !amount.is_money)));
+        let amount = amount.map(|(amount, _)| self.counting(at..end, amount));
         let mut meanings = calendar.into_iter().chain(amount);
         if let Some(meaning) = meanings.next() {
             found.push(Candidate { other_meanings: meanings.collect(), ..Candidate::new(at..end, meaning) });
@@ -108,10 +111,20 @@ impl<'a> Quantities<'a> {
         end
     }
 
+    fn counting(&self, span: Span, amount: Amount) -> Meaning {
+        let counted = cues::counted_after(self.reply, span.end).filter(|_| !amount.is_money);
+        match counted {
+            None | Some(Counted::People) if !amount.is_money && cues::leaves_out_speaker(self.reply, &span) => {
+                Meaning::Amount(Amount { value: amount.value + 1.0, ..amount }, Some(Counted::People))
+            }
+            _ => Meaning::Amount(amount, counted),
+        }
+    }
+
     fn is_quantity(&self, at: usize, end: usize, amount: Amount) -> bool {
         amount.is_money
             || !(number::is_no_quantity(self.reply, at, end)
-                || number::ordinal(self.reply, end - 1).is_some()
+                || (amount.value.fract() == 0.0 && number::ordinal(self.reply, end - 1).is_some())
                 || number::ordinal(self.reply, at).is_some())
     }
 
@@ -123,10 +136,10 @@ impl<'a> Quantities<'a> {
         day::day(self.reply, at).or_else(compact).map(|(day, end)| (Meaning::Day(day), end))
     }
 
-    fn counted(&self, at: usize) -> Parsed<Meaning> {
-        relative::counted(self.reply, at, self.counts_days).map(|(counted, end)| match counted {
-            Counted::Day(day) => (Meaning::Day(day), end),
-            Counted::Seconds(seconds) => (Meaning::FromNow(seconds), end),
+    fn reckoned(&self, at: usize) -> Parsed<Meaning> {
+        relative::reckoned(self.reply, at, self.counts_days).map(|(reckoned, end)| match reckoned {
+            Reckoned::Day(day) => (Meaning::Day(day), end),
+            Reckoned::Seconds(seconds) => (Meaning::FromNow(seconds), end),
         })
     }
 
@@ -161,6 +174,36 @@ impl<'a> Quantities<'a> {
             Meaning::Stamp(day, Clock::At { hour: time.hour(), minute: time.minute(), second: time.second() }),
             span.end,
         ))
+    }
+}
+
+/// A day of the month takes the month of its neighbour: "the 3rd to the 5th of May", "in on May 3, out on the 5th".
+fn share_months(reply: &Utterance, found: &mut [Candidate]) {
+    for index in 1..found.len() {
+        let Some([first, second]) = found.get_mut(index - 1..=index) else { continue };
+        let is_linked = matches!(clause::link(reply, &first.span, &second.span), Some(Link::Choice | Link::Stretch));
+        let day_of_month = |candidate: &Candidate| match candidate.meaning {
+            Meaning::Day(Day { base: Base::DayOfMonth(day), weekday, .. }) => Some((day, weekday)),
+            Meaning::Amount(Amount { value, is_money: false, .. }, None)
+                if is_linked && value.fract() == 0.0 && (1.0..=31.0).contains(&value) =>
+            {
+                Some((value as u32, None))
+            }
+            _ => None,
+        };
+        let in_month_of = |dated: &Candidate, (day, weekday), order| match dated.meaning {
+            Meaning::Day(Day { base, .. }) => {
+                Some(Meaning::Day(Day { weekday, ..base.in_same_month(day, order)?.into() }))
+            }
+            _ => None,
+        };
+        if let Some(meaning) = day_of_month(second).and_then(|day| in_month_of(first, day, Ordering::Greater)) {
+            second.meaning = meaning;
+        } else if let Some(meaning) =
+            day_of_month(first).filter(|_| is_linked).and_then(|day| in_month_of(second, day, Ordering::Less))
+        {
+            first.meaning = meaning;
+        }
     }
 }
 
@@ -256,8 +299,11 @@ fn place_in_clauses(reading: &Reading, candidates: &mut [Candidate]) {
         }
         let follows_no =
             clause::follows_no(reply, candidate.span.start) && !(no_may_answer && candidate.span.start == 1);
-        (candidate.clause.start, candidate.is_negated, at) =
-            (clause_start, is_negated || follows_no, candidate.span.end);
+        (candidate.clause.start, candidate.is_negated, at) = (
+            clause_start,
+            is_negated || follows_no || clause::is_rejected_after(reply, candidate.span.end),
+            candidate.span.end,
+        );
     }
     let (mut limit, mut clause_end) = (reply.len(), reply.len());
     for candidate in candidates.iter_mut().rev() {

@@ -5,6 +5,7 @@ use chrono::{Datelike, NaiveDate, TimeDelta, Timelike};
 use super::calendar::{Base, Clock, Day};
 use super::candidate::{Amount, Candidate, Meaning};
 use super::english::clause::{self, Link};
+use super::english::day;
 use super::english::range::{self, End};
 use super::english::units::unit_at;
 use super::profile::{Kind, Profile};
@@ -65,6 +66,12 @@ impl Settling<'_> {
         let mut kept: Vec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
         self.drop_weaker(&mut kept);
         let Some(&first) = kept.first() else { return self.refuse("it was ruled out") };
+        if kept.iter().any(|candidate| {
+            matches!(self.meaning(candidate), Meaning::Day(_))
+                && day::is_limit(self.reading.reply, candidate.span.start)
+        }) {
+            return self.refuse("a limit, not a day");
+        }
         if self.field.kind == Kind::Day && self.field.spec.kind == FieldType::DateTime {
             return self.date_and_time(&kept).map(|value| self.field.validate(value));
         }

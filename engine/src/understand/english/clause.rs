@@ -50,11 +50,15 @@ pub(super) fn clauses_with_mood<'r>(reply: &'r Utterance) -> impl Iterator<Item 
     clauses(reply).map(move |clause| {
         if clause.start >= sentence_end {
             sentence_end = (clause.end..reply.len()).find(|&at| ends_sentence(reply, at)).unwrap_or(reply.len());
-            let opens_clause = |at: usize| at == clause.start || ends_clause(reply, at - 1);
+            let opens_clause =
+                |at: usize| at == clause.start || ends_clause(reply, at - 1) || lexicon::is_filler(reply.word(at - 1));
             let opening = (clause.start..sentence_end).find(|&at| opens_clause(at) && opens_question(reply, at));
             question_from = opening.unwrap_or(if reply.is(sentence_end, "?") { clause.start } else { usize::MAX });
         }
-        let is_question = clause.start >= question_from;
+        // The "ok" of "Ok, how much is it?" only opens the question.
+        let opens_it = question_from != usize::MAX
+            && reply.words(clause.clone()).all(|word| lexicon::is_filler(word) || matches!(word, "fine" | "right"));
+        let is_question = clause.start >= question_from || opens_it;
         (clause, is_question)
     })
 }
@@ -76,7 +80,8 @@ pub(crate) fn negation(reply: &Utterance, at: usize) -> Option<bool> {
             (!is_idiom).then_some(true)
         }
         Class::Other => match reply.word(at) {
-            "but" => Some(true),
+            "but" | "unavailable" => Some(true),
+            "busy" => matches!(reply.word_before(at), "i'm" | "am" | "we're" | "are").then_some(true),
             "than" => matches!(reply.word_before(at), "other" | "rather").then_some(true),
             "instead" => (next == "of").then_some(true),
             // Unpunctuated speech: "that's not right make it four".
@@ -209,4 +214,19 @@ pub(super) fn asks_for_change(reply: &Utterance) -> bool {
     let is_plain =
         reply.holds(reply.all(), &["instead", "make it", "make that"]) || speaks_of_change(reply, reply.all());
     is_plain || (announces_correction(reply) && (states_wish || reply.all().any(is_quantity)))
+}
+
+/// Whether the words after a value reject it: "Friday doesn't work", "red is no good".
+pub(crate) fn is_rejected_after(reply: &Utterance, end: usize) -> bool {
+    let negation_at = end + usize::from(lexicon::is_auxiliary(reply.word(end)));
+    let is_negated =
+        reply.class(negation_at) == Class::Negation && (negation_at > end || reply.word(end).ends_with("n't"));
+    let is_verdict = |at| {
+        matches!(
+            reply.word(at),
+            "work" | "suit" | "do" | "good" | "possible" | "ok" | "okay" | "right" | "correct" | "convenient"
+        )
+    };
+    (is_negated && (is_verdict(negation_at + 1) || is_verdict(negation_at + 2)))
+        || reply.any_phrase(end, &["is no good", "is wrong", "is impossible", "was wrong"]).is_some()
 }

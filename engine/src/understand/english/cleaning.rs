@@ -12,6 +12,16 @@ const LONGEST_SUBJECT: usize = 5;
 /// What is left of the span for this field.
 pub(crate) fn clean(reply: &Utterance, span: Span, traits: &Traits) -> Span {
     let mut span = without_courtesy(reply, span);
+    if traits.naming.is_proper() {
+        let closings: &[&str] = if traits.naming == Naming::OwnName {
+            &["thanks", "thank you", "here", "speaking"]
+        } else {
+            &["thanks", "thank you"]
+        };
+        let closing =
+            (span.start + 1..span.end).rev().take(2).find(|&at| reply.any_phrase(at, closings) == Some(span.end));
+        span.end = closing.unwrap_or(span.end);
+    }
     loop {
         let after_filler = span.clone().find(|&at| !lexicon::is_filler(reply.word(at))).unwrap_or(span.end);
         match lead_in(reply, after_filler, traits).filter(|&end| end < span.end) {

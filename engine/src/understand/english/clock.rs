@@ -84,6 +84,7 @@ pub(crate) fn time(reply: &Utterance, at: usize, elsewhere: impl Fn() -> Option<
     if let Some(after) = reply.any_phrase(end, &["o'clock", "oclock", "o clock", "o ' clock", "o \" clock"]) {
         (face.is_evident, end) = (true, after);
     }
+    let end = reply.skip(end, "ish");
     let (half, end) = meridiem(reply, end).map_or((None, end), |(half, end)| (Some(half), end));
     let (after, end) = trailing_part(reply, end, half.is_some() || face.is_evident)
         .map_or((None, end), |(part, end)| (Some(part), end));
@@ -144,6 +145,12 @@ fn face(reply: &Utterance, at: usize) -> Parsed<Face> {
     }
     let after_oh = reply.skip(at, "oh");
     let (hour, end) = number::below_hundred(reply, after_oh)?;
+    if reply.is(end, "hundred") && (after_oh > at || hour > 12 || reply.is(end + 1, "hours")) {
+        return Some((
+            Face { hour, is_24_hour: true, is_evident: reply.is(end + 1, "hours"), ..Face::default() },
+            reply.skip(end + 1, "hours"),
+        ));
+    }
     let minutes = spoken_minutes(reply, reply.skip(end, "-"));
     let (minute, end) = minutes.unwrap_or((0, end));
     Some((Face { hour, minute, is_24_hour: after_oh > at && minutes.is_some(), ..Face::default() }, end))
@@ -151,7 +158,7 @@ fn face(reply: &Utterance, at: usize) -> Parsed<Face> {
 
 fn spoken_minutes(reply: &Utterance, at: usize) -> Parsed<u32> {
     if matches!(reply.word(at), "oh" | "o" | "zero") {
-        return number::below_hundred(reply, at + 1).filter(|&(minute, _)| minute < 10);
+        return number::small(reply, at + 1).filter(|&(minute, _)| minute < 10);
     }
     number::small(reply, at).filter(|&(minute, end)| {
         (10..60).contains(&minute)
@@ -196,6 +203,9 @@ fn relative_face(reply: &Utterance, at: usize) -> Parsed<Face> {
         }
     };
     let link_at = reply.skip(link_at, "-");
+    if let Some((hour, end)) = number::small(reply, link_at).filter(|&(hour, _)| reply.is(at, "half") && hour <= 12) {
+        return Some((Face { hour, minute: 30, ..Face::default() }, end));
+    }
     // "Ten to six" is a time, where "5 to 7" and "from five to seven" are ranges.
     let is_usual = is_named
         || (!reply.is_digits(at)

@@ -219,16 +219,32 @@ pub(crate) fn movement_after(reply: &Utterance, rest: Span) -> Option<Movement> 
 }
 
 /// "None", or "no" before a word for what is counted: "no bags".
-pub(crate) fn none_at_all(reply: &Utterance, is_cue: impl Fn(&str) -> bool) -> Option<Span> {
-    let is_none = |&at: &usize| match reply.word(at) {
-        "none" => reply.phrase(at + 1, "of your").is_none(),
-        "no" => at > 0 && is_cue(reply.word(at + 1)) || reply.len() <= 3 && is_cue(reply.word(at + 1)),
-        _ => false,
-    };
-    reply.all().find(is_none).map(|at| at..at + 1)
+pub(crate) fn none_at_all(reply: &Utterance, counts: &[Counted], is_asked: bool) -> Option<Span> {
+    reply.all().find_map(|at| match reply.word(at) {
+        "none" if is_asked && reply.phrase(at + 1, "of your").is_none() => Some(at..at + 1),
+        "no" => {
+            // Nobody books no nights, so "no rooms" is a complaint.
+            let is_extra = |counted| {
+                matches!(counted, Counted::Children | Counted::Bags | Counted::Stops) && counts.contains(&counted)
+            };
+            counted_after(reply, at + 1).is_some_and(is_extra).then_some(at..at + 2)
+        }
+        _ => None,
+    })
 }
 
 /// Whether a number stands as in "for 2", and is not the first of "for 6 or 7pm".
 pub(crate) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
     follows_for(reply, number.start) && !matches!(reply.word(number.end), "or" | "to" | "-")
+}
+
+/// Whether the number counts the speaker's company: "me and two friends", "me plus one".
+pub(crate) fn leaves_out_speaker(reply: &Utterance, number: &Span) -> bool {
+    let start = number.start - usize::from(reply.word_before(number.start) == "my");
+    let is_company = matches!(
+        reply.word(number.end),
+        "friend" | "friends" | "other" | "others" | "more" | "guest" | "guests" | "colleagues"
+    );
+    reply.any_phrase(back(start, 2), &["me and", "me plus", "myself and", "myself plus"]).is_some()
+        && (is_company || !reply.is_word(number.end))
 }

@@ -5,7 +5,7 @@ use chrono::Weekday;
 use super::lexicon::{self, Class};
 use super::{Parsed, clock, cues, money, number, relative};
 use crate::understand::Utterance;
-use crate::understand::calendar::{Base, Day, Which, Year};
+use crate::understand::calendar::{Base, Day, Shift, Which, Year};
 use crate::understand::utterance::back;
 
 /// Any one day, or a period that was offered as one.
@@ -17,8 +17,14 @@ pub(crate) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
     }
     if let Some(((weekday, which), end)) = weekday(reply, at) {
         let dated = date(reply, reply.skip(reply.skip(reply.skip(end, "."), ","), "on"));
+        let dated = dated.or_else(|| {
+            bare_day(reply, end).filter(|&(day, _)| day > 12).map(|(day, end)| (Base::DayOfMonth(day), end))
+        });
         return Some(match dated {
             Some((base, end)) => (Day { weekday: Some(weekday), ..base.into() }, end),
+            None if reply.is(end, "week") => {
+                (Day { shift: Shift { months: 0, days: 7 }, ..Base::Weekday(weekday, which).into() }, end + 1)
+            }
             None => (Base::Weekday(weekday, which).into(), end),
         });
     }
@@ -80,6 +86,17 @@ fn day_number(reply: &Utterance, at: usize) -> Parsed<u32> {
         let goes_on = reply.joins_digits(end, ":") || matches!(reply.class(end), Class::Scale(_));
         (!goes_on && clock::meridiem(reply, end).is_none() && !reply.is(end, "o'clock")).then_some((day, end))
     })
+}
+
+/// A number that could be a day of the month, with nothing after it that it could count or belong to.
+fn bare_day(reply: &Utterance, at: usize) -> Parsed<u32> {
+    let is_alone = |end| {
+        !lexicon::may_be_noun(reply, end)
+            && !reply.class(end).is_number()
+            && !reply.joins_digits(end, ".")
+            && !reply.is(end, "of")
+    };
+    day_number(reply, at).filter(|&(day, end)| day <= 31 && is_alone(end))
 }
 
 fn month(reply: &Utterance, at: usize) -> Parsed<u32> {
@@ -157,7 +174,9 @@ word_list! { leads_to_day: "on" "for" "from" "until" "till" "til" "through" "by"
 /// "the 14th", but not "the second one", "first class" or "5th Avenue".
 fn day_alone(reply: &Utterance, at: usize) -> Parsed<Base> {
     let start = reply.skip(at, "the");
-    let (day, end) = number::ordinal(reply, start)?;
+    let cardinal =
+        || bare_day(reply, start).filter(|_| start > at && reply.word_before(at) == "on" && reply.is_digits(start));
+    let (day, end) = number::ordinal(reply, start).or_else(cardinal)?;
     let is_led = leads_to_day(reply.word_before(at));
     let end = reply.phrase(end, "of the month").unwrap_or(end);
     let next = reply.word(end);
@@ -228,8 +247,11 @@ fn weekday(reply: &Utterance, at: usize) -> Parsed<(Weekday, Which)> {
     let (which, name_at) = match (reply.word(at), reply.word(at + 1)) {
         ("this", "coming" | "upcoming") => (Which::Plain, at + 2),
         ("this", "past") => (Which::Last, at + 2),
+        ("this", "week's") => (Which::InWeek(0), at + 2),
+        ("last", "week's") => (Which::InWeek(-1), at + 2),
         ("this", _) => (Which::This, at + 1),
-        ("next", _) => (Which::InWeek(1), at + 1),
+        ("next", "week's") => (Which::InWeek(1), at + 2),
+        ("next" | "following", _) => (Which::InWeek(1), at + 1),
         ("last" | "previous", _) => (Which::Last, at + 1),
         ("coming" | "upcoming", _) => (Which::Plain, at + 1),
         _ => (Which::Plain, at),
@@ -297,4 +319,9 @@ fn period(reply: &Utterance, at: usize) -> Parsed<Base> {
         (year != Year::Unsaid || is_led || reply.trim(reply.all()) == (at..end)).then_some(end)
     })?;
     Some((Base::Period, end))
+}
+
+/// Whether the day is only a limit on the one that is meant: "after Friday".
+pub(crate) fn is_limit(reply: &Utterance, at: usize) -> bool {
+    matches!(reply.word_before(at), "after" | "before") && reply.word(back(at, 2)) != "or"
 }

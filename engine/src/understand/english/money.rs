@@ -88,6 +88,9 @@ fn money_scale(reply: &Utterance, at: usize, is_marked: bool) -> Option<u8> {
 
 /// "(and) 20 cents", or a bare "twenty" that ends "four dollars twenty".
 fn cents(reply: &Utterance, at: usize, may_be_bare: bool) -> Parsed<u32> {
+    if let Some(end) = reply.phrase(at, "and a half") {
+        return Some((50, end));
+    }
     let start = reply.skip(reply.skip(at, ","), "and");
     let (cents, end) = number::small(reply, start)?;
     if is_cents(reply.word(end)) {

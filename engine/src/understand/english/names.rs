@@ -46,6 +46,11 @@ word_list! { is_everyday_verb:
     "ask" "know" "help" "move" "start" "bring" "drive" "attend" "order" "open" "close" "speak" "talk" "pass" "wait"
 }
 
+word_list! { is_journey:
+    "go" "going" "travel" "traveling" "travelling" "fly" "flying" "head" "heading" "headed" "flight" "flights" "trip"
+    "ticket" "tickets" "bus" "train" "ride" "taxi" "cab"
+}
+
 impl Names<'_> {
     fn is_name_word(&self, at: usize) -> bool {
         let reply = self.reply;
@@ -260,14 +265,11 @@ impl Names<'_> {
 
     fn surely_leads(&self, lead: usize) -> bool {
         let (word, before) = (self.reply.word(lead), self.reply.word_before(lead));
-        let is_journey = matches!(
-            cues::stem(before),
-            "go" | "going" | "travel" | "travell" | "fly" | "head" | "flight" | "trip" | "ticket"
-        );
+
         match (self.traits.naming, word) {
             (Naming::Place, "in" | "near") => !matches!(cues::stem(before), "interest" | "check"),
             (Naming::Place, "from") => true,
-            (Naming::Place, "to") => is_journey,
+            (Naming::Place, "to") => is_journey(before),
             (Naming::Name | Naming::Title, "called" | "named" | "titled") => true,
             _ => false,
         }
@@ -312,6 +314,25 @@ impl Names<'_> {
         let is_infinitive = role == Role::To && (takes_infinitive(reply.word_before(at)) || self.is_verb(start));
         let plain = || self.plain_words(start).filter(|_| any_case && !is_infinitive);
         Some((role, self.run(start).or_else(plain)?))
+    }
+
+    /// The first place of a reply that starts "Leeds to York".
+    pub(crate) fn opening_leg(&self) -> Option<Span> {
+        let reply = self.reply;
+        let place = self
+            .run(0)
+            .or_else(|| self.plain_words(0))
+            .filter(|place| place.len() <= 3 && reply.is(place.end, "to"))?;
+        let last = reply.word(place.end - 1);
+        let is_travel = is_journey(last)
+            || is_everyday_verb(last)
+            || last.ends_with("ing")
+            || takes_infinitive(last)
+            || matches!(last, "close" | "next" | "back" | "off");
+        let (_, next) = self.after_preposition(place.end, true)?;
+        let is_pair = reply.is_capitalised(0) == reply.is_capitalised(next.start);
+        (self.traits.naming == Naming::Place && is_pair && !is_travel && !aside::is_talk(reply, &(0..place.end + 1)))
+            .then_some(place)
     }
 
     /// Whether a clause that is no sentence still has more in it than the name: "somewhere in Hull", "Hull works".

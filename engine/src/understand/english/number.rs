@@ -48,7 +48,9 @@ fn mixed_number(reply: &Utterance, at: usize) -> Parsed<f64> {
     let (value, end) = with_decimals(reply, whole);
     let part_at = reply.skip(end, "and");
     let read = fraction(reply, part_at).filter(|(part, _)| *part < 1.0 && (part_at > end || reply.is_digits(end)));
-    let read = read.map_or((value, end), |(part, end)| (value + part, end));
+    // The half of "a million and a half" is half a million.
+    let unit = scaled(reply, (1.0, back(end, 1))).map_or(1.0, |(unit, _)| unit);
+    let read = read.map_or((value, end), |(part, end)| (value + part * unit, end));
     (read.1 > at).then(|| scaled(reply, read).unwrap_or(read))
 }
 
@@ -105,21 +107,19 @@ fn fraction(reply: &Utterance, at: usize) -> Parsed<f64> {
         let (above, below) = (reply.digits(at, 1..=3)?, reply.digits(at + 2, 1..=3).filter(|&below| below > 0)?);
         return Some((f64::from(above) / f64::from(below), at + 3));
     }
-    let (count, name_at) = match reply.class(at) {
-        Class::Small(count) => (count, reply.skip(at + 1, "-")),
-        Class::Opener if reply.is(at, "a") => (1, at + 1),
-        _ => return reply.is(at, "half").then_some((0.5, at + 1)),
+    let (count, end) = match reply.word(at) {
+        "half" => return Some((0.5, at + 1)),
+        "a" => (1, at + 1),
+        _ => small(reply, at)?,
     };
-    let parts = match (reply.word(name_at), count) {
-        ("half", 1) | ("halves", _) => 2,
-        ("quarter", 1) | ("quarters" | "fourths", _) => 4,
-        ("thirds", _) => 3,
-        ("fifths", _) => 5,
-        ("eighths", _) => 8,
-        ("tenths", _) => 10,
-        ("third" | "fourth" | "fifth" | "eighth" | "tenth", 1) if !lexicon::may_be_noun(reply, name_at + 1) => {
-            ordinal(reply, name_at)?.0
-        }
+    let name_at = reply.skip(end, "-");
+    let name = reply.word(name_at);
+    let name = if count == 1 { name } else { name.strip_suffix('s')? };
+    let parts = match (name, lexicon::classify(name)) {
+        ("half" | "halve", _) => 2,
+        ("quarter", _) => 4,
+        // "A third person" is no fraction.
+        (_, Class::Ordinal(parts @ 3..)) if count > 1 || !lexicon::may_be_noun(reply, name_at + 1) => parts,
         _ => return None,
     };
     Some((f64::from(count) / f64::from(parts), name_at + 1))

@@ -89,13 +89,13 @@ fn length(reply: &Utterance, at: usize) -> Parsed<Length> {
     (end > at).then_some((total, end))
 }
 
-pub(crate) enum Counted {
+pub(crate) enum Reckoned {
     Day(Day),
     Seconds(i64),
 }
 
 /// "in 3 days", "2 hours ago", "a week from Friday". With `counts_days`, "3 days from May 2" is a count and a date.
-pub(crate) fn counted(reply: &Utterance, at: usize, counts_days: bool) -> Parsed<Counted> {
+pub(crate) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parsed<Reckoned> {
     let is_led = matches!(reply.word(at), "in" | "within" | "after");
     let (length, end) = length(reply, at + usize::from(is_led))?;
     let is_duration = reply.word_before(at) == "for" && counts_days;
@@ -104,6 +104,13 @@ pub(crate) fn counted(reply: &Utterance, at: usize, counts_days: bool) -> Parsed
         "ago" => (today, -1.0, end + 1),
         "later" | "hence" => (today, 1.0, end + 1),
         "from" if reply.is(end + 1, "now") && !is_duration => (today, 1.0, end + 2),
+        "on" if length.days == 7.0
+            && !is_led
+            && reply.word_before(at) != "for"
+            && matches!(reply.class(end + 1), Class::Weekday(_)) =>
+        {
+            day::day(reply, end + 1).map(|(from, end)| (from, 1.0, end))?
+        }
         link @ ("from" | "after" | "before") if length.seconds == 0.0 && !is_duration => {
             let (from, end) = day::day(reply, end + 1)
                 .filter(|(from, _)| link != "from" || !counts_days || from.base == Base::Today)?;
@@ -120,13 +127,13 @@ pub(crate) fn counted(reply: &Utterance, at: usize, counts_days: bool) -> Parsed
             length.seconds == 1.0 || (reply.class(end) == Class::Other && lexicon::may_be_noun(reply, end));
         let seconds = sign * (length.seconds + length.days * 86_400.0);
         return (length.months == 0.0 && !is_figure_of_speech)
-            .then_some((Counted::Seconds(seconds.round() as i64), end));
+            .then_some((Reckoned::Seconds(seconds.round() as i64), end));
     }
     if length.months.fract() != 0.0 || length.days.fract() != 0.0 || reply.is(at, "within") {
-        return Some((Counted::Day(Base::Period.into()), end));
+        return Some((Reckoned::Day(Base::Period.into()), end));
     }
     let shift = Shift { months: (sign * length.months) as i32, days: from.shift.days + (sign * length.days) as i32 };
-    Some((Counted::Day(Day { shift, ..from }), end))
+    Some((Reckoned::Day(Day { shift, ..from }), end))
 }
 
 pub(super) fn is_unit(word: &str) -> bool {

@@ -105,6 +105,7 @@ const REFUSALS: &[&str] = &[
     "do that later",
     "another time",
     "some other time",
+    "not a chance",
 ];
 const AGREEMENTS: &[&str] = &[
     "of course",
@@ -130,6 +131,19 @@ const AGREEMENTS: &[&str] = &[
     "let's do",
     "uh huh",
     "sounds like a plan",
+    "think so",
+    "guess so",
+    "believe so",
+    "suppose so",
+    "what i want",
+    "what i wanted",
+    "what i need",
+    "what i asked",
+    "carry on",
+    "go on",
+    "please continue",
+    "i do need",
+    "i do want",
 ];
 /// Answers only as a whole clause.
 const SHORT_NOES: &[&str] = &[
@@ -148,7 +162,24 @@ const SHORT_NOES: &[&str] = &[
     "don't",
     "never",
 ];
-const SHORT_YESES: &[&str] = &["i do", "we do", "i would", "i will", "i am", "it is", "that is", "it does"];
+const SHORT_YESES: &[&str] = &[
+    "i do",
+    "we do",
+    "i would",
+    "i will",
+    "i am",
+    "it is",
+    "that is",
+    "it does",
+    "i want to",
+    "i'd like to",
+    "i would like to",
+    "continue",
+    "book it",
+    "please book it",
+    "send it",
+    "add it",
+];
 
 /// The yes or no of a reply.
 pub(crate) fn yes_or_no(reply: &Utterance) -> Option<YesNo> {
@@ -224,8 +255,10 @@ fn plain_at(reply: &Utterance, at: usize, is_answered: bool) -> Option<Answer> {
     }
     let is_negated = (1..=2).any(|steps| reply.class(back(at, steps)) == Class::Negation) && reply.is_word(at - 1);
     // The "no" of "yes, with no onions" is about the onions.
-    let is_determiner =
-        word == "no" && at > 0 && !clause::ends_clause(reply, at - 1) && lexicon::may_be_noun(reply, at + 1);
+    let is_determiner = word == "no"
+        && at > 0
+        && (is_answered || !clause::ends_clause(reply, at - 1))
+        && lexicon::may_be_noun(reply, at + 1);
     let is_repair = reply.is(at + 1, "wait");
     if is_determiner
         && !is_repair
@@ -259,7 +292,10 @@ fn clause_answer(reply: &Utterance, clause: Span) -> Option<Answer> {
     }
     let is_negated = clause.clone().any(|at| reply.class(at) == Class::Negation);
     for at in clause.clone() {
-        if let Some(end) = reply.any_phrase(at, REFUSALS) {
+        // "That's all" declines, where "that's all correct" agrees.
+        let is_praise =
+            |end: usize| reply.word_before(end) == "all" && (agrees(reply.word(end)) || praises(reply.word(end)));
+        if let Some(end) = reply.any_phrase(at, REFUSALS).filter(|&end| !is_praise(end)) {
             return found(false, at..end);
         }
         if refuses(reply.word(at)) {
@@ -280,15 +316,16 @@ fn clause_answer(reply: &Utterance, clause: Span) -> Option<Answer> {
 
 fn approval_at(reply: &Utterance, at: usize, clause: &Span) -> Option<usize> {
     let (word, next) = (reply.word(at), reply.word(at + 1));
+    // "I'm good" declines an offer as often as it accepts one.
+    let is_of_speaker = matches!(reply.word_before(at), "i'm" | "im" | "am" | "we're");
     let is_other_sense = match word {
         "right" => matches!(next, "now" | "away" | "here" | "there" | "after" | "before"),
         "sure" => reply.word_before(at) == "make",
-        "correct" | "confirm" => matches!(next, "the" | "my") && word == "correct",
-        // "I'm good" declines an offer as often as it accepts one.
-        "good" => {
-            matches!(reply.word_before(at), "i'm" | "im" | "am" | "we're")
-                || matches!(next, "morning" | "afternoon" | "evening" | "night" | "day")
-        }
+        "correct" => matches!(next, "the" | "my"),
+        "confirm" => reply.holds(at..clause.end.min(at + 6), &["first", "before", "whether", "if"]),
+        "fine" | "ok" | "okay" | "alright" => is_of_speaker && next != "with",
+
+        "good" => is_of_speaker || matches!(next, "morning" | "afternoon" | "evening" | "night" | "day"),
         _ => false,
     };
     let is_about_the_offer = || {
@@ -303,11 +340,14 @@ fn approval_at(reply: &Utterance, at: usize, clause: &Span) -> Option<usize> {
             && (!lexicon::may_be_noun(reply, at + 1) || is_appraisal(next))
     };
     let is_approving = !is_other_sense && (agrees(word) || (praises(word) && is_about_the_offer()));
-    reply.any_phrase(at, AGREEMENTS).filter(|&end| !reply.is(end, "later")).or(is_approving.then_some(at + 1))
+    reply
+        .any_phrase(at, AGREEMENTS)
+        .filter(|&end| !reply.is(end, "later") && (reply.word(end - 1) != "on" || end == clause.end))
+        .or(is_approving.then_some(at + 1))
 }
 
 word_list! { pub(super) is_appraisal:
-    "sounds" "sound" "seems" "seem" "looks" "look" "everything" "pretty" "quite" "think" "idea" "plan" "details" "enough"
+    "sounds" "sound" "seems" "seem" "looks" "look" "everything" "pretty" "quite" "think" "idea" "plan" "details" "enough" "like" "going"
 }
 
 /// A yes or no beside a word of a field's name: "no insurance", "insurance: yes", "without insurance".
