@@ -96,6 +96,10 @@ impl Profile {
             Value::Bool(flag) if self.kind == Kind::Boolean => return self.validate((*flag).into()),
             _ => return self.rejects("not a value of the field's type"),
         };
+        // A time in its stored form is on the 24-hour clock.
+        if let (Kind::Time, Some((hour, minute)), 5) = (self.kind, text.split_once(':'), text.len()) {
+            return self.read_keys(&[hour, minute].concat(), caller);
+        }
         // A number must name an option, not count to it.
         let mut is_named = self.kind != Kind::Choice;
         self.options.find(&Utterance::new(&text), |_, _| is_named = true);

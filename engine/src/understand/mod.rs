@@ -24,6 +24,8 @@ mod reader;
 mod reading;
 mod scan;
 mod settle;
+#[cfg(test)]
+mod tests;
 mod units;
 mod utterance;
 

@@ -12,6 +12,7 @@ use super::profile::{Kind, Profile};
 use super::reading::Reading;
 use super::units::Unit;
 use super::{FieldType, Reason, Shape, Temporal, Verdict, options};
+use crate::time::Timestamp;
 use crate::value::{Object, Value};
 
 const AMBIGUOUS: &str = "two different values";
@@ -115,8 +116,9 @@ impl Settling<'_> {
     fn value(&self, candidate: &Candidate) -> Settled {
         match self.meaning(candidate) {
             Meaning::Amount(amount, _) => self.number(amount.value),
-            Meaning::Stamp(day, _) if self.field.spec.kind == FieldType::DateTime => {
-                self.date(*day).map(|_| self.reading.reply.slice(candidate.span.clone()).into())
+            Meaning::Stamp(day, clock) if self.field.spec.kind == FieldType::DateTime => {
+                let (typed, moment) = (self.reading.reply.slice(candidate.span.clone()), self.moment(*day, *clock)?);
+                Ok(if typed.parse::<Timestamp>().is_ok() { typed.into() } else { moment })
             }
             Meaning::Stamp(_, clock) if self.field.kind == Kind::Time => self.time_of_day(*clock),
             Meaning::Day(day) | Meaning::Stamp(day, _) => self.date(*day).map(|date| iso(date).into()),

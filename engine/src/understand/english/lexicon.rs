@@ -202,6 +202,7 @@ word_list! {
 /// Whether the token could be a noun that the word before it counts or describes.
 pub(super) fn may_be_noun(reply: &Utterance, at: usize) -> bool {
     let word = reply.word(at);
-    let is_open_class = reply.class(at) == Class::Other || matches!(word, "day" | "night");
+    let is_open_class =
+        reply.class(at) == Class::Other || matches!(word, "day" | "night" | "double" | "triple" | "new");
     is_open_class && !is_function_word(word) && !is_comment(word)
 }

@@ -23,9 +23,10 @@ pub(crate) fn code_run(reply: &Utterance, at: usize, limit: usize, o_is_zero: bo
     let mut end = push_piece(reply, at, o_is_zero, &mut joined)?;
     while end < limit {
         let kept = joined.len();
-        let is_dash = matches!(reply.word(end), "-" | "dash" | "hyphen");
+        let dash_at = reply.skip(end, ",");
+        let is_dash = matches!(reply.word(dash_at), "-" | "dash" | "hyphen");
         let is_dot = reply.is(end, ".") && (reply.is_glued(end + 1) || reply.word(end - 1).len() == 1);
-        let next = end + usize::from(is_dash || is_dot || reply.is(end, ","));
+        let next = if is_dash { reply.skip(dash_at + 1, ",") } else { dash_at + usize::from(is_dot) };
         if is_dash {
             joined.push('-');
         }
