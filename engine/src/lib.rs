@@ -1,7 +1,39 @@
 //! Compiles ABL documents and runs conversations on them.
+//!
+//! The engine never touches a file, a socket, a clock or a source of randomness. Time and the seed come in with the
+//! input, and a tool call is a request in the [`Turn`] whose result is the next [`Input`]. So the same inputs always
+//! give the same turns.
+//!
+//! ```
+//! use gatherflow_engine::{Input, Start, Status, compile};
+//! # const FLOW: &str = r#"
+//! # AGENT: Cafe
+//! # GOAL: "Book a table."
+//! # FLOW:
+//! #   book:
+//! #     REASONING: false
+//! #     GATHER:
+//! #       - guests: required
+//! #         type: integer
+//! #         prompt: "How many guests?"
+//! #     RESPOND: "A table for {{guests}}."
+//! #     THEN: COMPLETE
+//! # "#;
+//!
+//! let program = compile(FLOW)?;
+//! let (session, turn) = program.start(Start::default())?;
+//! assert_eq!(turn.say, ["How many guests?"]);
+//!
+//! let mut session = program.restore(&session.save())?; // later, or on another machine
+//! let turn = session.send(Input::text("there will be six of us"))?;
+//! assert_eq!(turn.say, ["A table for 6."]);
+//! assert_eq!(turn.status, Status::Completed);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
+mod bundle;
 mod compile;
 mod diagnostic;
 mod expr;
@@ -11,6 +43,7 @@ mod pattern;
 mod program;
 mod request;
 mod run;
+mod session;
 mod source;
 mod syntax;
 mod time;
@@ -18,10 +51,14 @@ mod turn;
 mod understand;
 mod value;
 
+pub use bundle::{Bundle, CompileError, compile};
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use http::{ClientCredentials, HttpBinding, HttpRequest};
 pub use input::{Channel, Input, Press, Refusal, Start, ToolError};
+pub use program::{Graph, GraphEdge, GraphNode, NodeKind, Program};
 pub use request::Request;
+pub use run::RestoreError;
+pub use session::Session;
 pub use source::{Location, Source};
 pub use time::{Timestamp, TimestampError};
 pub use turn::{

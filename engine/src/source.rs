@@ -166,6 +166,18 @@ impl SourceMap {
         (0..).zip(self.files.iter().map(|(source, _)| source))
     }
 
+    pub(crate) fn text(&self, span: Span) -> &str {
+        self.files.get(span.file as usize).and_then(|(source, _)| source.text.get(span.bytes())).unwrap_or_default()
+    }
+
+    /// FNV-1a over every text. Saved sessions hold it, so it cannot be a hasher that may change between releases.
+    pub(crate) fn fingerprint(&self) -> String {
+        let bytes = self.files.iter().flat_map(|(source, _)| source.text.bytes().chain([0xff]));
+        let hash =
+            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        format!("{hash:016x}")
+    }
+
     pub(crate) fn line(&self, span: Span) -> usize {
         let starts = self.files.get(span.file as usize).map_or(&[][..], |(_, starts)| starts);
         starts.partition_point(|&start| start <= span.bytes().start).max(1)

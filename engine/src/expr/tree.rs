@@ -151,6 +151,24 @@ impl Expr {
         }
     }
 
+    /// Each text that `path` is tested against with `==`, `!=` or `IN`.
+    pub(crate) fn texts_compared_with(&self, path: &[&str]) -> Vec<(Name, Span)> {
+        let is_path = |side: &Expr| matches!(&side.kind, Kind::Path(it) if it.names.iter().map(|name| &**name).eq(path.iter().copied()));
+        let mut texts = Vec::new();
+        self.walk(&mut |expr| {
+            let Kind::Compare(Comparison::Equal | Comparison::NotEqual | Comparison::In | Comparison::NotIn, a, b) =
+                &expr.kind
+            else {
+                return;
+            };
+            let Some(other) = is_path(a).then_some(b).or(is_path(b).then_some(a)) else { return };
+            let constant = other.as_constant().unwrap_or_default();
+            let values = constant.as_list().unwrap_or(std::slice::from_ref(&constant));
+            texts.extend(values.iter().filter_map(Value::as_text).map(|text| (text.into(), other.span)));
+        });
+        texts
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.span
     }

@@ -2,6 +2,7 @@
 
 use super::{Message, Voice};
 use crate::expr::Condition;
+use crate::http::HttpBinding;
 use crate::source::Span;
 use crate::understand::FieldSpec;
 use crate::value::{Mask, Name};
@@ -102,9 +103,7 @@ pub(crate) struct ModelUse {
 #[derive(Clone, Debug)]
 pub(crate) struct ExternalTable {
     pub(crate) name: Name,
-    pub(crate) endpoint: Option<String>,
     pub(crate) field: Option<Name>,
-    /// As written: templates in them are the caller's to render.
-    pub(crate) headers: Vec<(String, String)>,
-    pub(crate) timeout_ms: u32,
+    /// Set if it has an endpoint.
+    pub(crate) binding: Option<HttpBinding>,
 }

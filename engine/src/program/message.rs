@@ -67,4 +67,9 @@ impl Messages {
         let named = message.key.as_ref().and_then(|key| self.named(key, locale));
         &named.unwrap_or(message).text
     }
+
+    /// Whether it is only a key, and nothing has a text for that key.
+    pub(crate) fn is_untranslated_key(&self, message: &Message, locale: &str) -> bool {
+        message.key.is_some() && self.text_of(message, locale).as_constant().is_some_and(|text| text.is_empty())
+    }
 }

@@ -1,25 +1,49 @@
 //! A compiled flow: shared, immutable, and all that the runtime reads.
 
+mod action;
+mod agent;
 mod binding;
+mod call;
 mod collect_data;
+mod compiled;
 mod field;
+mod gather;
+mod graph;
 mod language;
 mod message;
+mod names;
 mod parameter_type;
 mod rich;
+mod route;
 mod secure;
 mod tool;
 mod voice;
 
+pub(crate) use action::{
+    Action, Announcement, Assignment, Branch, Checkpoint, Entry, Escalate, Listen, Path, Reason, Secure, Sort,
+    Transform,
+};
+pub(crate) use agent::{
+    Agent, Attempts, BlockId, ButtonHandler, Constraint, ConstraintScope, Demand, Digression, RememberRule, Settings,
+    SilenceOutcome, Step, StepId,
+};
 pub(crate) use binding::{
     Auth, Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, Part, Payload, PlaceholderFault, Variable,
 };
+pub(crate) use call::{Backoff, CallSite, Callable, Catches, Handler, Recovery, Retry};
 pub(crate) use collect_data::{COLLECT_DATA, collect_data_form};
+pub(crate) use compiled::{AgentId, Compiled};
+pub use compiled::{Graph, GraphEdge, GraphNode, Program};
 pub(crate) use field::{Activation, ExternalTable, Field, Inference, Lookup, ModelUse, Writers};
+pub(crate) use gather::{Gather, Role};
+pub use graph::NodeKind;
+pub(crate) use graph::{Edge, EdgeId, EdgeKind, Node, NodeId, StepGraph};
 pub(crate) use language::ByLanguage;
 pub(crate) use message::{Catalogue, Message, Messages};
+pub(crate) use names::{CALLER_NAMES, SYSTEM_IDENTIFIERS};
 pub(crate) use parameter_type::{Member, ParameterType};
 pub(crate) use rich::{Content, Format, RichContent};
+pub(crate) use route::{Delegate, Delegation, Handoff, Mapping, OnReturn, Origin, ResumeIntent, Route};
 pub(crate) use secure::{Cancel, Occasion, Receipt, SecureCall, SecureField, SecureInput, SecurePrompt, SecureRule};
 pub(crate) use tool::{Parameter, Process, Tool, Unmet};
 pub(crate) use voice::{Asr, Delivery, Dtmf, FinishKeyAlone, Hearing, NoInput, Terms, VocabularyMode, Voice};

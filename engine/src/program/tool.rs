@@ -19,6 +19,8 @@ pub(crate) struct Tool {
     pub(crate) process: Process,
     /// The paths of `RESULT_SECRETS`.
     pub(crate) result_secrets: Vec<Vec<Name>>,
+    /// The keys of its return type, if that names them.
+    pub(crate) result_keys: Option<Vec<Name>>,
     /// Set if the server can make the call itself.
     pub(crate) binding: Option<HttpBinding>,
 }

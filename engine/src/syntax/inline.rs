@@ -42,6 +42,11 @@ impl Node {
         items.iter().map(|item| unquoted_item(item, report)).collect()
     }
 
+    /// As [`Node::expanded`], but only for a value on the key's own line: the lines below may hold expressions.
+    pub(crate) fn expanded_line(&self, report: &mut Report) -> Cow<'_, Node> {
+        if self.has_value() { self.expanded(report) } else { Cow::Borrowed(self) }
+    }
+
     /// Whether the whole value is an inline `[..]` or `{..}` of the line form.
     pub(crate) fn is_inline(&self) -> bool {
         self.opens_bracket() && matches!(inside_brackets(split_comment(self.raw(), "#").0), Ok(Some(_)))

@@ -20,7 +20,7 @@ pub(crate) use keys::Keys;
 pub(crate) use node::Node;
 pub(crate) use scan::{split_list, unquoted, without_comment};
 
-const MAX_FILE_BYTES: usize = 8 * 1024 * 1024;
+pub(crate) const MAX_FILE_BYTES: usize = 8 * 1024 * 1024;
 pub(crate) const MAX_DOCUMENTS: usize = 1_000;
 /// Levels of indentation, or of brackets.
 const MAX_DEPTH: usize = 64;

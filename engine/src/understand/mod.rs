@@ -31,6 +31,7 @@ mod utterance;
 
 pub(crate) use english::digits::spoken_digits;
 pub(crate) use english::preferences::preferences;
+pub(crate) use english::replies::built_in_message;
 pub(crate) use english::yes_no::{YesNo, yes_or_no};
 pub(crate) use field::{Choice, FieldSpec, FieldType, Pattern, Shape, Table, Temporal};
 pub(crate) use finding::{Caller, Evidence, Finding, Reason, Situation, Standing, Verdict};

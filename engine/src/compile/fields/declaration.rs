@@ -3,10 +3,10 @@
 use super::Written;
 use super::named::{self, Named, without_repeats};
 use crate::diagnostic::{Code, Report};
+use crate::program::SYSTEM_IDENTIFIERS;
 use crate::source::Snippet;
 use crate::syntax::{Form, Keys, Node, split_list, unquoted};
 
-const SYSTEM_IDENTIFIERS: [&str; 4] = ["user_id", "session_id", "tenant_id", "project_id"];
 const BLOCK_KEYS: [&str; 3] = ["PROMPT", "MESSAGE_KEY", "STRATEGY"];
 const STEP_KEYS: [&str; 2] = ["CORRECTIONS", "COMPLETE_WHEN"];
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::named::{self, Layout, Named};
 use super::{keyword, texts};
 use crate::diagnostic::{Code, Report};
+use crate::http::HttpBinding;
 use crate::program::ExternalTable;
 use crate::syntax::{Keys, Node};
 use crate::understand::Table;
@@ -79,13 +80,20 @@ fn external(name: Name, keys: &mut Keys, report: &mut Report) -> ExternalTable {
     let timeout_ms = keys.take("timeout_ms").and_then(|node| node.whole(1..=u32::MAX, report));
     // It names a collection in the caller's own store.
     keys.take("table_name");
-    ExternalTable {
-        name,
-        endpoint: keys.take("endpoint").map(|node| node.text(report).text().to_owned()),
-        field: keys.take("field").map(|node| node.word(report).text().into()),
-        headers: headers.into_iter().map(|(name, value)| (name.to_string(), value.printed().to_string())).collect(),
-        timeout_ms: timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS),
-    }
+    let headers: Vec<_> = headers.iter().map(|(name, value)| (&**name, value.printed().to_string())).collect();
+    let binding = keys.take("endpoint").and_then(|node| {
+        let (endpoint, headers) = (node.text(report), headers.iter().map(|(name, value)| (*name, value.as_str())));
+        let binding = HttpBinding::for_lookup(endpoint.text(), headers, timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS));
+        binding
+            .map_err(|fault| {
+                let message = format!("the server cannot call this table, and leaves it to its client: {fault}");
+                report
+                    .add(Code::Ignored, endpoint.span(), message)
+                    .help("write a whole URL, with secrets as `{{config.NAME}}`");
+            })
+            .ok()
+    });
+    ExternalTable { name, field: keys.take("field").map(|node| node.word(report).text().into()), binding }
 }
 
 fn map(node: &Node, report: &mut Report) -> IndexMap<Name, Value> {

@@ -24,6 +24,7 @@ pub(super) struct Heading<'n> {
     pub(super) span: Span,
     /// The parameters of its signature. With none, as in YAML, its `parameters` key declares them.
     pub(super) signature: Option<Vec<Parameter>>,
+    pub(super) result_keys: Option<Vec<Name>>,
     pub(super) properties: Vec<&'n Node>,
 }
 
@@ -70,7 +71,8 @@ impl<'n> Heading<'n> {
         if is_signature(first) {
             properties.retain(|property| !std::ptr::eq(*property, first));
             let (name, parameters) = signature::read(&first.line(), report)?;
-            return Some(Self { name: name.text().into(), span: name.span(), signature: Some(parameters), properties });
+            let (signature, result_keys) = (Some(parameters), signature::result_keys(&first.line()));
+            return Some(Self { name: name.text().into(), span: name.span(), signature, result_keys, properties });
         }
         let name = if line.is_item() {
             properties.iter().position(|entry| entry.is("name")).map(|at| properties.remove(at).word(report))
@@ -82,7 +84,7 @@ impl<'n> Heading<'n> {
             return None;
         };
         let name = signature::checked_name(name, report)?;
-        Some(Self { name: name.text().into(), span: name.span(), signature: None, properties })
+        Some(Self { name: name.text().into(), span: name.span(), signature: None, result_keys: None, properties })
     }
 }
 

@@ -7,10 +7,19 @@ use crate::diagnostic::{Code, Report};
 use crate::program::{Member, Parameter, ParameterType};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, split_list, without_comment};
+use crate::value::Name;
 use crate::value::{MAX_DEPTH, Value};
 
 const SHAPE: &str = "write `name(parameter: type) -> type`";
 const TYPE_NAMES: [&str; 6] = ["string", "number", "integer", "boolean", "date", "object"];
+
+/// The keys of a return type that is written out, as `{found: boolean}` is.
+pub(super) fn result_keys(line: &Snippet) -> Option<Vec<Name>> {
+    let (_, returned) = line.text().rsplit_once("->")?;
+    let members = returned.trim().strip_prefix('{')?.rsplit_once('}')?.0;
+    let key = |member: &Snippet| member.text().split([':', '?']).next().unwrap_or_default().trim().into();
+    Some(split_list(&line.part(members)).iter().map(key).collect())
+}
 
 /// The name and the parameters. One parameter's fault does not hide the next one's.
 pub(super) fn read(line: &Snippet, report: &mut Report) -> Option<(Snippet, Vec<Parameter>)> {

@@ -28,6 +28,7 @@ pub(super) mod option_words;
 pub(super) mod preferences;
 pub(super) mod range;
 pub(super) mod relative;
+pub(super) mod replies;
 pub(super) mod spelling;
 pub(super) mod traits;
 pub(super) mod units;

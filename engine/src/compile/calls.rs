@@ -1,0 +1,236 @@
+//! `CALL`, and what a declared tool does after each outcome.
+
+use std::sync::Arc;
+
+use super::lowering::{Block, Failures, Lowering};
+use super::tools::Declaration;
+use crate::diagnostic::{Code, nearest};
+use crate::expr::Expr;
+use crate::program::{
+    Action, BlockId, COLLECT_DATA, CallSite, Callable, EdgeKind, Field, Gather, Recovery, Role, collect_data_form,
+};
+use crate::source::{Snippet, Span};
+use crate::syntax::{Form, Keys, Node};
+use crate::value::{Name, Value};
+
+/// A `CALL` key, with the `WITH` and `AS` that stand beside it.
+pub(super) struct WrittenCall<'n> {
+    pub(super) node: &'n Node,
+    beside: Vec<&'n Node>,
+}
+
+/// What to make of a `WITH` or `AS` that stands beside its `CALL` in the line form, and not under it.
+#[derive(Clone, Copy)]
+pub(super) enum Beside {
+    Fine,
+    NotPortable,
+    Error,
+}
+
+impl<'n> WrittenCall<'n> {
+    pub(super) fn alone(node: &'n Node) -> Self {
+        Self { node, beside: Vec::new() }
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn take_call<'n>(&mut self, keys: &mut Keys<'n>, rule: Beside) -> Option<WrittenCall<'n>> {
+        let node = keys.take_any(&["CALL", "call_spec"])?;
+        let beside: Vec<_> = ["WITH", "AS"].into_iter().filter_map(|key| keys.take(key)).collect();
+        for stray in beside.iter().filter(|stray| stray.form() == Form::Lines) {
+            let code = match rule {
+                Beside::Fine => continue,
+                Beside::NotPortable => Code::NotPortable,
+                Beside::Error => Code::CallKeyMisplaced,
+            };
+            self.report(code, stray.span(), format!("`{}` stands beside its `CALL`", stray.key()))
+                .help("indent it under `CALL`");
+        }
+        Some(WrittenCall { node, beside })
+    }
+
+    /// Takes a block's `CALL`, if it has one, and adds it with no branches of its own.
+    pub(super) fn calls(&mut self, keys: &mut Keys, rule: Beside, block: &mut Block) {
+        let site = self.take_call(keys, rule).and_then(|call| self.call_site(&call, block));
+        block.actions.extend(site.map(|site| Action::Call(Box::new(site))));
+    }
+
+    pub(super) fn call_site(&mut self, call: &WrittenCall, block: &Block) -> Option<CallSite> {
+        let mut keys = Keys::new(call.node.children().iter().chain(call.beside.iter().copied()));
+        let head =
+            if call.node.has_value() { Some(call.node) } else { self.cx.required(&mut keys, &["tool"], call.node) };
+        let (with, result, when) = (keys.take("WITH"), keys.take("AS"), keys.take("WHEN"));
+        keys.finish(self.cx.report);
+        let head = head?.word(self.cx.report);
+        let (tool, mut arguments) = self.call_head(&head)?;
+        arguments.extend(with.map(|with| self.named_arguments(with)).unwrap_or_default());
+        let result = result.and_then(|result| self.result_name(result));
+        self.check_arguments(&tool, head.span(), &arguments, result.is_none());
+        let recovery = match block.way.failures {
+            Failures::Skipped(instead) => Recovery::Fixed(instead),
+            _ => Recovery::Handled {
+                handlers: self.call_handlers(block),
+                on_fail: Vec::new(),
+                result_sees_failure: false,
+            },
+        };
+        let arguments = arguments.into_iter().map(|(name, _, value)| (name, value)).collect();
+        Some(CallSite {
+            tool,
+            arguments,
+            result,
+            when: when.map(|when| self.cx.condition(when)),
+            on_success: None,
+            recovery,
+        })
+    }
+
+    /// `tool`, or `tool(a, name: b)`.
+    fn call_head(&mut self, head: &Snippet) -> Option<(Name, Vec<(Name, Span, Expr)>)> {
+        let (name, inside) = match head.text().split_once('(') {
+            Some((name, rest)) => (name.trim(), rest.strip_suffix(')')),
+            None => (head.text(), Some("")),
+        };
+        let is_tool_name = !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_-.".contains(it));
+        let Some(inside) = inside.filter(|_| is_tool_name) else {
+            self.report(Code::InvalidValue, head.span(), "this is not a call")
+                .help("write `CALL: tool`, or `CALL: tool(name: value)`");
+            return None;
+        };
+        let listed = if inside.trim().is_empty() {
+            Vec::new()
+        } else {
+            Expr::parse_arguments(&head.part(inside), &mut self.cx.parsing())
+        };
+        let parameters = self.agent.tools.get(name).map(|callable| &callable.tool.parameters);
+        let named = listed.into_iter().enumerate().map(|(position, (written, value))| {
+            let inferred = match parameters {
+                Some(parameters) => parameters.get(position).map(|parameter| parameter.name.clone()),
+                None => value.as_path().and_then(|path| path.last().cloned()),
+            };
+            (written.or(inferred).unwrap_or_else(|| format!("argument_{}", position + 1).into()), value.span(), value)
+        });
+        Some((name.into(), named.collect()))
+    }
+
+    fn named_arguments(&mut self, with: &Node) -> Vec<(Name, Span, Expr)> {
+        let with = with.expanded_line(self.cx.report);
+        let (keyed, strays): (Vec<_>, Vec<_>) = self.cx.lines_below(&with).iter().partition(|it| !it.key().is_empty());
+        Keys::new(strays).finish(self.cx.report);
+        keyed.into_iter().map(|entry| (entry.key().into(), entry.span(), self.cx.value(entry))).collect()
+    }
+
+    fn result_name(&mut self, node: &Node) -> Option<Name> {
+        let word = node.word(self.cx.report);
+        let mut path = self.cx.written_path(&word)?;
+        if path.len() > 1 {
+            self.report(Code::InvalidValue, word.span(), "`AS` takes a plain name")
+                .help("copy the result into a path with `SET`");
+        }
+        path.pop()
+    }
+
+    fn check_arguments(&mut self, tool: &Name, span: Span, arguments: &[(Name, Span, Expr)], spreads_result: bool) {
+        let Some(callable) = self.agent.tools.get(tool) else {
+            if &**tool == COLLECT_DATA {
+                return self.check_form(span, arguments);
+            }
+            self.facts.writes_unknown_names |= spreads_result;
+            return self.report_undeclared_tool(tool, span);
+        };
+        let parameters = || callable.tool.parameters.iter().map(|parameter| &*parameter.name);
+        for (name, span, _) in arguments.iter().filter(|(name, ..)| !parameters().any(|known| known == &**name)) {
+            let help = nearest(name, parameters())
+                .map_or("add it to the tool's signature".to_owned(), |it| format!("did you mean `{it}`?"));
+            self.cx
+                .report
+                .add(Code::ToolUnknownArgument, *span, format!("`{tool}` has no parameter `{name}`, so it is not sent"))
+                .help(help);
+        }
+        if spreads_result && callable.tool.store_result {
+            let computed = callable.tool.process.result_keys.iter().map(|(key, _)| key);
+            self.cx.written.extend(callable.tool.result_keys.iter().flatten().chain(computed).cloned());
+            self.facts.writes_unknown_names |= callable.tool.result_keys.is_none();
+        }
+    }
+
+    pub(super) fn report_undeclared_tool(&mut self, tool: &str, span: Span) {
+        let near = nearest(tool, self.agent.tools.keys().map(|name| &**name));
+        let help = near.map_or("declare it under `TOOLS`".to_owned(), |near| format!("did you mean `{near}`?"));
+        self.report(
+            Code::ToolUndeclared,
+            span,
+            format!("the tool `{tool}` is not declared, so its arguments go unchecked"),
+        )
+        .help(help);
+    }
+
+    fn check_form(&mut self, span: Span, arguments: &[(Name, Span, Expr)]) {
+        let fields = arguments.iter().find(|(name, ..)| &**name == "fields");
+        let (span, fields) =
+            fields.map_or((span, Some(Value::Null)), |(_, span, fields)| (*span, fields.as_constant()));
+        if let Some(Err(fault)) = fields.map(|fields| collect_data_form(&fields)) {
+            self.report(Code::CollectDataInvalid, span, fault)
+                .help("give `fields` a list such as `[{label: \"Email\", type: \"email\"}]`");
+        }
+    }
+
+    /// Makes the tools known to calls, and returns the blocks that [`Lowering::tool_outcomes`] lowers later.
+    pub(super) fn declare_tools<'n>(&mut self, declarations: Vec<Declaration<'n>>) -> Vec<[Option<&'n Node>; 2]> {
+        let declare = |Declaration { tool, on_result, on_error }| {
+            self.agent
+                .tools
+                .insert(tool.name.clone(), Callable { tool, on_result: None, on_error: None, asks: Vec::new() });
+            [on_result, on_error]
+        };
+        declarations.into_iter().map(declare).collect()
+    }
+
+    pub(super) fn tool_outcomes(&mut self, outcomes: Vec<[Option<&Node>; 2]>) {
+        for (index, [on_result, on_error]) in outcomes.into_iter().enumerate() {
+            let Some((name, callable)) = self.agent.tools.get_index(index) else { continue };
+            let required = callable.tool.parameters.iter().filter(|parameter| parameter.required);
+            let askable = required
+                .filter_map(|parameter| self.agent.top_level.iter().find(|field| *field.name() == parameter.name));
+            let (name, askable): (_, Vec<_>) =
+                (name.clone(), askable.filter(|field| !field.is_silent()).cloned().collect());
+            let asks =
+                askable.into_iter().map(|field| (field.name().clone(), self.argument_question(&name, field))).collect();
+            let on_result = on_result.map(|node| self.tool_outcome(node, &name, EdgeKind::OnSuccess));
+            let on_error = on_error.map(|node| self.tool_outcome(node, &name, EdgeKind::OnFail));
+            if let Some((_, callable)) = self.agent.tools.get_index_mut(index) {
+                (callable.on_result, callable.on_error, callable.asks) = (on_result, on_error, asks);
+            }
+        }
+    }
+
+    fn tool_outcome(&mut self, node: &Node, tool: &str, kind: EdgeKind) -> BlockId {
+        let mut block = self.anywhere(&format!("tool {tool}/{}", kind.name()), kind).via(kind, tool);
+        let mut keys = self.cx.keys_below(node);
+        self.sets(&mut keys, &mut block);
+        self.action_lists(&mut keys, super::flow::Owner::Step, &mut block);
+        keys.finish(self.cx.report);
+        self.add(block)
+    }
+
+    fn argument_question(&mut self, tool: &str, field: Field) -> BlockId {
+        let mut block = self.anywhere(&format!("tool {tool}/ask {}", field.name()), EdgeKind::OnError);
+        self.ask_aside(vec![field], &mut block);
+        self.add(block)
+    }
+
+    /// Asks for these fields now, whatever their own settings say about when.
+    pub(super) fn ask_aside(&mut self, fields: Vec<Field>, block: &mut Block) {
+        let needed = |field| Field {
+            required: true,
+            has_default: false,
+            activation: crate::program::Activation::Always,
+            extract_only: false,
+            unread: false,
+            ..field
+        };
+        let mut gather = Gather::new(Role::Aside, fields.into_iter().map(needed).collect());
+        gather.at_limit = self.limit_handler(&gather, block);
+        block.push(Action::Gather(Arc::new(gather)));
+    }
+}

@@ -1,0 +1,162 @@
+//! Targets: a step, `COMPLETE` or `ESCALATE`. Each becomes an edge of the graph.
+
+use super::lowering::{Block, Lowering};
+use super::words::{after_keyword, split_at_keyword};
+use crate::diagnostic::{Code, nearest};
+use crate::expr::Template;
+use crate::program::{Action, Checkpoint, Entry, Escalate, NodeId, NodeKind, Reason};
+use crate::source::{Snippet, Span};
+use crate::syntax::{Node, unquoted};
+
+const SHORTEST_REASON: usize = 5;
+/// Unknown steps that get a suggestion, each of which costs a look at every step.
+const MOST_SUGGESTIONS: usize = 100;
+
+/// What an escalation says of itself.
+#[derive(Clone)]
+pub(super) struct Escalation {
+    pub(super) reason: Option<Reason>,
+    pub(super) priority: &'static str,
+    pub(super) tags: Vec<String>,
+}
+
+impl Default for Escalation {
+    fn default() -> Self {
+        Self { reason: None, priority: "medium", tags: Vec::new() }
+    }
+}
+
+impl Escalation {
+    pub(super) fn because(reason: &str) -> Self {
+        Self { reason: Some(Reason::Written(Template::plain(reason))), ..Self::default() }
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn go(&mut self, node: &Node, block: &mut Block) {
+        let target = node.word(self.cx.report);
+        self.go_to(&target, block);
+    }
+
+    /// A step of exactly that name wins over an ending.
+    pub(super) fn go_to(&mut self, target: &Snippet, block: &mut Block) {
+        self.go_with_entry(target, Entry::Checked, block);
+    }
+
+    pub(super) fn go_with_entry(&mut self, target: &Snippet, entry: Entry, block: &mut Block) {
+        if let Some(step) = self.step_node(target.text()) {
+            self.enter(step, entry, target.span(), block);
+        } else if target.text().eq_ignore_ascii_case("COMPLETE") {
+            self.complete(target.span(), block);
+        } else if let Some(rest) = after_keyword(target, "ESCALATE") {
+            let escalation = self.escalation(&rest);
+            self.escalate(escalation, target.span(), block);
+        } else {
+            self.report_unknown_step(target, Code::DanglingStepRef);
+        }
+    }
+
+    pub(super) fn step_node(&self, name: &str) -> Option<NodeId> {
+        self.agent.steps.get(name).filter(|_| self.agent.has_flow).map(|step| step.node)
+    }
+
+    pub(super) fn report_unknown_step(&mut self, name: &Snippet, code: Code) {
+        self.facts.unknown_targets += 1;
+        let known = self.agent.steps.keys().map(|name| &**name).chain(["COMPLETE", "ESCALATE"]);
+        let near = (self.facts.unknown_targets <= MOST_SUGGESTIONS).then(|| nearest(name.text(), known)).flatten();
+        let help = match near {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "name a step of this FLOW, `COMPLETE` or `ESCALATE`".to_owned(),
+        };
+        self.report(code, name.span(), format!("there is no step `{}`", name.text())).help(help);
+    }
+
+    pub(super) fn enter(&mut self, step: NodeId, entry: Entry, span: Span, block: &mut Block) {
+        let edge = self.edge(block, step, span);
+        block.push(Action::Go { edge, entry });
+    }
+
+    /// Enters the current step again, whichever that is.
+    pub(super) fn reenter(&mut self, entry: Entry, span: Span, block: &mut Block) {
+        let from = block.way.from;
+        if self.graph.node_weight(from).is_some_and(|node| node.step.is_some()) {
+            self.enter(from, entry, span, block);
+        } else {
+            self.stay(span, block);
+            block.push(Action::Reenter(entry));
+        }
+    }
+
+    pub(super) fn stay(&mut self, span: Span, block: &mut Block) {
+        let edge = self.edge(block, block.way.from, span);
+        block.push(Action::Stay(edge));
+    }
+
+    /// Completes by way of the routes and the `COMPLETE` rules.
+    pub(super) fn complete(&mut self, span: Span, block: &mut Block) {
+        let node = self.shared_node(NodeKind::Complete, "COMPLETE");
+        self.enter(node, Entry::Checked, span, block);
+    }
+
+    /// Completes with no route or rule consulted.
+    pub(super) fn finish(&mut self, span: Span, block: &mut Block) {
+        let node = self.shared_node(NodeKind::Complete, "COMPLETE");
+        let edge = self.edge(block, node, span);
+        block.push(Action::Finish(Some(edge)));
+    }
+
+    pub(super) fn constrain(&self, checkpoint: Checkpoint, block: &mut Block) {
+        block.actions.extend(self.has_constraints.then_some(Action::Constrain(checkpoint)));
+    }
+
+    pub(super) fn escalate(&mut self, escalation: Escalation, span: Span, block: &mut Block) {
+        let node = self.shared_node(NodeKind::Escalate, "ESCALATE");
+        let Escalation { reason, priority, tags } = escalation;
+        let reason = reason.unwrap_or_else(|| Reason::Written(Template::plain("Escalated via flow step transition")));
+        let edge = self.edge(block, node, span);
+        block.push(Action::Escalate(Box::new(Escalate { edge, reason, priority, tags })));
+    }
+
+    /// Reads what follows the word `ESCALATE`: `[with REASON:] "text" [PRIORITY: level]`.
+    pub(super) fn escalation(&mut self, text: &Snippet) -> Escalation {
+        let (before, priority) = split_at_keyword(text, "PRIORITY", str::eq_ignore_ascii_case);
+        let skip = |text: Snippet, keyword| after_keyword(&text, keyword).unwrap_or(text);
+        // The priority may come first.
+        let (priority, later_reason) =
+            priority.map(|it| split_at_keyword(&it, "REASON", str::eq_ignore_ascii_case)).unzip();
+        let reason = later_reason.flatten().unwrap_or_else(|| skip(skip(before, "with"), "REASON"));
+        let reason = reason.part(reason.text().trim_end_matches(','));
+        let level = priority.map(|it| it.part(it.text().split([' ', ',']).next().unwrap_or_default()));
+        Escalation {
+            reason: (!reason.text().is_empty()).then(|| self.reason(&unquoted(&reason))),
+            priority: level.map_or("medium", |level| self.priority(&unquoted(&level))),
+            tags: Vec::new(),
+        }
+    }
+
+    pub(super) fn reason(&mut self, text: &Snippet) -> Reason {
+        if text.text().trim().chars().count() < SHORTEST_REASON {
+            self.report(
+                Code::InvalidEscalationReason,
+                text.span(),
+                "this reason is too short to help whoever takes over",
+            )
+            .help("say in a few words why the conversation is escalated");
+        }
+        Reason::Written(Template::parse(text, &mut self.cx.parsing()))
+    }
+
+    pub(super) fn priority(&mut self, level: &Snippet) -> &'static str {
+        const LEVELS: [&str; 4] = ["critical", "high", "medium", "low"];
+        let by_number = level.text().parse().ok().map(|number: usize| LEVELS.get(number).copied().unwrap_or("low"));
+        by_number.or(LEVELS.into_iter().find(|word| word.eq_ignore_ascii_case(level.text()))).unwrap_or_else(|| {
+            self.report(
+                Code::UnknownPriority,
+                level.span(),
+                format!("`{}` is no priority, so it counts as `medium`", level.text()),
+            )
+            .help("write `low`, `medium`, `high` or `critical`");
+            "medium"
+        })
+    }
+}

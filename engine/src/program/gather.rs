@@ -1,0 +1,58 @@
+//! A GATHER, ready to run.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Field, Handler, Message, RichContent};
+use crate::expr::Condition;
+use crate::understand::Reader;
+use crate::value::Name;
+
+#[derive(Debug)]
+pub(crate) struct Gather {
+    pub(crate) role: Role,
+    /// In declaration order, which is also their order in the reader.
+    pub(crate) fields: IndexMap<Name, Field>,
+    pub(crate) reader: Reader,
+    pub(crate) present: Option<Message>,
+    /// The block's prompt.
+    pub(crate) prompt: Option<Message>,
+    pub(crate) controls: Option<Arc<RichContent>>,
+    pub(crate) corrections: bool,
+    pub(crate) complete_when: Option<Condition>,
+    /// What runs when a field reaches `max_retries`.
+    pub(crate) at_limit: Option<Handler>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Step,
+    /// Of an agent with no FLOW. Routes and `COMPLETE` rules end it; running out of fields does not.
+    TopLevel {
+        inline: bool,
+    },
+    /// Fields asked on the side, for a constraint's `COLLECT` or a call's missing argument.
+    Aside,
+}
+
+impl Gather {
+    pub(crate) fn new(role: Role, fields: Vec<Field>) -> Self {
+        let fields: IndexMap<_, _> = fields.into_iter().map(|field| (field.name().clone(), field)).collect();
+        Self {
+            role,
+            reader: Reader::new(fields.values().map(|field| field.spec.clone()).collect()),
+            fields,
+            present: None,
+            prompt: None,
+            controls: None,
+            corrections: false,
+            complete_when: None,
+            at_limit: None,
+        }
+    }
+
+    pub(crate) fn field(&self, index: usize) -> Option<&Field> {
+        self.fields.get_index(index).map(|(_, field)| field)
+    }
+}

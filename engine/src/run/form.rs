@@ -1,0 +1,134 @@
+//! `collect_data` forms: the one that a GATHER shows, and the reply to any.
+
+use indexmap::IndexSet;
+
+use super::machine::Machine;
+use super::state::ShownForm;
+use super::variables::Writer;
+use crate::program::{Field, Gather};
+use crate::turn::{Form, FormField, FormFieldKind};
+use crate::understand::{Evidence, FieldType, Finding, Shape, Standing, cut_form_reply};
+use crate::value::{Object, Value};
+
+impl<'a> Machine<'a> {
+    /// Shows the missing fields, and remembers their labels for the reply.
+    pub(super) fn show_form(&mut self, gather: &'a Gather) -> Form {
+        let (mut fields, mut labels, mut taken) = (Vec::new(), Vec::new(), IndexSet::new());
+        let missing = self.missing(gather);
+        let is_alone = missing.len() == 1;
+        for field in missing.into_iter().filter(|field| !field.is_silent()) {
+            let mut label = self.form_label(field);
+            if !is_alone {
+                label = distinct(&label, &mut taken);
+            }
+            labels.push((label.clone(), field.name().clone()));
+            fields.push(form_field(field, label));
+        }
+        self.conversation.form = Some(ShownForm::Fields(labels));
+        Form { fields }
+    }
+
+    fn form_label(&mut self, field: &Field) -> String {
+        // A later field's prompt may read an answer that has not been given yet.
+        let outer = std::mem::replace(&mut self.scratch.quiet, true);
+        let prompt = field.prompt.as_ref().map(|prompt| self.text_of(prompt)).filter(|text| !text.trim().is_empty());
+        self.scratch.quiet = outer;
+        prompt.unwrap_or_else(|| self.label(field.name()))
+    }
+
+    /// None unless `text` answers the form last shown.
+    pub(super) fn read_form(&mut self, gather: &'a Gather, text: &str, standings: &[Standing]) -> Option<Vec<Finding>> {
+        if !text.contains(':') {
+            return None;
+        }
+        let entries: Vec<(String, Option<usize>)> = match self.conversation.form.clone()? {
+            ShownForm::Fields(labels) => {
+                labels.into_iter().map(|(label, name)| (label, gather.fields.get_index_of(&name))).collect()
+            }
+            ShownForm::CollectData(form) => form
+                .fields
+                .into_iter()
+                .map(|entry| (entry.label.clone(), self.field_labelled(gather, &entry.label)))
+                .collect(),
+        };
+        let open_field =
+            |entry: usize| entries.get(entry)?.1.filter(|&field| standings.get(field) == Some(&Standing::Open));
+        let labels: Vec<_> = entries.iter().map(|(label, _)| label.as_str()).collect();
+        let caller = self.caller();
+        let is_valid = |entry, value: &str| {
+            open_field(entry).is_none_or(|field| gather.reader.is_wholly_valid(field, value, caller))
+        };
+        let values = cut_form_reply(text, &labels, is_valid)?.into_iter().enumerate();
+        let findings = values.filter_map(|(entry, words)| {
+            let (field, words) = (open_field(entry)?, words?);
+            let verdict = gather.reader.read_form_value(field, text.get(words.clone())?, caller);
+            Some(Finding { field, words, evidence: Evidence::Asked, verdict })
+        });
+        Some(findings.collect())
+    }
+
+    fn field_labelled(&mut self, gather: &Gather, label: &str) -> Option<usize> {
+        gather.fields.values().position(|field| {
+            let names = [field.name().to_string(), self.label(field.name()), self.form_label(field)];
+            names.iter().any(|name| name.eq_ignore_ascii_case(label))
+        })
+    }
+
+    /// Puts the answers to a `collect_data` call in `form_answers`, less those for a sensitive field of `gather`.
+    pub(super) fn keep_form_answers(&mut self, text: &str, gather: Option<&Gather>) {
+        let Some(ShownForm::CollectData(form)) = self.conversation.form.clone() else { return };
+        let labels: Vec<_> = form.fields.iter().map(|entry| entry.label.as_str()).collect();
+        let is_valid = |entry: usize, value: &str| form.fields.get(entry).is_some_and(|entry| offers_all(entry, value));
+        let cut = cut_form_reply(text, &labels, is_valid);
+        let is_bare = cut.is_none();
+        let Some(values) = cut.or_else(|| (labels.len() == 1).then(|| vec![Some(0..text.len())])) else { return };
+        let mut answers = Object::new();
+        for (entry, words) in form.fields.iter().zip(values) {
+            let field = gather.and_then(|gather| gather.field(self.field_labelled(gather, &entry.label)?));
+            let is_sensitive =
+                field.is_some_and(|field| self.is_sensitive(field)) || (is_bare && self.message_text().is_sensitive());
+            match words.and_then(|words| text.get(words)).filter(|value| !value.is_empty()) {
+                Some(_) if is_sensitive => self.conceal_message(),
+                Some(value) if entry.multiple => {
+                    drop(answers.insert(entry.label.as_str().into(), choices(value).collect()))
+                }
+                Some(value) => drop(answers.insert(entry.label.as_str().into(), value.into())),
+                None => {}
+            }
+        }
+        self.write_variable(&"form_answers".into(), Value::from(answers), Writer::User);
+    }
+}
+
+fn choices(value: &str) -> impl Iterator<Item = &str> {
+    value.split(',').map(str::trim).filter(|choice| !choice.is_empty())
+}
+
+fn offers_all(entry: &FormField, value: &str) -> bool {
+    let offers = |choice: &str| entry.options.iter().any(|option| option == choice);
+    entry.options.is_empty() || offers(value) || (entry.multiple && choices(value).all(offers))
+}
+
+/// Answers are known by label, so a repeat gets a number.
+fn distinct(label: &str, taken: &mut IndexSet<String>) -> String {
+    let numbered = (2..).map(|number| format!("{label} ({number})"));
+    let mut candidates = std::iter::once(label.to_owned()).chain(numbered);
+    candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+}
+
+fn form_field(field: &Field, label: String) -> FormField {
+    let spec = &field.spec;
+    let (kind, options) = match (spec.kind, spec.shape) {
+        (_, Shape::Single | Shape::List) if !spec.options.is_empty() => {
+            (FormFieldKind::Options, spec.options.iter().map(|choice| choice.value.to_string()).collect())
+        }
+        (_, Shape::List | Shape::Range) => (FormFieldKind::Text, Vec::new()),
+        (FieldType::Boolean, _) => (FormFieldKind::Options, vec!["yes".to_owned(), "no".to_owned()]),
+        (FieldType::Number | FieldType::Integer | FieldType::Currency, _) => (FormFieldKind::Number, Vec::new()),
+        (FieldType::Email, _) => (FormFieldKind::Email, Vec::new()),
+        (FieldType::Date, _) => (FormFieldKind::Date, Vec::new()),
+        (FieldType::Phone, _) => (FormFieldKind::Phone, Vec::new()),
+        _ => (FormFieldKind::Text, Vec::new()),
+    };
+    FormField { label, kind, multiple: spec.shape == Shape::List && !options.is_empty(), options }
+}

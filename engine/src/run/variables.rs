@@ -1,0 +1,189 @@
+//! Writing variables. Every write passes the variable's guard, so `satisfied_by` and masks cannot be bypassed.
+
+use std::cmp::Ordering;
+use std::slice;
+
+use super::machine::Machine;
+use super::scope::descend;
+use crate::expr::{Bound, EvalError, Scope};
+use crate::program::{Assignment, Path, Sort, Transform, Writers};
+use crate::turn::Remember;
+use crate::value::{Mask, Name, Value};
+
+/// Where a value comes from, for `satisfied_by`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Writer {
+    User,
+    Tool,
+    System,
+}
+
+impl Writer {
+    fn is_among(self, writers: Writers) -> bool {
+        match self {
+            Self::User => writers.user_input,
+            Self::Tool => writers.authoritative_tool,
+            Self::System => writers.system,
+        }
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn has_value(&self, name: &str) -> bool {
+        self.active.data.vars.get(name).is_some_and(Value::is_filled)
+    }
+
+    pub(super) fn write_variable(&mut self, name: &Name, value: Value, writer: Writer) {
+        self.write(slice::from_ref(name), value, writer);
+    }
+
+    /// Null removes the variable.
+    pub(super) fn write(&mut self, path: &[Name], value: Value, writer: Writer) {
+        let Some((root, inner)) = path.split_first() else { return };
+        if self.agent.guards.get(root).is_some_and(|guard| !writer.is_among(guard.writers)) {
+            self.trace("data_mutation").with("field", root).with("reason", "provenance_class_not_allowed");
+            return;
+        }
+        if self.agent.tracks_provenance && writer == Writer::Tool {
+            self.active.data.from_tools.insert(root.clone());
+        } else {
+            self.active.data.from_tools.shift_remove(root);
+        }
+        let mut whole = value;
+        if !inner.is_empty() {
+            let part = std::mem::replace(&mut whole, self.active.data.vars.get(root).cloned().unwrap_or_default());
+            if part.is_null() {
+                whole.remove_path(inner)
+            } else {
+                whole.set_path(inner, part)
+            }
+            if whole.check_limits().is_err() {
+                self.trace("data_mutation").with("field", root).with("reason", "value_too_large");
+                return;
+            }
+        }
+        self.put(root, whole);
+    }
+
+    /// Stores a whole variable, masked as its guard demands, whoever the writer is.
+    pub(super) fn put(&mut self, name: &Name, mut value: Value) {
+        if let Some(guard) = self.agent.guards.get(name) {
+            for path in &guard.hidden {
+                let part = descend(value.clone(), path);
+                if !part.is_null() {
+                    value.set_path(path, Mask::Redact.hide(part));
+                }
+            }
+            if let Some(mask) = guard.mask.as_ref().filter(|_| !matches!(value, Value::Sensitive(_))) {
+                value = mask.hide(value);
+            }
+        }
+        if value.is_null() {
+            self.active.data.vars.shift_remove(name);
+        } else {
+            self.active.data.vars.insert(name.clone(), value);
+        }
+    }
+
+    pub(super) fn assign(&mut self, assignment: &Assignment) {
+        let value = assignment.value.value(self).unwrap_or_default();
+        let copies_result = self.agent.tracks_provenance
+            && assignment.value.as_path().is_some_and(|path| path.first().is_some_and(|root| self.is_result(root)));
+        self.write(&assignment.path, value, if copies_result { Writer::Tool } else { Writer::System });
+    }
+
+    fn is_result(&self, name: &str) -> bool {
+        self.active.data.from_tools.contains(name) || (name == "result" && self.active.stack.bound(name).is_some())
+    }
+
+    pub(super) fn clear(&mut self, path: &[Name]) {
+        let data = &mut self.active.data;
+        match path {
+            [name] => {
+                data.vars.shift_remove(name);
+                data.failures.shift_remove(name);
+                data.from_tools.shift_remove(name);
+                if let Some(originals) = data.vars.get_mut(ORIGINAL) {
+                    originals.remove_path(path);
+                }
+            }
+            [root, inner @ ..] => data.vars.get_mut(root).into_iter().for_each(|value| value.remove_path(inner)),
+            [] => {}
+        }
+    }
+
+    pub(super) fn clear_transient(&mut self) {
+        for field in self.agent.top_level.iter().filter(|field| field.transient) {
+            self.clear(slice::from_ref(field.name()));
+        }
+    }
+
+    pub(super) fn restore_initial(&mut self, values: &[(Path, Value)]) {
+        for (path, value) in values {
+            self.write(path, value.clone(), Writer::System);
+        }
+    }
+
+    pub(super) fn remember(&mut self) {
+        for rule in &self.agent.memory.remember {
+            if !self.allows(rule.when.as_ref()) {
+                continue;
+            }
+            let Some(value) = rule.value.value(self).filter(|value| !value.is_null()) else { continue };
+            if value.to_json_revealed() == self.read_path(&rule.path).to_json_revealed() {
+                continue;
+            }
+            self.write(&rule.path, value, Writer::System);
+            let stored = self.read_path(&rule.path);
+            if !stored.is_null() && !stored.is_sensitive() {
+                let ttl = rule.ttl.as_ref().map(Value::to_json);
+                self.turn.remember.push(Remember { path: rule.path.join("."), value: stored.to_json(), ttl });
+            }
+        }
+    }
+
+    pub(super) fn transform(&mut self, transform: &Transform) {
+        let source = transform.source.value(self).unwrap_or_default();
+        let mut items = Vec::new();
+        for item in source.revealed().as_list().unwrap_or_default() {
+            let scope = &mut Bound { outer: self, names: &[(&transform.item, item.clone())] };
+            if transform.filter.as_ref().is_none_or(|filter| filter.holds(scope)) {
+                items.extend(transform.map.as_ref().map_or_else(|| Some(item.clone()), |map| map.value(scope)));
+            }
+        }
+        if let Some(sort) = &transform.sort {
+            items.sort_by(|a, b| sort_order(sort, a, b));
+        }
+        items.truncate(transform.limit.unwrap_or(usize::MAX));
+        let mut result: Value = items.into_iter().collect();
+        if result.check_limits().is_err() {
+            self.error(EvalError { span: transform.source.span(), message: "the transformed list is too large" });
+            result = Value::Null;
+        } else if matches!(source, Value::Sensitive(_)) {
+            result = Mask::Redact.hide(result);
+        }
+        self.write(&transform.into, result, Writer::System);
+    }
+}
+
+/// The variable that keeps each converted number as the user gave it.
+pub(super) const ORIGINAL: &str = "_original";
+
+/// Numbers, then text, then items without the key, in either direction.
+fn sort_order(sort: &Sort, a: &Value, b: &Value) -> Ordering {
+    let (a, b) = (descend(a.clone(), &sort.key), descend(b.clone(), &sort.key));
+    let group = |key: &Value| match key {
+        Value::Number(_) => 0,
+        Value::Text(_) => 1,
+        Value::Bool(_) => 2,
+        _ => 3,
+    };
+    let within_group = match (a.revealed(), b.revealed()) {
+        (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
+        (Value::Text(a), Value::Text(b)) => a.cmp(b),
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+        _ => Ordering::Equal,
+    };
+    let directed = if sort.descending { within_group.reverse() } else { within_group };
+    group(a.revealed()).cmp(&group(b.revealed())).then(directed)
+}

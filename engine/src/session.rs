@@ -1,0 +1,124 @@
+//! One conversation.
+
+use std::fmt;
+
+use crate::input::{Input, Refusal, Start};
+use crate::program::Program;
+use crate::run::{self, Activation, AgentData, Conversation, Machine, RestoreError, Secrets, Stack, State};
+use crate::time::Timestamp;
+use crate::turn::{Status, Turn};
+use crate::value::Value;
+
+/// The longest BCP 47 tag that every system must accept.
+const MAX_LOCALE_LENGTH: usize = 35;
+
+/// One conversation on a [`Program`].
+///
+/// [`Program::start`] gives the session and its first turn. Say what the turn says, then [`send`](Session::send) what
+/// its status asks for: the user's reply while it is [`Status::Waiting`], the call's outcome while it is
+/// [`Status::Tool`]. Between any two inputs the session can be [`save`](Session::save)d, and
+/// [`restore`](Program::restore)d later or elsewhere.
+#[derive(Clone)]
+pub struct Session {
+    pub(crate) program: Program,
+    pub(crate) state: State,
+    pub(crate) secrets: Secrets,
+}
+
+impl Program {
+    /// Begins a conversation.
+    pub fn start(&self, start: Start) -> Result<(Session, Turn), Refusal> {
+        let id = self.0.entry.clone()?;
+        let agent = &self.0[id];
+        let vars =
+            Value::from_json(&start.vars.into()).map_err(|error| Refusal::too_large(format!("`vars`: {error}")))?;
+        let is_tag = |tag: &str| {
+            (1..=MAX_LOCALE_LENGTH).contains(&tag.len())
+                && tag.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
+        };
+        let locale = match start.locale {
+            Some(tag) if !is_tag(&tag) => {
+                return Err(Refusal::invalid("`locale` must be a language tag, such as en-GB"));
+            }
+            Some(tag) => tag.replace('_', "-").into(),
+            None => agent.settings.language.clone().unwrap_or_else(|| "en-US".into()),
+        };
+        let now = start.now.unwrap_or_default();
+        let state = State {
+            conversation: Conversation {
+                now,
+                channel: start.channel,
+                locale,
+                random: start.seed,
+                ..Conversation::default()
+            },
+            active: Activation {
+                agent: id,
+                step: None,
+                stack: Stack::new(agent.routines.start),
+                data: AgentData::default(),
+            },
+            parents: Vec::new(),
+        };
+        let mut session = Session { program: self.clone(), state, secrets: Secrets::new() };
+        let turn = session.machine().start(vars.as_object().cloned().unwrap_or_default());
+        Ok((session, turn))
+    }
+
+    /// Opens what [`Session::save`] wrote.
+    ///
+    /// The flow may have been edited since. The session then goes on if the place where it waits is still there.
+    pub fn restore(&self, saved: &str) -> Result<Session, RestoreError> {
+        Ok(Session { program: self.clone(), state: run::restore(&self.0, saved)?, secrets: Secrets::new() })
+    }
+}
+
+impl Session {
+    /// Takes one input, with the clock standing still.
+    pub fn send(&mut self, input: Input) -> Result<Turn, Refusal> {
+        self.send_at(input, None)
+    }
+
+    /// Takes one input, at the time `now` if that is given. A refusal leaves the session as it was.
+    pub fn send_at(&mut self, input: Input, now: Option<Timestamp>) -> Result<Turn, Refusal> {
+        let status = self.status();
+        // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
+        let before = matches!(input, Input::Action(_)).then(|| self.state.clone());
+        let input = run::admit(input, status, self.state.active.stack.waiting())?;
+        if let Some(now) = now.filter(|_| !status.is_final()) {
+            self.state.conversation.now = now;
+        }
+        let turn = self.machine().receive(input);
+        if let (Err(_), Some(before)) = (&turn, before) {
+            self.state = before;
+        }
+        turn
+    }
+
+    /// What the conversation waits for, or how it ended.
+    pub fn status(&self) -> Status {
+        self.state.status()
+    }
+
+    /// The session as JSON, with a format version. It holds sensitive values in the clear, and no `SECURE_INPUT`.
+    pub fn save(&self) -> String {
+        run::save(&self.program.0, &self.state)
+    }
+
+    /// Whether part of a `SECURE_INPUT` is held in memory. Restored without it, the session asks for it again.
+    pub fn holds_secure_input(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+
+    fn machine(&mut self) -> Machine<'_> {
+        Machine::new(&self.program.0, &mut self.state, &mut self.secrets)
+    }
+}
+
+// The state holds the user's words, so a log line shows only where it stands.
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let agent = &self.program.0[self.state.active.agent].name;
+        f.debug_struct("Session").field("agent", agent).field("status", &self.status()).finish_non_exhaustive()
+    }
+}
