@@ -1,3 +1,53 @@
-//! The `gatherflow` command.
+//! The `gatherflow` command: arguments and terminal output, one module a command.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod check;
+mod completions;
+mod diagnostics;
+mod exit;
+mod graph;
+mod replay;
+mod run;
+mod style;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  gatherflow check booking.agent.abl
+  gatherflow run booking.agent.abl --record booking.happy.ron
+  gatherflow replay .
+
+Exit status: 0 success; 1 the flow or a fixture is at fault; 2 the call is.";
+
+/// Check, run and test scripted conversations written in ABL
+#[derive(Parser)]
+#[command(name = "gatherflow", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Run(run::Run),
+    Replay(replay::Replay),
+    Graph(graph::Graph),
+    Completions(completions::Completions),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(command) => command.execute(),
+        Command::Run(command) => command.execute(),
+        Command::Replay(command) => command.execute(),
+        Command::Graph(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
+    };
+    outcome.unwrap_or_else(exit::Stop::report).into()
+}

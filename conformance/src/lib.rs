@@ -1,1 +1,26 @@
-//! Fixtures, replay and checks for gatherflow flows.
+//! Checks that a gatherflow flow does what its author meant.
+//!
+//! [`load`] reads a flow from disk. A [`Conversation`] is what some requests make it say, and prints as a dialogue. A
+//! [`Fixture`] keeps one in a file, and [`replay`] holds flows to their fixtures.
+
+#![forbid(unsafe_code)]
+
+mod conversation;
+mod dialogue;
+mod edit;
+mod files;
+mod fixture;
+mod flow;
+mod mocks;
+mod picture;
+mod record;
+mod replay;
+
+pub use conversation::{Conversation, Exchange, Player};
+pub use dialogue::{Line, Speaker, printable};
+pub use files::{FileError, ParseError};
+pub use fixture::Fixture;
+pub use flow::{Flow, load};
+pub use mocks::Mocks;
+pub use picture::{dot, mermaid};
+pub use replay::{OnMismatch, Outcome, Verdict, replay};

@@ -1,0 +1,147 @@
+//! `gatherflow run`
+
+mod json;
+mod keyboard;
+mod lines;
+mod talk;
+mod trace;
+mod typed;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+use gatherflow_conformance::{Fixture, Mocks};
+use gatherflow_engine::{Channel, Program, Request, Severity, Start, Timestamp};
+use serde_json::{Map, Value as Json};
+
+use crate::exit::{Exit, Stop};
+use crate::style;
+use crate::target::Target;
+use talk::Talk;
+
+const EXAMPLES: &str = r#"Examples:
+  gatherflow run booking.agent.abl --trace
+  gatherflow run line.agent.abl --voice --mocks line.mocks.json --record line.paid.ron
+  printf '%s\n' '{"start": {}}' '{"text": "a kayak"}' | gatherflow run booking.agent.abl --json
+
+In a conversation, /help lists what you can do besides answering."#;
+
+/// Hold a conversation with a flow
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    target: Target,
+
+    /// For programs: read one JSON input a line, and answer each with one JSON line
+    #[arg(long, conflicts_with = "Terminal")]
+    json: bool,
+
+    #[command(flatten)]
+    terminal: Terminal,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Without --json")]
+struct Terminal {
+    /// Show why each thing happened
+    #[arg(long)]
+    trace: bool,
+
+    /// Save the conversation as a fixture, with stand-ins for sensitive values
+    #[arg(long, value_name = "FILE", value_parser = fixture_path, value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
+
+    /// Answer tool calls from this JSON file, instead of by hand
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    mocks: Option<PathBuf>,
+
+    /// Be a phone caller: a line of digits presses those keys, and an empty line is a silence
+    #[arg(long)]
+    voice: bool,
+
+    /// The caller's clock and time zone, as in 2026-03-10T09:00:00-05:00 [default: the system's]
+    #[arg(long, value_name = "TIME")]
+    now: Option<Timestamp>,
+
+    /// Where UNIQUE_ID starts from
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: u64,
+
+    /// The caller's language and region, as in en-GB
+    #[arg(long, value_name = "TAG")]
+    locale: Option<String>,
+
+    /// Variables that are already known, as a JSON object
+    #[arg(long, value_name = "JSON")]
+    vars: Option<String>,
+}
+
+impl Run {
+    pub(crate) fn execute(self) -> Result<Exit, Stop> {
+        let program = self.target.compile_to_start()?;
+        if self.json { json::serve(&program) } else { self.talk(&program) }
+    }
+
+    fn talk(&self, program: &Program) -> Result<Exit, Stop> {
+        let options = &self.terminal;
+        let mocks = options.mocks.as_deref().map(Mocks::read).transpose()?.unwrap_or_default();
+        let start = options.start()?;
+        mention_warnings(program, &self.target.path);
+        let mut talk = Talk::new(program, mocks, options.trace)?;
+        let outcome = talk.hold(start);
+        // However it ended, what was said is worth keeping.
+        let requests: Vec<Request> = talk.accepted_requests().collect();
+        if let Some(path) = options.record.as_ref().filter(|_| !requests.is_empty()) {
+            let turns = style::counted(requests.len(), "turn");
+            Fixture::record(program, requests).save(path, &self.target.path, self.target.agent.as_deref())?;
+            style::remark(&format!("recorded {turns} in {}", path.display()));
+        }
+        outcome
+    }
+}
+
+impl Terminal {
+    fn start(&self) -> Result<Start, Stop> {
+        let mut start = Start::default();
+        start.now = self.now.or_else(system_time);
+        start.channel = if self.voice { Channel::Voice } else { Channel::Chat };
+        start.seed = self.seed;
+        start.locale.clone_from(&self.locale);
+        start.vars = self.vars.as_deref().map(read_vars).transpose()?.unwrap_or_default();
+        Ok(start)
+    }
+}
+
+/// Not left to clap, whose errors quote the value.
+fn read_vars(text: &str) -> Result<Map<String, Json>, Stop> {
+    match serde_json::from_str(text) {
+        Ok(Json::Object(vars)) => Ok(vars),
+        Ok(_) => Err(Stop::Usage(r#"--vars takes a JSON object, such as {"tier": "gold"}"#.to_owned())),
+        Err(error) => Err(Stop::Usage(format!("--vars is not JSON: {error}"))),
+    }
+}
+
+/// Checked before the conversation, so that it is not held in vain, and no flow is written over.
+fn fixture_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    if path.extension().is_none_or(|extension| extension != "ron") || path.is_dir() {
+        return Err("a fixture is a file whose name ends in .ron");
+    }
+    if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err("its folder does not exist");
+    }
+    Ok(path)
+}
+
+fn mention_warnings(program: &Program, path: &Path) {
+    let count = program.diagnostics().iter().filter(|diagnostic| diagnostic.severity == Severity::Warning).count();
+    if count > 0 {
+        style::remark(&format!("{}: see `gatherflow check {}`", style::counted(count, "warning"), path.display()));
+    }
+}
+
+fn system_time() -> Option<Timestamp> {
+    let now = chrono::Local::now();
+    Timestamp::from_unix(now.timestamp(), now.offset().local_minus_utc()).ok()
+}

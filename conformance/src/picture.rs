@@ -1,0 +1,140 @@
+//! A flow's graph in the languages that draw it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gatherflow_engine::{Graph, GraphEdge, GraphNode, NodeKind};
+
+use crate::dialogue::printable;
+
+/// The graph in Graphviz's DOT.
+pub fn dot(graph: &Graph) -> String {
+    let mut lines = vec!["digraph flow {".to_owned(), "  node [shape=box, style=rounded];".to_owned()];
+    let groups = by_agent(graph);
+    for (number, (agent, nodes)) in groups.iter().enumerate() {
+        let nodes = nodes.iter().map(|(index, node)| {
+            format!("n{index} [label=\"{}\"{}];", dot_text(&node_label(node)), dot_shape(node.kind))
+        });
+        let opening = format!("subgraph cluster_{number} {{ label=\"{}\";", dot_text(agent));
+        lines.extend(framed(nodes, (groups.len() > 1).then_some((&opening, "}"))));
+    }
+    for edge in &graph.edges {
+        let style = if is_detour(edge) { ", style=dashed" } else { "" };
+        lines.push(format!("  n{} -> n{} [label=\"{}\"{style}];", edge.from, edge.to, dot_text(&edge_label(edge))));
+    }
+    lines.join("\n") + "\n}\n"
+}
+
+/// The graph as a Mermaid flowchart.
+pub fn mermaid(graph: &Graph) -> String {
+    let mut lines = vec!["flowchart TD".to_owned()];
+    let groups = by_agent(graph);
+    for (number, (agent, nodes)) in groups.iter().enumerate() {
+        let nodes = nodes.iter().map(|(index, node)| {
+            let (open, close) = mermaid_shape(node.kind);
+            format!("n{index}{open}\"{}\"{close}", mermaid_text(&node_label(node)))
+        });
+        let opening = format!("subgraph agent{number}[\"{}\"]", mermaid_text(agent));
+        lines.extend(framed(nodes, (groups.len() > 1).then_some((&opening, "end"))));
+    }
+    for edge in &graph.edges {
+        let arrow = if is_detour(edge) { "-.->" } else { "-->" };
+        let label = mermaid_text(&edge_label(edge));
+        let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
+        lines.push(format!("  n{} {arrow}{label} n{}", edge.from, edge.to));
+    }
+    lines.join("\n") + "\n"
+}
+
+type NumberedNodes<'a> = Vec<(usize, &'a GraphNode)>;
+
+/// The nodes that an edge touches, and every step, under their agents' names.
+fn by_agent(graph: &Graph) -> BTreeMap<&str, NumberedNodes<'_>> {
+    let touched: BTreeSet<usize> = graph.edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+    let mut groups = BTreeMap::<_, NumberedNodes>::new();
+    for (index, node) in graph.nodes.iter().enumerate() {
+        if node.kind == NodeKind::Step || touched.contains(&index) {
+            groups.entry(node.agent.as_str()).or_default().push((index, node));
+        }
+    }
+    groups
+}
+
+fn framed(lines: impl Iterator<Item = String>, frame: Option<(&str, &str)>) -> Vec<String> {
+    let Some((opening, closing)) = frame else { return lines.map(|line| format!("  {line}")).collect() };
+    let inside = lines.map(|line| format!("    {line}"));
+    [format!("  {opening}")].into_iter().chain(inside).chain([format!("  {closing}")]).collect()
+}
+
+fn node_label(node: &GraphNode) -> String {
+    let name = match node.kind {
+        NodeKind::Start => "start",
+        NodeKind::AnyStep => "any step",
+        NodeKind::Complete => "complete",
+        NodeKind::Escalate => "escalate",
+        _ => &node.name,
+    };
+    if node.fields.is_empty() { name.to_owned() } else { format!("{name}\nasks {}", node.fields.join(", ")) }
+}
+
+fn edge_label(edge: &GraphEdge) -> String {
+    match (edge.kind, edge.label.as_str()) {
+        ("start" | "then", label) => label.to_owned(),
+        (kind, "") => kind.to_owned(),
+        (kind, label) => format!("{kind}: {label}"),
+    }
+}
+
+/// Taken when something goes wrong, or the user changes the subject.
+fn is_detour(edge: &GraphEdge) -> bool {
+    matches!(edge.kind, "on_fail" | "on_exhausted" | "on_error" | "digression")
+}
+
+fn dot_shape(kind: NodeKind) -> &'static str {
+    match kind {
+        NodeKind::Step => "",
+        NodeKind::AnyStep => ", style=\"rounded,dashed\"",
+        NodeKind::Start => ", shape=oval",
+        NodeKind::Outside => ", shape=component",
+        _ => ", shape=oval, peripheries=2",
+    }
+}
+
+fn mermaid_shape(kind: NodeKind) -> (&'static str, &'static str) {
+    match kind {
+        NodeKind::Step => ("(", ")"),
+        NodeKind::AnyStep => ("{{", "}}"),
+        NodeKind::Outside => ("[[", "]]"),
+        _ => ("([", "])"),
+    }
+}
+
+/// Graphviz reads backslash escapes and HTML entities inside quotes.
+fn dot_text(text: &str) -> String {
+    let escaped = |row| printable(row).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    text.lines().map(escaped).collect::<Vec<_>>().join("\\n")
+}
+
+/// Mermaid reads HTML, Markdown, maths and directives inside quotes, so punctuation goes by its number.
+fn mermaid_text(text: &str) -> String {
+    let entity = |character: char| {
+        let is_plain = !character.is_ascii_punctuation() || "_.,-=!?'()".contains(character);
+        if is_plain { character.to_string() } else { format!("#{};", u32::from(character)) }
+    };
+    let escaped = |row| printable(row).chars().map(entity).collect::<String>();
+    text.lines().map(escaped).collect::<Vec<_>>().join("<br>")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_stay_text() {
+        let label = "a\" ]; <b>&lt; \\N #35; `x`\n%%{y}";
+        assert_eq!(dot_text(label), r#"a\" ]; <b>&amp;lt; \\N #35; `x`\n%%{y}"#);
+        assert_eq!(
+            mermaid_text(label),
+            "a#34; #93;#59; #60;b#62;#38;lt#59; #92;N #35;35#59; #96;x#96;<br>#37;#37;#123;y#125;"
+        );
+    }
+}

@@ -1,0 +1,77 @@
+//! Makes a fixture of a conversation.
+
+mod candidates;
+mod secrets;
+mod stand_in;
+mod words;
+
+use gatherflow_engine::{Program, Request, Status, Turn};
+use serde_json::{Map, Value as Json, json};
+
+use crate::conversation::Conversation;
+use crate::fixture::{Expectation, Fixture, FixtureTurn, Key};
+
+impl Fixture {
+    /// Records a real conversation, which begins with a start.
+    ///
+    /// Each sensitive or secure value is replaced by a stand-in of the same shape, chosen so that the conversation takes
+    /// the same path. A comment says so, and says where the path differs if no such stand-in was found.
+    pub fn record(program: &Program, requests: Vec<Request>) -> Self {
+        let Some(disguise) = stand_in::disguise(program, &requests) else {
+            return Self::record_made_up(program, requests);
+        };
+        let fixture = Self::record_made_up(program, disguise.requests)
+            .with_comment("Sensitive and secure values were replaced by stand-ins of the same shape.");
+        match disguise.parts_at {
+            None => fixture,
+            Some(index) => fixture.with_comment(format!(
+                "No stand-in was found that takes the same path: from turn {} this differs from the real conversation.",
+                index + 1
+            )),
+        }
+    }
+
+    /// Records requests just as they are. Only for values that are nobody's, such as generated ones.
+    pub fn record_made_up(program: &Program, requests: Vec<Request>) -> Self {
+        let conversation = Conversation::play(program, requests);
+        let mut previous = None;
+        let mut turns = Vec::new();
+        for exchange in conversation.exchanges() {
+            let expectations = match &exchange.answer {
+                Ok(turn) => {
+                    let goes_on = !matches!(exchange.request, Request::Start(_));
+                    describe(turn, previous.replace(turn).filter(|_| goes_on))
+                }
+                Err(refusal) => vec![Expectation { key: Key::Refused, value: refusal.code().into() }],
+            };
+            turns.push(FixtureTurn { request: exchange.request.clone(), expectations });
+        }
+        Self { turns, ..Self::default() }
+    }
+}
+
+/// What a reader would want to know of a turn: what is said, what comes next, and what changed since `previous`.
+fn describe(turn: &Turn, previous: Option<&Turn>) -> Vec<Expectation> {
+    let status_is_implied = turn.status == Status::Tool || (turn.status == Status::Waiting && turn.asking.is_some());
+    let is_new_agent = previous.is_some_and(|previous| previous.agent != turn.agent);
+    let changed = changed_vars(previous.map_or(&Map::new(), |previous| &previous.vars), &turn.vars);
+    let entries = [
+        (Key::Say, json!(turn.say)),
+        (Key::Status, json!((!status_is_implied).then_some(turn.status))),
+        (Key::Agent, json!(is_new_agent.then_some(&turn.agent))),
+        (Key::Asking, json!(turn.asking)),
+        (Key::Vars, json!((!changed.is_empty()).then_some(changed))),
+        (Key::Tool, json!(turn.tool.as_ref().map(|call| json!({"name": call.name, "args": call.args})))),
+        (Key::Escalation, json!(turn.escalation)),
+        (Key::Failure, json!(turn.failure.as_ref().map(|failure| json!({"code": failure.code})))),
+        (Key::Handoff, json!(turn.handoff)),
+        (Key::Remember, json!((!turn.remember.is_empty()).then_some(&turn.remember))),
+    ];
+    entries.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| Expectation { key, value }).collect()
+}
+
+fn changed_vars(before: &Map<String, Json>, after: &Map<String, Json>) -> Map<String, Json> {
+    let set = after.iter().filter(|&(name, value)| before.get(name) != Some(value));
+    let cleared = before.keys().filter(|name| !after.contains_key(*name)).map(|name| (name, &Json::Null));
+    set.chain(cleared).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
