@@ -36,7 +36,9 @@ impl Keyboard {
     /// `None` at the end of the input, or on Ctrl-C.
     pub(super) fn read(&mut self, prompt: &str, is_hidden: bool) -> io::Result<Option<String>> {
         match self {
-            Self::Pipe(lines) => lines.read()?.map(|line| line.map(str::to_owned).map_err(io::Error::other)).transpose(),
+            Self::Pipe(lines) => {
+                lines.read()?.map(|line| line.map(str::to_owned).map_err(io::Error::other)).transpose()
+            }
             // An editor of its own, so that no later key can paste or recall the secret.
             Self::Terminal(_) if is_hidden => edit_line(&mut new_editor(Some(Mask))?, prompt),
             Self::Terminal(editor) => edit_line(editor, prompt),

@@ -53,7 +53,9 @@ impl Talk {
             let answer = self.send(Request::Input(answer, None), false)?.answer;
             answer.map_err(|refusal| Stop::Usage(format!("a mock was refused: {refusal}")))?;
         }
-        Err(Stop::Usage(format!("the mocks answered {MAX_MOCKED_CALLS_IN_A_ROW} calls in a row, and the flow calls on")))
+        Err(Stop::Usage(format!(
+            "the mocks answered {MAX_MOCKED_CALLS_IN_A_ROW} calls in a row, and the flow calls on"
+        )))
     }
 
     /// Reads one line and acts on it. False if the user has stopped.

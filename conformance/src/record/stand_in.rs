@@ -96,7 +96,8 @@ impl<'a> Search<'a> {
         for candidate in self.candidates(key) {
             self.stand_ins.insert(key.to_owned(), candidate);
             self.trials += 1;
-            if self.trials > MAX_TRIALS || parting(self.real, &Conversation::play(self.program, self.requests())).is_none()
+            if self.trials > MAX_TRIALS
+                || parting(self.real, &Conversation::play(self.program, self.requests())).is_none()
             {
                 return true;
             }
@@ -118,9 +119,11 @@ impl<'a> Search<'a> {
         let mut telling: Vec<_> =
             self.secrets.iter().filter(|&(secret, _)| secrets.contains_key(secret)).map(|(_, &index)| index).collect();
         // An agent that ends drops its transient values before they can be seen.
-        let unchanged = self.real.exchanges().iter().zip(&requests).map(|(real, request)| (real, real.request == *request));
+        let unchanged =
+            self.real.exchanges().iter().zip(&requests).map(|(real, request)| (real, real.request == *request));
         for (index, (exchange, is_unchanged)) in unchanged.enumerate() {
-            let stored = |turn: &Turn| turn.took_sensitive && turn.trace.iter().any(|event| event.name() == "dsl_collect");
+            let stored =
+                |turn: &Turn| turn.took_sensitive && turn.trace.iter().any(|event| event.name() == "dsl_collect");
             if is_unchanged && exchange.answer.as_ref().is_ok_and(|turn| turn.status.is_final() && stored(turn)) {
                 telling.push(index);
             }
@@ -158,7 +161,8 @@ impl<'a> Search<'a> {
             Json::Array(items) => items.iter_mut().for_each(|item| self.data(item)),
             Json::Object(entries) => {
                 entries.values_mut().for_each(|item| self.data(item));
-                let renamed = |(key, item): (String, _)| (if has_digit(&key) { self.text(&key, false) } else { key }, item);
+                let renamed =
+                    |(key, item): (String, _)| (if has_digit(&key) { self.text(&key, false) } else { key }, item);
                 *entries = std::mem::take(entries).into_iter().map(renamed).collect();
             }
             _ => {}

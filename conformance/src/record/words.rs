@@ -68,7 +68,10 @@ pub(super) fn replace_words(text: &str, stand_in: impl Fn(&str) -> Option<String
 
 fn in_case_of(old: &str, new: &str) -> String {
     let capitals = old.chars().map(char::is_uppercase).chain(std::iter::repeat(false));
-    new.chars().zip(capitals).map(|(letter, capital)| if capital { letter.to_ascii_uppercase() } else { letter }).collect()
+    new.chars()
+        .zip(capitals)
+        .map(|(letter, capital)| if capital { letter.to_ascii_uppercase() } else { letter })
+        .collect()
 }
 
 #[cfg(test)]

@@ -117,7 +117,9 @@ impl<'a> Case<'a> {
         let stubborn = first_where(|mismatch| !mismatch.can_be_updated());
         let passes = |text: &String| text.parse().is_ok_and(|fixture| holds(&fixture, program));
         match fixture::rewrite(&self.text, &mismatches).filter(|text| stubborn.is_none() && passes(text)) {
-            Some(text) => files::write_atomically(self.path, &text).map_or_else(Verdict::Unusable, |()| Verdict::Updated),
+            Some(text) => {
+                files::write_atomically(self.path, &text).map_or_else(Verdict::Unusable, |()| Verdict::Updated)
+            }
             None => Verdict::Failed(report::failure(self, program, stubborn.unwrap_or(first)) + NOT_UPDATED),
         }
     }

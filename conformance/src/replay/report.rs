@@ -32,7 +32,9 @@ fn mask_arguments(mismatch: &mut Mismatch, call: &ToolRequest) {
             .map(|side| side.get_mut("args").and_then(|args| args.get_mut(name)));
         let differs = expected.is_some() && expected != found;
         expected.into_iter().for_each(|value| value.clone_from(shown));
-        found.into_iter().for_each(|value| *value = if differs { "(another hidden value)".into() } else { shown.clone() });
+        found
+            .into_iter()
+            .for_each(|value| *value = if differs { "(another hidden value)".into() } else { shown.clone() });
     }
 }
 

@@ -1,0 +1,18 @@
+//! End-to-end tests of the `gatherflow` binary, a module a feature.
+
+#![cfg(test)]
+
+mod check;
+mod graph;
+mod help;
+mod record;
+mod replay;
+mod run_json;
+mod sandbox;
+mod talk;
+mod update;
+
+const CLOCK: &str = include_str!("flows/clock.agent.abl");
+const FERRY: &str = include_str!("flows/ferry.agent.abl");
+const METER: &str = include_str!("flows/meter.agent.abl");
+const VAULT: &str = include_str!("flows/vault.agent.abl");
