@@ -192,6 +192,9 @@ fn give_to_asked(reading: &Reading, candidates: &mut [Candidate]) {
 }
 
 fn give_evident(reading: &Reading, candidates: &mut [Candidate], is_correcting: bool) {
+    if candidates.iter().all(|candidate| candidate.claim != Claim::Free) {
+        return;
+    }
     let mut is_answered = vec![false; reading.fields.len()];
     for owner in candidates.iter().filter(|candidate| !candidate.is_negated).filter_map(Candidate::owner) {
         is_answered.get_mut(owner).into_iter().for_each(|answered| *answered = true);

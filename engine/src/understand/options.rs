@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::english::{clause, option_words};
+use super::english::{Class, clause, option_words};
 use super::utterance::Span;
 use super::{FieldSpec, Table, Utterance};
 use crate::value::Name;
@@ -16,6 +16,8 @@ pub(super) struct OptionMatcher {
     prefixes: BTreeMap<Box<str>, Vec<Spelling>>,
     /// Positions are off if it does.
     pub(super) holds_number: bool,
+    /// Some option, synonym or entry holds a number, which a date or a longer number could contain.
+    pub(super) may_match_number: bool,
 }
 
 #[derive(Debug)]
@@ -73,6 +75,7 @@ impl OptionMatcher {
             at = option_words::push_term(&words, start, &mut key);
         }
         let holds_number = words.all().any(|at| words.class(at).is_number());
+        self.may_match_number |= holds_number || words.all().any(|at| matches!(words.class(at), Class::Ordinal(_)));
         let rigour = match words.slice(words.trim(words.all())) {
             bare if case_sensitive => Rigour::ExactCase(bare.into()),
             bare if !holds_number && text.chars().count() < SHORTEST_FREE_MATCH => Rigour::Short(bare.into()),

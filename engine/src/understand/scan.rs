@@ -24,7 +24,11 @@ pub(super) fn candidates(reading: &Reading) -> Vec<Candidate> {
     if reading.listening().all(|(_, field)| matches!(field.kind, Kind::Boolean | Kind::WholeText)) {
         return found;
     }
-    Quantities::new(reading).scan(&mut found);
+    let is_only_worded_options =
+        |(_, field): (usize, &Profile)| field.kind == Kind::Choice && !field.options.may_match_number;
+    if !reading.listening().all(is_only_worded_options) {
+        Quantities::new(reading).scan(&mut found);
+    }
     share_months(reply, &mut found);
     let quantities = found.len();
     add_emails(reading, &mut found);
@@ -56,20 +60,26 @@ struct Quantities<'a> {
     asks_for_day: bool,
     asks_for_time: bool,
     takes_time: bool,
+    /// These two spare most replies a grammar each.
+    names_a_length: bool,
+    may_hold_time: bool,
     day_part: OnceCell<Option<DayPart>>,
 }
 
 impl<'a> Quantities<'a> {
     fn new(reading: &Reading<'a>) -> Self {
+        let reply = reading.reply;
+        let takes_time =
+            reading.listening().any(|(_, field)| matches!(field.spec.kind, FieldType::Time | FieldType::DateTime));
         Self {
-            reply: reading.reply,
+            reply,
             measures: reading.listening().any(|(_, field)| field.spec.conversion.is_some()),
             counts_days: reading.listening_for(Kind::Number).next().is_some(),
             asks_for_day: reading.is_asking_for(Kind::Day),
             asks_for_time: reading.is_asking_for(Kind::Time),
-            takes_time: reading
-                .listening()
-                .any(|(_, field)| matches!(field.spec.kind, FieldType::Time | FieldType::DateTime)),
+            takes_time,
+            names_a_length: reply.all().any(|at| relative::is_unit(reply.word(at))),
+            may_hold_time: takes_time || reply.all().any(|at| clock::is_sign_of_time(reply.word(at))),
             day_part: OnceCell::new(),
         }
     }
@@ -85,7 +95,7 @@ impl<'a> Quantities<'a> {
         let reply = self.reply;
         match reply.class(at) {
             Class::Other | Class::Negation => money::may_lead(reply, at),
-            Class::Mark => reply.is_word(at + 1) && !reply.is(at, ",") || reply.is(at, "-"),
+            Class::Mark => matches!(reply.word(at), "-" | ".") || money::is_symbol(reply.word(at)),
             Class::Opener => number::may_open(reply, at),
             _ => true,
         }
@@ -95,7 +105,8 @@ impl<'a> Quantities<'a> {
     fn read(&self, at: usize, found: &mut Vec<Candidate>) -> usize {
         let reply = self.reply;
         let amount = money::amount(reply, at, self.measures);
-        let readings = [self.stamp(at), self.day(at), self.reckoned(at), self.time(at)];
+        let reckoned = self.names_a_length.then(|| self.reckoned(at)).flatten();
+        let readings = [self.stamp(at), self.day(at), reckoned, self.may_hold_time.then(|| self.time(at)).flatten()];
         let calendar = readings.into_iter().flatten().min_by_key(|&(_, end)| Reverse(end));
         let end = calendar.iter().map(|&(_, end)| end).chain(amount.map(|(_, end)| end)).max().unwrap_or(at + 1);
         let calendar = calendar.filter(|&(_, calendar_end)| calendar_end == end).map(|(meaning, _)| meaning);

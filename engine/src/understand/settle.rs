@@ -1,6 +1,8 @@
 //! Turns the candidates that a field was given into its stored value, or a reason to ask again.
 
-use chrono::{Datelike, NaiveDate, TimeDelta, Timelike};
+use std::fmt::Write;
+
+use chrono::{NaiveDate, TimeDelta, Timelike};
 
 use super::calendar::{Base, Clock, Day};
 use super::candidate::{Amount, Candidate, Meaning};
@@ -290,5 +292,8 @@ impl Settling<'_> {
 }
 
 fn iso(date: NaiveDate) -> String {
-    format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day())
+    let mut text = String::with_capacity("2026-03-11T15:00:00".len());
+    // Writing to a string cannot fail.
+    let _ = write!(text, "{date}");
+    text
 }

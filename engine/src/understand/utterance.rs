@@ -51,7 +51,7 @@ impl<'t> Utterance<'t> {
         let from = self.folded.len();
         for character in raw.chars() {
             match character {
-                _ if character.is_ascii() => self.folded.push(character.to_ascii_lowercase()),
+                ..='\x7f' => self.folded.push(character.to_ascii_lowercase()),
                 '\u{2018}' | '\u{2019}' => self.folded.push('\''),
                 '\u{2010}'..='\u{2013}' | '\u{2212}' => self.folded.push('-'),
                 _ => self.folded.extend(character.to_lowercase()),
@@ -112,8 +112,10 @@ impl<'t> Utterance<'t> {
         self.tokens.get(at).and_then(|token| self.text.get(token.bytes.clone())).unwrap_or_default()
     }
 
+    #[inline]
     pub(super) fn is(&self, at: usize, word: &str) -> bool {
-        self.word(at) == word
+        let folded = self.tokens.get(at).and_then(|token| self.folded.as_bytes().get(token.folded.clone()));
+        folded == Some(word.as_bytes())
     }
 
     /// Letters or digits.
@@ -151,6 +153,7 @@ impl<'t> Utterance<'t> {
     }
 
     /// Steps over `word`, if it is there.
+    #[inline]
     pub(super) fn skip(&self, at: usize, word: &str) -> usize {
         at + usize::from(self.is(at, word))
     }
@@ -205,8 +208,11 @@ fn is_blank(character: char) -> bool {
 }
 
 fn is_letter(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphabetic();
+    }
     let is_accent = matches!(character, '\u{300}'..='\u{36f}');
-    is_accent || (character.is_alphanumeric() && !character.is_ascii_digit())
+    is_accent || character.is_alphanumeric()
 }
 
 /// The bytes in the first token. An apostrophe between letters is part of a word.

@@ -36,6 +36,13 @@ struct Face {
     is_evident: bool,
 }
 
+word_list! {
+    /// Every time that is more than a bare number holds one of these.
+    pub(crate) is_sign_of_time:
+    ":" "am" "pm" "m" "a" "p" "o'clock" "oclock" "clock" "hours" "hrs" "morning" "afternoon" "evening" "night" "noon"
+    "midday" "midnight" "mid" "half" "quarter" "quarters" "past" "minutes" "minute" "mins" "min"
+}
+
 fn day_part(word: &str) -> Option<DayPart> {
     match word {
         "morning" => Some(DayPart::Morning),

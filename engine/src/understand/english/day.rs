@@ -10,6 +10,12 @@ use crate::understand::utterance::back;
 
 /// Any one day, or a period that was offered as one.
 pub(crate) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
+    let is_plain_number = reply.class(at).is_number()
+        && matches!(reply.class(at + 1), Class::End | Class::Other)
+        && !matches!(reply.word(at + 1), "st" | "nd" | "rd" | "th" | "of");
+    if is_plain_number || reply.class(at) == Class::Mark {
+        return None;
+    }
     let start = reply.skip(at, "the");
     if let Some((base, end)) = nth_weekday(reply, start).or_else(|| date(reply, at)) {
         let (weekday, end) = trailing_weekday(reply, end).map_or((None, end), |(weekday, end)| (Some(weekday), end));

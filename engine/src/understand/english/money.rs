@@ -5,7 +5,7 @@ use super::{Parsed, number};
 use crate::understand::Utterance;
 use crate::understand::candidate::Amount;
 
-word_list! { is_symbol: "$" "€" "£" "¥" "₹" "₩" "₽" "₺" "₪" "₫" "₱" "₦" "₡" "₴" "฿" "₿" }
+word_list! { pub(crate) is_symbol: "$" "€" "£" "¥" "₹" "₩" "₽" "₺" "₪" "₫" "₱" "₦" "₡" "₴" "฿" "₿" }
 
 word_list! { is_code:
     "usd" "eur" "gbp" "jpy" "inr" "cad" "aud" "nzd" "chf" "cny" "rmb" "hkd" "sgd" "sek" "nok" "dkk" "pln" "czk" "huf"

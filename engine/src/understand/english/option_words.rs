@@ -16,7 +16,7 @@ pub(crate) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize
             let _ = write!(key, "{rank}th");
             return end;
         }
-        if let Some((value, end)) = number::cardinal(reply, at).filter(|_| class != Class::Digits) {
+        if let Some((value, end)) = (class != Class::Digits).then(|| number::cardinal(reply, at)).flatten() {
             let _ = write!(key, "{value}");
             return end;
         }

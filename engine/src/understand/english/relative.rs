@@ -136,6 +136,6 @@ pub(crate) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parse
     Some((Reckoned::Day(Day { shift, ..from }), end))
 }
 
-pub(super) fn is_unit(word: &str) -> bool {
+pub(crate) fn is_unit(word: &str) -> bool {
     length_of(word).is_some()
 }
