@@ -283,7 +283,7 @@ impl<'a> Machine<'a> {
         match (&gather.at_limit, gather.role) {
             (_, Role::TopLevel { inline: true }) => {}
             (Some(handler), Role::TopLevel { .. }) => {
-                self.active.stack.push_bound(handler.body, "error", fault.value())
+                self.run_assignments(handler.body, &fault)
             }
             (Some(handler), _) => self.handle(handler, &fault),
             (None, _) => self.trace_unhandled(&fault),

@@ -5,7 +5,7 @@ use super::scope::object;
 use super::stack::{Call, Fault, Progress, Waiting};
 use super::variables::Writer;
 use crate::input::ToolError;
-use crate::program::{Announcement, BlockId, Branch, CallSite, Catches, Handler, Recovery};
+use crate::program::{Action, Announcement, BlockId, Branch, CallSite, Catches, Handler, Recovery};
 use crate::value::Value;
 
 /// Steps that handlers may enter with no user input between; after that, no handler matches.
@@ -59,6 +59,17 @@ impl<'a> Machine<'a> {
         self.trace_fault("agent_error_handled", fault).with("action", handler.action);
         self.active.stack.push_bound(handler.then, "error", fault.value());
         self.active.stack.push(handler.body);
+    }
+
+    /// Runs a handler's `SET`s at once, so that this turn's triggers see them.
+    pub(super) fn run_assignments(&mut self, block: BlockId, fault: &Fault) {
+        self.with_bound("error", fault.value(), |machine| {
+            for action in &machine.agent[block] {
+                if let Action::Set(assignment) = action {
+                    machine.assign(assignment);
+                }
+            }
+        });
     }
 
     fn trace_fault(&mut self, name: &'static str, fault: &Fault) -> &mut crate::turn::Event {
