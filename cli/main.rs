@@ -9,6 +9,8 @@ mod exit;
 mod graph;
 mod replay;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
 mod style;
 mod target;
 
@@ -38,6 +40,8 @@ enum Command {
     Run(run::Run),
     Replay(replay::Replay),
     Graph(graph::Graph),
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
     Completions(completions::Completions),
 }
 
@@ -47,6 +51,8 @@ fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Replay(command) => command.execute(),
         Command::Graph(command) => command.execute(),
+        #[cfg(feature = "server")]
+        Command::Serve(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };
     outcome.unwrap_or_else(exit::Stop::report).into()

@@ -9,6 +9,10 @@ mod record;
 mod replay;
 mod run_json;
 mod sandbox;
+#[cfg(feature = "server")]
+mod serve;
+#[cfg(feature = "server")]
+mod served;
 mod talk;
 mod update;
 

@@ -1,0 +1,27 @@
+#!/bin/bash
+# usage: .ci/schemathesis.sh [BINARY]
+# Holds a server of its own, on loopback, to its OpenAPI document.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+binary=$(realpath "${1:-target/debug/gatherflow}")
+flows=$PWD/server/src/tests/flows
+venv=${SCHEMATHESIS_VENV:-$PWD/target/schemathesis}
+settings=$PWD/.ci/schemathesis.toml
+
+if [ ! -x "$venv/bin/schemathesis" ]; then
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet 'schemathesis==4.32.5'
+fi
+
+scratch=$(mktemp -d)
+cd "$scratch"
+GATHERFLOW_TOKEN=for-the-test "$binary" serve "$flows" --listen 127.0.0.1:0 2>log &
+server=$!
+trap 'kill $server; wait $server; rm -rf "$scratch"' EXIT
+until url=$(grep -s -o -m 1 'http://127.0.0.1:[0-9]*' log); do
+    kill -0 $server || { cat log; exit 1; }
+    sleep 0.1
+done
+
+"$venv/bin/schemathesis" --config-file "$settings" run "$url/openapi.json" \
+    --header 'Authorization: Bearer for-the-test' --checks all --max-examples 50 --seed 1

@@ -1,0 +1,109 @@
+//! `gatherflow serve`
+
+use std::env::{self, VarError};
+use std::net::SocketAddr;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use clap::Args;
+use gatherflow_server::{Config, Error, serve};
+
+use crate::exit::{Exit, Stop};
+use crate::target::Target;
+use crate::{diagnostics, style};
+
+const AFTER_HELP: &str = "\
+Examples:
+  gatherflow serve flows/
+  gatherflow serve booking.agent.abl --listen 0.0.0.0:8080 --store postgres://ivr@db.internal/ivr
+
+Environment:
+  GATHERFLOW_TOKEN           The bearer token for /v1. Any address but a loopback one needs it
+  GATHERFLOW_ENCRYPTION_KEY  64 hexadecimal digits, to encrypt sessions in the store
+  GATHERFLOW_STORE           In place of --store, for a URL that holds a password";
+
+/// Serve flows over HTTP, with sessions that outlast a restart
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Serve {
+    #[command(flatten)]
+    target: Target,
+
+    /// The address and port [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<SocketAddr>,
+
+    /// A SQLite file, or a postgres:// URL [default: gatherflow.db]
+    #[arg(long, value_name = "FILE_OR_URL")]
+    store: Option<String>,
+
+    /// How long a session lasts after its last input, such as 90s, 30m or 12h [default: 7d]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    ttl: Option<Duration>,
+
+    /// How many sessions the store may hold [default: 1000000]
+    #[arg(long, value_name = "N")]
+    max_sessions: Option<u64>,
+
+    /// Requests a second to /v1 from one address [default: 1000, and no limit on loopback]
+    #[arg(long, value_name = "N")]
+    rate_limit: Option<NonZeroU32>,
+
+    /// The callers' time zone, such as Europe/Lisbon [default: this machine's]
+    #[arg(long, value_name = "NAME")]
+    time_zone: Option<String>,
+
+    /// Log every request's route, status and duration
+    #[arg(long)]
+    log_requests: bool,
+}
+
+impl Serve {
+    pub(crate) fn execute(self) -> Result<Exit, Stop> {
+        match serve(&self.config()?) {
+            Ok(()) => Ok(Exit::Success),
+            Err(Error::Flow { path, flow, error, .. }) => {
+                style::print_aside(&diagnostics::report(&path, &flow, error.diagnostics()));
+                Err(Stop::Errors)
+            }
+            Err(error) => Err(Stop::Usage(error.to_string())),
+        }
+    }
+
+    fn config(self) -> Result<Config, Stop> {
+        let mut config = Config::new(self.target.path);
+        config.agent = self.target.agent;
+        config.listen = self.listen.unwrap_or(config.listen);
+        config.store = self.store.or(variable("GATHERFLOW_STORE")?).unwrap_or(config.store);
+        config.ttl = self.ttl.unwrap_or(config.ttl);
+        config.max_sessions = self.max_sessions.unwrap_or(config.max_sessions);
+        config.rate_limit = self.rate_limit;
+        config.time_zone = self.time_zone;
+        config.log_requests = self.log_requests;
+        config.token = variable("GATHERFLOW_TOKEN")?;
+        config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;
+        Ok(config)
+    }
+}
+
+fn variable(name: &str) -> Result<Option<String>, Stop> {
+    match env::var(name) {
+        Err(VarError::NotUnicode(_)) => Err(Stop::Usage(format!("{name} is not UTF-8"))),
+        value => Ok(value.ok()),
+    }
+}
+
+/// A whole number and a unit. A number alone is seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    const EXPECTED: &str = "expected a whole number above 0 and one of s, m, h and d, such as 30m";
+    let (number, unit) = text.split_at(text.find(|it: char| !it.is_ascii_digit()).unwrap_or(text.len()));
+    let seconds = match unit.trim().to_ascii_lowercase().as_str() {
+        "" | "s" => 1,
+        "m" => 60,
+        "h" => 60 * 60,
+        "d" => 24 * 60 * 60,
+        _ => return Err(EXPECTED),
+    };
+    let count: NonZeroU32 = number.parse().map_err(|_| EXPECTED)?;
+    Ok(Duration::from_secs(seconds) * count.get())
+}

@@ -1,0 +1,156 @@
+//! The parts of the OpenAPI document that no handler states: the engine's JSON, and what all of `/v1` shares.
+
+use serde_json::{Map, Value as Json, json};
+use utoipa::openapi::OpenApi;
+
+use crate::flows::Catalog;
+use crate::service::MAX_TEXT_LENGTH;
+
+/// What the gate, the store and an unknown name can make any route of `/v1` answer.
+const SHARED_PROBLEMS: [&str; 6] = ["401", "403", "404", "429", "500", "503"];
+
+pub(super) fn complete(routes: &OpenApi, catalog: &Catalog, needs_token: bool) -> Json {
+    let mut paths = json!(routes.paths);
+    for (path, methods) in paths.as_object_mut().into_iter().flatten() {
+        for operation in methods.as_object_mut().into_iter().flat_map(Map::values_mut).filter_map(Json::as_object_mut) {
+            let is_guarded = path.starts_with("/v1/");
+            if let Some(Json::Object(responses)) = operation.get_mut("responses") {
+                describe_problems(responses, if is_guarded { &SHARED_PROBLEMS } else { &[] });
+            }
+            if is_guarded && needs_token {
+                operation.insert("security".to_owned(), json!([{"token": []}]));
+            }
+        }
+    }
+    json!({
+        "openapi": routes.openapi,
+        "info": {"title": "gatherflow", "version": env!("CARGO_PKG_VERSION")},
+        "paths": paths,
+        "components": {
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "responses": {"Problem": {
+                "description": "Why the request was not taken",
+                "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
+            }},
+            "schemas": {
+                "Start": start(catalog), "Input": input(), "Answer": answer(), "Turn": turn(),
+                "Flows": flows(), "Problem": problem(), "Health": object(&["status"], json!({"status": {"const": "ok"}})),
+            },
+        },
+    })
+}
+
+/// A handler lists only the status codes of its errors, since they all have one shape.
+fn describe_problems(responses: &mut Map<String, Json>, shared: &[&str]) {
+    let own = responses.keys().map(String::as_str).filter(|code| !code.starts_with('2'));
+    let codes: Vec<_> = own.chain(shared.iter().copied()).map(str::to_owned).collect();
+    responses.extend(codes.into_iter().map(|code| (code, json!({"$ref": "#/components/responses/Problem"}))));
+    responses.sort_keys();
+}
+
+/// An object in an answer, which later releases may add to.
+fn object(required: &[&str], properties: Json) -> Json {
+    json!({"type": "object", "required": required, "properties": properties})
+}
+
+/// An object in a request, where an unknown key is an error.
+fn closed(required: &[&str], properties: Json) -> Json {
+    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
+}
+
+fn list(items: Json) -> Json {
+    json!({"type": "array", "items": items})
+}
+
+fn of(kind: &str) -> Json {
+    json!({"type": kind})
+}
+
+/// In a request, null stands for a key that is left out.
+fn optional(kind: &str) -> Json {
+    json!({"type": [kind, "null"]})
+}
+
+fn now() -> Json {
+    json!({"type": ["string", "null"], "format": "date-time", "description": "Its offset is the caller's time zone"})
+}
+
+fn start(catalog: &Catalog) -> Json {
+    let has_default = catalog.choose(None).is_some();
+    let flows = catalog.names().into_iter().map(Json::from).chain(has_default.then_some(Json::Null));
+    let properties = json!({
+        "flow": {"enum": flows.collect::<Vec<_>>()},
+        "now": now(),
+        "channel": {"enum": ["chat", "voice", null]},
+        "locale": {"type": ["string", "null"], "pattern": "^[A-Za-z0-9_-]{1,35}$"},
+        "seed": {"type": ["integer", "null"], "minimum": i64::MIN, "maximum": u64::MAX},
+        "vars": optional("object"),
+    });
+    closed(if has_default { &[] } else { &["flow"] }, properties)
+}
+
+fn input() -> Json {
+    let text = json!({"type": "string", "maxLength": MAX_TEXT_LENGTH});
+    let error = json!({"type": optional("string"), "subtype": optional("string"), "message": optional("string")});
+    let kinds = [
+        ("text", text.clone()),
+        ("dtmf", json!({"type": "string", "maxLength": MAX_TEXT_LENGTH, "pattern": "^[0-9*#]*$"})),
+        ("no_input", json!({"const": true})),
+        ("hangup", json!({"const": true})),
+        ("action", closed(&["id"], json!({"id": of("string"), "value": optional("string")}))),
+        ("secure", text),
+        ("tool_result", json!({})),
+        ("tool_error", closed(&[], error)),
+    ];
+    json!({"oneOf": kinds.map(|(key, value)| closed(&[key], json!({key: value, "now": now()})))})
+}
+
+fn answer() -> Json {
+    let properties = json!({
+        "id": of("string"),
+        "revision": {"type": "integer", "minimum": 1},
+        "turn": {"$ref": "#/components/schemas/Turn"},
+        "running": {"const": true, "description": "The server is still making a tool call: GET the session for the rest"},
+    });
+    object(&["id", "revision", "turn"], properties)
+}
+
+fn turn() -> Json {
+    let tool = json!({"id": of("integer"), "name": of("string"), "args": of("object"), "delay_ms": of("integer")});
+    let field =
+        json!({"label": of("string"), "type": of("string"), "options": list(of("string")), "multiple": of("boolean")});
+    let listen = json!({
+        "input": list(json!({"enum": ["speech", "dtmf"]})), "language": of("string"), "hints": list(of("string")),
+        "timeout_ms": of("integer"), "barge_in": of("boolean"), "secure": of("boolean"), "dtmf": of("object"),
+    });
+    let properties = json!({
+        "say": list(of("string")),
+        "status": {"enum": ["waiting", "tool", "completed", "escalated", "handed_off", "abandoned", "failed"]},
+        "agent": of("string"),
+        "step": of("string"),
+        "asking": of("string"),
+        "vars": of("object"),
+        "tool": object(&["id", "name"], tool),
+        "escalation": object(&["reason", "priority"], json!({"reason": of("string"), "priority": of("string")})),
+        "failure": object(&["code", "message"], json!({"code": of("string"), "message": of("string")})),
+        "handoff": object(&["to", "vars"], json!({"to": of("string"), "vars": of("object"), "summary": of("string")})),
+        "remember": list(object(&["path", "value"], json!({"path": of("string"), "value": {}}))),
+        "rich": list(object(&["say"], json!({"say": of("integer"), "formats": of("object"), "actions": list(of("object"))}))),
+        "speak": list(object(&["say"], json!({"say": of("integer"), "ssml": of("string"), "barge_in": of("boolean")}))),
+        "listen": object(&["input", "language", "timeout_ms"], listen),
+        "form": object(&["fields"], json!({"fields": list(object(&["label", "type"], field))})),
+        "trace": list(object(&["event"], json!({"event": of("string")}))),
+    });
+    object(&["say", "status", "agent", "vars", "trace"], properties)
+}
+
+fn flows() -> Json {
+    let flow = json!({"name": of("string"), "version": of("string"), "default": of("boolean")});
+    object(&["flows"], json!({"flows": list(object(&["name", "version", "default"], flow))}))
+}
+
+fn problem() -> Json {
+    let properties =
+        json!({"title": of("string"), "status": of("integer"), "code": of("string"), "detail": of("string")});
+    object(&["title", "status", "code", "detail"], properties)
+}

@@ -1,0 +1,53 @@
+//! How a server is set up.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// What [`serve`](crate::serve) needs. Begin from [`Config::new`]. It holds secrets, so it has no `Debug`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Config {
+    /// A document, a folder that is one flow, or a folder of flows.
+    pub path: PathBuf,
+    /// The agent that conversations start in. With it, a folder is one flow.
+    pub agent: Option<String>,
+    /// Any address but a loopback one needs [`Config::token`].
+    pub listen: SocketAddr,
+    /// A SQLite file, or a `postgres://` URL.
+    pub store: String,
+    /// How long a session lasts after its last input.
+    pub ttl: Duration,
+    /// How many sessions the store may hold.
+    pub max_sessions: u64,
+    /// Requests a second to `/v1` from one address. Without it, 1,000 from any but a loopback address.
+    pub rate_limit: Option<NonZeroU32>,
+    /// The IANA name of the callers' time zone. Without it, the machine's.
+    pub time_zone: Option<String>,
+    /// The bearer token for `/v1`.
+    pub token: Option<String>,
+    /// Keys of 64 hexadecimal digits, with commas between them. The first encrypts what is stored.
+    pub encryption_keys: Option<String>,
+    /// Whether to log every request.
+    pub log_requests: bool,
+}
+
+impl Config {
+    /// Serves `path` on `127.0.0.1:8080`, keeping up to a million sessions for a week in `gatherflow.db`.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            agent: None,
+            listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            store: "gatherflow.db".to_owned(),
+            ttl: Duration::from_secs(7 * 24 * 60 * 60),
+            max_sessions: 1_000_000,
+            rate_limit: None,
+            time_zone: None,
+            token: None,
+            encryption_keys: None,
+            log_requests: false,
+        }
+    }
+}

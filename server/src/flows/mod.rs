@@ -1,0 +1,67 @@
+//! The flows that new sessions get, and the older versions that others began with.
+
+mod catalog;
+mod version;
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub(crate) use catalog::Catalog;
+use lru::LruCache;
+pub(crate) use version::Version;
+
+use crate::service::{ServiceError, off_thread};
+use crate::store::{Store, StoreError};
+
+/// How many older versions stay compiled.
+const MAX_OLDER: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+
+pub(crate) struct Flows {
+    current: Mutex<Arc<Catalog>>,
+    /// Locked while one is compiled, so that the sessions which wait for it do not each compile it.
+    older: tokio::sync::Mutex<LruCache<String, Arc<Version>>>,
+}
+
+impl Flows {
+    pub(crate) async fn open(store: &Store, catalog: Catalog) -> Result<Self, StoreError> {
+        keep(store, &catalog).await?;
+        Ok(Self { current: Mutex::new(Arc::new(catalog)), older: LruCache::new(MAX_OLDER).into() })
+    }
+
+    pub(crate) fn catalog(&self) -> Arc<Catalog> {
+        Arc::clone(&self.current())
+    }
+
+    pub(crate) async fn publish(&self, store: &Store, catalog: Catalog) -> Result<(), StoreError> {
+        keep(store, &catalog).await?;
+        *self.current() = Arc::new(catalog);
+        Ok(())
+    }
+
+    pub(crate) async fn version(&self, store: &Store, id: &str) -> Result<Arc<Version>, ServiceError> {
+        if let Some(version) = self.current().versions().find(|version| version.id == id) {
+            return Ok(Arc::clone(version));
+        }
+        let mut older = self.older.lock().await;
+        if let Some(version) = older.get(id) {
+            return Ok(Arc::clone(version));
+        }
+        let gone = || ServiceError::Broken("the flow that it began with is not in the store".to_owned());
+        let sources = store.flow(id).await?.ok_or_else(gone)?;
+        let version = Arc::new(off_thread(move || Version::restore(sources)).await??);
+        older.put(id.to_owned(), Arc::clone(&version));
+        Ok(version)
+    }
+
+    fn current(&self) -> MutexGuard<'_, Arc<Catalog>> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A flow is stored before any session can begin in it.
+async fn keep(store: &Store, catalog: &Catalog) -> Result<(), StoreError> {
+    for version in catalog.versions() {
+        store.add_flow(&version.id, &version.stored).await?;
+    }
+    Ok(())
+}

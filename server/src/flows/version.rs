@@ -1,0 +1,70 @@
+//! One flow, exactly as it was when it was loaded.
+
+use std::path::Path;
+
+use gatherflow_conformance::load;
+use gatherflow_engine::{Bundle, Program, Source};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::error::Error;
+use crate::service::ServiceError;
+
+pub(crate) struct Version {
+    /// A digest of all that the program is compiled from.
+    pub(crate) id: String,
+    /// The name of its folder, or of its file up to the first dot.
+    pub(crate) name: String,
+    pub(crate) program: Program,
+    /// What [`Version::restore`] reads.
+    pub(super) stored: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    name: String,
+    is_folder: bool,
+    agent: Option<String>,
+    /// Each file's name and text.
+    sources: Vec<(String, String)>,
+}
+
+impl Version {
+    pub(super) fn load(path: &Path, agent: Option<&str>) -> Result<Self, Error> {
+        let flow = load(path, agent)?;
+        let program = match flow.compile() {
+            Ok(program) => program,
+            Err(error) => return Err(Error::Flow { path: path.to_owned(), flow: Box::new(flow), error }),
+        };
+        let sources = flow.sources().iter().map(|source| (source.name().to_owned(), source.text().to_owned()));
+        let (name, agent) = (name_of(path), agent.map(str::to_owned));
+        let stored = Stored { name: name.clone(), is_folder: path.is_dir(), agent, sources: sources.collect() };
+        Ok(Self::new(name, program, json!(stored).to_string()))
+    }
+
+    pub(super) fn restore(stored: String) -> Result<Self, ServiceError> {
+        let Stored { name, is_folder, agent, sources } = serde_json::from_str(&stored)?;
+        let mut sources = sources.into_iter().map(|(name, text)| Source::new(name, text));
+        let bundle = match (!is_folder).then(|| sources.next()).flatten() {
+            Some(document) => sources.fold(Bundle::document(document), Bundle::with),
+            None => Bundle::folder(sources.collect()),
+        };
+        let program = agent.as_deref().into_iter().fold(bundle, Bundle::starting_in).compile().map_err(|_| {
+            ServiceError::Broken("the flow that it began with does not compile in this release".to_owned())
+        })?;
+        Ok(Self::new(name, program, stored))
+    }
+
+    fn new(name: String, program: Program, stored: String) -> Self {
+        let digest: Vec<_> = Sha256::digest(&stored).into_iter().take(16).collect();
+        Self { id: hex::encode(digest), name, program, stored }
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    // `.` and `..` have no name of their own.
+    let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
+    let name = if path.is_dir() { path.file_name() } else { path.file_prefix() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}

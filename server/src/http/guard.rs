@@ -1,0 +1,63 @@
+//! Who may use the API.
+
+use std::net::IpAddr;
+
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+use super::Problem;
+
+/// Headers that a proxy or a tunnel adds. Through one, a loopback port is anyone's.
+const FORWARDED: [&str; 3] = ["forwarded", "x-forwarded-for", "x-real-ip"];
+
+pub(crate) enum Access {
+    /// Whoever sends the token with this digest. Digests have one length, so comparing them tells nothing of the token's.
+    Token([u8; 32]),
+    /// Programs on this machine.
+    Local,
+}
+
+impl Access {
+    pub(crate) fn new(token: Option<&str>) -> Self {
+        token.map_or(Self::Local, |token| Self::Token(Sha256::digest(token.trim()).into()))
+    }
+
+    pub(crate) fn check(&self, headers: &HeaderMap) -> Result<(), Problem> {
+        let Self::Token(expected) = self else { return require_local(headers) };
+        let credentials = headers.get(header::AUTHORIZATION).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+        let bearer = credentials
+            .and_then(|text| text.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        if bearer.is_some_and(|(_, token)| Sha256::digest(token.trim()).as_slice().ct_eq(expected).into()) {
+            return Ok(());
+        }
+        Err(Problem::new(
+            StatusCode::UNAUTHORIZED,
+            "unauthorized",
+            "send `Authorization: Bearer` and the server's token",
+        ))
+    }
+}
+
+/// Refuses what reaches a loopback port from elsewhere: through a proxy, or from another site's page in a browser.
+pub(crate) fn require_local(headers: &HeaderMap) -> Result<(), Problem> {
+    let host = headers.get(header::HOST).map(|host| host.as_bytes());
+    let is_same_origin = headers
+        .get(header::ORIGIN)
+        .is_none_or(|origin| host.is_some() && origin.as_bytes().strip_prefix(b"http://") == host);
+    if host.is_none_or(is_loopback) && is_same_origin && !FORWARDED.iter().any(|name| headers.contains_key(*name)) {
+        return Ok(());
+    }
+    let detail = "this route takes requests only from this machine, to `localhost`, and none from another site's page; \
+                  to use the API from elsewhere, set GATHERFLOW_TOKEN";
+    Err(Problem::new(StatusCode::FORBIDDEN, "not_local", detail))
+}
+
+fn is_loopback(host: &[u8]) -> bool {
+    Authority::try_from(host).is_ok_and(|authority| {
+        let name = authority.host().trim_matches(['[', ']']);
+        name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    })
+}

@@ -1,0 +1,33 @@
+//! Serves gatherflow conversations over HTTP, and keeps their sessions in SQLite or PostgreSQL.
+//!
+//! A turn is committed before it is answered, and a server keeps no conversation between requests. So it can be killed
+//! at any moment, and any number can share one PostgreSQL.
+//!
+//! ```no_run
+//! let mut config = gatherflow_server::Config::new("flows");
+//! config.store = "sessions.db".to_owned();
+//! gatherflow_server::serve(&config)?;
+//! # Ok::<(), gatherflow_server::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod api;
+mod config;
+mod error;
+mod flows;
+mod http;
+mod metrics;
+mod process;
+mod server;
+mod service;
+mod store;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod tls;
+
+pub use config::Config;
+pub use error::Error;
+pub use process::serve;

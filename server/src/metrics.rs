@@ -1,0 +1,105 @@
+//! What `/metrics` shows. A label is a name from the flow or the router, never anything that a caller sent.
+
+use std::time::Duration;
+
+use gatherflow_engine::{Status, Turn};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+type Counters = Family<[(&'static str, String); 2], Counter>;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    requests: Counters,
+    turns: Counters,
+    turn_seconds: Histogram,
+    retries: Counters,
+    escalations: Counters,
+    /// Also what `--max-sessions` is held against.
+    pub(crate) sessions: Gauge,
+}
+
+/// A session that is counted before it is stored. Dropped, it is counted no more.
+pub(crate) struct Reservation<'a> {
+    sessions: Option<&'a Gauge>,
+    pub(crate) taken_before: u64,
+}
+
+impl Reservation<'_> {
+    pub(crate) fn keep(mut self) {
+        self.sessions = None;
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.sessions.map(Gauge::dec);
+    }
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        let mut registry = Registry::with_prefix("gatherflow");
+        let mut counters = |name, help| {
+            let counters = Counters::default();
+            registry.register(name, help, counters.clone());
+            counters
+        };
+        let requests = counters("http_requests", "Requests answered, by route and status code");
+        let turns = counters("turns", "Turns committed, by flow and status");
+        let retries = counters("retries", "Questions asked again, by flow and field");
+        let escalations = counters("escalations", "Escalations, by flow and the field that was being asked");
+        let turn_seconds = Histogram::new(exponential_buckets(0.000_25, 2.0, 15));
+        registry.register(
+            "turn_duration_seconds",
+            "From loading a session to committing its turn",
+            turn_seconds.clone(),
+        );
+        let sessions = Gauge::default();
+        registry.register("sessions", "Sessions in the store", sessions.clone());
+        Self { registry, requests, turns, turn_seconds, retries, escalations, sessions }
+    }
+
+    /// In the OpenMetrics text format.
+    pub(crate) fn render(&self) -> String {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
+        text
+    }
+
+    pub(crate) fn reserve_session(&self) -> Reservation<'_> {
+        Reservation { taken_before: self.sessions.inc().try_into().unwrap_or(0), sessions: Some(&self.sessions) }
+    }
+
+    pub(crate) fn count_request(&self, route: &str, status: &str) {
+        count(&self.requests, [("route", route), ("code", status)]);
+    }
+
+    pub(crate) fn count_turn(&self, flow: &str, turn: &Turn, took: Duration) {
+        count(&self.turns, [("flow", flow), ("status", turn.status.name())]);
+        self.turn_seconds.observe(took.as_secs_f64());
+    }
+
+    /// Counts `turn` as a retry or an escalation, if it is one. `asked` is the field whose question it follows.
+    pub(crate) fn count_trouble(&self, flow: &str, asked: Option<&str>, turn: &Turn) {
+        let labels = [("flow", flow), ("field", asked.unwrap_or_default())];
+        // A confirmation is also `asking` the field, but is no retry.
+        let prompts = || {
+            let is_secure = turn.listen.as_ref().is_some_and(|listen| listen.secure);
+            is_secure || turn.trace.iter().any(|event| matches!(event.name(), "dsl_prompt" | "no_input"))
+        };
+        if turn.status == Status::Escalated {
+            count(&self.escalations, labels);
+        } else if asked.is_some() && asked == turn.asking.as_deref() && prompts() {
+            count(&self.retries, labels);
+        }
+    }
+}
+
+fn count(counters: &Counters, labels: [(&'static str, &str); 2]) {
+    counters.get_or_create(&labels.map(|(name, value)| (name, value.to_owned()))).inc();
+}

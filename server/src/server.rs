@@ -1,0 +1,89 @@
+//! Puts the parts together, and takes them down in order.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use tokio::net::TcpListener;
+
+use crate::config::Config;
+use crate::error::Error;
+use crate::flows::Catalog;
+use crate::service::{Service, Settings, Zone};
+use crate::store::{Keys, Store, StoreError};
+use crate::{api, http};
+
+/// How long requests and tool calls have to finish once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(20);
+const LEASE: Duration = Duration::from_secs(9);
+
+pub(crate) struct Server {
+    pub(crate) listener: TcpListener,
+    pub(crate) service: Arc<Service>,
+    routes: Router,
+}
+
+/// The service's part of `config`.
+pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
+    let zone = config.time_zone.as_deref().map_or(Some(Zone::Machine), Zone::named);
+    let zone = zone.ok_or_else(|| setup("--time-zone must be an IANA name, such as Europe/Lisbon"))?;
+    Ok(Settings { ttl: config.ttl, max_sessions: config.max_sessions, zone, lease: LEASE, runners: Vec::new() })
+}
+
+fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
+    let routes = api::routes(service, config);
+    Ok(http::finish(routes, service))
+}
+
+impl Server {
+    /// The store is opened last, so that a server which cannot start leaves no file behind.
+    pub(crate) async fn open(config: &Config, settings: Settings) -> Result<Self, Error> {
+        check_access(config)?;
+        let keys = config.encryption_keys.as_deref().map_or(Some(Keys::default()), Keys::parse).ok_or_else(|| {
+            setup("GATHERFLOW_ENCRYPTION_KEY must be 64 hexadecimal digits; `openssl rand -hex 32` makes one")
+        })?;
+        let catalog = Catalog::load(&config.path, config.agent.as_deref())?;
+        let listener = TcpListener::bind(config.listen).await.map_err(|error| {
+            setup(format!("cannot listen on {}: {error}; choose another address with --listen", config.listen))
+        })?;
+        let unusable = |error: StoreError| {
+            // A URL may hold a password.
+            let name = if config.store.contains("://") { "the store" } else { &config.store };
+            setup(format!("cannot open {name}: {error}"))
+        };
+        let store = Store::open(&config.store, keys).await.map_err(unusable)?;
+        let service = Service::open(store, catalog, settings).await.map_err(unusable)?;
+        Ok(Self { listener, routes: routes(&service, config)?, service })
+    }
+
+    /// Serves until `stop`. Requests and tool calls that have begun are then given time to finish.
+    pub(crate) async fn run(self, stop: impl Future<Output = ()>) {
+        let upkeep = tokio::spawn(Arc::clone(&self.service).keep_up());
+        let connections = http::serve_until(self.listener, self.routes, stop).await;
+        tracing::info!("stopping");
+        upkeep.abort();
+        let drained = async {
+            connections.shutdown().await;
+            self.service.finish_calls().await;
+            let _ = upkeep.await;
+        };
+        if tokio::time::timeout(GRACE, drained).await.is_err() {
+            tracing::warn!("stopped with work unfinished; the next server takes over its tool calls");
+        }
+    }
+}
+
+fn check_access(config: &Config) -> Result<(), Error> {
+    match &config.token {
+        Some(token) if token.trim().is_empty() => Err(setup("GATHERFLOW_TOKEN is empty: give it a value, or unset it")),
+        None if !config.listen.ip().to_canonical().is_loopback() => Err(setup(format!(
+            "other machines can reach {}, so the API needs a token: set GATHERFLOW_TOKEN, or listen on 127.0.0.1",
+            config.listen
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn setup(message: impl Into<String>) -> Error {
+    Error::Setup(message.into())
+}

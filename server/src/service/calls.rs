@@ -1,0 +1,158 @@
+//! The tool calls that the server makes itself.
+//!
+//! The pending call is committed, then made, then its outcome is committed. Meanwhile the server holds a lease on the
+//! session. If it dies the lease runs out, and whichever server claims it makes the call again under the same key.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gatherflow_engine::{Input, Program, ToolError, ToolRequest};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+use tokio::time::sleep;
+
+use super::clock::{unix_ms, unix_ms_in};
+use super::turns::Committed;
+use super::{Answer, Service, ServiceError, SessionId};
+
+/// More than any flow needs between two things that a user says. A flow that loops on a tool is hung up on.
+const MAX_CALLS_PER_INPUT: u32 = 200;
+/// While the store is down, an outcome is offered this many times, a lease's third apart.
+const COMMIT_TRIES: u32 = 20;
+
+/// A call that a turn asks for. Its arguments are not masked, so it has no `Debug`.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Call {
+    /// The agent that declares the tool.
+    pub(crate) agent: String,
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    pub(crate) args: Map<String, Json>,
+    /// The service waits this long before it runs the call.
+    pub(crate) delay_ms: Option<u32>,
+    /// The arguments hold a `SECURE_INPUT`: the call is made at most once.
+    #[serde(skip)]
+    pub(crate) secure: bool,
+}
+
+impl Call {
+    pub(super) fn new(agent: &str, request: &ToolRequest) -> Self {
+        let ToolRequest { id, name, args, delay_ms, secure, .. } = request.clone();
+        Self { agent: agent.to_owned(), id, name, args, delay_ms, secure }
+    }
+}
+
+pub(crate) type Outcome<'a> = Pin<Box<dyn Future<Output = Result<Json, ToolError>> + Send + 'a>>;
+
+/// Makes some of the calls that flows ask for.
+pub(crate) trait ToolRunner: Send + Sync {
+    /// Whether this runner makes the call. One that no runner takes goes to the client.
+    fn takes(&self, program: &Program, call: &Call) -> bool;
+
+    /// It must end by itself. `idempotency_key` is the same for every try of one call, on any server.
+    fn run<'a>(&'a self, program: &'a Program, call: &'a Call, idempotency_key: &'a str) -> Outcome<'a>;
+}
+
+/// The call that a session waits for at `position`. None if it was secure, and lost with the server that held it.
+pub(super) struct Pending {
+    pub(super) program: Program,
+    pub(super) position: u32,
+    pub(super) count: u32,
+    pub(super) call: Option<Call>,
+}
+
+impl Service {
+    pub(super) fn runner_for(&self, program: &Program, call: &Call) -> Option<&dyn ToolRunner> {
+        self.settings.runners.iter().map(Box::as_ref).find(|runner| runner.takes(program, call))
+    }
+
+    /// The committed answer. Its call, if it has one, goes on whether or not anyone waits for it.
+    pub(super) fn follow(self: &Arc<Self>, committed: Committed) -> Answer {
+        let Committed { mut answer, pending } = committed;
+        answer.calls = pending.map(|pending| self.tasks.spawn(Arc::clone(self).drive(answer.id.clone(), pending)));
+        answer
+    }
+
+    /// Takes over the calls of servers that have died.
+    pub(super) async fn recover_calls(self: &Arc<Self>) -> Result<(), ServiceError> {
+        for id in self.store.claim_leases(unix_ms(), unix_ms_in(self.settings.lease)).await? {
+            self.tasks.spawn(Arc::clone(self).recover(SessionId::parse(&id)?));
+        }
+        Ok(())
+    }
+
+    async fn recover(self: Arc<Self>, id: SessionId) {
+        match self.load(&id, None).await {
+            Ok(loaded) => {
+                let header = loaded.record.header;
+                let Some(running) = header.running else { return };
+                tracing::info!(session = ?id, "taking over a tool call");
+                let program = loaded.version.program.clone();
+                let pending = Pending { program, position: header.position, count: running.count, call: running.call };
+                self.drive(id, pending).await;
+            }
+            Err(error) => tracing::warn!(session = ?id, %error, "cannot take over a tool call"),
+        }
+    }
+
+    /// Makes calls until the session waits for its client. None if something else has moved it on.
+    async fn drive(self: Arc<Self>, id: SessionId, mut pending: Pending) -> Option<Answer> {
+        loop {
+            let committed = tokio::select! {
+                committed = self.call_and_commit(&id, &pending) => committed?,
+                () = self.renew_lease(&id) => return None,
+            };
+            match committed.pending {
+                Some(next) => pending = next,
+                None => return Some(committed.answer),
+            }
+        }
+    }
+
+    /// Never ends.
+    async fn renew_lease(&self, id: &SessionId) {
+        loop {
+            sleep(self.settings.lease / 3).await;
+            // Upkeep reports a store that is down.
+            let _ = self.store.renew_lease(id.as_str(), unix_ms_in(self.settings.lease)).await;
+        }
+    }
+
+    async fn call_and_commit(&self, id: &SessionId, pending: &Pending) -> Option<Committed> {
+        let outcome = self.outcome(id, pending).await;
+        for _ in 0..COMMIT_TRIES {
+            match self.take_outcome(id, pending.position, &outcome).await {
+                Ok(committed) => return committed,
+                Err(ServiceError::Unavailable(_)) => sleep(self.settings.lease / 3).await,
+                Err(error) => {
+                    tracing::warn!(session = ?id, %error, "cannot keep a tool's outcome");
+                    break;
+                }
+            }
+        }
+        None
+    }
+
+    async fn outcome(&self, id: &SessionId, pending: &Pending) -> Input {
+        if pending.count > MAX_CALLS_PER_INPUT {
+            tracing::warn!(session = ?id, "hanging up: one input led to over {MAX_CALLS_PER_INPUT} tool calls");
+            return Input::Hangup;
+        }
+        let Some(call) = &pending.call else { return failure("the server stopped during the call") };
+        let Some(runner) = self.runner_for(&pending.program, call) else {
+            return failure("the server that took over the call is not set up to make it");
+        };
+        if let Some(delay_ms) = call.delay_ms {
+            sleep(Duration::from_millis(delay_ms.into())).await;
+        }
+        let key = format!("{}-{}", id.as_str(), call.id);
+        runner.run(&pending.program, call, &key).await.map_or_else(Input::ToolError, Input::ToolResult)
+    }
+}
+
+pub(super) fn failure(message: impl Into<String>) -> Input {
+    let mut error = ToolError::default();
+    error.message = Some(message.into());
+    Input::ToolError(error)
+}

@@ -1,0 +1,85 @@
+//! The `now` that the server gives to an input that has none.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use chrono::{DateTime, Local, TimeDelta};
+use gatherflow_engine::Timestamp;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+const MINUTE_MS: i64 = 60_000;
+
+pub(crate) fn unix_ms() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, milliseconds)
+}
+
+/// The Unix time in milliseconds, this long from now.
+pub(super) fn unix_ms_in(wait: Duration) -> i64 {
+    unix_ms().saturating_add(milliseconds(wait))
+}
+
+fn milliseconds(duration: Duration) -> i64 {
+    duration.as_millis().try_into().unwrap_or(i64::MAX)
+}
+
+/// The callers' time zone.
+pub(crate) enum Zone {
+    Machine,
+    Named(TimeZone),
+}
+
+impl Zone {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        TimeZone::get(name).ok().map(Self::Named)
+    }
+
+    pub(super) fn now(&self) -> Timestamp {
+        let seconds = unix_ms() / 1000;
+        let offset = match self {
+            Self::Machine => Local::now().offset().local_minus_utc(),
+            Self::Named(zone) => jiff::Timestamp::from_second(seconds).map_or(0, |now| zone.to_offset(now).seconds()),
+        };
+        Timestamp::from_unix(seconds, offset).unwrap_or_default()
+    }
+}
+
+/// A clock that the client set, in the client's zone.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct ClientClock {
+    shown: Timestamp,
+    set_at: i64,
+}
+
+impl ClientClock {
+    pub(super) fn set(shown: Timestamp) -> Self {
+        Self { shown, set_at: unix_ms() }
+    }
+
+    /// It moves in whole minutes. So a scripted conversation gives the turns of `run --json`, whose clock stands still,
+    /// and to a person who comes back the next day "today" is still today.
+    pub(super) fn read_at(self, unix_ms: i64) -> Timestamp {
+        let passed = TimeDelta::try_minutes((unix_ms - self.set_at).max(0) / MINUTE_MS);
+        let shown = DateTime::parse_from_rfc3339(&self.shown.to_string()).ok();
+        let moved = shown.zip(passed).and_then(|(shown, passed)| shown.checked_add_signed(passed));
+        moved.and_then(|moved| moved.to_rfc3339().parse().ok()).unwrap_or(self.shown)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clients_clock_moves_in_whole_minutes_and_keeps_its_zone() {
+        let clock = ClientClock { shown: "2031-05-04T23:59:30-07:00".parse().unwrap(), set_at: 5_000 };
+        assert_eq!(clock.read_at(0).to_string(), "2031-05-04T23:59:30-07:00");
+        assert_eq!(clock.read_at(64_999).to_string(), "2031-05-04T23:59:30-07:00");
+        assert_eq!(clock.read_at(65_000).to_string(), "2031-05-05T00:00:30-07:00");
+    }
+
+    #[test]
+    fn a_named_zone_gives_its_offset() {
+        assert!(Zone::named("Asia/Kolkata").unwrap().now().to_string().ends_with("+05:30"));
+        assert!(Zone::named("Mars/Olympus").is_none());
+    }
+}

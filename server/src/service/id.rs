@@ -1,0 +1,58 @@
+//! Names for sessions and for repeated requests.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+use super::clock::unix_ms;
+use super::error::ServiceError;
+
+const MAX_ID_LENGTH: usize = 128;
+const MAX_KEY_LENGTH: usize = 255;
+
+/// A session's name. To the public chat page it is also the only credential, so `Debug` shows just its end.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct SessionId(String);
+
+impl SessionId {
+    /// The time, then 128 random bits. Sessions that are busy together then lie together in the database's indices.
+    pub(crate) fn random() -> Result<Self, ServiceError> {
+        let mut bits = [0; 16];
+        getrandom::fill(&mut bits).map_err(|error| ServiceError::Broken(format!("no random numbers: {error}")))?;
+        Ok(Self(format!("{:012x}{}", unix_ms(), hex::encode(bits))))
+    }
+
+    /// Takes up to 128 letters, digits and `-_.:`. No session has any other name.
+    pub(crate) fn parse(text: &str) -> Result<Self, ServiceError> {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
+        let is_id = (1..=MAX_ID_LENGTH).contains(&text.len()) && text.bytes().all(is_allowed);
+        is_id.then(|| Self(text.to_owned())).ok_or(ServiceError::UnknownSession)
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for SessionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "...{}", self.0.get(self.0.len().saturating_sub(8)..).unwrap_or_default())
+    }
+}
+
+/// Says that two requests to one session are the same request. Only a digest of the client's text is kept.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct IdempotencyKey(String);
+
+impl IdempotencyKey {
+    pub(crate) fn new(text: &[u8]) -> Result<Self, ServiceError> {
+        if !(1..=MAX_KEY_LENGTH).contains(&text.len()) {
+            return Err(ServiceError::invalid(format!("`Idempotency-Key` must have 1 to {MAX_KEY_LENGTH} characters")));
+        }
+        Ok(Self(hex::encode(Sha256::digest(text).into_iter().take(16).collect::<Vec<_>>())))
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+}

@@ -1,0 +1,266 @@
+//! Conversations, whatever carries them. The API, the phone and the web page are all callers of [`Service`].
+//!
+//! [`Service::start`] and [`Service::send`] return once the turn is committed. If that turn asks for a tool that the
+//! server calls itself, the answer is still `running`: [`Service::settle`] waits for the rest of it.
+
+mod calls;
+mod clock;
+mod error;
+mod held;
+mod id;
+mod log;
+mod record;
+mod turns;
+mod upkeep;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use gatherflow_conformance::Fixture;
+use gatherflow_engine::{Input, Refusal, Request, Start, Status, Timestamp};
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::{sleep, timeout};
+use tokio_util::task::TaskTracker;
+
+pub(crate) use calls::{Call, Outcome, ToolRunner};
+pub(crate) use clock::Zone;
+pub(crate) use error::ServiceError;
+use held::HeldSessions;
+pub(crate) use id::{IdempotencyKey, SessionId};
+use record::{Header, Record};
+use turns::{Loaded, Sender};
+
+use crate::flows::{Catalog, Flows, Version};
+use crate::metrics::Metrics;
+use crate::store::{Store, StoreError};
+
+/// Characters in one thing that a user says.
+pub(crate) const MAX_TEXT_LENGTH: usize = 10_000;
+const MAX_INPUTS: u32 = 10_000;
+/// How often an input is tried again after another was committed first.
+const MAX_RACES: u32 = 32;
+/// How often to look at a session whose call another task is making.
+const POLL: Duration = Duration::from_millis(50);
+
+pub(crate) struct Settings {
+    /// How long a session lasts after its last input.
+    pub(crate) ttl: Duration,
+    pub(crate) max_sessions: u64,
+    pub(crate) zone: Zone,
+    /// How long after a server dies another takes over its tool calls.
+    pub(crate) lease: Duration,
+    /// The first that takes a call makes it.
+    pub(crate) runners: Vec<Box<dyn ToolRunner>>,
+}
+
+pub(crate) struct Service {
+    store: Store,
+    flows: Flows,
+    settings: Settings,
+    held: HeldSessions,
+    tasks: TaskTracker,
+    is_healthy: AtomicBool,
+    pub(crate) metrics: Metrics,
+}
+
+/// An input, and the conditions on taking it.
+pub(crate) struct Delivery {
+    pub(crate) input: Input,
+    /// Without it, the session's clock.
+    pub(crate) now: Option<Timestamp>,
+    /// If the session has seen this key, the input is not taken, and gets the answer that the key got then.
+    pub(crate) key: Option<IdempotencyKey>,
+    /// The input is taken only at this revision.
+    pub(crate) revision: Option<u32>,
+}
+
+impl From<Input> for Delivery {
+    fn from(input: Input) -> Self {
+        Self { input, now: None, key: None, revision: None }
+    }
+}
+
+/// What a start or an input led to.
+pub(crate) struct Answer {
+    pub(crate) id: SessionId,
+    /// The flow as it was when the session began.
+    pub(crate) version: Arc<Version>,
+    /// 1 after the start, and one more for each input. The server's own tool calls do not count.
+    pub(crate) revision: u32,
+    pub(crate) status: Status,
+    /// A turn as JSON. After the server's own calls it is the last turn, with the messages and trace of them all.
+    pub(crate) turn: String,
+    /// A server is making a tool call. `turn` holds what has been said so far, and no `tool`.
+    pub(crate) running: bool,
+    /// The input's idempotency key had been seen before.
+    pub(crate) repeated: bool,
+    /// From [`Service::latest`]: what [`Service::keep_reply`] was last given at this revision.
+    pub(crate) reply: Option<String>,
+    calls: Option<JoinHandle<Option<Answer>>>,
+}
+
+impl Answer {
+    fn new(id: SessionId, version: Arc<Version>, header: &Header, turn: String) -> Self {
+        let (revision, status, running) = (header.revision, header.status, header.running.is_some());
+        Self { id, version, revision, status, turn, running, repeated: false, reply: None, calls: None }
+    }
+}
+
+impl Service {
+    /// The caller runs [`Service::keep_up`] beside it.
+    pub(crate) async fn open(store: Store, catalog: Catalog, settings: Settings) -> Result<Arc<Self>, StoreError> {
+        let metrics = Metrics::new();
+        metrics.sessions.set(store.count().await?);
+        let flows = Flows::open(&store, catalog).await?;
+        let (held, tasks, is_healthy) = (HeldSessions::new(), TaskTracker::new(), AtomicBool::new(true));
+        Ok(Arc::new(Self { store, flows, settings, held, tasks, is_healthy, metrics }))
+    }
+
+    /// The flows that new sessions get.
+    pub(crate) fn catalog(&self) -> Arc<Catalog> {
+        self.flows.catalog()
+    }
+
+    /// Gives new sessions these flows. Those that have begun keep theirs.
+    pub(crate) async fn publish(&self, catalog: Catalog) -> Result<(), StoreError> {
+        self.flows.publish(&self.store, catalog).await
+    }
+
+    /// Begins a session in the flow of that name, or else the default one.
+    pub(crate) async fn start(
+        self: &Arc<Self>,
+        id: SessionId,
+        flow: Option<&str>,
+        start: Start,
+    ) -> Result<Answer, ServiceError> {
+        let catalog = self.catalog();
+        let version = catalog.choose(flow).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
+        // The place is taken before the commit, so that starts which arrive together cannot pass the limit.
+        let place = self.metrics.reserve_session();
+        if place.taken_before >= self.settings.max_sessions {
+            return Err(ServiceError::TooManySessions(self.settings.max_sessions));
+        }
+        let committed = self.begin(id, Arc::clone(version), start).await?.ok_or(ServiceError::AlreadyStarted)?;
+        place.keep();
+        Ok(self.follow(committed))
+    }
+
+    /// Takes one input. Inputs that arrive together are taken one after another.
+    pub(crate) async fn send(self: &Arc<Self>, id: &SessionId, delivery: Delivery) -> Result<Answer, ServiceError> {
+        let Delivery { input, now, key, revision } = delivery;
+        check_length(&input)?;
+        for _ in 0..MAX_RACES {
+            let mut loaded = self.load(id, key.as_ref()).await?;
+            if let Some(first) = loaded.keyed.take() {
+                return Ok(Answer { repeated: true, ..self.stored_answer(Loaded { record: first, ..loaded }) });
+            }
+            admit(&loaded.record, &input, revision)?;
+            if let Some(committed) = self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await? {
+                return Ok(self.follow(committed));
+            }
+        }
+        Err(ServiceError::Contended)
+    }
+
+    pub(crate) async fn latest(&self, id: &SessionId) -> Result<Answer, ServiceError> {
+        let mut loaded = self.load(id, None).await?;
+        Ok(Answer { reply: loaded.reply.take(), ..self.stored_answer(loaded) })
+    }
+
+    /// Waits up to `patience` for `answer` to stop `running`. The call goes on regardless.
+    ///
+    /// If a later input has overtaken it, it is returned as it is.
+    pub(crate) async fn settle(&self, mut answer: Answer, patience: Duration) -> Result<Answer, ServiceError> {
+        if answer.running {
+            timeout(patience, Box::pin(self.wait_for_calls(&mut answer))).await.unwrap_or(Ok(()))?;
+        }
+        Ok(answer)
+    }
+
+    /// Keeps a transport's own reply until the next input. False if that has already come.
+    pub(crate) async fn keep_reply(&self, id: &SessionId, revision: u32, reply: &str) -> Result<bool, ServiceError> {
+        Ok(self.store.keep_reply(id.as_str(), revision, reply).await?)
+    }
+
+    /// The start and every input since, with made-up answers to a `SECURE_INPUT`. Sensitive values are in the clear.
+    pub(crate) async fn requests(&self, id: &SessionId) -> Result<(Arc<Version>, Vec<Request>), ServiceError> {
+        let version = self.load(id, None).await?.version;
+        let entries = self.store.entries(id.as_str()).await?;
+        let program = version.program.clone();
+        Ok((version, off_thread(move || log::requests(&program, &entries)).await??))
+    }
+
+    /// The session as a test, with stand-ins for its sensitive values.
+    pub(crate) async fn fixture(&self, id: &SessionId) -> Result<Fixture, ServiceError> {
+        let (version, requests) = self.requests(id).await?;
+        off_thread(move || Fixture::record(&version.program, requests)).await
+    }
+
+    /// Erases the session, its inputs and its answers.
+    pub(crate) async fn delete(&self, id: &SessionId) -> Result<(), ServiceError> {
+        self.held.forget(id);
+        if !self.store.delete(id.as_str(), clock::unix_ms()).await? {
+            return Err(ServiceError::UnknownSession);
+        }
+        self.metrics.sessions.dec();
+        Ok(())
+    }
+
+    fn stored_answer(&self, loaded: Loaded) -> Answer {
+        let Record { header, turn, .. } = loaded.record;
+        let turn = self.held_at(&loaded.id, &header).map_or(turn, |held| String::clone(&held.turn));
+        Answer::new(loaded.id, loaded.version, &header, turn)
+    }
+
+    async fn wait_for_calls(&self, answer: &mut Answer) -> Result<(), ServiceError> {
+        if let Some(calls) = answer.calls.take()
+            && let Ok(Some(settled)) = calls.await
+        {
+            *answer = settled;
+        }
+        while answer.running {
+            sleep(POLL).await;
+            let latest = self.latest(&answer.id).await?;
+            if latest.revision != answer.revision {
+                break;
+            }
+            *answer = Answer { repeated: answer.repeated, ..latest };
+        }
+        Ok(())
+    }
+}
+
+fn check_length(input: &Input) -> Result<(), Refusal> {
+    let text = match input {
+        Input::Text(text) | Input::Dtmf(text) | Input::Secure(text) => text,
+        Input::Action(press) => press.value.as_ref().unwrap_or(&press.id),
+        _ => return Ok(()),
+    };
+    match text.chars().nth(MAX_TEXT_LENGTH) {
+        Some(_) => Err(Refusal::new("limit_exceeded", format!("the input is over {MAX_TEXT_LENGTH} characters"))),
+        None => Ok(()),
+    }
+}
+
+fn admit(record: &Record, input: &Input, revision: Option<u32>) -> Result<(), ServiceError> {
+    let header = &record.header;
+    if revision.is_some_and(|expected| expected != header.revision) {
+        Err(ServiceError::WrongRevision { current: header.revision })
+    } else if *input == Input::Hangup && !header.status.is_final() {
+        Ok(())
+    } else if header.running.is_some() {
+        Err(ServiceError::ToolRunning)
+    } else if header.position > MAX_INPUTS {
+        Err(ServiceError::TooManyInputs(MAX_INPUTS))
+    } else {
+        Ok(())
+    }
+}
+
+/// Runs work that is too long for a thread that serves requests.
+pub(crate) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, ServiceError> {
+    spawn_blocking(work).await.map_err(|_| ServiceError::Broken("the server failed while working on it".to_owned()))
+}

@@ -1,0 +1,111 @@
+//! What the store keeps of a session between turns: three lines of JSON.
+
+use gatherflow_engine::{Status, Turn};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use super::calls::Call;
+use super::clock::ClientClock;
+use super::error::ServiceError;
+use super::id::IdempotencyKey;
+
+#[derive(Clone, Default)]
+pub(super) struct Record {
+    pub(super) header: Header,
+    /// As the engine saved it.
+    pub(super) session: String,
+    /// The latest answer's turn.
+    pub(super) turn: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Header {
+    /// Counts the client's requests.
+    pub(super) revision: u32,
+    /// Counts the log's entries, which include the outcomes of the server's own calls.
+    pub(super) position: u32,
+    pub(super) status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) asking: Option<String>,
+    /// The next input belongs to a `SECURE_INPUT`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) secure: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) clock: Option<ClientClock>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) running: Option<Running>,
+}
+
+/// A tool call that the server has yet to finish.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Running {
+    /// None if its arguments are secure.
+    pub(super) call: Option<Call>,
+    /// How many calls the client's input has led to.
+    pub(super) count: u32,
+    /// That input's key.
+    pub(super) key: Option<IdempotencyKey>,
+}
+
+impl Header {
+    /// The header that follows this one once `turn` is taken.
+    pub(super) fn after(&self, turn: &Turn, is_new_revision: bool) -> Self {
+        let asks_secure = turn.listen.as_ref().is_some_and(|listen| listen.secure);
+        Self {
+            revision: self.revision + u32::from(is_new_revision),
+            position: self.position + 1,
+            status: turn.status,
+            // An answer can be judged by a tool, so the question outlasts the call.
+            asking: turn.asking.clone().or_else(|| self.asking.clone().filter(|_| turn.status == Status::Tool)),
+            secure: asks_secure || turn.tool.as_ref().is_some_and(|tool| tool.secure),
+            clock: self.clock,
+            running: None,
+        }
+    }
+}
+
+impl Record {
+    pub(super) fn parse(text: &str) -> Result<Self, ServiceError> {
+        let mut lines = text.splitn(3, '\n');
+        let mut line = || lines.next().unwrap_or_default();
+        Ok(Self { header: serde_json::from_str(line())?, session: line().to_owned(), turn: line().to_owned() })
+    }
+
+    pub(super) fn print(&self) -> Result<String, ServiceError> {
+        Ok([&serde_json::to_string(&self.header)?, self.session.as_str(), &self.turn].join("\n"))
+    }
+
+    /// Without the session: all that a repeated request needs.
+    pub(super) fn print_answer(&self) -> Result<String, ServiceError> {
+        Ok([&serde_json::to_string(&self.header)?, "", &self.turn].join("\n"))
+    }
+}
+
+/// `turn` as JSON, after all that was said in `earlier`, the turn whose tool call it follows.
+pub(super) fn join_turns(earlier: Option<&str>, turn: &Turn) -> Result<String, ServiceError> {
+    let Some(earlier) = earlier else { return Ok(serde_json::to_string(turn)?) };
+    let mut earlier: Map<String, Json> = serde_json::from_str(earlier)?;
+    let mut joined: Map<String, Json> = serde_json::from_value(serde_json::to_value(turn)?)?;
+    let said = earlier.get("say").and_then(Json::as_array).map_or(0, Vec::len) as u64;
+    for key in ["rich", "speak"] {
+        let items = joined.get_mut(key).and_then(Json::as_array_mut).into_iter().flatten();
+        for index in items.filter_map(|item| item.get_mut("say")) {
+            *index = (said + index.as_u64().unwrap_or_default()).into();
+        }
+    }
+    for key in ["say", "remember", "rich", "speak", "trace"] {
+        let Some(Json::Array(mut items)) = earlier.shift_remove(key) else { continue };
+        items.extend(joined.get_mut(key).and_then(Json::as_array_mut).map(std::mem::take).unwrap_or_default());
+        joined.insert(key.to_owned(), items.into());
+    }
+    Ok(serde_json::to_string(&joined)?)
+}
+
+/// `turn` less the arguments of its tool call, which are secure.
+pub(super) fn without_arguments(turn: &str) -> Result<String, ServiceError> {
+    let mut turn: Json = serde_json::from_str(turn)?;
+    if let Some(tool) = turn.get_mut("tool").and_then(Json::as_object_mut) {
+        tool.shift_remove("args");
+    }
+    Ok(turn.to_string())
+}

@@ -1,0 +1,187 @@
+//! One turn: load the session, run the engine, commit.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use gatherflow_engine::{Input, Request, Session, Start, Timestamp, Turn};
+use zeroize::Zeroizing;
+
+use super::calls::{Call, Pending, failure};
+use super::clock::{ClientClock, unix_ms, unix_ms_in};
+use super::held::Held;
+use super::record::{Header, Record, Running, join_turns, without_arguments};
+use super::{Answer, IdempotencyKey, Service, ServiceError, SessionId, log};
+use crate::flows::Version;
+use crate::store::Commit;
+
+/// A session as the store had it a moment ago.
+pub(super) struct Loaded {
+    pub(super) id: SessionId,
+    pub(super) version: Arc<Version>,
+    pub(super) record: Record,
+    pub(super) reply: Option<String>,
+    /// What the idempotency key was first answered with.
+    pub(super) keyed: Option<Record>,
+    pub(super) since: Instant,
+}
+
+pub(super) struct Committed {
+    pub(super) answer: Answer,
+    pub(super) pending: Option<Pending>,
+}
+
+/// Who sent an input.
+pub(super) enum Sender {
+    Client(Option<IdempotencyKey>),
+    /// This server, with a call's outcome. The turn joins the answer to the client's last input.
+    Runner(Running),
+}
+
+/// What the engine made of a request.
+struct Played {
+    request: Request,
+    session: Session,
+    turn: Turn,
+}
+
+impl Service {
+    pub(super) async fn load(&self, id: &SessionId, key: Option<&IdempotencyKey>) -> Result<Loaded, ServiceError> {
+        let since = Instant::now();
+        let stored = self.store.load(id.as_str(), key.map(IdempotencyKey::as_str), unix_ms()).await?;
+        let stored = stored.ok_or(ServiceError::UnknownSession)?;
+        Ok(Loaded {
+            id: id.clone(),
+            version: self.flows.version(&self.store, &stored.version).await?,
+            record: Record::parse(&stored.record)?,
+            reply: stored.reply,
+            keyed: stored.keyed_answer.as_deref().map(Record::parse).transpose()?,
+            since,
+        })
+    }
+
+    /// None if the id is taken.
+    pub(super) async fn begin(
+        &self,
+        id: SessionId,
+        version: Arc<Version>,
+        mut start: Start,
+    ) -> Result<Option<Committed>, ServiceError> {
+        let mut empty =
+            Loaded { id, version, record: Record::default(), reply: None, keyed: None, since: Instant::now() };
+        start.now = Some(self.now(&mut empty.record.header, start.now));
+        let (session, turn) = empty.version.program.start(start.clone())?;
+        self.commit(empty, Played { request: Request::Start(start), session, turn }, Sender::Client(None)).await
+    }
+
+    /// None if another input was committed first.
+    pub(super) async fn advance(
+        &self,
+        mut loaded: Loaded,
+        input: Input,
+        now: Option<Timestamp>,
+        sender: Sender,
+    ) -> Result<Option<Committed>, ServiceError> {
+        let now = Some(self.now(&mut loaded.record.header, now));
+        let mut session = match self.held_at(&loaded.id, &loaded.record.header) {
+            Some(held) => held.session,
+            None => (loaded.version.program.restore(&loaded.record.session))
+                .map_err(|error| ServiceError::Broken(error.to_string()))?,
+        };
+        let turn = session.send_at(input.clone(), now)?;
+        self.commit(loaded, Played { request: Request::Input(input, now), session, turn }, sender).await
+    }
+
+    /// None if the session no longer waits at `position`.
+    pub(super) async fn take_outcome(
+        &self,
+        id: &SessionId,
+        position: u32,
+        outcome: &Input,
+    ) -> Result<Option<Committed>, ServiceError> {
+        let take = async |outcome| {
+            let loaded = self.load(id, None).await?;
+            let header = &loaded.record.header;
+            let Some(running) = header.running.clone().filter(|_| header.position == position) else { return Ok(None) };
+            self.advance(loaded, outcome, None, Sender::Runner(running)).await
+        };
+        match take(outcome.clone()).await {
+            // A result that is too large for the engine is a failed call, or the session would wait for ever.
+            Err(ServiceError::Refused(refusal)) => take(failure(refusal.to_string())).await,
+            taken => taken,
+        }
+    }
+
+    pub(super) fn held_at(&self, id: &SessionId, header: &Header) -> Option<Held> {
+        header.secure.then(|| self.held.get(id, header.position)).flatten()
+    }
+
+    fn now(&self, header: &mut Header, given: Option<Timestamp>) -> Timestamp {
+        header.clock = given.map(ClientClock::set).or(header.clock);
+        header.clock.map_or_else(|| self.settings.zone.now(), |clock| clock.read_at(unix_ms()))
+    }
+
+    async fn commit(&self, before: Loaded, played: Played, sender: Sender) -> Result<Option<Committed>, ServiceError> {
+        let Loaded { id, version, record: previous, since, .. } = before;
+        let Played { request, session, mut turn } = played;
+        let entry = log::entry(&request, &turn, previous.header.secure)?;
+        let (key, count, earlier) = match sender {
+            Sender::Client(key) => (key, 1, None),
+            Sender::Runner(running) => (running.key, running.count + 1, Some(previous.turn.as_str())),
+        };
+        let mut header = previous.header.after(&turn, earlier.is_none());
+        let call = self.take_call(&version, &mut turn);
+        header.running =
+            call.as_ref().map(|call| Running { call: (!call.secure).then(|| call.clone()), count, key: key.clone() });
+        let shown = join_turns(earlier, &turn)?;
+        let is_secure_call = turn.tool.as_ref().is_some_and(|tool| tool.secure);
+        let kept = if is_secure_call { without_arguments(&shown)? } else { shown.clone() };
+        let record = Record { header, session: session.save(), turn: kept };
+        if !self.write(&id, &version, &record, &entry, key.as_ref()).await? {
+            return Ok(None);
+        }
+        let position = record.header.position;
+        if session.holds_secure_input() {
+            self.held.keep(&id, Held { position, session, turn: Zeroizing::new(shown.clone()) });
+        } else if previous.header.secure {
+            self.held.forget(&id);
+        }
+        self.metrics.count_turn(&version.name, &turn, since.elapsed());
+        if !previous.header.status.is_final() {
+            self.metrics.count_trouble(&version.name, previous.header.asking.as_deref(), &turn);
+        }
+        let pending = call.map(|call| Pending { program: version.program.clone(), position, count, call: Some(call) });
+        Ok(Some(Committed { answer: Answer::new(id, version, &record.header, shown), pending }))
+    }
+
+    /// Takes the call out of `turn` if this server will make it, so that no client makes it too.
+    fn take_call(&self, version: &Version, turn: &mut Turn) -> Option<Call> {
+        let call = Call::new(&turn.agent, turn.tool.as_ref()?);
+        self.runner_for(&version.program, &call)?;
+        turn.tool = None;
+        Some(call)
+    }
+
+    async fn write(
+        &self,
+        id: &SessionId,
+        version: &Version,
+        record: &Record,
+        entry: &str,
+        key: Option<&IdempotencyKey>,
+    ) -> Result<bool, ServiceError> {
+        let idle_limit = version.program.idle_timeout_ms().map(|limit| Duration::from_millis(limit.into()));
+        let answer = key.map(|_| record.print_answer()).transpose()?;
+        let commit = Commit {
+            id: id.as_str(),
+            version: &version.id,
+            position: record.header.position,
+            entry,
+            revision: record.header.revision,
+            record: &record.print()?,
+            expires_at: unix_ms_in(self.settings.ttl.min(idle_limit.unwrap_or(Duration::MAX))),
+            lease_ends_at: record.header.running.as_ref().map(|_| unix_ms_in(self.settings.lease)),
+            keyed_answer: key.map(IdempotencyKey::as_str).zip(answer.as_deref()),
+        };
+        Ok(self.store.commit(&commit).await?)
+    }
+}

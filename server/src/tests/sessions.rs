@@ -1,0 +1,171 @@
+//! What a store promises.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use gatherflow_engine::{Input, Start};
+use reqwest::Method;
+use serde_json::json;
+
+use super::{KENNEL, TALLY, eventually, is_stored, send_keyed};
+use crate::flows::Catalog;
+use crate::service::{ServiceError, SessionId};
+use crate::testing::{Reply, Site};
+
+on_both_stores! {
+    a_session_resumes_after_a_restart: TALLY,
+    a_repeated_key_gets_the_first_answer: TALLY,
+    one_key_sent_many_times_at_once_applies_once: TALLY,
+    inputs_sent_at_once_each_get_their_own_revision: TALLY,
+    of_inputs_meant_for_one_revision_only_one_applies: TALLY,
+    a_refused_input_changes_nothing_and_spends_no_key: TALLY,
+    a_session_keeps_its_version_while_new_ones_get_the_new: TALLY,
+    an_expired_session_is_erased_and_frees_its_place: TALLY,
+    a_deleted_session_is_gone: TALLY,
+    a_given_id_starts_once: TALLY,
+    a_kept_reply_lasts_until_the_next_input: TALLY,
+    with_a_key_nothing_that_was_said_is_stored_in_the_clear: KENNEL,
+    a_session_needs_the_key_that_sealed_it: KENNEL,
+}
+
+async fn a_session_resumes_after_a_restart(site: Site) {
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let before = server.send(&session, json!({"text": "5"})).await;
+    server.stop().await;
+
+    let server = site.serve().await;
+    assert_eq!(server.get(&session).await.text, before.text);
+    assert_eq!(server.say(&session, "2").await["vars"]["total"], 7);
+}
+
+async fn a_repeated_key_gets_the_first_answer(site: Site) {
+    let server = site.serve().await;
+    let (session, other) = (server.start(json!({})).await, server.start(json!({})).await);
+    let first = send_keyed(&server, &session, "a", json!({"text": "5"})).await;
+    send_keyed(&server, &session, "b", json!({"text": "1"})).await;
+
+    let again = send_keyed(&server, &session, "a", json!({"text": "5"})).await;
+    assert_eq!((&again.text, again.header("idempotent-replayed")), (&first.text, "true"));
+    assert_eq!(server.get(&session).await.json()["turn"]["vars"]["total"], 6);
+    assert_eq!(send_keyed(&server, &other, "a", json!({"text": "9"})).await.json()["turn"]["vars"]["total"], 9);
+}
+
+async fn one_key_sent_many_times_at_once_applies_once(site: Site) {
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let replies = join_all((0..12).map(|_| send_keyed(&server, &session, "a", json!({"text": "1"})))).await;
+    let latest = server.get(&session).await;
+    assert!(replies.iter().all(|reply| reply.text == latest.text), "{replies:?}");
+    assert_eq!(latest.json()["revision"], 2);
+}
+
+async fn inputs_sent_at_once_each_get_their_own_revision(site: Site) {
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let replies = join_all((0..12).map(|_| server.send(&session, json!({"text": "1"})))).await;
+    let mut revisions: Vec<_> = replies.iter().map(|reply| reply.json()["revision"].as_u64().unwrap()).collect();
+    revisions.sort_unstable();
+    assert_eq!(revisions, Vec::from_iter(2..14));
+    assert_eq!(server.get(&session).await.json()["turn"]["vars"]["total"], 12);
+}
+
+async fn of_inputs_meant_for_one_revision_only_one_applies(site: Site) {
+    let server = site.serve().await;
+    let path = format!("{}/inputs?revision=1", server.start(json!({})).await);
+    let replies = join_all((0..12).map(|_| server.post(&path, json!({"text": "1"})))).await;
+    let (taken, refused): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.status == 200);
+    assert_eq!(taken.len(), 1);
+    refused.iter().for_each(|reply| reply.is_problem(409, "wrong_revision"));
+}
+
+async fn a_refused_input_changes_nothing_and_spends_no_key(site: Site) {
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    send_keyed(&server, &session, "a", json!({"tool_result": 1})).await.is_problem(409, "unexpected_input");
+    let answer = send_keyed(&server, &session, "a", json!({"text": "3"})).await.json();
+    assert_eq!((&answer["revision"], &answer["turn"]["vars"]["total"]), (&json!(2), &json!(3)));
+}
+
+async fn a_session_keeps_its_version_while_new_ones_get_the_new(site: Site) {
+    let server = site.serve().await;
+    let old = server.start(json!({})).await;
+    site.write("main.agent.abl", &TALLY.replace("How many crates?", "Next?"));
+    server.service.publish(Catalog::load(&site.config.path, None).unwrap()).await.unwrap();
+    let new = server.start(json!({})).await;
+    site.write("main.agent.abl", KENNEL);
+
+    for server in [server, site.serve().await] {
+        assert_eq!(server.say(&old, "1").await["say"], json!(["How many crates?"]));
+        assert_eq!(server.say(&new, "1").await["say"], json!(["Next?"]));
+    }
+}
+
+async fn an_expired_session_is_erased_and_frees_its_place(mut site: Site) {
+    site.config.max_sessions = 2;
+    let lasting = site.serve().await;
+    let kept = lasting.start(json!({})).await;
+    lasting.stop().await;
+    site.config.ttl = Duration::from_millis(1);
+    let server = site.serve().await;
+    let brief = server.start(json!({})).await;
+
+    eventually("it expired", async || server.get(&brief).await.status == 404).await;
+    eventually("its place was free", async || server.post("/v1/sessions", json!({})).await.status == 201).await;
+    assert_eq!(server.get(&kept).await.status, 200);
+}
+
+async fn a_deleted_session_is_gone(mut site: Site) {
+    site.config.max_sessions = 1;
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    server.post("/v1/sessions", json!({})).await.is_problem(429, "too_many_sessions");
+
+    assert_eq!(Reply::to(server.request(Method::DELETE, &session)).await.status, 204);
+    Reply::to(server.request(Method::DELETE, &session)).await.is_problem(404, "unknown_session");
+    server.send(&session, json!({"text": "1"})).await.is_problem(404, "unknown_session");
+    server.start(json!({})).await;
+}
+
+async fn a_given_id_starts_once(site: Site) {
+    let server = site.serve().await;
+    let start = || server.service.start(SessionId::parse("line:17").unwrap(), None, Start::default());
+    let outcomes = <[_; 2]>::from(tokio::join!(start(), start()));
+    assert_eq!(outcomes.iter().filter(|outcome| outcome.is_ok()).count(), 1);
+    assert!(outcomes.iter().any(|outcome| matches!(outcome, Err(ServiceError::AlreadyStarted))));
+}
+
+async fn a_kept_reply_lasts_until_the_next_input(site: Site) {
+    let server = site.serve().await;
+    let service = &server.service;
+    let id = service.start(SessionId::random().unwrap(), None, Start::default()).await.unwrap().id;
+    assert!(service.keep_reply(&id, 1, "<Say/>").await.unwrap());
+    assert_eq!(service.latest(&id).await.unwrap().reply.as_deref(), Some("<Say/>"));
+
+    service.send(&id, Input::text("1").into()).await.unwrap();
+    assert!(!service.keep_reply(&id, 1, "late").await.unwrap());
+    assert_eq!(service.latest(&id).await.unwrap().reply, None);
+}
+
+async fn with_a_key_nothing_that_was_said_is_stored_in_the_clear(mut site: Site) {
+    for (keys, chip) in [(None, "K111222"), (Some("7".repeat(64)), "K333444")] {
+        site.config.encryption_keys = keys;
+        let server = site.serve().await;
+        let session = server.start(json!({})).await;
+        server.say(&session, chip).await;
+        let answer = send_keyed(&server, &session, "a", json!({"text": "2"})).await.json();
+        assert_eq!(answer["turn"]["tool"]["args"]["chip"], chip);
+        assert_eq!(is_stored(&site, chip).await, site.config.encryption_keys.is_none());
+    }
+}
+
+async fn a_session_needs_the_key_that_sealed_it(mut site: Site) {
+    let (old, new) = ("1".repeat(64), "2".repeat(64));
+    site.config.encryption_keys = Some(old.clone());
+    let session = site.serve().await.start(json!({})).await;
+
+    site.config.encryption_keys = Some(new.clone());
+    site.serve().await.get(&session).await.is_problem(500, "session_unreadable");
+    site.config.encryption_keys = Some(format!("{new},{old}"));
+    assert_eq!(site.serve().await.say(&session, "K123456").await["asking"], "nights");
+}
