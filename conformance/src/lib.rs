@@ -15,6 +15,7 @@ mod mocks;
 mod picture;
 mod record;
 mod replay;
+mod samples;
 
 pub use conversation::{Conversation, Exchange, Player};
 pub use dialogue::{Line, Speaker, printable};

@@ -39,6 +39,8 @@ mod diagnostic;
 mod expr;
 mod http;
 mod input;
+#[doc(hidden)]
+pub mod inspect;
 mod pattern;
 mod program;
 mod request;

@@ -1,6 +1,7 @@
 //! What might stand in for a word. A candidate follows the word's shape, and owes nothing else to it.
 
 use super::words::is_number;
+use crate::samples::{passes_luhn, with_check_digit};
 
 /// Words that mean something only as one of their kind.
 const KINDS: [&str; 4] = [
@@ -59,18 +60,6 @@ fn numbers(digits: &str, year: usize) -> Vec<String> {
         candidates.extend((0..10).filter_map(|skipped| with_check_digit(repeated("1234567890", skipped))));
     }
     candidates
-}
-
-fn passes_luhn(digits: &str) -> bool {
-    let values = digits.chars().rev().filter_map(|digit| digit.to_digit(10)).enumerate();
-    let weighted = values.map(|(place, value)| if place % 2 == 0 { value } else { value * 2 % 10 + value / 5 });
-    weighted.sum::<u32>().is_multiple_of(10)
-}
-
-/// With the last digit that makes it pass.
-fn with_check_digit(mut digits: String) -> Option<String> {
-    digits.pop();
-    (0..10).map(|last| format!("{digits}{last}")).find(|number| passes_luhn(number))
 }
 
 #[cfg(test)]

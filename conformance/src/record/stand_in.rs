@@ -13,6 +13,7 @@ use super::candidates::candidates;
 use super::secrets::{Secrets, parting, play_for_secrets};
 use super::words::{is_number, replace_words, words};
 use crate::conversation::{Conversation, Exchange};
+use crate::samples::text_of;
 
 /// A shorter secret that turns up in another text is taken for chance.
 const SHORTEST_ECHO: usize = 3;
@@ -189,8 +190,7 @@ impl<'a> Search<'a> {
 
 fn reply_of(request: &Request) -> Option<&str> {
     match request {
-        Request::Input(Input::Text(text) | Input::Dtmf(text) | Input::Secure(text), _) => Some(text),
-        Request::Input(Input::Action(press), _) => press.value.as_deref(),
+        Request::Input(input, _) => text_of(input),
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ use crate::understand::Standing;
 use crate::value::Value;
 
 impl<'a> Machine<'a> {
-    pub(super) fn is_active(&mut self, field: &Field) -> bool {
+    pub(crate) fn is_active(&mut self, field: &Field) -> bool {
         match &field.activation {
             Activation::Always => true,
             Activation::Progressive => field.depends_on.iter().all(|name| self.has_value(name)),

@@ -40,5 +40,5 @@ pub use saved::RestoreError;
 pub(crate) use saved::{restore, save};
 pub(crate) use scope::RECENT_MESSAGES;
 pub(crate) use secure::Secrets;
-pub(crate) use stack::Stack;
+pub(crate) use stack::{Stack, Waiting};
 pub(crate) use state::{Activation, AgentData, Conversation, State};

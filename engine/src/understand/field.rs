@@ -32,7 +32,8 @@ pub(crate) struct FieldSpec {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum FieldType {
+#[doc(hidden)]
+pub enum FieldType {
     #[default]
     String,
     /// `text` and `free_text`.
@@ -56,7 +57,8 @@ pub(crate) enum FieldType {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Shape {
+#[doc(hidden)]
+pub enum Shape {
     #[default]
     Single,
     List,
@@ -64,7 +66,8 @@ pub(crate) enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Temporal {
+#[doc(hidden)]
+pub enum Temporal {
     #[default]
     Any,
     Past,

@@ -1,0 +1,101 @@
+//! Values that a field might take. Whether it does is for its reader to say.
+
+use chrono::{DateTime, NaiveDate, TimeDelta};
+use gatherflow_engine::inspect::{Field, FieldType, Locale, Shape, Temporal};
+use serde_json::{Value as Json, json};
+
+use super::Dice;
+use super::regex_text::text_from;
+
+const NAMES: [&str; 8] = ["Marlow", "Ferris", "Quenby", "Oakhurst", "Tolland", "Wexcombe", "Birchley", "Dunmore"];
+const PLAIN_NUMBERS: [u32; 8] = [2, 3, 4, 1, 5, 12, 40, 250];
+
+/// Guess number `index`, in the stored form. The first ones are the plainest.
+pub(super) fn guess(field: &Field, index: u64, locale: &Locale) -> Option<Json> {
+    let single = |offset| guess_single(field, index.wrapping_add(offset), locale);
+    match field.shape() {
+        Shape::Single => single(0),
+        Shape::List => (0..=index % 2).map(single).collect(),
+        Shape::Range => Some(json!({"low": single(0)?, "high": single(1)?})),
+    }
+}
+
+fn guess_single(field: &Field, index: u64, locale: &Locale) -> Option<Json> {
+    let listed = nth(field.options().map(|(option, _)| option), index).or_else(|| nth(field.table(), index));
+    if let Some(listed) = listed {
+        return Some(listed.into());
+    }
+    let dice = &mut Dice::new(index);
+    let plain = of_type(field, index, locale, dice)?;
+    let regexes: Vec<_> = field.pattern().into_iter().chain(field.rule()).collect();
+    let Some(regex) = dice.pick(&regexes) else { return Some(plain) };
+    let made = text_from(regex, dice)?;
+    // A rule may describe only how a value starts or ends, or be met by any ordinary one.
+    let plain_text = plain.as_str().unwrap_or_default();
+    Some(match (field.kind(), index % 4) {
+        (FieldType::Email, 1) => format!("{}{made}", plain_text.split('@').next()?).into(),
+        (FieldType::Email, 2) => format!("{}@{made}", plain_text.split('@').next()?).into(),
+        (FieldType::Phone | FieldType::Date | FieldType::DateTime, 1 | 2) => {
+            made.chars().chain(plain_text.chars().skip(made.chars().count())).collect::<String>().into()
+        }
+        (FieldType::Email | FieldType::Phone | FieldType::Date | FieldType::DateTime | FieldType::Text, 3) => plain,
+        _ => made.into(),
+    })
+}
+
+fn of_type(field: &Field, index: u64, locale: &Locale, dice: &mut Dice) -> Option<Json> {
+    let keyed = field.digits().map(|lengths| {
+        let length = dice.within(*lengths.start()..=*lengths.end().min(&(lengths.start() + 3)));
+        dice.digits(length)
+    });
+    let name = nth(NAMES.into_iter(), index)?;
+    let time = format!("{}:{}", 13 + index % 7, if index.is_multiple_of(2) { "30" } else { "15" });
+    Some(match field.kind() {
+        FieldType::Number | FieldType::Integer | FieldType::Currency => match keyed {
+            Some(digits) => digits.parse::<u64>().ok()?.into(),
+            None => number(index, dice).into(),
+        },
+        FieldType::Boolean => index.is_multiple_of(2).into(),
+        FieldType::Date => day(locale, days_away(field, index, dice))?.into(),
+        FieldType::DateTime => format!("{}T{time}:00", day(locale, days_away(field, index, dice))?).into(),
+        FieldType::Time => time.into(),
+        FieldType::Email => format!("{}@example.com", name.to_lowercase()).into(),
+        // These are kept for fiction.
+        FieldType::Phone => format!("+120255501{:02}", index.wrapping_add(42) % 100).into(),
+        _ if keyed.is_some() => keyed.into(),
+        FieldType::Password => format!("{name}{}", dice.digits(4)).into(),
+        _ => name.into(),
+    })
+}
+
+/// Small and large ones are alike in how often they come.
+fn number(index: u64, dice: &mut Dice) -> u32 {
+    let plain = usize::try_from(index).ok().and_then(|index| PLAIN_NUMBERS.get(index));
+    plain.copied().unwrap_or_else(|| {
+        let places = dice.within(1..=5);
+        dice.within(1..=10_u32.pow(places) - 1)
+    })
+}
+
+fn days_away(field: &Field, index: u64, dice: &mut Dice) -> i64 {
+    let days = if index < 8 { 2 + index.cast_signed() } else { dice.within(1..=60).into() };
+    match field.temporal() {
+        Temporal::Past if index % 4 == 3 => -days - 30 * 365,
+        Temporal::Past => -days,
+        _ => days,
+    }
+}
+
+/// The date that many days from today.
+pub(super) fn day(locale: &Locale, days: i64) -> Option<String> {
+    Some(today(locale)?.checked_add_signed(TimeDelta::try_days(days)?)?.to_string())
+}
+
+pub(super) fn today(locale: &Locale) -> Option<NaiveDate> {
+    Some(DateTime::parse_from_rfc3339(&locale.now.to_string()).ok()?.date_naive())
+}
+
+/// Counts round and round.
+fn nth<T>(mut items: impl ExactSizeIterator<Item = T>, index: u64) -> Option<T> {
+    items.nth(index.checked_rem(items.len() as u64)?.try_into().ok()?)
+}

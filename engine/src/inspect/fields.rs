@@ -1,0 +1,211 @@
+//! What a GATHER field asks for, and how it reads a reply.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use crate::input::Input;
+use crate::program::{self, Action, AgentId, BlockId, Compiled, Gather, Program};
+use crate::session::Session;
+use crate::time::Timestamp;
+use crate::understand::{self, Caller, FieldType, Shape, Situation, Standing, Temporal, Utterance};
+
+/// Where and when a conversation takes place. Dates and phone numbers are read by it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Locale {
+    pub now: Timestamp,
+    /// A BCP 47 tag.
+    pub tag: String,
+}
+
+impl Locale {
+    pub fn of(session: &Session) -> Self {
+        let conversation = &session.state.conversation;
+        Self { now: conversation.now, tag: conversation.locale.to_string() }
+    }
+
+    fn caller(&self) -> Caller<'_> {
+        Caller { now: self.now, locale: &self.tag }
+    }
+}
+
+/// Tells the fields of one program apart, those of one name too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldId {
+    agent: AgentId,
+    block: BlockId,
+    action: usize,
+    index: usize,
+}
+
+/// One field of one GATHER, with all that it inherits. It is cheap to clone.
+#[derive(Clone)]
+pub struct Field {
+    id: FieldId,
+    gather: Arc<Gather>,
+    sensitive: bool,
+}
+
+/// What a reply means for the field that was asked.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub verdict: Verdict,
+    /// Another field of the GATHER would take a value from it too, if that one were open.
+    pub reaches_others: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// The value in its stored form.
+    Valid(Json),
+    /// Close to a table's entry, which the user is asked about.
+    Near,
+    Rejected,
+    /// No words were meant for the field.
+    Nothing,
+}
+
+/// Every field of every GATHER, in the order of the documents.
+pub fn fields(program: &Program) -> Vec<Field> {
+    let mut fields = Vec::new();
+    for (agent_index, agent) in program.0.agents.values().enumerate() {
+        for (block, actions) in agent.blocks.values().enumerate() {
+            for action in 0..actions.len() {
+                fields.extend(fields_at(&program.0, AgentId(agent_index), BlockId(block), action));
+            }
+        }
+    }
+    fields
+}
+
+/// Empty if the action is no GATHER.
+pub(super) fn fields_at(program: &Compiled, agent: AgentId, block: BlockId, action: usize) -> Vec<Field> {
+    let Some(Action::Gather(gather)) = program[agent][block].get(action) else { return Vec::new() };
+    let is_guarded = |name| program[agent].guards.get(name).is_some_and(|guard| guard.mask.is_some());
+    let fields = gather.fields.iter().enumerate().map(|(index, (name, field))| Field {
+        id: FieldId { agent, block, action, index },
+        gather: Arc::clone(gather),
+        sensitive: field.mask.is_some() || is_guarded(name),
+    });
+    fields.collect()
+}
+
+impl Field {
+    #[expect(clippy::indexing_slicing, reason = "the index came from this map")]
+    pub(super) fn compiled(&self) -> &program::Field {
+        &self.gather.fields[self.id.index]
+    }
+
+    pub fn id(&self) -> FieldId {
+        self.id
+    }
+
+    pub fn name(&self) -> &str {
+        self.compiled().name()
+    }
+
+    pub fn kind(&self) -> FieldType {
+        self.compiled().spec.kind
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.compiled().spec.shape
+    }
+
+    /// Each allowed value, with its synonyms.
+    pub fn options(&self) -> impl ExactSizeIterator<Item = (&str, &[String])> {
+        self.compiled().spec.options.iter().map(|choice| (&*choice.value, &*choice.synonyms))
+    }
+
+    /// The entries of its inline lookup table.
+    pub fn table(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.compiled().spec.table.as_ref().map_or(&[][..], |table| &table.entries).iter().map(|entry| &**entry)
+    }
+
+    /// The name of its lookup table, if the caller holds that.
+    pub fn external_table(&self) -> Option<&str> {
+        self.compiled().lookup.as_ref().map(|lookup| &*lookup.table)
+    }
+
+    /// The regex that finds its value, in the syntax of the regex crate.
+    pub fn pattern(&self) -> Option<&str> {
+        self.compiled().spec.pattern.as_ref().map(|pattern| pattern.regex.as_str())
+    }
+
+    /// The regex that its stored value must match, likewise.
+    pub fn rule(&self) -> Option<&str> {
+        self.compiled().spec.rule.as_ref().map(|rule| rule.as_str())
+    }
+
+    pub fn temporal(&self) -> Temporal {
+        self.compiled().spec.temporal
+    }
+
+    /// It stores its number in another unit than it was given in.
+    pub fn converts(&self) -> bool {
+        self.compiled().spec.conversion.is_some()
+    }
+
+    /// How many keys it takes, if it says.
+    pub fn digits(&self) -> Option<RangeInclusive<u32>> {
+        self.compiled().voice.digits()
+    }
+
+    pub fn max_retries(&self) -> Option<u32> {
+        self.compiled().max_retries.map(|(limit, _)| limit)
+    }
+
+    /// It has a `validate` or allowed values, so its failures are counted.
+    pub fn counts_failures(&self) -> bool {
+        self.compiled().has_rule
+    }
+
+    /// It must have a value while it is active: it is required and has no default.
+    pub fn is_needed(&self) -> bool {
+        self.compiled().required && !self.compiled().has_default
+    }
+
+    /// It is never asked.
+    pub fn is_silent(&self) -> bool {
+        self.compiled().is_silent()
+    }
+
+    pub fn is_sensitive(&self) -> bool {
+        self.sensitive
+    }
+
+    /// Reads text, or keys with no terminator, as the answer to this field, with the GATHER's other fields open.
+    pub fn read(&self, reply: &Input, locale: &Locale) -> Reading {
+        let (reader, index) = (&self.gather.reader, self.id.index);
+        match reply {
+            Input::Text(text) => {
+                let standings = vec![Standing::Open; self.gather.fields.len()];
+                let situation =
+                    Situation { standings: &standings, asked: Some(index), corrections: false, digressing: false };
+                let findings = reader.read(&Utterance::new(text.trim()), situation, locale.caller());
+                let own = findings.iter().find(|finding| finding.field == index);
+                Reading {
+                    verdict: own.map_or(Verdict::Nothing, |finding| Verdict::of(&finding.verdict)),
+                    reaches_others: findings.iter().any(|finding| finding.field != index),
+                }
+            }
+            Input::Dtmf(keys) => {
+                let fits = self.digits().is_none_or(|digits| keys.len().try_into().is_ok_and(|n| digits.contains(&n)));
+                let verdict = fits.then(|| Verdict::of(&reader.read_keys(index, keys, locale.caller())));
+                Reading { verdict: verdict.unwrap_or(Verdict::Rejected), reaches_others: false }
+            }
+            _ => Reading { verdict: Verdict::Nothing, reaches_others: false },
+        }
+    }
+}
+
+impl Verdict {
+    fn of(verdict: &understand::Verdict) -> Self {
+        match verdict {
+            understand::Verdict::Valid { value, .. } => Self::Valid(value.to_json_revealed()),
+            understand::Verdict::Near(_) => Self::Near,
+            understand::Verdict::Rejected { .. } => Self::Rejected,
+        }
+    }
+}

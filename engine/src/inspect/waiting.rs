@@ -1,0 +1,128 @@
+//! What a session waits for, and how far its GATHER has got.
+
+use serde_json::{Map, Value as Json};
+
+use super::fields::{Field, fields_at};
+use super::secure::SecureField;
+use crate::program::{Action, Activation, SecureInput};
+use crate::run::{Machine, Secrets, Waiting};
+use crate::session::Session;
+use crate::value::Value;
+
+#[derive(Clone)]
+pub enum Wait {
+    /// A reply to the GATHER that [`gathering`] describes.
+    Answer,
+    /// A yes or no to these inferred values.
+    Confirmation(Map<String, Json>),
+    /// A yes or no to a table's entry.
+    Suggestion,
+    /// A yes or no to a tool call.
+    Approval,
+    /// Any message.
+    Message,
+    Secure(Box<SecureField>),
+    /// The outcome of a `CALL`.
+    Tool,
+    /// `{"found": true}`, or anything else for a miss.
+    Lookup,
+    /// `{"valid": true}`, or anything else for a failure.
+    SecureCheck,
+    /// The outcome of a `SECURE_INPUT`'s call. This result has each of `RESULT_FIELDS` and meets `SUCCESS_WHEN`.
+    SecureDelivery(Map<String, Json>),
+}
+
+/// The GATHER that a session waits in, for the user or for a lookup.
+#[derive(Clone)]
+pub struct Gathering {
+    /// In declaration order.
+    pub slots: Vec<Slot>,
+    pub takes_corrections: bool,
+}
+
+/// A field, as it stands in a session.
+#[derive(Clone)]
+pub struct Slot {
+    pub field: Field,
+    pub is_active: bool,
+    pub is_filled: bool,
+    /// Since it was last valid, if it counts them.
+    pub failures: u32,
+}
+
+impl Gathering {
+    /// The first missing field that is not silent.
+    pub fn asked(&self) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.is_asked_for())
+    }
+}
+
+impl Slot {
+    /// It is asked, now or when the fields before it have values.
+    pub fn is_asked_for(&self) -> bool {
+        self.is_active && !self.is_filled && self.field.is_needed() && !self.field.is_silent()
+    }
+}
+
+/// None once the conversation has ended.
+pub fn wait(session: &Session) -> Option<Wait> {
+    Some(match session.state.active.stack.waiting()? {
+        Waiting::Answer => Wait::Answer,
+        Waiting::Confirmation { pending, .. } => Wait::Confirmation(
+            pending.iter().map(|proposal| (proposal.field.to_string(), proposal.value.to_json_revealed())).collect(),
+        ),
+        Waiting::Suggestion(_) => Wait::Suggestion,
+        Waiting::Approval { .. } => Wait::Approval,
+        Waiting::Message => Wait::Message,
+        Waiting::Secure { field, .. } => Wait::Secure(SecureField::named(secure_input(session)?, field)?.into()),
+        Waiting::Tool => Wait::Tool,
+        Waiting::Lookup(_) => Wait::Lookup,
+        Waiting::SecureCheck { .. } => Wait::SecureCheck,
+        Waiting::SecureDelivery => Wait::SecureDelivery(successful_result(secure_input(session)?)),
+    })
+}
+
+fn secure_input(session: &Session) -> Option<&SecureInput> {
+    let active = &session.state.active;
+    match session.program.0[active.agent][active.stack.top.block].get(active.stack.top.next)? {
+        Action::Secure(secure) => Some(&secure.input),
+        _ => None,
+    }
+}
+
+fn successful_result(input: &SecureInput) -> Map<String, Json> {
+    let listed = input.receipt.iter().flat_map(|receipt| &receipt.fields).map(|key| (key, "sample"));
+    let demanded = input.success_when.iter().filter_map(|(key, texts)| Some((key, texts.first()?.as_str())));
+    listed.chain(demanded).map(|(key, text)| (key.to_string(), text.into())).collect()
+}
+
+/// None if the session does not wait in a GATHER.
+pub fn gathering(session: &Session) -> Option<Gathering> {
+    let (program, active) = (&*session.program.0, &session.state.active);
+    let top = &active.stack.top;
+    let (Some(_), Some(Action::Gather(gather))) =
+        (active.stack.waiting(), program[active.agent][top.block].get(top.next))
+    else {
+        return None;
+    };
+    // Testing a condition can change the state, so it is done on a copy.
+    let mut copy = None;
+    let mut is_active = |field: &Field| {
+        matches!(field.compiled().activation, Activation::Always) || {
+            let state = copy.get_or_insert_with(|| session.state.clone());
+            Machine::new(program, state, &mut Secrets::new()).is_active(field.compiled())
+        }
+    };
+    let slots = fields_at(program, active.agent, top.block, top.next).into_iter().map(|field| Slot {
+        is_active: is_active(&field),
+        is_filled: active.data.vars.get(field.name()).is_some_and(Value::is_filled),
+        failures: active.data.failures.get(field.name()).map_or(0, |failures| failures.count),
+        field,
+    });
+    Some(Gathering { slots: slots.collect(), takes_corrections: gather.corrections })
+}
+
+/// The active agent's variables, with no value masked.
+pub fn revealed_vars(session: &Session) -> Map<String, Json> {
+    session.state.active.data.vars.iter().map(|(name, value)| (name.to_string(), value.to_json_revealed())).collect()
+}
