@@ -282,9 +282,7 @@ impl<'a> Machine<'a> {
         };
         match (&gather.at_limit, gather.role) {
             (_, Role::TopLevel { inline: true }) => {}
-            (Some(handler), Role::TopLevel { .. }) => {
-                self.run_assignments(handler.body, &fault)
-            }
+            (Some(handler), Role::TopLevel { .. }) => self.run_assignments(handler.body, &fault),
             (Some(handler), _) => self.handle(handler, &fault),
             (None, _) => self.trace_unhandled(&fault),
         }

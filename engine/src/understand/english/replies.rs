@@ -8,7 +8,9 @@ pub(crate) fn built_in_message(key: &str, names: &[(&str, Value)]) -> String {
         |wanted| names.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.shown()).unwrap_or_default();
     let fixed = match key {
         "gather_prompt" => return format!("Please tell me the {}.", name("fields")),
-        "gather_inference_confirmation" => return format!("From what you said, I have {}. Is that right?", name("fields")),
+        "gather_inference_confirmation" => {
+            return format!("From what you said, I have {}. Is that right?", name("fields"));
+        }
         "gather_lookup_suggestion" => return format!("Did you mean {}?", name("value")),
         "gather_correction_applied" => return format!("I have changed the {}.", name("fields")),
         "gather_correction_dependents_cleared" => return format!("That affects the {}.", name("cleared_fields")),

@@ -1,0 +1,20 @@
+//! Whole conversations through the public API, a file a subject.
+
+#![expect(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing, reason = "a test fails by panicking")]
+
+mod agents;
+mod call;
+mod constraints;
+mod digressions;
+mod forms;
+mod gather;
+mod inference;
+mod inputs;
+mod lifecycle;
+mod manual;
+mod retries;
+mod saving;
+mod sensitive;
+mod steps;
+mod tools;
+mod voice;

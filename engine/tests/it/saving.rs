@@ -1,0 +1,49 @@
+use gatherflow_engine::{Input, RestoreError};
+
+use crate::call::{Call, program};
+
+const BEFORE: &str = "FLOW:\n  ask:\n    GATHER: town, street\n    THEN: COMPLETE";
+
+fn saved() -> String {
+    Call::chat(BEFORE).text("Leith").session.save()
+}
+
+#[test]
+fn a_session_goes_on_in_a_flow_that_was_edited_around_it() {
+    let after =
+        "FLOW:\n  greet:\n    THEN: ask\n  ask:\n    SET: n = 1\n    GATHER: town, street, door\n    THEN: COMPLETE";
+    let turn = program(after).restore(&saved()).unwrap().send(Input::text("Mill Lane")).unwrap();
+    assert_eq!((turn.asking.as_deref(), &turn.vars["town"]), (Some("door"), &"Leith".into()));
+}
+
+#[test]
+fn a_session_says_what_no_longer_fits() {
+    let error = |flow: &str| program(flow).restore(&saved()).unwrap_err().to_string();
+    assert!(error(&BEFORE.replace("ask:", "where:")).ends_with("it no longer has the step `ask`"));
+    assert!(error("FLOW:\n  ask:\n    THEN: COMPLETE").contains("the `gather` in `step ask`"));
+    assert!(error(&format!("AGENT: Other\n{BEFORE}")).ends_with("the agent `Test`"));
+}
+
+#[test]
+fn a_later_format_is_named_as_such() {
+    let later = saved().replace("\"version\":1", "\"version\":2,\"more\":true");
+    assert_eq!(program(BEFORE).restore(&later).unwrap_err(), RestoreError::Version(2));
+}
+
+#[test]
+fn a_damaged_session_is_refused_without_quoting_it() {
+    let error = program(BEFORE).restore(&saved().replace("\"chat\"", "\"Leith\"")).unwrap_err();
+    assert!(matches!(error, RestoreError::Malformed { .. }) && !error.to_string().contains("Leith"));
+}
+
+#[test]
+fn a_session_does_not_grow_with_the_conversation() {
+    let mut call = Call::chat(
+        "FLOW:\n  ask:\n    GATHER:\n      - n: required\n        type: integer\n        infer: true\n    THEN: COMPLETE",
+    );
+    let size = call.text("what").text("what").session.save().len();
+    for _ in 0..50 {
+        call.text("what");
+    }
+    assert_eq!(call.session.save().len(), size);
+}
