@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use gatherflow_conformance::{Flow, printable};
 use gatherflow_engine::{Diagnostic, Severity, Source};
 
@@ -35,11 +35,16 @@ pub(crate) fn render(diagnostic: &Diagnostic, path: &str, text: &str) -> String 
     };
     let (line, underlined) = excerpt(text, diagnostic.bytes.clone());
     let place = &diagnostic.location;
+    let path = printable(path);
+    let excerpt_column = line.get(..underlined.start).unwrap_or_default().chars().count() + 1;
+    let snippet = Snippet::source(line).path(&path).line_start(place.line);
     let group = (level.primary_title(printable(&diagnostic.message)).id(diagnostic.code))
-        .element(Origin::path(printable(path)).line(place.line).char_column(place.column))
-        .element(Snippet::source(line).line_start(place.line).annotation(AnnotationKind::Primary.span(underlined)))
+        .element(snippet.annotation(AnnotationKind::Primary.span(underlined)))
         .elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
-    Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group])
+    let rendered = Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group]);
+    // The renderer counts columns in the excerpt, which may be cut, and has its tabs widened.
+    let at = |column| format!("{path}:{}:{column}", place.line);
+    rendered.replacen(&at(excerpt_column), &at(place.column), 1)
 }
 
 /// The line on which `bytes` begin, fit to print, and where they lie in it.

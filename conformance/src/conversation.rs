@@ -84,6 +84,10 @@ impl Conversation {
         self.exchanges.iter().rev().find_map(|exchange| exchange.answer.as_ref().ok())
     }
 
+    pub(crate) fn mark_secret_before(&mut self, index: usize) {
+        self.exchanges.iter_mut().take(index).for_each(|exchange| exchange.is_secret = true);
+    }
+
     pub(crate) fn session(&self) -> Option<&Session> {
         self.player.session()
     }

@@ -120,7 +120,7 @@ fn mermaid_text(text: &str) -> String {
         let is_plain = !character.is_ascii_punctuation() || "_.,-=!?'()".contains(character);
         if is_plain { character.to_string() } else { format!("#{};", u32::from(character)) }
     };
-    let escaped = |row| printable(row).chars().map(entity).collect::<String>();
+    let escaped = |row| printable(row).chars().map(entity).collect::<String>().replace("#58; ", ": ");
     text.lines().map(escaped).collect::<Vec<_>>().join("<br>")
 }
 

@@ -8,7 +8,7 @@ fn misspelt_target() -> String {
 }
 
 fn misspelt_flag() -> String {
-    CLOCK.replace("type: date", "type: date\n        sensitive: yes")
+    CLOCK.replace("type: date", "type: date\n        infer: True")
 }
 
 #[test]
@@ -38,6 +38,12 @@ fn line_ends_and_a_byte_order_mark_change_no_report() {
     for end in ["\r\n", "\r"] {
         assert_eq!(report(format!("\u{feff}{}", misspelt_target().replace('\n', end))), report(misspelt_target()));
     }
+}
+
+#[test]
+fn a_column_counts_characters_however_the_line_is_shown() {
+    let sandbox = Sandbox::with("a.abl", misspelt_target().replace("  ", "\t"));
+    sandbox.run("check a.abl").exits(1).prints_parts(&["a.abl:13:9\n", "    THEN: tel\n", "          ^^^\n"]);
 }
 
 #[test]
@@ -85,7 +91,7 @@ fn a_fix_changes_no_other_byte() {
     let saved = format!("\u{feff}# café  \r\n{}", misspelt_flag().trim_end().replace('\n', "\r\n"));
     let sandbox = Sandbox::with("a.abl", &saved);
     sandbox.run("check a.abl --fix").prints("a.abl: no problems\n").remarks(&["fixed 1 problem\n"]);
-    assert_eq!(sandbox.read("a.abl"), saved.replace("sensitive: yes", "sensitive: true"));
+    assert_eq!(sandbox.read("a.abl"), saved.replace("infer: True", "infer: true"));
 }
 
 #[cfg(unix)]

@@ -55,6 +55,23 @@ fn a_sensitive_phrase_gets_a_stand_in_for_every_word() {
 }
 
 #[test]
+fn a_sensitive_value_inferred_from_an_earlier_reply_gets_a_stand_in_there() {
+    let greeting = "entry_point: greet\n\n  greet:\n    REASONING: false\n    GATHER:\n      - need: required\n        \
+        type: text\n        prompt: \"What do you need?\"\n    THEN: ask";
+    let inferred = "infer: true\n        infer_confirm: true\n        sensitive: true";
+    let flow = VAULT.replace("entry_point: ask", greeting).replace("type: string", "type: date");
+    let flow = flow.replace("        validate: \"^K[0-9]{6}$\"\n", "").replace("sensitive: true", inferred);
+    let fixture = recorded(&flow, "", "my box, I was born on March 17, 1984\nyes\n{}\n");
+    assert_hides(&fixture, &["March", "17", "1984"], "It is open.");
+}
+
+#[test]
+fn a_sensitive_choice_gives_way_to_another_option() {
+    let flow = VAULT.replace("type: string", "type: enum").replace("validate: \"^K[0-9]{6}$\"", "options: [owl, hare]");
+    assert_hides(&recorded(&flow, "", "the hare\n{}\n"), &["hare"], "It is open.");
+}
+
+#[test]
 fn a_secret_that_nothing_can_stand_in_for_still_goes_and_the_file_says_so() {
     let fixture = recorded(&VAULT.replace("K[0-9]{6}", "K805713"), "", "K805713\n{}\n");
     assert!(

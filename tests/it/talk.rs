@@ -89,7 +89,7 @@ fn a_secure_answer_is_never_shown() {
 fn control_characters_do_not_reach_the_terminal() {
     let sandbox = Sandbox::with("a.abl", FERRY);
     let mut coloured = sandbox.command("run a.abl --trace");
-    let input = "2 \u{1b}]0;x\u{7}\n{\"fare\": \"\\u001b[2J\\u009b\"}\n";
+    let input = "\u{1b}];x\u{7}\n2\n{\"fare\": \"\\u001b[2J\\u009b\"}\n";
     let output = Ran::of(coloured.env("CLICOLOR_FORCE", "1"), input).output();
     assert!(output.contains(r"That is \u{1b}[2J\u{9b} crowns"), "{output}");
     assert!(["\u{1b}]", "\u{1b}[2J", "\u{7}", "\u{9b}"].iter().all(|raw| !output.contains(raw)), "{output}");

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gatherflow_engine::{Input, Program, Request, Turn};
+use gatherflow_engine::{Event, Input, Program, Request, Turn};
 use serde_json::Value as Json;
 
 use super::candidates::candidates;
@@ -29,7 +29,11 @@ pub(super) struct Disguise {
 
 /// `None` if there is nothing to hide.
 pub(super) fn disguise(program: &Program, requests: &[Request]) -> Option<Disguise> {
-    let (real, secrets) = play_for_secrets(program, requests);
+    let (mut real, secrets) = play_for_secrets(program, requests);
+    // The turn does not say which earlier reply a value was inferred from.
+    if let Some(index) = real.exchanges().iter().rposition(infers_secret) {
+        real.mark_secret_before(index);
+    }
     let mut search = Search::new(program, &real, &secrets);
     let unreplaced: Vec<String> = search.secret_words().into_iter().filter(|key| !search.try_to_replace(key)).collect();
     for key in unreplaced.iter().filter(|key| has_digit(key) || is_in_a_secret(key, &secrets)) {
@@ -183,9 +187,26 @@ impl<'a> Search<'a> {
             let is_inside = |real: &str| real != key && real.len() > SHORTEST_ECHO && key.contains(real);
             let inside = self.stand_ins.iter().filter(|(real, _)| is_inside(real));
             let inside = inside.filter(|(real, _)| is_echo(real) || self.secrets.contains_key(*real));
-            inside.max_by_key(|(real, _)| real.len()).map(|(real, stand_in)| key.replace(real, stand_in))
+            let longest = inside.max_by_key(|(real, _)| real.len());
+            longest.map(|(real, stand_in)| key.replace(real, stand_in)).or_else(|| self.part_of_a_code(key))
         })
     }
+
+    /// The same part of its stand-in, for digits out of a longer code, such as a card's last four.
+    fn part_of_a_code(&self, key: &str) -> Option<String> {
+        if !is_number(key) || key.len() <= SHORTEST_ECHO {
+            return None;
+        }
+        self.stand_ins.iter().find_map(|(real, stand_in)| {
+            let start = real.rfind(key)?;
+            stand_in.get(start..start + key.len()).map(str::to_owned)
+        })
+    }
+}
+
+fn infers_secret(exchange: &Exchange) -> bool {
+    let infers = |event: &Event| event.details().any(|(key, value)| key == "mode" && value == "prior_turn_inference");
+    exchange.answer.as_ref().is_ok_and(|turn| turn.took_sensitive && turn.trace.iter().any(infers))
 }
 
 fn reply_of(request: &Request) -> Option<&str> {
