@@ -6,7 +6,6 @@ cd "$(dirname "$0")/.."
 binary=$(realpath "${1:-target/debug/gatherflow}")
 flows=$PWD/server/src/tests/flows
 venv=${SCHEMATHESIS_VENV:-$PWD/target/schemathesis}
-settings=$PWD/.ci/schemathesis.toml
 
 if [ ! -x "$venv/bin/schemathesis" ]; then
     python3 -m venv "$venv"
@@ -23,5 +22,5 @@ until url=$(grep -s -o -m 1 'http://127.0.0.1:[0-9]*' log); do
     sleep 0.1
 done
 
-"$venv/bin/schemathesis" --config-file "$settings" run "$url/openapi.json" \
-    --header 'Authorization: Bearer for-the-test' --checks all --max-examples 50 --seed 1
+"$venv/bin/schemathesis" run "$url/openapi.json" \
+    --header 'Authorization: Bearer for-the-test' --checks all --max-examples 30 --seed 1

@@ -17,6 +17,11 @@ pub(super) fn complete(routes: &OpenApi, catalog: &Catalog, needs_token: bool) -
             if let Some(Json::Object(responses)) = operation.get_mut("responses") {
                 describe_problems(responses, if is_guarded { &SHARED_PROBLEMS } else { &[] });
             }
+            if let Some(Json::Object(body)) = operation.get_mut("requestBody") {
+                // A start with no body is `{}`, which needs a default flow.
+                let is_optional = path == "/v1/sessions" && catalog.choose(None).is_some();
+                body.insert("required".to_owned(), (!is_optional).into());
+            }
             if is_guarded && needs_token {
                 operation.insert("security".to_owned(), json!([{"token": []}]));
             }
@@ -90,11 +95,12 @@ fn start(catalog: &Catalog) -> Json {
 }
 
 fn input() -> Json {
-    let text = json!({"type": "string", "maxLength": MAX_TEXT_LENGTH});
+    let text =
+        json!({"type": "string", "description": format!("Over {MAX_TEXT_LENGTH} characters, the answer is 413")});
     let error = json!({"type": optional("string"), "subtype": optional("string"), "message": optional("string")});
     let kinds = [
         ("text", text.clone()),
-        ("dtmf", json!({"type": "string", "maxLength": MAX_TEXT_LENGTH, "pattern": "^[0-9*#]*$"})),
+        ("dtmf", json!({"type": "string", "pattern": "^[0-9*#]*$"})),
         ("no_input", json!({"const": true})),
         ("hangup", json!({"const": true})),
         ("action", closed(&["id"], json!({"id": of("string"), "value": optional("string")}))),

@@ -62,6 +62,12 @@ pub(super) async fn start(State(service): State<Arc<Service>>, body: Body) -> Re
         Some(Json::String(name)) => Some(name),
         Some(_) => return Err(ServiceError::invalid("`flow` must be a string").into()),
     };
+    // To JSON Schema, and to some languages' encoders, 7.0 is an integer.
+    if let Some(seed) = settings.get_mut("seed")
+        && let Some(whole) = seed.as_f64().filter(|number| seed.is_f64() && number.fract() == 0.0)
+    {
+        *seed = serde_json::Number::from_i128(whole as i128).map_or(json!(whole), Json::Number);
+    }
     let answer = service.start(SessionId::random()?, flow.as_deref(), Start::from_json(settings)?).await?;
     let location = [(header::LOCATION, format!("/v1/sessions/{}", answer.id.as_str()))];
     Ok((StatusCode::CREATED, location, respond(&service, answer).await?).into_response())

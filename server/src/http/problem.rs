@@ -1,5 +1,8 @@
 //! Errors as `application/problem+json` (RFC 9457).
 
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
 use axum::extract::rejection::PathRejection;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -64,7 +67,7 @@ impl From<ServiceError> for Problem {
             ServiceError::TooManyInputs(_) => (StatusCode::TOO_MANY_REQUESTS, "too_many_inputs"),
             ServiceError::TooManySessions(_) => (StatusCode::TOO_MANY_REQUESTS, "too_many_sessions"),
             ServiceError::Unavailable(cause) => {
-                tracing::debug!(cause, "the store failed a request");
+                log_store_failure(cause);
                 (StatusCode::SERVICE_UNAVAILABLE, "store_unavailable")
             }
             ServiceError::Broken(cause) => {
@@ -73,6 +76,18 @@ impl From<ServiceError> for Problem {
             }
         };
         Self::new(status, code, error.to_string())
+    }
+}
+
+/// Now and then, since a store that is down fails every request.
+fn log_store_failure(cause: &str) {
+    const PAUSE: Duration = Duration::from_secs(10);
+    static LOGGED_AT: Mutex<Option<Instant>> = Mutex::new(None);
+    if let Ok(mut logged_at) = LOGGED_AT.lock()
+        && logged_at.is_none_or(|then| then.elapsed() >= PAUSE)
+    {
+        *logged_at = Some(Instant::now());
+        tracing::error!(cause, "the store failed a request");
     }
 }
 

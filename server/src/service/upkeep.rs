@@ -15,10 +15,15 @@ const ROUNDS_PER_COUNT: u64 = 60;
 impl Service {
     /// Never ends.
     pub(crate) async fn keep_up(self: Arc<Self>) {
+        let mut claims_from = Instant::now();
         for round in 1_u64.. {
             tokio::time::sleep(PERIOD).await;
             self.held.expire(Instant::now());
-            let outcome = self.sweep(round.is_multiple_of(ROUNDS_PER_COUNT)).await;
+            let outcome = self.sweep(Instant::now() >= claims_from, round.is_multiple_of(ROUNDS_PER_COUNT)).await;
+            if outcome.is_err() {
+                // No lease can be renewed while the store is down, so their holders get time to do that first.
+                claims_from = Instant::now() + self.settings.lease;
+            }
             match (self.is_healthy.swap(outcome.is_ok(), Ordering::Relaxed), outcome) {
                 (true, Err(ServiceError::Unavailable(cause) | ServiceError::Broken(cause))) => {
                     tracing::error!(cause, "the store is down");
@@ -40,9 +45,11 @@ impl Service {
         self.tasks.wait().await;
     }
 
-    async fn sweep(self: &Arc<Self>, recount: bool) -> Result<(), ServiceError> {
-        loop {
+    async fn sweep(self: &Arc<Self>, claim: bool, recount: bool) -> Result<(), ServiceError> {
+        if claim {
             self.recover_calls().await?;
+        }
+        loop {
             let expired = self.store.expire(unix_ms()).await?;
             self.metrics.sessions.dec_by(expired as i64);
             if expired < BATCH {

@@ -140,6 +140,22 @@ async fn a_dead_servers_secure_call_is_not_made_again(site: Site) {
 }
 
 #[tokio::test]
+async fn a_payment_made_while_postgres_is_down_is_kept_once_it_is_back() {
+    let Some(mut site) = super::postgres::site(TOLL).await else { return };
+    let switch = super::postgres::add_switch(&mut site).await;
+    let (tool, lease) = (Tool::held(json!({"state": "taken", "ref": "T-81"})), Duration::from_secs(2));
+    let server = tool.serve(&site, lease).await;
+    let (session, _) = reach_call(&server, "voice", ["378282246310005", "905317"]).await;
+
+    switch.send_replace(false);
+    tool.gate.close();
+    tokio::time::sleep(lease).await;
+    switch.send_replace(true);
+    eventually("the store was back", async || server.get(&session).await.status == 200).await;
+    assert_eq!(server.get(&session).await.json()["turn"]["say"][0], "Paid, reference T-81.");
+}
+
+#[tokio::test]
 async fn a_server_that_is_stopped_finishes_its_calls_first() {
     let (site, tool) = (Site::new(KENNEL), Tool::held(json!({"run": "B4"})));
     let server = tool.serve(&site, LONG).await;

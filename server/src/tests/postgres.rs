@@ -19,7 +19,7 @@ pub(super) async fn site(flow: &str) -> Option<Site> {
     let Ok(url) = std::env::var("GATHERFLOW_TEST_POSTGRES") else {
         assert!(std::env::var("CI").is_err(), "CI skips nothing: set GATHERFLOW_TEST_POSTGRES");
         // The test harness would hide `eprintln!`.
-        let note = "skipped: every `postgres::` test, since GATHERFLOW_TEST_POSTGRES is not set (see docs/server.md)\n";
+        let note = "skipped: the tests on PostgreSQL, since GATHERFLOW_TEST_POSTGRES is not set (see docs/server.md)\n";
         SAY_SO.call_once(|| std::io::stderr().write_all(note.as_bytes()).unwrap());
         return None;
     };
@@ -45,7 +45,7 @@ pub(super) async fn stored_bytes(url: &str) -> Vec<u8> {
 }
 
 /// Puts a relay before the site's database. While the switch is false, it drops every connection.
-async fn add_switch(site: &mut Site) -> watch::Sender<bool> {
+pub(super) async fn add_switch(site: &mut Site) -> watch::Sender<bool> {
     let mut url = Url::parse(&site.config.store).unwrap();
     let database = url.socket_addrs(|| Some(5432)).unwrap();
     let relay = TcpListener::bind("127.0.0.1:0").await.unwrap();
