@@ -1,10 +1,11 @@
-//! SQLite, on a thread of its own. Whatever arrives during one commit shares the next, and so its wait for the disk.
+//! SQLite, with a thread that reads and one that writes. Writes that arrive together share one commit.
 
 use std::fs::OpenOptions;
+use std::io;
 use std::path::Path;
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, ToSql, Transaction, TransactionBehavior, params_from_iter};
@@ -16,6 +17,8 @@ const MIGRATIONS: &[&str] = &[include_str!("../../migrations/1.sqlite.sql")];
 /// "gflw", in the file's header.
 const APPLICATION_ID: i64 = 0x6766_6c77;
 const MAX_GROUP: usize = 512;
+/// The longest that a commit waits for more writes.
+const MAX_WAIT: Duration = Duration::from_millis(5);
 /// How long to wait for another process that is writing to the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 const SETTINGS: &str = "
@@ -27,56 +30,70 @@ const SETTINGS: &str = "
     PRAGMA wal_autocheckpoint = 4000;";
 
 type Reply<T> = oneshot::Sender<Result<T, StoreError>>;
+type Queue<Job, Outcome> = mpsc::Receiver<(Job, Reply<Outcome>)>;
 
-enum Job {
-    Read(Statement, Reply<Vec<Row>>),
-    Write(Vec<Statement>, Reply<Written>),
-    Close,
-}
-
+/// The reader is closed first. The last connection to close folds the write-ahead log into the file.
 pub(super) struct Sqlite {
-    jobs: mpsc::Sender<Job>,
-    thread: Option<JoinHandle<()>>,
+    reader: Worker<Statement, Vec<Row>>,
+    writer: Worker<Vec<Statement>, Written>,
 }
 
 impl Sqlite {
     pub(super) fn open(path: &Path) -> Result<Self, StoreError> {
-        create_private(path).map_err(|error| StoreError::Unavailable(error.to_string()))?;
-        let mut connection = Connection::open(path)?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
-        migrate(&mut connection)?;
-        connection.execute_batch(SETTINGS)?;
-        let (jobs, queue) = mpsc::channel();
-        let thread = thread::Builder::new().name("sqlite".to_owned()).spawn(move || work(connection, &queue));
-        Ok(Self { jobs, thread: Some(thread.map_err(|error| StoreError::Unavailable(error.to_string()))?) })
+        create_private(path)?;
+        let mut writing = connect(path)?;
+        migrate(&mut writing)?;
+        writing.execute_batch(SETTINGS)?;
+        Ok(Self { reader: Worker::spawn(connect(path)?, read_all)?, writer: Worker::spawn(writing, write_all)? })
     }
 
     pub(super) async fn read(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
-        self.ask(|reply| Job::Read(statement, reply)).await
+        self.reader.ask(statement).await
     }
 
     pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Written, StoreError> {
-        self.ask(|reply| Job::Write(statements, reply)).await
-    }
-
-    async fn ask<T>(&self, job: impl FnOnce(Reply<T>) -> Job) -> Result<T, StoreError> {
-        let (reply, answer) = oneshot::channel();
-        // A job that cannot be sent drops its `reply`, which the next line notices.
-        let _ = self.jobs.send(job(reply));
-        answer.await.map_err(|_| StoreError::Unavailable("the database is closed".to_owned()))?
+        self.writer.ask(statements).await
     }
 }
 
-// Closing the connection folds the write-ahead log into the file, which can then be copied alone.
-impl Drop for Sqlite {
-    fn drop(&mut self) {
-        let _ = self.jobs.send(Job::Close);
-        let _ = self.thread.take().map(JoinHandle::join);
+/// A connection on a thread of its own. Fields drop in order: closing the queue ends the thread.
+struct Worker<Job, Outcome> {
+    jobs: mpsc::Sender<(Job, Reply<Outcome>)>,
+    _thread: JoinOnDrop,
+}
+
+impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
+    fn spawn(connection: Connection, work: fn(Connection, &Queue<Job, Outcome>)) -> io::Result<Self> {
+        let (jobs, queue) = mpsc::channel();
+        let thread = thread::Builder::new().name("sqlite".to_owned()).spawn(move || work(connection, &queue))?;
+        Ok(Self { jobs, _thread: JoinOnDrop(Some(thread)) })
     }
+
+    async fn ask(&self, job: Job) -> Result<Outcome, StoreError> {
+        let (reply, outcome) = oneshot::channel();
+        // A job that cannot be sent drops its `reply`, which the next line notices.
+        let _ = self.jobs.send((job, reply));
+        outcome.await.map_err(|_| StoreError::Unavailable("the database is closed".to_owned()))?
+    }
+}
+
+struct JoinOnDrop(Option<JoinHandle<()>>);
+
+impl Drop for JoinOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
+    }
+}
+
+fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    // With a folder before it, no name means anything special to SQLite, as `:memory:` would.
+    let connection = Connection::open(Path::new(".").join(path))?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
 }
 
 /// SQLite gives its log the permissions of the file.
-fn create_private(path: &Path) -> std::io::Result<()> {
+fn create_private(path: &Path) -> io::Result<()> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -97,47 +114,60 @@ fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
     Ok(transaction.commit()?)
 }
 
-fn work(mut connection: Connection, queue: &mpsc::Receiver<Job>) {
+fn read_all(mut connection: Connection, queue: &Queue<Statement, Vec<Row>>) {
     while let Ok(first) = queue.recv() {
-        let (mut reads, mut writes) = (Vec::new(), Vec::new());
-        for job in std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)) {
-            match job {
-                Job::Read(statement, reply) => reads.push((statement, reply)),
-                Job::Write(statements, reply) => writes.push((statements, reply)),
-                Job::Close => return,
-            }
+        // One transaction takes the file's locks once for all. It begins after they have all been asked for, so each
+        // sees whatever was committed before it.
+        let reads: Vec<_> = std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).collect();
+        let snapshot = connection.transaction().map_err(StoreError::from);
+        for (statement, reply) in reads {
+            let rows = snapshot.as_ref().map_err(Clone::clone).and_then(|snapshot| Ok(run(snapshot, &statement)?));
+            let _ = reply.send(rows);
         }
-        // Reads go first, so that their turns are worked out while the writes wait for the disk.
-        answer_reads(&mut connection, reads);
-        answer_writes(&mut connection, writes);
     }
 }
 
-fn answer_reads(connection: &mut Connection, reads: Vec<(Statement, Reply<Vec<Row>>)>) {
-    // One transaction takes the file's locks once for all of them.
-    let snapshot = connection.transaction().map_err(StoreError::from);
-    for (statement, reply) in reads {
-        let rows = snapshot.as_ref().map_err(Clone::clone).and_then(|snapshot| Ok(run(snapshot, &statement)?));
-        let _ = reply.send(rows);
+/// Under load, the callers that one commit answers soon come back. The next commit waits for as many as that, though
+/// no longer than a commit takes. Otherwise they split into groups that each wait for the other's turn at the disk.
+fn write_all(mut connection: Connection, queue: &Queue<Vec<Statement>, Written>) {
+    let (mut answered, mut wait_until) = (0, Instant::now());
+    loop {
+        let (mut writes, mut replies): (Vec<_>, Vec<_>) = queue.try_iter().take(MAX_GROUP).unzip();
+        let mut expected = answered.min(MAX_GROUP - writes.len());
+        if writes.is_empty() {
+            let Ok((statements, reply)) = queue.recv() else { return };
+            writes.push(statements);
+            replies.push(reply);
+            expected = expected.saturating_sub(1);
+        }
+        let later = std::iter::from_fn(|| {
+            let (statements, reply) = queue.recv_timeout(wait_until.saturating_duration_since(Instant::now())).ok()?;
+            replies.push(reply);
+            Some(statements)
+        });
+        let group = writes.into_iter().chain(later.take(expected));
+        let outcome = commit_group(&mut connection, group);
+        answered = replies.len();
+        match outcome {
+            Ok((outcomes, took)) => {
+                wait_until = Instant::now() + took.min(MAX_WAIT);
+                replies.into_iter().zip(outcomes).for_each(|(reply, written)| drop(reply.send(Ok(written))));
+            }
+            Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(error.clone())))),
+        }
     }
 }
 
-fn answer_writes(connection: &mut Connection, writes: Vec<(Vec<Statement>, Reply<Written>)>) {
-    if writes.is_empty() {
-        return;
-    }
-    let (group, replies): (Vec<_>, Vec<_>) = writes.into_iter().unzip();
-    match commit_group(connection, &group) {
-        Ok(outcomes) => replies.into_iter().zip(outcomes).for_each(|(reply, written)| drop(reply.send(Ok(written)))),
-        Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(error.clone())))),
-    }
-}
-
-fn commit_group(connection: &mut Connection, group: &[Vec<Statement>]) -> Result<Vec<Written>, StoreError> {
+/// Runs each write as it arrives. Returns their outcomes, and how long the disk took.
+fn commit_group(
+    connection: &mut Connection,
+    group: impl Iterator<Item = Vec<Statement>>,
+) -> Result<(Vec<Written>, Duration), StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let outcomes = group.iter().map(|statements| run_all(&transaction, statements)).collect::<Result<_, _>>()?;
+    let outcomes = group.map(|statements| run_all(&transaction, &statements)).collect::<Result<_, _>>()?;
+    let since = Instant::now();
     transaction.commit()?;
-    Ok(outcomes)
+    Ok((outcomes, since.elapsed()))
 }
 
 fn run_all(transaction: &Transaction<'_>, statements: &[Statement]) -> rusqlite::Result<Written> {
@@ -180,6 +210,12 @@ impl ToSql for Cell {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
+        Self::Unavailable(error.to_string())
+    }
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
         Self::Unavailable(error.to_string())
     }
 }

@@ -59,10 +59,10 @@ async fn text_bodies_and_keys_have_limits() {
 }
 
 #[tokio::test]
-async fn a_start_needs_no_body_and_may_have_a_byte_order_mark() {
+async fn a_start_is_read_as_clients_really_write_it() {
     let site = Site::new(TALLY);
     let server = site.serve().await;
-    for body in ["", "\u{feff}{}\r\n"] {
+    for body in ["", "\u{feff}{}\r\n", r#"{"seed": 7.0}"#] {
         assert_eq!(Reply::to(server.request(Method::POST, "/v1/sessions").body(body)).await.status, 201);
     }
 }

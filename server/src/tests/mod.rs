@@ -26,10 +26,10 @@ mod access;
 mod api;
 mod calls;
 mod catalog;
-mod formats;
 mod postgres;
 mod secure;
 mod sessions;
+mod sqlite;
 
 use std::time::Duration;
 

@@ -1,9 +1,23 @@
-//! SQLite files that this release did not make.
+//! The SQLite file, and others' use of it.
 
 use rusqlite::Connection;
+use serde_json::json;
 
 use super::TALLY;
 use crate::testing::Site;
+
+#[tokio::test]
+async fn while_another_process_holds_the_file_the_answer_is_503_and_then_it_recovers() {
+    let site = Site::new(TALLY);
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let other = Connection::open(&site.config.store).unwrap();
+    other.busy_timeout(std::time::Duration::from_secs(30)).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    server.send(&session, json!({"text": "4"})).await.is_problem(503, "store_unavailable");
+    drop(other);
+    assert_eq!(server.say(&session, "3").await["vars"]["total"], 3);
+}
 
 #[tokio::test]
 async fn a_later_format_is_refused() {
