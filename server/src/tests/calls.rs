@@ -181,7 +181,6 @@ async fn a_flow_that_calls_for_ever_is_hung_up_on() {
     let server = tool.serve(&site, LONG).await;
     let session = server.start(json!({})).await;
     server.say(&session, "K123456").await;
-    let status = server.say(&session, "2").await["status"].take();
-    assert!(status == "abandoned" || status == "failed", "{status}");
-    assert!(tool.keys().len() <= 200);
+    assert_eq!(server.say(&session, "2").await["status"], "abandoned");
+    assert_eq!(tool.keys().len(), 200);
 }
