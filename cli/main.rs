@@ -4,9 +4,12 @@
 
 mod check;
 mod completions;
+mod conform;
 mod diagnostics;
 mod exit;
 mod graph;
+mod options;
+mod progress;
 mod replay;
 mod run;
 #[cfg(feature = "server")]
@@ -39,6 +42,7 @@ enum Command {
     Check(check::Check),
     Run(run::Run),
     Replay(replay::Replay),
+    Conform(conform::Conform),
     Graph(graph::Graph),
     #[cfg(feature = "server")]
     Serve(serve::Serve),
@@ -50,6 +54,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Replay(command) => command.execute(),
+        Command::Conform(command) => command.execute(),
         Command::Graph(command) => command.execute(),
         #[cfg(feature = "server")]
         Command::Serve(command) => command.execute(),

@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 use gatherflow_conformance::{Fixture, Mocks};
 use gatherflow_engine::{Channel, Program, Request, Severity, Start, Timestamp};
-use serde_json::{Map, Value as Json};
 
 use crate::exit::{Exit, Stop};
+use crate::options::read_vars;
 use crate::style;
 use crate::target::Target;
 use talk::Talk;
@@ -110,15 +110,6 @@ impl Terminal {
         start.locale.clone_from(&self.locale);
         start.vars = self.vars.as_deref().map(read_vars).transpose()?.unwrap_or_default();
         Ok(start)
-    }
-}
-
-/// Not left to clap, whose errors quote the value.
-fn read_vars(text: &str) -> Result<Map<String, Json>, Stop> {
-    match serde_json::from_str(text) {
-        Ok(Json::Object(vars)) => Ok(vars),
-        Ok(_) => Err(Stop::Usage(r#"--vars takes a JSON object, such as {"tier": "gold"}"#.to_owned())),
-        Err(error) => Err(Stop::Usage(format!("--vars is not JSON: {error}"))),
     }
 }
 

@@ -1,10 +1,12 @@
 //! Checks that a gatherflow flow does what its author meant.
 //!
 //! [`load`] reads a flow from disk. A [`Conversation`] is what some requests make it say, and prints as a dialogue. A
-//! [`Fixture`] keeps one in a file, and [`replay`] holds flows to their fixtures.
+//! [`Fixture`] keeps one in a file, and [`replay`] holds flows to their fixtures. [`conform`] has simulated
+//! callers talk to a flow, and checks laws after every turn.
 
 #![forbid(unsafe_code)]
 
+pub mod conform;
 mod conversation;
 mod dialogue;
 mod edit;

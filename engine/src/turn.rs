@@ -333,7 +333,7 @@ pub struct UnsetRead {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     name: &'static str,
-    details: Vec<(&'static str, Value)>,
+    pub(crate) details: Vec<(&'static str, Value)>,
 }
 
 impl Event {

@@ -11,6 +11,12 @@ use serde_json::{Map, Value as Json, json};
 use crate::conversation::Conversation;
 use crate::fixture::{Expectation, Fixture, FixtureTurn, Key};
 
+/// The same conversation with stand-ins for its secrets, if there are some that take the same path.
+pub(crate) fn with_other_secrets(program: &Program, requests: &[Request]) -> Option<Conversation> {
+    let disguise = stand_in::disguise(program, requests).filter(|disguise| disguise.parts_at.is_none())?;
+    Some(Conversation::play(program, disguise.requests))
+}
+
 impl Fixture {
     /// Records a real conversation, which begins with a start.
     ///

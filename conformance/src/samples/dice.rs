@@ -20,6 +20,10 @@ impl Dice {
         range.start() + (self.seed() as u32) % range.end().saturating_sub(*range.start()).saturating_add(1)
     }
 
+    pub(crate) fn one_in(&mut self, times: u32) -> bool {
+        self.within(1..=times) == 1
+    }
+
     pub(crate) fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get((self.seed() as u32 as usize).checked_rem(items.len())?)
     }

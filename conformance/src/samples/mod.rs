@@ -17,7 +17,9 @@ use serde_json::Value as Json;
 
 pub(crate) use dice::Dice;
 pub(crate) use luhn::{passes_luhn, with_check_digit};
+pub(crate) use regex_text::text_from;
 pub(crate) use secure::{invalid_secure, valid_secure};
+pub(crate) use values::today;
 
 /// How many guesses are tried before a field is taken to have no more values.
 const MOST_GUESSES: u64 = 64;
@@ -93,7 +95,7 @@ impl Sampler<'_> {
     }
 
     /// The first way to give `guess` that the field reads as it, else the first that it reads as anything.
-    fn sample(self, guess: &Json) -> Option<Sample> {
+    pub(crate) fn sample(self, guess: &Json) -> Option<Sample> {
         let mut samples = self.samples(guess);
         let first = samples.next()?;
         let exact = if is_same(&first.value, guess) { None } else { samples.find(|it| is_same(&it.value, guess)) };

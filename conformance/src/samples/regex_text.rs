@@ -11,7 +11,7 @@ const MOST_EXTRA_REPEATS: u32 = 3;
 const ALPHABETS: [&str; 4] = ["123456789", "BCDFGHKLMNPRSTVWXZ", "bcdfghklmnprstvwxz", "0 -"];
 
 /// A text that the regex is likely to match: anchors and word boundaries are not looked at.
-pub(super) fn text_from(regex: &str, dice: &mut Dice) -> Option<String> {
+pub(crate) fn text_from(regex: &str, dice: &mut Dice) -> Option<String> {
     let mut text = String::new();
     write(&regex_syntax::parse(regex).ok()?, dice, &mut text)?;
     Some(text)

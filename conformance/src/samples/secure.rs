@@ -31,7 +31,7 @@ fn guess(field: &SecureField, locale: &Locale, dice: &mut Dice) -> Option<String
         None => String::new(),
     };
     // A regex may say only how the digits start.
-    if !field.accepts(&digits, locale.now) && dice.within(0..=1) == 0 || digits.is_empty() {
+    if digits.is_empty() || (!field.accepts(&digits, locale.now) && dice.one_in(2)) {
         digits.extend(dice.digits(length).chars().skip(digits.len()));
     }
     if field.needs_luhn() { with_check_digit(digits) } else { Some(digits) }

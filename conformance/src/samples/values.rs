@@ -91,7 +91,7 @@ pub(super) fn day(locale: &Locale, days: i64) -> Option<String> {
     Some(today(locale)?.checked_add_signed(TimeDelta::try_days(days)?)?.to_string())
 }
 
-pub(super) fn today(locale: &Locale) -> Option<NaiveDate> {
+pub(crate) fn today(locale: &Locale) -> Option<NaiveDate> {
     Some(DateTime::parse_from_rfc3339(&locale.now.to_string()).ok()?.date_naive())
 }
 

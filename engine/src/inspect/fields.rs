@@ -171,6 +171,11 @@ impl Field {
         self.compiled().is_silent()
     }
 
+    /// It may take its value from earlier messages.
+    pub fn infers(&self) -> bool {
+        self.compiled().infer.is_some()
+    }
+
     pub fn is_sensitive(&self) -> bool {
         self.sensitive
     }

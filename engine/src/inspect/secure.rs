@@ -9,12 +9,14 @@ use crate::time::Timestamp;
 pub struct SecureField {
     input: SecureInput,
     field: program::SecureField,
+    /// The wrong answers and silences that it has had.
+    pub failures: u32,
 }
 
 impl SecureField {
-    pub(super) fn named(input: &SecureInput, name: &str) -> Option<Self> {
+    pub(super) fn named(input: &SecureInput, name: &str, failures: u32) -> Option<Self> {
         let field = input.fields.iter().find(|field| &*field.name == name)?.clone();
-        Some(Self { input: input.clone(), field })
+        Some(Self { input: input.clone(), field, failures })
     }
 
     pub fn name(&self) -> &str {

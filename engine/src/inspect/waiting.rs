@@ -4,9 +4,10 @@ use serde_json::{Map, Value as Json};
 
 use super::fields::{Field, fields_at};
 use super::secure::SecureField;
-use crate::program::{Action, Activation, SecureInput};
+use crate::program::{Action, Activation, Program, Role, SecureInput};
 use crate::run::{Machine, Secrets, Waiting};
 use crate::session::Session;
+use crate::turn::Event;
 use crate::value::Value;
 
 #[derive(Clone)]
@@ -38,6 +39,8 @@ pub struct Gathering {
     /// In declaration order.
     pub slots: Vec<Slot>,
     pub takes_corrections: bool,
+    /// It is neither an agent's own, nor asked on the side for a constraint or a call.
+    pub is_of_step: bool,
 }
 
 /// A field, as it stands in a session.
@@ -51,6 +54,10 @@ pub struct Slot {
 }
 
 impl Gathering {
+    pub fn slot(&self, name: &str) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.field.name() == name)
+    }
+
     /// The first missing field that is not silent.
     pub fn asked(&self) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.is_asked_for())
@@ -74,7 +81,9 @@ pub fn wait(session: &Session) -> Option<Wait> {
         Waiting::Suggestion(_) => Wait::Suggestion,
         Waiting::Approval { .. } => Wait::Approval,
         Waiting::Message => Wait::Message,
-        Waiting::Secure { field, .. } => Wait::Secure(SecureField::named(secure_input(session)?, field)?.into()),
+        Waiting::Secure { field, failures } => {
+            Wait::Secure(SecureField::named(secure_input(session)?, field, *failures)?.into())
+        }
         Waiting::Tool => Wait::Tool,
         Waiting::Lookup(_) => Wait::Lookup,
         Waiting::SecureCheck { .. } => Wait::SecureCheck,
@@ -119,10 +128,24 @@ pub fn gathering(session: &Session) -> Option<Gathering> {
         failures: active.data.failures.get(field.name()).map_or(0, |failures| failures.count),
         field,
     });
-    Some(Gathering { slots: slots.collect(), takes_corrections: gather.corrections })
+    Some(Gathering {
+        slots: slots.collect(),
+        takes_corrections: gather.corrections,
+        is_of_step: gather.role == Role::Step,
+    })
 }
 
 /// The active agent's variables, with no value masked.
 pub fn revealed_vars(session: &Session) -> Map<String, Json> {
     session.state.active.data.vars.iter().map(|(name, value)| (name.to_string(), value.to_json_revealed())).collect()
+}
+
+/// An event's other keys, with no value masked.
+pub fn revealed_details(event: &Event) -> Map<String, Json> {
+    event.details.iter().map(|(key, value)| ((*key).to_owned(), value.to_json_revealed())).collect()
+}
+
+/// How many of the user's messages the agent may infer from.
+pub fn history_window(program: &Program, agent: &str) -> usize {
+    program.0.agents.get(agent).map_or(0, |agent| agent.settings.history_window)
 }

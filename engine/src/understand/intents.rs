@@ -84,6 +84,12 @@ impl Intents {
         Self { phrases: keywords, examples }
     }
 
+    /// Texts that each match a category.
+    pub(crate) fn phrases(&self) -> impl Iterator<Item = String> {
+        let examples = self.examples.iter().map(|(words, _)| Vec::from_iter(words.iter().cloned()).join(" "));
+        self.phrases.iter().map(|(phrase, _)| phrase.words.join(" ")).chain(examples)
+    }
+
     pub(crate) fn classify(&self, reply: &Utterance) -> Option<&Name> {
         let by_phrase = self.phrases.iter().find(|(phrase, _)| phrase.is_in(reply));
         by_phrase.map(|(_, name)| name).or_else(|| self.by_example(reply))

@@ -1,0 +1,26 @@
+//! The values of options that several commands take.
+
+use std::time::Duration;
+
+use gatherflow_engine::Channel;
+use serde_json::{Map, Value as Json};
+
+use crate::exit::Stop;
+
+/// Not left to clap, whose errors quote the value.
+pub(crate) fn read_vars(text: &str) -> Result<Map<String, Json>, Stop> {
+    match serde_json::from_str(text) {
+        Ok(Json::Object(vars)) => Ok(vars),
+        Ok(_) => Err(Stop::Usage(r#"--vars takes a JSON object, such as {"tier": "gold"}"#.to_owned())),
+        Err(error) => Err(Stop::Usage(format!("--vars is not JSON: {error}"))),
+    }
+}
+
+pub(crate) fn channel(text: &str) -> Result<Channel, &'static str> {
+    serde_json::from_value(text.to_lowercase().into()).map_err(|_| "a channel is chat or voice")
+}
+
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("give a number of seconds, such as 30")
+}

@@ -1,0 +1,85 @@
+//! An inferred value can be read from some words of a message within the window.
+
+use gatherflow_engine::Input;
+use gatherflow_engine::inspect::{self, Field, Locale, Verdict, Wait};
+use serde_json::Value as Json;
+
+use super::Ruling;
+use crate::conform::observation::Observation;
+
+/// No agent's window is wider.
+const WIDEST_WINDOW: usize = 10;
+/// The most words that one value is looked for in, other than a whole message.
+const LONGEST_VALUE: usize = 12;
+
+/// What the user has said, oldest first.
+#[derive(Default)]
+pub(super) struct Messages(Vec<Message>);
+
+enum Message {
+    Words(String),
+    /// It takes a place in the window, but nothing may be read from it.
+    Sensitive,
+    /// A button's value, if it is known. It is in the window only if no handler took it.
+    Press(Option<String>),
+}
+
+impl Messages {
+    pub(super) fn note(&mut self, seen: &Observation) {
+        let Some(before) = seen.before.as_ref().filter(|before| !matches!(before.wait, Some(Wait::Secure(_)))) else {
+            return;
+        };
+        self.0.extend(match seen.input() {
+            Some(Input::Text(text)) if !text.contains(char::is_alphanumeric) => None,
+            Some(Input::Text(_)) if before.turn.asks_sensitive => Some(Message::Sensitive),
+            Some(Input::Text(text)) => Some(Message::Words(text.clone())),
+            Some(Input::Action(press)) => Some(Message::Press(press.value.clone())),
+            _ => None,
+        });
+    }
+
+    /// Newest first.
+    fn within(&self, window: usize) -> impl Iterator<Item = &Message> {
+        self.0.iter().rev().scan(0, move |places, message| {
+            let is_inside = *places < window;
+            *places += usize::from(!matches!(message, Message::Press(_)));
+            is_inside.then_some(message)
+        })
+    }
+}
+
+pub(super) fn within_window(seen: &Observation, messages: &Messages) -> Ruling {
+    let (subject, after) = (seen.subject, &seen.after);
+    let window = if after.changed_agent() {
+        WIDEST_WINDOW
+    } else {
+        inspect::history_window(&subject.program, &after.turn.agent)
+    };
+    let mut applied = false;
+    for (name, value) in after.events.iter().filter(|event| event.is_inference()).flat_map(|it| it.entries("extracted"))
+    {
+        let is_source = |message: &Message| match message {
+            Message::Words(text) | Message::Press(Some(text)) => {
+                subject.fields_named(name).iter().any(|field| can_be_read(field, value, text, &after.locale))
+            }
+            Message::Press(None) => true,
+            Message::Sensitive => false,
+        };
+        if !messages.within(window).any(is_source) {
+            return Err(format!("the value inferred for `{name}` is in none of the user's last {window} messages"));
+        }
+        applied = true;
+    }
+    Ok(applied)
+}
+
+/// Words that filled another field are left out before inference reads a message, so any run of words will do.
+fn can_be_read(field: &Field, value: &Json, text: &str, locale: &Locale) -> bool {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let runs = (1..=LONGEST_VALUE).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
+    let is_held = value.as_str().is_some_and(|value| text.contains(value));
+    is_held
+        || std::iter::once(text.to_owned())
+            .chain(runs)
+            .any(|run| matches!(field.read(&Input::Text(run), locale).verdict, Verdict::Valid(read) if read == *value))
+}

@@ -1,0 +1,55 @@
+//! The field that is asked is the first that is missing.
+
+use gatherflow_engine::inspect::{Gathering, Wait};
+use serde_json::{Map, Value as Json};
+
+use super::Ruling;
+use crate::conform::observation::{Moment, Observation};
+
+pub(super) fn asked_in_order(seen: &Observation) -> Ruling {
+    match (&seen.after.wait, &seen.after.gathering) {
+        (Some(Wait::Answer), Some(gathering)) => question(&seen.after, gathering),
+        (Some(Wait::Confirmation(pending)), Some(_)) => confirmation(seen, pending),
+        _ => Ok(false),
+    }
+}
+
+fn question(after: &Moment, gathering: &Gathering) -> Ruling {
+    let expected = gathering.asked().map(|slot| slot.field.name());
+    // The user answers the question that was put, so that must be the one that the session waits on.
+    let since_entry = after.events.iter().rev().take_while(|event| event.name != "flow_step_enter");
+    let latest = since_entry
+        .into_iter()
+        .find(|event| matches!(event.name, "dsl_prompt" | "gather_slot_ledger" | "handoff_return_handler"));
+    let prompted = latest.and_then(|event| event.text("field"));
+    for asked in [after.turn.asking.as_deref(), prompted.or(expected)] {
+        let slot = asked.and_then(|name| gathering.slot(name));
+        match (asked, expected) {
+            _ if asked == expected => {}
+            (Some(asked), _) if slot.is_some_and(|slot| slot.is_filled) => {
+                return Err(format!("`{asked}` is asked, but has a value"));
+            }
+            (Some(asked), _) if slot.is_some_and(|slot| !slot.is_active) => {
+                return Err(format!("`{asked}` is asked, but is not active"));
+            }
+            (_, Some(expected)) => {
+                return Err(format!("`{expected}` is the first missing field, but is not the one asked"));
+            }
+            (asked, None) => return Err(format!("`{}` is asked, but is not missing", asked.unwrap_or_default())),
+        }
+    }
+    Ok(expected.is_some())
+}
+
+fn confirmation(seen: &Observation, pending: &Map<String, Json>) -> Ruling {
+    if seen.after.turn.asking.as_ref() != pending.keys().next() {
+        return Err("the field that is asked is not the first of those to be confirmed".to_owned());
+    }
+    let mut slots = seen.after.slots().filter(|slot| pending.contains_key(slot.field.name()));
+    match slots
+        .find(|slot| slot.is_filled && seen.only_user_writes(&slot.field) && !seen.after.has_event(&["digression"]))
+    {
+        Some(slot) => Err(format!("a value for `{}` waits to be confirmed, but it has one", slot.field.name())),
+        None => Ok(true),
+    }
+}

@@ -1,0 +1,179 @@
+//! A sensitive or secure value is looked for in everything that a turn shows.
+//!
+//! Finding it proves little if it could have got there another way. So it is passed over if it is short, or the documents
+//! or an open input hold it too, or it still shows when the conversation is run with other secrets.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gatherflow_engine::inspect::{Field, Wait};
+use gatherflow_engine::{Input, Request, Turn};
+use serde_json::{Value as Json, json};
+
+use super::Ruling;
+use crate::conform::observation::Observation;
+use crate::record::with_other_secrets;
+use crate::samples::text_of;
+
+/// In characters. A shorter text turns up by chance.
+const SHORTEST_SECRET: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Secrets {
+    /// By their text, in lower case.
+    held: BTreeMap<String, Secret>,
+    /// Texts that came in openly, in lower case.
+    open: BTreeSet<String>,
+}
+
+struct Secret {
+    field: String,
+    is_secure: bool,
+}
+
+impl Secrets {
+    pub(super) fn note(&mut self, seen: &Observation) {
+        for (name, value) in seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted")) {
+            let fields = seen.subject.fields_named(name);
+            if fields.iter().all(Field::is_sensitive) {
+                leaves(value).for_each(|text| self.hold(seen, text, name, false));
+            } else {
+                self.open.extend(leaves(value));
+            }
+        }
+        let (Some(before), Some(input)) = (&seen.before, seen.input()) else {
+            if let Request::Start(start) = &seen.sent.request {
+                self.note_start(seen, &start.vars);
+            }
+            return;
+        };
+        let reply = text_of(input).unwrap_or_default().trim_end_matches(['#', '*']).trim().to_lowercase();
+        let has_digit = reply.contains(char::is_numeric);
+        match (&before.wait, before.turn.asking.as_deref(), input) {
+            (Some(Wait::Secure(field)), ..) if field.is_secret() && has_digit => {
+                self.hold(seen, reply, field.name(), true)
+            }
+            (.., Input::ToolResult(result)) => self.open.extend(leaves(result)),
+            (_, Some(name), _) if before.turn.asks_sensitive && !matches!(before.wait, Some(Wait::Secure(_))) => {
+                // A rejected answer is as secret as the one that was meant.
+                if has_digit && seen.reading().is_some_and(|reading| reading.entries("extracted").next().is_none()) {
+                    self.hold(seen, reply, name, false);
+                }
+            }
+            _ if seen.after.turn.took_sensitive && !matches!(before.wait, Some(Wait::Secure(_))) => {}
+            _ => drop(self.open.insert(reply)),
+        }
+    }
+
+    fn note_start(&mut self, seen: &Observation, vars: &serde_json::Map<String, Json>) {
+        for (name, value) in vars {
+            let fields = seen.subject.fields_named(name);
+            if !fields.is_empty() && fields.iter().all(Field::is_sensitive) {
+                leaves(value).for_each(|text| self.hold(seen, text, name, false));
+            } else {
+                self.open.extend(leaves(value));
+            }
+        }
+    }
+
+    fn hold(&mut self, seen: &Observation, text: String, field: &str, is_secure: bool) {
+        if text.chars().count() >= SHORTEST_SECRET && !seen.subject.survey.text.contains(&text) {
+            self.held.entry(text).or_insert(Secret { field: field.to_owned(), is_secure });
+        }
+    }
+}
+
+pub(super) fn secrets_hidden(seen: &Observation, secrets: &Secrets, requests: &[Request]) -> Ruling {
+    let masks_some = variables_are_masked(seen)?;
+    if secrets.held.is_empty() {
+        return Ok(masks_some);
+    }
+    let shown = shown_parts(&seen.after.turn);
+    let is_open = |text: &str| secrets.open.iter().any(|open| open.contains(text));
+    for (text, Secret { field, is_secure }) in secrets.held.iter().filter(|(text, _)| !is_open(text)) {
+        let is_saved = *is_secure && is_saved(&seen.after.bytes.saved, text);
+        let place = place_of(text, &shown).or(is_saved.then_some("the saved session"));
+        if let Some(place) = place.filter(|_| !is_chance(seen, text, requests)) {
+            return Err(format!("what was given for `{field}` shows in {place}"));
+        }
+    }
+    Ok(true)
+}
+
+/// This holds for the shortest value too.
+fn variables_are_masked(seen: &Observation) -> Ruling {
+    let is_own_agent = |_: &&Field| !seen.after.changed_agent();
+    let waited = seen.slots_before().map(|slot| &slot.field).filter(is_own_agent);
+    let mut applied = false;
+    for field in waited.chain(seen.after.slots().map(|slot| &slot.field)).filter(|field| field.is_sensitive()) {
+        let Some(value) = seen
+            .after
+            .vars
+            .get(field.name())
+            .filter(|value| leaves(value).any(|text| text.contains(char::is_alphanumeric)) || value.is_boolean())
+        else {
+            continue;
+        };
+        if seen.after.turn.vars.get(field.name()) == Some(value) {
+            return Err(format!("`{}` is not masked in `vars`", field.name()));
+        }
+        applied = true;
+    }
+    Ok(applied)
+}
+
+/// All of the turn, with a call's arguments as a log would show them.
+fn shown_parts(turn: &Turn) -> Json {
+    let mut parts = json!(turn);
+    if let (Some(tool), Some(call)) = (parts.get_mut("tool"), &turn.tool) {
+        *tool = call.masked_args.clone().into();
+    }
+    parts
+}
+
+fn place_of(text: &str, parts: &Json) -> Option<&'static str> {
+    const PLACES: [(&str, &str); 5] = [
+        ("say", "a message"),
+        ("vars", "`vars`"),
+        ("trace", "the trace"),
+        ("tool", "a call's masked arguments"),
+        ("escalation", "the escalation"),
+    ];
+    let (key, _) = parts.as_object()?.iter().find(|(_, part)| holds(part, text))?;
+    Some(PLACES.into_iter().find(|(known, _)| known == key).map_or("the turn", |(_, place)| place))
+}
+
+fn is_saved(saved: &str, text: &str) -> bool {
+    saved.contains(text) && serde_json::from_str(saved).is_ok_and(|saved| holds(&saved, text))
+}
+
+fn is_chance(seen: &Observation, text: &str, requests: &[Request]) -> bool {
+    let Some(other) = with_other_secrets(&seen.subject.program, requests) else { return false };
+    let is_replaced = |request: &Request| match request {
+        Request::Input(input, _) => text_of(input).is_none_or(|reply| !reply.to_lowercase().contains(text)),
+        _ => true,
+    };
+    other.exchanges().iter().all(|exchange| is_replaced(&exchange.request))
+        && (other.latest_turn().is_some_and(|turn| holds(&shown_parts(turn), text))
+            || other.session().is_some_and(|session| is_saved(&session.save(), text)))
+}
+
+/// Whether some text or number within `value` holds `text`, and not as a part of a longer word or number.
+fn holds(value: &Json, text: &str) -> bool {
+    leaves(value).any(|leaf| {
+        leaf.match_indices(text).any(|(at, _)| {
+            let (before, after) = (leaf.get(..at).unwrap_or_default(), leaf.get(at + text.len()..).unwrap_or_default());
+            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+        })
+    })
+}
+
+/// Its texts and numbers, in lower case.
+fn leaves(value: &Json) -> Box<dyn Iterator<Item = String> + '_> {
+    match value {
+        Json::Array(items) => Box::new(items.iter().flat_map(leaves)),
+        Json::Object(entries) => Box::new(entries.values().flat_map(leaves)),
+        Json::String(text) => Box::new(std::iter::once(text.to_lowercase())),
+        Json::Number(number) => Box::new(std::iter::once(number.to_string())),
+        Json::Null | Json::Bool(_) => Box::new(std::iter::empty()),
+    }
+}

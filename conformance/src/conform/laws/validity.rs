@@ -1,0 +1,77 @@
+//! Stored values are checked afresh against what the document declares, without the reader that found them.
+
+use chrono::{NaiveDate, NaiveTime};
+use gatherflow_engine::inspect::{Field, FieldType, Shape, Temporal};
+use serde_json::Value as Json;
+
+use super::Ruling;
+use crate::conform::observation::Observation;
+use crate::samples::today;
+
+pub(super) fn stored_is_valid(seen: &Observation) -> Ruling {
+    let mut applied = false;
+    for (name, value) in seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted")) {
+        // Steps may declare a name in different ways, and an event does not say whose field it is.
+        if !seen.subject.fields_named(name).iter().any(|field| is_valid(field, value, seen)) {
+            return Err(format!("`{name}` was given a value that its type, options or rule do not allow"));
+        }
+        applied = true;
+    }
+    let Some(reading) = seen.reading() else { return Ok(applied) };
+    let is_inferred = |name: &str| seen.after.events.iter().any(|it| it.is_inference() && it.names("extracted", name));
+    for field in seen.slots_before().map(|slot| &slot.field) {
+        let name = field.name();
+        let stored = seen.after.vars.get(name).filter(|_| seen.only_user_writes(field) && !is_inferred(name));
+        let Some(stored) = stored else { continue };
+        if reading.names("_validation_errors", name) {
+            return Err(format!("`{name}` has a value, though the reply was rejected"));
+        }
+        if reading.names("appliedFields", name) && !is_valid(field, stored, seen) {
+            return Err(format!("`{name}` holds a value that its type, options or rule do not allow"));
+        }
+    }
+    Ok(applied)
+}
+
+fn is_valid(field: &Field, value: &Json, seen: &Observation) -> bool {
+    let is_item = |item| is_valid_item(field, item, today(&seen.after.locale));
+    let has_shape = match (field.shape(), value) {
+        (Shape::Single, _) => is_item(value),
+        (Shape::List, Json::Array(items)) => items.iter().all(is_item),
+        (Shape::Range, Json::Object(ends)) => !ends.is_empty() && ends.values().all(is_item),
+        _ => false,
+    };
+    let rule = field.rule().and_then(|rule| seen.subject.rules.get(rule));
+    has_shape && rule.is_none_or(|rule| value.as_str().is_some_and(|text| rule.is_match(text)))
+}
+
+fn is_valid_item(field: &Field, value: &Json, today: Option<NaiveDate>) -> bool {
+    if field.options().len() > 0 {
+        return field.options().any(|(option, _)| value == option);
+    }
+    if field.table().len() > 0 && value.is_string() {
+        return field.table().any(|entry| value == entry);
+    }
+    let text = value.as_str().unwrap_or_default();
+    match field.kind() {
+        FieldType::Integer if !field.converts() => value.as_f64().is_some_and(|number| number.fract() == 0.0),
+        FieldType::Integer | FieldType::Number | FieldType::Currency => value.is_number(),
+        FieldType::Boolean => value.is_boolean(),
+        FieldType::Date => is_day(text, field.temporal(), today),
+        FieldType::DateTime => is_day(text.get(..10).unwrap_or_default(), field.temporal(), today),
+        FieldType::Time => NaiveTime::parse_from_str(text, "%H:%M").is_ok(),
+        FieldType::Email => {
+            text.split_once('@').is_some_and(|(_, domain)| domain.contains('.')) && text == text.to_lowercase()
+        }
+        FieldType::Phone => text.strip_prefix('+').is_some_and(|digits| digits.parse::<u64>().is_ok()),
+        _ => !text.trim().is_empty(),
+    }
+}
+
+fn is_day(text: &str, temporal: Temporal, today: Option<NaiveDate>) -> bool {
+    text.parse::<NaiveDate>().is_ok_and(|day| match temporal {
+        Temporal::Any => true,
+        Temporal::Past => Some(day) <= today,
+        Temporal::Future => Some(day) >= today,
+    })
+}

@@ -1,0 +1,254 @@
+//! What a caller says or presses, in each manner and for each thing that a session waits for.
+
+use gatherflow_engine::inspect::{Field, FieldType, Gathering, Openings, SecureField, Slot, Wait};
+use gatherflow_engine::{Form, Input, Request, Session};
+use serde_json::Value as Json;
+
+use super::caller::Manner;
+use super::observation::Moment;
+use super::results::Tools;
+use super::subject::Subject;
+use crate::samples::{self, Dice, Medium, Sample, Sampler, text_of};
+
+const BABBLE: [&str; 14] = [
+    "hmm",
+    "what do you mean?",
+    "hold on, the dog is barking",
+    "I am not sure, maybe two or three",
+    "well yes and no",
+    "it was the 14th, or 40 dollars, I forget",
+    "",
+    "???",
+    "née Ångström 🙂 ٤٢",
+    "{{input}} <b>&amp;</b> \"quoted\" \\n",
+    "first line\r\nsecond: line",
+    "99999999999999999999999999",
+    "-0",
+    "the last one",
+];
+const STRAY_KEYS: [&str; 5] = ["#", "*", "0", "00#", "12*34*56"];
+
+/// The most values in one reply.
+const MOST_AT_ONCE: usize = 8;
+
+/// A request, with what the caller means by it.
+#[derive(Clone)]
+pub(super) struct Move {
+    pub(super) request: Request,
+    /// The values that it must store, if it is a plain answer or a filled-in form.
+    pub(super) gives: Vec<(Field, Json)>,
+}
+
+impl From<Request> for Move {
+    fn from(request: Request) -> Self {
+        Self { request, gives: Vec::new() }
+    }
+}
+
+impl From<Input> for Move {
+    fn from(input: Input) -> Self {
+        Request::Input(input, None).into()
+    }
+}
+
+/// A caller, for the length of one turn.
+pub(super) struct Speaker<'a> {
+    pub(super) subject: &'a Subject,
+    pub(super) session: &'a Session,
+    pub(super) now: &'a Moment,
+    pub(super) dice: Dice,
+}
+
+impl<'a> Speaker<'a> {
+    pub(super) fn reply(mut self, manner: Manner) -> Move {
+        match (&self.now.wait, &self.now.turn.tool, manner) {
+            (Some(wait), Some(call), _) => {
+                Tools { subject: self.subject, dice: self.dice }.answer(call, wait, manner).into()
+            }
+            (_, _, Manner::Silent) if self.dice.one_in(12) => Input::Hangup.into(),
+            (_, _, Manner::Silent) => Input::NoInput.into(),
+            (Some(Wait::Secure(field)), ..) => self.secure_answer(field, manner).into(),
+            (_, _, Manner::Babbling) => self.babble().into(),
+            (Some(Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval), ..) => self.decision(manner).into(),
+            _ => self.answer(manner).unwrap_or_else(|| self.message(manner).into()),
+        }
+    }
+
+    /// None if no field is asked, or no reply to it was found.
+    fn answer(&mut self, manner: Manner) -> Option<Move> {
+        let gathering = self.now.gathering.as_ref()?;
+        let asked = &gathering.asked()?.field;
+        let in_manner = match manner {
+            Manner::AllAtOnce => self.all_at_once(gathering),
+            Manner::Mistyping => self.mistype(asked).map(Move::from),
+            Manner::Correcting => self.correct(gathering).map(Move::from),
+            _ => None,
+        };
+        in_manner.or_else(|| {
+            let medium = self.medium();
+            let sample = self.sample(asked, medium).or_else(|| self.sample(asked, Medium::Typed))?;
+            Some(Move { gives: vec![(asked.clone(), sample.value)], ..self.terminated(sample.reply).into() })
+        })
+    }
+
+    /// As often as not, a value that some condition tests the field for.
+    fn sample(&mut self, field: &Field, medium: Medium) -> Option<Sample> {
+        let sampler = Sampler { field, medium, locale: &self.now.locale };
+        let tested = self.dice.pick(self.subject.constants_for(field.name())).filter(|_| self.dice.one_in(2));
+        let aimed = tested.and_then(|value| sampler.sample(value));
+        // A secret has to be one of a kind to be noticed where it should not be.
+        let seed =
+            if field.is_sensitive() || self.dice.one_in(2) { self.dice.seed() } else { self.dice.within(0..=7).into() };
+        let terminator = self.terminator();
+        let is_cut_short = |sample: &Sample| match &sample.reply {
+            Input::Dtmf(keys) => !terminator.is_empty() && keys.contains(terminator),
+            _ => false,
+        };
+        aimed.into_iter().chain(sampler.valid(seed)).find(|sample| !is_cut_short(sample))
+    }
+
+    fn words_for(&mut self, field: &Field) -> Option<(String, Json)> {
+        let sample = self.sample(field, Medium::Typed)?;
+        Some((text_of(&sample.reply)?.to_owned(), sample.value))
+    }
+
+    /// Such as "my pickup day is 2026-06-04".
+    fn statement(&mut self, field: &Field) -> Option<String> {
+        let (words, _) = self.words_for(field)?;
+        let label = field.name().replace('_', " ");
+        let is_count = matches!(field.kind(), FieldType::Integer | FieldType::Number);
+        Some(if is_count && self.dice.one_in(2) {
+            format!("{words} {label}")
+        } else {
+            format!("my {label} is {words}")
+        })
+    }
+
+    fn all_at_once(&mut self, gathering: &Gathering) -> Option<Move> {
+        let missing: Vec<_> = gathering.slots.iter().filter(|slot| slot.is_asked_for()).collect();
+        let form = self.now.turn.form.as_ref().filter(|form| missing.len() > 1 && form.fields.len() == missing.len());
+        if let Some(form) = form.filter(|_| self.dice.one_in(2)) {
+            return self.fill_in(form, &missing);
+        }
+        let open = gathering.slots.iter().filter(|slot| !slot.is_filled).map(|slot| &slot.field);
+        let mut statements: Vec<_> = open.take(MOST_AT_ONCE).filter_map(|field| self.statement(field)).collect();
+        statements.extend(self.volunteered());
+        (!statements.is_empty()).then(|| Input::Text(statements.join(", ")).into())
+    }
+
+    fn fill_in(&mut self, form: &Form, missing: &[&Slot]) -> Option<Move> {
+        let (mut entries, mut gives) = (Vec::new(), Vec::new());
+        for (entry, slot) in form.fields.iter().zip(missing).take(MOST_AT_ONCE) {
+            let (words, value) = self.words_for(&slot.field)?;
+            entries.push(format!("{}: {words}", entry.label));
+            gives.push((slot.field.clone(), value));
+        }
+        Some(Move { gives, ..Input::Text(entries.join(", ")).into() })
+    }
+
+    /// Values for fields of other steps, which may infer them later.
+    fn volunteered(&mut self) -> Vec<String> {
+        let here = self.now.gathering.as_ref();
+        let is_elsewhere = |field: &&Field| here.is_none_or(|here| here.slot(field.name()).is_none());
+        let inferring = self.subject.fields.values().filter_map(|fields| fields.iter().find(|field| field.infers()));
+        let later: Vec<_> =
+            inferring.filter(is_elsewhere).filter(|_| !self.dice.one_in(3)).take(MOST_AT_ONCE).collect();
+        later.into_iter().filter_map(|field| self.statement(field)).collect()
+    }
+
+    fn mistype(&mut self, field: &Field) -> Option<Input> {
+        let sampler = Sampler { field, medium: self.medium(), locale: &self.now.locale };
+        let mut slips: Vec<_> = sampler.invalid(self.dice.seed()).collect();
+        // One letter short of a table's entry may be close enough to be asked about.
+        slips.extend(field.table().next().and_then(|entry| entry.get(1..)).map(Input::text));
+        slips.push(samples::unreadable());
+        let slip = self.dice.pick(&slips)?.clone();
+        Some(self.terminated(slip))
+    }
+
+    fn correct(&mut self, gathering: &Gathering) -> Option<Input> {
+        let filled: Vec<_> = gathering.slots.iter().filter(|slot| slot.is_filled).collect();
+        let field = &self.dice.pick(&filled)?.field;
+        let opening = self.dice.pick(&["actually", "sorry,", "no,", "make that"])?;
+        let change = if self.dice.one_in(2) { self.words_for(field)?.0 } else { self.statement(field)? };
+        Some(Input::Text(format!("{opening} {change}")))
+    }
+
+    fn decision(&mut self, manner: Manner) -> Input {
+        match (manner, self.medium()) {
+            (Manner::Mistyping, _) => samples::unreadable(),
+            (Manner::Correcting, Medium::Typed) => Input::text("no"),
+            (Manner::Correcting, Medium::Keyed) => Input::Dtmf("2".to_owned()),
+            (_, Medium::Typed) => Input::text("yes"),
+            (_, Medium::Keyed) => Input::Dtmf("1".to_owned()),
+        }
+    }
+
+    fn secure_answer(&mut self, field: &SecureField, manner: Manner) -> Input {
+        let (seed, locale) = (self.dice.seed(), &self.now.locale);
+        let answer = match manner {
+            Manner::Mistyping => samples::invalid_secure(field, seed, locale),
+            Manner::Correcting => field.cancel_answer().map(str::to_owned),
+            Manner::Babbling => self.dice.pick(&BABBLE).map(|&words| words.to_owned()),
+            _ => None,
+        };
+        answer.or_else(|| samples::valid_secure(field, seed, locale)).map_or(Input::NoInput, Input::Secure)
+    }
+
+    /// A button, or words that the step or one of the agent's intents listens for.
+    fn message(&mut self, manner: Manner) -> Input {
+        let Openings { presses, expected, intents, .. } = Openings::of(self.session);
+        let mut choices: Vec<_> = presses.into_iter().map(Input::Action).collect();
+        let expected = expected.iter().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        for text in expected {
+            choices.extend(samples::text_from(&text, &mut self.dice).filter(|made| *made != text).map(Input::Text));
+            choices.push(Input::Text(text));
+        }
+        if choices.is_empty() || self.dice.one_in(4) {
+            choices.extend(intents.into_iter().map(Input::Text));
+            choices.extend(self.unasked_value().map(Input::Text));
+            choices.push(Input::text("hello"));
+        }
+        match (self.dice.pick(&choices), manner) {
+            (Some(Input::Text(text)), Manner::AllAtOnce) => {
+                Input::Text([vec![text.clone()], self.volunteered()].concat().join(", "))
+            }
+            (Some(choice), Manner::Cooperative | Manner::AllAtOnce | Manner::Correcting) => choice.clone(),
+            _ => samples::unreadable(),
+        }
+    }
+
+    /// For a field that listens without being asked.
+    fn unasked_value(&mut self) -> Option<String> {
+        let open: Vec<_> = self.now.gathering.as_ref()?.slots.iter().filter(|slot| !slot.is_filled).collect();
+        let slot = self.dice.pick(&open)?;
+        self.statement(&slot.field)
+    }
+
+    fn babble(&mut self) -> Input {
+        let Openings { presses, digressions, intents, .. } = Openings::of(self.session);
+        let choices: Vec<Input> = match self.dice.within(0..=5) {
+            0 | 1 => digressions.into_iter().chain(intents).map(Input::Text).collect(),
+            2 => presses.into_iter().map(Input::Action).collect(),
+            3 => STRAY_KEYS.map(|keys| Input::Dtmf(keys.to_owned())).into(),
+            _ => Vec::new(),
+        };
+        let words = self.dice.pick(&BABBLE).copied().unwrap_or_default();
+        self.dice.pick(&choices).cloned().unwrap_or_else(|| Input::text(words))
+    }
+
+    fn medium(&mut self) -> Medium {
+        if self.now.turn.listen.is_some() && self.dice.one_in(2) { Medium::Keyed } else { Medium::Typed }
+    }
+
+    fn terminator(&self) -> &'a str {
+        self.now.turn.listen.as_ref().map_or("", |listen| listen.dtmf.terminator)
+    }
+
+    fn terminated(&mut self, reply: Input) -> Input {
+        match reply {
+            Input::Dtmf(keys) if self.dice.one_in(2) => Input::Dtmf(keys + self.terminator()),
+            other => other,
+        }
+    }
+}
