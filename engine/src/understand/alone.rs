@@ -1,5 +1,6 @@
 //! Reads a value that is known to be for one field: from a form, a pattern's capture or a model.
 
+use super::english::clause;
 use super::profile::{Kind, Profile};
 use super::reading::Reading;
 use super::{Caller, Evidence, FieldSpec, Finding, Shape, Situation, Standing, Utterance, Verdict};
@@ -16,7 +17,7 @@ impl Profile {
         if self.kind == Kind::FreeText
             && self.spec.shape == Shape::List
             && reply.has_words()
-            && !super::english::clause::is_none(&reply)
+            && !clause::is_none(&reply)
         {
             return whole(self.text_list(text));
         }

@@ -2,15 +2,12 @@
 
 use super::calendar::Base;
 use super::candidate::{Candidate, Claim, Meaning};
+use super::cued::give_cued;
 use super::english::clause::{self, Link};
-use super::english::cues::{self, Counted, Movement, Role};
+use super::english::cues::{self, Role};
 use super::profile::{Kind, Profile};
 use super::reading::{Reading, only};
-use super::utterance::back;
 use super::{Evidence, FieldType, Standing};
-
-/// How many words before a value a cue may stand.
-const CUE_REACH: usize = 3;
 
 /// `is_correcting`: the reply sets out to change an earlier answer.
 pub(super) fn assign(reading: &Reading, candidates: &mut [Candidate], is_correcting: bool) {
@@ -21,96 +18,6 @@ pub(super) fn assign(reading: &Reading, candidates: &mut [Candidate], is_correct
     give_to_asked(reading, candidates);
     give_evident(reading, candidates, is_correcting);
     join_days_and_times(reading, candidates);
-}
-
-fn give_cued(reading: &Reading, candidates: &mut [Candidate]) {
-    // Words before an earlier day are about that day.
-    let (mut last_day_end, mut last_end) = (0, 0);
-    let has_clear_time =
-        candidates.iter().any(|candidate| matches!(candidate.meaning, Meaning::Time { is_bare: false, .. }));
-    for candidate in candidates {
-        // In "for 2 at 7pm" the 2 is no time.
-        if has_clear_time
-            && matches!(candidate.meaning, Meaning::Time { .. })
-            && cues::is_head_count(reading.reply, &candidate.span)
-            && let Some(amount) = candidate.other_meanings.pop()
-        {
-            candidate.meaning = amount;
-        }
-        let is_day = matches!(candidate.meaning, Meaning::Day(_));
-        let lead_start = candidate.clause.start.max(if is_day { last_day_end } else { last_end });
-        if reading.takers(candidate).next().is_some() {
-            candidate.claim = cued_claim(reading, candidate, lead_start, last_end);
-        }
-        last_end = candidate.span.end + usize::from(matches!(candidate.meaning, Meaning::Amount(_, Some(_))));
-        if is_day {
-            last_day_end = last_end;
-        }
-    }
-}
-
-fn cued_claim(reading: &Reading, candidate: &Candidate, lead_start: usize, last_end: usize) -> Claim {
-    let (reply, span) = (reading.reply, &candidate.span);
-    let taker = |test: &dyn Fn(&Profile) -> bool| {
-        only(reading.takers(candidate).filter(|(_, field)| test(field))).map(|(index, _)| index)
-    };
-    let cued = |field| Claim::Taken(field, Evidence::Cued);
-    let role = cues::role_before(reply, span.start, candidate.clause.start);
-    let by_role = |role| {
-        taker(&|field| field.firm_role() == Some(role))
-            .or_else(|| taker(&|field| field.traits.role == Some(role) && field.kind != Kind::Number))
-    };
-    if let Some(field) = role.and_then(by_role) {
-        return cued(field);
-    }
-    if candidate.meaning.is_calendar() {
-        let movement = cues::movement_before(reply, lead_start..span.start)
-            .or_else(|| cues::movement_after(reply, span.end..candidate.clause.end));
-        if let Some(field) =
-            movement.and_then(|movement| taker(&|field| field.firm_role() == Some(field.role_of(movement))))
-        {
-            return cued(field);
-        }
-        // The day of a return is no answer to "When do you leave?".
-        let is_other_end = |field: &Profile| match movement {
-            Some(movement @ (Movement::Start | Movement::End)) => {
-                field.traits.movement.is_some() && field.firm_role() != Some(field.role_of(movement))
-            }
-            _ => false,
-        };
-        if reading.takers(candidate).all(|(_, field)| is_other_end(field)) {
-            return Claim::Dropped;
-        }
-    }
-    let by_word = |at: usize| taker(&|field| field.has_cue(reply.word(at)));
-    let by_count = |counted: Counted| taker(&|field| field.traits.counts.contains(&counted));
-    let amount = candidate.meanings().find_map(|meaning| match meaning {
-        Meaning::Amount(_, counted) => Some(*counted),
-        _ => None,
-    });
-    let after = Some(reply.skip(span.end, "-")).filter(|&at| reply.is_letters(at));
-    if let Some(field) = after.and_then(by_word).or_else(|| by_count(amount??)) {
-        return cued(field);
-    }
-    let lead_start = candidate.clause.start.max(last_end);
-    if amount == Some(None) {
-        let counts_things = reading
-            .takers(candidate)
-            .all(|(_, field)| !field.traits.counts.is_empty() || field.spec.kind == FieldType::Currency);
-        let is_money = matches!(candidate.meaning, Meaning::Amount(amount, _) if amount.is_money);
-        if counts_things && !is_money && cues::is_part_of_name(reply, span) {
-            return Claim::Dropped;
-        }
-        if cues::follows_for(reply, span.start) && !is_money {
-            let counted = cues::counted_before(reply, span, lead_start).filter(|_| !candidate.meaning.is_calendar());
-            let by_name =
-                || taker(&|field| field.traits.counts.is_empty() && field.has_cue(reply.word(back(span.start, 2))));
-            return counted.and_then(by_count).or_else(by_name).map_or(Claim::Free, cued);
-        }
-    }
-    let before = (lead_start..span.start).rev().filter(|&at| reply.is_word(at)).take(CUE_REACH).find_map(by_word);
-    let counted_before = || by_count(cues::counted_before(reply, span, lead_start).filter(|_| amount == Some(None))?);
-    before.or_else(counted_before).map_or(Claim::Free, cued)
 }
 
 /// Applies what stands between a candidate and the last one of its kind: a repair, "or", "to".
@@ -165,10 +72,6 @@ fn two_ends(reading: &Reading, first: &Candidate, second: &Candidate) -> Option<
     }
 }
 
-fn is_money(meaning: &Meaning) -> bool {
-    matches!(meaning, Meaning::Amount(amount, _) if amount.is_money)
-}
-
 fn give_to_asked(reading: &Reading, candidates: &mut [Candidate]) {
     let Some((index, field)) = reading.asked() else { return };
     let is_usable = |candidate: &Candidate| !candidate.is_negated && candidate.claim != Claim::Dropped;
@@ -182,10 +85,10 @@ fn give_to_asked(reading: &Reading, candidates: &mut [Candidate]) {
     for candidate in candidates.iter_mut().filter(|candidate| candidate.claim == Claim::Free) {
         let Some(meaning) = field.meaning_in(index, candidate) else { continue };
         // With no other field for it, a second day, option or amount of money makes the first one doubtful.
-        let is_plain_number = matches!(meaning, Meaning::Amount(..)) && !(is_currency && is_money(meaning));
+        let is_plain_number = matches!(meaning, Meaning::Amount(..)) && !(is_currency && meaning.is_money());
         let counts_the_same = matches!(meaning, Meaning::Amount(_, Some(_))) && !field.traits.counts.is_empty();
         let is_rival = (!is_plain_number || counts_the_same) && only(reading.takers(candidate)).is_some();
-        if (!has_value || takes_several || is_rival) && !(money_has_a_field && is_money(meaning)) {
+        if (!has_value || takes_several || is_rival) && !(money_has_a_field && meaning.is_money()) {
             candidate.claim = Claim::Taken(index, Evidence::Asked);
         }
     }
@@ -207,7 +110,7 @@ fn give_evident(reading: &Reading, candidates: &mut [Candidate], is_correcting: 
     for candidate in candidates.iter_mut().filter(|candidate| candidate.claim == Claim::Free) {
         let is_only_digits =
             candidate.span.clone().all(|at| !reading.reply.is_letters(at) || reading.reply.class(at).is_number());
-        if guards_digits && is_only_digits && !candidate.meaning.is_calendar() && !is_money(&candidate.meaning) {
+        if guards_digits && is_only_digits && !candidate.meaning.is_calendar() && !candidate.meaning.is_money() {
             continue;
         }
         let able = |standing: Standing| {

@@ -66,6 +66,10 @@ pub(super) enum Claim {
 }
 
 impl Meaning {
+    pub(super) fn is_money(&self) -> bool {
+        matches!(self, Self::Amount(amount, _) if amount.is_money)
+    }
+
     pub(super) fn is_calendar(&self) -> bool {
         matches!(self, Self::Day(_) | Self::Time { .. } | Self::FromNow(_) | Self::Stamp(..))
     }

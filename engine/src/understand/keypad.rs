@@ -1,5 +1,6 @@
 //! Reads the keys of a phone as a field's type.
 
+use super::english::clock::on_24_hour_clock;
 use super::english::option_words::Position;
 use super::profile::{Kind, Profile};
 use super::{Caller, FieldType, Shape, Verdict, options};
@@ -93,5 +94,5 @@ fn date(keys: &str) -> Option<String> {
 
 /// `HHMM` on the 24-hour clock, written so that 10:30 is not ambiguous.
 fn clock(keys: &str) -> Option<String> {
-    (keys.len() == 4).then(|| super::english::clock::on_24_hour_clock(keys))
+    (keys.len() == 4).then(|| on_24_hour_clock(keys))
 }

@@ -1,25 +1,28 @@
 //! From a user's words to typed values.
 //!
 //! An [`Utterance`] is a reply cut into tokens. A [`Reader`] reads it for the fields of one GATHER: `scan` finds
-//! candidates, `assign` gives each to at most one field, `free_text` shares out the words that have no type, and
-//! `settle` makes stored values. `passes` runs them in that order. Every English word is in `english`.
+//! candidates, `assign` gives each to at most one field, `cued_text` and `asked_text` share out the words that have
+//! no type, and `settle` makes stored values. `passes` runs them in that order. Every English word is in `english`.
 
 mod alone;
+mod asked_text;
 mod assign;
 mod calendar;
 mod candidate;
 mod code;
 mod contact;
+mod cued;
+mod cued_text;
 mod english;
 mod field;
 mod finding;
 mod form;
-mod free_text;
 mod intents;
 mod keypad;
 mod options;
 mod passes;
 mod profile;
+mod quantities;
 mod reader;
 mod reading;
 mod scan;

@@ -1,16 +1,16 @@
 //! The passes that read one reply, in order.
 
+use super::asked_text::AskedText;
 use super::assign::assign;
 use super::candidate::{Amount, Candidate, Claim, Meaning};
+use super::cued_text::{self, CuedText};
 use super::english::cues::{self, Counted};
 use super::english::{aside, clause, cleaning, option_words, yes_no};
-use super::free_text::{self, AskedText, CuedText};
 use super::profile::{Kind, Profile};
 use super::reading::{Reading, only};
 use super::settle::Settling;
 use super::utterance::Span;
 use super::{Evidence, FieldType, Finding, Shape, Standing, Verdict, options, scan};
-use crate::value::Value;
 
 impl Reading<'_> {
     /// At most one finding a field, in field order.
@@ -21,7 +21,7 @@ impl Reading<'_> {
         let is_correcting = self.is_correcting();
         let mut candidates = scan::candidates(self);
         assign(self, &mut candidates, is_correcting);
-        let texts = free_text::cued(self, &candidates);
+        let texts = cued_text::find(self, &candidates);
         let corrects = texts
             .iter()
             .map(|text| text.field)
@@ -48,7 +48,7 @@ impl Reading<'_> {
             };
             findings.extend(finding);
         }
-        self.add_last_resort(&mut findings, corrects);
+        findings.extend(self.last_resort(&findings, corrects));
         self.add_only_number(&candidates, &mut findings);
         findings.sort_by_key(|finding| finding.field);
         findings
@@ -136,45 +136,33 @@ impl Reading<'_> {
     }
 
     /// What the asked field makes of the reply as a whole, when no candidate reached it.
-    fn add_last_resort(&self, findings: &mut Vec<Finding>, corrects: bool) {
-        let Some((index, field)) = self.asked() else { return };
-        if findings.iter().any(|finding| finding.field == index) {
-            return;
-        }
+    fn last_resort(&self, findings: &[Finding], corrects: bool) -> Option<Finding> {
+        let (index, field) =
+            self.asked().filter(|&(index, _)| findings.iter().all(|finding| finding.field != index))?;
         let is_unanswered = !findings.iter().any(|finding| matches!(finding.verdict, Verdict::Valid { .. }));
         let takes_text = !corrects && !self.situation.digressing;
-        let (reply, all) = (self.reply, self.reply.all());
-        let cleaned = || cleaning::clean(reply, reply.all(), &field.traits);
-        let found = |words, evidence, verdict| Some(self.finding(index, words, evidence, verdict));
-        let finding = match (field.kind, field.spec.shape) {
-            (Kind::Nothing, _) | (_, Shape::Range) => None,
-            (_, Shape::List) if clause::is_none(reply) => {
-                found(all, Evidence::Asked, field.validate(Vec::<Value>::new().into_iter().collect()))
+        let reply = self.reply;
+        let cleaned = cleaning::clean(reply, reply.all(), &field.traits);
+        let is_text = || takes_text && !cleaned.is_empty() && !aside::is_aside(reply, &cleaned, &field.traits);
+        let (text, whole) = (reply.slice(cleaned.clone()), reply.text().trim());
+        let (evidence, verdict) = match (field.kind, field.spec.shape) {
+            (Kind::Nothing, _) => return None,
+            (_, Shape::List) if clause::is_none(reply) => (Evidence::Asked, field.text_list("")),
+            (Kind::FreeText | Kind::WholeText, Shape::List) if is_text() => (Evidence::FreeText, field.text_list(text)),
+            (_, Shape::List | Shape::Range) => return None,
+            (Kind::WholeText, _) if takes_text => {
+                return Some(self.finding(index, reply.all(), Evidence::FreeText, field.validate(whole.into())));
             }
-            (Kind::FreeText | Kind::WholeText, Shape::List) if takes_text => {
-                let is_answer = !aside::is_aside(reply, &cleaned(), &field.traits);
-                found(cleaned(), Evidence::FreeText, field.text_list(reply.slice(cleaned()))).filter(|_| is_answer)
+            _ if !is_unanswered => return None,
+            (Kind::FreeText, _) if takes_text => (Evidence::Asked, field.rejects("an aside, not an answer")),
+            (Kind::Choice, _) => (Evidence::Asked, self.unnamed_choice(field, text)?),
+            (Kind::Code, _) if field.spec.pattern.is_none() && is_text() => {
+                let text = if field.spec.kind == FieldType::Password { whole } else { text };
+                (Evidence::Asked, field.validate(text.into()))
             }
-            (_, Shape::List) => None,
-            (Kind::WholeText, _) if takes_text => Some(Finding {
-                words: 0..reply.text().len(),
-                ..self.finding(index, all, Evidence::FreeText, field.validate(reply.text().trim().into()))
-            }),
-            (Kind::FreeText, _) if takes_text && is_unanswered => {
-                found(all, Evidence::Asked, field.rejects("an aside, not an answer"))
-            }
-            (Kind::Choice, _) if is_unanswered => {
-                self.unnamed_choice(field, cleaned()).and_then(|verdict| found(cleaned(), Evidence::Asked, verdict))
-            }
-            (Kind::Code, _) if field.spec.pattern.is_none() && is_unanswered && takes_text => {
-                let text =
-                    if field.spec.kind == FieldType::Password { reply.text().trim() } else { reply.slice(cleaned()) };
-                let is_answer = !text.is_empty() && !aside::is_aside(reply, &cleaned(), &field.traits);
-                found(cleaned(), Evidence::Asked, field.validate(text.into())).filter(|_| is_answer)
-            }
-            _ => None,
+            _ => return None,
         };
-        findings.extend(finding);
+        Some(self.finding(index, cleaned, evidence, verdict))
     }
 
     /// "None" is 0, and "just me" is one person.
@@ -190,10 +178,10 @@ impl Reading<'_> {
     }
 
     /// An option by its position, or a table entry that the text is close to.
-    fn unnamed_choice(&self, field: &Profile, cleaned: Span) -> Option<Verdict> {
+    fn unnamed_choice(&self, field: &Profile, cleaned: &str) -> Option<Verdict> {
         let spec = &field.spec;
         if let Some(table) = spec.table.as_deref().filter(|_| spec.options.is_empty()) {
-            let near = (!spec.sensitive).then(|| options::nearest(table, self.reply.slice(cleaned))).flatten();
+            let near = (!spec.sensitive).then(|| options::nearest(table, cleaned)).flatten();
             return Some(
                 near.map_or_else(|| field.rejects("it is not in the table"), |entry| Verdict::Near(entry.into())),
             );

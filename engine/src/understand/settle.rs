@@ -1,5 +1,6 @@
 //! Turns the candidates that a field was given into its stored value, or a reason to ask again.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use chrono::{NaiveDate, TimeDelta, Timelike};
@@ -81,7 +82,10 @@ impl Settling<'_> {
         let value = self.value(first)?;
         for &other in kept.iter().skip(1) {
             // "2 adults and 2 children" are not 2 people.
-            let counts_differ = matches!((self.meaning(first), self.meaning(other)), (Meaning::Amount(_, Some(a)), Meaning::Amount(_, Some(b))) if a != b);
+            let counts_differ = match (self.meaning(first), self.meaning(other)) {
+                (Meaning::Amount(_, Some(a)), Meaning::Amount(_, Some(b))) => a != b,
+                _ => false,
+            };
             if counts_differ || self.value(other).ok().as_ref() != Some(&value) {
                 return self.refuse(AMBIGUOUS);
             }
@@ -126,7 +130,7 @@ impl Settling<'_> {
             Meaning::Day(day) | Meaning::Stamp(day, _) => self.date(*day).map(|date| iso(date).into()),
             Meaning::Time { .. } if self.field.kind == Kind::Day => self.refuse("a time with no day"),
             Meaning::Time { clock, .. } => self.time_of_day(*clock),
-            Meaning::FromNow(seconds) => self.from_now(*seconds),
+            Meaning::FromNow(seconds) => self.after_now(*seconds),
             Meaning::Email(text) | Meaning::Phone { number: Some(text), .. } => Ok(text.as_str().into()),
             Meaning::Phone { number: None, .. } => self.refuse("not a possible phone number"),
             Meaning::Choice { index, .. } => options::stored(&self.field.spec, *index)
@@ -186,7 +190,7 @@ impl Settling<'_> {
         Ok(format!("{}T{hour:02}:{minute:02}:{second:02}", iso(date)).into())
     }
 
-    fn from_now(&self, seconds: i64) -> Settled {
+    fn after_now(&self, seconds: i64) -> Settled {
         let now = self.reading.caller.now.0.naive_local();
         let Some(then) = TimeDelta::try_seconds(seconds).and_then(|delta| now.checked_add_signed(delta)) else {
             return self.refuse("no such time");
@@ -243,7 +247,7 @@ impl Settling<'_> {
             return self.refuse("a part of the list is no value");
         }
         let kept: Vec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         let values = self.items(&kept)?.into_iter().map(|(_, value)| value);
         let values: Vec<_> = values.filter(|value| seen.insert(format!("{value:?}"))).collect();
         if values.is_empty() { self.refuse("it was ruled out") } else { Ok(values.into_iter().collect()) }

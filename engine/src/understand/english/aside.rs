@@ -9,65 +9,16 @@ use crate::understand::utterance::Span;
 const GREETINGS: &[&str] =
     &["hi there", "hey there", "hello there", "hi", "hey", "hello", "good morning", "good afternoon", "good evening"];
 
+#[rustfmt::skip]
 const NON_ANSWERS: &[&str] = &[
-    "thanks a lot",
-    "thanks",
-    "thank you very much",
-    "thank you so much",
-    "thank you",
-    "help me",
-    "help",
-    "what",
-    "pardon me",
-    "pardon",
-    "sorry",
-    "huh",
-    "excuse me",
-    "no idea",
-    "i have no idea",
-    "not sure",
-    "i'm not sure",
-    "im not sure",
-    "i am not sure",
-    "i don't know",
-    "i dont know",
-    "i do not know",
-    "don't know",
-    "dunno",
-    "i don't understand",
-    "i don't remember",
-    "i can't remember",
-    "hang on a second",
-    "hang on a minute",
-    "hang on",
-    "hold on a second",
-    "hold on a minute",
-    "hold on",
-    "wait a second",
-    "wait a minute",
-    "wait",
-    "one moment",
-    "one second",
-    "one sec",
-    "just a moment",
-    "just a second",
-    "just a sec",
-    "just a minute",
-    "let me think",
-    "let me check",
-    "let me see",
-    "say that again",
-    "come again",
-    "repeat that",
-    "i'd rather not say",
-    "rather not say",
-    "prefer not to say",
-    "i prefer not to say",
-    "none of your business",
-    "never mind",
-    "um",
-    "uh",
-    "hmm",
+    "thanks a lot", "thanks", "thank you very much", "thank you so much", "thank you", "help me", "help", "what",
+    "pardon me", "pardon", "sorry", "huh", "excuse me", "no idea", "i have no idea", "not sure", "i'm not sure",
+    "im not sure", "i am not sure", "i don't know", "i dont know", "i do not know", "don't know", "dunno",
+    "i don't understand", "i don't remember", "i can't remember", "hang on a second", "hang on a minute", "hang on",
+    "hold on a second", "hold on a minute", "hold on", "wait a second", "wait a minute", "wait", "one moment",
+    "one second", "one sec", "just a moment", "just a second", "just a sec", "just a minute", "let me think",
+    "let me check", "let me see", "say that again", "come again", "repeat that", "i'd rather not say", "rather not say",
+    "prefer not to say", "i prefer not to say", "none of your business", "never mind", "um", "uh", "hmm",
 ];
 
 word_list! { is_request_word: "want" "wanna" "need" "would" "i'd" "looking" "trying" }
@@ -77,12 +28,20 @@ word_list! {
     pub(super) is_command:
     "make" "send" "cancel" "find" "search" "look" "show" "tell" "give" "get" "try" "check" "change" "reserve" "buy"
     "transfer" "pay" "play" "put" "set" "add" "schedule" "call" "name" "use" "go" "take" "let" "see" "watch" "keep"
+    "book" "ask" "leaving" "departing" "visiting"
+}
+
+word_list! {
+    /// Commands that seldom start a name, even before a capital.
+    is_plain_command:
+    "try" "play" "find" "search" "check" "book" "ask" "pay" "send" "watch" "use" "leaving" "departing" "visiting"
 }
 
 word_list! { is_vague:
     "something" "anything" "nothing" "somewhere" "anywhere" "nowhere" "someone" "anyone" "nobody" "whatever" "wherever"
     "else" "none" "bye" "goodbye" "nope" "nah" "correct" "right" "wrong" "fine" "later" "lot" "help" "one" "other"
-    "ready" "done" "busy" "confused" "lost" "interested" "hungry" "unsure" "different" "more" "options" "anyway" "nevermind" "wait" "oops" "wow" "exactly" "confirmed" "absolutely" "definitely"
+    "ready" "done" "busy" "confused" "lost" "interested" "hungry" "unsure" "different" "more" "options" "anyway"
+    "nevermind" "wait" "oops" "wow" "exactly" "confirmed" "absolutely" "definitely"
 }
 
 fn is_only(reply: &Utterance, clause: &Span, phrases: &[&str]) -> bool {
@@ -121,7 +80,8 @@ pub(super) fn is_talk(reply: &Utterance, clause: &Span) -> bool {
 /// "You Are My Sunshine".
 pub(super) fn is_in_title_case(reply: &Utterance, clause: &Span) -> bool {
     let words = clause.clone().filter(|&at| reply.is_letters(at));
-    words.clone().count() > 2
+    !is_plain_command(reply.word(clause.start))
+        && words.clone().count() > 2
         && words.clone().all(|at| reply.is_capitalised(at))
         && reply.slice(clause.clone()).contains(char::is_lowercase)
 }
@@ -158,7 +118,7 @@ pub(super) fn is_sentence(reply: &Utterance, clause: &Span) -> bool {
             || matches!(word, "me" | "my");
         is_marker && !is_in_name && !is_lower_case_name
     };
-    let is_command = (is_command(reply.word(start)) || reply.is(start, "book")) && clause.end > start + 1;
+    let is_command = is_command(reply.word(start)) && clause.end > start + 1;
     let is_in_capitals = clause.clone().all(|at| reply.is_capitalised(at) || !reply.is_letters(at));
     let is_small_talk = |word: &str| {
         let is_praise = (yes_no::praises(word) && word != "nice") || yes_no::is_appraisal(word);
@@ -177,6 +137,6 @@ pub(super) fn is_sentence(reply: &Utterance, clause: &Span) -> bool {
         && !reply.is_capitalised(start);
     is_predicate
         || clause.clone().any(is_grammar)
-        || (is_command && !is_in_capitals)
+        || (is_command && (!is_in_capitals || is_plain_command(reply.word(start))))
         || (reply.words(clause.clone()).all(is_small_talk) && !is_initials)
 }

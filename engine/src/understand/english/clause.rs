@@ -191,11 +191,6 @@ pub(crate) fn is_courtesy(reply: &Utterance, span: Span) -> bool {
         .all(|word| lexicon::is_filler(word) || matches!(word, "thank" | "you" | "and" | "sorry" | "actually"))
 }
 
-/// Whether the word is a function word or filler, and so says nothing alone.
-pub(crate) fn is_slight(word: &str) -> bool {
-    lexicon::is_function_word(word)
-}
-
 /// Whether a negation stands a few words before this token, in its clause.
 pub(crate) fn is_negated(reply: &Utterance, at: usize) -> bool {
     const REACH: usize = 6;

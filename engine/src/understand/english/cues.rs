@@ -88,7 +88,8 @@ impl Counted {
 
 /// What the words after a number say it counts: "3 nights", "two more bus tickets", "four of us".
 pub(crate) fn counted_after(reply: &Utterance, end: usize) -> Option<Counted> {
-    if reply.phrase(end, "of us").is_some() {
+    let is_in_party = reply.is(end, "in") && matches!(reply.word(end + 2), "party" | "group");
+    if is_in_party || reply.phrase(end, "of us").is_some() {
         return Some(Counted::People);
     }
     let start = reply.skip(end, "-");
@@ -193,7 +194,7 @@ pub(super) fn movement_at(reply: &Utterance, at: usize) -> Option<Movement> {
             Movement::Start
         }
         "drop" | "dropp" if has_particle("off") => Movement::End,
-        "back" if !matches!(reply.word_before(at), "it" | "that" | "push" | "move") => Movement::End,
+        "back" if !reply.holds(at.saturating_sub(2)..at, &["push", "move", "put", "set"]) => Movement::End,
         "return" | "checkout" | "dropoff" | "end" | "ending" | "finish" | "inbound" | "until" | "till" | "til"
         | "untill" => Movement::End,
         "leav" | "depart" | "departur" => Movement::Leave,

@@ -196,7 +196,9 @@ fn day_alone(reply: &Utterance, at: usize) -> Parsed<Base> {
     (stands_as_day && !is_owned && (!describes_noun || is_plainly_a_day)).then_some((Base::DayOfMonth(day), end))
 }
 
-word_list! { names_a_rank: "floor" "street" "st" "avenue" "ave" "road" "row" "level" "one" "try" "attempt" "page" "line" "day" "night" }
+word_list! { names_a_rank:
+    "floor" "street" "st" "avenue" "ave" "road" "row" "level" "one" "try" "attempt" "page" "line" "day" "night"
+}
 
 /// The year after a day and month, if there is one.
 fn year(reply: &Utterance, at: usize) -> (Year, usize) {

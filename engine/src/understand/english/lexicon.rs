@@ -134,11 +134,10 @@ fn calendar_word(word: &str) -> Option<Class> {
 }
 
 word_list! { is_opener:
-    "a" "an" "the" "this" "next" "last" "coming" "upcoming" "following" "previous" "in" "within" "after" "day"
-    "today" "today's" "tonight" "tonite" "tomorrow" "tomorrow's" "tomorow" "tommorow" "tommorrow" "tmrw" "tmr" "yesterday"
-    "morning" "afternoon" "evening" "night" "noon" "midday" "midnight" "mid" "half" "quarter"
-    "minus" "negative" "point" "dozen" "oh" "double" "triple"
-    "christmas" "xmas" "new" "halloween" "valentine's" "valentines" "boxing" "saint" "st"
+    "a" "an" "the" "this" "next" "last" "coming" "upcoming" "following" "previous" "in" "within" "after" "day" "today"
+    "today's" "tonight" "tonite" "tomorrow" "tomorrow's" "tomorow" "tommorow" "tommorrow" "tmrw" "tmr" "yesterday"
+    "morning" "afternoon" "evening" "night" "noon" "midday" "midnight" "mid" "half" "quarter" "minus" "negative" "point"
+    "dozen" "oh" "double" "triple" "christmas" "xmas" "new" "halloween" "valentine's" "valentines" "boxing" "saint" "st"
 }
 
 word_list! { is_negation:

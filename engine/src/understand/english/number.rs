@@ -194,7 +194,7 @@ pub(super) fn small(reply: &Utterance, at: usize) -> Parsed<u32> {
 
 /// Digits, with commas in groups of three and a decimal point.
 fn written(reply: &Utterance, at: usize) -> Parsed<f64> {
-    let mut end = at;
+    let mut end;
     let mut is_sound = true;
     if reply.is_digits(at) {
         end = spaced_thousands(reply, at);

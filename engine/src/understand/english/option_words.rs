@@ -39,7 +39,8 @@ pub(crate) enum Position {
 }
 
 word_list! { surrounds_position:
-    "the" "number" "option" "choice" "thank" "you" "i'll" "i'd" "i" "take" "like" "want" "choose" "pick" "let's" "go" "with"
+    "the" "number" "option" "choice" "thank" "you" "i'll" "i'd" "i" "take" "like" "want" "choose" "pick" "let's" "go"
+    "with"
 }
 
 /// A reply that is only a position and filler: "the second one", "option 2, please".

@@ -11,18 +11,9 @@ pub(crate) enum End {
 
 const LOW: &[&str] =
     &["at least", "over", "more than", "from", "above", "minimum of", "minimum", "after", "later than"];
+#[rustfmt::skip]
 const HIGH: &[&str] = &[
-    "at most",
-    "under",
-    "less than",
-    "fewer than",
-    "up to",
-    "below",
-    "maximum of",
-    "maximum",
-    "max",
-    "before",
-    "until",
+    "at most", "under", "less than", "fewer than", "up to", "below", "maximum of", "maximum", "max", "before", "until",
     "earlier than",
 ];
 

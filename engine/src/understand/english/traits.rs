@@ -45,7 +45,9 @@ word_list! { is_place: "city" "town" "hometown" "area" "location" "origin" "dest
 word_list! { is_name: "name" "surname" "firstname" "lastname" "fullname" "nickname" }
 word_list! { is_party: "recipient" "receiver" "payee" }
 word_list! { is_title: "title" "song" "track" "album" "artist" "author" "movie" "film" }
-word_list! { is_of_a_person: "first" "last" "full" "given" "family" "middle" "user" "customer" "caller" "guest" "patient" }
+word_list! { is_of_a_person:
+    "first" "last" "full" "given" "family" "middle" "user" "customer" "caller" "guest" "patient"
+}
 
 impl Naming {
     pub(crate) fn is_proper(self) -> bool {

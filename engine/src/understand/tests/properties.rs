@@ -132,10 +132,11 @@ fn survives(text: &str, asked: usize) {
     spoken_digits(text);
 }
 
-const PIECES: &str = "a an the my is it's I I'm no not yes or and but to from for at on in of by me one two twenty oh double \
-    hundred million half quarter point minus first 3rd 0 1 12 31 2026 007 99999999999999999999 May March Friday next last week \
-    day days ago tomorrow tonight evening pm p m noon past dollars cents $ + - / : . , ? ! ( ) ' @ # dot dash Hull The sorry \
-    change please thank you name town people T Z k é 🙂 שלום İ";
+const PIECES: &str = "\
+    a an the my is it's I I'm no not yes or and but to from for at on in of by me one two twenty oh double \
+    hundred million half quarter point minus first 3rd 0 1 12 31 2026 007 99999999999999999999 May March Friday \
+    next last week day days ago tomorrow tonight evening pm p m noon past dollars cents $ + - / : . , ? ! ( ) ' \
+    @ # dot dash Hull The sorry change please thank you name town people T Z k é 🙂 שלום İ";
 
 fn word_salad() -> impl Strategy<Value = String> {
     let piece = (select(PIECES.split_whitespace().collect::<Vec<_>>()), select(&[" ", " ", " ", ""][..]));
@@ -143,11 +144,12 @@ fn word_salad() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn a_whole_number_reads_back(number in whole_number(), carrier in carrier()) {
-        let forms = [number.to_string(), with_commas(number), in_words(number), digit_by_digit(&number.to_string())];
+        let typed = number.to_string();
+        let forms = [digit_by_digit(&typed), with_commas(number), in_words(number), typed];
         reads_back(FieldType::Integer, carrier, &forms, number);
     }
 
@@ -174,7 +176,8 @@ proptest! {
     #[test]
     fn a_date_reads_back(days in 694_000..766_000, carrier in carrier()) {
         let date = NaiveDate::from_num_days_from_ce_opt(days).unwrap();
-        let patterns = ["%F", "%-m/%-d/%Y", "%m.%d.%Y", "%m%d%Y", "%B %-d, %Y", "%-d %b %Y", "%A, %B %-d %Y", "%d-%b-%Y"];
+        let patterns =
+            ["%F", "%-m/%-d/%Y", "%m.%d.%Y", "%m%d%Y", "%B %-d, %Y", "%-d %b %Y", "%A, %B %-d %Y", "%d-%b-%Y"];
         let mut forms = patterns.map(|pattern| date.format(pattern).to_string()).to_vec();
         let spoken_year = match (date.year() as u64 / 100, date.year() as u64 % 100) {
             (_, ..10) => in_words(date.year() as u64),

@@ -40,6 +40,7 @@ fn a_place_is_found_inside_a_sentence() {
         ("We're moving to Salem, Oregon, in the spring", "Salem, Oregon"),
         ("Whitby would be fine", "Whitby"),
         ("Whitby on Friday", "Whitby"),
+        ("Try Whitby", "Whitby"),
         ("somewhere in whitby please", "whitby"),
         ("Stow on the Wold", "Stow on the Wold"),
     ]);
@@ -62,6 +63,7 @@ fn an_open_question_takes_a_sentence() {
 fn a_title_is_found_in_a_request_or_taken_whole() {
     let title = ask(field("title", FieldType::String, "What shall I play?"));
     title.reads(&[("I'd like to hear Blue Harbour", "Blue Harbour"), ("it never rains", "it never rains")]);
+    title.reads(&[("Acme Printer is stuck on Floor 2", "Acme Printer is stuck on Floor 2")]);
 }
 
 #[test]
