@@ -8,6 +8,7 @@
 
 pub mod conform;
 mod conversation;
+mod coverage;
 mod dialogue;
 mod edit;
 mod files;
@@ -20,10 +21,11 @@ mod replay;
 mod samples;
 
 pub use conversation::{Conversation, Exchange, Player};
+pub use coverage::Coverage;
 pub use dialogue::{Line, Speaker, printable};
 pub use files::{FileError, ParseError};
 pub use fixture::Fixture;
 pub use flow::{Flow, load};
 pub use mocks::Mocks;
 pub use picture::{dot, mermaid};
-pub use replay::{OnMismatch, Outcome, Verdict, replay};
+pub use replay::{OnMismatch, Outcome, Verdict, junit, replay};

@@ -6,26 +6,61 @@ use gatherflow_engine::{Graph, GraphEdge, GraphNode, NodeKind};
 
 use crate::dialogue::printable;
 
+/// How a node or an edge stands in a coverage report.
+#[derive(Clone, Copy)]
+pub(crate) enum Mark {
+    Taken,
+    Missed,
+    Unreachable,
+}
+
+impl Mark {
+    /// A colour and a width. The width tells what is missed to those who cannot tell red from green.
+    fn pen(self) -> (&'static str, u8) {
+        match self {
+            Self::Taken => ("#1a7f37", 1),
+            Self::Missed => ("#cf222e", 3),
+            Self::Unreachable => ("#8c959f", 1),
+        }
+    }
+}
+
+/// In the graph's order. A plain picture has none.
+#[derive(Default)]
+pub(crate) struct Marks {
+    pub(crate) nodes: Vec<Mark>,
+    pub(crate) edges: Vec<Mark>,
+}
+
 /// The graph in Graphviz's DOT.
 pub fn dot(graph: &Graph) -> String {
+    marked_dot(graph, &Marks::default())
+}
+
+/// The graph as a Mermaid flowchart.
+pub fn mermaid(graph: &Graph) -> String {
+    marked_mermaid(graph, &Marks::default())
+}
+
+pub(crate) fn marked_dot(graph: &Graph, marks: &Marks) -> String {
     let mut lines = vec!["digraph flow {".to_owned(), "  node [shape=box, style=rounded];".to_owned()];
     let groups = by_agent(graph);
     for (number, (agent, nodes)) in groups.iter().enumerate() {
         let nodes = nodes.iter().map(|(index, node)| {
-            format!("n{index} [label=\"{}\"{}];", dot_text(&node_label(node)), dot_shape(node.kind))
+            let pen = dot_pen(marks.nodes.get(*index));
+            format!("n{index} [label=\"{}\"{}{pen}];", dot_text(&node_label(node)), dot_shape(node.kind))
         });
         let opening = format!("subgraph cluster_{number} {{ label=\"{}\";", dot_text(agent));
         lines.extend(framed(nodes, (groups.len() > 1).then_some((&opening, "}"))));
     }
-    for edge in &graph.edges {
-        let style = if is_detour(edge) { ", style=dashed" } else { "" };
+    for (index, edge) in graph.edges.iter().enumerate() {
+        let style = if is_detour(edge) { ", style=dashed" } else { "" }.to_owned() + &dot_pen(marks.edges.get(index));
         lines.push(format!("  n{} -> n{} [label=\"{}\"{style}];", edge.from, edge.to, dot_text(&edge_label(edge))));
     }
     lines.join("\n") + "\n}\n"
 }
 
-/// The graph as a Mermaid flowchart.
-pub fn mermaid(graph: &Graph) -> String {
+pub(crate) fn marked_mermaid(graph: &Graph, marks: &Marks) -> String {
     let mut lines = vec!["flowchart TD".to_owned()];
     let groups = by_agent(graph);
     for (number, (agent, nodes)) in groups.iter().enumerate() {
@@ -42,6 +77,10 @@ pub fn mermaid(graph: &Graph) -> String {
         let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
         lines.push(format!("  n{} {arrow}{label} n{}", edge.from, edge.to));
     }
+    let drawn = groups.values().flatten().filter_map(|&(index, _)| Some((index, marks.nodes.get(index)?)));
+    lines.extend(drawn.map(|(index, mark)| format!("  style n{index} {}", mermaid_pen(*mark))));
+    let edges = marks.edges.iter().enumerate();
+    lines.extend(edges.map(|(index, mark)| format!("  linkStyle {index} {}", mermaid_pen(*mark))));
     lines.join("\n") + "\n"
 }
 
@@ -65,18 +104,22 @@ fn framed(lines: impl Iterator<Item = String>, frame: Option<(&str, &str)>) -> V
     [format!("  {opening}")].into_iter().chain(inside).chain([format!("  {closing}")]).collect()
 }
 
-fn node_label(node: &GraphNode) -> String {
-    let name = match node.kind {
+pub(crate) fn node_name(node: &GraphNode) -> &str {
+    match node.kind {
         NodeKind::Start => "start",
         NodeKind::AnyStep => "any step",
         NodeKind::Complete => "complete",
         NodeKind::Escalate => "escalate",
         _ => &node.name,
-    };
+    }
+}
+
+fn node_label(node: &GraphNode) -> String {
+    let name = node_name(node);
     if node.fields.is_empty() { name.to_owned() } else { format!("{name}\nasks {}", node.fields.join(", ")) }
 }
 
-fn edge_label(edge: &GraphEdge) -> String {
+pub(crate) fn edge_label(edge: &GraphEdge) -> String {
     match (edge.kind, edge.label.as_str()) {
         ("start" | "then", label) => label.to_owned(),
         (kind, "") => kind.to_owned(),
@@ -87,6 +130,16 @@ fn edge_label(edge: &GraphEdge) -> String {
 /// Taken when something goes wrong, or the user changes the subject.
 fn is_detour(edge: &GraphEdge) -> bool {
     matches!(edge.kind, "on_fail" | "on_exhausted" | "on_error" | "digression")
+}
+
+fn dot_pen(mark: Option<&Mark>) -> String {
+    let attributes = |(colour, width)| format!(", color=\"{colour}\", fontcolor=\"{colour}\", penwidth={width}");
+    mark.map(|mark| attributes(mark.pen())).unwrap_or_default()
+}
+
+fn mermaid_pen(mark: Mark) -> String {
+    let (colour, width) = mark.pen();
+    format!("stroke:{colour},stroke-width:{width}px")
 }
 
 fn dot_shape(kind: NodeKind) -> &'static str {

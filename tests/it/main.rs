@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod check;
+mod coverage;
 mod graph;
 mod help;
 mod record;

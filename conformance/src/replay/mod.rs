@@ -1,6 +1,7 @@
 //! Holds flows to the fixtures that lie on disk.
 
 mod find;
+mod junit;
 mod report;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ use crate::conversation::Player;
 use crate::files::{self, FileError};
 use crate::fixture::{self, Fixture, Mismatch};
 use crate::flow::load;
+pub use junit::junit;
 
 /// What [`replay`] does with a fixture that no longer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,23 @@ pub struct Outcome {
     pub path: PathBuf,
     /// What came of it.
     pub verdict: Verdict,
+    /// None if its flow could not be run.
+    pub(crate) walk: Option<Walk>,
+}
+
+/// The way that a fixture took through its flow.
+#[derive(Debug)]
+pub(crate) struct Walk {
+    pub(crate) flow: CompiledFlow,
+    /// Empty unless it passed.
+    pub(crate) edges: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CompiledFlow {
+    /// Canonical, so that it is the same however a fixture came to it.
+    pub(crate) path: PathBuf,
+    pub(crate) program: Program,
 }
 
 /// What came of replaying a fixture.
@@ -58,12 +77,18 @@ pub fn replay(paths: &[PathBuf], on_mismatch: OnMismatch) -> Result<Vec<Outcome>
     let flows: BTreeSet<_> = cases.iter().flatten().map(|case| case.flow.clone()).collect();
     let programs: BTreeMap<_, _> = flows.into_par_iter().map(|flow| (flow.clone(), flow.compile())).collect();
     let judge = |case: Case| match programs.get(&case.flow) {
-        Some(Ok(program)) => case.judge(program, on_mismatch),
-        Some(Err(cause)) => failed(case.path, cause),
-        None => failed(case.path, "its flow was not compiled"),
+        Some(Ok(flow)) => {
+            let (mismatches, edges) = play(&case.fixture, &flow.program);
+            let verdict = case.judge(&flow.program, &mismatches, on_mismatch);
+            let edges = if matches!(verdict, Verdict::Passed | Verdict::Updated) { edges } else { Vec::new() };
+            (verdict, Some(Walk { flow: flow.clone(), edges }))
+        }
+        Some(Err(cause)) => (failed(case.path, cause), None),
+        None => (failed(case.path, "its flow was not compiled"), None),
     };
-    let verdicts: Vec<_> = cases.into_par_iter().map(|case| case.map_or_else(|verdict| verdict, judge)).collect();
-    Ok(paths.into_iter().zip(verdicts).map(|(path, verdict)| Outcome { path, verdict }).collect())
+    let verdicts: Vec<_> =
+        cases.into_par_iter().map(|case| case.map_or_else(|verdict| (verdict, None), judge)).collect();
+    Ok(paths.into_iter().zip(verdicts).map(|(path, (verdict, walk))| Outcome { path, verdict, walk }).collect())
 }
 
 fn failed(path: &Path, cause: &str) -> Verdict {
@@ -78,7 +103,7 @@ struct FlowName {
 }
 
 impl FlowName {
-    fn compile(&self) -> Result<Program, String> {
+    fn compile(&self) -> Result<CompiledFlow, String> {
         let flow = load(&self.path, self.agent.as_deref());
         let flow = flow.map_err(|error| format!("cannot load its flow, {error}\n{}", find::HOW_TO_NAME_A_FLOW))?;
         let program = flow.compile().map_err(|error| {
@@ -87,7 +112,7 @@ impl FlowName {
             format!("its flow does not compile; see `gatherflow check {}`\n{first}", self.path.display())
         })?;
         program.entry_agent().map_err(|refusal| format!("{refusal}\nA fixture names its first agent with `agent`."))?;
-        Ok(program)
+        Ok(CompiledFlow { path: self.path.canonicalize().unwrap_or_else(|_| self.path.clone()), program })
     }
 }
 
@@ -107,8 +132,7 @@ impl<'a> Case<'a> {
         Ok(Self { path, text, fixture, flow })
     }
 
-    fn judge(&self, program: &Program, on_mismatch: OnMismatch) -> Verdict {
-        let mismatches = mismatches(&self.fixture, program);
+    fn judge(&self, program: &Program, mismatches: &[Vec<Mismatch>], on_mismatch: OnMismatch) -> Verdict {
         let first_where = |test: fn(&Mismatch) -> bool| mismatches.iter().position(|turn| turn.iter().any(test));
         let Some(first) = first_where(|_| true) else { return Verdict::Passed };
         if on_mismatch == OnMismatch::Fail {
@@ -116,7 +140,7 @@ impl<'a> Case<'a> {
         }
         let stubborn = first_where(|mismatch| !mismatch.can_be_updated());
         let passes = |text: &String| text.parse().is_ok_and(|fixture| holds(&fixture, program));
-        match fixture::rewrite(&self.text, &mismatches).filter(|text| stubborn.is_none() && passes(text)) {
+        match fixture::rewrite(&self.text, mismatches).filter(|text| stubborn.is_none() && passes(text)) {
             Some(text) => {
                 files::write_atomically(self.path, &text).map_or_else(Verdict::Unusable, |()| Verdict::Updated)
             }
@@ -127,12 +151,18 @@ impl<'a> Case<'a> {
 
 const NOT_UPDATED: &str = "\nNot updated: only you may change an input, or what a fixture forbids.\n";
 
-/// For each turn, the expectations that are false.
-fn mismatches(fixture: &Fixture, program: &Program) -> Vec<Vec<Mismatch>> {
+/// For each turn, the expectations that are false; and the edges taken in all.
+fn play(fixture: &Fixture, program: &Program) -> (Vec<Vec<Mismatch>>, Vec<usize>) {
     let mut player = Player::new(program);
-    fixture.turns.iter().map(|turn| Mismatch::all(&turn.expectations, &player.answer(turn.request.clone()))).collect()
+    let (mut mismatches, mut edges) = (Vec::new(), Vec::new());
+    for turn in &fixture.turns {
+        let answer = player.answer(turn.request.clone());
+        mismatches.push(Mismatch::all(&turn.expectations, &answer));
+        edges.extend(answer.into_iter().flat_map(|turn| turn.edges));
+    }
+    (mismatches, edges)
 }
 
 fn holds(fixture: &Fixture, program: &Program) -> bool {
-    mismatches(fixture, program).iter().all(Vec::is_empty)
+    play(fixture, program).0.iter().all(Vec::is_empty)
 }
