@@ -8,6 +8,7 @@ mod conform;
 mod diagnostics;
 mod exit;
 mod graph;
+mod new;
 mod options;
 mod progress;
 mod replay;
@@ -39,6 +40,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
     Check(check::Check),
     Run(run::Run),
     Replay(replay::Replay),
@@ -51,6 +53,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::New(command) => command.execute(),
         Command::Check(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Replay(command) => command.execute(),

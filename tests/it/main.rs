@@ -6,6 +6,9 @@ mod check;
 mod coverage;
 mod graph;
 mod help;
+#[cfg(target_os = "linux")]
+mod limits;
+mod new;
 mod record;
 mod replay;
 mod run_json;

@@ -10,6 +10,8 @@ use crate::value::{Name, Value};
 /// Actions in one turn. Steps have their own limit; this one ends loops within a step, such as a tool that calls itself.
 const MAX_ACTIONS: u32 = 2_000_000;
 const MAX_STACK_DEPTH: usize = 200;
+/// Bytes said and logged in one turn.
+const MAX_OUTPUT: usize = 8 << 20;
 
 pub(crate) struct Machine<'a> {
     pub(super) program: &'a Compiled,
@@ -38,6 +40,7 @@ pub(super) struct Scratch<'a> {
     pub(super) silence_voice: Vec<&'a Voice>,
     /// On voice, whether the last message may be interrupted, and its own settings.
     pub(super) last_spoken: Option<(bool, Voice)>,
+    pub(super) output: usize,
     pub(super) in_condition: bool,
     /// What is being rendered will not be said, so its faults are not reported.
     pub(super) quiet: bool,
@@ -90,6 +93,8 @@ impl<'a> Machine<'a> {
             actions += 1;
             let next = if actions > MAX_ACTIONS || self.active.stack.depth() > MAX_STACK_DEPTH {
                 self.exceed_iterations("the turn ran too many actions without waiting")
+            } else if self.scratch.output > MAX_OUTPUT {
+                self.fail("turn_too_large", "the turn said or logged more than 8 MiB without waiting")
             } else if let Some(action) = self.current_action() {
                 self.act(action)
             } else if self.active.stack.pop() {
@@ -136,6 +141,7 @@ impl<'a> Machine<'a> {
             Action::Transform(transform) => self.transform(transform),
             Action::Log { level, message } => {
                 let message = message.render(self);
+                self.scratch.output += message.len();
                 self.trace("log").with("level", *level).with("message", message);
             }
             Action::Say(message) => self.say(message),

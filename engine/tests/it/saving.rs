@@ -1,4 +1,4 @@
-use gatherflow_engine::{Input, RestoreError};
+use gatherflow_engine::{Input, Request, RestoreError, Status};
 
 use crate::call::{Call, program};
 
@@ -46,4 +46,29 @@ fn a_session_does_not_grow_with_the_conversation() {
         call.text("what");
     }
     assert_eq!(call.session.save().len(), size);
+}
+
+/// `sessions.jsonl` holds what format version 1 saved after each line of `inputs.jsonl`. None of the three may change.
+#[test]
+fn every_session_of_format_1_opens_and_goes_on_to_the_same_end() {
+    let garage = gatherflow_engine::compile(include_str!("format-1/garage.agent.abl")).unwrap();
+    let inputs: Vec<_> = include_str!("format-1/inputs.jsonl").lines().collect();
+    let sessions: Vec<_> = include_str!("format-1/sessions.jsonl").lines().collect();
+    assert_eq!(sessions.len(), inputs.len());
+    for (done, saved) in (1..).zip(sessions) {
+        let mut session = garage.restore(saved).unwrap();
+        let mut said = Vec::new();
+        for line in &inputs[done..] {
+            let Request::Input(input, _) = Request::parse(line.as_bytes()).unwrap() else { panic!("a second start") };
+            said = session.send(input).unwrap().say;
+        }
+        assert_eq!(session.status(), Status::Completed, "after input {done}");
+        if done < inputs.len() {
+            assert_eq!(
+                said,
+                ["Bay 3 for **123, 2 tyres, at Northfield on 2026-06-05. Paid: true."],
+                "after input {done}"
+            );
+        }
+    }
 }

@@ -1,0 +1,9 @@
+#![no_main]
+
+use gatherflow_fuzz::{EVERY_TYPE, start, talk};
+
+libfuzzer_sys::fuzz_target!(|replies: &str| {
+    if let Some(mut session) = start(&EVERY_TYPE) {
+        talk(&EVERY_TYPE, &mut session, replies);
+    }
+});
