@@ -1,5 +1,6 @@
 //! Diagnostics as people read them: the cause, the line underlined, and the fix.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::path::Path;
 
@@ -22,6 +23,9 @@ pub(crate) fn report(path: &Path, flow: &Flow, diagnostics: &[Diagnostic]) -> St
         let text = flow.sources().iter().find(|source| source.name() == name).map(Source::text);
         report += &render(diagnostic, &flow.path_of(name).to_string_lossy(), text.unwrap_or_default());
         report += "\n\n";
+    }
+    if let Some(gravest) = diagnostics.iter().min_by_key(|diagnostic| Reverse(diagnostic.severity)) {
+        report += &format!("For more about a code, with examples: `gatherflow explain {}`\n", gravest.code);
     }
     report + &printable(&format!("{}: {}", path.display(), summary(diagnostics))) + "\n"
 }

@@ -7,6 +7,7 @@ mod completions;
 mod conform;
 mod diagnostics;
 mod exit;
+mod explain;
 mod graph;
 mod new;
 mod options;
@@ -42,6 +43,7 @@ struct Arguments {
 enum Command {
     New(new::New),
     Check(check::Check),
+    Explain(explain::Explain),
     Run(run::Run),
     Replay(replay::Replay),
     Conform(conform::Conform),
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::New(command) => command.execute(),
         Command::Check(command) => command.execute(),
+        Command::Explain(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Replay(command) => command.execute(),
         Command::Conform(command) => command.execute(),

@@ -54,7 +54,7 @@ mod understand;
 mod value;
 
 pub use bundle::{Bundle, CompileError, compile};
-pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use diagnostic::{Diagnostic, Explanation, Fix, Severity, explain, explanations};
 pub use http::{ClientCredentials, HttpBinding, HttpRequest};
 pub use input::{Channel, Input, Press, Refusal, Start, ToolError};
 pub use program::{Graph, GraphEdge, GraphNode, NodeKind, Program};

@@ -44,6 +44,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// What lies after this span and before `next`.
+    pub(crate) fn between(self, next: Span) -> Span {
+        Span { start: self.end, end: next.start.max(self.end), ..self }
+    }
+
     /// From the start of this span to the end of `last`.
     pub(crate) fn to(self, last: Span) -> Span {
         Span { end: last.end.max(self.start), ..self }

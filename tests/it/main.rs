@@ -4,6 +4,7 @@
 
 mod check;
 mod coverage;
+mod explain;
 mod graph;
 mod help;
 #[cfg(target_os = "linux")]

@@ -7,6 +7,7 @@ use super::fields::{self, Definitions};
 use super::lowering::{Block, Lowering};
 use super::sections::Sections;
 use super::{messages, tools, voice};
+use crate::expr::Condition;
 use crate::program::{Action, BlockId, CALLER_NAMES, Checkpoint, EdgeKind, Entry, Field, Gather, Role, Writers};
 use crate::source::Snippet;
 use crate::syntax::Node;
@@ -105,6 +106,12 @@ impl Lowering<'_> {
         if self.has_constraints && !self.fields.contains_key(name) {
             self.fields.insert(name.clone(), field.clone());
         }
+    }
+
+    /// With no FLOW, rules are tried before the first question. There `fee < 50` must not take a missing fee for 0.
+    pub(super) fn once_answered(&self, condition: Condition) -> Condition {
+        let is_asked = |name: &str| self.agent.top_level.iter().any(|field| field.required && &**field.name() == name);
+        if self.agent.has_flow { condition } else { condition.bounds_need_a_value(&is_asked) }
     }
 
     /// A block that takes no edge.

@@ -30,8 +30,13 @@ impl Context<'_> {
     /// A path that the flow may change.
     fn mutable_path(&mut self, text: &Snippet) -> Option<Path> {
         let path = self.path(text)?;
-        let root = path.first()?;
-        if SYSTEM_IDENTIFIERS.contains(&&**root) {
+        self.check_mutable(path.first()?, text);
+        Some(path)
+    }
+
+    /// Reports a write to a variable of the system's. `text` is where `root` is written.
+    pub(super) fn check_mutable(&mut self, root: &str, text: &Snippet) {
+        if SYSTEM_IDENTIFIERS.contains(&root) {
             self.report
                 .add(
                     Code::ImmutableSystemIdentifier,
@@ -39,7 +44,7 @@ impl Context<'_> {
                     format!("`{root}` comes from the caller, and cannot be changed"),
                 )
                 .help("use another name");
-        } else if ["input", "match", "session"].contains(&&**root) {
+        } else if ["input", "match", "session"].contains(&root) {
             self.report
                 .add(
                     Code::ReservedVariableName,
@@ -48,7 +53,6 @@ impl Context<'_> {
                 )
                 .help("use another name");
         }
-        Some(path)
     }
 
     pub(super) fn written_path(&mut self, text: &Snippet) -> Option<Path> {

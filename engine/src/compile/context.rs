@@ -43,6 +43,13 @@ impl<'r> Context<'r> {
                 .add(Code::NeedsModel, prose, "only a model could judge this condition, so it never holds")
                 .help("test a variable, as in `topic == \"billing\"`");
         }
+        for (channel, span) in condition.expr().texts_compared_with(&["session.channel"]) {
+            if !["chat", "voice"].contains(&&*channel) {
+                self.report
+                    .add(Code::UnknownChannel, span, format!("the channel is never `{channel}` here"))
+                    .help("test for `\"chat\"` or `\"voice\"`");
+            }
+        }
         condition
     }
 

@@ -3,6 +3,9 @@
 use crate::source::Snippet;
 use crate::syntax::Node;
 
+/// Upstream's actions that switch the language. They may stand in any list of actions, and have no effect here.
+pub(super) const LANGUAGE_ACTIONS: [&str; 2] = ["SET_INTERACTION_LANGUAGE", "CLEAR_INTERACTION_LANGUAGE"];
+
 fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }

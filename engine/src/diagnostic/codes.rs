@@ -61,6 +61,7 @@ codes! {
     CelMatchPatternRejected = "CEL_MATCH_PATTERN_REJECTED", Warning;
     ContainsOnList = "CONTAINS_ON_LIST", Warning;
     UnsetCompared = "UNSET_COMPARED", Warning;
+    UnknownChannel = "UNKNOWN_CHANNEL", Warning;
     MatchesInfixLiteralAmbiguous = "MATCHES_INFIX_LITERAL_AMBIGUOUS", Warning;
     MatchesFunctionRegexLiteral = "MATCHES_FUNCTION_REGEX_LITERAL", Warning;
     CelConditionUnresolvedCall = "CEL_CONDITION_UNRESOLVED_CALL", Warning;

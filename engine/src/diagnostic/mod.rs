@@ -1,6 +1,8 @@
 //! What the compiler has to say about a document.
 
 mod codes;
+mod edit;
+mod explain;
 
 use std::fmt;
 use std::ops::Range;
@@ -8,7 +10,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::source::{Location, SourceMap, Span};
+use crate::syntax::form_of;
 pub(crate) use codes::Code;
+pub(crate) use edit::{Edit, Piece};
+pub use explain::{Explanation, explain, explanations};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -81,7 +86,7 @@ pub(crate) struct Problem {
     pub(crate) span: Span,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
-    pub(crate) fix: Option<Fix>,
+    pub(crate) edit: Option<Edit>,
 }
 
 impl Problem {
@@ -92,7 +97,12 @@ impl Problem {
 
     /// Offers `check --fix` an edit. Only for one that is certain.
     pub(crate) fn fix(&mut self, span: Span, replacement: impl Into<String>) -> &mut Self {
-        self.fix = Some(Fix { bytes: span.bytes(), replacement: replacement.into() });
+        self.edit(Edit::Replace(span, replacement.into()))
+    }
+
+    /// As [`Problem::fix`], for any kind of edit, or none.
+    pub(crate) fn edit(&mut self, edit: impl Into<Option<Edit>>) -> &mut Self {
+        self.edit = edit.into();
         self
     }
 }
@@ -105,7 +115,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn add(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
-        self.problems.push_mut(Problem { code, span, message: message.into(), help: None, fix: None })
+        self.problems.push_mut(Problem { code, span, message: message.into(), help: None, edit: None })
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -116,6 +126,7 @@ impl Report {
     pub(crate) fn finish(mut self, sources: &SourceMap) -> Vec<Diagnostic> {
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.bytes().start, problem.code.name()));
         self.problems.dedup_by(|a, b| (a.span, a.code, &a.message) == (b.span, b.code, &b.message));
+        let files: Vec<_> = sources.sources().map(|(_, file)| (file.text(), form_of(file.text()))).collect();
         let located = self.problems.into_iter().map(|problem| Diagnostic {
             code: problem.code.name(),
             severity: problem.code.severity(),
@@ -123,7 +134,7 @@ impl Report {
             location: sources.locate(problem.span),
             help: problem.help,
             bytes: problem.span.bytes(),
-            fix: problem.fix,
+            fix: files.get(problem.span.file as usize).and_then(|&(text, form)| problem.edit?.into_fix(text, form)),
         });
         located.collect()
     }

@@ -72,6 +72,35 @@ impl Condition {
         self
     }
 
+    /// Makes each `<`, `<=`, `>` and `>=` of such a field false while the field is unset.
+    pub(crate) fn bounds_need_a_value(mut self, is_field: &dyn Fn(&str) -> bool) -> Condition {
+        use Comparison::{Greater, GreaterOrEqual, Less, LessOrEqual};
+        rewrite_terms(&mut self.expr, &mut |term| {
+            let Kind::Compare(Less | LessOrEqual | Greater | GreaterOrEqual, left, right) = &term.kind else { return };
+            let reads_field =
+                |side: &&Box<Expr>| side.path_names().and_then(<[Name]>::first).is_some_and(|root| is_field(root));
+            let fields = [left, right].into_iter().filter(reads_field);
+            let mut terms: Vec<_> =
+                fields.map(|field| Expr::new(Kind::Test(Test::Set, field.clone()), term.span)).collect();
+            if !terms.is_empty() {
+                terms.push(term.clone());
+                *term = Expr::new(Kind::Logic(Logic::And, terms), term.span);
+            }
+        });
+        self
+    }
+
+    /// The variables whose values it compares, and does not just test for being set.
+    pub(crate) fn compared_variables(&self) -> Vec<Name> {
+        let mut names = Vec::new();
+        self.expr.walk(&mut |expr| {
+            if let Kind::Compare(_, left, right) = &expr.kind {
+                names.extend([left, right].into_iter().filter_map(|side| side.path_names()?.first().cloned()));
+            }
+        });
+        names
+    }
+
     /// Whether it uses `IS SET`, `IS NOT SET` or `has()`.
     pub(crate) fn tests_presence(&self) -> bool {
         self.find(|kind| matches!(kind, Kind::Test(Test::Set | Test::NotSet, _))).is_some()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Parsing;
 use super::tree::{Comparison, Expr, Kind, Test};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Edit, Piece, Problem, Report};
 use crate::source::Span;
 use crate::value::{Name, Value};
 
@@ -38,8 +38,8 @@ pub(crate) struct Use {
 enum Role {
     Read(Place),
     ReadThroughSession,
-    /// On the left of `contains`.
-    Searched,
+    /// On the left of `contains`. With the places of both sides, if they can simply change places.
+    Searched(Option<[Span; 2]>),
     /// In a comparison that holds when it is unset, with no test of that beside it.
     Ordered,
     /// `{name}` in a text.
@@ -58,6 +58,8 @@ pub(super) enum Place {
 /// What an agent says about a variable's name.
 pub(crate) struct Declared<'a> {
     pub(crate) is_known: &'a dyn Fn(&str) -> bool,
+    /// The known variable that a name may be a slip for.
+    pub(crate) nearest: &'a dyn Fn(&str) -> Option<Name>,
     pub(crate) is_list: &'a dyn Fn(&str) -> bool,
     pub(crate) is_optional_field: &'a dyn Fn(&str) -> bool,
     pub(crate) has_default: &'a dyn Fn(&str) -> bool,
@@ -78,15 +80,20 @@ pub(super) fn record_uses(whole: &Expr, place: Place, cx: &mut Parsing) {
             let root = path.names.first().filter(|root| place != Place::Each || !is_each_name(root));
             cx.uses.extend(root.map(|root| Use { root: root.clone(), span: expr.span, role }));
         }
-        Kind::Compare(Comparison::Contains, left, _) => {
+        Kind::Compare(Comparison::Contains, left, right) => {
             if let Some([root]) = left.path_names() {
-                cx.uses.push(Use { root: root.clone(), span: expr.span, role: Role::Searched });
+                // In `a.contains(b)` a bracket follows the item.
+                let is_infix = left.span.between(right.span).bytes().len() == " contains ".len()
+                    && expr.span.bytes().end - right.span.bytes().end
+                        == left.span.bytes().start - expr.span.bytes().start;
+                let sides = (is_infix && right.as_literal().is_some()).then_some([left.span, right.span]);
+                cx.uses.push(Use { root: root.clone(), span: expr.span, role: Role::Searched(sides) });
             }
         }
         Kind::Compare(comparison, left, right) => {
             for (subject, other, comparison) in [(left, right, *comparison), (right, left, mirrored(*comparison))] {
-                if let Some(names) = subject.path_names().filter(|names| !guarded.contains(names)) {
-                    record_unguarded(names, comparison, other, expr.span, cx);
+                if subject.path_names().is_some_and(|names| !guarded.contains(names)) {
+                    record_unguarded(subject, comparison, other, expr.span, cx);
                 }
             }
         }
@@ -126,8 +133,8 @@ fn mirrored(comparison: Comparison) -> Comparison {
     }
 }
 
-fn record_unguarded(names: &[Name], comparison: Comparison, other: &Expr, span: Span, cx: &mut Parsing) {
-    let Some(root) = names.first() else { return };
+fn record_unguarded(subject: &Expr, comparison: Comparison, other: &Expr, span: Span, cx: &mut Parsing) {
+    let Some(names @ [root, ..]) = subject.path_names() else { return };
     let holds_when_unset = match other.as_literal() {
         Some(bound) => Value::Null.order(bound).is_some_and(|order| comparison.accepts(order)),
         None => matches!(comparison, Comparison::Less | Comparison::LessOrEqual),
@@ -135,17 +142,19 @@ fn record_unguarded(names: &[Name], comparison: Comparison, other: &Expr, span: 
     let is_always_text = matches!(&**root, "input" | "turn_input");
     if comparison == Comparison::NotEqual && other.as_literal().and_then(Value::as_text) == Some("") {
         if !is_always_text {
-            warn_of_unset(&names.join("."), span, cx.report);
+            let guarded =
+                vec!["(".into(), Piece::Written(subject.span), " IS SET AND ".into(), Piece::Written(span), ")".into()];
+            warn_of_unset(&names.join("."), span, cx.report).edit(Edit::Rewrite(span, guarded));
         }
     } else if holds_when_unset && names.len() == 1 {
         cx.uses.push(Use { root: root.clone(), span, role: Role::Ordered });
     }
 }
 
-fn warn_of_unset(path: &str, span: Span, report: &mut Report) {
+fn warn_of_unset<'r>(path: &str, span: Span, report: &'r mut Report) -> &'r mut Problem {
     report
         .add(Code::UnsetCompared, span, format!("this also holds when `{path}` is unset"))
-        .help(format!("put `{path} IS SET AND` before it"));
+        .help(format!("put `{path} IS SET AND` before it"))
 }
 
 pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report) {
@@ -155,29 +164,40 @@ pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report)
             Role::Read(Place::Each) => {}
             Role::Read(_) | Role::ReadThroughSession if (declared.has_default)(root) => {
                 let message = format!("`{root}` is unset until the user gives it: its `default` is never stored");
-                let help = format!("give it the value with `SET`, as in `{root} = COALESCE({root}, …)`");
+                let help = format!("make the field optional with no `default`, and read it as `COALESCE({root}, …)`");
                 report.add(Code::GatherDefaultNotStored, *span, message).help(help);
             }
-            Role::Read(place) if !exists(root) => warn_of_undefined(root, *place, *span, report),
-            Role::Searched if (declared.is_list)(root) => {
-                let message = format!("`{root}` is a list, so `contains` is always false");
-                report.add(Code::ContainsOnList, *span, message).help(format!("write `item IN {root}`"));
+            Role::Read(place) if !exists(root) => {
+                warn_of_undefined(root, (declared.nearest)(root), *place, *span, report)
             }
-            Role::Ordered if (declared.is_optional_field)(root) => warn_of_unset(root, *span, report),
+            Role::Searched(sides) if (declared.is_list)(root) => {
+                let message = format!("`{root}` is a list, so `contains` is always false");
+                report.add(Code::ContainsOnList, *span, message).help(format!("write `item IN {root}`")).edit(
+                    sides.map(|[list, item]| {
+                        Edit::Rewrite(list.to(item), vec![Piece::Written(item), " IN ".into(), Piece::Written(list)])
+                    }),
+                );
+            }
+            Role::Ordered if (declared.is_optional_field)(root) => _ = warn_of_unset(root, *span, report),
             Role::SingleBraced if exists(root) => {
                 let message = format!("single braces are plain text, so the value of `{root}` is not put in");
-                report.add(Code::SingleBrace, *span, message).help(format!("double them, as in `{{{{{root}}}}}`"));
+                let doubled = Edit::Rewrite(*span, vec!["{".into(), Piece::Written(*span), "}".into()]);
+                report
+                    .add(Code::SingleBrace, *span, message)
+                    .help(format!("double them, as in `{{{{{root}}}}}`"))
+                    .edit(doubled);
             }
             _ => {}
         }
     }
 }
 
-fn warn_of_undefined(name: &str, place: Place, span: Span, report: &mut Report) {
+fn warn_of_undefined(name: &str, near: Option<Name>, place: Place, span: Span, report: &mut Report) {
     let code = if place == Place::Expression { Code::UndefinedConditionVar } else { Code::UndefinedTemplateVar };
     let help = match name.to_lowercase().as_str() {
         literal @ ("true" | "false" | "null") => format!("write `{literal}` in lower case"),
         _ if is_each_name(name) => "it has a value only within `{{#each}}`".to_owned(),
+        _ if let Some(near) = near => format!("did you mean `{near}`?"),
         _ => format!("check the spelling, or quote it if it is text; read a value from the caller as `session.{name}`"),
     };
     report.add(code, span, format!("nothing declares or sets `{name}`")).help(help);

@@ -52,12 +52,12 @@ impl Node {
         self.opens_bracket() && matches!(inside_brackets(split_comment(self.raw(), "#").0), Ok(Some(_)))
     }
 
-    /// The first item of a one-line list that is written in quotes, which upstream keeps in some lists.
-    pub(crate) fn first_quoted_item(&self) -> Option<Snippet> {
+    /// The items of a one-line list that are written in quotes, which upstream keeps in some lists.
+    pub(crate) fn quoted_items(&self) -> Vec<Snippet> {
         let value = self.value();
         let list = split_comment(value.text(), "#").0;
         let items = split_list(&value.part(list.trim_start_matches('[').trim_end_matches(']')));
-        items.into_iter().find(|item| self.is_unparsed() && inside_quotes(item.text()).is_some())
+        items.into_iter().filter(|item| self.is_unparsed() && inside_quotes(item.text()).is_some()).collect()
     }
 
     /// This node with each inline `[..]` or `{..}` value turned into children, at every depth.

@@ -1,5 +1,7 @@
 //! The keys of one block, which the compiler takes one by one.
 
+use indexmap::IndexSet;
+
 use super::Node;
 use crate::diagnostic::{Code, Report, nearest};
 
@@ -9,6 +11,8 @@ pub(crate) struct Keys<'n> {
     given: Vec<&'n Node>,
     left: Vec<&'n Node>,
     asked: Vec<&'static str>,
+    /// Those of `asked` that have no effect, and so are never recommended.
+    ignored: Vec<&'static str>,
     repeats: Vec<&'n Node>,
     takes_camel_case: bool,
 }
@@ -21,7 +25,14 @@ impl<'n> Keys<'n> {
 
     pub(crate) fn new(entries: impl IntoIterator<Item = &'n Node>) -> Self {
         let given: Vec<&Node> = entries.into_iter().collect();
-        Self { left: given.clone(), given, asked: Vec::new(), repeats: Vec::new(), takes_camel_case: true }
+        Self {
+            left: given.clone(),
+            given,
+            asked: Vec::new(),
+            ignored: Vec::new(),
+            repeats: Vec::new(),
+            takes_camel_case: true,
+        }
     }
 
     /// For a block where `showLast` is not `show_last`.
@@ -53,6 +64,7 @@ impl<'n> Keys<'n> {
 
     /// Notes each of these keys that is present as having no effect.
     pub(crate) fn ignore(&mut self, keys: &[&'static str], report: &mut Report) {
+        self.ignored.extend(keys);
         for node in self.extract(keys) {
             let message = format!("`{}` has no effect here", node.key());
             report.add(Code::Ignored, node.span(), message).help("remove it, unless the flow also runs upstream");
@@ -78,7 +90,7 @@ impl<'n> Keys<'n> {
             }
             let help = match nearest(node.key(), self.asked.iter().copied()) {
                 Some(known) => format!("did you mean `{}`?", in_case_of(node.key(), known)),
-                None => "remove it, or check its indentation".to_owned(),
+                None => what_is_taken(node.key(), &self.asked, &self.ignored),
             };
             report.add(unknown, node.span(), format!("`{}` is not a key of this block", node.key())).help(help);
         }
@@ -90,6 +102,18 @@ impl<'n> Keys<'n> {
         let is =
             |node: &Node, key: &str| if takes_camel_case { node.is(key) } else { node.key().eq_ignore_ascii_case(key) };
         self.left.extract_if(.., |node| keys.iter().any(|key| is(node, key))).collect()
+    }
+}
+
+/// Help for a key that is like no other. A small block's keys are listed.
+fn what_is_taken(written: &str, asked: &[&str], ignored: &[&str]) -> String {
+    const MOST_LISTED: usize = 12;
+    let useful = asked.iter().filter(|key| !ignored.contains(key));
+    let keys: IndexSet<String> = useful.map(|key| format!("`{}`", in_case_of(written, key))).collect();
+    if (1..=MOST_LISTED).contains(&keys.len()) {
+        format!("check its indentation; this block takes {}", Vec::from_iter(keys).join(", "))
+    } else {
+        "remove it, or check its indentation".to_owned()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The parser of the line form: indentation, list items, blocks and values that run over several lines.
 
+use std::collections::BTreeSet;
 use std::iter::Peekable;
 
 use super::lines::{self, Line, NO_BREAK_SPACE, columns, range_in};
@@ -31,7 +32,16 @@ const TEXT_KEYS: &[&str] = &[
 
 pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> Vec<Document> {
     let lines = lines::split(text).peekable();
-    let mut parser = Parser { file, text, lines, open: Vec::new(), sections: Vec::new(), nodes: 0, report };
+    let mut parser = Parser {
+        file,
+        text,
+        lines,
+        open: Vec::new(),
+        sections: Vec::new(),
+        never_closed: BTreeSet::new(),
+        nodes: 0,
+        report,
+    };
     parser.check_margins();
     while let Some(line) = parser.lines.find(|line| !line.is_skipped()) {
         parser.read_line(line);
@@ -67,6 +77,8 @@ struct Parser<'t, 'r, L: Iterator> {
     /// From the outermost in.
     open: Vec<Open>,
     sections: Vec<Node>,
+    /// Where the lines begin whose brackets are known not to close.
+    never_closed: BTreeSet<usize>,
     nodes: usize,
     report: &'r mut Report,
 }
@@ -133,11 +145,25 @@ impl<'t, L: Iterator<Item = Line<'t>> + Clone> Parser<'t, '_, L> {
             node.style = Style::Block;
             self.read_block(&mut node.line, owner, kept.starts_with('>'));
         } else if may_continue(&node)
+            && !self.never_closed.contains(&range_in(self.text, line.text).start)
             && let Some(count) = self.lines_until_closed(value, dash.unwrap_or(column))
         {
             node.line = self.join(text, count);
         }
+        self.join_return_type(&mut node, column);
         node
+    }
+
+    /// A signature's `-> type` may stand on the next line.
+    fn join_return_type(&mut self, signature: &mut Node, column: usize) {
+        if signature.key.is_empty()
+            && signature.is_unparsed()
+            && signature.raw().ends_with(')')
+            && let Some(line) = self.lines.next_if(|line| line.text.starts_with("->"))
+        {
+            let count = self.lines_until_closed(line.text, column).unwrap_or_default();
+            signature.line.join(" ", &self.join(line.text, count));
+        }
     }
 
     fn drop_comment(&mut self, comment: Option<&str>) {
@@ -169,9 +195,18 @@ impl<'t, L: Iterator<Item = Line<'t>> + Clone> Parser<'t, '_, L> {
     }
 
     /// How many more lines it takes to close the brackets that `value` leaves open, if they do close.
-    ///
-    /// No line is passed by more than [`MAX_DEPTH`] such searches, as each one adds a bracket to those before it.
-    fn lines_until_closed(&self, value: &'t str, column: usize) -> Option<usize> {
+    fn lines_until_closed(&mut self, value: &'t str, column: usize) -> Option<usize> {
+        let mut passed = Vec::new();
+        let count = self.search_for_closer(value, column, &mut passed);
+        if count.is_none() {
+            // Their own searches would fail at the same place. Sparing those keeps the parser linear.
+            self.never_closed.extend(passed.iter().map(|(line, _)| range_in(self.text, line.text).start));
+        }
+        count.filter(|&count| count > 0)
+    }
+
+    /// `passed` holds the later lines whose own brackets are still open, each with the depth before it.
+    fn search_for_closer(&self, value: &'t str, column: usize, passed: &mut Vec<(Line<'t>, usize)>) -> Option<usize> {
         let mut brackets = Brackets::default();
         let mut previous = without_comments(value);
         brackets.read(previous).ok()?;
@@ -181,13 +216,18 @@ impl<'t, L: Iterator<Item = Line<'t>> + Clone> Parser<'t, '_, L> {
             let line = later.next()?;
             let is_invited = previous.ends_with([',', '(', '[', '{']);
             if line.indent <= column && !is_invited && super::scan::split_key(line.text).is_some() {
+                passed.retain(|(opener, _)| line.indent <= opener.indent);
                 return None;
             }
+            let depth = brackets.depth();
             previous = without_comments(line.text);
-            brackets.read(previous).ok()?;
+            let outcome = brackets.read(previous);
+            passed.push((line, depth));
+            while passed.pop_if(|(_, before)| *before >= brackets.depth()).is_some() {}
+            outcome.ok()?;
             count += 1;
         }
-        (count > 0).then_some(count)
+        Some(count)
     }
 
     /// Joins `first` and the next `count` lines with spaces. Comments are dropped, or they would hide what follows.

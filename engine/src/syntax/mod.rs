@@ -5,6 +5,7 @@
 
 mod inline;
 mod keys;
+mod layout;
 mod line_form;
 mod lines;
 mod node;
@@ -17,8 +18,9 @@ mod yaml;
 use crate::diagnostic::{Code, Report};
 use crate::source::Span;
 pub(crate) use keys::Keys;
+pub(crate) use layout::is_plain_item;
 pub(crate) use node::Node;
-pub(crate) use scan::{split_list, unquoted, without_comment};
+pub(crate) use scan::{report_comment, split_list, unquoted, without_comment};
 
 pub(crate) const MAX_FILE_BYTES: usize = 8 * 1024 * 1024;
 pub(crate) const MAX_DOCUMENTS: usize = 1_000;
@@ -83,7 +85,7 @@ pub(crate) fn step_header_is_portable(step: &Node) -> bool {
 }
 
 /// The case of the first key decides.
-fn form_of(text: &str) -> Form {
+pub(crate) fn form_of(text: &str) -> Form {
     let first_key = lines::split(text).filter(|line| !line.is_skipped()).find_map(|line| line.text.split_once(':'));
     match first_key.and_then(|(key, _)| key.chars().find(|letter| letter.is_alphabetic())) {
         Some(letter) if letter.is_lowercase() => Form::Yaml,

@@ -32,7 +32,12 @@ impl Node {
         {
             let message = format!("`{escape}` is no escape here, and is said with its backslash");
             let help = "for several lines use a `|` block; a quote inside text needs no backslash";
-            report.add(Code::LiteralBackslash, text.part(escape).span(), message).help(help);
+            let problem = report.add(Code::LiteralBackslash, text.part(escape).span(), message).help(help);
+            let plain = text.text().replace("\\\"", "\"");
+            // Any other backslash may be meant, a tag has escapes of its own, and a bared `#` could start a comment.
+            if !plain.contains(['\\', '#']) && !plain.contains("{{") && text.span().bytes().len() == text.text().len() {
+                problem.fix(text.span(), plain);
+            }
         }
         text
     }
@@ -173,7 +178,11 @@ fn check_kept_comment(value: &Snippet, report: &mut Report) {
     // In `"Say "press # now" twice"` the inner quotes only seem to end the text.
     let is_within_quotes = inside_quotes(value.text()).is_some() && inside_quotes(before).is_none();
     if !is_within_quotes {
-        report_comment(value.part(comment).span(), "it stays part of the text", report);
+        let problem = report_comment(value.part(comment).span(), "it stays part of the text", report);
+        // Unquoted, the `#` may be meant, as in `Press # to finish`.
+        if inside_quotes(before).is_none() {
+            problem.edit(None);
+        }
     }
 }
 

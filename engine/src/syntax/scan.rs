@@ -1,7 +1,7 @@
 //! Finds commas, brackets and comments in a value, passing over strings and regexes.
 
 use super::MAX_DEPTH;
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Edit, Problem, Report};
 use crate::source::{Snippet, Span};
 
 /// The bytes of a text that lie outside strings and `matches /regex/` literals, with their offsets.
@@ -87,6 +87,10 @@ impl Brackets {
         self.closers.is_empty()
     }
 
+    pub(super) fn depth(&self) -> usize {
+        self.closers.len()
+    }
+
     pub(super) fn read(&mut self, text: &str) -> Result<(), BracketFault> {
         Unquoted::new(text).try_for_each(|(_, byte)| self.step(byte))
     }
@@ -136,10 +140,11 @@ pub(crate) fn without_comment(line: &Snippet, report: &mut Report) -> Snippet {
     line.part(kept)
 }
 
-pub(super) fn report_comment(span: Span, effect: &str, report: &mut Report) {
+pub(crate) fn report_comment<'r>(span: Span, effect: &str, report: &'r mut Report) -> &'r mut Problem {
     report
         .add(Code::TrailingComment, span, format!("a comment cannot follow other text on a line: {effect}"))
-        .help("move the comment to a line of its own, or quote a value that holds `#`");
+        .help("move the comment to a line of its own, or quote a value that holds `#`")
+        .edit(Edit::LiftComment(span))
 }
 
 /// The text within one pair of like quotes, if it begins and ends with them.

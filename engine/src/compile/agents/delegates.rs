@@ -8,12 +8,13 @@ use crate::compile::lowering::{Block, Failures, Lowering};
 use crate::compile::targets::Escalation;
 use crate::diagnostic::Code;
 use crate::expr::Expr;
-use crate::program::{Action, Announcement, Delegate, Delegation, EdgeKind, Mapping};
+use crate::program::{Action, Announcement, Assignment, Delegate, Delegation, EdgeKind, Mapping};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
 use crate::value::Name;
 
-const TYPE_NAMES: [&str; 8] = ["string", "number", "integer", "boolean", "date", "object", "array", "any"];
+const TYPE_NAMES: [&str; 10] =
+    ["string", "number", "integer", "boolean", "date", "object", "array", "any", "json", "unknown"];
 
 #[derive(Clone)]
 pub(in crate::compile) struct DelegateEntry {
@@ -37,8 +38,13 @@ impl Lowering<'_> {
                 self.name_result(&name, &mut delegate);
             }
             if let Some(key) = keys.take("ON_FAIL") {
-                self.report(Code::DelegateOnFailIgnored, key.span(), "a delegate ignores `ON_FAIL`")
-                    .help("write `ON_FAILURE`");
+                let meant = if key.key() == "on_fail" { "on_failure" } else { "ON_FAILURE" };
+                let problem = self.report(Code::DelegateOnFailIgnored, key.span(), "a delegate ignores `ON_FAIL`");
+                problem.help(format!("write `{meant}`"));
+                let is_action = ["CONTINUE", "ESCALATE"].contains(&key.raw()) || key.raw().starts_with("RESPOND ");
+                if is_action && !keys.any(|other| other.is("ON_FAILURE")) {
+                    problem.fix(key.span(), meant);
+                }
             }
             let on_failure =
                 keys.take("ON_FAILURE").and_then(|action| self.on_failure(action, Code::InvalidDelegateFailureAction));
@@ -95,7 +101,7 @@ impl Lowering<'_> {
 
     fn delegate_returns(&mut self, node: &Node) -> Vec<Mapping> {
         let pairs = self.name_pairs(node);
-        let are_types = pairs.iter().all(|(_, parent)| TYPE_NAMES.contains(&parent.text().trim_end_matches("[]")));
+        let are_types = pairs.iter().all(|(_, parent)| is_type_name(parent.text()));
         pairs.iter().filter_map(|(child, parent)| self.mapping(child, (!are_types).then_some(parent))).collect()
     }
 
@@ -107,19 +113,23 @@ impl Lowering<'_> {
         }
     }
 
-    pub(in crate::compile) fn delegate_to(&mut self, agent: &Snippet, block: &mut Block) {
+    pub(in crate::compile) fn delegate_to(&mut self, agent: &Snippet, block: &mut Block) -> Arc<Delegate> {
         let declared = self.delegates.iter().find(|entry| &*entry.delegate.to == agent.text()).cloned();
         let entry = declared.unwrap_or_else(|| {
             let delegate = Arc::new(self.plain_delegate(agent, false));
             self.delegates.push_mut(DelegateEntry { delegate, on_failure: None }).clone()
         });
         self.delegate(&entry, None, agent.span(), block);
+        entry.delegate
     }
 
     /// `DELEGATE: Agent` in a branch or a `DO` list.
     pub(in crate::compile) fn delegate_step(&mut self, node: &Node, keys: &mut Keys, owner: Owner, block: &mut Block) {
         let agent = node.word(self.cx.report);
-        self.delegate_to(&agent, block);
+        let delegate = self.delegate_to(&agent, block);
+        if let Some(on_return) = keys.take("ON_RETURN").or(node.child("ON_RETURN")) {
+            self.map_result(on_return, &delegate, block);
+        }
         if self.cx.flag(keys.take("RETURN").or(node.child("RETURN"))) {
             return;
         }
@@ -129,6 +139,34 @@ impl Lowering<'_> {
                     .help("add `RETURN: true` under it"),
             ),
             _ => block.push(Action::Rest),
+        }
+    }
+
+    /// `ON_RETURN` under a `DELEGATE` action. Its `MAP` copies out of the result whatever is set there.
+    fn map_result(&mut self, on_return: &Node, delegate: &Delegate, block: &mut Block) {
+        let on_return = on_return.expanded_line(self.cx.report);
+        let mut keys = self.cx.keys_below(&on_return);
+        let pairs = keys.take("MAP").map(|map| self.name_pairs(map)).unwrap_or_default();
+        keys.finish(self.cx.report);
+        for (part, variable) in pairs {
+            let Some(Mapping { child, parent: Some(path), span }) = self.mapping(&part, Some(&variable)) else {
+                continue;
+            };
+            let within_result = match child.join(".").as_str() {
+                "response" | "responseText" => "response".to_owned(),
+                written if written.split('.').next() == Some("returns") => written.to_owned(),
+                written if delegate.returns.iter().any(|it| it.child.first() == child.first()) => {
+                    format!("returns.{written}")
+                }
+                written => {
+                    self.report(Code::UnknownDelegateReturnField, span, format!("the result has no `{written}`"))
+                        .help("map `response`, or a name that is listed under the delegate's `RETURNS`");
+                    continue;
+                }
+            };
+            let copy = format!("COALESCE({}.{within_result}, {})", delegate.result, path.join("."));
+            let value = Expr::parse_value(&Snippet::new(copy, span), &mut self.cx.parsing());
+            block.push(Action::Set(Box::new(Assignment { path, value })));
         }
     }
 
@@ -151,4 +189,9 @@ impl Lowering<'_> {
         let on_failure = self.add(failed);
         block.push(Action::Delegate(Box::new(Delegation { delegate, edge, watch, on_failure })));
     }
+}
+
+/// A capitalised name is a type of the author's own.
+fn is_type_name(word: &str) -> bool {
+    TYPE_NAMES.contains(&word.trim_end_matches("[]")) || word.starts_with(char::is_uppercase)
 }

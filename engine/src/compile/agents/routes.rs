@@ -79,7 +79,7 @@ impl Lowering<'_> {
     /// None for a fallback.
     fn route_condition(&mut self, keys: &mut Keys) -> Option<Condition> {
         let when = self.cx.condition(keys.take("WHEN")?);
-        (when.expr().as_constant() != Some(Value::Bool(true))).then_some(when)
+        (when.expr().as_constant() != Some(Value::Bool(true))).then(|| self.once_answered(when))
     }
 
     fn route_context(&mut self, keys: &mut Keys, route: &mut Route) {
@@ -130,7 +130,8 @@ impl Lowering<'_> {
                 )
                 .help(
                     "write `full`, `none`, `summary_only` or `auto`, or `mode: last_n` and `count` on the lines below",
-                );
+                )
+                .edit(node.map_on_own_lines());
                 None
             }
         }

@@ -1,8 +1,8 @@
 //! When a field is active, and who may fill it.
 
-use super::{Place, suggestion};
+use super::{Place, suggest_lower_case, suggestion};
 use crate::compile::context::Context;
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Problem, Report};
 use crate::program::{Activation, Writers};
 use crate::syntax::{Form, Keys, Node};
 
@@ -14,19 +14,29 @@ pub(super) enum Mode {
 }
 
 pub(super) fn mode(node: &Node, place: Place, cx: &mut Context) -> Mode {
+    const MODES: [&str; 3] = ["required", "optional", "progressive"];
+    const INVALID: Mode = Mode::Required(Activation::Invalid);
     if !node.has_value() {
-        return condition(node, cx).unwrap_or_else(|| invalid(node, "write `when: <condition>` below it", cx.report));
+        return condition(node, cx).unwrap_or_else(|| {
+            report_invalid(node, cx.report).help("write `when: <condition>` below it");
+            INVALID
+        });
     }
     if node.is_inline() {
-        return invalid(node, "write `when: <condition>` on a line of its own, below `activation:`", cx.report);
+        let help = "write `when: <condition>` on a line of its own, below `activation:`";
+        report_invalid(node, cx.report).help(help).edit(node.map_on_own_lines());
+        return INVALID;
     }
     let word = node.word(cx.report);
-    let word = if place == Place::Step { word.text().to_lowercase() } else { word.text().to_owned() };
-    match word.as_str() {
+    let lower = word.text().to_lowercase();
+    match if place == Place::Step { &lower } else { word.text() } {
         "required" => Mode::Required(Activation::Always),
         "optional" => Mode::Optional,
         "progressive" => Mode::Required(Activation::Progressive),
-        _ => invalid(node, &suggestion(&word, ["required", "optional", "progressive"]), cx.report),
+        _ => {
+            suggest_lower_case(&word, MODES, report_invalid(node, cx.report));
+            INVALID
+        }
     }
 }
 
@@ -37,11 +47,10 @@ fn condition(node: &Node, cx: &mut Context) -> Option<Mode> {
     Some(Mode::Required(Activation::When(cx.condition(when))))
 }
 
-fn invalid(node: &Node, help: &str, report: &mut Report) -> Mode {
+fn report_invalid<'r>(node: &Node, report: &'r mut Report) -> &'r mut Problem {
     let code = if node.form() == Form::Yaml { Code::YamlActivationInvalid } else { Code::GatherActivationInvalid };
     let message = "this is no activation mode, so the field is never asked and, if required, is always missing";
-    report.add(code, node.value_span(), message).help(help);
-    Mode::Required(Activation::Invalid)
+    report.add(code, node.value_span(), message)
 }
 
 /// `satisfied_by`. With no known word left, anyone may write.

@@ -5,7 +5,7 @@ use super::named::{self, Named, without_repeats};
 use crate::diagnostic::{Code, Report};
 use crate::program::SYSTEM_IDENTIFIERS;
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node, split_list, unquoted};
+use crate::syntax::{Form, Keys, Node, report_comment, split_list, unquoted};
 
 const BLOCK_KEYS: [&str; 3] = ["PROMPT", "MESSAGE_KEY", "STRATEGY"];
 const STEP_KEYS: [&str; 2] = ["CORRECTIONS", "COMPLETE_WHEN"];
@@ -154,8 +154,10 @@ fn field<'n>(head: &Node, properties: Vec<&'n Node>, report: &mut Report) -> Dec
 fn shorthand(head: &Node, report: &mut Report) -> Option<Shorthand> {
     let written = head.code(&mut Report::default());
     if written.text() != head.raw() {
-        let message = "a comment cannot follow other text on a line: it makes this field required";
-        report.add(Code::TrailingComment, head.value_span(), message).help("move the comment to a line of its own");
+        let comment = head.raw().strip_prefix(written.text()).unwrap_or_default().trim_start();
+        let line = head.line();
+        let start = line.text().len() - comment.len();
+        report_comment(line.span_of(start..line.text().len()), "it makes this field required", report);
         return Some(Shorthand::Required);
     }
     let shorthand = Shorthand::parse(unquoted(&written).text());

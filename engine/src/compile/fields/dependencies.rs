@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::Written;
 use super::activation::Mode;
 use super::properties::Properties;
-use crate::diagnostic::{Code, Report, nearest};
+use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
 use crate::program::{Activation, Field};
 use crate::source::Snippet;
 use crate::syntax::{Form, Node};
@@ -18,7 +18,10 @@ const MOST_NAMES_COMPARED: usize = 200;
 pub(super) fn read(node: &Node, report: &mut Report) -> Written<Vec<Snippet>> {
     if node.form() == Form::Lines && !node.has_value() && !node.children().is_empty() {
         let message = "`depends_on` on several lines is read as empty";
-        report.add(Code::GatherDependsOnIgnored, node.span(), message).help("write it on one line: `[a, b]`");
+        report
+            .add(Code::GatherDependsOnIgnored, node.span(), message)
+            .help("write it on one line: `[a, b]`")
+            .edit(node.list_on_one_line());
         return Written::at(node, Vec::new());
     }
     Written::at(node, node.list(report))
@@ -30,7 +33,9 @@ pub(super) fn check_has_effect(properties: &Properties, report: &mut Report) {
         && matches!(properties.activation, None | Some(Mode::Required(Activation::Always)))
     {
         let message = "`depends_on` alone does not hold this field back";
-        report.add(Code::GatherDependsOnIgnored, list.span, message).help("add `activation: progressive`");
+        let added = vec!["activation: progressive".into(), Piece::LevelWith(list.span), Piece::Written(list.span)];
+        let edit = properties.activation.is_none().then_some(Edit::Rewrite(list.span, added));
+        report.add(Code::GatherDependsOnIgnored, list.span, message).help("add `activation: progressive`").edit(edit);
     }
 }
 

@@ -96,7 +96,10 @@ pub(super) fn one_line_list(node: &Node, report: &mut Report) -> Vec<Snippet> {
     let is_block_list = !node.has_value() && !node.children().is_empty();
     if node.form() == Form::Lines && (is_block_list || node.raw().starts_with('{')) {
         let message = format!("`{}` is read only as a list on one line, so this is empty", node.key());
-        report.add(Code::EntityLineIgnored, node.span(), message).help(format!("write `{}: [a, b]`", node.key()));
+        report
+            .add(Code::EntityLineIgnored, node.span(), message)
+            .help(format!("write `{}: [a, b]`", node.key()))
+            .edit(node.list_on_one_line());
         return Vec::new();
     }
     node.list(report)
@@ -119,7 +122,7 @@ fn add_synonyms(node: &Node, values: &mut [Choice], section: Section, report: &m
                 .help("write `VALUE: [a, b]`, with `_` for a space");
             continue;
         };
-        if let Some(quoted) = entry.first_quoted_item().filter(|_| section == Section::Entities) {
+        if let Some(quoted) = entry.quoted_items().first().filter(|_| section == Section::Entities) {
             let message = "upstream never matches a quoted synonym under ENTITIES";
             report.add(Code::NotPortable, quoted.span(), message).help("remove the quotes");
         }

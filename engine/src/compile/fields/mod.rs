@@ -24,11 +24,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::context::Context;
 use super::messages;
-use crate::diagnostic::{Code, Report};
-use crate::program::{ExternalTable, Field, Message};
-use crate::source::Span;
+use crate::diagnostic::{Code, Problem, Report};
+use crate::program::{ExternalTable, Field, FinishKeyAlone, Message};
+use crate::source::{Snippet, Span};
 use crate::syntax::Node;
-use crate::understand::Intents;
+use crate::understand::{FieldType, Intents};
 use crate::value::Name;
 use declaration::{Declaration, StepBlock};
 use entities::Entity;
@@ -152,6 +152,7 @@ impl<'n> Definitions<'n> {
             }
             let field = self.scope.field(&declaration.name, &properties, Place::Step, cx);
             listening_keys.extend(properties.listening_keys.iter().filter(|_| field.required));
+            check_finish_key(&field, &properties.listening_keys, cx.report);
             fields.push(field);
         }
         dependencies::check(&fields, &own_lists, cx.report);
@@ -182,6 +183,16 @@ fn check_shared_listening(fields: &[Field], keys: &[Span], report: &mut Report) 
     }
 }
 
+/// The last of `keys` is the field's `DTMF`, if it has one.
+fn check_finish_key(field: &Field, keys: &[Span], report: &mut Report) {
+    let meaning = field.voice.hearing.as_ref().and_then(|hearing| hearing.dtmf.finish_key_alone);
+    let takes_text = matches!(field.spec.kind, FieldType::String | FieldType::Text);
+    if let Some(&dtmf) = keys.last().filter(|_| meaning == Some(FinishKeyAlone::Value) && !takes_text) {
+        let message = format!("`finishKeyAlone: value` stores the key as text, which `{}` cannot hold", field.name());
+        report.add(Code::VoiceInvalidValue, dtmf, message).help("write `no_input` or `input`, or use `type: string`");
+    }
+}
+
 /// Help for a word that is not one of `known`.
 fn suggestion<'k>(written: &str, known: impl IntoIterator<Item = &'k str> + Clone) -> String {
     const MOST_LISTED: usize = 20;
@@ -190,6 +201,14 @@ fn suggestion<'k>(written: &str, known: impl IntoIterator<Item = &'k str> + Clon
     }
     let words: Vec<String> = known.into_iter().take(MOST_LISTED).map(|word| format!("`{word}`")).collect();
     if words.is_empty() { "declare it first".to_owned() } else { format!("write one of {}", words.join(", ")) }
+}
+
+/// For a word that must be one of `known` exactly. If only its case is wrong, the fix is certain.
+fn suggest_lower_case<const N: usize>(written: &Snippet, known: [&str; N], problem: &mut Problem) {
+    problem.help(suggestion(written.text(), known));
+    if let Some(meant) = known.into_iter().find(|word| word.eq_ignore_ascii_case(written.text())) {
+        problem.fix(written.span(), meant);
+    }
 }
 
 /// Reads a keyword, in any case, as one of `choices`. Any other is reported as `code`; `effect` says what then happens.

@@ -1,7 +1,7 @@
 //! How a sensitive field is shown, and whether it outlives its agent.
 
 use super::properties::inherit;
-use super::{Place, Written, suggestion};
+use super::{Place, Written, suggest_lower_case, suggestion};
 use crate::diagnostic::{Code, Report};
 use crate::syntax::{Keys, Node};
 use crate::value::{Mask, Name, PiiType};
@@ -41,7 +41,10 @@ impl MaskConfig {
     fn read(node: &Node, report: &mut Report) -> Option<Written<Self>> {
         if node.has_value() {
             let help = "write `show_first`, `show_last` and `char` on lines of their own below it";
-            report.add(Code::GatherMaskIgnored, node.span(), "`mask_config` on one line is dropped").help(help);
+            report
+                .add(Code::GatherMaskIgnored, node.span(), "`mask_config` on one line is dropped")
+                .help(help)
+                .edit(node.map_on_own_lines());
             return None;
         }
         let mut keys = Keys::of(node).without_camel_case();
@@ -100,8 +103,8 @@ fn display(node: &Node, report: &mut Report) -> Display {
         "mask" => Display::Mask,
         unknown => {
             let message = format!("`{unknown}` is no display: the value is redacted here, but upstream would show it");
-            let help = suggestion(unknown, ["redact", "replace", "mask"]);
-            report.add(Code::GatherDisplayUnknown, word.span(), message).help(help);
+            let problem = report.add(Code::GatherDisplayUnknown, word.span(), message);
+            suggest_lower_case(&word, ["redact", "replace", "mask"], problem);
             Display::Redact
         }
     }

@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use regex::Regex;
 
 use super::{Place, Written, keyword};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Edit, Piece, Report};
 use crate::pattern::{self, PatternError};
 use crate::source::Snippet;
-use crate::syntax::{Form, Node, split_list, unquoted};
+use crate::syntax::{Form, Node, is_plain_item, split_list, unquoted};
 use crate::understand::Choice;
 
 #[derive(Clone, Debug)]
@@ -45,8 +45,8 @@ impl Validate {
         let text = if node.raw().starts_with("enum(") { node.word(report) } else { node.text(report) };
         if let Some(values) = text.text().strip_prefix("enum(").and_then(|rest| rest.strip_suffix(')')) {
             let items = split_list(&text.part(values));
-            let quoted = items.iter().find(|&item| node.form() == Form::Lines && unquoted(item) != *item);
-            report_quoted_option(quoted, report);
+            let quoted = items.iter().filter(|&item| node.form() == Form::Lines && unquoted(item) != *item);
+            report_quoted_options(&quoted.cloned().collect::<Vec<_>>(), report);
             return Self::Values(choices(&items.iter().map(unquoted).collect::<Vec<_>>()));
         }
         if text.text().is_empty() {
@@ -99,7 +99,7 @@ pub(super) fn process(node: &Node, report: &mut Report) -> Option<Written<Proces
 }
 
 pub(super) fn options(node: &Node, report: &mut Report) -> Arc<[Choice]> {
-    report_quoted_option(node.first_quoted_item().as_ref(), report);
+    report_quoted_options(&node.quoted_items(), report);
     choices(&node.list(report))
 }
 
@@ -109,13 +109,19 @@ pub(super) fn choices(values: &[Snippet]) -> Arc<[Choice]> {
     distinct.into_iter().map(|value| Choice { value: value.into(), synonyms: Vec::new() }).collect()
 }
 
-fn report_quoted_option(option: Option<&Snippet>, report: &mut Report) {
-    if let Some(option) = option {
-        let message = "these quotes are removed here, but upstream keeps them and never matches the option";
-        report
-            .add(Code::GatherOptionQuoted, option.span(), message)
-            .help("leave them out, or list one `- option` a line");
+/// The quoted options of one list are reported, and fixed, together.
+fn report_quoted_options(options: &[Snippet], report: &mut Report) {
+    let Some((first, last)) = options.first().zip(options.last()) else { return };
+    let mut pieces = vec![unquoted(first).text().into()];
+    for [previous, option] in options.array_windows() {
+        pieces.extend([Piece::Written(previous.span().between(option.span())), unquoted(option).text().into()]);
     }
+    let needs_no_quotes = options.iter().all(|option| is_plain_item(unquoted(option).text()));
+    let message = "these quotes are removed here, but upstream keeps them and never matches the option";
+    report
+        .add(Code::GatherOptionQuoted, first.span(), message)
+        .help("leave them out, or list one `- option` a line")
+        .edit(needs_no_quotes.then(|| Edit::Rewrite(first.span().to(last.span()), pieces)));
 }
 
 /// An `extraction_pattern`, or an entity's `PATTERN`.

@@ -94,7 +94,7 @@ fn upper_case_keys_belong_to_the_block() {
 
 #[test]
 fn a_shorthand_with_a_comment_is_required() {
-    assert!(compile("STEP:\n  - a: optional # x").reports(&[("TRAILING_COMMENT", "optional # x")]).first().required);
+    assert!(compile("STEP:\n  - a: optional # x").reports(&[("TRAILING_COMMENT", "# x")]).first().required);
 }
 
 #[test]

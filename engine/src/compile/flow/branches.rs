@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::compile::calls::Beside;
 use crate::compile::lowering::{Block, Lowering};
 use crate::compile::messages;
-use crate::compile::words::{is_bare, item_entries};
+use crate::compile::words::{LANGUAGE_ACTIONS, is_bare, item_entries};
 use crate::diagnostic::Code;
 use crate::program::{Action, Branch, EdgeKind, Entry};
 use crate::source::Span;
@@ -121,6 +121,7 @@ impl Lowering<'_> {
             (None, None, Some(retry)) => self.reenter(Entry::Checked, retry.span(), block),
             (None, None, None) => {}
         }
+        keys.ignore(&LANGUAGE_ACTIONS, self.cx.report);
         keys.finish(self.cx.report);
     }
 
@@ -162,6 +163,9 @@ impl Lowering<'_> {
             first.key()
         };
         let word = word.to_uppercase();
+        if self.skip_language_action(item) {
+            return;
+        }
         if owner == Owner::Start && !["SET", "CALL", "CALL_SPEC", "HANDOFF"].contains(&word.as_str()) {
             self.report(
                 Code::StartActionDropped,
@@ -201,6 +205,17 @@ impl Lowering<'_> {
             }
         }
         keys.finish(self.cx.report);
+    }
+
+    /// True if this list item switches the language, which is then noted as having no effect.
+    pub(in crate::compile) fn skip_language_action(&mut self, item: &Node) -> bool {
+        let is_switch = |first: &&Node| LANGUAGE_ACTIONS.iter().any(|word| first.is(word) || is_bare(first, word));
+        let Some(action) = item.children().first().filter(|first| item.is_item() && is_switch(first)) else {
+            return false;
+        };
+        self.report(Code::Ignored, action.span(), "the language is set when the conversation starts, and stays")
+            .help("remove it, unless the flow also runs upstream");
+        true
     }
 
     /// `- RESUME` and `- RESUME: true` mean the same.

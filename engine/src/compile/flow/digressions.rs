@@ -9,6 +9,9 @@ use crate::source::Snippet;
 use crate::syntax::{Keys, Node};
 use crate::understand::Phrases;
 
+/// The actions of a digression that has no `DO`.
+const FLAT_KEYS: [&str; 7] = ["CLEAR", "SET", "CALL", "RESPOND", "DELEGATE", "GOTO", "RESUME"];
+
 impl Lowering<'_> {
     pub(super) fn digressions(&mut self, list: &Node, parent: &Block) -> Vec<Digression> {
         self.cx.items(list).into_iter().filter_map(|(item, keys)| self.digression(item, keys, parent)).collect()
@@ -29,6 +32,14 @@ impl Lowering<'_> {
         let mut body = parent.child(&format!("digression {}", intent.text())).via(EdgeKind::Digression, intent.text());
         if keys.any(|key| key.is("DO")) {
             self.action_lists(&mut keys, Owner::Digression, &mut body);
+            for flat in FLAT_KEYS.into_iter().flat_map(|key| keys.take_all(key)) {
+                self.report(
+                    Code::DigressionKeyInvalid,
+                    flat.span(),
+                    format!("`{}` cannot stand beside `DO`", flat.key()),
+                )
+                .help("list it under `DO`, with a dash");
+            }
         } else {
             self.flat_digression(&mut keys, &mut body);
         }

@@ -7,6 +7,7 @@ use crate::compile::calls::Beside;
 use crate::compile::fields::Definitions;
 use crate::compile::lints::StepFacts;
 use crate::compile::lowering::{Block, Lowering};
+use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::compile::{messages, voice};
 use crate::diagnostic::Code;
 use crate::program::{Action, Attempts, BlockId, Branch, Checkpoint, EdgeKind, Gather, Message, Recovery, Step};
@@ -75,7 +76,9 @@ impl Lowering<'_> {
         let passes_through = !(waits || has_check || has_branches || step.attempts.is_some());
         let listens_in_silence =
             listens && step.gather.is_none() && !block.actions.iter().any(|it| matches!(it, Action::Say(_)));
-        self.facts.steps.insert(step.node, StepFacts { passes_through, listens, listens_in_silence });
+        let clears_a_field =
+            step.gather.as_ref().is_some_and(|it| block.way.cleared.iter().any(|name| it.fields.contains_key(name)));
+        self.facts.steps.insert(step.node, StepFacts { passes_through, listens, listens_in_silence, clears_a_field });
         step.body = self.add(block);
         self.agent.steps.insert(node.key().into(), step);
     }
@@ -110,7 +113,7 @@ impl Lowering<'_> {
         }
         keys.ignore(&FOR_A_MODEL, self.cx.report);
         keys.ignore(&["MODEL_CONTEXT", "RESOLVE_SIP_DESTINATION"], self.cx.report);
-        keys.ignore(&["SET_INTERACTION_LANGUAGE", "CLEAR_INTERACTION_LANGUAGE"], self.cx.report);
+        keys.ignore(&LANGUAGE_ACTIONS, self.cx.report);
         if let Some(persona) = keys.take("PERSONA") {
             self.report(Code::StepPersonaIgnored, persona.span(), "a step's `PERSONA` has no effect").help("remove it");
         }

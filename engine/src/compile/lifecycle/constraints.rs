@@ -80,6 +80,7 @@ impl Lowering<'_> {
         self.repeats(&mut keys, &mut repeats, false);
         keys.finish(self.cx.report);
 
+        self.check_way_back(&condition, &on_fail);
         let limit = self.repeat_limit(&repeats, &on_fail, exhausted, text.span());
         let needs = needs(&condition, &scope);
         if scope == ConstraintScope::Always && demand != Demand::Warn && limit.is_none() {
@@ -143,6 +144,25 @@ impl Lowering<'_> {
             )
             .help("give `ON_FAIL` a `COLLECT: [field]`");
         }
+    }
+
+    /// A `GOTO` to the step that gathered the offending value asks nothing while the value is still there.
+    fn check_way_back(&mut self, condition: &Condition, on_fail: &Block) -> Option<()> {
+        let edge = on_fail
+            .actions
+            .iter()
+            .find_map(|action| if let Action::Go { edge, .. } = action { Some(*edge) } else { None })?;
+        let (target, span) = (self.graph.edge_endpoints(edge)?.1, self.graph.edge_weight(edge)?.span);
+        let (name, step) = self.agent.steps.get_index(self.graph.node_weight(target)?.step?.0)?;
+        let fields = &step.gather.as_ref()?.fields;
+        let field = condition.compared_variables().into_iter().find(|variable| fields.contains_key(variable))?;
+        let facts = self.facts.steps.get(&target)?;
+        if !facts.listens && !facts.clears_a_field && !on_fail.way.cleared.iter().any(|it| fields.contains_key(it)) {
+            let message = format!("`{name}` still has its answers, so coming back asks nothing");
+            self.report(Code::FlowReentryWithoutClear, span, message)
+                .help(format!("give `ON_FAIL` a `CLEAR: [{field}]`"));
+        }
+        Some(())
     }
 
     /// The one-line forms of `ON_FAIL` and `ON_EXHAUSTED`.

@@ -31,6 +31,7 @@ impl Lowering<'_> {
             )
             .help("test variables, as in `order_id IS SET`");
         }
+        let condition = self.once_answered(condition);
         let name = format!("complete_rule {number}");
         let mut body = self.anywhere(&name, EdgeKind::CompleteRule).via(EdgeKind::CompleteRule, condition.text());
         self.constrain(Checkpoint::Completing, &mut body);
@@ -82,7 +83,10 @@ impl Lowering<'_> {
 
     fn trigger(&mut self, number: u32, item: &Node, mut keys: Keys) -> Option<Branch> {
         let when = self.cx.required(&mut keys, &["WHEN"], item)?;
+        let first_use = self.cx.uses.len();
         let condition = self.cx.condition(when);
+        self.facts.trigger_uses.extend(self.cx.uses.iter().skip(first_use).cloned());
+        let condition = self.once_answered(condition);
         let mut body =
             self.anywhere(&format!("trigger {number}"), EdgeKind::Trigger).via(EdgeKind::Trigger, condition.text());
         self.sets(&mut keys, &mut body);

@@ -3,7 +3,7 @@
 use crate::compile::lowering::{Block, Failures, Lowering};
 use crate::compile::targets::Escalation;
 use crate::compile::words::{after_keyword, item_entries};
-use crate::diagnostic::{Code, nearest};
+use crate::diagnostic::{Code, Edit, Piece, nearest};
 use crate::program::{
     Action, Announcement, Backoff, BlockId, Catches, Checkpoint, EdgeKind, Entry, Gather, Handler, NodeId, Origin,
     Reason, Retry, Role,
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         let subtypes =
             keys.take_any(&["SUBTYPE", "SUBTYPES"]).map(|subtypes| subtypes.list(self.cx.report)).unwrap_or_default();
         let subtypes = subtypes.iter().map(|subtype| subtype.text().to_lowercase().into()).collect();
-        let catches = Catches { kind: self.error_type(&kind), subtypes };
+        let catches = Catches { kind: self.error_type(&kind, entry), subtypes };
         let name = format!("on_error {}", catches.label());
         let parent =
             step.map_or_else(|| Block::new(&name, self.start_node(), EdgeKind::OnError), |step| step.child(&name));
@@ -99,7 +99,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn error_type(&mut self, written: &Snippet) -> Option<crate::value::Name> {
+    fn error_type(&mut self, written: &Snippet, entry: &Node) -> Option<crate::value::Name> {
         let kind = written.text().to_lowercase();
         if kind != "default" && !Catches::KINDS.contains(&kind.as_str()) {
             let help = match kind.as_str() {
@@ -115,7 +115,8 @@ impl Lowering<'_> {
                 written.span(),
                 format!("no error has the type `{kind}`, so this handler never runs"),
             )
-            .help(help);
+            .help(help)
+            .edit(as_subtype(&kind, entry));
         }
         (kind != "default").then(|| kind.into())
     }
@@ -265,4 +266,18 @@ impl Lowering<'_> {
         self.lowered_handlers.insert(key, handler.clone());
         handler
     }
+}
+
+/// Puts a handler that is named for a known subtype under that subtype's type.
+fn as_subtype(subtype: &str, handler: &Node) -> Option<Edit> {
+    let kind = match subtype {
+        Catches::MAX_RETRIES => Catches::VALIDATION,
+        "tool_timeout" | "rate_limit" | "auth_failure" | "network_error" => Catches::TOOL,
+        _ => return None,
+    };
+    let is_plain_block =
+        !handler.is_item() && !handler.has_value() && handler.child("SUBTYPE").or(handler.child("SUBTYPES")).is_none();
+    let first_key = handler.children().first().filter(|_| is_plain_block)?.span();
+    let pieces = vec![kind.into(), ":".into(), Piece::LevelWith(first_key), "SUBTYPE: ".into(), subtype.into()];
+    Some(Edit::Rewrite(handler.line().span(), pieces))
 }

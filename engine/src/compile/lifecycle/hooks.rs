@@ -2,6 +2,7 @@
 
 use crate::compile::calls::Beside;
 use crate::compile::lowering::{Block, Failures, Lowering};
+use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::diagnostic::Code;
 use crate::expr::Condition;
 use crate::program::{Action, Announcement, BlockId, Branch, EdgeKind, Origin};
@@ -37,7 +38,8 @@ impl Lowering<'_> {
     }
 
     fn hook(&mut self, name: &'static str, node: &Node) -> BlockId {
-        let mut keys = self.cx.keys_below(node);
+        let lines = self.cx.lines_below(node).iter();
+        let mut keys = Keys::new(lines.filter(|line| !self.skip_language_action(line)));
         let mut block = self.anywhere(&format!("hook {name}"), EdgeKind::NoInput);
         block.push(Action::Trace("hook_executed", Some(("hook", name.into()))));
         // These two run while the agent is ending, which a failed call must not undo.
@@ -72,7 +74,7 @@ impl Lowering<'_> {
             let agent = agent.word(self.cx.report);
             self.hand_off_to(&agent, Origin::Named, &mut block);
         }
-        keys.ignore(&["SET_INTERACTION_LANGUAGE", "CLEAR_INTERACTION_LANGUAGE"], self.cx.report);
+        keys.ignore(&LANGUAGE_ACTIONS, self.cx.report);
         keys.finish(self.cx.report);
         self.add(block)
     }

@@ -3,6 +3,7 @@
 use crate::compile::calls::Beside;
 use crate::compile::flow::Owner;
 use crate::compile::lowering::{Block, Failures, Lowering};
+use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::diagnostic::Code;
 use crate::program::{Action, BlockId, Branch, EdgeKind, Origin};
 use crate::syntax::{Keys, Node};
@@ -27,7 +28,9 @@ impl Lowering<'_> {
         }
         let delegate = keys.take("DELEGATE").map(|agent| agent.word(self.cx.report));
         let mut delegation = block.child("delegate");
-        delegate.iter().for_each(|agent| self.delegate_to(agent, &mut delegation));
+        if let Some(agent) = delegate {
+            self.delegate_to(&agent, &mut delegation);
+        }
         let delegation = self.add(delegation);
 
         let items = keys.take("BRANCHES").map(|branches| self.cx.items(branches)).unwrap_or_default();
@@ -39,7 +42,7 @@ impl Lowering<'_> {
             self.hand_off_to(&agent, Origin::Start, &mut otherwise);
         }
         branches.push(Branch { condition: None, body: self.add(otherwise.with([Action::Run(delegation)])) });
-        keys.ignore(&["SET_INTERACTION_LANGUAGE", "CLEAR_INTERACTION_LANGUAGE"], self.cx.report);
+        keys.ignore(&LANGUAGE_ACTIONS, self.cx.report);
         keys.finish(self.cx.report);
         self.add(block.with([Action::Choose(branches)]))
     }

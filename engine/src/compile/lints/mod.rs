@@ -39,6 +39,8 @@ pub(super) struct Facts {
     /// Where a `COMPLETE` rule has `TERMINAL: false`.
     pub(super) lingers: Option<Span>,
     pub(super) uses: Vec<Use>,
+    /// Those of the `ESCALATE` triggers, which are tried before any step has its answers.
+    pub(super) trigger_uses: Vec<Use>,
     pub(super) named: IndexSet<Name>,
     pub(super) written: IndexSet<Name>,
     /// A call with no `AS` makes variables of a result whose keys are not declared.
@@ -68,6 +70,8 @@ pub(super) struct StepFacts {
     /// It may wait for a message after its `RESPOND`.
     pub(super) listens: bool,
     pub(super) listens_in_silence: bool,
+    /// It clears one of its own fields on entry.
+    pub(super) clears_a_field: bool,
 }
 
 /// One agent, within its program.

@@ -171,6 +171,7 @@ fn written_variable(name: &Snippet, code: Code, cx: &mut Context) -> Name {
     if !is_name(name.text()) {
         cx.report.add(code, name.span(), "this is not the name of a variable").help("use letters, digits and `_`");
     }
+    cx.check_mutable(name.text(), name);
     let name = Name::from(name.text());
     cx.written.insert(name.clone());
     name

@@ -1,15 +1,17 @@
 //! Warnings that need nothing but the expression. None of them changes its meaning.
 
-use crate::diagnostic::{Code, Report, nearest};
+use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
 use crate::expr::function::Function;
 use crate::expr::tree::{Expr, Pattern};
 use crate::source::Span;
 use crate::value::Value;
 
-pub(super) fn not_binds_first(span: Span, report: &mut Report) {
+/// `comparison` is all that follows the `NOT`.
+pub(super) fn not_binds_first(span: Span, comparison: Span, report: &mut Report) {
     report
         .add(Code::NotPrecedence, span, "`NOT` applies only to the value after it, not to the comparison")
-        .help("put the comparison in brackets, as in `NOT (a == b)`");
+        .help("put the comparison in brackets, as in `NOT (a == b)`")
+        .edit(Edit::Rewrite(comparison, vec!["(".into(), Piece::Written(comparison), ")".into()]));
 }
 
 pub(super) fn repeated_key(key: &str, span: Span, report: &mut Report) {

@@ -128,15 +128,16 @@ impl Parser<'_> {
     }
 
     fn comparison(&mut self, left: Expr, comparison: Comparison, start: usize) -> Parsed<Kind> {
-        let is_bracketed = self.text.text().as_bytes().get(start) == Some(&b'(');
-        if matches!(left.kind, Kind::Not(_)) && !is_bracketed {
-            lint::not_binds_first(left.span, &mut self.report);
-        }
         self.take();
         if comparison == Comparison::NotIn {
             self.take();
         }
         let mut right = self.tighter_than(Infix::Compare(comparison).precedence())?;
+        let written = self.text.text().get(start..).unwrap_or_default();
+        if let (Kind::Not(_), Some(negated)) = (&left.kind, written.strip_prefix("NOT").or(written.strip_prefix('!'))) {
+            let comparison = self.span_from(self.text.text().len() - negated.trim_start().len());
+            lint::not_binds_first(left.span, comparison, &mut self.report);
+        }
         if comparison == Comparison::Matches {
             lint::pattern_without_syntax(&right, &mut self.report);
             self.compile_pattern(&mut right);

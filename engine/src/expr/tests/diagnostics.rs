@@ -1,4 +1,5 @@
 use super::*;
+use crate::diagnostic::Edit;
 
 #[track_caller]
 fn reports<T>(parser: Parse<T>, code: Code, rows: &[(&str, &str)]) {
@@ -32,9 +33,11 @@ fn a_syntax_error_underlines_its_token() {
 #[test]
 fn only_certain_slips_have_a_fix() {
     let fixed = |source: &str| {
-        let fix = parse(source, Condition::parse).1.problems.remove(0).fix?;
+        let Edit::Replace(span, replacement) = parse(source, Condition::parse).1.problems.remove(0).edit? else {
+            return None;
+        };
         let mut text = source.to_owned();
-        text.replace_range(fix.bytes, &fix.replacement);
+        text.replace_range(span.bytes(), &replacement);
         Some(text)
     };
     assert_eq!(fixed("size === 1").unwrap(), "size == 1");
