@@ -7,7 +7,7 @@ use super::words::is_name;
 use crate::diagnostic::{Code, Report, nearest};
 use crate::program::Settings;
 use crate::source::{Snippet, Span};
-use crate::syntax::{Document, Form, Keys, Node};
+use crate::syntax::{Document, Form, Keys, Node, pasting_help};
 
 #[rustfmt::skip]
 const RUN: &[&str] = &[
@@ -37,6 +37,7 @@ const MAX_FLOW_ITERATIONS: u32 = 100_000;
 
 pub(super) struct Sections<'n> {
     known: IndexMap<&'static str, &'n Node>,
+    form: Form,
 }
 
 impl<'n> Sections<'n> {
@@ -62,7 +63,7 @@ impl<'n> Sections<'n> {
                     .help("write the rule under `CONSTRAINTS`");
             }
         }
-        Self { known }
+        Self { known, form: document.form }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&'n Node> {
@@ -71,18 +72,23 @@ impl<'n> Sections<'n> {
 
     /// The agent's name. Reports what a document cannot do without, at `start`.
     pub(super) fn identity(&self, start: Span, report: &mut Report) -> Option<Snippet> {
+        let (agent, goal) = if self.form == Form::Yaml { ("agent", "goal") } else { ("AGENT", "GOAL") };
         let Some(header) = self.get("AGENT").or(self.get("SUPERVISOR")) else {
-            report.add(Code::MissingAgent, start, "this document names no agent").help("begin it with `AGENT: Name`");
+            report
+                .add(Code::MissingAgent, start, "this document names no agent")
+                .help(format!("begin it with `{agent}: Name`"));
             return None;
         };
         if self.get("GOAL").or_else(|| self.get("IDENTITY")?.child("role")).is_none() {
-            report.add(Code::MissingGoal, start, "this agent has no goal").help("add `GOAL: \"What it is for.\"`");
+            report
+                .add(Code::MissingGoal, start, "this agent has no goal")
+                .help(format!("add `{goal}: \"What it is for.\"`"));
         }
         let name = header.word(report);
         if !is_name(name.text()) || !name.text().starts_with(|first: char| first.is_ascii_alphabetic()) {
             report
                 .add(Code::InvalidValue, name.span(), "this is not a name for an agent")
-                .help("use a letter, then letters, digits and `_`");
+                .help("use a letter from A to Z, then such letters, digits and `_`");
         }
         Some(name)
     }
@@ -140,7 +146,9 @@ fn section_name(node: &Node, report: &mut Report) -> Option<&'static str> {
         } else {
             "a line at the margin begins a section, such as `FLOW:`; indent anything else"
         };
-        report.add(Code::SyntaxError, node.span(), "this line is no section").help(help);
+        report
+            .add(Code::SyntaxError, node.span(), "this line is no section")
+            .help(pasting_help(node.raw()).unwrap_or(help));
         return None;
     }
     let name = all().find(|name| {

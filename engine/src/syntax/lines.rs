@@ -59,6 +59,17 @@ pub(super) fn range_in(whole: &str, part: &str) -> Range<usize> {
     start..start + part.len()
 }
 
+/// What to do about a line that could not be read, if it bears a mark of being pasted from somewhere.
+pub(crate) fn pasting_help(line: &str) -> Option<&'static str> {
+    if line.trim_start().starts_with("```") {
+        Some("remove the ``` lines of Markdown from around the document")
+    } else if line.contains('\u{1b}') {
+        Some("remove the terminal's colour codes from the file")
+    } else {
+        line.contains(NO_BREAK_SPACE).then_some("replace each no-break space (U+00A0) with a plain one")
+    }
+}
+
 pub(super) fn columns(margin: &str) -> usize {
     margin.chars().map(width).sum()
 }

@@ -19,6 +19,7 @@ use crate::diagnostic::{Code, Report};
 use crate::source::Span;
 pub(crate) use keys::Keys;
 pub(crate) use layout::is_plain_item;
+pub(crate) use lines::pasting_help;
 pub(crate) use node::Node;
 pub(crate) use scan::{report_comment, split_list, unquoted, without_comment};
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::node::Style;
 use super::scan::{inside_quotes, report_comment, split_comment};
-use super::{Form, Node, unquoted, without_comment};
+use super::{Node, unquoted, without_comment};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 use crate::value::parse_number;
@@ -138,10 +138,8 @@ impl Node {
 
     fn flag_or(&self, otherwise: bool, report: &mut Report) -> bool {
         let value = self.value();
-        match (value.text(), self.form, self.style) {
-            ("true", _, Style::Plain) | ("True" | "TRUE", Form::Yaml, Style::Plain) => return true,
-            ("false", _, Style::Plain) | ("False" | "FALSE", Form::Yaml, Style::Plain) => return false,
-            _ => {}
+        if let (Ok(flag), Style::Plain) = (value.text().parse(), self.style) {
+            return flag;
         }
         let (written, comment) = split_comment(value.text(), "#");
         if let Some(comment) = comment.filter(|_| self.is_unparsed()) {

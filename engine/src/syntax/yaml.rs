@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
-use super::lines::{range_in, without_byte_order_mark};
+use super::lines::{self, Line, pasting_help, range_in, without_byte_order_mark};
 use super::node::Style;
 use super::{Document, Form, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Node, report_too_deep, report_too_many_nodes};
 use crate::diagnostic::{Code, Report};
@@ -90,7 +90,17 @@ impl<'t> Tokenizer<'t> {
         if error.info().contains("recursion limit") {
             return Fault::TooDeep(span);
         }
-        let help = "check the indentation, and quote any value that holds `: ` or starts with a bracket";
+        // The parser often stops one line after the cause.
+        let read = lines::split(self.text).take_while(|line| range_in(self.text, line.margin).start <= at);
+        let whole =
+            |line: Line| self.text.get(range_in(self.text, line.margin).start..range_in(self.text, line.text).end);
+        let (previous, last) =
+            read.filter(|line| !line.is_skipped()).fold((None, None), |(_, last), line| (last, whole(line)));
+        let help = match [last, previous].into_iter().flatten().find_map(pasting_help) {
+            Some(help) => help,
+            None if error.info().contains("tab") => "indent with spaces",
+            None => "check the indentation, and quote any value that holds `: ` or starts with a bracket",
+        };
         syntax_fault(span, format!("this is not valid YAML: {}", error.info()), help)
     }
 
@@ -174,6 +184,9 @@ impl<'t> Tokenizer<'t> {
         let body = whole.strip_prefix('&').map_or(whole, after_anchor);
         let locate = |content: &str, body: &str| self.locate(content, written, body);
         let (text, style) = match written {
+            ScalarStyle::Plain if matches!(content, "True" | "TRUE" | "False" | "FALSE" | "Null" | "NULL") => {
+                (Snippet::new(content.to_lowercase(), locate(content, body).span()), Style::Plain)
+            }
             ScalarStyle::Plain => (locate(if content == "~" { "" } else { content }, body), Style::Plain),
             ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
                 (locate(content, body.get(1..).unwrap_or(body)), Style::Quoted)

@@ -1,6 +1,6 @@
 //! Ways of writing that are common upstream, and that must run as they are meant or say why not.
 
-use gatherflow_engine::Status;
+use gatherflow_engine::{Status, compile};
 use serde_json::json;
 
 use crate::call::{Call, folder};
@@ -91,4 +91,32 @@ fn a_return_type_may_stand_on_the_line_below_its_signature() {
     let flow = "TOOLS:\n  weigh(parcel: string)\n    -> {kilos: number,\n        fragile: boolean}\n    description: Weighs\n\
         FLOW:\n  ask:\n    CALL: weigh(\"P1\")\n    RESPOND: \"{{fragile}} {{grams}}\"\n    THEN: COMPLETE";
     assert_eq!(problems(flow), ["UNDEFINED_TEMPLATE_VAR grams"]);
+}
+
+#[test]
+fn an_argument_may_be_named_with_an_equals_sign() {
+    let flow = "FLOW:\n  ask:\n    CALL: weigh(unit = \"kg\", exact: 1 == 1)\n    THEN: COMPLETE";
+    Call::chat(flow).calls("weigh", json!({"unit": "kg", "exact": true}));
+}
+
+#[test]
+fn yaml_booleans_are_read_in_each_of_their_spellings() {
+    let yaml = "agent: A\ngoal: B\ncomplete:\n  - when: TRUE\n    set: {paid: True, late: FALSE, word: 'True'}\n";
+    Call::on(&compile(yaml).unwrap(), |_| {}).holds(json!({"paid": true, "late": false, "word": "True"}));
+}
+
+#[test]
+fn the_marks_of_pasting_are_named() {
+    let cases = [
+        ("```yaml\nagent: A\ngoal: B\n```\n", "``` lines"),
+        ("```\nAGENT: A\nGOAL: B\n```\n", "``` lines"),
+        ("agent:\u{a0}A\r\ngoal: B\r\n", "no-break space"),
+        ("agent: A\ntools:\n\t- name: weigh\n", "indent with spaces"),
+        ("\u{1b}[1m# Post\u{1b}[0m\nAGENT: A\nGOAL: B\n", "colour codes"),
+        ("goal: B\n", "`agent: Name`"),
+    ];
+    for (text, help) in cases {
+        let error = compile(text).unwrap_err().to_string();
+        assert!(error.contains(help), "{error}");
+    }
 }

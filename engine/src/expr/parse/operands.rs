@@ -29,7 +29,16 @@ impl<'a> Parser<'a> {
 
     /// `value` or `name: value`.
     pub(super) fn argument(&mut self) -> Parsed<(Option<Name>, Expr)> {
-        let name = if self.after(self.token).text == ":" { Some(self.key()?) } else { None };
+        let name = match self.after(self.token).text {
+            ":" => Some(self.key()?),
+            "=" if self.token.shape == Shape::Word => {
+                let name = self.token.text.into();
+                self.take();
+                self.take();
+                Some(name)
+            }
+            _ => None,
+        };
         Ok((name, self.expression()?))
     }
 
