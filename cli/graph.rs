@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
-use gatherflow_conformance::{Coverage, OnMismatch, Verdict, dot, mermaid, replay};
+use gatherflow_conformance::{Coverage, OnMismatch, Verdict, dot, mermaid, replay, svg};
 use gatherflow_engine::Program;
 
 use crate::exit::{self, Exit, Stop};
@@ -12,7 +12,7 @@ use crate::target::Target;
 
 const EXAMPLES: &str = "\
 Examples:
-  gatherflow graph booking.agent.abl | dot -Tsvg > booking.svg
+  gatherflow graph booking.agent.abl --format svg > booking.svg
   gatherflow graph desk/ --format mermaid --coverage desk/";
 
 /// Draw a flow's steps and the ways between them
@@ -36,6 +36,7 @@ enum Format {
     #[default]
     Dot,
     Mermaid,
+    Svg,
 }
 
 impl Graph {
@@ -47,6 +48,7 @@ impl Graph {
         let picture = match self.format {
             Format::Dot => dot(&program.graph()),
             Format::Mermaid => mermaid(&program.graph()),
+            Format::Svg => svg(&program.graph()),
         };
         exit::finish(&picture, Exit::Success)
     }
@@ -62,6 +64,7 @@ impl Graph {
         let picture = match self.format {
             Format::Dot => coverage.dot(program),
             Format::Mermaid => coverage.mermaid(program),
+            Format::Svg => coverage.svg(program),
         };
         let path = self.target.path.display();
         let no_fixture =

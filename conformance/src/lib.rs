@@ -19,6 +19,7 @@ mod picture;
 mod record;
 mod replay;
 mod samples;
+mod svg;
 
 pub use conversation::{Conversation, Exchange, Player};
 pub use coverage::Coverage;
@@ -29,3 +30,4 @@ pub use flow::{Flow, load};
 pub use mocks::Mocks;
 pub use picture::{dot, mermaid};
 pub use replay::{OnMismatch, Outcome, Verdict, junit, replay};
+pub use svg::svg;

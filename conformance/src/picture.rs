@@ -16,7 +16,7 @@ pub(crate) enum Mark {
 
 impl Mark {
     /// A colour and a width. The width tells what is missed to those who cannot tell red from green.
-    fn pen(self) -> (&'static str, u8) {
+    pub(crate) fn pen(self) -> (&'static str, u8) {
         match self {
             Self::Taken => ("#1a7f37", 1),
             Self::Missed => ("#cf222e", 3),
@@ -87,7 +87,7 @@ pub(crate) fn marked_mermaid(graph: &Graph, marks: &Marks) -> String {
 type NumberedNodes<'a> = Vec<(usize, &'a GraphNode)>;
 
 /// The nodes that an edge touches, and every step, under their agents' names.
-fn by_agent(graph: &Graph) -> BTreeMap<&str, NumberedNodes<'_>> {
+pub(crate) fn by_agent(graph: &Graph) -> BTreeMap<&str, NumberedNodes<'_>> {
     let touched: BTreeSet<usize> = graph.edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
     let mut groups = BTreeMap::<_, NumberedNodes>::new();
     for (index, node) in graph.nodes.iter().enumerate() {
@@ -128,7 +128,7 @@ pub(crate) fn edge_label(edge: &GraphEdge) -> String {
 }
 
 /// Taken when something goes wrong, or the user changes the subject.
-fn is_detour(edge: &GraphEdge) -> bool {
+pub(crate) fn is_detour(edge: &GraphEdge) -> bool {
     matches!(edge.kind, "on_fail" | "on_exhausted" | "on_error" | "digression")
 }
 

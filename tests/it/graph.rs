@@ -18,3 +18,8 @@ fn a_condition_stays_text() {
     sandbox.run("graph a.abl").prints_parts(&[r#"day == \"<b>]\""];"#]);
     sandbox.run("graph a.abl --format mermaid").prints_parts(&["day == #34;#60;b#62;#93;#34;\"|"]);
 }
+
+#[test]
+fn svg_is_a_finished_picture() {
+    insta::assert_snapshot!(Sandbox::with("a.abl", FERRY).run("graph a.abl --format svg").output());
+}

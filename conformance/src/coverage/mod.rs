@@ -52,6 +52,11 @@ impl Coverage {
         self.flow_of(program).map(|flow| picture::marked_mermaid(&flow.graph, &flow.marks()))
     }
 
+    /// As [`svg`](crate::svg()), coloured by coverage. None if no fixture was for this program.
+    pub fn svg(&self, program: &Program) -> Option<String> {
+        self.flow_of(program).map(|flow| crate::svg::marked_svg(&flow.graph, &flow.marks()))
+    }
+
     fn flow_of(&self, program: &Program) -> Option<&FlowCoverage> {
         let is_same = |known: &Program| known.fingerprint() == program.fingerprint();
         self.flows.iter().find(|flow| flow.programs.iter().any(is_same))

@@ -1,0 +1,184 @@
+//! A flow's graph as a finished picture.
+//!
+//! Nodes take every other row, and the labels of edges the rows between. An edge keeps a place in each row that it
+//! passes, so nothing is drawn over anything else.
+
+mod layout;
+mod levels;
+mod line;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gatherflow_engine::{Graph, GraphNode, NodeKind};
+
+use crate::picture::{Mark, Marks, by_agent, edge_label, is_detour, node_name};
+use layout::{CellId, Layout};
+use line::Line;
+use text::{Label, Style};
+
+/// An edge that would pass more levels than this ends at a label that names its target. Lines of any length would
+/// bury a long flow under those that lead to `escalate`, and cost the square of its length.
+const MAX_LEVELS_SPANNED: usize = 8;
+const INK: &str = "#8b93a5";
+
+/// The graph as SVG, with no script or style sheet.
+///
+/// The element for `graph.nodes[3]` has the id `n3`, and that for `graph.edges[3]` has `e3`. Edges that join the same two
+/// nodes share a line, in a group of the class `link`.
+pub fn svg(graph: &Graph) -> String {
+    marked_svg(graph, &Marks::default())
+}
+
+pub(crate) fn marked_svg(graph: &Graph, marks: &Marks) -> String {
+    let ends: BTreeSet<_> = graph.edges.iter().map(|edge| (edge.from, edge.to)).collect();
+    let levels = levels::levels(graph.nodes.len(), &ends);
+    let mut layout = Layout::default();
+    let nodes = Node::all(graph, &levels, &mut layout);
+    let links = Link::all(graph, &nodes, &mut layout);
+    let (width, height) = layout.arrange();
+    let mut lines = vec![format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="11" fill="#596173" text-anchor="middle">"##
+    )];
+    lines.push(r##"<rect class="paper" width="100%" height="100%" fill="#fff"/>"##.to_owned());
+    lines.extend(links.iter().map(|link| link.draw(&layout, marks)));
+    lines.extend(nodes.iter().map(|(&index, node)| node.draw(index, &layout, marks)));
+    lines.join("\n") + "\n</svg>\n"
+}
+
+struct Node<'a> {
+    node: &'a GraphNode,
+    labels: Vec<Label>,
+    cell: CellId,
+}
+
+impl<'a> Node<'a> {
+    fn all(graph: &'a Graph, levels: &[usize], layout: &mut Layout) -> BTreeMap<usize, Self> {
+        let agents = by_agent(graph);
+        let new = |&(index, node): &(usize, &'a GraphNode)| {
+            let mut labels = vec![Label::new(node_name(node), Style::Name)];
+            labels.extend((agents.len() > 1).then(|| Label::new(&node.agent, Style::Detail)));
+            labels.extend((!node.fields.is_empty()).then(|| Label::new(&asks(node), Style::Detail)));
+            let (width, height) = size(&labels);
+            let row = 2 * levels.get(index).copied().unwrap_or_default();
+            (index, Self { node, labels, cell: layout.add(row, (width + 32.0, height + 14.0)) })
+        };
+        agents.values().flatten().map(new).collect()
+    }
+
+    fn draw(&self, index: usize, layout: &Layout, marks: &Marks) -> String {
+        let (class, look) = match self.node.kind {
+            NodeKind::Step => ("step", r##"rx="7" fill="#fff""##),
+            NodeKind::AnyStep => ("any", r##"rx="7" fill="#fff" stroke-dasharray="4 3""##),
+            NodeKind::Outside => ("outside", r##"fill="#eef0f4""##),
+            _ => ("end", r##"rx="15" fill="#eef0f4""##),
+        };
+        let cell = &layout[self.cell];
+        let mut top = cell.y - cell.height / 2.0 + 7.0;
+        let text: String = self.labels.iter().map(|label| write_line(label, cell.x, &mut top)).collect();
+        let shape = rectangle(layout, self.cell, &format!("{look} {}", pen(marks.nodes.get(index))));
+        format!(r#"<g id="n{index}" class="node {class}">{}{shape}{text}</g>"#, Label::tooltip(&self.labels))
+    }
+}
+
+/// The edges from one node to another.
+struct Link {
+    /// Each edge's index, and its label.
+    edges: Vec<(usize, Label)>,
+    /// Where the edges lead, if the line stops at their labels.
+    target: Option<Label>,
+    is_detour: bool,
+    label_cell: CellId,
+    cells: Vec<CellId>,
+}
+
+impl Link {
+    fn all(graph: &Graph, nodes: &BTreeMap<usize, Node>, layout: &mut Layout) -> Vec<Self> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (index, edge) in graph.edges.iter().enumerate() {
+            let label = Label::new(&edge_label(edge), Style::Detail);
+            groups.entry((edge.from, is_detour(edge), edge.to)).or_default().push((index, label));
+        }
+        let new = |((from, is_detour, to), edges)| {
+            Some(Self::new(edges, is_detour, (nodes.get(&from)?, nodes.get(&to)?), layout))
+        };
+        groups.into_iter().filter_map(new).collect()
+    }
+
+    fn new(edges: Vec<(usize, Label)>, is_detour: bool, (from, to): (&Node, &Node), layout: &mut Layout) -> Self {
+        let (first, last) = (layout[from.cell].row, layout[to.cell].row);
+        let target = match first.abs_diff(last) / 2 {
+            0 => Some(format!("↺ {}", node_name(to.node))),
+            1..=MAX_LEVELS_SPANNED => None,
+            _ => Some(format!("→ {}", node_name(to.node))),
+        };
+        let target = target.map(|text| Label::new(&text, Style::Detail));
+        let (width, height) = size(edges.iter().map(|(_, label)| label).chain(&target));
+        let padding = if height == 0.0 { 0.0 } else { 4.0 };
+        let leads_up = target.is_none() && last < first;
+        let row_at = |distance| if leads_up { first - distance } else { first + distance };
+        let label_cell = layout.add(row_at(1), (width + 3.0 * padding, height + padding));
+        let mut cells = vec![from.cell, label_cell];
+        if target.is_none() {
+            cells.extend((2..first.abs_diff(last)).map(|distance| layout.add(row_at(distance), (0.0, 0.0))));
+            cells.push(to.cell);
+        }
+        for (&one, &other) in cells.iter().zip(cells.iter().skip(1)) {
+            // The way on from step to step is kept straightest, and then the middle of a long line.
+            let is_main = cells.len() == 3 && !leads_up && !is_detour;
+            let is_middle = one != from.cell && other != to.cell;
+            layout.join(one, other, if is_main || is_middle { 4.0 } else { 1.0 });
+        }
+        Self { edges, target, is_detour, label_cell, cells }
+    }
+
+    fn draw(&self, layout: &Layout, marks: &Marks) -> String {
+        let mark_of = |index: usize| marks.edges.get(index);
+        let mark = self.edges.iter().filter_map(|&(index, _)| mark_of(index)).max_by_key(|mark| mark.pen().1);
+        let dashes = if self.is_detour { r#" stroke-dasharray="5 4""# } else { "" };
+        let mut parts = Vec::new();
+        if let Some(Line { stroke, head }) = Line::through(layout, &self.cells) {
+            parts.push(format!(r#"<path class="line" d="{stroke}" fill="none" {}{dashes}/>"#, pen(mark)));
+            parts.push(format!(r#"<path class="head" d="{head}" fill="{}"/>"#, mark.map_or(INK, |mark| mark.pen().0)));
+        }
+        let cell = &layout[self.label_cell];
+        if cell.height > 0.0 {
+            parts.push(rectangle(layout, self.label_cell, r##"rx="4" fill="#f6f7f9""##));
+        }
+        let mut top = cell.y - cell.height / 2.0 + 2.0;
+        for (index, label) in &self.edges {
+            let colour = mark_of(*index).map(|mark| format!(r#" fill="{}""#, mark.pen().0)).unwrap_or_default();
+            let (tooltip, text) = (Label::tooltip(std::slice::from_ref(label)), write_line(label, cell.x, &mut top));
+            parts.push(format!(r#"<g id="e{index}" class="edge"{colour}>{tooltip}{text}</g>"#));
+        }
+        parts.extend(self.target.iter().map(|label| label.draw(cell.x, top)));
+        format!(r#"<g class="link">{}</g>"#, parts.concat())
+    }
+}
+
+fn asks(node: &GraphNode) -> String {
+    format!("asks {}", node.fields.join(", "))
+}
+
+fn size<'a>(labels: impl IntoIterator<Item = &'a Label>) -> (f64, f64) {
+    labels.into_iter().fold((0.0, 0.0), |(width, height), label| (label.width().max(width), height + label.height()))
+}
+
+/// Draws `label` at `top`, and moves that below it.
+fn write_line(label: &Label, x: f64, top: &mut f64) -> String {
+    let text = label.draw(x, *top);
+    *top += label.height();
+    text
+}
+
+fn rectangle(layout: &Layout, id: CellId, look: &str) -> String {
+    let layout::Cell { x, y, width, height, .. } = layout[id];
+    format!(r#"<rect x="{}" y="{}" width="{width}" height="{height}" {look}/>"#, x - width / 2.0, y - height / 2.0)
+}
+
+fn pen(mark: Option<&Mark>) -> String {
+    let (colour, width) = mark.map_or((INK, 1), |mark| mark.pen());
+    format!(r#"stroke="{colour}" stroke-width="{width}""#)
+}
