@@ -53,6 +53,14 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "NAME")]
     time_zone: Option<String>,
 
+    /// Show the graph, variables and trace beside the chat, and reload when a file changes. Loopback only
+    #[arg(long)]
+    dev: bool,
+
+    /// Serve no web page
+    #[arg(long, conflicts_with = "dev")]
+    no_chat: bool,
+
     /// Log every request's route, status and duration
     #[arg(long)]
     log_requests: bool,
@@ -79,6 +87,8 @@ impl Serve {
         config.max_sessions = self.max_sessions.unwrap_or(config.max_sessions);
         config.rate_limit = self.rate_limit;
         config.time_zone = self.time_zone;
+        config.dev = self.dev;
+        config.chat = !self.no_chat;
         config.log_requests = self.log_requests;
         config.token = variable("GATHERFLOW_TOKEN")?;
         config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;

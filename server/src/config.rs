@@ -29,6 +29,10 @@ pub struct Config {
     pub token: Option<String>,
     /// Keys of 64 hexadecimal digits, with commas between them. The first encrypts what is stored.
     pub encryption_keys: Option<String>,
+    /// Whether to serve the web page.
+    pub chat: bool,
+    /// Whether the page is the author's, with the graph, variables and trace. It needs a loopback address.
+    pub dev: bool,
     /// Whether to log every request.
     pub log_requests: bool,
 }
@@ -47,6 +51,8 @@ impl Config {
             time_zone: None,
             token: None,
             encryption_keys: None,
+            chat: true,
+            dev: false,
             log_requests: false,
         }
     }

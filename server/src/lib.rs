@@ -27,6 +27,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod tls;
+mod web;
 
 pub use config::Config;
 pub use error::Error;

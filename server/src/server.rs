@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::flows::Catalog;
 use crate::service::{Service, Settings, Zone};
 use crate::store::{Keys, Store, StoreError};
-use crate::{api, http};
+use crate::{api, http, web};
 
 /// How long requests and tool calls have to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(20);
@@ -31,7 +31,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
 }
 
 fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
-    let routes = api::routes(service, config);
+    let routes = api::routes(service, config).merge(web::routes(service, config));
     Ok(http::finish(routes, service))
 }
 
@@ -74,6 +74,11 @@ impl Server {
 }
 
 fn check_access(config: &Config) -> Result<(), Error> {
+    if config.dev && !config.listen.ip().to_canonical().is_loopback() {
+        return Err(setup(
+            "--dev shows a flow's insides and writes files, so it listens only on loopback, such as 127.0.0.1",
+        ));
+    }
     match &config.token {
         Some(token) if token.trim().is_empty() => Err(setup("GATHERFLOW_TOKEN is empty: give it a value, or unset it")),
         None if !config.listen.ip().to_canonical().is_loopback() => Err(setup(format!(

@@ -5,6 +5,7 @@
 
 mod calls;
 mod clock;
+mod direct;
 mod error;
 mod held;
 mod id;

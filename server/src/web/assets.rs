@@ -1,0 +1,67 @@
+//! The page's files, which are part of the binary.
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::get;
+
+/// Only this server's own files run or load, and no script can turn a string into markup.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; \
+                      trusted-types 'none'";
+
+#[derive(Clone, Copy)]
+pub(super) struct File {
+    name: &'static str,
+    text: &'static str,
+}
+
+macro_rules! embed {
+    ($name:literal) => {
+        File { name: $name, text: include_str!(concat!("page/", $name)) }
+    };
+}
+
+pub(super) const CHAT_PAGE: File = embed!("chat.html");
+pub(super) const CHAT_FILES: &[File] = &[
+    embed!("buttons.js"),
+    embed!("chat.css"),
+    embed!("chat.js"),
+    embed!("dom.js"),
+    embed!("flows.js"),
+    embed!("form.js"),
+    embed!("icon.svg"),
+    embed!("pane.js"),
+    embed!("request.js"),
+];
+pub(super) const DEV_PAGE: File = embed!("dev.html");
+pub(super) const DEV_FILES: &[File] = &[
+    embed!("dev.css"),
+    embed!("dev.js"),
+    embed!("graph.js"),
+    embed!("inspector.js"),
+    embed!("phone.js"),
+    embed!("tool.js"),
+    embed!("transcript.js"),
+];
+
+pub(super) fn page(path: &str, file: File) -> Router {
+    let content_type = match file.name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    let headers = [
+        (header::CONTENT_TYPE, content_type),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    Router::new().route(path, get(async move || (headers, file.text)))
+}
+
+/// Serves each under `/page/`.
+pub(super) fn files(files: &[File]) -> Router {
+    files.iter().fold(Router::new(), |routes, &file| routes.merge(page(&format!("/page/{}", file.name), file)))
+}

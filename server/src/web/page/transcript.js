@@ -1,0 +1,74 @@
+// What the server makes of the author's inputs, and how that reads as a dialogue.
+
+import { HIDDEN } from "./form.js";
+
+/**
+ * @typedef {object} Turn As `run --json` prints it, with a tool's arguments masked.
+ * @property {string[]} say
+ * @property {string} status
+ * @property {string} agent
+ * @property {string} [step]
+ * @property {string} [asking]
+ * @property {Record<string, unknown>} vars
+ * @property {{name: string, args: object}} [tool]
+ * @property {{reason: string}} [escalation]
+ * @property {{message: string}} [failure]
+ * @property {{to: string}} [handoff]
+ * @property {import("./phone.js").Listen} [listen]
+ * @property {{event: string}[]} trace
+ *
+ * @typedef {object} Play
+ * @property {string} version
+ * @property {{secret: boolean, turn: Turn}[]} exchanges One for each entry that was taken.
+ * @property {string | null} stopped Why the next entry was not.
+ * @property {string} awaits
+ * @property {import("./pane.js").Prompt} prompt
+ * @property {boolean} sensitive
+ * @property {boolean} bound Whether the server can make the pending call.
+ * @property {{name: string, filled: boolean, failures: number, limit: number | null}[]} fields
+ * @property {number[]} nodes
+ * @property {number[]} edges
+ * @property {number | null} current
+ *
+ * @typedef {object} Entry
+ * @property {object} request A line of `run --json`.
+ * @property {string} [answers] What the flow waited for when it was sent.
+ * @property {string} shown
+ */
+
+/** @param {Entry} entry */
+function isOutcome({ request }) {
+  return "tool_result" in request || "tool_error" in request;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {boolean} secret
+ */
+export function shownInput({ request, shown }, secret) {
+  const holdsValue = !("no_input" in request || "hangup" in request);
+  return secret && holdsValue && !shown.includes(HIDDEN) ? HIDDEN : shown;
+}
+
+/**
+ * @param {Entry[]} entries
+ * @param {Play} play
+ */
+export function transcript(entries, play) {
+  /** @type {import("./pane.js").Line[]} */
+  const lines = [];
+  for (const [index, { secret, turn }] of play.exchanges.entries()) {
+    const entry = entries[index];
+    if (entry && index > 0) lines.push({ kind: isOutcome(entry) ? "tool" : "user", text: shownInput(entry, secret) });
+    for (const text of turn.say) lines.push({ kind: "flow", text });
+    if (turn.tool) lines.push({ kind: "tool", text: `${turn.tool.name}(${JSON.stringify(turn.tool.args)})` });
+    else if (turn.status !== "waiting") lines.push({ kind: "note", text: ending(turn) });
+  }
+  return lines;
+}
+
+/** @param {Turn} turn */
+function ending(turn) {
+  const cause = turn.escalation?.reason ?? turn.failure?.message ?? turn.handoff?.to;
+  return cause ? `${turn.status}: ${cause}` : turn.status;
+}

@@ -1,0 +1,47 @@
+//! What the page needs to let the user answer a turn.
+
+use gatherflow_engine::inspect::{self, Slot};
+use gatherflow_engine::{Form, Session};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+/// The parts of a turn that are meant for the user. Nothing else of a turn reaches the public page.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Shown {
+    pub(super) say: Vec<String>,
+    rich: Vec<Json>,
+    form: Option<Form>,
+    asking: Option<String>,
+}
+
+impl Shown {
+    /// The form and the buttons, and which answers to hide.
+    pub(super) fn prompt(&self, session: &Session) -> Json {
+        let slots = inspect::gathering(session).map(|gathering| gathering.slots).unwrap_or_default();
+        let is_asked = |slot: &&Slot| Some(slot.field.name()) == self.asking.as_deref();
+        let is_sensitive = slots.iter().find(is_asked).is_some_and(|slot| slot.field.is_sensitive());
+        let fields = self.form.as_ref().map(|form| form_fields(form, &slots)).unwrap_or_default();
+        json!({"fields": fields, "rich": self.rich, "sensitive": is_sensitive})
+    }
+}
+
+/// A GATHER's own form has an entry for each missing field, in order. A `collect_data` call chooses its own, and one
+/// that cannot be matched to a field is hidden if it might be a sensitive one's.
+fn form_fields(form: &Form, slots: &[Slot]) -> Vec<Json> {
+    let missing: Vec<_> = slots.iter().filter(|slot| slot.is_asked_for()).collect();
+    let may_be_sensitive = slots.iter().any(|slot| !slot.is_filled && slot.field.is_sensitive());
+    let entries = form.fields.iter().enumerate().map(|(index, entry)| {
+        let name = entry.label.replace(' ', "_");
+        let named = slots.iter().find(|slot| slot.field.name().eq_ignore_ascii_case(&name));
+        let slot = named.or(missing.get(index).copied().filter(|_| missing.len() == form.fields.len()));
+        json!({
+            "label": entry.label,
+            "type": entry.kind,
+            "options": entry.options,
+            "multiple": entry.multiple,
+            "sensitive": slot.map_or(may_be_sensitive, |slot| slot.field.is_sensitive()),
+        })
+    });
+    entries.collect()
+}

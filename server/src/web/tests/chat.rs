@@ -1,0 +1,143 @@
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use reqwest::Method;
+use serde_json::{Value as Json, json};
+use tokio::sync::Semaphore;
+
+use super::{Lock, SAFE, site};
+use crate::testing::{Reply, TestServer};
+
+/// The session's path, and its first view.
+async fn start(server: &TestServer) -> (String, Json) {
+    let reply = server.post("/chat/sessions", json!({})).await;
+    assert_eq!(reply.status, 201, "{}", reply.text);
+    (format!("/chat/sessions/{}", reply.json()["id"].as_str().unwrap()), reply.json())
+}
+
+async fn say(server: &TestServer, session: &str, text: &str) -> Reply {
+    server.send(session, json!({"input": {"text": text}})).await
+}
+
+/// The answer to the input that leads to the tool call.
+async fn reach_the_call(server: &TestServer) -> (String, Reply) {
+    let (session, _) = start(server).await;
+    say(server, &session, "12").await;
+    let reply = say(server, &session, "walnut").await;
+    (session, reply)
+}
+
+#[tokio::test]
+async fn the_page_and_the_chat_need_no_token() {
+    let mut site = site(SAFE);
+    site.config.token = Some("for-the-api".to_owned());
+    let server = site.serve().await;
+    let page = Reply::to(server.request(Method::GET, "/").header("host", "chat.example")).await;
+    assert_eq!((page.status, page.header("content-type")), (200, "text/html; charset=utf-8"));
+    assert!(page.header("content-security-policy").starts_with("default-src 'none'; script-src 'self';"));
+    assert_eq!(server.get("/page/chat.js").await.header("content-type"), "text/javascript; charset=utf-8");
+    assert_eq!(start(&server).await.1["turns"][0]["say"], json!(["Which room?"]));
+    for path in ["/dev/flows", "/page/dev.js"] {
+        server.get(path).await.is_problem(404, "unknown_route");
+    }
+}
+
+#[tokio::test]
+async fn the_chat_is_local_without_a_token_and_never_for_another_site() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let start_with = |name, value| Reply::to(server.request(Method::POST, "/chat/sessions").header(name, value));
+    start_with("x-forwarded-for", "192.0.2.7").await.is_problem(403, "not_local");
+    start_with("sec-fetch-site", "cross-site").await.is_problem(403, "other_site");
+}
+
+#[tokio::test]
+async fn the_page_can_be_turned_off() {
+    let mut site = site(SAFE);
+    site.config.chat = false;
+    let server = site.serve().await;
+    server.get("/").await.is_problem(404, "unknown_route");
+    server.post("/chat/sessions", json!({})).await.is_problem(404, "unknown_route");
+}
+
+#[tokio::test]
+async fn the_chat_and_the_api_cannot_use_each_others_ids() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let theirs = server.start(json!({})).await.replace("/v1/", "/chat/");
+    server.get(&theirs).await.is_problem(404, "unknown_session");
+    say(&server, &theirs, "12").await.is_problem(404, "unknown_session");
+    server.get(&start(&server).await.0.replace("/chat/", "/v1/")).await.is_problem(404, "unknown_session");
+}
+
+#[tokio::test]
+async fn the_chat_cannot_set_variables_the_clock_or_a_tools_result() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let now = "2031-01-01T00:00:00Z";
+    for opening in [json!({"vars": {"room": 1}}), json!({"now": now}), json!({"seed": 1}), json!({"channel": "voice"})]
+    {
+        server.post("/chat/sessions", opening).await.is_problem(400, "invalid_input");
+    }
+    let (session, _) = start(&server).await;
+    let inputs =
+        [json!({"text": "1", "now": now}), json!({"tool_result": 1}), json!({"tool_error": {}}), json!({"start": {}})];
+    for input in inputs {
+        server.send(&session, json!({"input": input})).await.is_problem(400, "invalid_input");
+    }
+    assert_eq!(server.get(&session).await.json()["revision"], 1);
+}
+
+#[tokio::test]
+async fn a_tool_with_no_binding_fails_and_the_user_sees_only_what_is_said() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let view = reach_the_call(&server).await.1.json();
+    let [before, after] = [0, 1].map(|index| &view["turns"][index]["say"]);
+    assert_eq!(after[0], "The lock is jammed.");
+    let turns = json!([{"revision": 3, "say": before}, {"revision": 4, "say": after}]);
+    assert_eq!(view, json!({"id": view["id"], "revision": 4, "status": "escalated", "turns": turns}));
+    assert_ne!(reach_the_call(&server).await.1.json()["turns"][0], turns[0], "each chat has its own seed");
+}
+
+#[tokio::test]
+async fn a_flow_that_loops_on_a_failing_tool_is_ended() {
+    let site = site(
+        &SAFE
+            .replace("      AS: place\n", "      AS: place\n    ON_FAIL: open\n")
+            .replace("  tool_error:", "  validation_error:"),
+    );
+    let server = site.serve().await;
+    let status = reach_the_call(&server).await.1.json()["status"].take();
+    assert!(status == "abandoned" || status == "failed", "{status}");
+}
+
+#[tokio::test]
+async fn what_is_said_before_a_slow_tool_arrives_first() {
+    let (site, gate) = (site(SAFE), Arc::new(Semaphore::new(0)));
+    let server = site.serve_with(|settings| settings.runners.insert(0, Box::new(Lock(Arc::clone(&gate))))).await;
+    let (session, early) = reach_the_call(&server).await;
+    assert!(early.json()["status"] == "tool" && early.text.contains("Your slip") && !early.text.contains("walnut"));
+    gate.add_permits(1);
+    assert_eq!(server.get(&session).await.json()["turns"][0]["say"][1], "It is on shelf C.");
+}
+
+#[tokio::test]
+async fn a_sensitive_field_is_marked_in_the_form_and_when_it_is_asked() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let (session, first) = start(&server).await;
+    let marks = ["/sensitive", "/fields/0/sensitive", "/fields/1/sensitive"];
+    assert_eq!(marks.map(|mark| first["prompt"].pointer(mark).unwrap()), [false, false, true]);
+    assert_eq!(say(&server, &session, "12").await.json()["prompt"]["sensitive"], true);
+}
+
+#[tokio::test]
+async fn an_address_over_its_rate_is_told_to_slow_down() {
+    let mut site = site(SAFE);
+    site.config.rate_limit = NonZeroU32::new(1);
+    let server = site.serve().await;
+    let replies = join_all((0..30).map(|_| server.post("/chat/sessions", json!({})))).await;
+    replies.iter().find(|reply| reply.status != 201).unwrap().is_problem(429, "rate_limited");
+}

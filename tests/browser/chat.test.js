@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { visit } from "./site.js";
+
+test("a form takes all six types and several choices, by keyboard alone", async (t) => {
+  const { page, says } = await visit(t, "/?flow=workshop", { device: { locale: "en-US" } });
+  await says("What is your name?");
+  const types = await page.locator(".offer input").evaluateAll((inputs) => inputs.map((input) => input.type));
+  assert.deepEqual([...new Set(types)], ["text", "number", "email", "date", "tel", "radio", "checkbox"]);
+  const keys = async (...names) => {
+    for (const name of names) await page.keyboard.press(name);
+  };
+  const tabTo = async (label, key = "Tab") => {
+    const target = page.getByLabel(label);
+    for (let count = 0; !(await target.evaluate((it) => it === document.activeElement)); count++) {
+      assert.ok(count < 20, `${label} cannot be reached`);
+      await keys(key);
+    }
+  };
+  await tabTo("What is your name?", "Shift+Tab");
+  const answers = { name: "Zoë Marsh", places: "2", email: "zoe@clay.example", day: "03142031", phone: "415 555 0134" };
+  for (const [label, text] of Object.entries(answers)) {
+    await tabTo(label);
+    await page.keyboard.type(text);
+  }
+  await keys("Tab", "ArrowRight", "Tab", "Space", "Tab", "Tab", "Space", "Tab", "Enter");
+  await says(/^Zoë Marsh\|2\|zoe@clay.example\|2031-03-14\|\+?1?4155550134\|improver\|\W*throwing\W+firing/);
+  await says("The chat has ended.");
+  await keys("Enter");
+  await page.getByLabel("How many places?").waitFor();
+});
+
+test("on a phone the user chooses a flow, nothing overflows, and one tap answers a lone choice", async (t) => {
+  const device = { viewport: { width: 320, height: 600 }, isMobile: true, hasTouch: true };
+  const { page, says, press } = await visit(t, "/", { device });
+  await page.getByRole("link", { name: "Locker" }).tap();
+  await page.getByLabel("What is your code?").fill("7351");
+  assert.ok(await page.evaluate(() => [...document.querySelectorAll("html, .scroller")].every((it) => it.scrollWidth <= 320)));
+  await page.getByLabel("Your answers").getByRole("button", { name: "Send" }).tap();
+  await press("south");
+  await says("One moment.");
+});
+
+test("a sensitive answer is hidden as it is typed and after, and a tool with no binding fails", async (t) => {
+  const { page, box, says, type } = await visit(t, "/?flow=locker");
+  assert.equal(await page.getByLabel("What is your code?").getAttribute("type"), "password");
+  await type("north");
+  await says("What is your code?");
+  assert.equal(await box.getAttribute("type"), "password");
+  await type("7351");
+  await says("One moment.");
+  await says("The door is stuck.");
+  assert.doesNotMatch(await page.content(), /7351/);
+  assert.equal(await page.evaluate(() => sessionStorage.length + localStorage.length), 1);
+  assert.ok(await box.isDisabled());
+});
+
+test("buttons, menus and inputs answer, and all text stays text", async (t) => {
+  const { page, says, press } = await visit(t, "/?flow=library");
+  await says("Your loan of <b>Ulysses</b> is due.");
+  assert.deepEqual(await page.locator(".offer a").allTextContents(), ["Terms"]);
+  await press("Hill Road");
+  await says("See you at hill.");
+  await page.getByLabel("Leave a note").fill("<img src=x onerror=alert(1)>");
+  await page.keyboard.press("Enter");
+  await says("Noted: <img src=x onerror=alert(1)>");
+  assert.equal(await page.locator(".pane :is(img, b, i)").count(), 0);
+  await press("Renew <i>it</i>");
+  await says("Renewed.");
+});
+
+test("a reload goes on with the same conversation", async (t) => {
+  const { page, says, type } = await visit(t, "/?flow=workshop");
+  await type("Ada");
+  await says("How many places?");
+  await page.reload();
+  await says("How many places?");
+  assert.equal(await page.getByLabel("What is your name?").count(), 0);
+});
+
+test("a message whose answer was lost is put back, and is not taken twice", async (t) => {
+  const { page, box, says, type } = await visit(t, "/?flow=workshop");
+  await page.route("**/inputs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await type("Ada");
+  await page.getByRole("alert").getByText("cannot be reached").waitFor();
+  assert.equal(await box.inputValue(), "Ada");
+  await box.press("Enter");
+  await says("How many places?");
+  assert.deepEqual(await page.locator(".log p").allTextContents(), ["What is your name?", "Ada", "How many places?"]);
+});
