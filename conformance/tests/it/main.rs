@@ -1,0 +1,5 @@
+//! Tests of the engine and of the checks built on it, a module a subject.
+
+#![cfg(test)]
+
+mod random;
