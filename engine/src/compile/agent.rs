@@ -38,6 +38,7 @@ impl Lowering<'_> {
         }
 
         section("HANDOFF").inspect(|routes| self.read_routes(routes, section("RETURN_HANDLERS")));
+        section("RETURN_HANDLERS").inspect(|handlers| self.note_idle_return_handlers(handlers));
         section("ROUTING").inspect(|rules| self.read_routing(rules));
         section("DELEGATE").inspect(|delegates| self.read_delegates(delegates));
         section("ON_ERROR").map(|handlers| self.read_handlers(handlers, None));

@@ -120,3 +120,10 @@ fn the_marks_of_pasting_are_named() {
         assert!(error.contains(help), "{error}");
     }
 }
+
+#[test]
+fn a_return_handler_that_no_route_names_is_noted() {
+    let flow = "HANDOFF:\n  - TO: Scale\n    RETURN: true\n    ON_RETURN: weighed\n\
+        RETURN_HANDLERS:\n  weighed:\n    RESPOND: Thanks.\n  measured:\n    RESPOND: Good.";
+    assert_eq!(problems(flow), ["IGNORED measured"]);
+}

@@ -165,6 +165,7 @@ impl Lowering<'_> {
         self.sets(&mut keys, &mut body);
         let mut clear = Vec::new();
         if let Some(handler) = handler.or(short).as_ref().and_then(find) {
+            self.facts.return_handlers.insert(handler.key().into());
             let mut keys = self.cx.keys_below(handler);
             clear = keys.take("CLEAR").map(|names| self.cx.cleared_paths(names)).unwrap_or_default();
             self.sets(&mut keys, &mut body);
@@ -178,6 +179,16 @@ impl Lowering<'_> {
         keys.finish(self.cx.report);
         let resume = resumes.then_some(if with_last { ResumeIntent::OfLastMessage } else { ResumeIntent::AtHandoff });
         route.on_return = OnReturn { clear, map, body: self.add_unless_empty(body), resume };
+    }
+
+    /// A return handler is read by the route that names it, so no other is ever looked at.
+    pub(in crate::compile) fn note_idle_return_handlers(&mut self, section: &Node) {
+        for handler in self.cx.lines_below(section) {
+            if !self.facts.return_handlers.contains(handler.key()) {
+                self.report(Code::Ignored, handler.span(), "no route names this handler, so it never runs")
+                    .help("name it in a route's `ON_RETURN`, or remove it");
+            }
+        }
     }
 
     fn resumes_intent(&mut self, action: &Snippet) -> bool {

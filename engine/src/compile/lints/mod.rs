@@ -51,6 +51,8 @@ pub(super) struct Facts {
     pub(super) categories: IndexSet<Name>,
     /// The agents that it hands off or delegates to.
     pub(super) targets: Vec<AgentId>,
+    /// The `RETURN_HANDLERS` that some route names.
+    pub(super) return_handlers: IndexSet<Name>,
     pub(super) routes: Vec<Arc<Route>>,
     pub(super) delegates: Vec<Arc<Delegate>>,
 }
