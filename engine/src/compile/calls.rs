@@ -13,6 +13,9 @@ use crate::source::{Snippet, Span};
 use crate::syntax::{Form, Keys, Node};
 use crate::value::{Name, Value};
 
+/// Its name, the place to report it at, and its value.
+type Argument = (Name, Span, Expr);
+
 /// A `CALL` key, with the `WITH` and `AS` that stand beside it.
 pub(super) struct WrittenCall<'n> {
     pub(super) node: &'n Node,
@@ -86,7 +89,7 @@ impl Lowering<'_> {
     }
 
     /// `tool`, or `tool(a, name: b)`.
-    fn call_head(&mut self, head: &Snippet) -> Option<(Name, Vec<(Name, Span, Expr)>)> {
+    fn call_head(&mut self, head: &Snippet) -> Option<(Name, Vec<Argument>)> {
         let (name, inside) = match head.text().split_once('(') {
             Some((name, rest)) => (name.trim(), rest.strip_suffix(')')),
             None => (head.text(), Some("")),
@@ -113,7 +116,7 @@ impl Lowering<'_> {
         Some((name.into(), named.collect()))
     }
 
-    fn named_arguments(&mut self, with: &Node) -> Vec<(Name, Span, Expr)> {
+    fn named_arguments(&mut self, with: &Node) -> Vec<Argument> {
         let with = with.expanded_line(self.cx.report);
         let (keyed, strays): (Vec<_>, Vec<_>) = self.cx.lines_below(&with).iter().partition(|it| !it.key().is_empty());
         Keys::new(strays).finish(self.cx.report);
@@ -130,7 +133,7 @@ impl Lowering<'_> {
         path.pop()
     }
 
-    fn check_arguments(&mut self, tool: &Name, span: Span, arguments: &[(Name, Span, Expr)], spreads_result: bool) {
+    fn check_arguments(&mut self, tool: &Name, span: Span, arguments: &[Argument], spreads_result: bool) {
         let Some(callable) = self.agent.tools.get(tool) else {
             if &**tool == COLLECT_DATA {
                 return self.check_form(span, arguments);
@@ -165,7 +168,7 @@ impl Lowering<'_> {
         .help(help);
     }
 
-    fn check_form(&mut self, span: Span, arguments: &[(Name, Span, Expr)]) {
+    fn check_form(&mut self, span: Span, arguments: &[Argument]) {
         let fields = arguments.iter().find(|(name, ..)| &**name == "fields");
         let (span, fields) =
             fields.map_or((span, Some(Value::Null)), |(_, span, fields)| (*span, fields.as_constant()));

@@ -78,8 +78,8 @@ impl Condition {
         rewrite_terms(&mut self.expr, &mut |term| {
             let Kind::Compare(Less | LessOrEqual | Greater | GreaterOrEqual, left, right) = &term.kind else { return };
             let reads_field =
-                |side: &&Box<Expr>| side.path_names().and_then(<[Name]>::first).is_some_and(|root| is_field(root));
-            let fields = [left, right].into_iter().filter(reads_field);
+                |side: &Expr| side.path_names().and_then(<[Name]>::first).is_some_and(|root| is_field(root));
+            let fields = [left, right].into_iter().filter(|side| reads_field(side));
             let mut terms: Vec<_> =
                 fields.map(|field| Expr::new(Kind::Test(Test::Set, field.clone()), term.span)).collect();
             if !terms.is_empty() {

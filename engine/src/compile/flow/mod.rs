@@ -31,11 +31,7 @@ impl Lowering<'_> {
                 listed.extend(self.arrow_list(line));
             } else if line.is("steps") && is_map(line) {
                 outline.steps.extend(line.children());
-            } else if line.key().is_empty()
-                || ["entry_point", "steps", "global_digressions"].iter().any(|key| line.is(key))
-            {
-                settings.push(line);
-            } else if line.has_value() && !line.raw().starts_with('#') {
+            } else if is_setting(line) {
                 settings.push(line);
             } else {
                 outline.steps.push(line);
@@ -114,4 +110,10 @@ impl Lowering<'_> {
 /// Whether `steps` holds the steps themselves, as it may in YAML, and not a list of their names.
 fn is_map(steps: &Node) -> bool {
     steps.children().first().is_some_and(|first| !first.key().is_empty())
+}
+
+/// Whether a line of the FLOW is anything but the name of a step.
+fn is_setting(line: &Node) -> bool {
+    let is_known = ["entry_point", "steps", "global_digressions"].iter().any(|key| line.is(key));
+    is_known || line.key().is_empty() || (line.has_value() && !line.raw().starts_with('#'))
 }
