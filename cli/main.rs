@@ -6,18 +6,22 @@ mod check;
 mod completions;
 mod conform;
 mod diagnostics;
+mod diff;
 mod exit;
 mod explain;
+mod generate;
 mod graph;
 mod new;
 mod options;
 mod progress;
 mod replay;
 mod run;
+mod search;
 #[cfg(feature = "server")]
 mod serve;
 mod style;
 mod target;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -46,6 +50,9 @@ enum Command {
     Explain(explain::Explain),
     Run(run::Run),
     Replay(replay::Replay),
+    Verify(verify::Verify),
+    Generate(generate::Generate),
+    Diff(diff::Diff),
     Conform(conform::Conform),
     Graph(graph::Graph),
     #[cfg(feature = "server")]
@@ -60,6 +67,9 @@ fn main() -> ExitCode {
         Command::Explain(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Replay(command) => command.execute(),
+        Command::Verify(command) => command.execute(),
+        Command::Generate(command) => command.execute(),
+        Command::Diff(command) => command.execute(),
         Command::Conform(command) => command.execute(),
         Command::Graph(command) => command.execute(),
         #[cfg(feature = "server")]

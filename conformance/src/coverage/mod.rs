@@ -10,8 +10,10 @@ use std::path::{Path, PathBuf};
 use gatherflow_engine::{Graph, GraphEdge, GraphNode, Location, NodeKind, Program};
 
 use crate::files;
+use crate::generate::impossible_edges;
 use crate::picture::{self, Mark, Marks};
 use crate::replay::{CompiledFlow, Outcome};
+pub(crate) use reach::reachable_edges;
 
 /// What some fixtures cover of the flows that they are for. It prints as a report of what they miss.
 ///
@@ -102,7 +104,9 @@ impl FlowCoverage {
     }
 
     fn without_unreachable(mut self) -> Self {
-        let reachable = reach::reachable_edges(&self.graph, &self.programs);
+        let drawn = reachable_edges(&self.graph, &self.programs);
+        let missed = drawn.iter().copied().filter(|&edge| self.counts.get(edge) == Some(&Some(0))).collect();
+        let reachable = &drawn - &self.programs.iter().fold(missed, |edges, program| impossible_edges(program, &edges));
         for (index, count) in self.counts.iter_mut().enumerate() {
             *count = count.filter(|&count| count > 0 || reachable.contains(&index));
         }

@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 
 /// The edges that some path leads to from where one of `programs` starts.
-pub(super) fn reachable_edges(graph: &Graph, programs: &[Program]) -> BTreeSet<usize> {
+pub(crate) fn reachable_edges(graph: &Graph, programs: &[Program]) -> BTreeSet<usize> {
     let nodes_of = |kind| {
         let nodes = graph.nodes.iter().enumerate().filter(move |(_, node)| node.kind == kind);
         nodes.map(|(index, node)| (node.agent.as_str(), index))

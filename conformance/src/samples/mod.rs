@@ -19,6 +19,7 @@ pub(crate) use dice::Dice;
 pub(crate) use luhn::{passes_luhn, with_check_digit};
 pub(crate) use regex_text::text_from;
 pub(crate) use secure::{invalid_secure, valid_secure};
+pub(crate) use values::day;
 pub(crate) use values::today;
 
 /// How many guesses are tried before a field is taken to have no more values.

@@ -87,7 +87,7 @@ fn days_away(field: &Field, index: u64, dice: &mut Dice) -> i64 {
 }
 
 /// The date that many days from today.
-pub(super) fn day(locale: &Locale, days: i64) -> Option<String> {
+pub(crate) fn day(locale: &Locale, days: i64) -> Option<String> {
     Some(today(locale)?.checked_add_signed(TimeDelta::try_days(days)?)?.to_string())
 }
 

@@ -152,8 +152,8 @@ impl Lowering<'_> {
         }
         if spreads_result && callable.tool.store_result {
             let computed = callable.tool.process.result_keys.iter().map(|(key, _)| key);
-            self.cx.written.extend(callable.tool.result_keys.iter().flatten().chain(computed).cloned());
-            self.facts.writes_unknown_names |= callable.tool.result_keys.is_none();
+            self.cx.written.extend(callable.tool.result_keys().into_iter().flatten().chain(computed).cloned());
+            self.facts.writes_unknown_names |= callable.tool.result_keys().is_none();
         }
     }
 

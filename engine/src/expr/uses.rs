@@ -25,6 +25,10 @@ const SYSTEM_VARIABLES: &[&str] = &[
     "action_suffix", "cleared_fields", "details", "fields", "priority", "reason",
 ];
 
+pub(crate) fn is_system_variable(name: &str) -> bool {
+    SYSTEM_VARIABLES.contains(&name)
+}
+
 /// One mention of a variable.
 #[derive(Clone, Debug)]
 pub(crate) struct Use {
@@ -158,7 +162,7 @@ fn warn_of_unset<'r>(path: &str, span: Span, report: &'r mut Report) -> &'r mut 
 }
 
 pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report) {
-    let exists = |name: &str| SYSTEM_VARIABLES.contains(&name) || (declared.is_known)(name);
+    let exists = |name: &str| is_system_variable(name) || (declared.is_known)(name);
     for Use { root, span, role } in uses {
         match role {
             Role::Read(Place::Each) => {}

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use crate::input::Input;
 use crate::program::{self, Action, AgentId, BlockId, Compiled, Gather, Program};
 use crate::session::Session;
+use crate::source::Location;
 use crate::time::Timestamp;
 use crate::understand::{self, Caller, FieldType, Shape, Situation, Standing, Temporal, Utterance};
 
@@ -178,6 +179,34 @@ impl Field {
 
     pub fn is_sensitive(&self) -> bool {
         self.sensitive
+    }
+
+    /// Some reply could fill it.
+    pub fn takes_replies(&self) -> bool {
+        !self.compiled().unread && self.compiled().writers.user_input
+    }
+
+    pub fn infers(&self) -> bool {
+        self.compiled().infer.is_some()
+    }
+
+    /// Where it is declared.
+    pub fn location(&self, program: &Program) -> Location {
+        program.0.sources.locate(self.compiled().span)
+    }
+
+    /// Whether `text` gives it a valid value while another field of its GATHER, or none, is asked.
+    pub fn takes_unasked(&self, text: &str, asked: Option<&Field>, is_filled: bool, locale: &Locale) -> bool {
+        let (index, asked) = (self.id.index, asked.map(|asked| asked.id.index));
+        let standing = |other| match other {
+            _ if other == index && !is_filled => Standing::Open,
+            _ if other == index || asked.is_none_or(|asked| other < asked) => Standing::Filled,
+            _ => Standing::Open,
+        };
+        let standings: Vec<_> = (0..self.gather.fields.len()).map(standing).collect();
+        let situation = Situation { standings: &standings, asked, corrections: is_filled, digressing: false };
+        let findings = self.gather.reader.read(&Utterance::new(text), situation, locale.caller());
+        findings.iter().any(|it| it.field == index && matches!(it.verdict, understand::Verdict::Valid { .. }))
     }
 
     /// Reads text, or keys with no terminator, as the answer to this field, with the GATHER's other fields open.

@@ -41,7 +41,7 @@ pub(crate) use graph::{Edge, EdgeId, EdgeKind, Node, NodeId, StepGraph};
 pub(crate) use language::ByLanguage;
 pub(crate) use message::{Catalogue, Message, Messages};
 pub(crate) use names::{CALLER_NAMES, SYSTEM_IDENTIFIERS};
-pub(crate) use parameter_type::{Member, ParameterType};
+pub use parameter_type::{Member, ParameterType};
 pub(crate) use rich::{Content, Format, RichContent};
 pub(crate) use route::{Delegate, Delegation, Handoff, Mapping, OnReturn, Origin, ResumeIntent, Route};
 pub(crate) use secure::{Cancel, Occasion, Receipt, SecureCall, SecureField, SecureInput, SecurePrompt, SecureRule};

@@ -11,7 +11,7 @@ use crate::value::{Name, Object, Value, parse_number};
 const FIRST_INEXACT_WHOLE: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum ParameterType {
+pub enum ParameterType {
     #[default]
     Any,
     Text,
@@ -26,13 +26,22 @@ pub(crate) enum ParameterType {
 
 /// One `name: type` of an object type.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Member {
-    pub(crate) name: Name,
-    pub(crate) required: bool,
-    pub(crate) kind: ParameterType,
+pub struct Member {
+    pub name: Name,
+    pub required: bool,
+    pub kind: ParameterType,
 }
 
 impl ParameterType {
+    /// The type of one of its members, or of a list's items.
+    pub(crate) fn part(&self, key: &str) -> Option<&ParameterType> {
+        match self {
+            Self::Object(members) => members.iter().find(|member| &*member.name == key).map(|member| &member.kind),
+            Self::List(item_type) => Some(item_type),
+            _ => None,
+        }
+    }
+
     /// `value` as this type, if it fits. What was sensitive stays so, with the same display.
     pub(crate) fn convert(&self, value: &Value) -> Option<Value> {
         match (self, value) {

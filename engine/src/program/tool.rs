@@ -19,8 +19,8 @@ pub(crate) struct Tool {
     pub(crate) process: Process,
     /// The paths of `RESULT_SECRETS`.
     pub(crate) result_secrets: Vec<Vec<Name>>,
-    /// The keys of its return type, if that names them.
-    pub(crate) result_keys: Option<Vec<Name>>,
+    /// Results are not checked against it.
+    pub(crate) returns: ParameterType,
     /// Set if the server can make the call itself.
     pub(crate) binding: Option<HttpBinding>,
 }
@@ -58,6 +58,12 @@ pub(crate) enum Unmet {
 }
 
 impl Tool {
+    /// The keys of its return type, if that names them.
+    pub(crate) fn result_keys(&self) -> Option<impl Iterator<Item = &Name>> {
+        let ParameterType::Object(members) = &self.returns else { return None };
+        (!members.is_empty()).then(|| members.iter().map(|member| &member.name))
+    }
+
     /// The arguments in declared order. Null counts as not given, and a name that is no parameter is dropped.
     pub(crate) fn fill(&self, mut given: Object, scope: &mut dyn Scope) -> Result<Object, EvalError> {
         let mut arguments = Object::new();

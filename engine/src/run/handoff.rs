@@ -13,7 +13,7 @@ use crate::value::{Name, Object, Value};
 /// Agents that may wait at once, and handoffs between two user inputs.
 pub(super) const MAX_CHAIN: usize = 10;
 /// A route that passes one of these, unset, passes the user's last message.
-const MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"];
+pub(crate) const MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"];
 const METADATA: &str = "_metadata";
 
 impl<'a> Machine<'a> {

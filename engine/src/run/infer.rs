@@ -129,7 +129,7 @@ fn confidence(evidence: Evidence) -> f64 {
 }
 
 /// The message with its spent words turned to spaces, byte for byte, so that the other words keep their places.
-fn unspent(heard: &Heard) -> String {
+pub(crate) fn unspent(heard: &Heard) -> String {
     let mut bytes = heard.text.as_bytes().to_vec();
     for words in &heard.spent {
         bytes.get_mut(words.clone()).unwrap_or_default().fill(b' ');

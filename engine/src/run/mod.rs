@@ -34,11 +34,14 @@ mod state;
 mod steps;
 mod variables;
 
+pub(crate) use handoff::MESSAGE_NAMES;
+pub(crate) use infer::unspent;
 pub(crate) use machine::Machine;
+pub(crate) use offer::Offer;
 pub(crate) use receive::admit;
 pub use saved::RestoreError;
 pub(crate) use saved::{restore, save};
 pub(crate) use scope::RECENT_MESSAGES;
 pub(crate) use secure::Secrets;
-pub(crate) use stack::{Stack, Waiting};
-pub(crate) use state::{Activation, AgentData, Conversation, State};
+pub(crate) use stack::{Frame, Progress, Stack, Waiting};
+pub(crate) use state::{Activation, AgentData, Conversation, Duty, Heard, ShownForm, Stage, State};

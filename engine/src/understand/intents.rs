@@ -1,7 +1,7 @@
 //! Keywords and intents: phrases that are matched whole, in any case, with no stemming.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Utterance;
 use super::english::is_function_word;
@@ -88,6 +88,15 @@ impl Intents {
     pub(crate) fn phrases(&self) -> impl Iterator<Item = String> {
         let examples = self.examples.iter().map(|(words, _)| Vec::from_iter(words.iter().cloned()).join(" "));
         self.phrases.iter().map(|(phrase, _)| phrase.words.join(" ")).chain(examples)
+    }
+
+    /// For each category, words that name it.
+    pub(crate) fn phrases_by_category(&self) -> impl Iterator<Item = Vec<String>> {
+        let phrases = self.phrases.iter().map(|(phrase, name)| (name, phrase.words.join(" ")));
+        let examples = self.examples.iter().map(|(words, name)| (name, Vec::from_iter(words.clone()).join(" ")));
+        let mut categories: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        phrases.rev().chain(examples).for_each(|(name, words)| categories.entry(name).or_default().push(words));
+        categories.into_values()
     }
 
     pub(crate) fn classify(&self, reply: &Utterance) -> Option<&Name> {

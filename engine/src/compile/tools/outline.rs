@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::binding::Defaults;
 use super::{report_duplicate, signature};
 use crate::diagnostic::{Code, Report};
-use crate::program::{COLLECT_DATA, Parameter};
+use crate::program::{COLLECT_DATA, Parameter, ParameterType};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Form, Keys, Node};
 use crate::value::Name;
@@ -24,7 +24,7 @@ pub(super) struct Heading<'n> {
     pub(super) span: Span,
     /// The parameters of its signature. With none, as in YAML, its `parameters` key declares them.
     pub(super) signature: Option<Vec<Parameter>>,
-    pub(super) result_keys: Option<Vec<Name>>,
+    pub(super) returns: ParameterType,
     pub(super) properties: Vec<&'n Node>,
 }
 
@@ -71,8 +71,8 @@ impl<'n> Heading<'n> {
         if is_signature(first) {
             properties.retain(|property| !std::ptr::eq(*property, first));
             let (name, parameters) = signature::read(&first.line(), report)?;
-            let (signature, result_keys) = (Some(parameters), signature::result_keys(&first.line()));
-            return Some(Self { name: name.text().into(), span: name.span(), signature, result_keys, properties });
+            let (signature, returns) = (Some(parameters), signature::return_type(&first.line()));
+            return Some(Self { name: name.text().into(), span: name.span(), signature, returns, properties });
         }
         let name = if line.is_item() {
             properties.iter().position(|entry| entry.is("name")).map(|at| properties.remove(at).word(report))
@@ -84,7 +84,13 @@ impl<'n> Heading<'n> {
             return None;
         };
         let name = signature::checked_name(name, report)?;
-        Some(Self { name: name.text().into(), span: name.span(), signature: None, result_keys: None, properties })
+        Some(Self {
+            name: name.text().into(),
+            span: name.span(),
+            signature: None,
+            returns: ParameterType::Any,
+            properties,
+        })
     }
 }
 

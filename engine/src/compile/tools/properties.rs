@@ -61,7 +61,7 @@ pub(super) fn read<'n>(
         process: keys.take("process").map(|node| process::read(node, &parameters, cx)).unwrap_or_default(),
         result_secrets: keys.take_all("result_secrets").iter().flat_map(|node| secrets(node, cx.report)).collect(),
         parameters,
-        result_keys: heading.result_keys.clone(),
+        returns: heading.returns.clone(),
         binding: None,
     };
     let subject = Subject { tool: &tool, defaults, hinted_timeout: hints.timeout, tool_timeout };

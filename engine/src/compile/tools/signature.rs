@@ -7,18 +7,27 @@ use crate::diagnostic::{Code, Report};
 use crate::program::{Member, Parameter, ParameterType};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, split_list, without_comment};
-use crate::value::Name;
 use crate::value::{MAX_DEPTH, Value};
 
 const SHAPE: &str = "write `name(parameter: type) -> type`";
 const TYPE_NAMES: [&str; 6] = ["string", "number", "integer", "boolean", "date", "object"];
 
-/// The keys of a return type that is written out, as `{found: boolean}` is.
-pub(super) fn result_keys(line: &Snippet) -> Option<Vec<Name>> {
-    let (_, returned) = line.text().rsplit_once("->")?;
-    let members = returned.trim().strip_prefix('{')?.rsplit_once('}')?.0;
-    let key = |member: &Snippet| member.text().split([':', '?']).next().unwrap_or_default().trim().into();
-    Some(split_list(&line.part(members)).iter().map(key).collect())
+/// A return type is documentation, so what cannot be read of it is no fault, and takes any value.
+pub(super) fn return_type(line: &Snippet) -> ParameterType {
+    let unreported = &mut Report::default();
+    let line = without_comment(line, unreported);
+    let returned = line.text().rsplit_once("->").map_or("", |(_, returned)| returned.trim_matches([':', ' ']));
+    let Some(members) = returned.strip_prefix('{').and_then(|members| members.strip_suffix('}')) else {
+        return parameter_type(&line.part(returned), unreported);
+    };
+    let mut names = Names::default();
+    let member = |text: Snippet| {
+        let typed = text.text().contains(':');
+        let parameter =
+            if typed { typed_name(&text, &mut names, 1, unreported) } else { names.declare(&text, unreported) };
+        parameter.map(|Parameter { name, required, kind, .. }| Member { name, required, kind })
+    };
+    ParameterType::Object(split_list(&line.part(members)).into_iter().filter_map(member).collect())
 }
 
 /// The name and the parameters. One parameter's fault does not hide the next one's.

@@ -2,10 +2,12 @@
 
 mod parse;
 mod render;
+mod tags;
 
 use std::sync::Arc;
 
 pub(crate) use render::escape_xml;
+pub(crate) use tags::Tag;
 
 use super::Expr;
 use super::uses::is_each_name;

@@ -1,0 +1,100 @@
+//! What `verify`, `generate` and `diff` share: their options, their progress, and parts of their reports.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use gatherflow_conformance::{Gap, Line, Search, SearchError, printable};
+use gatherflow_engine::{Channel, Timestamp};
+use indicatif::ProgressBar;
+
+use crate::exit::Stop;
+use crate::run::read_vars;
+use crate::style::{self, paint};
+
+#[derive(Args)]
+#[command(next_help_heading = "The search")]
+pub(crate) struct SearchOptions {
+    /// How the user takes part
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    channel: ChannelName,
+
+    /// Variables that the conversation starts with, as a JSON object
+    #[arg(long, value_name = "JSON")]
+    vars: Option<String>,
+
+    /// The caller's clock and time zone [default: a fixed day, so that results repeat]
+    #[arg(long, value_name = "TIME")]
+    now: Option<Timestamp>,
+
+    /// The caller's language and region, as in en-GB
+    #[arg(long, value_name = "TAG")]
+    locale: Option<String>,
+
+    /// Stop at this many states, with what has been found
+    #[arg(long, value_name = "N", default_value_t = Search::default().max_states)]
+    max_states: usize,
+
+    /// Stop after this long, with what has been found
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum ChannelName {
+    #[default]
+    Chat,
+    Voice,
+}
+
+impl SearchOptions {
+    /// Runs a search. Unless it is `quiet`, a terminal shows how far it has got.
+    pub(crate) fn run<T>(&self, quiet: bool, work: impl FnOnce(&Search) -> Result<T, SearchError>) -> Result<T, Stop> {
+        let mut search = Search::default();
+        search.start.channel = match self.channel {
+            ChannelName::Chat => Channel::Chat,
+            ChannelName::Voice => Channel::Voice,
+        };
+        search.start.vars = self.vars.as_deref().map(read_vars).transpose()?.unwrap_or_default();
+        search.start.now = self.now.or(search.start.now);
+        search.start.locale.clone_from(&self.locale);
+        (search.max_states, search.time) = (self.max_states, self.time);
+        let progress = if quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        let shown = progress.clone();
+        search.on_progress = Some(Arc::new(move |states| shown.set_message(format!("searching: {states} states"))));
+        let outcome = work(&search);
+        progress.finish_and_clear();
+        outcome.map_err(|error| Stop::Usage(error.to_string()))
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("write a number of seconds, such as 30")
+}
+
+/// A line for each thing that the search left open.
+pub(crate) fn open_lines(gaps: &[Gap]) -> String {
+    let line = |gap: &Gap| {
+        let place = gap.file.as_ref().zip(gap.line).map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
+        format!("{} {}\n", paint(style::MACHINE.bold(), "open:"), printable(&format!("{place}{}", gap.message)))
+    };
+    gaps.iter().map(line).collect()
+}
+
+/// How far a search got, for the last line of a report.
+pub(crate) fn extent(complete: bool, states: usize) -> String {
+    let verdict = if complete { "complete" } else { "not complete" };
+    format!("the search is {verdict} ({})", style::counted(states, "state"))
+}
+
+/// Lines of a dialogue, each after `margin`.
+pub(crate) fn dialogue(lines: impl IntoIterator<Item = Line>, margin: &str) -> String {
+    let rows = |line: Line| line.to_string().lines().map(|row| format!("{margin}{row}\n")).collect::<String>();
+    lines.into_iter().map(rows).collect()
+}
+
+/// A whole report as one JSON line.
+pub(crate) fn json_line(report: serde_json::Result<String>) -> Result<String, Stop> {
+    Ok(report.map_err(std::io::Error::from)? + "\n")
+}

@@ -1,0 +1,52 @@
+//! How two answers to one input differ.
+
+use gatherflow_engine::{Refusal, Turn};
+use serde::Serialize;
+use serde_json::{Map, Value as Json, json};
+
+/// One key of a turn that has different values in two versions of a flow.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// As `run --json` names it, such as `say`, `status` or `tool`. A variable is `vars.NAME`.
+    pub key: String,
+    /// Null if the old version's turn has no such key.
+    pub old: Json,
+    /// Likewise.
+    pub new: Json,
+}
+
+type Answer<'a> = Result<&'a Turn, &'a Refusal>;
+
+pub(super) fn between(old: Answer, new: Answer) -> Vec<Change> {
+    let (old, new) = (observed(old), observed(new));
+    let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
+    let value = |turn: &Map<_, _>, key: &str| turn.get(key).cloned().unwrap_or_default();
+    let changed = keys.filter(|key| old.get(*key) != new.get(*key));
+    changed.map(|key| Change { key: key.clone(), old: value(&old, key), new: value(&new, key) }).collect()
+}
+
+/// What the user or the caller acts on. Names of steps and fields are the flow's own affair, and so are its variables
+/// until it ends.
+fn observed(answer: Answer) -> Map<String, Json> {
+    let turn = match answer {
+        Ok(turn) => turn,
+        Err(refusal) => return Map::from_iter([("error".to_owned(), refusal.code().into())]),
+    };
+    let parts = [
+        ("say", json!(turn.say)),
+        ("status", json!(turn.status)),
+        ("tool", json!(turn.tool)),
+        ("escalation", json!(turn.escalation)),
+        ("failure", json!(turn.failure)),
+        ("handoff", json!(turn.handoff)),
+        ("remember", json!(turn.remember)),
+        ("rich", json!(turn.rich)),
+        ("speak", json!(turn.speak)),
+        ("listen", json!(turn.listen)),
+        ("form", json!(turn.form)),
+    ];
+    let variables = turn.vars.iter().filter(|_| turn.status.is_final());
+    let variables = variables.map(|(name, value)| (format!("vars.{name}"), value.clone()));
+    parts.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(variables).collect()
+}

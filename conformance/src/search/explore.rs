@@ -1,0 +1,178 @@
+//! The search itself. States are expanded on every core and taken in a fixed order, so the result never varies.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Instant;
+
+use gatherflow_engine::Request;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use rayon::prelude::*;
+
+use super::{Gap, Move, Search};
+
+/// States expanded between two looks at the limits.
+const BATCH: usize = 256;
+/// Inputs in one conversation. Only a value that grows without end leads this far.
+const MAX_INPUTS: usize = 5_000;
+
+/// Before the start.
+pub(crate) const ORIGIN: u32 = 0;
+/// After any ending.
+pub(crate) const END: u32 = 1;
+
+/// What is searched: one flow, or two side by side.
+pub(crate) trait Model: Sync {
+    type State: Send + Sync;
+    /// What is kept of each turn.
+    type Seen: Send + Sync;
+
+    fn moves(&self, state: &Self::State) -> Vec<Move>;
+
+    /// With no state, the move is a start. None if it is refused.
+    fn play(&self, state: Option<&Self::State>, play: &Move) -> Option<Outcome<Self>>;
+}
+
+pub(crate) struct Outcome<M: Model + ?Sized> {
+    pub(crate) seen: M::Seen,
+    /// The next state and its key, unless there is nothing to go on with.
+    pub(crate) next: Option<(Vec<u8>, M::State)>,
+}
+
+pub(crate) struct Explored<Seen> {
+    /// Nodes and links are numbered in the order found, so the first of any kind ends a shortest conversation.
+    pub(crate) graph: DiGraph<Node, Link<Seen>>,
+    /// Why it stopped short, if it did.
+    pub(crate) limit: Option<Gap>,
+}
+
+#[derive(Default)]
+pub(crate) struct Node {
+    /// The link that found it.
+    pub(crate) arrival: Option<EdgeIndex>,
+    pub(crate) is_expanded: bool,
+    inputs: usize,
+}
+
+pub(crate) struct Link<Seen> {
+    pub(crate) play: Move,
+    pub(crate) seen: Seen,
+    /// It is an unlikely move, or only such a move leads to it.
+    pub(crate) is_unlikely: bool,
+}
+
+/// A state, and the moves still to be tried in it if that is not all of them.
+struct Task<State> {
+    node: NodeIndex,
+    state: Option<State>,
+    moves: Option<Vec<Move>>,
+}
+
+struct Expansion<M: Model> {
+    outcomes: Vec<(Move, Outcome<M>)>,
+    put_off: Vec<Move>,
+}
+
+struct Explorer<'a, M: Model> {
+    model: &'a M,
+    explored: Explored<M::Seen>,
+    known: HashMap<Vec<u8>, NodeIndex>,
+    queue: VecDeque<Task<M::State>>,
+    /// Unlikely moves wait until all the others are done.
+    put_off: Option<VecDeque<Task<M::State>>>,
+}
+
+pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -> Explored<M::Seen> {
+    let mut graph = DiGraph::new();
+    let origin = graph.add_node(Node::default());
+    graph.add_node(Node { is_expanded: true, ..Node::default() });
+    let mut explorer = Explorer {
+        model,
+        explored: Explored { graph, limit: None },
+        known: HashMap::new(),
+        queue: [Task { node: origin, state: None, moves: Some(starts) }].into(),
+        put_off: Some(VecDeque::new()),
+    };
+    let began = Instant::now();
+    while explorer.expand_batch() {
+        search.on_progress.iter().for_each(|report| report(explorer.known.len()));
+        if let Some(limit) = explorer.limit_met(search, began) {
+            explorer.explored.limit = Some(Gap::new(format!("the search stopped at {limit}"), None));
+            let unfinished = explorer.queue.iter().chain(explorer.put_off.iter().flatten());
+            unfinished.for_each(|task| explorer.explored.graph[task.node].is_expanded = false);
+            break;
+        }
+    }
+    explorer.explored
+}
+
+impl<M: Model> Explorer<'_, M> {
+    /// False if nothing is left to do afterwards.
+    fn expand_batch(&mut self) -> bool {
+        let tasks: Vec<_> = self.queue.drain(..BATCH.min(self.queue.len())).collect();
+        let (model, puts_off) = (self.model, self.put_off.is_some());
+        let expansions: Vec<_> = tasks.par_iter().map(|task| expand(model, task, puts_off)).collect();
+        for (task, expansion) in tasks.into_iter().zip(expansions) {
+            self.explored.graph[task.node].is_expanded = true;
+            expansion.outcomes.into_iter().for_each(|(play, outcome)| self.link(task.node, play, outcome));
+            if let Some(later) = self.put_off.as_mut().filter(|_| !expansion.put_off.is_empty()) {
+                later.push_back(Task { moves: Some(expansion.put_off), ..task });
+            }
+        }
+        if self.queue.is_empty() {
+            self.queue = self.put_off.take().unwrap_or_default();
+        }
+        !self.queue.is_empty()
+    }
+
+    fn link(&mut self, from: NodeIndex, play: Move, outcome: Outcome<M>) {
+        let graph = &mut self.explored.graph;
+        let to = outcome.next.map_or(END.into(), |(key, state)| {
+            *self.known.entry(key).or_insert_with(|| {
+                let (arrival, inputs) = (Some(EdgeIndex::new(graph.edge_count())), graph[from].inputs + 1);
+                let node = graph.add_node(Node { arrival, is_expanded: false, inputs });
+                self.queue.push_back(Task { node, state: Some(state), moves: None });
+                node
+            })
+        });
+        graph.add_edge(from, to, Link { play, seen: outcome.seen, is_unlikely: self.put_off.is_none() });
+    }
+
+    fn limit_met(&self, search: &Search, began: Instant) -> Option<String> {
+        if self.known.len() > search.max_states {
+            Some(format!("its limit of {} states", search.max_states))
+        } else if let Some(time) = search.time.filter(|time| began.elapsed() >= *time) {
+            Some(format!("its limit of {} seconds", time.as_secs_f64()))
+        } else {
+            let is_endless = self.explored.graph[self.queue.front()?.node].inputs > MAX_INPUTS;
+            is_endless.then(|| format!("conversations of {MAX_INPUTS} inputs: a loop changes a value without end"))
+        }
+    }
+}
+
+fn expand<M: Model>(model: &M, task: &Task<M::State>, puts_off: bool) -> Expansion<M> {
+    let moves = task.moves.clone().or_else(|| Some(model.moves(task.state.as_ref()?))).unwrap_or_default();
+    let (put_off, moves): (Vec<_>, Vec<_>) = moves.into_iter().partition(|play| puts_off && play.is_unlikely);
+    let played = moves.into_par_iter().filter_map(|play| model.play(task.state.as_ref(), &play).map(|it| (play, it)));
+    Expansion { outcomes: played.collect(), put_off }
+}
+
+impl<Seen> Explored<Seen> {
+    pub(crate) fn states(&self) -> usize {
+        self.graph.node_count() - [ORIGIN, END].len()
+    }
+
+    /// In the order found.
+    pub(crate) fn links(&self) -> impl Iterator<Item = (EdgeIndex, &Link<Seen>)> {
+        self.graph.edge_indices().map(|index| (index, &self.graph[index]))
+    }
+
+    /// The link that found the state which `link` leaves.
+    pub(crate) fn before(&self, link: EdgeIndex) -> Option<EdgeIndex> {
+        self.graph[self.graph.edge_endpoints(link)?.0].arrival
+    }
+
+    /// A shortest conversation that ends with `last`.
+    pub(crate) fn conversation(&self, last: EdgeIndex) -> Vec<Request> {
+        let links: Vec<_> = std::iter::successors(Some(last), |link| self.before(*link)).collect();
+        links.into_iter().rev().map(|link| Request::clone(&self.graph[link].play.request)).collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! A breadth-first search of every conversation, on the real engine.
+//!
+//! `moves` makes the inputs that are worth trying at each wait, and `explore` tries them until no new state turns up.
+//! `single` is the search of one flow, which `verify` and `generate` read in their own ways.
+
+mod explore;
+mod moves;
+mod single;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gatherflow_engine::inspect::{Open, RuleError};
+use gatherflow_engine::{Location, Refusal, Start};
+use serde::Serialize;
+
+pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
+pub(crate) use moves::{Move, Mover, Purpose, answer, distinct, only_reprompts};
+pub(crate) use single::{Fault, Seen, Single};
+
+const DEFAULT_MAX_STATES: usize = 100_000;
+/// A fixed time, so that a search gives the same result on any day.
+const DEFAULT_NOW: &str = "2026-06-10T09:00:00Z";
+
+/// Where a search begins, and how far it may go. Begin from `Search::default()`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Search {
+    /// How each conversation begins. The clock stands still at its `now`.
+    pub start: Start,
+    /// It stops when it has found this many states.
+    pub max_states: usize,
+    /// It stops after this long.
+    pub time: Option<Duration>,
+    /// Called now and then with the number of states so far.
+    pub on_progress: Option<Arc<dyn Fn(usize) + Send + Sync>>,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        let mut start = Start::default();
+        start.now = DEFAULT_NOW.parse().ok();
+        Self { start, max_states: DEFAULT_MAX_STATES, time: None, on_progress: None }
+    }
+}
+
+impl fmt::Debug for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search").field("max_states", &self.max_states).field("time", &self.time).finish_non_exhaustive()
+    }
+}
+
+/// Why a search cannot begin: the flow refuses the start, or a rule is no expression.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SearchError(String);
+
+impl From<Refusal> for SearchError {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal.to_string())
+    }
+}
+
+impl From<RuleError> for SearchError {
+    fn from(error: RuleError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Something that a search left open: a limit that it met, or a condition that it may not have seen from every side.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Gap {
+    /// Where it is written, if it is in a document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// What was not seen.
+    pub message: String,
+}
+
+pub(crate) type Gaps = BTreeSet<Gap>;
+
+impl Gap {
+    pub(crate) fn new(message: impl Into<String>, location: Option<Location>) -> Self {
+        let (file, line) = location.map(|location| (location.file, location.line)).unzip();
+        Self { file, line, message: message.into() }
+    }
+}
+
+impl From<Open> for Gap {
+    fn from(open: Open) -> Self {
+        Self::new(open.message, open.location)
+    }
+}

@@ -1,0 +1,125 @@
+//! Looks for faults in every conversation that a flow can hold.
+
+mod finding;
+mod reach;
+mod traps;
+
+use std::collections::BTreeSet;
+
+use gatherflow_engine::Program;
+use serde::Serialize;
+
+use crate::search::{Explored, Fault, Gap, Move, Purpose, Search, SearchError, Seen, Single};
+use finding::Places;
+pub use finding::{Finding, FindingKind};
+
+/// What [`verify`] found. It serialises as the output of `verify --json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The search closed, and saw every condition from every side.
+    pub complete: bool,
+    /// How many different states it met.
+    pub states: usize,
+    /// The faults, those with the shortest conversations first.
+    pub findings: Vec<Finding>,
+    /// What is worth knowing, and is no fault.
+    pub notes: Vec<Finding>,
+    /// Why it is not complete.
+    pub open: Vec<Gap>,
+}
+
+/// Searches every conversation for traps, unset variables, failures and unreachable steps, and holds each turn to `rules`.
+///
+/// A rule is an expression over the flow's variables, `step` and `status`.
+///
+/// ```
+/// use gatherflow_conformance::{FindingKind, Search, verify};
+///
+/// let program = gatherflow_engine::compile(r#"
+/// AGENT: Cloakroom
+/// GOAL: "Return a coat."
+/// FLOW:
+///   greet:
+///     REASONING: false
+///     RESPOND: "Your coat is on hook {{session.hook}}."
+///     THEN: COMPLETE
+/// "#)?;
+/// let verification = verify(&program, &Search::default(), &[])?;
+/// assert_eq!(verification.findings[0].kind, FindingKind::UnsetRead);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn verify(program: &Program, search: &Search, rules: &[String]) -> Result<Verification, SearchError> {
+    let single = Single::new(program, search, rules)?;
+    let (explored, mut gaps) = single.explore(vec![Move::start(search.start.clone())], search);
+    let places = Places::of(program);
+    let evidence = Evidence { explored: &explored, places: &places };
+    let (mut findings, mut notes) = (evidence.faults(rules), evidence.endless_retries());
+    // A way out may lie on a side of a condition that was not seen.
+    if single.mover.unseen_sides().is_empty() {
+        findings.extend(evidence.traps());
+    }
+    findings.sort_by_key(|finding| finding.inputs.len());
+    if gaps.is_empty() {
+        let unreached = reach::unreached_steps(program, &single, &evidence, search);
+        findings.extend(unreached.on_any_channel);
+        notes.extend(unreached.on_this_channel);
+        gaps = unreached.gaps;
+    }
+    let (complete, states) = (gaps.is_empty(), explored.states());
+    Ok(Verification { complete, states, findings, notes, open: gaps.into_iter().collect() })
+}
+
+/// A finished search, ready to be read.
+struct Evidence<'a> {
+    explored: &'a Explored<Seen>,
+    places: &'a Places,
+}
+
+impl Evidence<'_> {
+    /// The first time that each was seen.
+    fn faults(&self, rules: &[String]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let mut reported = BTreeSet::new();
+        for (index, link) in self.explored.links().filter(|(_, link)| !link.is_unlikely) {
+            for fault in &link.seen.faults {
+                let finding = self.describe(fault, &link.seen, rules);
+                if reported.insert(finding.identity()) {
+                    findings.push(finding.shown_by(self.explored.conversation(index)));
+                }
+            }
+        }
+        findings
+    }
+
+    fn describe(&self, fault: &Fault, seen: &Seen, rules: &[String]) -> Finding {
+        match fault {
+            Fault::UnsetRead(read) => {
+                let message = format!("`{}` has no value here", read.path);
+                Finding::new(FindingKind::UnsetRead, &read.agent, read.step.as_deref(), message, &read.location)
+            }
+            Fault::Failure(failure) => {
+                let message = format!("the conversation fails: {} ({})", failure.message, failure.code);
+                self.places.finding(FindingKind::Failure, seen, message)
+            }
+            Fault::Violation(rule) => {
+                let message = format!("`{}` does not hold", rules.get(*rule).map_or("", String::as_str));
+                self.places.finding(FindingKind::Violation, seen, message)
+            }
+        }
+    }
+
+    /// The fields for which a bad reply changes nothing, and so can be given for ever.
+    fn endless_retries(&self) -> Vec<Finding> {
+        let graph = &self.explored.graph;
+        let is_loop = |index| graph.edge_endpoints(index).is_some_and(|(from, to)| from == to);
+        let mut reported = BTreeSet::new();
+        let mistakes = self.explored.links().filter(|(_, it)| it.play.purpose == Purpose::Mistake && !it.is_unlikely);
+        let notes = mistakes.filter(|(index, _)| is_loop(*index)).filter_map(|(index, link)| {
+            let message = format!("`{}` can be asked for ever: no retry limit ends it", link.seen.asking.as_ref()?);
+            let note = self.places.finding(FindingKind::EndlessRetry, &link.seen, message);
+            reported.insert(note.identity()).then(|| note.shown_by(self.explored.conversation(index)))
+        });
+        notes.collect()
+    }
+}

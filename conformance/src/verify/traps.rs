@@ -1,0 +1,64 @@
+//! Points from which no answers reach an ending.
+
+use std::collections::BTreeSet;
+
+use gatherflow_engine::Status;
+use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
+use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, Reversed};
+
+use super::{Evidence, Finding, FindingKind};
+use crate::search::{END, Link, Purpose, Seen};
+
+/// Silence is no way out.
+fn is_a_way(link: EdgeReference<Link<Seen>>) -> bool {
+    link.weight().play.purpose != Purpose::Silence
+}
+
+impl Evidence<'_> {
+    /// The first waiting point of each trap, once for each step.
+    pub(super) fn traps(&self) -> Vec<Finding> {
+        let (graph, free) = (&self.explored.graph, self.free_states());
+        let mut inside = BTreeSet::new();
+        let mut reported = BTreeSet::new();
+        let mut findings = Vec::new();
+        for node in graph.node_indices().filter(|node| !free.contains(node)) {
+            let Some(arrival) = graph[node].arrival.filter(|&arrival| !graph[arrival].is_unlikely) else { continue };
+            let seen = &graph[arrival].seen;
+            let was_inside = graph.edge_endpoints(arrival).is_some_and(|(from, _)| inside.contains(&from));
+            let is_first = !was_inside && seen.status == Status::Waiting && !seen.only_reprompts;
+            inside.extend((was_inside || is_first).then_some(node));
+            if is_first && reported.insert((&seen.agent, &seen.step)) {
+                let finding = self.places.finding(FindingKind::Trap, seen, self.account_of_trap(node, arrival));
+                findings.push(finding.shown_by(self.explored.conversation(arrival)));
+            }
+        }
+        findings
+    }
+
+    /// The states that can reach an ending, or for all that the search can tell, may.
+    fn free_states(&self) -> BTreeSet<NodeIndex> {
+        let graph = &self.explored.graph;
+        let ways = EdgeFiltered::from_fn(graph, is_a_way);
+        let is_unsure = |node: &NodeIndex| {
+            !graph[*node].is_expanded || graph[*node].arrival.is_some_and(|link| graph[link].seen.may_meet_open)
+        };
+        let mut walk = Dfs::new(Reversed(&ways), END.into());
+        walk.stack.extend(graph.node_indices().filter(is_unsure));
+        std::iter::from_fn(|| walk.next(Reversed(&ways))).collect()
+    }
+
+    /// Says where the caller ends up, which may be some steps after the last chance to get out.
+    fn account_of_trap(&self, node: NodeIndex, arrival: EdgeIndex) -> String {
+        let graph = &self.explored.graph;
+        let onward = EdgeFiltered::from_fn(graph, |link| {
+            link.weight().play.purpose == Purpose::Answer && link.source() != link.target()
+        });
+        let mut walk = DfsPostOrder::new(&onward, node);
+        let arrivals = std::iter::from_fn(|| walk.next(&onward)).filter_map(|node| graph[node].arrival);
+        let mut turns = arrivals.map(|link| &graph[link].seen);
+        let last = turns.find(|seen| seen.status == Status::Waiting).unwrap_or(&graph[arrival].seen);
+        let at = last.step.as_ref().unwrap_or(&last.agent);
+        let asking = last.asking.as_ref().map(|field| format!(", being asked for `{field}`")).unwrap_or_default();
+        format!("from here no answers reach an ending: the caller is left at `{at}`{asking}")
+    }
+}

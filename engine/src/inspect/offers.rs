@@ -1,0 +1,105 @@
+//! What a session would take besides an answer: digressions, buttons, and the outcomes of its call.
+
+use crate::input::{Channel, Press, ToolError};
+use crate::program::{Action, AgentId, Digression, ParameterType, Recovery, StepId};
+use crate::run::{Offer, ShownForm};
+use crate::session::Session;
+use crate::turn::Form;
+
+/// An agent, and its current step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position(AgentId, Option<StepId>);
+
+pub fn position(session: &Session) -> Position {
+    Position(session.state.active.agent, session.state.active.step)
+}
+
+/// Whether it is on the voice channel.
+pub fn is_call(session: &Session) -> bool {
+    session.state.conversation.channel == Channel::Voice
+}
+
+/// Words that start a digression or a sub-intent, or that name an intent.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    /// Any one of them does. An earlier digression may take some of them first.
+    pub phrases: Vec<String>,
+    pub has_condition: bool,
+}
+
+/// In the order in which they are tried.
+pub fn cues(session: &Session) -> Vec<Cue> {
+    let active = &session.state.active;
+    let agent = &session.program.0[active.agent];
+    let step = active.step.and_then(|step| agent.step(step)).map(|(_, step)| step);
+    let (own, sub_intents) = step.map_or((&[][..], &[][..]), |step| (&step.digressions, &step.sub_intents));
+    let cue = |digression: &Digression| Cue {
+        phrases: digression.keywords.iter().cloned().chain([digression.intent.replace('_', " ")]).collect(),
+        has_condition: digression.condition.is_some(),
+    };
+    let intents = agent.intents.iter().flat_map(|intents| intents.phrases_by_category());
+    let intents = intents.map(|phrases| Cue { phrases, has_condition: false });
+    own.iter().chain(&agent.digressions).chain(sub_intents).map(cue).chain(intents).collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct Button {
+    pub press: Press,
+    /// The user types its value.
+    pub is_input: bool,
+    /// False for a handler whose button is not shown now. An earlier message may still hold it.
+    pub is_shown: bool,
+}
+
+pub fn buttons(session: &Session) -> Vec<Button> {
+    let (active, offers) = (&session.state.active, &session.state.conversation.offers);
+    let agent = &session.program.0[active.agent];
+    let is_menu = |offer: &&Offer| !offer.is_option && offers.iter().any(|it| it.is_option && it.id == offer.id);
+    let shown = offers.iter().filter(|offer| !is_menu(offer)).map(|offer| Button {
+        press: Press::new(&offer.id, offer.is_option.then(|| offer.value.clone())),
+        is_input: !offer.is_button && !offer.is_option,
+        is_shown: true,
+    });
+    let own = active.step.and_then(|step| agent.step(step)).into_iter().flat_map(|(_, step)| &step.button_handlers);
+    let hidden = own.chain(&agent.button_handlers).filter(|handler| offers.iter().all(|it| *it.id != *handler.id));
+    shown.chain(hidden.map(|it| Button { press: Press::new(&*it.id, None), is_input: true, is_shown: false })).collect()
+}
+
+/// The `collect_data` form that the next message answers.
+pub fn open_form(session: &Session) -> Option<&Form> {
+    if let Some(ShownForm::CollectData(form)) = &session.state.conversation.form { Some(form) } else { None }
+}
+
+/// The call whose outcome a session waits for.
+#[derive(Clone, Debug)]
+pub struct PendingCall<'a> {
+    pub agent: &'a str,
+    pub tool: &'a str,
+    /// None if the tool is not declared.
+    pub returns: Option<&'a ParameterType>,
+    /// One for each type and subtype that a handler names.
+    pub caught: Vec<ToolError>,
+}
+
+pub fn pending_call(session: &Session) -> Option<PendingCall<'_>> {
+    let active = &session.state.active;
+    let agent = &session.program.0[active.agent];
+    let (tool, handlers) = match agent[active.stack.top.block].get(active.stack.top.next)? {
+        Action::Call(site) => match &site.recovery {
+            Recovery::Handled { handlers, .. } => (&site.tool, &handlers[..]),
+            Recovery::Fixed(_) => (&site.tool, &[][..]),
+        },
+        Action::Secure(secure) => (&secure.input.delivery.tool, &[][..]),
+        _ => return None,
+    };
+    let caught = handlers.iter().flat_map(|handler| {
+        let catches = &handler.catches;
+        // With no type, it is reached by one that no other handler is likely to name.
+        let kind = catches.kind.as_deref().unwrap_or("unknown_error");
+        let subtypes = catches.subtypes.iter().map(|subtype| Some(subtype.to_string()));
+        let subtypes = subtypes.chain(catches.subtypes.is_empty().then_some(None));
+        subtypes.map(|subtype| ToolError { kind: Some(kind.to_owned()), subtype, message: None })
+    });
+    let returns = agent.tools.get(tool).map(|callable| &callable.tool.returns);
+    Some(PendingCall { agent: &agent.name, tool, returns, caught: caught.collect() })
+}
