@@ -3,21 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use gatherflow_conformance::{Gap, Line, Search, SearchError, printable};
 use gatherflow_engine::{Channel, Timestamp};
 use indicatif::ProgressBar;
 
 use crate::exit::Stop;
-use crate::run::read_vars;
+use crate::options;
 use crate::style::{self, paint};
 
 #[derive(Args)]
 #[command(next_help_heading = "The search")]
 pub(crate) struct SearchOptions {
-    /// How the user takes part
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    channel: ChannelName,
+    /// chat or voice
+    #[arg(long, default_value = "chat", value_parser = options::channel)]
+    channel: Channel,
 
     /// Variables that the conversation starts with, as a JSON object
     #[arg(long, value_name = "JSON")]
@@ -36,26 +36,16 @@ pub(crate) struct SearchOptions {
     max_states: usize,
 
     /// Stop after this long, with what has been found
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
     time: Option<Duration>,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum ChannelName {
-    #[default]
-    Chat,
-    Voice,
 }
 
 impl SearchOptions {
     /// Runs a search. Unless it is `quiet`, a terminal shows how far it has got.
     pub(crate) fn run<T>(&self, quiet: bool, work: impl FnOnce(&Search) -> Result<T, SearchError>) -> Result<T, Stop> {
         let mut search = Search::default();
-        search.start.channel = match self.channel {
-            ChannelName::Chat => Channel::Chat,
-            ChannelName::Voice => Channel::Voice,
-        };
-        search.start.vars = self.vars.as_deref().map(read_vars).transpose()?.unwrap_or_default();
+        search.start.channel = self.channel;
+        search.start.vars = self.vars.as_deref().map(options::read_vars).transpose()?.unwrap_or_default();
         search.start.now = self.now.or(search.start.now);
         search.start.locale.clone_from(&self.locale);
         (search.max_states, search.time) = (self.max_states, self.time);
@@ -66,11 +56,6 @@ impl SearchOptions {
         progress.finish_and_clear();
         outcome.map_err(|error| Stop::Usage(error.to_string()))
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
-    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("write a number of seconds, such as 30")
 }
 
 /// A line for each thing that the search left open.

@@ -186,10 +186,6 @@ impl Field {
         !self.compiled().unread && self.compiled().writers.user_input
     }
 
-    pub fn infers(&self) -> bool {
-        self.compiled().infer.is_some()
-    }
-
     /// Where it is declared.
     pub fn location(&self, program: &Program) -> Location {
         program.0.sources.locate(self.compiled().span)

@@ -71,7 +71,7 @@ impl Survey {
                 }
                 self.conditions(&site.when);
                 self.written.extend(site.result.as_deref().map(str::to_owned));
-                let keys = agent.tools.get(&site.tool).into_iter().flat_map(|it| &it.tool.result_keys).flatten();
+                let keys = agent.tools.get(&site.tool).and_then(|it| it.tool.result_keys()).into_iter().flatten();
                 let tool = self.tools.entry(site.tool.to_string()).or_default();
                 tool.declared_keys.extend(keys.map(ToString::to_string));
                 tool.variables.extend(site.result.as_deref().map(str::to_owned));

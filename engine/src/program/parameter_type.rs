@@ -11,6 +11,7 @@ use crate::value::{Name, Object, Value, parse_number};
 const FIRST_INEXACT_WHOLE: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub enum ParameterType {
     #[default]
     Any,
@@ -26,6 +27,7 @@ pub enum ParameterType {
 
 /// One `name: type` of an object type.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Member {
     pub name: Name,
     pub required: bool,

@@ -280,7 +280,7 @@ impl<'a> Tracer<'a> {
     /// If `expr` reads one place, the probe moves there and computes it first.
     fn through_stage(&mut self, expr: &'a Expr, probe: &Probe, demand: &Demand) -> bool {
         let mut places = BTreeSet::new();
-        expr.each_path(&mut |names, _| drop(places.insert(names.to_vec())));
+        expr.each_path(&mut |names, _| places.extend([names.to_vec()]));
         let is_repeated = probe.stages.iter().any(|stage| stage.expr.span() == expr.span());
         let (Some(input), None) = (places.pop_first(), places.pop_first()) else { return false };
         if is_repeated || probe.stages.len() >= MAX_STAGES || calls(expr, "UNIQUE_ID") {
