@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod check;
+mod conform;
 mod coverage;
 mod explain;
 mod graph;

@@ -99,7 +99,7 @@ impl<'a> Audit<'a> {
         if self.broken.is_none()
             && let Some(observation) = self.observe(sent)
         {
-            self.judge(observation);
+            self.judge(observation, Law::ALL);
         }
     }
 
@@ -110,19 +110,13 @@ impl<'a> Audit<'a> {
         let bytes = Bytes::of(&answer, self.conversation.session());
         let after = Moment::new(answer.ok()?, self.conversation.session()?, bytes);
         let before = self.latest.take().filter(|_| !matches!(sent.request, Request::Start(_)));
-        let restored = before.as_ref().and_then(|before| self.after_restoring(before, &sent.request));
+        let restored = before.as_ref().and_then(|before| before.after_restoring(&self.subject.program, &sent.request));
         Some(Observation { subject: self.subject, sent, before, after, twin, restored })
     }
 
-    fn after_restoring(&self, before: &Moment, request: &Request) -> Option<Result<Bytes, String>> {
-        let Request::Input(input, now) = request else { return None };
-        let session = self.subject.program.restore(&before.bytes.saved).map_err(|error| error.to_string());
-        Some(session.map(|mut session| Bytes::of(&session.send_at(input.clone(), *now), Some(&session))))
-    }
-
-    pub(super) fn judge(&mut self, observation: Observation) {
+    pub(super) fn judge(&mut self, observation: Observation, laws: &[Law]) {
         self.memory.note(&observation);
-        for &law in Law::ALL {
+        for &law in laws {
             let tested = self.summary.tested.entry(law).or_default();
             match law.judge(&observation, &self.memory) {
                 Ok(applied) => *tested += usize::from(applied),

@@ -49,10 +49,10 @@ pub fn callers() -> impl Strategy<Value = Caller> {
 
 fn callers_among(manners: Vec<Manner>) -> impl Strategy<Value = Caller> {
     // Most flows are short and most limits low, but the end of a long flow and a high limit must be reached too.
-    let after = prop_oneof![12 => 0..3_usize, 3 => 0..12_usize, 1 => 0..400_usize];
-    let turns = prop_oneof![8 => 1..3_usize, 7 => 1..6_usize, 1 => 1..25_usize];
+    let after = prop_oneof![8 => 0..1_usize, 10 => 0..3_usize, 3 => 0..12_usize, 1 => 0..400_usize];
+    let turns = prop_oneof![5 => 1..3_usize, 10 => 1..6_usize, 1 => 1..25_usize];
     let habit = (after, select(manners), turns).prop_map(|(after, manner, turns)| Habit { after, manner, turns });
-    (vec(habit, 0..=MOST_HABITS), any::<u64>().no_shrink()).prop_map(|(habits, seed)| Caller { habits, seed })
+    (vec(habit, 1..=MOST_HABITS), any::<u64>().no_shrink()).prop_map(|(habits, seed)| Caller { habits, seed })
 }
 
 /// A simulated user, with the tools that the flow calls. It shrinks toward one who cooperates.

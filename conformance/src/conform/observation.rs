@@ -1,7 +1,7 @@
 //! All that the laws see of one turn.
 
 use gatherflow_engine::inspect::{self, Field, Gathering, Locale, Slot, Wait};
-use gatherflow_engine::{Input, Refusal, Request, Session, Turn};
+use gatherflow_engine::{Input, Program, Refusal, Request, Session, Turn};
 use serde_json::{Map, Value as Json};
 
 use super::replies::Move;
@@ -71,8 +71,20 @@ impl Moment {
         }
     }
 
+    /// What the session gives for `request` once it has been saved and restored. None for a start.
+    pub(super) fn after_restoring(&self, program: &Program, request: &Request) -> Option<Result<Bytes, String>> {
+        let Request::Input(input, now) = request else { return None };
+        let session = program.restore(&self.bytes.saved).map_err(|error| error.to_string());
+        Some(session.map(|mut session| Bytes::of(&session.send_at(input.clone(), *now), Some(&session))))
+    }
+
     pub(super) fn events(&self, name: &str) -> impl Iterator<Item = &Event> {
         self.events.iter().filter(move |event| event.name == name)
+    }
+
+    /// The events after the last entry to a step, newest first.
+    pub(super) fn since_entry(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().rev().take_while(|event| event.name != "flow_step_enter")
     }
 
     pub(super) fn has_event(&self, names: &[&str]) -> bool {

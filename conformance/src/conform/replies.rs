@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::caller::Manner;
 use super::observation::Moment;
-use super::results::Tools;
+use super::results::{Tools, around};
 use super::subject::Subject;
 use crate::samples::{self, Dice, Medium, Sample, Sampler, text_of};
 
@@ -95,7 +95,7 @@ impl<'a> Speaker<'a> {
     fn sample(&mut self, field: &Field, medium: Medium) -> Option<Sample> {
         let sampler = Sampler { field, medium, locale: &self.now.locale };
         let tested = self.dice.pick(self.subject.constants_for(field.name())).filter(|_| self.dice.one_in(2));
-        let aimed = tested.and_then(|value| sampler.sample(value));
+        let aimed = tested.and_then(|value| sampler.sample(&around(value, &mut self.dice)));
         // A secret has to be one of a kind to be noticed where it should not be.
         let seed =
             if field.is_sensitive() || self.dice.one_in(2) { self.dice.seed() } else { self.dice.within(0..=7).into() };

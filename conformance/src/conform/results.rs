@@ -70,15 +70,21 @@ impl Tools<'_> {
     fn value_for(&mut self, key: &str) -> Json {
         match self.dice.pick(self.subject.constants_for(key)) {
             Some(Json::Bool(_)) => (!self.dice.one_in(4)).into(),
-            Some(Json::Number(number)) => match (number.as_i64(), self.dice.within(0..=2)) {
-                (Some(whole), step) => whole.saturating_add(i64::from(step) - 1).into(),
-                (None, step) => json!(number.as_f64().map(|number| number + f64::from(step) - 1.0)),
-            },
             Some(Json::String(_)) if self.dice.one_in(5) => "other".into(),
-            Some(constant) if !constant.is_null() => constant.clone(),
+            Some(constant) if !constant.is_null() => around(constant, &mut self.dice),
             _ if self.dice.one_in(8) => false.into(),
             _ => PLAIN_VALUE.into(),
         }
+    }
+}
+
+/// A number, or the one below or above it, so that both sides of a comparison are tried. Anything else as it is.
+pub(super) fn around(constant: &Json, dice: &mut Dice) -> Json {
+    let step = dice.within(0..=2).cast_signed() - 1;
+    match (constant.as_i64(), constant.as_f64()) {
+        (Some(whole), _) => whole.saturating_add(step.into()).into(),
+        (_, Some(number)) => (number + f64::from(step)).into(),
+        _ => constant.clone(),
     }
 }
 

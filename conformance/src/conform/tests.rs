@@ -1,1 +1,120 @@
+use std::fs;
+use std::path::Path;
 
+use gatherflow_engine::{Program, Request, Start, Status, compile};
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use super::*;
+use crate::{Fixture, load};
+
+/// A large order loops, if it is confirmed.
+const LOOPING: &str = r#"
+AGENT: Orders
+GOAL: "Take an order."
+FLOW:
+  ask:
+    REASONING: false
+    GATHER:
+      - crates: required
+        type: integer
+      - sure: required
+        type: boolean
+    THEN: route
+  route:
+    REASONING: false
+    ON_RESULT:
+      - IF: crates > 499 AND sure == true
+        THEN: review
+      - ELSE:
+        THEN: COMPLETE
+  review:
+    REASONING: false
+    THEN: route
+"#;
+
+fn summary_of(program: &Program, seed: u64, cases: u32) -> Summary {
+    run(program, &Plan { seed, cases, ..Plan::default() }, || {}).unwrap()
+}
+
+fn example_flows() -> Vec<Program> {
+    let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../flows")).unwrap();
+    let folders = folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    folders.map(|folder| load(&folder, None).unwrap().compile().unwrap()).collect()
+}
+
+#[test]
+fn every_example_flow_keeps_the_laws_and_every_law_is_put_to_the_test() {
+    let summaries: Vec<_> = example_flows().iter().map(|program| summary_of(program, 0, 64)).collect();
+    for summary in &summaries {
+        assert!(summary.breaches.is_empty(), "{:?}", summary.breaches);
+        assert!(summary.endings.contains_key("completed"));
+    }
+    for law in Law::ALL {
+        assert!(summaries.iter().any(|summary| summary.tested[law] > 0), "{law:?}");
+    }
+    for sight in ["tool call", "digression", "correction", "retry limit", "silence limit", "secure input", "handoff"] {
+        assert!(summaries.iter().any(|summary| summary.seen.contains_key(sight)), "{sight}");
+    }
+}
+
+#[test]
+fn a_breach_is_shrunk_and_its_fixture_breaks_the_law_again() {
+    let program = compile(LOOPING).unwrap();
+    let summary = summary_of(&program, 0, 64);
+    let [breach] = &summary.breaches[..] else { panic!("{:?}", summary.breaches) };
+    assert_eq!(breach.law(), Law::TurnEnds);
+    assert!(breach.turns() <= 3, "{breach}");
+    let fixture: Fixture = Fixture::record_made_up(&program, breach.requests()).to_string().parse().unwrap();
+    assert_eq!(
+        Subject::new(&program).check(fixture.requests()).err().map(|again| again.to_string()),
+        Some(breach.to_string())
+    );
+}
+
+#[test]
+fn shrinking_leaves_out_every_turn_that_does_not_matter() {
+    let subject = Subject::new(&compile(LOOPING).unwrap());
+    let mut runner = TestRunner::deterministic();
+    let (caller, breach) = std::iter::repeat_with(|| Manner::Babbling.callers().new_tree(&mut runner).unwrap())
+        .take(200)
+        .find_map(|caller| {
+            let breach = subject.talk(&caller.current(), Start::default()).err().filter(|breach| breach.turns() > 6)?;
+            Some((caller, breach))
+        })
+        .unwrap();
+    assert!(shrink::shrink(&subject, caller, &Start::default(), breach).turns() <= 3);
+}
+
+#[test]
+fn a_seed_gives_the_same_run_on_any_number_of_threads() {
+    let program = compile(LOOPING).unwrap();
+    let on = |threads, seed| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        format!("{:?}", pool.install(|| summary_of(&program, seed, 32)))
+    };
+    assert_eq!(on(1, 5), on(4, 5));
+    assert_ne!(on(1, 5), on(1, 6));
+}
+
+#[test]
+fn a_cooperative_caller_is_asked_each_question_once() {
+    let subject = Subject::new(&compile(&LOOPING.replace("THEN: review", "THEN: COMPLETE")).unwrap());
+    let mut runner = TestRunner::deterministic();
+    for _ in 0..16 {
+        let caller = Manner::Cooperative.callers().new_tree(&mut runner).unwrap().current();
+        let conversation = subject.talk(&caller, Start::default()).unwrap();
+        assert_eq!(
+            (conversation.exchanges().len(), conversation.latest_turn().unwrap().status),
+            (3, Status::Completed)
+        );
+    }
+}
+
+#[test]
+fn a_hook_that_answers_the_question_just_put_breaks_the_order() {
+    let flow = LOOPING.replace("FLOW:", "HOOKS:\n  after_turn:\n    SET: crates = 1\nFLOW:");
+    let requests = [Request::Start(Start::default()), Request::Input(crate::samples::unreadable(), None)];
+    let breach = Subject::new(&compile(&flow).unwrap()).check(requests).err().unwrap();
+    assert_eq!((breach.law(), breach.message()), (Law::AskedInOrder, "`crates` is asked, but has a value"));
+}

@@ -29,7 +29,7 @@ fn retries(seen: &Observation, slot: &Slot) -> Ruling {
     let count = slot.failures + u32::from(failed);
     match (fired, failed && count == limit) {
         (true, false) => return Err(misfire(name, count, limit)),
-        (false, true) => return Err(format!("the limit of `{name}` is {limit}, and did not fire on failure {count}")),
+        (false, true) => return Err(no_fire(name, count, limit)),
         _ => {}
     }
     let is_reset = seen.after.has_event(&["flow_step_enter", "correction"])
@@ -37,14 +37,22 @@ fn retries(seen: &Observation, slot: &Slot) -> Ruling {
         || seen.after.events("dsl_collect").any(|event| event.names("extracted", name));
     match seen.after.slots().find(|later| later.field.id() == slot.field.id()) {
         Some(later) if later.failures > count || (later.failures < count && !is_reset && !later.is_filled) => {
-            Err(format!("`{name}` has failed {count} times, but {} are counted", later.failures))
+            Err(miscount(name, count, later.failures))
         }
         _ => Ok(failed),
     }
 }
 
 fn misfire(name: &str, count: u32, limit: u32) -> String {
-    format!("the limit of `{name}` is {limit}, and fired after {count} failures")
+    format!("the limit of `{name}` is {limit}, and fired at a count of {count}")
+}
+
+fn no_fire(name: &str, count: u32, limit: u32) -> String {
+    format!("the limit of `{name}` is {limit}, and did not fire on failure {count}")
+}
+
+fn miscount(name: &str, count: u32, counted: u32) -> String {
+    format!("the count of failures of `{name}` should be {count}, but is {counted}")
 }
 
 /// None if the turn does not tell.
@@ -71,10 +79,12 @@ fn has_failed(seen: &Observation, slot: &Slot) -> Option<bool> {
 
 /// A step that is entered counts from nothing.
 fn fresh_counts(seen: &Observation) -> Result<(), String> {
-    let since_entry = || seen.after.events.iter().rev().take_while(|event| event.name != "flow_step_enter");
     let is_just_entered = seen.after.has_event(&["flow_step_enter"])
         && !seen.after.changed_agent()
-        && since_entry().all(|event| !matches!(event.name, "dsl_collect" | "constraint_check" | "tool_call"));
+        && seen
+            .after
+            .since_entry()
+            .all(|event| !matches!(event.name, "dsl_collect" | "constraint_check" | "tool_call"));
     let is_of_step = seen.after.gathering.as_ref().is_some_and(|gathering| gathering.is_of_step);
     match seen.after.slots().find(|slot| slot.failures > 0 && is_just_entered && is_of_step) {
         Some(slot) => Err(format!("`{}` brings failures with it into a step that was just entered", slot.field.name())),
@@ -100,12 +110,8 @@ fn secure_attempts(seen: &Observation, field: &SecureField) -> Ruling {
     match counted {
         _ if !failed => Ok(false),
         None if count < limit => Err(misfire(name, count, limit)),
-        Some(_) if count >= limit => {
-            Err(format!("the limit of `{name}` is {limit}, and did not fire on failure {count}"))
-        }
-        Some(counted) if counted != count => {
-            Err(format!("`{name}` has failed {count} times, but {counted} are counted"))
-        }
+        Some(_) if count >= limit => Err(no_fire(name, count, limit)),
+        Some(counted) if counted != count => Err(miscount(name, count, counted)),
         _ => Ok(true),
     }
 }

@@ -17,10 +17,9 @@ pub(super) fn asked_in_order(seen: &Observation) -> Ruling {
 fn question(after: &Moment, gathering: &Gathering) -> Ruling {
     let expected = gathering.asked().map(|slot| slot.field.name());
     // The user answers the question that was put, so that must be the one that the session waits on.
-    let since_entry = after.events.iter().rev().take_while(|event| event.name != "flow_step_enter");
-    let latest = since_entry
-        .into_iter()
-        .find(|event| matches!(event.name, "dsl_prompt" | "gather_slot_ledger" | "handoff_return_handler"));
+    let mut since_entry = after.since_entry();
+    let latest =
+        since_entry.find(|event| matches!(event.name, "dsl_prompt" | "gather_slot_ledger" | "handoff_return_handler"));
     let prompted = latest.and_then(|event| event.text("field"));
     for asked in [after.turn.asking.as_deref(), prompted.or(expected)] {
         let slot = asked.and_then(|name| gathering.slot(name));

@@ -10,7 +10,7 @@ use gatherflow_engine::{Input, Request, Turn};
 use serde_json::{Value as Json, json};
 
 use super::Ruling;
-use crate::conform::observation::Observation;
+use crate::conform::observation::{Moment, Observation};
 use crate::record::with_other_secrets;
 use crate::samples::text_of;
 
@@ -32,46 +32,44 @@ struct Secret {
 
 impl Secrets {
     pub(super) fn note(&mut self, seen: &Observation) {
-        for (name, value) in seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted")) {
-            let fields = seen.subject.fields_named(name);
-            if fields.iter().all(Field::is_sensitive) {
-                leaves(value).for_each(|text| self.hold(seen, text, name, false));
-            } else {
-                self.open.extend(leaves(value));
+        let extracted = seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted"));
+        extracted.for_each(|(name, value)| self.note_variable(seen, name, value));
+        match (&seen.sent.request, &seen.before) {
+            (Request::Start(start), _) => {
+                start.vars.iter().for_each(|(name, value)| self.note_variable(seen, name, value))
             }
-        }
-        let (Some(before), Some(input)) = (&seen.before, seen.input()) else {
-            if let Request::Start(start) = &seen.sent.request {
-                self.note_start(seen, &start.vars);
+            (Request::Input(Input::ToolResult(result), _), _) => self.open.extend(leaves(result)),
+            (Request::Input(input, _), Some(before)) => {
+                self.note_reply(seen, before, text_of(input).unwrap_or_default())
             }
-            return;
-        };
-        let reply = text_of(input).unwrap_or_default().trim_end_matches(['#', '*']).trim().to_lowercase();
-        let has_digit = reply.contains(char::is_numeric);
-        match (&before.wait, before.turn.asking.as_deref(), input) {
-            (Some(Wait::Secure(field)), ..) if field.is_secret() && has_digit => {
-                self.hold(seen, reply, field.name(), true)
-            }
-            (.., Input::ToolResult(result)) => self.open.extend(leaves(result)),
-            (_, Some(name), _) if before.turn.asks_sensitive && !matches!(before.wait, Some(Wait::Secure(_))) => {
-                // A rejected answer is as secret as the one that was meant.
-                if has_digit && seen.reading().is_some_and(|reading| reading.entries("extracted").next().is_none()) {
-                    self.hold(seen, reply, name, false);
-                }
-            }
-            _ if seen.after.turn.took_sensitive && !matches!(before.wait, Some(Wait::Secure(_))) => {}
-            _ => drop(self.open.insert(reply)),
+            _ => {}
         }
     }
 
-    fn note_start(&mut self, seen: &Observation, vars: &serde_json::Map<String, Json>) {
-        for (name, value) in vars {
-            let fields = seen.subject.fields_named(name);
-            if !fields.is_empty() && fields.iter().all(Field::is_sensitive) {
-                leaves(value).for_each(|text| self.hold(seen, text, name, false));
-            } else {
-                self.open.extend(leaves(value));
+    fn note_variable(&mut self, seen: &Observation, name: &str, value: &Json) {
+        let fields = seen.subject.fields_named(name);
+        if !fields.is_empty() && fields.iter().all(Field::is_sensitive) {
+            leaves(value).for_each(|text| self.hold(seen, text, name, false));
+        } else {
+            self.open.extend(leaves(value));
+        }
+    }
+
+    fn note_reply(&mut self, seen: &Observation, before: &Moment, reply: &str) {
+        let reply = reply.trim_end_matches(['#', '*']).trim().to_lowercase();
+        let has_digit = reply.contains(char::is_numeric);
+        // A rejected answer is as secret as the one that was meant.
+        let is_rejected = seen.reading().is_some_and(|reading| reading.entries("extracted").next().is_none());
+        match (&before.wait, &before.turn.asking) {
+            (Some(Wait::Secure(field)), _) if field.is_secret() && has_digit => {
+                self.hold(seen, reply, field.name(), true)
             }
+            (Some(Wait::Secure(_)), _) => self.open.extend([reply]),
+            (_, Some(name)) if before.turn.asks_sensitive && is_rejected && has_digit => {
+                self.hold(seen, reply, name, false)
+            }
+            _ if seen.after.turn.took_sensitive => {}
+            _ => self.open.extend([reply]),
         }
     }
 
@@ -101,22 +99,17 @@ pub(super) fn secrets_hidden(seen: &Observation, secrets: &Secrets, requests: &[
 
 /// This holds for the shortest value too.
 fn variables_are_masked(seen: &Observation) -> Ruling {
-    let is_own_agent = |_: &&Field| !seen.after.changed_agent();
-    let waited = seen.slots_before().map(|slot| &slot.field).filter(is_own_agent);
+    let waited = seen.slots_before().filter(|_| !seen.after.changed_agent());
+    let sensitive = waited.chain(seen.after.slots()).map(|slot| &slot.field).filter(|field| field.is_sensitive());
     let mut applied = false;
-    for field in waited.chain(seen.after.slots().map(|slot| &slot.field)).filter(|field| field.is_sensitive()) {
-        let Some(value) = seen
-            .after
-            .vars
-            .get(field.name())
-            .filter(|value| leaves(value).any(|text| text.contains(char::is_alphanumeric)) || value.is_boolean())
-        else {
-            continue;
-        };
-        if seen.after.turn.vars.get(field.name()) == Some(value) {
-            return Err(format!("`{}` is not masked in `vars`", field.name()));
+    for name in sensitive.map(Field::name) {
+        // A text of nothing but marks can look like its own mask.
+        let is_telling = |value: &&Json| value.as_str().is_none_or(|text| text.contains(char::is_alphanumeric));
+        let value = seen.after.vars.get(name).filter(is_telling);
+        if value.is_some() && seen.after.turn.vars.get(name) == value {
+            return Err(format!("`{name}` is not masked in `vars`"));
         }
-        applied = true;
+        applied |= value.is_some();
     }
     Ok(applied)
 }
