@@ -42,6 +42,8 @@ pub struct Start {
     pub seed: u64,
     /// Variables that are already known.
     pub vars: Map<String, Json>,
+    /// The caller has a language model, and answers the tool requests whose names begin with `model:`.
+    pub model: bool,
 }
 
 /// One thing that happened, for [`Session::send`](crate::Session::send).

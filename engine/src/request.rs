@@ -77,8 +77,9 @@ impl Start {
             locale: settings.text("locale")?,
             seed,
             vars: vars.map(|vars| vars.map).unwrap_or_default(),
+            model: settings.flag("model")?,
         };
-        settings.finish("`now`, `channel`, `locale`, `seed` and `vars`").map(|()| start)
+        settings.finish("`now`, `channel`, `locale`, `seed`, `vars` and `model`").map(|()| start)
     }
 }
 
@@ -120,6 +121,11 @@ impl Entries {
             Some(Json::String(text)) => Ok(Some(text)),
             Some(_) => Err(Refusal::invalid(format!("`{key}` must be a string"))),
         }
+    }
+
+    fn flag(&mut self, key: &str) -> Result<bool, Refusal> {
+        let flag = self.take(key).map_or(Some(false), |value| value.as_bool());
+        flag.ok_or_else(|| Refusal::invalid(format!("`{key}` must be true or false")))
     }
 
     fn timestamp(&mut self) -> Result<Option<Timestamp>, Refusal> {
@@ -173,6 +179,9 @@ impl Serialize for Start {
         }
         if !self.vars.is_empty() {
             settings.serialize_entry("vars", &self.vars)?;
+        }
+        if self.model {
+            settings.serialize_entry("model", &true)?;
         }
         settings.end()
     }

@@ -50,6 +50,7 @@ impl Program {
                 channel: start.channel,
                 locale,
                 random: start.seed,
+                model: start.model,
                 ..Conversation::default()
             },
             active: Activation {

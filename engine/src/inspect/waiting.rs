@@ -23,7 +23,7 @@ pub enum Wait {
     /// Any message.
     Message,
     Secure(Box<SecureField>),
-    /// The outcome of a `CALL`.
+    /// The outcome of a `CALL`, or of a request to the model.
     Tool,
     /// `{"found": true}`, or anything else for a miss.
     Lookup,
@@ -84,7 +84,7 @@ pub fn wait(session: &Session) -> Option<Wait> {
         Waiting::Secure { field, failures } => {
             Wait::Secure(SecureField::named(secure_input(session)?, field, *failures)?.into())
         }
-        Waiting::Tool => Wait::Tool,
+        Waiting::Tool | Waiting::Model(_) => Wait::Tool,
         Waiting::Lookup(_) => Wait::Lookup,
         Waiting::SecureCheck { .. } => Wait::SecureCheck,
         Waiting::SecureDelivery => Wait::SecureDelivery(successful_result(secure_input(session)?)),

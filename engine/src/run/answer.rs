@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
         let form_findings =
             (*medium == Medium::Words).then(|| self.read_form(gather, reply.text(), &standings)).flatten();
         let from_form = form_findings.is_some();
-        let findings = match (form_findings, medium) {
+        let mut findings = match (form_findings, medium) {
             (Some(findings), _) => findings,
             (None, Medium::Keys) => {
                 asked.map(|asked| self.read_keys(gather, asked, reply.text())).into_iter().collect()
@@ -35,6 +35,12 @@ impl<'a> Machine<'a> {
                 gather.reader.read(reply, situation, self.caller())
             }
         };
+        if *medium == Medium::Words
+            && !from_form
+            && let Some(wait) = self.consult_on_reply(gather, reply.text(), &mut findings)
+        {
+            return wait;
+        }
         self.take_findings(gather, &findings, from_form, &mut reading);
         if matches!(gather.role, Role::TopLevel { .. }) && gather.fields.values().any(|field| field.has_preferences) {
             reading.changed |= self.note_preferences(reply);
@@ -112,8 +118,16 @@ impl<'a> Machine<'a> {
         Proposal { field: field.name().clone(), value, before_conversion }
     }
 
-    /// Stores a valid value, unless the caller has to look it up first.
+    /// Stores a valid value, unless the model has to judge it or the caller has to look it up first.
     pub(super) fn accept(&mut self, field: &Field, proposal: Proposal, writer: Writer, reading: &mut Reading) {
+        if self.is_judged(field) {
+            reading.unjudged.push(proposal);
+        } else {
+            self.accept_judged(field, proposal, writer, reading);
+        }
+    }
+
+    pub(super) fn accept_judged(&mut self, field: &Field, proposal: Proposal, writer: Writer, reading: &mut Reading) {
         if field.lookup.is_some() {
             reading.lookups.push(proposal);
         } else {
@@ -196,6 +210,9 @@ impl<'a> Machine<'a> {
 
     /// Finishes with a reply, once its lookups are done. The GATHER then runs again, to ask or to go on.
     pub(super) fn settle(&mut self, gather: &'a Gather, mut reading: Reading) -> Next {
+        if let Some(wait) = self.consult_on_rules(gather, &mut reading) {
+            return wait;
+        }
         if let Some(proposal) = reading.lookups.first() {
             self.request_lookup(gather, proposal);
             return Next::Wait(Waiting::Lookup(Box::new(reading)));

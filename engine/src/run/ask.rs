@@ -48,6 +48,12 @@ impl<'a> Machine<'a> {
     /// Runs on entering a GATHER, and again after each reply.
     pub(super) fn gather(&mut self, gather: &'a Gather) -> Next {
         let entering = self.is_fresh();
+        if entering
+            && gather.role == Role::Step
+            && let Some(wait) = self.consult_on_window(gather)
+        {
+            return wait;
+        }
         self.active.stack.top.state.progress = Progress::Begun;
         let mut pending = Vec::new();
         if entering && gather.role == Role::Step {

@@ -13,6 +13,7 @@ use crate::value::{Object, Value};
 impl<'a> Machine<'a> {
     /// Adds the user's message to the window, if the program ever looks back.
     pub(super) fn hear(&mut self) {
+        let withheld = self.hears_in_private();
         let Some(message) = self.conversation.exchange.message.as_mut() else { return };
         if self.program.window == 0 || message.medium != Medium::Words || !message.text.contains(char::is_alphanumeric)
         {
@@ -20,7 +21,7 @@ impl<'a> Machine<'a> {
         }
         message.in_window = true;
         let text = if message.sensitive { "".into() } else { message.text.clone() };
-        self.conversation.window.push_back(Heard { text, spent: Vec::new() });
+        self.conversation.window.push_back(Heard { text, spent: Vec::new(), withheld });
         self.trim_window(self.program.window);
     }
 
@@ -58,11 +59,14 @@ impl<'a> Machine<'a> {
             return Vec::new();
         }
         let (mut pending, mut reading, mut extracted) = (Vec::new(), Reading::default(), Object::new());
-        for (index, proposal) in self.search_window(gather) {
+        let mut found = self.search_window(gather);
+        self.add_model_inferences(gather, &mut found);
+        for (index, proposal) in found {
             let Some(field) = gather.field(index) else { continue };
             extracted.insert(proposal.field.clone(), proposal.value.clone());
-            // The caller is asked to look a value up only once the user has agreed to it.
-            if field.lookup.is_some() || field.infer.is_some_and(|inference| inference.confirm) {
+            // The caller is asked to judge a value or look it up only once the user has agreed to it.
+            if field.lookup.is_some() || self.is_judged(field) || field.infer.is_some_and(|inference| inference.confirm)
+            {
                 pending.push(proposal);
             } else {
                 self.store(field, proposal, Writer::System, &mut reading);
@@ -77,7 +81,7 @@ impl<'a> Machine<'a> {
     }
 
     /// For each inferring field, the newest message with a candidate decides. In field order.
-    fn search_window(&mut self, gather: &'a Gather) -> Vec<(usize, Proposal)> {
+    pub(super) fn search_window(&mut self, gather: &'a Gather) -> Vec<(usize, Proposal)> {
         let standings = self.standings(gather);
         let is_open = |machine: &mut Self, field| machine.is_active(field) && !machine.has_value(field.name());
         let mut inferring: Vec<_> =
@@ -105,7 +109,7 @@ impl<'a> Machine<'a> {
         found
     }
 
-    fn spend(&mut self, position: usize, words: Range<usize>, sensitive: bool) {
+    pub(super) fn spend(&mut self, position: usize, words: Range<usize>, sensitive: bool) {
         if sensitive && position + 1 == self.conversation.window.len() {
             self.conceal_message();
         }
@@ -118,11 +122,11 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn confidence(evidence: Evidence) -> f64 {
+pub(super) fn confidence(evidence: Evidence) -> f64 {
     match evidence {
         Evidence::Pattern => 1.0,
         Evidence::Cued => 0.9,
-        Evidence::Evident => 0.8,
+        Evidence::Evident | Evidence::Model => 0.8,
         Evidence::OnlyNumber => 0.6,
         Evidence::Asked | Evidence::FreeText => -1.0,
     }

@@ -3,9 +3,14 @@
 use super::machine::{Machine, Next};
 use super::stack::{Proposal, Reading};
 use super::variables::Writer;
-use crate::program::Gather;
+use crate::program::{Field, Gather};
 use crate::understand::Reason;
 use crate::value::{Object, Value};
+
+/// Who stores a value that had to wait for the caller. One that the user may not give was inferred.
+pub(super) fn writer_after_wait(field: &Field) -> Writer {
+    if field.writers.user_input { Writer::User } else { Writer::System }
+}
 
 impl<'a> Machine<'a> {
     pub(super) fn request_lookup(&mut self, gather: &Gather, proposal: &Proposal) {
@@ -25,8 +30,7 @@ impl<'a> Machine<'a> {
                 if matched.is_filled() {
                     proposal.value = self.proposal(field, &matched, None).value;
                 }
-                let writer = if field.writers.user_input { Writer::User } else { Writer::System };
-                self.store(field, proposal, writer, &mut reading);
+                self.store(field, proposal, writer_after_wait(field), &mut reading);
             } else {
                 self.trace("lookup_validation_failed").with("field", field.name());
                 self.reject(field.name(), Reason::InvalidValue, &mut reading);

@@ -48,6 +48,8 @@ pub(super) struct Scratch<'a> {
     /// The `TERMINAL: false` rule that ends this turn.
     pub(super) lingers: Option<Name>,
     pub(super) locale_depth: u32,
+    /// What the model has just answered, until it is read.
+    pub(super) model_answer: Option<Value>,
 }
 
 /// What the interpreter does after an action.

@@ -19,6 +19,7 @@ mod infer;
 mod listen;
 mod lookup;
 mod machine;
+mod model;
 mod offer;
 mod present;
 mod read;

@@ -107,6 +107,9 @@ impl<'a> Machine<'a> {
                 let next = self.finish_lookup(gather, *reading, &outcome.unwrap_or_default());
                 self.after_reading(next)
             }
+            (Some(Waiting::Model(consultation)), Some(Action::Gather(gather))) => {
+                self.finish_consultation(gather, consultation, outcome.unwrap_or_default())
+            }
             (Some(waiting), Some(Action::Secure(secure))) => self.secure_outcome(secure, waiting, outcome.ok()),
             (_, Some(Action::Call(site))) => self.call_outcome(site, outcome),
             _ => self.halt(),

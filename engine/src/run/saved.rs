@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stack::{Frame, FrameState, Stack, Waiting};
+use super::stack::{Consultation, Frame, FrameState, Stack, Waiting};
 use super::state::{Activation, AgentData, Conversation, State};
 use crate::program::{Action, Agent, BlockId, Compiled, StepId};
 use crate::value::Name;
@@ -158,7 +158,10 @@ fn misfit(waiting: &Waiting, action: Option<&Action>) -> Option<String> {
         (Waiting::Confirmation { pending, .. }, Some(Action::Gather(gather))) => (gather, &pending[..]),
         (Waiting::Suggestion(proposal), Some(Action::Gather(gather))) => (gather, std::slice::from_ref(proposal)),
         (Waiting::Lookup(reading), Some(Action::Gather(gather))) => (gather, &reading.lookups[..]),
-        (Waiting::Answer, Some(Action::Gather(_)))
+        (Waiting::Model(Consultation::Judgement(reading)), Some(Action::Gather(gather))) => {
+            (gather, &reading.unjudged[..])
+        }
+        (Waiting::Answer | Waiting::Model(_), Some(Action::Gather(_)))
         | (Waiting::Message, Some(Action::Listen(_) | Action::Rest | Action::Pause))
         | (Waiting::Approval { .. } | Waiting::Tool, Some(Action::Call(_))) => return None,
         (waiting, Some(Action::Secure(_))) if waiting.is_secure() => return None,

@@ -61,6 +61,7 @@ pub(crate) enum Waiting {
     Tool,
     /// The outcome of a lookup of the first of the reply's values that need one.
     Lookup(Box<Reading>),
+    Model(Consultation),
     /// The verdict of a tool on a secure field.
     SecureCheck {
         field: Name,
@@ -70,9 +71,21 @@ pub(crate) enum Waiting {
     SecureDelivery,
 }
 
+/// What the model has been asked about.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Consultation {
+    /// The user's message, which no field has taken yet.
+    Reply,
+    /// Earlier messages, before the GATHER begins.
+    Window,
+    /// The first of the reply's values that are unjudged.
+    Judgement(Box<Reading>),
+}
+
 impl Waiting {
     pub(crate) fn is_for_tool(&self) -> bool {
-        matches!(self, Self::Tool | Self::Lookup(_) | Self::SecureCheck { .. } | Self::SecureDelivery)
+        matches!(self, Self::Tool | Self::Lookup(_) | Self::Model(_) | Self::SecureCheck { .. } | Self::SecureDelivery)
     }
 
     pub(crate) fn is_secure(&self) -> bool {
@@ -104,6 +117,9 @@ pub(crate) struct Reading {
     /// Each field that failed, with the reason.
     pub(crate) failed: Vec<(Name, Name)>,
     pub(crate) lookups: Vec<Proposal>,
+    /// Values for the model to hold to their fields' rules, before any lookup.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unjudged: Vec<Proposal>,
     pub(crate) suggestion: Option<Proposal>,
 }
 

@@ -45,6 +45,9 @@ pub(crate) struct Conversation {
     pub(crate) calls: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) silences: u32,
+    /// The caller answers `model:` requests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) model: bool,
     /// The latest messages, oldest first.
     #[serde(skip_serializing_if = "VecDeque::is_empty")]
     pub(crate) window: VecDeque<Heard>,
@@ -70,6 +73,9 @@ pub(crate) struct Heard {
     /// The bytes that filled a field.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) spent: Vec<Range<usize>>,
+    /// It came while a sensitive field was open, so no model is shown it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) withheld: bool,
 }
 
 /// The form that the user last saw, by whose labels a reply is cut.

@@ -50,6 +50,8 @@ pub(crate) enum Evidence {
     Asked,
     Evident,
     OnlyNumber,
+    /// A model proposed it.
+    Model,
     /// Free text, which uses up no words: a later step may still infer from them.
     FreeText,
 }
@@ -89,6 +91,7 @@ impl Evidence {
             Self::Asked => "asked",
             Self::Evident => "evident",
             Self::OnlyNumber => "only_number",
+            Self::Model => "model",
             Self::FreeText => "free_text",
         }
     }

@@ -14,6 +14,7 @@ mod inference;
 mod inputs;
 mod lifecycle;
 mod manual;
+mod model;
 mod portability;
 mod problems;
 mod retries;

@@ -224,7 +224,7 @@ pub(super) fn strategy(node: &Node, report: &mut Report) -> Option<Written<Strat
         let message = "without a model, `llm` reads replies as `auto` does";
         report
             .add(Code::NeedsModel, node.value_span(), message)
-            .help("write `auto`, unless the flow runs with a model");
+            .help("write `auto`, or give `serve` or `run` a model with `--model-url` and `--model`");
     }
     Some(Written::at(node, strategy))
 }

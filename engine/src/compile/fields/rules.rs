@@ -89,12 +89,20 @@ pub(super) fn process(node: &Node, report: &mut Report) -> Option<Written<Proces
     const PROCESSES: &[(&str, Process)] =
         &[("REGEX", Process::Regex), ("CODE", Process::Code), ("LLM", Process::Model)];
     let process = keyword(node, PROCESSES, Code::InvalidValue, "", report)?;
-    let (code, message) = match process {
+    let (code, message, help) = match process {
         Process::Regex => return Some(Written::at(node, process)),
-        Process::Code => (Code::GatherValidateCodeIgnored, "`CODE` runs nothing, so every value is accepted"),
-        Process::Model => (Code::NeedsModel, "without a model, `LLM` accepts every value"),
+        Process::Code => (
+            Code::GatherValidateCodeIgnored,
+            "`CODE` runs nothing, so every value is accepted",
+            "use a regex, or test the value in `ON_RESULT`",
+        ),
+        Process::Model => (
+            Code::NeedsModel,
+            "without a model, `LLM` accepts every value",
+            "use a regex, or give `serve` or `run` a model with `--model-url` and `--model`",
+        ),
     };
-    report.add(code, node.value_span(), message).help("use a regex, or test the value in `ON_RESULT`");
+    report.add(code, node.value_span(), message).help(help);
     Some(Written::at(node, process))
 }
 
