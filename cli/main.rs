@@ -13,6 +13,8 @@ mod generate;
 mod graph;
 mod new;
 mod options;
+#[cfg(feature = "server")]
+mod outgoing;
 mod progress;
 mod replay;
 mod run;

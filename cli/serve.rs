@@ -9,6 +9,7 @@ use clap::Args;
 use gatherflow_server::{Config, Error, serve};
 
 use crate::exit::{Exit, Stop};
+use crate::outgoing::Outgoing;
 use crate::target::Target;
 use crate::{diagnostics, style};
 
@@ -64,6 +65,9 @@ pub(crate) struct Serve {
     /// Log every request's route, status and duration
     #[arg(long)]
     log_requests: bool,
+
+    #[command(flatten)]
+    outgoing: Outgoing,
 }
 
 impl Serve {
@@ -90,13 +94,14 @@ impl Serve {
         config.dev = self.dev;
         config.chat = !self.no_chat;
         config.log_requests = self.log_requests;
+        config.outgoing = self.outgoing.config()?;
         config.token = variable("GATHERFLOW_TOKEN")?;
         config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;
         Ok(config)
     }
 }
 
-fn variable(name: &str) -> Result<Option<String>, Stop> {
+pub(crate) fn variable(name: &str) -> Result<Option<String>, Stop> {
     match env::var(name) {
         Err(VarError::NotUnicode(_)) => Err(Stop::Usage(format!("{name} is not UTF-8"))),
         value => Ok(value.ok()),

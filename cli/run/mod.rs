@@ -1,5 +1,7 @@
 //! `gatherflow run`
 
+#[cfg(feature = "server")]
+mod calls;
 mod json;
 mod keyboard;
 mod lines;
@@ -17,7 +19,7 @@ use crate::exit::{Exit, Stop};
 use crate::options::read_vars;
 use crate::style;
 use crate::target::Target;
-use talk::Talk;
+use talk::{Answerer, Talk};
 
 const EXAMPLES: &str = r#"Examples:
   gatherflow run booking.agent.abl --trace
@@ -35,10 +37,15 @@ pub(crate) struct Run {
 
     /// For programs: read one JSON input a line, and answer each with one JSON line
     #[arg(long, conflicts_with = "Terminal")]
+    #[cfg_attr(feature = "server", arg(conflicts_with = "Outgoing"))]
     json: bool,
 
     #[command(flatten)]
     terminal: Terminal,
+
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    calls: calls::Calls,
 }
 
 #[derive(Args)]
@@ -86,9 +93,9 @@ impl Run {
     fn talk(&self, program: &Program) -> Result<Exit, Stop> {
         let options = &self.terminal;
         let mocks = options.mocks.as_deref().map(Mocks::read).transpose()?.unwrap_or_default();
-        let start = options.start()?;
+        let (start, answerer) = self.start_and_answerer(program)?;
         mention_warnings(program, &self.target.path);
-        let mut talk = Talk::new(program, mocks, options.trace)?;
+        let mut talk = Talk::new(program, mocks, answerer, options.trace)?;
         let outcome = talk.hold(start);
         // However it ended, what was said is worth keeping.
         let requests: Vec<Request> = talk.accepted_requests().collect();
@@ -98,6 +105,18 @@ impl Run {
             style::remark(&format!("recorded {turns} in {}", path.display()));
         }
         outcome
+    }
+
+    #[cfg(feature = "server")]
+    fn start_and_answerer(&self, program: &Program) -> Result<(Start, Answerer), Stop> {
+        let mut start = self.terminal.start()?;
+        let answerer = self.calls.answerer(program, &mut start)?;
+        Ok((start, answerer))
+    }
+
+    #[cfg(not(feature = "server"))]
+    fn start_and_answerer(&self, _: &Program) -> Result<(Start, Answerer), Stop> {
+        Ok((self.terminal.start()?, Box::new(|_| None)))
     }
 }
 

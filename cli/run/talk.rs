@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use gatherflow_conformance::{Conversation, Exchange, Line, Mocks, Speaker};
-use gatherflow_engine::{Input, Program, Request, Start, Status, Turn};
+use gatherflow_engine::{Input, Program, Request, Start, Status, ToolError, Turn};
 
 use super::keyboard::Keyboard;
 use super::trace;
@@ -11,19 +11,29 @@ use super::typed::{self, Typed};
 use crate::exit::{Exit, Stop};
 use crate::style::{self, paint};
 
-/// Mocks never tire, so a flow that polls one would not end.
-const MAX_MOCKED_CALLS_IN_A_ROW: usize = 1000;
+/// Mocks and services never tire, so a flow that polls one would not end.
+const MAX_CALLS_IN_A_ROW: usize = 1000;
+
+/// Makes the call that a turn waits for, if it can.
+pub(super) type Answerer = Box<dyn Fn(&Turn) -> Option<Input>>;
 
 pub(super) struct Talk {
     conversation: Conversation,
     keyboard: Keyboard,
     mocks: Mocks,
+    answerer: Answerer,
     shows_trace: bool,
 }
 
 impl Talk {
-    pub(super) fn new(program: &Program, mocks: Mocks, shows_trace: bool) -> io::Result<Self> {
-        Ok(Self { conversation: Conversation::play(program, []), keyboard: Keyboard::open()?, mocks, shows_trace })
+    pub(super) fn new(program: &Program, mocks: Mocks, answerer: Answerer, shows_trace: bool) -> io::Result<Self> {
+        Ok(Self {
+            conversation: Conversation::play(program, []),
+            keyboard: Keyboard::open()?,
+            mocks,
+            answerer,
+            shows_trace,
+        })
     }
 
     pub(super) fn accepted_requests(&self) -> impl Iterator<Item = Request> {
@@ -38,7 +48,7 @@ impl Talk {
         }
         self.send(Request::Start(start), false)?.answer.map_err(|refusal| Stop::Usage(refusal.to_string()))?;
         loop {
-            self.answer_from_mocks()?;
+            self.answer_calls()?;
             let Some(turn) = self.conversation.latest_turn().cloned() else { return Ok(Exit::Success) };
             if turn.status.is_final() || !self.ask(&turn)? {
                 return Ok(if turn.status == Status::Failed { Exit::Fault } else { Exit::Success });
@@ -46,16 +56,30 @@ impl Talk {
         }
     }
 
-    fn answer_from_mocks(&mut self) -> Result<(), Stop> {
-        for _ in 0..MAX_MOCKED_CALLS_IN_A_ROW {
-            let call = self.conversation.latest_turn().and_then(|turn| turn.tool.as_ref());
-            let Some(answer) = call.and_then(|call| self.mocks.answer(call)) else { return Ok(()) };
-            let answer = self.send(Request::Input(answer, None), false)?.answer;
-            answer.map_err(|refusal| Stop::Usage(format!("a mock was refused: {refusal}")))?;
+    /// Until a call is left to the user.
+    fn answer_calls(&mut self) -> Result<(), Stop> {
+        for _ in 0..MAX_CALLS_IN_A_ROW {
+            let Some(turn) = self.conversation.latest_turn() else { return Ok(()) };
+            if let Some(answer) = turn.tool.as_ref().and_then(|call| self.mocks.answer(call)) {
+                let answer = self.send(Request::Input(answer, None), false)?.answer;
+                answer.map_err(|refusal| Stop::Usage(format!("a mock was refused: {refusal}")))?;
+            } else if let Some(outcome) = (self.answerer)(turn) {
+                self.send_outcome(outcome)?;
+            } else {
+                return Ok(());
+            }
         }
-        Err(Stop::Usage(format!(
-            "the mocks answered {MAX_MOCKED_CALLS_IN_A_ROW} calls in a row, and the flow calls on"
-        )))
+        Err(Stop::Usage(format!("{MAX_CALLS_IN_A_ROW} calls in a row were answered, and the flow calls on")))
+    }
+
+    /// A result that is too large for the engine is a failed call.
+    fn send_outcome(&mut self, outcome: Input) -> io::Result<()> {
+        if let Err(refusal) = self.send(Request::Input(outcome, None), false)?.answer {
+            let mut error = ToolError::default();
+            error.message = Some(refusal.to_string());
+            self.send(Request::Input(Input::ToolError(error), None), false)?;
+        }
+        Ok(())
     }
 
     /// Reads one line and acts on it. False if the user has stopped.

@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::outgoing::OutgoingConfig;
+
 /// What [`serve`](crate::serve) needs. Begin from [`Config::new`]. It holds secrets, so it has no `Debug`.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -35,6 +37,8 @@ pub struct Config {
     pub dev: bool,
     /// Whether to log every request.
     pub log_requests: bool,
+    /// Tool calls and the model.
+    pub outgoing: OutgoingConfig,
 }
 
 impl Config {
@@ -54,6 +58,7 @@ impl Config {
             chat: true,
             dev: false,
             log_requests: false,
+            outgoing: OutgoingConfig::default(),
         }
     }
 }

@@ -18,6 +18,7 @@ mod error;
 mod flows;
 mod http;
 mod metrics;
+mod outgoing;
 mod process;
 mod server;
 mod service;
@@ -31,4 +32,5 @@ mod web;
 
 pub use config::Config;
 pub use error::Error;
+pub use outgoing::{ModelConfig, OutgoingConfig, ToolCaller};
 pub use process::serve;

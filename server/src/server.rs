@@ -27,7 +27,8 @@ pub(crate) struct Server {
 pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
     let zone = config.time_zone.as_deref().map_or(Some(Zone::Machine), Zone::named);
     let zone = zone.ok_or_else(|| setup("--time-zone must be an IANA name, such as Europe/Lisbon"))?;
-    Ok(Settings { ttl: config.ttl, max_sessions: config.max_sessions, zone, lease: LEASE, runners: Vec::new() })
+    let (runners, has_model) = (crate::outgoing::runners(&config.outgoing)?, config.outgoing.model.is_some());
+    Ok(Settings { ttl: config.ttl, max_sessions: config.max_sessions, zone, lease: LEASE, runners, has_model })
 }
 
 fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {

@@ -11,6 +11,8 @@ mod help;
 #[cfg(target_os = "linux")]
 mod limits;
 mod new;
+#[cfg(feature = "server")]
+mod outgoing;
 mod record;
 mod replay;
 mod run_json;

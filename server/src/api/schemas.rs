@@ -90,6 +90,7 @@ fn start(catalog: &Catalog) -> Json {
         "locale": {"type": ["string", "null"], "pattern": "^[A-Za-z0-9_-]{1,35}$"},
         "seed": {"type": ["integer", "null"], "minimum": i64::MIN, "maximum": u64::MAX},
         "vars": optional("object"),
+        "model": optional("boolean"),
     });
     closed(if has_default { &[] } else { &["flow"] }, properties)
 }

@@ -37,9 +37,18 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    pub(super) fn new(agent: &str, request: &ToolRequest) -> Self {
+    pub(crate) fn new(agent: &str, request: &ToolRequest) -> Self {
         let ToolRequest { id, name, args, delay_ms, secure, .. } = request.clone();
         Self { agent: agent.to_owned(), id, name, args, delay_ms, secure }
+    }
+
+    /// Waits out the call's delay, then has `runner` make it for the session with this id.
+    pub(crate) async fn make(&self, runner: &dyn ToolRunner, program: &Program, session: &str) -> Input {
+        if let Some(delay_ms) = self.delay_ms {
+            sleep(Duration::from_millis(delay_ms.into())).await;
+        }
+        let key = format!("{session}-{}", self.id);
+        runner.run(program, self, &key).await.map_or_else(Input::ToolError, Input::ToolResult)
     }
 }
 
@@ -143,11 +152,7 @@ impl Service {
         let Some(runner) = self.runner_for(&pending.program, call) else {
             return failure("the server that took over the call is not set up to make it");
         };
-        if let Some(delay_ms) = call.delay_ms {
-            sleep(Duration::from_millis(delay_ms.into())).await;
-        }
-        let key = format!("{}-{}", id.as_str(), call.id);
-        runner.run(&pending.program, call, &key).await.map_or_else(Input::ToolError, Input::ToolResult)
+        call.make(runner, &pending.program, id.as_str()).await
     }
 }
 

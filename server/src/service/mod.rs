@@ -53,6 +53,8 @@ pub(crate) struct Settings {
     pub(crate) lease: Duration,
     /// The first that takes a call makes it.
     pub(crate) runners: Vec<Box<dyn ToolRunner>>,
+    /// One of them is a model, so every new session asks for its help.
+    pub(crate) has_model: bool,
 }
 
 pub(crate) struct Service {

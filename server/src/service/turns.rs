@@ -69,6 +69,7 @@ impl Service {
         let mut empty =
             Loaded { id, version, record: Record::default(), reply: None, keyed: None, since: Instant::now() };
         start.now = Some(self.now(&mut empty.record.header, start.now));
+        start.model |= self.settings.has_model;
         let (session, turn) = empty.version.program.start(start.clone())?;
         self.commit(empty, Played { request: Request::Start(start), session, turn }, Sender::Client(None)).await
     }

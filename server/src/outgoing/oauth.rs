@@ -1,0 +1,82 @@
+//! Access tokens from the OAuth 2.0 client-credentials grant (RFC 6749, section 4.4).
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use gatherflow_engine::ClientCredentials;
+use lru::LruCache;
+use reqwest::header::{ACCEPT, CONTENT_TYPE};
+use reqwest::{Method, StatusCode};
+use serde_json::Value as Json;
+use url::form_urlencoded;
+
+use super::client::{Client, fetch};
+use super::failure::{Failure, is_passing};
+
+const MAX_TOKENS: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
+/// For a token that does not say how long it lasts.
+const USUAL_LIFETIME: Duration = Duration::from_secs(300);
+/// A token this near its end might expire on the way.
+const MARGIN: Duration = Duration::from_secs(30);
+
+pub(super) struct Tokens(Mutex<LruCache<ClientCredentials, Token>>);
+
+struct Token {
+    text: String,
+    asked_at: Instant,
+    lifetime: Duration,
+}
+
+impl Tokens {
+    pub(super) fn new() -> Self {
+        Self(Mutex::new(LruCache::new(MAX_TOKENS)))
+    }
+
+    /// A token from an earlier call, if it is still good.
+    pub(super) fn kept(&self, credentials: &ClientCredentials) -> Option<String> {
+        let mut tokens = self.lock();
+        let token = tokens.get(credentials)?;
+        (token.asked_at.elapsed() + MARGIN < token.lifetime).then(|| token.text.clone())
+    }
+
+    pub(super) fn forget(&self, credentials: &ClientCredentials) {
+        self.lock().pop(credentials);
+    }
+
+    /// Asks for a new token, and keeps it.
+    pub(super) async fn renew(&self, client: &Client, credentials: &ClientCredentials) -> Result<String, Failure> {
+        let encoded = |text: &str| form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
+        let mut form = "grant_type=client_credentials".to_owned();
+        if !credentials.scope.is_empty() {
+            form += &format!("&scope={}", encoded(&credentials.scope));
+        }
+        let request = client
+            .request(Method::POST, &credentials.token_url)?
+            .basic_auth(encoded(&credentials.client_id), Some(encoded(&credentials.client_secret)))
+            .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+            .header(ACCEPT, "application/json")
+            .body(form);
+        let asked_at = Instant::now();
+        let grant = fetch(request).await.map_err(|failure| match failure {
+            Failure::Status(status) if !is_passing(status) => Failure::NoToken(status),
+            other => other,
+        })?;
+        let token = read_grant(&grant, asked_at).ok_or(Failure::NoToken(StatusCode::OK))?;
+        let text = token.text.clone();
+        self.lock().put(credentials.clone(), token);
+        Ok(text)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, LruCache<ClientCredentials, Token>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn read_grant(grant: &str, asked_at: Instant) -> Option<Token> {
+    let grant: Json = serde_json::from_str(grant).ok()?;
+    let text =
+        grant.get("access_token")?.as_str().filter(|text| !text.is_empty() && !text.contains(char::is_control))?;
+    let lifetime = grant.get("expires_in").and_then(Json::as_u64).map_or(USUAL_LIFETIME, Duration::from_secs);
+    Some(Token { text: text.to_owned(), asked_at, lifetime })
+}
