@@ -23,7 +23,9 @@ test("a form takes all six types and several choices, by keyboard alone", async 
     await tabTo(label);
     await page.keyboard.type(text);
   }
-  await keys("Tab", "ArrowRight", "Tab", "Space", "Tab", "Tab", "Space", "Tab", "Enter");
+  await keys("Tab");
+  await tabTo("improver", "ArrowRight");
+  await keys("Space", "Tab", "Space", "Tab", "Tab", "Space", "Tab", "Enter");
   await says(/^Zoë Marsh\|2\|zoe@clay.example\|2031-03-14\|\+?1?4155550134\|improver\|\W*throwing\W+firing/);
   await says("The chat has ended.");
   await keys("Enter");

@@ -16,8 +16,8 @@ import { Problem, request } from "./request.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
-  escalated: "This needs a person, so the chat ends here.",
-  handed_off: "This is for another service, so the chat ends here.",
+  escalated: "The automated part of this chat has ended.",
+  handed_off: "This part of the chat has ended.",
   failed: "Something went wrong, and the chat cannot go on.",
 };
 

@@ -109,8 +109,7 @@ async fn a_flow_that_loops_on_a_failing_tool_is_ended() {
             .replace("  tool_error:", "  validation_error:"),
     );
     let server = site.serve().await;
-    let status = reach_the_call(&server).await.1.json()["status"].take();
-    assert!(status == "abandoned" || status == "failed", "{status}");
+    assert_eq!(reach_the_call(&server).await.1.json()["status"], "abandoned");
 }
 
 #[tokio::test]
