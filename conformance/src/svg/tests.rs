@@ -27,7 +27,7 @@ fn attributes<const N: usize>(picture: &str, name: &str, keys: [&str; N]) -> Vec
         match reader.read_event().unwrap() {
             Event::Eof => return found,
             Event::Start(element) | Event::Empty(element) if element.name().as_ref() == name => {
-                let values = keys.iter().filter_map(|key| element.try_get_attribute(*key).unwrap());
+                let values = keys.iter().filter_map(|key| element.try_get_attribute(key).unwrap());
                 found.extend(<[String; N]>::try_from(values.map(|it| it.value.to_string()).collect::<Vec<_>>()));
             }
             _ => {}
