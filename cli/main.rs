@@ -15,6 +15,8 @@ mod new;
 mod options;
 #[cfg(feature = "server")]
 mod outgoing;
+#[cfg(feature = "server")]
+mod phone;
 mod progress;
 mod replay;
 mod run;

@@ -10,6 +10,7 @@ use gatherflow_server::{Config, Error, serve};
 
 use crate::exit::{Exit, Stop};
 use crate::outgoing::Outgoing;
+use crate::phone::Phone;
 use crate::target::Target;
 use crate::{diagnostics, style};
 
@@ -21,7 +22,12 @@ Examples:
 Environment:
   GATHERFLOW_TOKEN           The bearer token for /v1. Any address but a loopback one needs it
   GATHERFLOW_ENCRYPTION_KEY  64 hexadecimal digits, to encrypt sessions in the store
-  GATHERFLOW_STORE           In place of --store, for a URL that holds a password";
+  GATHERFLOW_STORE           In place of --store, for a URL that holds a password
+
+Each of these turns on a carrier's phone routes:
+  GATHERFLOW_TWILIO_AUTH_TOKEN  The Twilio account's auth token
+  GATHERFLOW_TWILIO_SHARED_KEY  The secret of a Twilio shared key, if webhooks are signed with one
+  GATHERFLOW_JAMBONZ_SECRET     The jambonz account's webhook secret";
 
 /// Serve flows over HTTP, with sessions that outlast a restart
 #[derive(Args)]
@@ -62,6 +68,9 @@ pub(crate) struct Serve {
     #[arg(long, conflicts_with = "dev")]
     no_chat: bool,
 
+    #[command(flatten)]
+    phone: Phone,
+
     /// Log every request's route, status and duration
     #[arg(long)]
     log_requests: bool,
@@ -97,6 +106,7 @@ impl Serve {
         config.outgoing = self.outgoing.config()?;
         config.token = variable("GATHERFLOW_TOKEN")?;
         config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;
+        config.phone = self.phone.config()?;
         Ok(config)
     }
 }

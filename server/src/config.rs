@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::outgoing::OutgoingConfig;
+use crate::telephony::PhoneConfig;
 
 /// What [`serve`](crate::serve) needs. Begin from [`Config::new`]. It holds secrets, so it has no `Debug`.
 #[derive(Clone)]
@@ -35,6 +36,8 @@ pub struct Config {
     pub chat: bool,
     /// Whether the page is the author's, with the graph, variables and trace. It needs a loopback address.
     pub dev: bool,
+    /// Phone calls.
+    pub phone: PhoneConfig,
     /// Whether to log every request.
     pub log_requests: bool,
     /// Tool calls and the model.
@@ -57,6 +60,7 @@ impl Config {
             encryption_keys: None,
             chat: true,
             dev: false,
+            phone: PhoneConfig::default(),
             log_requests: false,
             outgoing: OutgoingConfig::default(),
         }

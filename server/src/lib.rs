@@ -23,6 +23,7 @@ mod process;
 mod server;
 mod service;
 mod store;
+mod telephony;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -34,3 +35,4 @@ pub use config::Config;
 pub use error::Error;
 pub use outgoing::{ModelConfig, OutgoingConfig, ToolCaller};
 pub use process::serve;
+pub use telephony::PhoneConfig;

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::flows::Catalog;
 use crate::service::{Service, Settings, Zone};
 use crate::store::{Keys, Store, StoreError};
-use crate::{api, http, web};
+use crate::{api, http, telephony, web};
 
 /// How long requests and tool calls have to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(20);
@@ -33,6 +33,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
 
 fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
     let routes = api::routes(service, config).merge(web::routes(service, config));
+    let routes = routes.merge(telephony::routes(service, &config.phone)?);
     Ok(http::finish(routes, service))
 }
 
@@ -40,6 +41,7 @@ impl Server {
     /// The store is opened last, so that a server which cannot start leaves no file behind.
     pub(crate) async fn open(config: &Config, settings: Settings) -> Result<Self, Error> {
         check_access(config)?;
+        telephony::check(&config.phone)?;
         let keys = config.encryption_keys.as_deref().map_or(Some(Keys::default()), Keys::parse).ok_or_else(|| {
             setup("GATHERFLOW_ENCRYPTION_KEY must be 64 hexadecimal digits; `openssl rand -hex 32` makes one")
         })?;

@@ -1,0 +1,84 @@
+//! What differs between carriers: the signature, the request and the reply.
+
+use axum::http::HeaderMap;
+use gatherflow_engine::Input;
+use hmac::{KeyInit, Mac};
+use secrecy::{ExposeSecret, SecretString};
+
+use super::config::Line;
+use super::reply::Reply;
+
+/// The statuses of a call that is over. Both carriers spell them alike.
+pub(super) const FINAL_STATUSES: [&str; 5] = ["completed", "busy", "failed", "no-answer", "canceled"];
+
+pub(super) trait Carrier: Send + Sync {
+    /// The first part of its routes and of its sessions' ids.
+    fn name(&self) -> &'static str;
+
+    fn content_type(&self) -> &'static str;
+
+    fn has_signed(&self, request: &Signed) -> bool;
+
+    /// None if the body names no call.
+    fn read(&self, body: &[u8]) -> Option<Webhook>;
+
+    /// None if it is more than the carrier takes.
+    fn write(&self, reply: &Reply) -> Option<String>;
+}
+
+/// All that a signature may cover.
+pub(super) struct Signed<'a> {
+    pub(super) line: &'a Line,
+    /// The path and query.
+    pub(super) target: &'a str,
+    pub(super) headers: &'a HeaderMap,
+    pub(super) body: &'a [u8],
+}
+
+impl Signed<'_> {
+    pub(super) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}
+
+pub(super) struct Webhook {
+    /// The carrier's id for the call.
+    pub(super) call: String,
+    pub(super) from: String,
+    pub(super) to: String,
+    pub(super) heard: Heard,
+}
+
+pub(super) enum Heard {
+    Input(Input),
+    /// The key that ends an answer, with none before it.
+    Terminator,
+    /// A transfer is over.
+    Dialled {
+        answered: bool,
+    },
+    Hangup,
+}
+
+impl Heard {
+    pub(super) fn dialled(status: &str) -> Self {
+        Self::Dialled { answered: matches!(status, "completed" | "answered") }
+    }
+
+    pub(super) fn speech(words: &str) -> Self {
+        Self::Input(if words.trim().is_empty() { Input::NoInput } else { Input::text(words) })
+    }
+}
+
+/// The values of `name` in a header such as `t=1,v1=ab`.
+pub(super) fn header_values<'a>(header: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let pairs = header.split(',').filter_map(|pair| pair.split_once('='));
+    pairs.filter(move |(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+}
+
+/// Whether any of `signatures` is the MAC of `parts`, one after another. Each is compared in constant time.
+pub(super) fn is_mac_of<M: Mac + KeyInit + Clone>(key: &SecretString, parts: &[&[u8]], signatures: &[Vec<u8>]) -> bool {
+    let Ok(mut mac) = M::new_from_slice(key.expose_secret().as_bytes()) else { return false };
+    parts.iter().for_each(|part| mac.update(part));
+    signatures.iter().any(|signature| mac.clone().verify_slice(signature).is_ok())
+}

@@ -1,0 +1,70 @@
+//! jambonz: JSON in, a list of verbs out.
+
+mod verbs;
+
+use chrono::Utc;
+use gatherflow_engine::Input;
+use hmac::Hmac;
+use secrecy::SecretString;
+use serde_json::Value as Json;
+use sha2::Sha256;
+
+use super::carrier::{Carrier, FINAL_STATUSES, Heard, Signed, Webhook, header_values, is_mac_of};
+use super::reply::Reply;
+
+const SIGNATURE: &str = "jambonz-signature";
+/// How far a signature's time may be from ours.
+const MAX_AGE_SECONDS: u64 = 300;
+
+pub(super) struct Jambonz {
+    secret: SecretString,
+}
+
+impl Jambonz {
+    pub(super) fn new(secret: SecretString) -> Self {
+        Self { secret }
+    }
+}
+
+impl Carrier for Jambonz {
+    fn name(&self) -> &'static str {
+        "jambonz"
+    }
+
+    fn content_type(&self) -> &'static str {
+        "application/json"
+    }
+
+    fn has_signed(&self, request: &Signed) -> bool {
+        let header = request.header(SIGNATURE).unwrap_or_default();
+        let time = header_values(header, "t").next().unwrap_or_default();
+        let is_fresh = time.parse().is_ok_and(|time| Utc::now().timestamp().abs_diff(time) <= MAX_AGE_SECONDS);
+        let signatures: Vec<_> = header_values(header, "v1").filter_map(|digits| hex::decode(digits).ok()).collect();
+        is_fresh && is_mac_of::<Hmac<Sha256>>(&self.secret, &[time.as_bytes(), b".", request.body], &signatures)
+    }
+
+    fn read(&self, body: &[u8]) -> Option<Webhook> {
+        let body: Json = serde_json::from_slice(body).ok()?;
+        let field = |path: &str| body.pointer(path).and_then(Json::as_str).filter(|value| !value.is_empty());
+        let heard = if field("/call_status").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
+            Heard::Hangup
+        } else if let Some(status) = field("/dial_call_status") {
+            Heard::dialled(status)
+        } else {
+            match (field("/reason"), field("/digits")) {
+                (Some("dtmfDetected"), Some(keys)) => Heard::Input(Input::Dtmf(keys.to_owned())),
+                (Some("dtmfDetected"), None) => Heard::Terminator,
+                (Some("speechDetected"), _) => {
+                    Heard::speech(field("/speech/alternatives/0/transcript").unwrap_or_default())
+                }
+                _ => Heard::Input(Input::NoInput),
+            }
+        };
+        let [from, to] = ["/from", "/to"].map(|path| field(path).unwrap_or_default().to_owned());
+        Some(Webhook { call: field("/call_sid")?.to_owned(), from, to, heard })
+    }
+
+    fn write(&self, reply: &Reply) -> Option<String> {
+        Some(Json::from(verbs::list(reply)).to_string())
+    }
+}

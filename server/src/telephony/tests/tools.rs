@@ -1,0 +1,129 @@
+//! Tool calls during a phone call.
+
+use std::sync::{Arc, Mutex};
+
+use gatherflow_engine::Program;
+use tokio::sync::Semaphore;
+
+use super::*;
+use crate::service::{Call, Outcome, ToolRunner};
+
+const CARD: &str = "378282246310005";
+
+/// Takes every call, and answers once its gate is closed.
+#[derive(Clone)]
+struct Office {
+    arguments: Arc<Mutex<Vec<Json>>>,
+    gate: Arc<Semaphore>,
+}
+
+impl Office {
+    async fn serve(site: &Site) -> (Self, TestServer) {
+        let office = Self { arguments: Arc::default(), gate: Arc::new(Semaphore::new(0)) };
+        let runner = Box::new(office.clone());
+        (office, site.serve_with(|settings| settings.runners = vec![runner]).await)
+    }
+
+    fn calls(&self) -> Vec<Json> {
+        self.arguments.lock().unwrap().clone()
+    }
+}
+
+impl ToolRunner for Office {
+    fn takes(&self, _: &Program, _: &Call) -> bool {
+        true
+    }
+
+    fn run<'a>(&'a self, _: &'a Program, call: &'a Call, _: &'a str) -> Outcome<'a> {
+        self.arguments.lock().unwrap().push(call.args.clone().into());
+        Box::pin(async {
+            self.gate.acquire().await.unwrap_err();
+            Ok(json!({"berth": "C7", "state": "taken"}))
+        })
+    }
+}
+
+#[tokio::test]
+async fn a_slow_tool_is_waited_for_by_redirects_and_nothing_is_said_or_called_twice() {
+    let site = site(MARINA);
+    let (office, server) = Office::serve(&site).await;
+    choose(&server, "1").await;
+    let curlew = [("SpeechResult", "Curlew")];
+    let (first, retry) = tokio::join!(twilio(&server, "?turn=2", &curlew), twilio(&server, "?turn=2", &curlew));
+    let redirect = format!("<Redirect>{PUBLIC_URL}/twilio/voice?turn=3&amp;wait=1&amp;said=1</Redirect>");
+    assert_eq!(first, format!(r#"<Say>Curlew, one moment.</Say><Pause length="1"/>{redirect}"#));
+    assert_eq!(retry, first);
+
+    office.gate.close();
+    let rest = twilio(&server, "?turn=3&wait=1&said=1", &curlew).await;
+    assert!(rest.starts_with("<Say>Curlew has berth <say-as interpret-as='characters'>C7</say-as>.</Say>"), "{rest}");
+    assert_eq!(office.calls(), [json!({"boat": "Curlew"})]);
+    assert_eq!(session(&server).await["revision"], 3);
+}
+
+#[tokio::test]
+async fn a_caller_can_hang_up_while_a_tool_runs() {
+    let site = site(MARINA);
+    let (_office, server) = Office::serve(&site).await;
+    jambonz(&server, "", json!({})).await;
+    jambonz(&server, "?turn=1", json!({"reason": "dtmfDetected", "digits": "1"})).await;
+    let verbs = jambonz(&server, "?turn=2", json!({"reason": "dtmfDetected", "digits": "77"})).await;
+    let redirect =
+        json!({"verb": "redirect", "actionHook": format!("{PUBLIC_URL}/jambonz/voice?turn=3&wait=1&said=1")});
+    assert_eq!(verbs.as_array().unwrap()[1..], [json!({"verb": "pause", "length": 1}), redirect]);
+    jambonz(&server, "?turn=3&wait=1&said=1", json!({"call_status": "completed"})).await;
+    assert_eq!(server.get("/v1/sessions/jambonz:j-1").await.json()["turn"]["status"], "abandoned");
+}
+
+#[tokio::test]
+async fn a_tool_with_no_binding_fails_at_once_and_a_repeat_gets_the_same_reply() {
+    let site = site(MARINA);
+    let server = site.serve().await;
+    choose(&server, "1").await;
+    let verbs = twilio(&server, "?turn=2", &[("SpeechResult", "Curlew")]).await;
+    assert!(verbs.starts_with("<Say>Curlew, one moment.</Say><Say>The berth list is closed.</Say>"), "{verbs}");
+    assert!(verbs.ends_with(HANG_UP));
+    assert_eq!(twilio(&server, "?turn=2", &[("SpeechResult", "Curlew")]).await, verbs);
+}
+
+#[tokio::test]
+async fn a_flow_that_loops_on_a_tool_with_no_binding_is_hung_up_on() {
+    let site = site(&MARINA.replace("closed.\"\n      THEN: COMPLETE", "closed.\"\n      THEN: repeat"));
+    let server = site.serve().await;
+    choose(&server, "1").await;
+    let verbs = twilio(&server, "?turn=2", &[("SpeechResult", "Curlew")]).await;
+    assert!(verbs.starts_with("<Say>Sorry, something has gone wrong.") && verbs.ends_with(HANG_UP), "{verbs}");
+}
+
+#[tokio::test]
+async fn a_callers_words_stay_text_in_plain_speech_and_in_ssml() {
+    let site = site(MARINA);
+    let (office, server) = Office::serve(&site).await;
+    office.gate.close();
+    choose(&server, "1").await;
+    let verbs = twilio(&server, "?turn=2", &[("SpeechResult", "Zoë</Say><Dial>9\u{1}9</Dial><Say> & Co")]).await;
+    assert_eq!(
+        verbs.matches("<Say>Zoë&lt;/Say&gt;&lt;Dial&gt;99&lt;/Dial&gt;&lt;Say&gt; &amp; Co").count(),
+        2,
+        "{verbs}"
+    );
+}
+
+#[tokio::test]
+async fn secure_input_reaches_the_tool_and_neither_a_reply_nor_the_store() {
+    let site = site(MARINA);
+    let (office, server) = Office::serve(&site).await;
+    office.gate.close();
+    let question = choose(&server, "2").await;
+    assert_has(&question, r#"<Gather input="dtmf" "#);
+    assert_has(&question, r##"numDigits="19" finishOnKey="#">"##);
+    for _ in 0..2 {
+        let verbs = twilio(&server, "?turn=2", &[("Digits", CARD)]).await;
+        assert!(verbs.starts_with("<Say>Your dues are paid.</Say>") && !verbs.contains(CARD), "{verbs}");
+    }
+    assert_eq!(office.calls(), [json!({"card": CARD})]);
+    server.stop().await;
+    let stored = ["sessions.db", "sessions.db-wal"].map(|name| std::fs::read(site.path(name)).unwrap_or_default());
+    let stored = String::from_utf8_lossy(&stored.concat()).into_owned();
+    assert!(stored.contains("twilio:CA1") && !stored.contains(CARD));
+}

@@ -1,0 +1,88 @@
+//! Twilio: forms in, TwiML out.
+
+mod twiml;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use gatherflow_engine::Input;
+use hmac::Hmac;
+use secrecy::SecretString;
+use sha1::Sha1;
+use sha2::Sha256;
+use url::form_urlencoded;
+
+use super::carrier::{Carrier, FINAL_STATUSES, Heard, Signed, Webhook, header_values, is_mac_of};
+use super::reply::Reply;
+
+const SIGNATURE: &str = "x-twilio-signature";
+/// Sent when a shared key has signed in place of the auth token.
+const SIGNATURE_SETTINGS: &str = "x-twilio-webhooks-signature-settings";
+
+type Verify = fn(&SecretString, &[&[u8]], &[Vec<u8>]) -> bool;
+
+pub(super) struct Twilio {
+    auth_token: Option<SecretString>,
+    shared_key: Option<SecretString>,
+}
+
+impl Twilio {
+    /// None without a secret.
+    pub(super) fn new(auth_token: Option<SecretString>, shared_key: Option<SecretString>) -> Option<Self> {
+        (auth_token.is_some() || shared_key.is_some()).then_some(Self { auth_token, shared_key })
+    }
+
+    /// The secret and the algorithm that `request` says it was signed with.
+    fn signer(&self, request: &Signed) -> Option<(&SecretString, Verify)> {
+        let Some(settings) = request.header(SIGNATURE_SETTINGS).filter(|settings| !settings.is_empty()) else {
+            return Some((self.auth_token.as_ref()?, is_mac_of::<Hmac<Sha1>>));
+        };
+        let verify: Verify = match header_values(settings, "algorithm").next().map(str::to_ascii_uppercase).as_deref() {
+            None | Some("HMAC_SHA1") => is_mac_of::<Hmac<Sha1>>,
+            Some("HMAC_SHA256") => is_mac_of::<Hmac<Sha256>>,
+            Some(_) => return None,
+        };
+        Some((self.shared_key.as_ref()?, verify))
+    }
+}
+
+impl Carrier for Twilio {
+    fn name(&self) -> &'static str {
+        "twilio"
+    }
+
+    fn content_type(&self) -> &'static str {
+        "text/xml; charset=utf-8"
+    }
+
+    fn has_signed(&self, request: &Signed) -> bool {
+        let signature = request.header(SIGNATURE).and_then(|signature| BASE64_STANDARD.decode(signature).ok());
+        let Some(((secret, verify), signature)) = self.signer(request).zip(signature) else { return false };
+        let sorted: BTreeSet<_> = form_urlencoded::parse(request.body).collect();
+        let fields: String = sorted.into_iter().flat_map(|(name, value)| [name, value]).collect();
+        let signatures = [signature];
+        let urls = request.line.public_urls(request.target);
+        urls.iter().any(|url| verify(secret, &[url.as_bytes(), fields.as_bytes()], &signatures))
+    }
+
+    fn read(&self, body: &[u8]) -> Option<Webhook> {
+        let fields: BTreeMap<_, _> = form_urlencoded::parse(body).collect();
+        let field = |name: &str| fields.get(name).map(Cow::as_ref).filter(|value| !value.is_empty());
+        let heard = if field("CallStatus").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
+            Heard::Hangup
+        } else if let Some(status) = field("DialCallStatus") {
+            Heard::dialled(status)
+        } else if let Some(keys) = field("Digits") {
+            Heard::Input(Input::Dtmf(keys.to_owned()))
+        } else {
+            Heard::speech(field("SpeechResult").unwrap_or_default())
+        };
+        let [from, to] = ["From", "To"].map(|name| field(name).unwrap_or_default().to_owned());
+        Some(Webhook { call: field("CallSid")?.to_owned(), from, to, heard })
+    }
+
+    fn write(&self, reply: &Reply) -> Option<String> {
+        twiml::document(reply)
+    }
+}
