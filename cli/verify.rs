@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use clap::{Args, ValueHint};
-use gatherflow_conformance::{Conversation, Finding, Fixture, Verification, printable, verify};
+use gatherflow_conformance::{Conversation, Finding, Search, Verification, printable, verify};
 use gatherflow_engine::Program;
 
 use crate::exit::{self, Exit, Stop};
@@ -43,11 +43,12 @@ pub(crate) struct Verify {
 impl Verify {
     pub(crate) fn execute(self) -> Result<Exit, Stop> {
         let program = self.target.compile_to_start()?;
-        let verification = self.search.run(self.json, |search| verify(&program, search, &self.always))?;
+        let run = |search: &Search| Ok((verify(&program, search, &self.always)?, search.clone()));
+        let (verification, search) = self.search.run(self.json, run)?;
         if let Some(folder) = &self.save {
             let shown = verification.findings.iter().filter(|finding| !finding.inputs.is_empty());
             let fixtures = shown.enumerate().map(|(index, finding)| {
-                let fixture = Fixture::record_made_up(&program, finding.inputs.clone());
+                let fixture = search.record(&program, finding.inputs.clone());
                 let comment = format!("This shows a fault, as the flow stood when it was found: {}", finding.message);
                 (format!("{}-{}", index + 1, finding.kind.name()), fixture.with_comment(comment))
             });

@@ -2,7 +2,8 @@
 //!
 //! [`load`] reads a flow from disk. A [`Conversation`] is what some requests make it say, and prints as a dialogue. A
 //! [`Fixture`] keeps one in a file, and [`replay`] holds flows to their fixtures. [`conform`] has simulated
-//! callers talk to a flow, and checks laws after every turn.
+//! callers talk to a flow, and checks laws after every turn. [`verify`], [`generate`] and [`diff`] search every
+//! conversation that a flow can hold.
 
 #![forbid(unsafe_code)]
 

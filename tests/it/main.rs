@@ -17,6 +17,7 @@ mod record;
 mod replay;
 mod run_json;
 mod sandbox;
+mod search;
 #[cfg(feature = "server")]
 mod serve;
 #[cfg(feature = "server")]

@@ -5,7 +5,7 @@ mod routes;
 
 use std::collections::BTreeSet;
 
-use gatherflow_engine::{Channel, GraphEdge, Program, Request, Start};
+use gatherflow_engine::{GraphEdge, Program, Request};
 use rayon::prelude::*;
 
 use crate::coverage::reachable_edges;
@@ -36,7 +36,7 @@ pub fn generate(program: &Program, search: &Search) -> Result<Generated, SearchE
     let stories = goals::stories(&explored);
     let record = |story: &Story| {
         let requests = story.links.iter().map(|link| Request::clone(&explored.graph[*link].play.request));
-        Fixture::record_made_up(program, requests.collect()).with_comment(story.goal.describe(&graph))
+        search.record(program, requests.collect()).with_comment(story.goal.describe(&graph))
     };
     let fixtures: Vec<_> = stories.par_iter().map(record).collect();
     let taken: BTreeSet<_> = fixtures.par_iter().flat_map_iter(|fixture| edges_of(fixture, program)).collect();
@@ -69,12 +69,7 @@ fn explore_every_start(program: &Program, search: &Search) -> Result<(Explored<S
         return Ok((explored, gaps));
     }
     let (starts, unsure) = single.mover.starts_like(&search.start);
-    let on_both_channels = |start: Start| {
-        let mut other = start.clone();
-        other.channel = if start.channel == Channel::Chat { Channel::Voice } else { Channel::Chat };
-        [start, other].map(Move::start)
-    };
-    let (explored, mut gaps) = single.explore(starts.into_iter().flat_map(on_both_channels).collect(), search);
+    let (explored, mut gaps) = single.explore(starts.into_iter().map(Move::start).collect(), search);
     gaps.extend(unsure);
     Ok((explored, gaps))
 }

@@ -13,11 +13,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gatherflow_engine::inspect::{Open, RuleError};
-use gatherflow_engine::{Location, Refusal, Start};
+use gatherflow_engine::{Location, Program, Refusal, Request, Start};
 use serde::Serialize;
 
+use crate::fixture::Fixture;
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
-pub(crate) use moves::{Move, Mover, Purpose, answer, distinct, only_reprompts};
+pub(crate) use moves::{Move, Mover, Purpose, answer, distinct, on_other_channel, only_reprompts};
 pub(crate) use single::{Fault, Seen, Single};
 
 const DEFAULT_MAX_STATES: usize = 100_000;
@@ -43,6 +44,15 @@ impl Default for Search {
         let mut start = Start::default();
         start.now = DEFAULT_NOW.parse().ok();
         Self { start, max_states: DEFAULT_MAX_STATES, time: None, on_progress: None }
+    }
+}
+
+impl Search {
+    /// A fixture of a conversation that this search found. Only `start.vars` can hold a real person's values, and then
+    /// the sensitive ones are replaced.
+    pub fn record(&self, program: &Program, requests: Vec<Request>) -> Fixture {
+        let record = if self.start.vars.is_empty() { Fixture::record_made_up } else { Fixture::record };
+        record(program, requests)
     }
 }
 

@@ -6,7 +6,7 @@ use gatherflow_engine::{Channel, Graph, NodeKind, Program};
 
 use super::{Evidence, Finding, FindingKind};
 use crate::coverage::reachable_edges;
-use crate::search::{Explored, Gaps, Move, Search, Seen, Single};
+use crate::search::{Explored, Gaps, Move, Search, Seen, Single, on_other_channel};
 
 #[derive(Default)]
 pub(super) struct Unreached {
@@ -29,10 +29,8 @@ pub(super) fn unreached_steps(program: &Program, single: &Single, evidence: &Evi
         return Unreached::default();
     }
 
-    let mut start = search.start.clone();
-    let (channel, name) =
-        if start.channel == Channel::Chat { (Channel::Voice, "voice") } else { (Channel::Chat, "chat") };
-    start.channel = channel;
+    let start = on_other_channel(&search.start);
+    let name = if start.channel == Channel::Chat { "chat" } else { "voice" };
     let (elsewhere, gaps) = single.explore(vec![Move::start(start)], search);
     let reached = entered(graph, &elsewhere);
     let mut unreached = Unreached { gaps, ..Unreached::default() };

@@ -28,6 +28,11 @@ impl SecureField {
         self.field.save_as.is_none()
     }
 
+    /// The variable that it is saved in, if it is `NOT_SECRET`.
+    pub fn saved_as(&self) -> Option<&str> {
+        self.field.save_as.as_deref()
+    }
+
     /// The lengths that `digits` and every `length` rule allow.
     pub fn lengths(&self) -> RangeInclusive<u32> {
         let ruled = self.field.rules.iter().filter_map(|rule| match rule {

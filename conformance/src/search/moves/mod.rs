@@ -5,12 +5,14 @@ mod memo;
 mod messages;
 mod near;
 mod results;
+mod secure;
+mod starts;
 mod volunteers;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Analysis, Field, FieldId, Locale, Needs, Position, Wait};
+use gatherflow_engine::inspect::{self, Analysis, Field, FieldId, Needs, Position, Wait};
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, ToolError, Turn};
 use serde_json::json;
 
@@ -19,6 +21,7 @@ use crate::samples;
 use answers::Answers;
 use memo::Memo;
 use messages::Messages;
+pub(crate) use starts::on_other_channel;
 use volunteers::Remark;
 
 #[derive(Clone)]
@@ -75,15 +78,34 @@ pub(crate) struct Mover {
     answers: Memo<(FieldId, Position, bool), Answers>,
     remarks: Memo<(FieldId, Option<FieldId>, bool), Remark>,
     mentions: Memo<(), Vec<Move>>,
-    results: Memo<(String, String), (Vec<Move>, Vec<Gap>)>,
+    /// By agent and tool.
+    results: Memo<(String, String), Tried>,
+    secure: Memo<(Position, String), Tried>,
+}
+
+/// Some moves, and what they leave open.
+struct Tried {
+    moves: Vec<Move>,
+    gaps: Vec<Gap>,
 }
 
 impl Mover {
     pub(crate) fn new(program: &Program, analysis: Analysis) -> Self {
         let fields = inspect::fields(program);
         let named = fields.iter().enumerate().rev().map(|(index, field)| (field.name().to_owned(), index)).collect();
-        let (messages, answers, remarks, mentions, results) = Default::default();
-        Self { program: program.clone(), analysis, fields, named, messages, answers, remarks, mentions, results }
+        let (messages, answers, remarks, mentions, results, secure) = Default::default();
+        Self {
+            program: program.clone(),
+            analysis,
+            fields,
+            named,
+            messages,
+            answers,
+            remarks,
+            mentions,
+            results,
+            secure,
+        }
     }
 
     /// The plainest come first, so that a shortest conversation is made of them where it can be.
@@ -96,7 +118,7 @@ impl Mover {
             Some(Wait::Tool | Wait::SecureDelivery(_)) => return self.call_outcomes(session),
             Some(Wait::Lookup) => return outcomes("found").into_iter().chain(failure()).collect(),
             Some(Wait::SecureCheck) => return outcomes("valid").into_iter().chain(failure()).collect(),
-            Some(Wait::Secure(field)) => return secure_answers(&field, &Locale::of(session)),
+            Some(Wait::Secure(field)) => return self.secure_answers(&field, session),
             Some(Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval) => {
                 vec![text("yes"), text("no"), Move::mistake(samples::unreadable())]
             }
@@ -122,20 +144,13 @@ impl Mover {
         let mut gaps = self.never_volunteered();
         gaps.extend(self.answers.values().iter().flat_map(|answers| answers.gaps.clone()));
         gaps.extend(self.messages.values().iter().flat_map(|messages| messages.gaps.clone()));
-        gaps.extend(self.results.values().iter().flat_map(|results| results.1.clone()));
+        gaps.extend(self.results.values().iter().chain(&self.secure.values()).flat_map(|tried| tried.gaps.clone()));
         gaps
     }
 
     fn unsplit(&self, needs: &Needs, values: &[serde_json::Value]) -> Vec<Gap> {
         self.analysis.unsplit(needs, values).into_iter().map(Gap::from).collect()
     }
-}
-
-fn secure_answers(field: &inspect::SecureField, locale: &Locale) -> Vec<Move> {
-    let valid = samples::valid_secure(field, 0, locale).map(|digits| Move::answer(Input::Secure(digits)));
-    let invalid = samples::invalid_secure(field, 0, locale).map(|digits| Move::mistake(Input::Secure(digits)));
-    let cancel = field.cancel_answer().map(|answer| Move::new(Input::Secure(answer.to_owned()), Purpose::Aside));
-    [valid, invalid, cancel, Some(Move::silence())].into_iter().flatten().collect()
 }
 
 /// Of two moves with the same input, the first.

@@ -1,11 +1,11 @@
 //! What a tool may answer: each class of result that its declared type allows, and each failure that the flow tells apart.
 
 use gatherflow_engine::inspect::{self, EVERY_ITEM, Hint, Locale, Needs, ParameterType, PendingCall};
-use gatherflow_engine::{Input, Session, Start, ToolError};
+use gatherflow_engine::{Input, Session, ToolError};
 use serde_json::{Map, Value as Json};
 
 use super::near::{Near, constant_of, text_of};
-use super::{Gap, Move, Mover, distinct, first_of_each};
+use super::{Gap, Move, Mover, Tried, distinct, first_of_each};
 use crate::samples;
 
 /// Results of one shape that are tried. Past this, its keys vary one at a time.
@@ -60,10 +60,18 @@ impl Mover {
             let made = maker.member("result", needs, kind, Promise::Required).into_iter();
             let moves =
                 made.map(|it| Move { is_unlikely: it.is_unlikely, ..Move::answer(Input::ToolResult(it.value)) });
-            (moves.collect(), maker.gaps)
+            Tried { moves: moves.collect(), gaps: maker.gaps }
         });
         let failures = self.failures(&call, needs, locale).map(|error| Move::mistake(Input::ToolError(error)));
-        results.0.iter().cloned().chain(distinct(failures.collect())).collect()
+        results.moves.iter().cloned().chain(distinct(failures.collect())).collect()
+    }
+
+    /// Each class of object that has some of these keys, of no declared type.
+    pub(super) fn objects_of(&self, keys: &[(&str, &Needs)], subject: &str, locale: &Locale) -> (Vec<Json>, Vec<Gap>) {
+        let mut maker = Maker { mover: self, locale, subject: subject.to_owned(), gaps: Vec::new() };
+        let keys: Vec<_> =
+            keys.iter().map(|&(key, needs)| (key, needs, &ParameterType::Any, Promise::Optional)).collect();
+        (maker.objects(&keys).into_iter().map(|made| made.value).collect(), maker.gaps)
     }
 
     fn failures(&self, call: &PendingCall, result: &Needs, locale: &Locale) -> impl Iterator<Item = ToolError> {
@@ -87,22 +95,6 @@ impl Mover {
         (subtypes.chain(call.caught.clone()))
             .chain(part("type").into_iter().map(with(|error, text| error.kind = text)))
             .chain(messages.map(with(|error, text| error.message = text)))
-    }
-
-    /// `start`, and the same with each class of the variables that the flow expects from its caller.
-    pub(crate) fn starts_like(&self, start: &Start) -> (Vec<Start>, Vec<Gap>) {
-        let locale = &Locale { now: start.now.unwrap_or_default(), tag: "en-US".to_owned() };
-        let mut maker = Maker { mover: self, locale, subject: "the starting variables".to_owned(), gaps: Vec::new() };
-        let expected = self.analysis.of_start().members().filter(|(name, _)| !start.vars.contains_key(*name));
-        let keys: Vec<_> =
-            expected.map(|(name, needs)| (name, needs, &ParameterType::Any, Promise::Optional)).collect();
-        let with_vars = |made: Made| {
-            let mut start = start.clone();
-            start.vars.extend(made.value.as_object().cloned().unwrap_or_default());
-            start
-        };
-        let starts = [start.clone()].into_iter().chain(maker.objects(&keys).into_iter().map(with_vars)).collect();
-        (starts, maker.gaps)
     }
 }
 

@@ -7,6 +7,7 @@ mod invariants;
 mod model;
 mod mutilation;
 mod reply;
+mod search;
 mod strategy;
 mod tree;
 

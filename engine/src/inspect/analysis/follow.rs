@@ -14,8 +14,8 @@ use crate::value::Name;
 const MAX_PATH: usize = 12;
 const MESSAGE_READERS: [&str; 4] = ["input", "turn_input", "input_transcript", "recent_input"];
 /// The engine fills these from the user's words, and no reply is made up to steer them.
-const UNSTEERED: [&str; 2] = ["match", "form_answers"];
-const UNBOUNDED: [&str; 4] = [MESSAGE, "_validation_retries", "_abl_constraint_fail_count", "_original"];
+const UNSTEERED: [&str; 3] = ["match", "form_answers", "_original"];
+const UNBOUNDED: [&str; 3] = [MESSAGE, "_validation_retries", "_abl_constraint_fail_count"];
 const NOT_SPLIT: &str = "could not be split into classes of values";
 
 /// What following every demand gives.

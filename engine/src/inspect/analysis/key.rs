@@ -41,7 +41,7 @@ impl Analysis {
         let offers: Vec<_> = conversation.offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
         let form = conversation.form.as_ref().filter(|form| matches!(form, ShownForm::CollectData(_)));
         key.add((
-            conversation.channel,
+            (conversation.channel, &conversation.locale),
             conversation.silences,
             offers,
             form,

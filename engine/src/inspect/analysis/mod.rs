@@ -161,12 +161,12 @@ impl Analysis {
 
     /// Whether a field may yet be inferred from the user's next message.
     pub fn may_infer(&self, session: &Session) -> bool {
-        self.is_live(session, WINDOW)
+        !self.inferring_gathers.is_empty() && self.is_live(session, WINDOW)
     }
 
     /// Whether one of [`Analysis::open`] lies ahead.
     pub fn may_meet_open(&self, session: &Session) -> bool {
-        self.is_live(session, OPEN)
+        !self.open.is_empty() && self.is_live(session, OPEN)
     }
 
     fn is_live(&self, session: &Session, name: &str) -> bool {

@@ -1,0 +1,50 @@
+use gatherflow_conformance::{Coverage, OnMismatch, Search, Verdict, generate, replay};
+use gatherflow_engine::Request;
+use tempfile::TempDir;
+
+use super::{Case, flow};
+
+#[test]
+fn the_fixtures_of_a_closed_search_pass_and_cover_everything() {
+    for case in Case::all() {
+        let (generated, folder) = (generate(&case.program, &Search::default()).unwrap(), TempDir::new().unwrap());
+        for (name, fixture) in generated.fixtures {
+            fixture.save(&folder.path().join(name + ".ron"), case.name.as_ref(), None).unwrap();
+        }
+        let outcomes = replay(&[folder.path().to_owned()], OnMismatch::Fail).unwrap();
+        assert!(outcomes.iter().all(|outcome| matches!(outcome.verdict, Verdict::Passed)), "{}", case.name);
+        assert!(!generated.open.is_empty() || Coverage::of(&outcomes).percent() == 100.0, "{}", case.name);
+    }
+}
+
+#[test]
+fn the_result_does_not_depend_on_the_number_of_threads() {
+    let on_threads = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Case::all().iter().map(|it| generate(&it.program, &it.search()).unwrap()).collect::<Vec<_>>())
+    };
+    assert_eq!(on_threads(1), on_threads(4));
+}
+
+#[test]
+fn a_retry_limit_gets_a_fixture_though_it_is_no_edge() {
+    let program = flow(
+        "  ask:\n    REASONING: false\n    GATHER:\n      - pin: required\n        validate: \"^\\d{4}$\"\n        \
+         max_retries: 3\n    THEN: COMPLETE\n",
+    );
+    let fixtures = generate(&program, &Search::default()).unwrap().fixtures;
+    let lengths: Vec<_> = fixtures.iter().map(|(name, fixture)| (name.as_str(), fixture.requests().count())).collect();
+    assert_eq!(lengths, [("plain", 2), ("pin-limit", 5)]);
+}
+
+#[test]
+fn an_edge_that_needs_the_callers_variables_or_language_is_given_them() {
+    let program = flow(
+        "  greet:\n    REASONING: false\n    ON_RESULT:\n      - IF: session.visits > 9 AND language == \"cy\"\n        \
+         THEN: ESCALATE\n    THEN: COMPLETE\n",
+    );
+    let generated = generate(&program, &Search::default()).unwrap();
+    let Some(Request::Start(start)) = generated.fixtures[1].1.requests().next() else { panic!("no start") };
+    assert!(generated.edges_missed.is_empty());
+    assert!(start.vars["visits"].as_u64() > Some(9) && start.locale.as_deref() == Some("cy"));
+}
