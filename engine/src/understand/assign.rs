@@ -27,7 +27,14 @@ fn relate_to_earlier(reading: &Reading, candidates: &mut [Candidate], index: usi
     let Some((earlier, [second, ..])) = candidates.split_at_mut_checked(index) else { return };
     let Some(first) = earlier.iter_mut().rev().take(REACH).find(|first| first.is_like(second)) else { return };
     let (reply, between) = (reading.reply, first.span.end..second.span.start);
-    let link = clause::link(reply, &first.span, &second.span);
+    let is_open = |end: Option<usize>| end.is_some_and(|field| reading.standing(field) == Standing::Open);
+    let link = match clause::link(reply, &first.span, &second.span) {
+        // With a field waiting for each end, "move it from savings to checking" replaces nothing.
+        Some(Link::Replacement) if two_ends(reading, first, second).is_some_and(|(a, b)| is_open(a) && is_open(b)) => {
+            Some(Link::Stretch)
+        }
+        link => link,
+    };
     let has_two_fields = first.owner().zip(second.owner()).is_some_and(|(a, b)| a != b);
     let is_repair = clause::holds_repair(reply, between.clone())
         && !second.is_negated

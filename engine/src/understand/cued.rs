@@ -1,11 +1,11 @@
 //! Gives a candidate to the field that the words around it name.
 
 use super::candidate::{Candidate, Claim, Meaning};
-use super::english::cues::{self, Counted, Movement};
+use super::english::cues::{self, Counted, Movement, Role};
 use super::profile::{Kind, Profile};
 use super::reading::{Reading, only};
 use super::utterance::back;
-use super::{Evidence, FieldType};
+use super::{Evidence, FieldType, Standing};
 
 /// How many words before a value a cue may stand.
 const CUE_REACH: usize = 3;
@@ -56,7 +56,13 @@ impl Cueing<'_> {
     }
 
     fn by_preposition(&self) -> Option<Claim> {
-        let role = cues::role_before(self.reading.reply, self.candidate.span.start, self.candidate.clause.start)?;
+        let (reply, Candidate { span, clause, meaning, .. }) = (self.reading.reply, self.candidate);
+        // With no earlier answer to change, "move $50 to savings" names a destination.
+        let is_first =
+            || self.reading.takers(self.candidate).all(|(index, _)| self.reading.standing(index) != Standing::Filled);
+        let is_destination = || !meaning.is_calendar() && cues::follows_transfer(reply, span.start) && is_first();
+        let role =
+            cues::role_before(reply, span.start, clause.start).or_else(|| is_destination().then_some(Role::To))?;
         let loosely = || self.only_taker(|field| field.traits.role == Some(role) && field.kind != Kind::Number);
         self.only_taker(|field| field.firm_role() == Some(role)).or_else(loosely)
     }

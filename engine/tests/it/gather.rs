@@ -210,3 +210,13 @@ COMPLETE:
     call.text("no").asks("details").text("a dripping tap").says(&[]).is(Status::Waiting);
     call.text("hello?").traces("routing_no_match").says(&["Sorry, I cannot help with that here."]);
 }
+
+#[test]
+fn moving_something_to_a_place_is_no_change_of_mind() {
+    let flow = "GATHER:\n  from_shelf:\n    options: [attic, cellar]\n  to_shelf:\n    options: [attic, cellar]";
+    Call::chat(flow)
+        .text("move the boxes from attic to cellar")
+        .holds(json!({"from_shelf": "attic", "to_shelf": "cellar"}));
+    Call::chat(flow).text("move the boxes to the cellar").holds(json!({"to_shelf": "cellar"}));
+    Call::chat(flow).text("oh, change that to cellar").holds(json!({"from_shelf": "cellar"}));
+}

@@ -171,6 +171,12 @@ pub(crate) fn role_before(reply: &Utterance, at: usize, clause_start: usize) -> 
     }
 }
 
+/// Whether a value follows a "to" whose object is named, as in "move the money to", and not "change that to".
+pub(crate) fn follows_transfer(reply: &Utterance, at: usize) -> bool {
+    let at = at - usize::from(matches!(reply.word_before(at), "the" | "my"));
+    reply.word_before(at) == "to" && !matches!(reply.word_before(at - 1), "it" | "that" | "change" | "switch")
+}
+
 /// What a verb or a noun says of a day or a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Movement {
