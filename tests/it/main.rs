@@ -6,6 +6,7 @@ mod check;
 mod conform;
 mod coverage;
 mod explain;
+mod examples;
 mod graph;
 mod help;
 #[cfg(target_os = "linux")]
@@ -23,6 +24,8 @@ mod serve;
 #[cfg(feature = "server")]
 mod served;
 mod talk;
+#[cfg(unix)]
+mod tutorial;
 mod update;
 
 const CLOCK: &str = include_str!("flows/clock.agent.abl");

@@ -110,10 +110,12 @@ fn give_evident(reading: &Reading, candidates: &mut [Candidate], is_correcting: 
         is_answered.get_mut(owner).into_iter().for_each(|answered| *answered = true);
     }
     let is_answered = |field: usize| is_answered.get(field) == Some(&true);
-    // A mistyped code must not fill its neighbour.
-    let guards_digits = reading
-        .asked()
-        .is_some_and(|(index, field)| matches!(field.kind, Kind::Code | Kind::Phone) && !is_answered(index));
+    // A mistyped code must not fill its neighbour, nor an account number that has no rule fill the PIN.
+    let wants_digits = |field: &Profile| match field.kind {
+        Kind::FreeText => field.traits.cues.iter().any(|cue| cues::names_a_code(cue)),
+        kind => matches!(kind, Kind::Code | Kind::Phone),
+    };
+    let guards_digits = reading.asked().is_some_and(|(index, field)| wants_digits(field) && !is_answered(index));
     for candidate in candidates.iter_mut().filter(|candidate| candidate.claim == Claim::Free) {
         let is_only_digits =
             candidate.span.clone().all(|at| !reading.reply.is_letters(at) || reading.reply.class(at).is_number());

@@ -79,3 +79,9 @@ fn hanging_up_clears_transient_fields() {
     let mut call = Call::chat("GATHER:\n  code:\n    type: integer\n    transient: true\n  town:\n    type: location");
     call.text("4410").holds(json!({"code": 4410})).send(gatherflow_engine::Input::Hangup).holds(json!({})).says(&[]);
 }
+
+#[test]
+fn digits_given_for_an_account_with_no_rule_do_not_fill_the_pin() {
+    let flow = "GATHER:\n  account_id:\n    prompt: \"Account?\"\n  pin:\n    validate: \"^\\d{4}$\"\n    sensitive: true";
+    Call::chat(flow).text("1001").asks("pin").text("7342").holds(json!({"account_id": "1001", "pin": "[REDACTED]"}));
+}

@@ -153,6 +153,11 @@ pub(crate) fn only_the_speaker(reply: &Utterance) -> Option<Span> {
     reply.all().find_map(|at| Some(at..reply.any_phrase(at, PHRASES)?)).filter(|_| !has_company)
 }
 
+word_list! {
+    /// A field with such a cue may well be answered in digits alone.
+    pub(crate) names_a_code: "number" "id" "code" "reference" "account"
+}
+
 /// An end of a journey or of a period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
