@@ -5,8 +5,8 @@
 mod check;
 mod conform;
 mod coverage;
-mod explain;
 mod examples;
+mod explain;
 mod graph;
 mod help;
 #[cfg(target_os = "linux")]

@@ -29,7 +29,8 @@ fn the_tutorials_commands_do_what_it_says() {
 fn follow(sandbox: &Sandbox, command: &str, shown: &[&str]) {
     let binaries = Path::new(env!("CARGO_BIN_EXE_gatherflow")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let output = Command::new("sh").args(["-c", command]).current_dir(sandbox.path("")).env("PATH", path).output().unwrap();
+    let output =
+        Command::new("sh").args(["-c", command]).current_dir(sandbox.path("")).env("PATH", path).output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     let finds_fault = shown.iter().any(|line| line.starts_with("unset_read"));
     assert_eq!(output.status.code(), Some(finds_fault.into()), "{command}\n{printed}");

@@ -82,6 +82,7 @@ fn hanging_up_clears_transient_fields() {
 
 #[test]
 fn digits_given_for_an_account_with_no_rule_do_not_fill_the_pin() {
-    let flow = "GATHER:\n  account_id:\n    prompt: \"Account?\"\n  pin:\n    validate: \"^\\d{4}$\"\n    sensitive: true";
+    let flow =
+        "GATHER:\n  account_id:\n    prompt: \"Account?\"\n  pin:\n    validate: \"^\\d{4}$\"\n    sensitive: true";
     Call::chat(flow).text("1001").asks("pin").text("7342").holds(json!({"account_id": "1001", "pin": "[REDACTED]"}));
 }
