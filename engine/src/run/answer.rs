@@ -7,8 +7,8 @@ use super::scope::object;
 use super::stack::{Fault, Proposal, Reading, Waiting};
 use super::state::{Medium, Stage};
 use super::variables::{ORIGINAL, Writer};
-use crate::program::{Catches, Field, Gather, Role};
-use crate::understand::{Caller, Evidence, Finding, Reason, Situation, Utterance, Verdict, preferences};
+use crate::program::{Action, Catches, Field, Gather, Role};
+use crate::understand::{Caller, Evidence, Finding, Reason, Situation, Standing, Utterance, Verdict, preferences};
 use crate::value::{Name, Object, Value};
 
 impl<'a> Machine<'a> {
@@ -28,12 +28,7 @@ impl<'a> Machine<'a> {
             (None, Medium::Keys) => {
                 asked.map(|asked| self.read_keys(gather, asked, reply.text())).into_iter().collect()
             }
-            (None, _) => {
-                let asked = asked.map(|(index, _)| index);
-                let situation =
-                    Situation { standings: &standings, asked, corrections: gather.corrections, digressing: false };
-                gather.reader.read(reply, situation, self.caller())
-            }
+            (None, _) => self.read_words(gather, reply, &standings, asked.map(|(index, _)| index)),
         };
         if *medium == Medium::Words
             && !from_form
@@ -46,6 +41,29 @@ impl<'a> Machine<'a> {
             reading.changed |= self.note_preferences(reply);
         }
         self.settle(gather, reading)
+    }
+
+    fn read_words(
+        &self,
+        gather: &Gather,
+        reply: &Utterance,
+        standings: &[Standing],
+        asked: Option<usize>,
+    ) -> Vec<Finding> {
+        let situation = Situation { standings, asked, corrections: gather.corrections, digressing: false };
+        gather.reader.read(reply, situation, self.caller())
+    }
+
+    /// Whether a message holds a sensitive value, found out before hooks, triggers or a digression can repeat it.
+    pub(super) fn holds_secret(&mut self, text: &str) -> bool {
+        let Some(Action::Gather(gather)) = self.current_action() else { return false };
+        if !gather.fields.values().any(|field| self.is_sensitive(field)) {
+            return false;
+        }
+        let (standings, asked) = (self.standings(gather), self.asked(gather).map(|(index, _)| index));
+        let findings = self.read_form(gather, text, &standings);
+        let findings = findings.unwrap_or_else(|| self.read_words(gather, &Utterance::new(text), &standings, asked));
+        findings.iter().filter_map(|finding| gather.field(finding.field)).any(|field| self.is_sensitive(field))
     }
 
     /// Keeps the typed values of a message that a digression took.

@@ -177,7 +177,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn call_outcome(&mut self, site: &'a CallSite, outcome: Result<Value, Fault>) -> Next {
         let call = self.current_call();
-        let secrets: Vec<_> = call.arguments.values().filter_map(Echo::of).collect();
+        let secrets: Vec<_> = call.arguments.values().flat_map(Echo::within).collect();
         match outcome {
             Ok(result) => {
                 self.trace("tool_result").with("tool", &site.tool).with("id", call.id);
@@ -221,9 +221,16 @@ struct Echo {
 }
 
 impl Echo {
-    fn of(argument: &Value) -> Option<Self> {
-        let secret = matches!(argument, Value::Sensitive(_)).then(|| argument.revealed().shown())?;
-        (secret.len() >= SHORTEST_ECHO).then(|| Self { secret, shown: argument.shown() })
+    fn within(argument: &Value) -> Vec<Self> {
+        match argument {
+            Value::List(items) => items.iter().flat_map(Self::within).collect(),
+            Value::Object(entries) => entries.values().flat_map(Self::within).collect(),
+            Value::Sensitive(_) => {
+                let secret = argument.revealed().shown();
+                Vec::from_iter((secret.len() >= SHORTEST_ECHO).then(|| Self { secret, shown: argument.shown() }))
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -77,8 +77,10 @@ impl<'a> Machine<'a> {
     fn other_values(&mut self, gather: &'a Gather, proposal: &Proposal, reply: &Utterance) -> Vec<Finding> {
         let (standings, asked) = (self.standings(gather), gather.fields.get_index_of(&proposal.field));
         let decision = yes_or_no(reply);
-        // Free text would take any words at all, so it gets only those after a no.
-        let digressing = decision.as_ref().is_none_or(|decision| decision.yes);
+        // Free text would take any words at all, so it gets only those after a no, or a name with its capital.
+        let is_name =
+            || reply.text().starts_with(char::is_uppercase) && asked.is_some_and(|it| gather.reader.is_proper(it));
+        let digressing = decision.as_ref().map_or_else(|| !is_name(), |decision| decision.yes);
         let rest = decision.map_or(0..reply.text().len(), |decision| decision.rest);
         let words = Utterance::new(reply.text().get(rest.clone()).unwrap_or_default());
         let situation = Situation { standings: &standings, asked, corrections: false, digressing };

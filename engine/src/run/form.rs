@@ -62,7 +62,8 @@ impl<'a> Machine<'a> {
         let findings = values.filter_map(|(entry, words)| {
             let (field, words) = (open_field(entry)?, words?);
             let verdict = gather.reader.read_form_value(field, text.get(words.clone())?, caller);
-            Some(Finding { field, words, evidence: Evidence::Asked, verdict })
+            let evidence = if gather.reader.is_free_text(field) { Evidence::FreeText } else { Evidence::Asked };
+            Some(Finding { field, words, evidence, verdict })
         });
         Some(findings.collect())
     }

@@ -145,7 +145,8 @@ impl<'a> Machine<'a> {
     }
 
     fn take_message(&mut self, text: &str, medium: Medium) -> Next {
-        let sensitive = self.waiting_field().is_some_and(|field| self.is_sensitive(field));
+        let sensitive = self.waiting_field().is_some_and(|field| self.is_sensitive(field))
+            || (medium == Medium::Words && self.holds_secret(text.trim()));
         self.turn.took_sensitive = sensitive;
         self.conversation.silences = 0;
         self.conversation.exchange.owes_after_turn = true;

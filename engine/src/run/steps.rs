@@ -128,6 +128,10 @@ impl Machine<'_> {
 
     /// Ends the turn here. The next input answers the step's missing field if it has one, else enters the step again.
     pub(super) fn halt(&mut self) -> Next {
+        // With no FLOW there is one step, and a reply is read there even if the start was cut short.
+        if !self.agent.has_flow {
+            self.active.step = Some(StepId(0));
+        }
         let open_gather = self.step().and_then(|step| {
             let gather = step.gather.as_deref()?;
             let is_open = !self.agent.has_flow || (self.active.data.gathering && !self.missing(gather).is_empty());

@@ -7,7 +7,7 @@ use super::english::cues::Role;
 use super::english::names::Names;
 use super::english::traits::Naming;
 use super::english::{aside, clause, cleaning, is_function_word};
-use super::profile::{Kind, Profile};
+use super::profile::Profile;
 use super::reading::{Reading, only};
 use super::utterance::Span;
 
@@ -40,7 +40,7 @@ pub(super) fn is_dated(candidate: &Candidate) -> bool {
 pub(super) fn find(reading: &Reading, candidates: &[Candidate]) -> Vec<CuedText> {
     let mut found = Vec::new();
     let mut at = 0;
-    while at < reading.reply.len() && reading.listening_for(Kind::FreeText).next().is_some() {
+    while at < reading.reply.len() && reading.listening_for_cued_text().next().is_some() {
         found.extend(stated(reading, candidates, at));
         if found.last().is_none_or(|text| text.words.end <= at) {
             add_journey(reading, candidates, at, &mut found);
@@ -53,7 +53,7 @@ pub(super) fn find(reading: &Reading, candidates: &[Candidate]) -> Vec<CuedText>
 fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<CuedText> {
     let reply = reading.reply;
     let statement = |at, test: fn(&Profile, &str) -> bool| {
-        let fields = reading.listening_for(Kind::FreeText);
+        let fields = reading.listening_for_cued_text();
         only(fields.filter_map(|(index, field)| {
             Some((index, field, cleaning::statement(reply, at, |word| test(field, word))?))
         }))
@@ -87,7 +87,7 @@ fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<Cued
 
 /// "From X to Y" in any case, or "from" or "to" before capitalised words.
 fn add_journey(reading: &Reading, candidates: &[Candidate], at: usize, found: &mut Vec<CuedText>) {
-    let fields = || reading.listening_for(Kind::FreeText);
+    let fields = || reading.listening_for_cued_text();
     let Some((_, any_field)) =
         fields().find(|(_, field)| field.traits.naming == Naming::Place).or_else(|| fields().next())
     else {

@@ -43,12 +43,15 @@ impl Reading<'_> {
                     text.clone().map(|text| self.text_finding(index, field, text, Evidence::FreeText))
                 }
                 Kind::FreeText => self.cued_text(index, field, &texts, text.as_ref()),
+                Kind::WholeText if !self.is_asked(index) => self.cued_text(index, field, &texts, text.as_ref()),
                 Kind::Number => self.settled(index, field, &candidates).or_else(|| self.unsaid_count(index, field)),
                 _ => self.settled(index, field, &candidates),
             };
             findings.extend(finding);
         }
-        findings.extend(self.last_resort(&findings, corrects));
+        if let Some(last) = self.last_resort(&findings, corrects) {
+            self.add_last_resort(last, &mut findings);
+        }
         self.add_only_number(&candidates, &mut findings);
         findings.sort_by_key(|finding| finding.field);
         findings
@@ -163,6 +166,18 @@ impl Reading<'_> {
             _ => return None,
         };
         Some(self.finding(index, cleaned, evidence, verdict))
+    }
+
+    /// Text that takes the whole reply leaves nothing over for another field, and must not carry off a secret.
+    fn add_last_resort(&self, last: Finding, findings: &mut Vec<Finding>) {
+        if last.evidence == Evidence::FreeText {
+            let is_sensitive = |finding: &Finding| self.fields.get(finding.field).is_some_and(|it| it.spec.sensitive);
+            if !is_sensitive(&last) && findings.iter().any(is_sensitive) {
+                return;
+            }
+            findings.retain(|finding| finding.evidence != Evidence::Evident && !is_sensitive(&last));
+        }
+        findings.push(last);
     }
 
     /// "None" is 0, and "just me" is one person.

@@ -47,6 +47,16 @@ impl Reader {
         self.fields.get(field).map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
     }
 
+    /// Whether the field takes any words at all.
+    pub(crate) fn is_free_text(&self, field: usize) -> bool {
+        self.fields.get(field).is_some_and(|field| matches!(field.kind, Kind::FreeText | Kind::WholeText))
+    }
+
+    /// Whether the field holds a name or a place, so that a remark or a question is not taken for its value.
+    pub(crate) fn is_proper(&self, field: usize) -> bool {
+        self.fields.get(field).is_some_and(|field| field.traits.naming.is_proper())
+    }
+
     /// Whether the text is a valid value of the field with no words left over.
     pub(crate) fn is_wholly_valid(&self, field: usize, text: &str, caller: Caller) -> bool {
         self.fields

@@ -43,6 +43,14 @@ impl<'a> Reading<'a> {
         self.listening().filter(move |(_, field)| field.kind == kind)
     }
 
+    /// Free text, and `text` or a password while it is not the asked field.
+    pub(super) fn listening_for_cued_text(&self) -> impl Iterator<Item = (usize, &'a Profile)> + Clone {
+        let asked = self.situation.asked;
+        self.listening().filter(move |&(index, field)| {
+            field.kind == Kind::FreeText || (field.kind == Kind::WholeText && asked != Some(index))
+        })
+    }
+
     /// Whether this reply can give the field a value.
     pub(super) fn may_store(&self, field: usize) -> bool {
         match self.standing(field) {

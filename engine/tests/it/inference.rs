@@ -115,3 +115,28 @@ fn a_session_keeps_no_message_that_nothing_can_read() {
     let mut call = Call::chat("FLOW:\n  chat:\n    ON_INPUT:\n      - ELSE:\n        THEN: chat");
     assert!(!call.text("a private remark").session.save().contains("private"));
 }
+
+const TRIP: &str = r#"
+FLOW:
+  open:
+    GATHER:
+      - need: required
+        type: text
+      - bags: required
+        type: integer
+    THEN: ask
+  ask:
+    GATHER:
+      - town: required
+        infer: true
+    THEN: COMPLETE
+"#;
+
+#[test]
+fn free_text_in_a_form_is_inferred_from_and_another_name_alone_replaces_the_guess() {
+    let mut call = Call::chat(TRIP);
+    call.text("need: my town is Leith, bags: 2")
+        .mentions("town: Leith")
+        .text("Perth")
+        .has("/vars/town", json!("Perth"));
+}

@@ -165,3 +165,9 @@ fn a_remembered_value_is_listed_once() {
     call.text("Leith").has("/remember", json!([{"path": "user.town", "value": "Leith", "ttl": "30d"}]));
     assert!(call.text("Mill Lane").turn.remember.is_empty());
 }
+
+#[test]
+fn with_no_flow_the_reply_to_a_start_branchs_welcome_is_read() {
+    let flow = "ON_START:\n  BRANCHES:\n    - ELSE:\n      RESPOND: \"Hello.\"\nGATHER:\n  email:\n    type: email";
+    Call::chat(flow).says(&["Hello."]).text("a@example.org").holds(json!({"email": "a@example.org"}));
+}

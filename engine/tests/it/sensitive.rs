@@ -86,3 +86,33 @@ fn digits_given_for_an_account_with_no_rule_do_not_fill_the_pin() {
         "GATHER:\n  account_id:\n    prompt: \"Account?\"\n  pin:\n    validate: \"^\\d{4}$\"\n    sensitive: true";
     Call::chat(flow).text("1001").asks("pin").text("7342").holds(json!({"account_id": "1001", "pin": "[REDACTED]"}));
 }
+
+const LOGIN: &str = r#"
+HOOKS:
+  before_turn:
+    SET: heard = input
+FLOW:
+  ask:
+    GATHER:
+      - remark: required
+        type: text
+      - password: required
+        type: password
+    CALL: log_in
+      WITH:
+        credentials:
+          secret: password
+      AS: answer
+    THEN: COMPLETE
+"#;
+
+#[test]
+fn a_password_given_out_of_turn_reaches_neither_a_hook_nor_the_asked_text() {
+    Call::chat(LOGIN).text("my password is tangerine77").asks("remark").never_shows("tangerine77");
+    Call::chat(LOGIN).text("remark: none, password: tangerine77").never_shows("tangerine77");
+}
+
+#[test]
+fn the_echo_of_a_nested_argument_is_masked() {
+    Call::chat(LOGIN).text("none").text("tangerine77").result(json!({"got": "tangerine77"})).never_shows("tangerine77");
+}
