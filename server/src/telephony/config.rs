@@ -40,8 +40,11 @@ pub(super) enum Destination {
     Sip(String),
 }
 
+/// A carrier that is on, and its settings.
+type CarrierLine = (Box<dyn Carrier>, Line);
+
 impl PhoneConfig {
-    pub(super) fn carriers(&self) -> Result<Vec<(Box<dyn Carrier>, Line)>, Error> {
+    pub(super) fn carriers(&self) -> Result<Vec<CarrierLine>, Error> {
         let public_url = self.public_url.as_deref().map(public_url).transpose()?;
         let transfer_to = self.transfer_to.as_deref().map(Destination::parse).transpose()?;
         let twilio = Twilio::new(
