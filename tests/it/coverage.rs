@@ -53,6 +53,14 @@ fn a_step_that_nothing_leads_to_is_listed_apart() {
 }
 
 #[test]
+fn a_branch_that_no_conversation_can_take_is_listed_apart() {
+    let never = "SET: deck = 1\n    ON_RESULT:\n      - IF: deck == 2\n        THEN: ask\n    THEN: COMPLETE";
+    let sandbox = ferry().and("ferry.agent.abl", FERRY.replace("THEN: COMPLETE", never));
+    let parts = ["5 of 6 edges", "missed", "price -> escalate", "not counted", "sold -> ask (on_result: deck == 2)"];
+    sandbox.run("replay . --coverage").prints_parts(&parts);
+}
+
+#[test]
 fn several_flows_have_a_total() {
     let sandbox = ferry().and("clock.agent.abl", CLOCK).and("clock.ron", "(version: 1, turns: [(start: ())])");
     sandbox.run("replay . --coverage").prints_parts(&["clock.agent.abl: ", "ferry.agent.abl: ", "in all: "]);

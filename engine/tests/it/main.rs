@@ -20,6 +20,7 @@ mod problems;
 mod retries;
 mod saving;
 mod sensitive;
+mod side_effects;
 mod steps;
 mod tools;
 mod voice;
