@@ -60,6 +60,13 @@ fn a_good_answer_costs_no_attempt_and_a_bad_one_does() {
 }
 
 #[test]
+fn inference_is_traced_only_when_it_finds_something() {
+    Call::chat(PAINT_SHOP).text("hello").does_not_trace("dsl_collect");
+    let found = confirming_ochre().event("dsl_collect");
+    assert_eq!((&found["mode"], &found["pendingFields"]), (&json!("prior_turn_inference"), &json!(["colour"])));
+}
+
+#[test]
 fn declining_an_inferred_value_costs_no_attempt() {
     confirming_ochre().text("no").says(&["Which colour?"]);
 }
@@ -127,4 +134,18 @@ fn a_message_that_a_sensitive_value_is_inferred_from_is_hidden_from_then_on() {
 #[test]
 fn nothing_is_inferred_from_keys() {
     Call::voice(LOCKERS).keys("7319").asks("code").holds(json!({}));
+}
+
+#[test]
+fn a_step_that_halts_before_its_gather_takes_no_answer() {
+    let flow = r#"
+FLOW:
+  ask:
+    CHECK: is_open == true
+    GATHER:
+      - loaves: required
+        type: integer
+    THEN: COMPLETE
+"#;
+    Call::chat(flow).text("3").traces("flow_check_failed").holds(json!({}));
 }
