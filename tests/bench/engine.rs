@@ -1,6 +1,10 @@
 //! `cargo bench --bench engine`: compiling, a turn, saving and restoring, and replay, each at more than one size.
 
-#![expect(missing_docs, clippy::unwrap_used, reason = "criterion's macros define `main`; a broken benchmark should stop")]
+#![expect(
+    missing_docs,
+    clippy::unwrap_used,
+    reason = "criterion's macros define `main`; a broken benchmark should stop"
+)]
 
 use std::hint::black_box;
 
@@ -12,7 +16,10 @@ use gatherflow_engine::{Input, Session, Start, compile};
 fn ring(steps: usize) -> String {
     let step = |n: usize| {
         let field = "      - count: required\n        type: integer\n        prompt: \"How many?\"";
-        format!("  s{n}:\n    REASONING: false\n    CLEAR: [count]\n    GATHER:\n{field}\n    THEN: s{}\n", (n + 1) % steps)
+        format!(
+            "  s{n}:\n    REASONING: false\n    CLEAR: [count]\n    GATHER:\n{field}\n    THEN: s{}\n",
+            (n + 1) % steps
+        )
     };
     format!("AGENT: Ring\nGOAL: Count.\nFLOW:\n{}", (0..steps).map(step).collect::<String>())
 }
@@ -47,10 +54,14 @@ fn turns(criterion: &mut Criterion) {
 
 fn many_options(criterion: &mut Criterion) {
     let options: Vec<_> = (0..10_000).map(|n| format!("dock x{n}")).collect();
-    let step = format!("    REASONING: false\n    GATHER:\n      - dock:\n        options: [{}]\n    THEN: COMPLETE", options.join(", "));
+    let step = format!(
+        "    REASONING: false\n    GATHER:\n      - dock:\n        options: [{}]\n    THEN: COMPLETE",
+        options.join(", ")
+    );
     let session = after_turns(&format!("AGENT: Docks\nGOAL: Choose.\nFLOW:\n  ask:\n{step}\n"), 0);
     criterion.bench_function("turn that picks one of 10000 options", |bench| {
-        let turn = |session: &mut Session| assert!(session.send(Input::text("dock x9876, please")).unwrap().status.is_final());
+        let turn =
+            |session: &mut Session| assert!(session.send(Input::text("dock x9876, please")).unwrap().status.is_final());
         bench.iter_batched_ref(|| session.clone(), turn, BatchSize::SmallInput);
     });
 }
@@ -58,7 +69,9 @@ fn many_options(criterion: &mut Criterion) {
 fn saving(criterion: &mut Criterion) {
     let program = compile(&ring(10)).unwrap();
     let (session, _) = program.start(Start::default()).unwrap();
-    criterion.bench_function("save and restore", |bench| bench.iter(|| program.restore(&black_box(&session).save()).unwrap()));
+    criterion.bench_function("save and restore", |bench| {
+        bench.iter(|| program.restore(&black_box(&session).save()).unwrap())
+    });
 }
 
 fn replaying(criterion: &mut Criterion) {

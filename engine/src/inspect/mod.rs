@@ -1,4 +1,4 @@
-//! A look inside programs and sessions, for the `gatherflow-conformance` crate.
+//! A look inside programs and sessions, for the conformance and server crates.
 //!
 //! Nothing here is part of the compatibility promise: any release may change it. It shows sensitive values in the clear.
 

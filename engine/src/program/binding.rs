@@ -144,10 +144,6 @@ impl BindingText {
             _ => None,
         })
     }
-
-    pub(crate) fn is_literal(&self) -> bool {
-        self.parts.iter().all(|part| matches!(part, Part::Literal(_)))
-    }
 }
 
 impl Part {

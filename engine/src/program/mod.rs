@@ -34,7 +34,7 @@ pub(crate) use call::{Backoff, CallSite, Callable, Catches, Handler, Recovery, R
 pub(crate) use collect_data::{COLLECT_DATA, collect_data_form};
 pub(crate) use compiled::{AgentId, Compiled};
 pub use compiled::{Graph, GraphEdge, GraphNode, Program};
-pub(crate) use field::{Activation, ExternalTable, Field, Inference, Lookup, ModelUse, Writers};
+pub(crate) use field::{Activation, ExternalTable, Field, Inference, Lookup, Writers};
 pub(crate) use gather::{Gather, Role};
 pub use graph::NodeKind;
 pub(crate) use graph::{Edge, EdgeId, EdgeKind, Node, NodeId, StepGraph};

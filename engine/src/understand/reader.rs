@@ -17,7 +17,8 @@ impl Reader {
         Self { fields: Profile::of_all(fields) }
     }
 
-    pub(crate) fn spec(&self, field: usize) -> Option<&FieldSpec> {
+    #[cfg(test)]
+    pub(super) fn spec(&self, field: usize) -> Option<&FieldSpec> {
         self.fields.get(field).map(|field| &field.spec)
     }
 

@@ -17,7 +17,7 @@ use indexmap::IndexMap;
 
 pub(crate) use compare::parse_number;
 pub(crate) use json::Masked;
-pub(crate) use limits::{MAX_DEPTH, MAX_ITEMS, MAX_TEXT_CHARS, ValueError};
+pub(crate) use limits::{MAX_DEPTH, MAX_TEXT_CHARS, ValueError};
 pub(crate) use mask::{Mask, PiiType, REDACTED, mask_middle};
 pub(crate) use print::print_number;
 

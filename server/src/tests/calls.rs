@@ -176,7 +176,8 @@ async fn a_result_that_the_engine_refuses_is_a_failed_call() {
 
 #[tokio::test]
 async fn a_flow_that_calls_for_ever_is_hung_up_on() {
-    let site = Site::new(&KENNEL.replace("    THEN: done", "    THEN: reserve"));
+    let endless = KENNEL.replace("    THEN: done", "    THEN: reserve");
+    let site = Site::new(&format!("{endless}\nEXECUTION:\n  max_flow_iterations: 1000\n"));
     let tool = Tool::answering(json!({"run": "B4"}));
     let server = tool.serve(&site, LONG).await;
     let session = server.start(json!({})).await;

@@ -33,7 +33,16 @@ impl Mover {
         let takes_any_text = asked.is_none_or(|field| matches!(field.kind(), FieldType::String | FieldType::Text));
         moves.extend(takes_any_text.then(|| self.mentions(session)).into_iter().flatten());
         moves.extend(asked.is_none().then(|| self.messages(session).plain.clone()));
+        moves.extend(asked.map(|field| self.answers_with_digressions(field, session)).unwrap_or_default());
         moves
+    }
+
+    /// A digression keeps the answer that comes with it, and may then skip the step's own checks.
+    fn answers_with_digressions(&self, field: &Field, session: &Session) -> Vec<Move> {
+        let answers = self.answers(field, session);
+        let phrases = inspect::cues(session).into_iter().filter_map(|cue| cue.phrases.into_iter().next());
+        let with = |phrase: String| answers.valid.iter().map(move |answer| Input::Text(format!("{answer}, {phrase}")));
+        phrases.flat_map(with).map(|input| Move::new(input, super::Purpose::Aside)).collect()
     }
 
     pub(super) fn answers(&self, field: &Field, session: &Session) -> std::sync::Arc<Answers> {

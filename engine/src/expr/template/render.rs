@@ -29,11 +29,6 @@ impl Template {
         self.finish(renderer.shown)
     }
 
-    /// As a string literal in a `SET`: one lone placeholder gives the value itself. Null after an error.
-    pub(crate) fn render_value(&self, scope: &mut dyn Scope) -> Value {
-        Expr::text(self.clone(), self.span).value(scope).unwrap_or_default()
-    }
-
     pub(in crate::expr) fn evaluate(&self, evaluator: &mut Evaluator) -> Outcome {
         if let Some(expr) = self.lone_placeholder() {
             return evaluator.eval(expr);

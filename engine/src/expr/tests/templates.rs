@@ -49,7 +49,7 @@ fn one_placeholder_gives_the_value_itself() {
     let mut world = World::with(json!({"n": [4]}));
     world.gives(&[("['{{n}}', '{{n.0}} ', '{{x}}']", json!([[4], "4 ", null]))]);
     world.fails("zero", &["'{{1 / 0}}'"]);
-    assert_eq!(valid("{{n.0}}", Template::parse).render_value(&mut world), Value::Number(4.0));
+    world.gives(&[("'{{n.0}}'", json!(4))]);
     assert_eq!(valid("'{{n}}'", Expr::parse).value(&mut world), Some("{{n}}".into()));
 }
 
