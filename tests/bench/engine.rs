@@ -1,10 +1,6 @@
 //! `cargo bench --bench engine`: compiling, a turn, saving and restoring, and replay, each at more than one size.
 
-#![expect(
-    missing_docs,
-    clippy::unwrap_used,
-    reason = "criterion's macros define `main`; a broken benchmark should stop"
-)]
+#![expect(clippy::unwrap_used, reason = "a broken benchmark should stop")]
 
 use std::hint::black_box;
 

@@ -71,11 +71,6 @@ impl Sampler<'_> {
         samples.filter(move |sample| seen.insert(sample.value.to_string()))
     }
 
-    /// A reply that stores just this value, if the field can hold it.
-    pub(crate) fn giving(self, value: &Json) -> Option<Input> {
-        self.samples(value).find(|sample| is_same(&sample.value, value)).map(|sample| sample.reply)
-    }
-
     /// Replies that fail the field and fill no other, the likeliest slips first.
     pub(crate) fn invalid(self, seed: u64) -> impl Iterator<Item = Input> {
         let wrong_days = [-3, 3].into_iter().filter_map(move |days| values::day(self.locale, days).map(Json::from));

@@ -83,7 +83,9 @@ fn a_chosen_value_is_given_exactly_or_not_at_all() {
     ] {
         let session = asking(properties);
         for medium in [Medium::Typed, Medium::Keyed] {
-            let reply = with_sampler(&session, medium, |sampler| sampler.giving(&value));
+            let reply = with_sampler(&session, medium, |sampler| {
+                sampler.samples(&value).find(|sample| super::is_same(&sample.value, &value)).map(|sample| sample.reply)
+            });
             let expected = is_possible.then(|| Some(value.clone()));
             assert_eq!(reply.map(|reply| stored(&session, reply)), expected, "{properties} {medium:?}");
         }

@@ -65,9 +65,6 @@ impl Shape {
             .prop_map(|(attempts, writes, check, gather, call, (on_result, on_input), respond, then, handlers)| {
                 let (fields, presents, corrections, complete_when) = gather;
                 let gathers = !fields.is_empty();
-                // Whether an `extract_only` field makes a `RESPOND` a closing one is not modelled.
-                let is_asked = |slot: &Slot| fields.iter().all(|it| it.slot != *slot || it.need != Need::ExtractOnly);
-                let respond = respond.map(|printed| printed.filter(is_asked));
                 Step {
                     attempts,
                     writes,

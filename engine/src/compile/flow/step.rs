@@ -10,7 +10,7 @@ use crate::compile::lowering::{Block, Lowering};
 use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::compile::{messages, voice};
 use crate::diagnostic::Code;
-use crate::program::{Action, Attempts, BlockId, Branch, Checkpoint, EdgeKind, Gather, Message, Recovery, Step};
+use crate::program::{Action, Attempts, BlockId, Branch, Checkpoint, EdgeKind, Field, Gather, Message, Recovery, Step};
 use crate::syntax::{Keys, Node};
 use crate::value::Name;
 
@@ -48,7 +48,9 @@ impl Lowering<'_> {
         let respond =
             messages::respond(&mut keys, &mut self.cx).map(|message| Arc::new(message.with_step_speech(&step.voice)));
         let is_opening = |message: &&Arc<Message>| {
-            step.gather.as_ref().is_some_and(|it| call.is_none() && !names_field(message, it))
+            step.gather
+                .as_ref()
+                .is_some_and(|it| call.is_none() && !names_own_field(message, it, &self.agent.top_level))
         };
         let opening = respond.as_ref().filter(is_opening);
         self.say_results(opening, &mut block);
@@ -301,11 +303,12 @@ impl Lowering<'_> {
     }
 }
 
-fn names_field(message: &Message, gather: &Gather) -> bool {
+/// The top-level fields that only listen in every step are not the step's own.
+fn names_own_field(message: &Message, gather: &Gather, top_level: &[Field]) -> bool {
+    let is_own = |field: &Field| top_level.iter().all(|shared| shared.span != field.span);
     let mut found = false;
-    message.each_path(&mut |path, _| {
-        found |= path.first().and_then(|root| gather.fields.get(root)).is_some_and(|it| !it.extract_only)
-    });
+    message
+        .each_path(&mut |path, _| found |= path.first().and_then(|root| gather.fields.get(root)).is_some_and(is_own));
     found
 }
 
