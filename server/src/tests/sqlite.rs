@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 use serde_json::json;
 
-use super::TALLY;
+use super::{TALLY, send_keyed};
 use crate::testing::Site;
 
 #[tokio::test]
@@ -45,4 +45,22 @@ async fn a_new_store_is_private_to_its_owner() {
     for name in ["sessions.db", "sessions.db-wal"] {
         assert_eq!(site.path(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
     }
+}
+
+/// The file was written by the first release, and is never written again.
+#[tokio::test]
+async fn sessions_in_a_file_of_format_1_go_on() {
+    let mut site = Site::new(TALLY);
+    site.config.encryption_keys = Some("5".repeat(64));
+    std::fs::write(&site.config.store, include_bytes!("version1.sqlite")).unwrap();
+    let server = site.serve().await;
+
+    let clear = "/v1/sessions/01a2ad7419cd3d467ceafc82ee2ff33402f0f9fa7060";
+    assert_eq!(send_keyed(&server, clear, "first", json!({"text": "?"})).await.json()["turn"]["asking"], "nights");
+    assert_eq!(server.say(clear, "3").await["tool"]["args"], json!({"chip": "K204817", "nights": 3}));
+
+    let encrypted = "/v1/sessions/01a2ad742ede2b7c95e0ce21eace5c41eb436332788a";
+    let done = server.send(encrypted, json!({"tool_result": {"run": "C2"}})).await.json();
+    assert_eq!((&done["revision"], &done["turn"]["say"][0]), (&json!(4), &json!("Run C2 is yours.")));
+    assert!(server.get(&format!("{encrypted}/fixture")).await.text.contains("How many nights?"));
 }
