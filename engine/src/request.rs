@@ -65,11 +65,8 @@ impl Start {
                 .find(|channel| channel.name().eq_ignore_ascii_case(&name))
                 .ok_or_else(|| Refusal::invalid("`channel` must be `chat` or `voice`"))?,
         };
-        let seed = match settings.take("seed") {
-            None => 0,
-            Some(seed) => (seed.as_u64().or(seed.as_i64().map(i64::cast_unsigned)))
-                .ok_or_else(|| Refusal::invalid("`seed` must be an integer"))?,
-        };
+        let seed = settings.take("seed").map_or(Some(0), |seed| read_seed(&seed));
+        let seed = seed.ok_or_else(|| Refusal::invalid("`seed` must be an integer"))?;
         let vars = settings.take("vars").map(|vars| Entries::of(vars, "`vars`")).transpose()?;
         let start = Self {
             now: settings.timestamp()?,
@@ -81,6 +78,14 @@ impl Start {
         };
         settings.finish("`now`, `channel`, `locale`, `seed`, `vars` and `model`").map(|()| start)
     }
+}
+
+/// To JSON Schema, and to some languages' encoders, 7.0 is an integer.
+fn read_seed(seed: &Json) -> Option<u64> {
+    const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let whole = seed.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < LARGEST_EXACT);
+    let signed = seed.as_i64().or(whole.map(|whole| whole as i64));
+    seed.as_u64().or(signed.map(i64::cast_unsigned))
 }
 
 fn read_press(json: Json) -> Result<Press, Refusal> {

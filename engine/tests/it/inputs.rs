@@ -23,6 +23,17 @@ fn every_input_survives_a_trip_through_json() {
 }
 
 #[test]
+fn a_seed_may_have_a_point_if_it_is_whole_and_exact() {
+    let start = |seed: &str| Request::parse(format!(r#"{{"start": {{"seed": {seed}}}}}"#).as_bytes());
+    for (written, whole) in [("7.0", "7"), ("-7.0", "-7"), ("7e2", "700")] {
+        assert_eq!(start(written).unwrap(), start(whole).unwrap());
+    }
+    for seed in ["7.5", "9007199254740993.0", "1e30"] {
+        assert_eq!(start(seed).unwrap_err().to_string(), "`seed` must be an integer");
+    }
+}
+
+#[test]
 fn a_refusal_names_the_cause_and_never_quotes_the_value() {
     for (line, cause) in [
         (r#"{"secure": 4242424242}"#, "`secure` must be a string"),

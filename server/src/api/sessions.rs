@@ -62,7 +62,6 @@ pub(super) async fn start(State(service): State<Arc<Service>>, body: Body) -> Re
         Some(Json::String(name)) => Some(name),
         Some(_) => return Err(ServiceError::invalid("`flow` must be a string").into()),
     };
-    settings.get_mut("seed").into_iter().for_each(drop_point);
     let answer = service.start(SessionId::random()?, flow.as_deref(), Start::from_json(settings)?).await?;
     let location = [(header::LOCATION, format!("/v1/sessions/{}", answer.id.as_str()))];
     Ok((StatusCode::CREATED, location, respond(&service, answer).await?).into_response())
@@ -122,14 +121,6 @@ pub(super) async fn delete(State(service): State<Arc<Service>>, id: SessionId) -
 ))]
 pub(super) async fn fixture(State(service): State<Arc<Service>>, id: SessionId) -> Result<String, Problem> {
     Ok(service.fixture(&id).await?.to_string())
-}
-
-/// To JSON Schema, and to some languages' encoders, 7.0 is an integer.
-fn drop_point(number: &mut Json) {
-    const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    if let Some(whole) = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < LARGEST_EXACT) {
-        *number = (whole as i64).into();
-    }
 }
 
 async fn respond(service: &Service, answer: Answer) -> Result<Response, Problem> {
