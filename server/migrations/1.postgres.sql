@@ -10,6 +10,7 @@ CREATE TABLE gatherflow_sessions (
     expires_at BIGINT NOT NULL,
     lease_ends_at BIGINT,
     record BYTEA NOT NULL,
+    -- Neither read nor written.
     reply BYTEA
 );
 CREATE INDEX gatherflow_expiry ON gatherflow_sessions (expires_at);

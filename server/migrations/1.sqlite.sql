@@ -10,6 +10,7 @@ CREATE TABLE gatherflow_sessions (
     expires_at INTEGER NOT NULL,
     lease_ends_at INTEGER,
     record BLOB NOT NULL,
+    -- Neither read nor written.
     reply BLOB
 ) STRICT;
 CREATE INDEX gatherflow_expiry ON gatherflow_sessions (expires_at);

@@ -62,7 +62,7 @@ pub(super) async fn start(State(service): State<Arc<Service>>, body: Body) -> Re
         Some(Json::String(name)) => Some(name),
         Some(_) => return Err(ServiceError::invalid("`flow` must be a string").into()),
     };
-    let answer = service.start(SessionId::random()?, flow.as_deref(), Start::from_json(settings)?).await?;
+    let answer = service.start(SessionId::random()?, flow.as_deref(), Start::from_json(settings)?, None).await?;
     let location = [(header::LOCATION, format!("/v1/sessions/{}", answer.id.as_str()))];
     Ok((StatusCode::CREATED, location, respond(&service, answer).await?).into_response())
 }

@@ -148,15 +148,16 @@ impl Service {
             tracing::warn!(session = ?id, "hanging up: one input led to over {MAX_CALLS_PER_INPUT} tool calls");
             return Input::Hangup;
         }
-        let Some(call) = &pending.call else { return failure("the server stopped during the call") };
+        let Some(call) = &pending.call else { return tool_failure("the server stopped during the call") };
         let Some(runner) = self.runner_for(&pending.program, call) else {
-            return failure("the server that took over the call is not set up to make it");
+            return tool_failure("the server that took over the call is not set up to make it");
         };
         call.make(runner, &pending.program, id.as_str()).await
     }
 }
 
-pub(super) fn failure(message: impl Into<String>) -> Input {
+/// The input that says a call has failed.
+pub(crate) fn tool_failure(message: impl Into<String>) -> Input {
     let mut error = ToolError::default();
     error.message = Some(message.into());
     Input::ToolError(error)

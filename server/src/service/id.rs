@@ -49,7 +49,12 @@ impl IdempotencyKey {
         if !(1..=MAX_KEY_LENGTH).contains(&text.len()) {
             return Err(ServiceError::invalid(format!("`Idempotency-Key` must have 1 to {MAX_KEY_LENGTH} characters")));
         }
-        Ok(Self(hex::encode(Sha256::digest(text).into_iter().take(16).collect::<Vec<_>>())))
+        Ok(Self::digest(text))
+    }
+
+    /// For a key that the server makes itself.
+    pub(crate) fn digest(text: &[u8]) -> Self {
+        Self(hex::encode(Sha256::digest(text).into_iter().take(16).collect::<Vec<_>>()))
     }
 
     pub(super) fn as_str(&self) -> &str {

@@ -24,7 +24,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-pub(crate) use calls::{Call, Outcome, ToolRunner};
+pub(crate) use calls::{Call, Outcome, ToolRunner, tool_failure};
 pub(crate) use clock::Zone;
 pub(crate) use error::ServiceError;
 use held::HeldSessions;
@@ -98,15 +98,13 @@ pub(crate) struct Answer {
     pub(crate) running: bool,
     /// The input's idempotency key had been seen before.
     pub(crate) repeated: bool,
-    /// From [`Service::latest`]: what [`Service::keep_reply`] was last given at this revision.
-    pub(crate) reply: Option<String>,
     calls: Option<JoinHandle<Option<Answer>>>,
 }
 
 impl Answer {
     fn new(id: SessionId, version: Arc<Version>, header: &Header, turn: String) -> Self {
         let (revision, status, running) = (header.revision, header.status, header.running.is_some());
-        Self { id, version, revision, status, turn, running, repeated: false, reply: None, calls: None }
+        Self { id, version, revision, status, turn, running, repeated: false, calls: None }
     }
 }
 
@@ -130,12 +128,14 @@ impl Service {
         self.flows.publish(&self.store, catalog).await
     }
 
-    /// Begins a session in the flow of that name, or else the default one.
+    /// Begins a session in the flow of that name, or else the default one. With a `key`, the answer is kept
+    /// for [`Service::answer_to`].
     pub(crate) async fn start(
         self: &Arc<Self>,
         id: SessionId,
         flow: Option<&str>,
         start: Start,
+        key: Option<IdempotencyKey>,
     ) -> Result<Answer, ServiceError> {
         let catalog = self.catalog();
         let version = catalog.choose(flow).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
@@ -144,7 +144,7 @@ impl Service {
         if place.taken_before >= self.settings.max_sessions {
             return Err(ServiceError::TooManySessions(self.settings.max_sessions));
         }
-        let committed = self.begin(id, Arc::clone(version), start).await?.ok_or(ServiceError::AlreadyStarted)?;
+        let committed = self.begin(id, Arc::clone(version), start, key).await?.ok_or(ServiceError::AlreadyStarted)?;
         place.keep();
         Ok(self.follow(committed))
     }
@@ -156,7 +156,7 @@ impl Service {
         for _ in 0..MAX_RACES {
             let mut loaded = self.load(id, key.as_ref()).await?;
             if let Some(first) = loaded.keyed.take() {
-                return Ok(Answer { repeated: true, ..self.stored_answer(Loaded { record: first, ..loaded }) });
+                return Ok(self.repeated_answer(first, loaded));
             }
             admit(&loaded.record, &input, revision)?;
             if let Some(committed) = self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await? {
@@ -167,8 +167,13 @@ impl Service {
     }
 
     pub(crate) async fn latest(&self, id: &SessionId) -> Result<Answer, ServiceError> {
-        let mut loaded = self.load(id, None).await?;
-        Ok(Answer { reply: loaded.reply.take(), ..self.stored_answer(loaded) })
+        Ok(self.stored_answer(self.load(id, None).await?))
+    }
+
+    /// What the request with this key was answered. None if there was no such request.
+    pub(crate) async fn answer_to(&self, id: &SessionId, key: &IdempotencyKey) -> Result<Option<Answer>, ServiceError> {
+        let mut loaded = self.load(id, Some(key)).await?;
+        Ok(loaded.keyed.take().map(|first| self.repeated_answer(first, loaded)))
     }
 
     /// Waits up to `patience` for `answer` to stop `running`. The call goes on regardless.
@@ -181,13 +186,8 @@ impl Service {
         Ok(answer)
     }
 
-    /// Keeps a transport's own reply until the next input. False if that has already come.
-    pub(crate) async fn keep_reply(&self, id: &SessionId, revision: u32, reply: &str) -> Result<bool, ServiceError> {
-        Ok(self.store.keep_reply(id.as_str(), revision, reply).await?)
-    }
-
     /// The start and every input since, with made-up answers to a `SECURE_INPUT`. Sensitive values are in the clear.
-    pub(crate) async fn requests(&self, id: &SessionId) -> Result<(Arc<Version>, Vec<Request>), ServiceError> {
+    async fn requests(&self, id: &SessionId) -> Result<(Arc<Version>, Vec<Request>), ServiceError> {
         let version = self.load(id, None).await?.version;
         let entries = self.store.entries(id.as_str()).await?;
         let program = version.program.clone();
@@ -208,6 +208,10 @@ impl Service {
         }
         self.metrics.sessions.dec();
         Ok(())
+    }
+
+    fn repeated_answer(&self, first: Record, loaded: Loaded) -> Answer {
+        Answer { repeated: true, ..self.stored_answer(Loaded { record: first, ..loaded }) }
     }
 
     fn stored_answer(&self, loaded: Loaded) -> Answer {

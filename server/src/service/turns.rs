@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use gatherflow_engine::{Input, Request, Session, Start, Timestamp, Turn};
 use zeroize::Zeroizing;
 
-use super::calls::{Call, Pending, failure};
+use super::calls::{Call, Pending, tool_failure};
 use super::clock::{ClientClock, unix_ms, unix_ms_in};
 use super::held::Held;
 use super::record::{Header, Record, Running, join_turns, without_arguments};
@@ -19,7 +19,6 @@ pub(super) struct Loaded {
     pub(super) id: SessionId,
     pub(super) version: Arc<Version>,
     pub(super) record: Record,
-    pub(super) reply: Option<String>,
     /// What the idempotency key was first answered with.
     pub(super) keyed: Option<Record>,
     pub(super) since: Instant,
@@ -53,7 +52,6 @@ impl Service {
             id: id.clone(),
             version: self.flows.version(&self.store, &stored.version).await?,
             record: Record::parse(&stored.record)?,
-            reply: stored.reply,
             keyed: stored.keyed_answer.as_deref().map(Record::parse).transpose()?,
             since,
         })
@@ -65,13 +63,13 @@ impl Service {
         id: SessionId,
         version: Arc<Version>,
         mut start: Start,
+        key: Option<IdempotencyKey>,
     ) -> Result<Option<Committed>, ServiceError> {
-        let mut empty =
-            Loaded { id, version, record: Record::default(), reply: None, keyed: None, since: Instant::now() };
+        let mut empty = Loaded { id, version, record: Record::default(), keyed: None, since: Instant::now() };
         start.now = Some(self.now(&mut empty.record.header, start.now));
         start.model |= self.settings.has_model;
         let (session, turn) = empty.version.program.start(start.clone())?;
-        self.commit(empty, Played { request: Request::Start(start), session, turn }, Sender::Client(None)).await
+        self.commit(empty, Played { request: Request::Start(start), session, turn }, Sender::Client(key)).await
     }
 
     /// None if another input was committed first.
@@ -107,7 +105,7 @@ impl Service {
         };
         match take(outcome.clone()).await {
             // A result that is too large for the engine is a failed call, or the session would wait for ever.
-            Err(ServiceError::Refused(refusal)) => take(failure(refusal.to_string())).await,
+            Err(ServiceError::Refused(refusal)) => take(tool_failure(refusal.to_string())).await,
             taken => taken,
         }
     }

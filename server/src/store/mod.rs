@@ -17,14 +17,14 @@ use sqlite::Sqlite;
 pub(crate) const BATCH: usize = 500;
 
 const LOAD: &str = "
-    SELECT version, record, reply, (SELECT answer FROM gatherflow_answers WHERE session = $1 AND key = $2)
+    SELECT version, record, (SELECT answer FROM gatherflow_answers WHERE session = $1 AND key = $2)
     FROM gatherflow_sessions WHERE id = $1 AND expires_at > $3";
 const CREATE: &str = "
     INSERT INTO gatherflow_sessions (id, revision, expires_at, lease_ends_at, record, version)
     VALUES ($1, $2, $3, $4, $5, $6)";
 const UPDATE: &str = "
     UPDATE gatherflow_sessions
-    SET reply = CASE WHEN revision = $2 THEN reply END, revision = $2, expires_at = $3, lease_ends_at = $4, record = $5
+    SET revision = $2, expires_at = $3, lease_ends_at = $4, record = $5
     WHERE id = $1";
 const LOG: &str = "INSERT INTO gatherflow_inputs (session, position, entry) VALUES ($1, $2, $3)";
 const KEEP_ANSWER: &str = "
@@ -70,7 +70,6 @@ pub(crate) struct Commit<'a> {
 pub(crate) struct Stored {
     pub(crate) version: String,
     pub(crate) record: String,
-    pub(crate) reply: Option<String>,
     /// The answer kept under the idempotency key that was asked about.
     pub(crate) keyed_answer: Option<String>,
 }
@@ -102,7 +101,6 @@ impl Store {
         Ok(Some(Stored {
             version: row.text()?,
             record: self.unseal("record", id, &row.bytes()?)?,
-            reply: row.optional_bytes()?.map(|bytes| self.unseal("reply", id, &bytes)).transpose()?,
             keyed_answer: row.optional_bytes()?.map(|bytes| self.unseal("answer", id, &bytes)).transpose()?,
         }))
     }
@@ -136,13 +134,6 @@ impl Store {
         let sql = "SELECT entry FROM gatherflow_inputs WHERE session = $1 ORDER BY position";
         let rows = self.read(Statement::new(sql, [id.into()])).await?;
         rows.into_iter().map(|mut row| self.unseal("entry", id, &row.bytes()?)).collect()
-    }
-
-    /// False if the session is no longer at `revision`.
-    pub(crate) async fn keep_reply(&self, id: &str, revision: u32, reply: &str) -> Result<bool, StoreError> {
-        let sql = "UPDATE gatherflow_sessions SET reply = $3 WHERE id = $1 AND revision = $2 RETURNING id";
-        let parameters = [id.into(), i64::from(revision).into(), self.seal("reply", id, reply)?];
-        Ok(!self.change(Statement::new(sql, parameters)).await?.is_empty())
     }
 
     /// False if there was no such session.

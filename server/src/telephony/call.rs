@@ -1,9 +1,11 @@
 //! One call: what each webhook does to its session, and what the carrier is told to do next.
+//!
+//! One webhook can make several revisions, since each tool with no binding is failed by an input of its own. Every
+//! revision's answer is kept under a key, so a repeat goes through the same answers, however far the first has got.
 
 use std::time::{Duration, Instant};
 
-use gatherflow_engine::{Channel, Input, Start, Status, ToolError};
-use serde::{Deserialize, Serialize};
+use gatherflow_engine::{Channel, Input, Start, Status};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -12,7 +14,7 @@ use super::carrier::{Heard, Webhook};
 use super::hook::Hook;
 use super::reply::{Next, Reply, Turn};
 use super::speech::Speech;
-use crate::service::{Answer, Delivery, IdempotencyKey, ServiceError, SessionId};
+use crate::service::{Answer, Delivery, IdempotencyKey, ServiceError, SessionId, tool_failure};
 
 /// How long a webhook waits for tools before the carrier is told to come back.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -22,13 +24,6 @@ const MAX_UNBOUND_CALLS: u32 = 25;
 pub(super) struct Call<'a> {
     pub(super) trunk: &'a Trunk,
     pub(super) id: SessionId,
-}
-
-/// A reply that was made from several revisions, so the latest alone cannot make it again.
-#[derive(Serialize, Deserialize)]
-struct Kept {
-    query: String,
-    reply: String,
 }
 
 impl Call<'_> {
@@ -44,11 +39,8 @@ impl Call<'_> {
             Heard::Input(input) => self.take(hook, Some(input)).await?,
             Heard::Terminator => self.take(hook, None).await?,
         };
-        if let Some(reply) = answer.as_ref().and_then(|answer| kept_reply(answer, hook)) {
-            return Ok(reply);
-        }
-        match answer.filter(|answer| answer.revision == hook.leads_to()) {
-            Some(answer) => self.finish(hook, answer, until).await,
+        match answer {
+            Some(latest) => self.finish(hook, latest, until).await,
             None => Ok(self.trunk.write(&Reply::hang_up())),
         }
     }
@@ -83,7 +75,7 @@ impl Call<'_> {
         // Or every caller would be read the same "random" reference.
         start.seed = Sha256::digest(self.id.as_str()).first_chunk().copied().map_or(0, u32::from_be_bytes).into();
         start.vars.insert("caller".to_owned(), json!({"from": webhook.from, "to": webhook.to}));
-        match self.trunk.service.start(self.id.clone(), hook.flow.as_deref(), start).await {
+        match self.trunk.service.start(self.id.clone(), hook.flow.as_deref(), start, Some(key_of(1))).await {
             Err(ServiceError::AlreadyStarted) => self.latest().await,
             started => started.map(Some),
         }
@@ -96,13 +88,9 @@ impl Call<'_> {
             other => return Ok(other),
         };
         let input = input.map_or_else(|| terminator(&latest), Ok)?;
-        let send = async |input| {
-            let delivery = Delivery { revision: Some(hook.turn), ..Delivery::from(input) };
-            self.trunk.service.send(&self.id, delivery).await
-        };
-        let sent = match send(input).await {
+        let sent = match self.send(input, hook.turn).await {
             // Such as the keys A to D. The caller is asked again.
-            Err(ServiceError::Refused(_)) => send(Input::NoInput).await,
+            Err(ServiceError::Refused(_)) => self.send(Input::NoInput, hook.turn).await,
             sent => sent,
         };
         match sent {
@@ -111,24 +99,32 @@ impl Call<'_> {
         }
     }
 
-    /// Sees `answer` through its tool calls, for as long as the carrier can be kept waiting.
-    async fn finish(&self, hook: &Hook, mut answer: Answer, until: Instant) -> Result<String, ServiceError> {
+    /// Applies `input` at `revision`. If a webhook has already made the next revision, returns that one's answer.
+    async fn send(&self, input: Input, revision: u32) -> Result<Answer, ServiceError> {
+        let delivery = Delivery { key: Some(key_of(revision + 1)), revision: Some(revision), ..input.into() };
+        self.trunk.service.send(&self.id, delivery).await
+    }
+
+    /// Sees the hook's answer through its tool calls, for as long as the carrier can be kept waiting.
+    async fn finish(&self, hook: &Hook, latest: Answer, until: Instant) -> Result<String, ServiceError> {
         let service = &self.trunk.service;
+        let latest_revision = latest.revision;
+        let first = match hook.leads_to() {
+            revision if revision == latest_revision => Some(latest),
+            revision => service.answer_to(&self.id, &key_of(revision)).await?,
+        };
+        let Some(mut answer) = first else { return Ok(self.trunk.write(&Reply::hang_up())) };
         let (mut speech, mut said) = (Vec::new(), hook.said);
-        for unbound_calls in 0..=MAX_UNBOUND_CALLS {
+        for _ in 0..=MAX_UNBOUND_CALLS {
             answer = service.settle(answer, until.saturating_duration_since(Instant::now())).await?;
             let turn: Turn = serde_json::from_str(&answer.turn)?;
             speech.extend(turn.speech(std::mem::take(&mut said), hook.locale.as_deref()));
-            if let Some(tool) = &turn.tool {
-                answer = self.fail_unbound(&tool.name, answer.revision).await?;
-                continue;
+            match &turn.tool {
+                Some(tool) => answer = self.fail_unbound(&tool.name, answer.revision).await?,
+                // The call has gone on since this hook was answered.
+                None if answer.revision < latest_revision => return Ok(self.trunk.write(&Reply::hang_up())),
+                None => return Ok(self.trunk.write(&self.reply(hook, &answer, turn, speech))),
             }
-            let reply = self.trunk.write(&self.reply(hook, &answer, turn, speech));
-            if unbound_calls > 0 {
-                let kept = serde_json::to_string(&Kept { query: hook.query(), reply: reply.clone() })?;
-                service.keep_reply(&self.id, answer.revision, &kept).await?;
-            }
-            return Ok(reply);
         }
         self.hang_up().await?;
         Ok(self.trunk.fault("the flow keeps calling tools that have no binding"))
@@ -137,11 +133,7 @@ impl Call<'_> {
     /// Over the API such a call goes to the client. A phone has none, so the flow sees it fail.
     async fn fail_unbound(&self, tool: &str, revision: u32) -> Result<Answer, ServiceError> {
         tracing::warn!(session = ?self.id, tool, "a tool with no HTTP binding fails on a phone call");
-        let mut error = ToolError::default();
-        error.message = Some("the tool has no HTTP binding".to_owned());
-        let key = Some(IdempotencyKey::new(format!("unbound-{revision}").as_bytes())?);
-        let delivery = Delivery { key, revision: Some(revision), ..Input::ToolError(error).into() };
-        self.trunk.service.send(&self.id, delivery).await
+        self.send(tool_failure("the tool has no HTTP binding"), revision).await
     }
 
     fn reply(&self, hook: &Hook, answer: &Answer, turn: Turn, speech: Vec<Speech>) -> Reply {
@@ -162,9 +154,9 @@ impl Call<'_> {
     }
 }
 
-fn kept_reply(answer: &Answer, hook: &Hook) -> Option<String> {
-    let kept: Kept = serde_json::from_str(answer.reply.as_deref()?).ok()?;
-    (kept.query == hook.query()).then_some(kept.reply)
+/// The key of the request that makes `revision`.
+fn key_of(revision: u32) -> IdempotencyKey {
+    IdempotencyKey::digest(format!("revision-{revision}").as_bytes())
 }
 
 /// A press of the key that ends an answer to `question`.

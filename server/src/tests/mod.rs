@@ -48,7 +48,7 @@ async fn send_keyed(server: &TestServer, session: &str, key: &str, input: Json) 
 }
 
 /// Waits for something that the server does by itself.
-async fn eventually(what: &str, is_done: impl AsyncFn() -> bool) {
+pub(crate) async fn eventually(what: &str, is_done: impl AsyncFn() -> bool) {
     for _ in 0..1200 {
         if is_done().await {
             return;

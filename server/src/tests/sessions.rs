@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{KENNEL, TALLY, eventually, is_stored, send_keyed};
 use crate::flows::Catalog;
-use crate::service::{ServiceError, SessionId};
+use crate::service::{IdempotencyKey, ServiceError, SessionId};
 use crate::testing::{Reply, Site};
 
 on_both_stores! {
@@ -23,7 +23,7 @@ on_both_stores! {
     an_expired_session_is_erased_and_frees_its_place: TALLY,
     a_deleted_session_is_gone: TALLY,
     a_given_id_starts_once: TALLY,
-    a_kept_reply_lasts_until_the_next_input: TALLY,
+    a_keyed_starts_answer_outlasts_later_inputs: TALLY,
     with_a_key_nothing_that_was_said_is_stored_in_the_clear: KENNEL,
     a_session_needs_the_key_that_sealed_it: KENNEL,
 }
@@ -129,22 +129,22 @@ async fn a_deleted_session_is_gone(mut site: Site) {
 
 async fn a_given_id_starts_once(site: Site) {
     let server = site.serve().await;
-    let start = || server.service.start(SessionId::parse("line:17").unwrap(), None, Start::default());
+    let start = || server.service.start(SessionId::parse("line:17").unwrap(), None, Start::default(), None);
     let outcomes = <[_; 2]>::from(tokio::join!(start(), start()));
     assert_eq!(outcomes.iter().filter(|outcome| outcome.is_ok()).count(), 1);
     assert!(outcomes.iter().any(|outcome| matches!(outcome, Err(ServiceError::AlreadyStarted))));
 }
 
-async fn a_kept_reply_lasts_until_the_next_input(site: Site) {
+async fn a_keyed_starts_answer_outlasts_later_inputs(site: Site) {
     let server = site.serve().await;
     let service = &server.service;
-    let id = service.start(SessionId::random().unwrap(), None, Start::default()).await.unwrap().id;
-    assert!(service.keep_reply(&id, 1, "<Say/>").await.unwrap());
-    assert_eq!(service.latest(&id).await.unwrap().reply.as_deref(), Some("<Say/>"));
+    let [key, other] = [b"a", b"b"].map(|text| IdempotencyKey::digest(text));
+    let first = service.start(SessionId::random().unwrap(), None, Start::default(), Some(key.clone())).await.unwrap();
+    service.send(&first.id, Input::text("1").into()).await.unwrap();
 
-    service.send(&id, Input::text("1").into()).await.unwrap();
-    assert!(!service.keep_reply(&id, 1, "late").await.unwrap());
-    assert_eq!(service.latest(&id).await.unwrap().reply, None);
+    let kept = service.answer_to(&first.id, &key).await.unwrap().unwrap();
+    assert_eq!((kept.revision, kept.turn), (1, first.turn));
+    assert!(service.answer_to(&first.id, &other).await.unwrap().is_none());
 }
 
 async fn with_a_key_nothing_that_was_said_is_stored_in_the_clear(mut site: Site) {

@@ -11,7 +11,7 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
-use gatherflow_engine::{Input, Request, Start, Status, ToolError};
+use gatherflow_engine::{Input, Request, Start, Status};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
@@ -21,7 +21,7 @@ use super::read;
 use crate::api::json;
 use crate::config::Config;
 use crate::http::{Body, Peer, Problem, RateLimit};
-use crate::service::{Answer, Delivery, Service, ServiceError, SessionId};
+use crate::service::{Answer, Delivery, Service, ServiceError, SessionId, tool_failure};
 
 const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(30).unwrap();
 const REQUESTS_A_SECOND: NonZeroU32 = NonZeroU32::new(20).unwrap();
@@ -108,7 +108,7 @@ async fn start(
     let mut start = Start::default();
     // Else every user would get the same reference from `UNIQUE_ID`.
     start.seed = getrandom::u64().map_err(|error| ServiceError::Broken(format!("no random numbers: {error}")))?;
-    let answer = chat.service.start(ticket.session()?, flow.as_deref(), start).await?;
+    let answer = chat.service.start(ticket.session()?, flow.as_deref(), start, None).await?;
     Ok((StatusCode::CREATED, chat.respond(&ticket, answer, INPUT_PATIENCE).await?).into_response())
 }
 
@@ -162,7 +162,5 @@ fn unbound(answer: &Answer) -> Input {
     let turn: Json = serde_json::from_str(&answer.turn).unwrap_or_default();
     let tool = turn.pointer("/tool/name").and_then(Json::as_str);
     tracing::warn!(flow = answer.version.name, tool, "a chat needs a tool that has no binding; the call fails");
-    let mut error = ToolError::default();
-    error.message = Some("the tool has no binding".to_owned());
-    Input::ToolError(error)
+    tool_failure("the tool has no binding")
 }

@@ -7,19 +7,25 @@ use tokio::sync::Semaphore;
 
 use super::*;
 use crate::service::{Call, Outcome, ToolRunner};
+use crate::tests::eventually;
 
 const CARD: &str = "378282246310005";
 
-/// Takes every call, and answers once its gate is closed.
+/// Takes every call from its first on, and answers once its gate is closed.
 #[derive(Clone)]
 struct Office {
+    first_call: u32,
     arguments: Arc<Mutex<Vec<Json>>>,
     gate: Arc<Semaphore>,
 }
 
 impl Office {
     async fn serve(site: &Site) -> (Self, TestServer) {
-        let office = Self { arguments: Arc::default(), gate: Arc::new(Semaphore::new(0)) };
+        Self::serve_from(site, 1).await
+    }
+
+    async fn serve_from(site: &Site, first_call: u32) -> (Self, TestServer) {
+        let office = Self { first_call, arguments: Arc::default(), gate: Arc::new(Semaphore::new(0)) };
         let runner = Box::new(office.clone());
         (office, site.serve_with(|settings| settings.runners = vec![runner]).await)
     }
@@ -30,8 +36,8 @@ impl Office {
 }
 
 impl ToolRunner for Office {
-    fn takes(&self, _: &Program, _: &Call) -> bool {
-        true
+    fn takes(&self, _: &Program, call: &Call) -> bool {
+        call.id >= self.first_call
     }
 
     fn run<'a>(&'a self, _: &'a Program, call: &'a Call, _: &'a str) -> Outcome<'a> {
@@ -41,6 +47,10 @@ impl ToolRunner for Office {
             Ok(json!({"berth": "C7", "state": "taken"}))
         })
     }
+}
+
+fn marina_that_tries_again() -> String {
+    MARINA.replace("closed.\"\n      THEN: COMPLETE", "closed.\"\n      THEN: repeat")
 }
 
 #[tokio::test]
@@ -87,8 +97,55 @@ async fn a_tool_with_no_binding_fails_at_once_and_a_repeat_gets_the_same_reply()
 }
 
 #[tokio::test]
+async fn a_repeat_gets_the_same_reply_while_the_first_is_still_past_a_tool_with_no_binding() {
+    let site = site(&marina_that_tries_again());
+    let (office, server) = Office::serve_from(&site, 2).await;
+    choose(&server, "1").await;
+    let curlew = [("SpeechResult", "Curlew")];
+    let repeat = async {
+        eventually("the second call began", async || !office.calls().is_empty()).await;
+        twilio(&server, "?turn=2", &curlew).await
+    };
+    let (first, repeat) = tokio::join!(twilio(&server, "?turn=2", &curlew), repeat);
+    assert!(first.starts_with("<Say>Curlew, one moment.</Say><Say>The berth list is closed.</Say>"), "{first}");
+    assert_has(&first, "?turn=4&amp;wait=1");
+    assert_eq!(repeat, first);
+    assert_eq!(office.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn a_first_webhook_that_meets_a_tool_with_no_binding_can_be_repeated_until_the_call_goes_on() {
+    let site = site(
+        r#"AGENT: Gate
+GOAL: "Greet the caller."
+TOOLS:
+  look_up() -> object
+    description: "Find the caller"
+FLOW:
+  look:
+    REASONING: false
+    CALL: look_up()
+    ON_FAIL: ask
+    THEN: ask
+  ask:
+    REASONING: false
+    GATHER: boat
+    THEN: COMPLETE
+"#,
+    );
+    let server = site.serve().await;
+    let (first, repeat) = tokio::join!(twilio(&server, "", &[]), twilio(&server, "", &[]));
+    assert_has(&first, "?turn=2");
+    assert_eq!([&repeat, &twilio(&server, "", &[]).await], [&first; 2]);
+
+    twilio(&server, "?turn=2", &[]).await;
+    assert_eq!(twilio(&server, "", &[]).await, HANG_UP);
+    assert_eq!(session(&server).await["revision"], 3);
+}
+
+#[tokio::test]
 async fn a_flow_that_loops_on_a_tool_with_no_binding_is_hung_up_on() {
-    let site = site(&MARINA.replace("closed.\"\n      THEN: COMPLETE", "closed.\"\n      THEN: repeat"));
+    let site = site(&marina_that_tries_again());
     let server = site.serve().await;
     choose(&server, "1").await;
     let verbs = twilio(&server, "?turn=2", &[("SpeechResult", "Curlew")]).await;
