@@ -55,9 +55,8 @@ impl HttpTools {
             // A kept token might be refused, and the call then sent twice.
             request.client_credentials.iter().for_each(|credentials| self.tokens.forget(credentials));
         }
-        let text = self.send_with_retries(&request).await?;
-        let text = credentials.iter().fold(text, |text, credential| redact(text, credential));
-        Ok(serde_json::from_str(&text).unwrap_or(Json::String(text)))
+        let result = self.send_with_retries(&request).await?;
+        Ok(credentials.iter().fold(result, |result, credential| redact(result, credential)))
     }
 
     /// The request, and the credentials that went into it.
@@ -74,7 +73,7 @@ impl HttpTools {
         Ok((request, credentials.into_inner()))
     }
 
-    async fn send_with_retries(&self, request: &HttpRequest) -> Result<String, Failure> {
+    async fn send_with_retries(&self, request: &HttpRequest) -> Result<Json, Failure> {
         let mut delays = request.retry_delays.iter();
         loop {
             match (within(request.timeout, self.send_authorised(request)).await, delays.next()) {
@@ -84,7 +83,7 @@ impl HttpTools {
         }
     }
 
-    async fn send_authorised(&self, request: &HttpRequest) -> Result<String, Failure> {
+    async fn send_authorised(&self, request: &HttpRequest) -> Result<Json, Failure> {
         let Some(credentials) = &request.client_credentials else { return self.send(request, None).await };
         if let Some(token) = self.tokens.kept(credentials) {
             match self.send(request, Some(&token)).await {
@@ -97,7 +96,7 @@ impl HttpTools {
         self.send(request, Some(&token)).await
     }
 
-    async fn send(&self, request: &HttpRequest, token: Option<&str>) -> Result<String, Failure> {
+    async fn send(&self, request: &HttpRequest, token: Option<&str>) -> Result<Json, Failure> {
         let method: Method = request.method.parse().map_err(|_| Failure::Unsendable)?;
         let needs_length = matches!(method, Method::POST | Method::PUT | Method::PATCH);
         let mut builder = self.client.request(method, &request.url)?;
@@ -111,13 +110,28 @@ impl HttpTools {
             _ => builder,
         };
         match token {
-            Some(token) => fetch(builder.bearer_auth(token)).await.map(|text| redact(text, token)),
-            None => fetch(builder).await,
+            Some(token) => fetch(builder.bearer_auth(token)).await.map(|text| redact(read_result(text), token)),
+            None => fetch(builder).await.map(read_result),
         }
     }
 }
 
-/// A service that echoes its request must not hand a credential to the conversation.
-fn redact(text: String, credential: &str) -> String {
-    if credential.len() < MIN_REDACTED_BYTES { text } else { text.replace(credential, "[REDACTED]") }
+fn read_result(text: String) -> Json {
+    serde_json::from_str(&text).unwrap_or(Json::String(text))
+}
+
+/// A service that echoes its request must not hand a credential to the conversation. The result is searched once it is
+/// parsed, since JSON may escape any character.
+fn redact(result: Json, credential: &str) -> Json {
+    let hide = |text: &str| text.replace(credential, "[REDACTED]");
+    match result {
+        _ if credential.len() < MIN_REDACTED_BYTES => result,
+        Json::String(text) => hide(&text).into(),
+        Json::Number(number) if number.to_string().contains(credential) => hide(&number.to_string()).into(),
+        Json::Array(items) => items.into_iter().map(|item| redact(item, credential)).collect(),
+        Json::Object(entries) => {
+            entries.into_iter().map(|(key, value)| (hide(&key), redact(value, credential))).collect()
+        }
+        _ => result,
+    }
 }

@@ -162,6 +162,20 @@ async fn an_echoed_credential_is_redacted() {
 }
 
 #[tokio::test]
+async fn a_credential_is_redacted_however_its_echo_is_escaped() {
+    let echo = r#"{"sent": [{"open\u0020sesame/42": "key open sesame\/42"}], "sacks": 2}"#;
+    let order = Order::new(&["auth: api_key"], &[(200, echo), (200, SECRET)]).await;
+    assert_eq!(order.call().await.unwrap(), json!({"sent": [{"[REDACTED]": "key [REDACTED]"}], "sacks": 2}));
+    assert_eq!(order.call().await.unwrap(), "[REDACTED]");
+}
+
+#[tokio::test]
+async fn an_echoed_token_is_redacted_even_as_a_number() {
+    let script = [(200, r#"{"access_token": "8675309123"}"#), (200, r#"{"token": 8675309123, "sacks": 2}"#)];
+    assert_eq!(Order::new(OAUTH, &script).await.call().await.unwrap(), json!({"token": "[REDACTED]", "sacks": 2}));
+}
+
+#[tokio::test]
 async fn a_post_with_no_body_states_its_length() {
     let order = Order::new(&["body_mode: none"], &[(200, "")]).await;
     order.call().await.unwrap();
