@@ -50,8 +50,7 @@ impl Server {
             setup(format!("cannot listen on {}: {error}; choose another address with --listen", config.listen))
         })?;
         let unusable = |error: StoreError| {
-            // A URL may hold a password.
-            let name = if config.store.contains("://") { "the store" } else { &config.store };
+            let name = if Store::is_path(&config.store) { &config.store } else { "the store" };
             setup(format!("cannot open {name}: {error}"))
         };
         let store = Store::open(&config.store, keys).await.map_err(unusable)?;

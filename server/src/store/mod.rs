@@ -79,10 +79,18 @@ impl Store {
     pub(crate) async fn open(location: &str, keys: Keys) -> Result<Self, StoreError> {
         let database = match location.split_once("://") {
             Some(("postgres" | "postgresql", _)) => Database::Postgres(Postgres::open(location).await?),
-            Some(_) => return Err(StoreError::Unreadable("expected a file's path or a postgres:// URL".to_owned())),
-            None => Database::Sqlite(Sqlite::open(Path::new(location))?),
+            _ if Self::is_path(location) => Database::Sqlite(Sqlite::open(Path::new(location))?),
+            _ => return Err(StoreError::Unreadable("expected a file's path or a postgres:// URL".to_owned())),
         };
         Ok(Self { database, keys })
+    }
+
+    /// Whether `location` names a file. A URL, or settings such as `host=db user=ivr`, may hold a password.
+    pub(crate) fn is_path(location: &str) -> bool {
+        let has_setting = ["host=", "hostaddr=", "dbname=", "user=", "password="]
+            .iter()
+            .any(|key| location.split_whitespace().any(|word| word.starts_with(key)));
+        !(location.is_empty() || location.contains("://") || has_setting)
     }
 
     pub(crate) async fn add_flow(&self, version: &str, sources: &str) -> Result<(), StoreError> {

@@ -65,18 +65,23 @@ impl Postgres {
 }
 
 /// Another machine is reached over TLS, with its certificate checked, unless the URL says `sslmode=disable`.
-fn manager(mut config: tokio_postgres::Config) -> Result<Manager, StoreError> {
+fn needs_tls(config: &tokio_postgres::Config) -> bool {
     let is_remote = |host: &Host| match host {
         Host::Tcp(name) => name != "localhost" && !name.parse().is_ok_and(|address: IpAddr| address.is_loopback()),
         #[cfg(unix)]
         Host::Unix(_) => false,
     };
-    let needs_tls = match config.get_ssl_mode() {
+    // `hostaddr` is connected to in place of the host.
+    let has_remote_address = config.get_hostaddrs().iter().any(|address| !address.is_loopback());
+    match config.get_ssl_mode() {
         SslMode::Disable => false,
-        SslMode::Prefer => config.get_hosts().iter().any(is_remote),
+        SslMode::Prefer => has_remote_address || config.get_hosts().iter().any(is_remote),
         _ => true,
-    };
-    if !needs_tls {
+    }
+}
+
+fn manager(mut config: tokio_postgres::Config) -> Result<Manager, StoreError> {
+    if !needs_tls(&config) {
         return Ok(Manager::new(config, NoTls));
     }
     config.ssl_mode(SslMode::Require);
@@ -152,5 +157,23 @@ impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         // The server's detail may quote a row, so only its message is kept.
         error.as_db_error().map_or_else(|| unavailable(&error), |error| Self::Unavailable(error.message().to_owned()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_machine_needs_tls_unless_the_url_turns_it_off() {
+        for (rest, expected) in [
+            ("localhost/ivr", false),
+            ("localhost/ivr?sslmode=require", true),
+            ("localhost/ivr?hostaddr=192.0.2.7", true),
+            ("db.example/ivr", true),
+            ("db.example/ivr?sslmode=disable", false),
+        ] {
+            assert_eq!(needs_tls(&format!("postgres://{rest}").parse().unwrap()), expected, "{rest}");
+        }
     }
 }

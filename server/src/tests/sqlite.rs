@@ -36,6 +36,15 @@ async fn another_programs_file_is_refused_and_left_as_it_was() {
     assert_eq!(std::fs::read(&site.config.store).unwrap(), before);
 }
 
+#[tokio::test]
+async fn connection_settings_are_not_taken_for_a_files_name_or_quoted() {
+    let mut site = Site::new(TALLY);
+    for store in ["dbname=ivr password=tide", "sqlite://ivr:tide@localhost", ""] {
+        site.config.store = store.to_owned();
+        assert_eq!(site.refusal().await, "cannot open the store: expected a file's path or a postgres:// URL");
+    }
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn a_new_store_is_private_to_its_owner() {
