@@ -24,3 +24,10 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("give a number of seconds, such as 30")
 }
+
+/// A setting from the environment. Its value may be a secret, so no error quotes it.
+#[cfg(feature = "server")]
+pub(crate) fn variable(name: &str) -> Result<Option<String>, Stop> {
+    let value = std::env::var_os(name).map(std::ffi::OsString::into_string).transpose();
+    value.map_err(|_| Stop::Usage(format!("{name} is not UTF-8")))
+}

@@ -7,7 +7,7 @@ use clap::Args;
 use gatherflow_server::{ModelConfig, OutgoingConfig};
 
 use crate::exit::Stop;
-use crate::serve::variable;
+use crate::options::variable;
 
 #[derive(Args)]
 #[command(next_help_heading = "Outgoing calls")]

@@ -4,7 +4,7 @@ use clap::Args;
 use gatherflow_server::PhoneConfig;
 
 use crate::exit::Stop;
-use crate::serve::variable;
+use crate::options::variable;
 
 #[derive(Args)]
 pub(crate) struct Phone {

@@ -1,6 +1,5 @@
 //! `gatherflow serve`
 
-use std::env::{self, VarError};
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -9,6 +8,7 @@ use clap::Args;
 use gatherflow_server::{Config, Error, serve};
 
 use crate::exit::{Exit, Stop};
+use crate::options::variable;
 use crate::outgoing::Outgoing;
 use crate::phone::Phone;
 use crate::target::Target;
@@ -108,13 +108,6 @@ impl Serve {
         config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;
         config.phone = self.phone.config()?;
         Ok(config)
-    }
-}
-
-pub(crate) fn variable(name: &str) -> Result<Option<String>, Stop> {
-    match env::var(name) {
-        Err(VarError::NotUnicode(_)) => Err(Stop::Usage(format!("{name} is not UTF-8"))),
-        value => Ok(value.ok()),
     }
 }
 

@@ -14,7 +14,8 @@ use crate::server::{self, Server};
 
 /// Serves until SIGINT or SIGTERM, then lets what has begun finish.
 ///
-/// It logs to standard error: as text to a terminal, else as one JSON object a line.
+/// It logs to standard error: as text to a terminal, else as one JSON object a line. It starts a Tokio runtime, so it
+/// panics if it is called from asynchronous code.
 pub fn serve(config: &Config) -> Result<(), Error> {
     let failed = |error: io::Error| Error::Setup(format!("cannot start the server: {error}"));
     start_log(if config.log_requests { Level::DEBUG } else { Level::INFO });

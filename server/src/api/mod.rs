@@ -9,34 +9,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Request, State};
-use axum::http::header;
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::{Extension, Router};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::config::Config;
-use crate::http::{Access, Peer, Problem, RateLimit};
+use crate::http::{Access, Peer, Problem, RateLimit, json};
 use crate::service::Service;
 
 /// Requests a second from one address, unless it is this machine's own.
 const DEFAULT_RATE: NonZeroU32 = NonZeroU32::new(1000).unwrap();
 
-const JSON: &str = "application/json";
-
 /// What stands before `/v1`.
 struct Gate {
     access: Access,
     rate: RateLimit,
-    limits_loopback: bool,
 }
 
 pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
     let gate = Gate {
         access: Access::new(config.token.as_deref()),
-        rate: RateLimit::new(config.rate_limit.unwrap_or(DEFAULT_RATE), Duration::from_secs(1)),
-        limits_loopback: config.rate_limit.is_some(),
+        rate: RateLimit::chosen_or(config.rate_limit, DEFAULT_RATE, Duration::from_secs(1)),
     };
     let (router, document) = OpenApiRouter::new()
         .routes(routes!(sessions::flows))
@@ -59,15 +54,7 @@ async fn admit(
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    if gate.limits_loopback || !address.is_loopback() {
-        gate.rate.check(address)?;
-    }
+    gate.rate.check(address)?;
     gate.access.check(request.headers())?;
     Ok(next.run(request).await)
-}
-
-/// A response whose body is this JSON text.
-pub(crate) fn json(text: String) -> Response {
-    let headers = [(header::CONTENT_TYPE, JSON), (header::CACHE_CONTROL, "no-store")];
-    (headers.map(|(name, value)| (name, header::HeaderValue::from_static(value))), text).into_response()
 }

@@ -12,8 +12,7 @@ use gatherflow_engine::{Request, Start};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::JSON;
-use crate::http::{Body, Problem};
+use crate::http::{self, Body, JSON, Problem};
 use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, SessionId};
 
 /// How long a request waits for the server's own tool calls before it answers `running`.
@@ -42,7 +41,7 @@ pub(super) async fn flows(State(service): State<Arc<Service>>) -> Response {
     let default = catalog.choose(None).map(|version| &version.id);
     let flows =
         catalog.versions().map(|it| json!({"name": it.name, "version": it.id, "default": default == Some(&it.id)}));
-    super::json(json!({"flows": flows.collect::<Vec<_>>()}).to_string())
+    http::json(json!({"flows": flows.collect::<Vec<_>>()}).to_string())
 }
 
 /// Begin a conversation
@@ -128,7 +127,7 @@ async fn respond(service: &Service, answer: Answer) -> Result<Response, Problem>
     let running = if running { r#","running":true"# } else { "" };
     // An id needs no escaping, and the turn is JSON already.
     let mut response =
-        super::json(format!(r#"{{"id":"{}","revision":{revision},"turn":{turn}{running}}}"#, id.as_str()));
+        http::json(format!(r#"{{"id":"{}","revision":{revision},"turn":{turn}{running}}}"#, id.as_str()));
     if repeated {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
     }

@@ -6,8 +6,7 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::{JSON, json};
-use crate::http::Problem;
+use crate::http::{JSON, Problem, json};
 use crate::service::Service;
 
 /// Whether the server and its store are up

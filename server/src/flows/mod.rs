@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use catalog::Catalog;
 use lru::LruCache;
+use tokio::task::spawn_blocking;
 pub(crate) use version::Version;
 
-use crate::service::{ServiceError, off_thread};
 use crate::store::{Store, StoreError};
 
 /// How many older versions stay compiled.
@@ -38,7 +38,7 @@ impl Flows {
         Ok(())
     }
 
-    pub(crate) async fn version(&self, store: &Store, id: &str) -> Result<Arc<Version>, ServiceError> {
+    pub(crate) async fn version(&self, store: &Store, id: &str) -> Result<Arc<Version>, StoreError> {
         if let Some(version) = self.current().versions().find(|version| version.id == id) {
             return Ok(Arc::clone(version));
         }
@@ -46,9 +46,10 @@ impl Flows {
         if let Some(version) = older.get(id) {
             return Ok(Arc::clone(version));
         }
-        let gone = || ServiceError::Broken("the flow that it began with is not in the store".to_owned());
-        let sources = store.flow(id).await?.ok_or_else(gone)?;
-        let version = Arc::new(off_thread(move || Version::restore(sources)).await??);
+        let unusable = |why| StoreError::Unreadable(format!("the flow that it began with {why}"));
+        let sources = store.flow(id).await?.ok_or_else(|| unusable("is not in the store"))?;
+        let restored = spawn_blocking(move || Version::restore(sources)).await.ok().flatten();
+        let version = Arc::new(restored.ok_or_else(|| unusable("does not compile in this release"))?);
         older.put(id.to_owned(), Arc::clone(&version));
         Ok(version)
     }

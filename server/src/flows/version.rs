@@ -9,7 +9,6 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::error::Error;
-use crate::service::ServiceError;
 
 pub(crate) struct Version {
     /// A digest of all that the program is compiled from.
@@ -43,17 +42,20 @@ impl Version {
         Ok(Self::new(name, program, json!(stored).to_string()))
     }
 
-    pub(super) fn restore(stored: String) -> Result<Self, ServiceError> {
-        let Stored { name, is_folder, agent, sources } = serde_json::from_str(&stored)?;
+    /// None if this release cannot read or compile it.
+    pub(super) fn restore(stored: String) -> Option<Self> {
+        let Stored { name, is_folder, agent, sources } = serde_json::from_str(&stored).ok()?;
         let mut sources = sources.into_iter().map(|(name, text)| Source::new(name, text));
-        let bundle = match (!is_folder).then(|| sources.next()).flatten() {
-            Some(document) => sources.fold(Bundle::document(document), Bundle::with),
-            None => Bundle::folder(sources.collect()),
+        let mut bundle = if is_folder {
+            Bundle::folder(sources.collect())
+        } else {
+            let document = Bundle::document(sources.next()?);
+            sources.fold(document, Bundle::with)
         };
-        let program = agent.as_deref().into_iter().fold(bundle, Bundle::starting_in).compile().map_err(|_| {
-            ServiceError::Broken("the flow that it began with does not compile in this release".to_owned())
-        })?;
-        Ok(Self::new(name, program, stored))
+        if let Some(agent) = &agent {
+            bundle = bundle.starting_in(agent);
+        }
+        Some(Self::new(name, bundle.compile().ok()?, stored))
     }
 
     fn new(name: String, program: Program, stored: String) -> Self {

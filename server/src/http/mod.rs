@@ -11,9 +11,9 @@ use std::time::Instant;
 
 use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::StatusCode;
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 
 pub(crate) use body::Body;
 pub(crate) use guard::{Access, require_local};
@@ -22,6 +22,14 @@ pub(crate) use problem::Problem;
 pub(crate) use rate::RateLimit;
 
 use crate::service::Service;
+
+pub(crate) const JSON: &str = "application/json";
+
+/// A response whose body is this JSON text.
+pub(crate) fn json(text: String) -> Response {
+    let headers = [(header::CONTENT_TYPE, JSON), (header::CACHE_CONTROL, "no-store")];
+    (headers.map(|(name, value)| (name, HeaderValue::from_static(value))), text).into_response()
+}
 
 /// Gives `routes` the answers for what they do not match, and counts and logs every request.
 pub(crate) fn finish(routes: Router, service: &Arc<Service>) -> Router {

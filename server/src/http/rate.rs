@@ -17,17 +17,26 @@ const MAX_ADDRESSES: NonZeroUsize = NonZeroUsize::new(65_536).unwrap();
 pub(crate) struct RateLimit {
     count: NonZeroU32,
     period: Duration,
+    spares_loopback: bool,
     /// When each address will have its whole allowance again.
     rested_at: Mutex<LruCache<IpAddr, Instant>>,
 }
 
 impl RateLimit {
     pub(crate) fn new(count: NonZeroU32, period: Duration) -> Self {
-        Self { count, period, rested_at: Mutex::new(LruCache::sparse(MAX_ADDRESSES)) }
+        Self { count, period, spares_loopback: false, rested_at: Mutex::new(LruCache::sparse(MAX_ADDRESSES)) }
+    }
+
+    /// The operator's count a second, for every address. If none was chosen, `count` in each `period` for other machines.
+    pub(crate) fn chosen_or(chosen: Option<NonZeroU32>, count: NonZeroU32, period: Duration) -> Self {
+        match chosen {
+            Some(count) => Self::new(count, Duration::from_secs(1)),
+            None => Self { spares_loopback: true, ..Self::new(count, period) },
+        }
     }
 
     pub(crate) fn check(&self, address: IpAddr) -> Result<(), Problem> {
-        if self.admits(address, Instant::now()) {
+        if (self.spares_loopback && address.is_loopback()) || self.admits(address, Instant::now()) {
             return Ok(());
         }
         let detail = format!("an address may make {} requests in {} s: slow down", self.count, self.period.as_secs());
@@ -57,6 +66,13 @@ fn subscriber(address: IpAddr) -> IpAddr {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_usual_rate_spares_loopback() {
+        let usual = RateLimit::chosen_or(None, NonZeroU32::MIN, Duration::from_secs(3600));
+        let twice = |address: &str| [(); 2].map(|()| usual.check(address.parse().unwrap()).is_ok());
+        assert_eq!([twice("127.0.0.1"), twice("192.0.2.7")], [[true, true], [true, false]]);
+    }
 
     #[test]
     fn an_allowance_is_per_subscriber_and_comes_back_evenly() {

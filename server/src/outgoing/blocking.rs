@@ -8,6 +8,8 @@ use crate::error::Error;
 use crate::service::{Call, ToolRunner};
 
 /// Makes the calls of one conversation as a server would, and blocks meanwhile.
+///
+/// It has a Tokio runtime of its own, so it panics if it is used or dropped in asynchronous code.
 pub struct ToolCaller {
     runners: Vec<Box<dyn ToolRunner>>,
     /// Stands for the session's id in idempotency keys.

@@ -27,7 +27,7 @@ use crate::service::ToolRunner;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct OutgoingConfig {
-    /// Whether HTTP tools and lookup tables are called. They are, unless this is unset.
+    /// Whether HTTP tools and lookup tables are called. By default they are.
     pub call_tools: bool,
     /// Names and IP addresses that tools may reach even though they are not on the public internet.
     pub allowed_hosts: Vec<String>,

@@ -18,9 +18,8 @@ use sha2::{Digest, Sha256};
 
 use super::prompt::Shown;
 use super::read;
-use crate::api::json;
 use crate::config::Config;
-use crate::http::{Body, Peer, Problem, RateLimit};
+use crate::http::{Body, Peer, Problem, RateLimit, json};
 use crate::service::{Answer, Delivery, Service, ServiceError, SessionId, tool_failure};
 
 const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(30).unwrap();
@@ -35,16 +34,13 @@ struct Chat {
     service: Arc<Service>,
     starts: RateLimit,
     requests: RateLimit,
-    limits_loopback: bool,
 }
 
 pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
-    let each_second = |count| RateLimit::new(count, Duration::from_secs(1));
     let chat = Arc::new(Chat {
         service: Arc::clone(service),
-        starts: config.rate_limit.map_or_else(|| RateLimit::new(STARTS_A_MINUTE, Duration::from_secs(60)), each_second),
-        requests: each_second(config.rate_limit.unwrap_or(REQUESTS_A_SECOND)),
-        limits_loopback: config.rate_limit.is_some(),
+        starts: RateLimit::chosen_or(config.rate_limit, STARTS_A_MINUTE, Duration::from_secs(60)),
+        requests: RateLimit::chosen_or(config.rate_limit, REQUESTS_A_SECOND, Duration::from_secs(1)),
     });
     Router::new()
         .route("/chat/flows", get(flows))
@@ -57,11 +53,11 @@ pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
 
 async fn admit(
     State(chat): State<Arc<Chat>>,
-    Extension(peer): Extension<Peer>,
+    Extension(Peer(address)): Extension<Peer>,
     request: HttpRequest,
     next: Next,
 ) -> Result<Response, Problem> {
-    chat.limit(&chat.requests, &peer)?;
+    chat.requests.check(address)?;
     // Unlike `Origin`, this needs no knowledge of the name that a proxy gives the server.
     if request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none") {
         return Err(Problem::new(StatusCode::FORBIDDEN, "other_site", "only the chat page may use this route"));
@@ -99,11 +95,11 @@ async fn flows(State(chat): State<Arc<Chat>>) -> Response {
 
 async fn start(
     State(chat): State<Arc<Chat>>,
-    Extension(peer): Extension<Peer>,
+    Extension(Peer(address)): Extension<Peer>,
     body: Body,
 ) -> Result<Response, Problem> {
     let Opening { flow } = read(&body, "an object with nothing but `flow`")?;
-    chat.limit(&chat.starts, &peer)?;
+    chat.starts.check(address)?;
     let ticket = Ticket(SessionId::random()?.as_str().to_owned());
     let mut start = Start::default();
     // Else every user would get the same reference from `UNIQUE_ID`.
@@ -132,10 +128,6 @@ async fn latest(State(chat): State<Arc<Chat>>, path: TicketPath) -> Result<Respo
 }
 
 impl Chat {
-    fn limit(&self, rate: &RateLimit, Peer(address): &Peer) -> Result<(), Problem> {
-        if self.limits_loopback || !address.is_loopback() { rate.check(*address) } else { Ok(()) }
-    }
-
     /// A call that the server does not make would wait for the page, which may not answer it. So it fails at once.
     async fn respond(&self, ticket: &Ticket, answer: Answer, patience: Duration) -> Result<Response, ServiceError> {
         let mut answer = self.service.settle(answer, patience).await?;

@@ -22,10 +22,9 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::{assets, read};
-use crate::api::json;
 use crate::config::Config;
 use crate::flows::Version;
-use crate::http::{Body, Problem};
+use crate::http::{Body, Problem, json};
 use crate::service::{Service, ServiceError, off_thread};
 use play::{Entry, Played};
 
