@@ -1,7 +1,7 @@
 //! `gatherflow run --json`: one line in, one line out.
 
 use std::cell::LazyCell;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use gatherflow_conformance::Player;
 use gatherflow_engine::{Program, Request};
@@ -12,12 +12,14 @@ use crate::exit::{Exit, Stop};
 
 pub(super) fn serve(program: &Program) -> Result<Exit, Stop> {
     let mut lines = Lines::new();
-    let mut output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    let (mut output, mut answers) = (io::stdout().lock(), Vec::new());
     let mut player = Player::new(program);
     let clock = LazyCell::new(system_time);
     loop {
-        if lines.may_wait() {
+        if answers.len() >= BUFFER_BYTES || lines.may_wait() {
+            output.write_all(&answers)?;
             output.flush()?;
+            answers.clear();
         }
         let mut request = match lines.read()? {
             None => return Ok(Exit::Success),
@@ -27,11 +29,9 @@ pub(super) fn serve(program: &Program) -> Result<Exit, Stop> {
         if let Ok(Request::Start(start)) = &mut request {
             start.now = start.now.or_else(|| *clock);
         }
-        let written = match request.and_then(|request| player.answer(request)) {
-            Ok(turn) => serde_json::to_writer(&mut output, &turn),
-            Err(refusal) => serde_json::to_writer(&mut output, &refusal),
-        };
-        written.map_err(io::Error::from)?;
-        output.write_all(b"\n")?;
+        if let Err(refusal) = request.and_then(|request| player.answer_into(request, &mut answers)) {
+            serde_json::to_writer(&mut answers, &refusal).map_err(io::Error::from)?;
+        }
+        answers.push(b'\n');
     }
 }

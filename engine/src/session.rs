@@ -28,10 +28,19 @@ pub struct Session {
 impl Program {
     /// Begins a conversation.
     pub fn start(&self, start: Start) -> Result<(Session, Turn), Refusal> {
+        self.begin(start, |machine| machine.take_turn())
+    }
+
+    /// As [`Program::start`], but appends the turn to `json`. See [`Session::send_into`].
+    pub fn start_into(&self, start: Start, json: &mut Vec<u8>) -> Result<Session, Refusal> {
+        self.begin(start, |machine| machine.write_turn(json)).map(|(session, ())| session)
+    }
+
+    fn begin<T>(&self, start: Start, report: impl FnOnce(&mut Machine) -> T) -> Result<(Session, T), Refusal> {
         let id = self.0.entry.clone()?;
         let agent = &self.0[id];
         let vars =
-            Value::from_json(&start.vars.into()).map_err(|error| Refusal::too_large(format!("`vars`: {error}")))?;
+            Value::object_from_json(&start.vars).map_err(|error| Refusal::too_large(format!("`vars`: {error}")))?;
         let is_tag = |tag: &str| {
             (1..=MAX_LOCALE_LENGTH).contains(&tag.len())
                 && tag.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
@@ -62,7 +71,11 @@ impl Program {
             parents: Vec::new(),
         };
         let mut session = Session { program: self.clone(), state, secrets: Secrets::new() };
-        let turn = session.machine().start(vars.as_object().cloned().unwrap_or_default());
+        let turn = {
+            let mut machine = session.machine();
+            machine.start(&vars);
+            report(&mut machine)
+        };
         Ok((session, turn))
     }
 
@@ -82,6 +95,21 @@ impl Session {
 
     /// Takes one input, at the time `now` if that is given. A refusal leaves the session as it was.
     pub fn send_at(&mut self, input: Input, now: Option<Timestamp>) -> Result<Turn, Refusal> {
+        self.take(input, now, |machine| machine.take_turn())
+    }
+
+    /// As [`Session::send_at`], but appends the turn to `json`: the bytes that `serde_json` makes of a [`Turn`], in
+    /// less time. A refusal appends nothing.
+    pub fn send_into(&mut self, input: Input, now: Option<Timestamp>, json: &mut Vec<u8>) -> Result<(), Refusal> {
+        self.take(input, now, |machine| machine.write_turn(json))
+    }
+
+    fn take<T>(
+        &mut self,
+        input: Input,
+        now: Option<Timestamp>,
+        report: impl FnOnce(&mut Machine) -> T,
+    ) -> Result<T, Refusal> {
         let status = self.status();
         // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
         let before = matches!(input, Input::Action(_)).then(|| self.state.clone());
@@ -89,7 +117,10 @@ impl Session {
         if let Some(now) = now.filter(|_| !status.is_final()) {
             self.state.conversation.now = now;
         }
-        let turn = self.machine().receive(input);
+        let turn = {
+            let mut machine = self.machine();
+            machine.receive(input).map(|()| report(&mut machine))
+        };
         if let (Err(_), Some(before)) = (&turn, before) {
             self.state = before;
         }

@@ -142,7 +142,7 @@ pub fn revealed_vars(session: &Session) -> Map<String, Json> {
 
 /// An event's other keys, with no value masked.
 pub fn revealed_details(event: &Event) -> Map<String, Json> {
-    event.details.iter().map(|(key, value)| ((*key).to_owned(), value.to_json_revealed())).collect()
+    event.revealed_details()
 }
 
 /// How many of the user's messages the agent may infer from.

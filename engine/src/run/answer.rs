@@ -3,11 +3,11 @@
 use std::slice;
 
 use super::machine::{Machine, Next};
-use super::scope::object;
 use super::stack::{Fault, Proposal, Reading, Waiting};
 use super::state::{Medium, Stage};
 use super::variables::{ORIGINAL, Writer};
 use crate::program::{Action, Catches, Field, Gather, Role};
+use crate::turn::{Detail, Details};
 use crate::understand::{Caller, Evidence, Finding, Reason, Situation, Standing, Utterance, Verdict, preferences};
 use crate::value::{Name, Object, Value};
 
@@ -55,10 +55,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether a message holds a sensitive value, found out before hooks, triggers or a digression can repeat it.
-    pub(super) fn holds_secret(&mut self, text: &str) -> bool {
+    pub(super) fn holds_secret(&mut self, text: &str, medium: &Medium) -> bool {
         let Some(Action::Gather(gather)) = self.current_action() else { return false };
         if !gather.fields.values().any(|field| self.is_sensitive(field)) {
             return false;
+        }
+        let answers_secret = self.waiting_field().is_some_and(|field| self.is_sensitive(field));
+        if answers_secret || *medium != Medium::Words {
+            return answers_secret;
         }
         let (standings, asked) = (self.standings(gather), self.asked(gather).map(|(index, _)| index));
         let findings = self.read_form(gather, text, &standings);
@@ -183,22 +187,27 @@ impl<'a> Machine<'a> {
 
     /// Says which words gave which value, and why others gave none.
     fn trace_findings(&mut self, gather: &Gather, findings: &[Finding], reading: &Reading) {
-        let message = self.message_text();
-        let (mut extracted, mut readings) = (Object::new(), Vec::new());
+        let message = self.conversation.exchange.message.as_ref();
+        let text = message.filter(|message| !message.sensitive).map(|message| &message.text);
+        let mut extracted: Vec<(Name, Value)> = Vec::with_capacity(findings.len());
+        let mut readings = Vec::with_capacity(findings.len());
         for (finding, field) in findings.iter().filter_map(|finding| Some((finding, gather.field(finding.field)?))) {
-            let detail = match &finding.verdict {
+            let record = readings.push_mut(Details::default());
+            record.with("field", field.name()).with("by", Detail::Word(finding.evidence.name()));
+            match &finding.verdict {
                 Verdict::Valid { value, .. } => {
-                    extracted.insert(field.name().clone(), self.proposal(field, value, None).value);
-                    ("words", message.as_text().and_then(|text| text.get(finding.words.clone())).into())
+                    let Proposal { field, value, .. } = self.proposal(field, value, None);
+                    extracted.retain(|(earlier, _)| *earlier != field);
+                    extracted.push((field, value));
+                    record.with("words", text.and_then(|text| text.get(finding.words.clone())))
                 }
-                Verdict::Near(_) => ("refused", "only close to an entry of the table".into()),
-                Verdict::Rejected { why, .. } => ("refused", (*why).into()),
+                Verdict::Near(_) => record.with("refused", "only close to an entry of the table"),
+                Verdict::Rejected { why, .. } => record.with("refused", *why),
             };
-            readings.push(object([("field", field.name().into()), ("by", finding.evidence.name().into()), detail]));
         }
         if let (Some(asked), true) = (&reading.asked, findings.is_empty()) {
-            readings
-                .push(object([("field", asked.into()), ("refused", "the reply holds no value of its kind".into())]));
+            let record = readings.push_mut(Details::default());
+            record.with("field", asked).with("refused", "the reply holds no value of its kind");
         }
         let errors: Object = reading.failed.iter().map(|(field, reason)| (field.clone(), reason.into())).collect();
         let mode = match gather.role {
@@ -206,11 +215,10 @@ impl<'a> Machine<'a> {
             Role::TopLevel { inline: false } => "reasoning_gather",
             Role::Step | Role::Aside => "gather",
         };
-        let event = self.trace("dsl_collect").with("mode", mode).with("extracted", extracted);
+        let event = self.trace("dsl_collect").with("mode", Detail::Word(mode));
+        event.with("extracted", Detail::ByField(extracted.into()));
         event.with("_validation_errors", (!errors.is_empty()).then_some(errors));
-        event
-            .with("appliedFields", reading.given.iter().collect::<Value>())
-            .with("readings", Value::from_iter(readings));
+        event.with("appliedFields", Detail::names(&reading.given)).with("readings", Detail::Records(readings.into()));
     }
 
     fn note_preferences(&mut self, reply: &Utterance) -> bool {
@@ -263,9 +271,9 @@ impl<'a> Machine<'a> {
             return;
         }
         let cleared = self.clear_dependents(gather, reading);
-        self.trace("correction").with("correctedFields", reading.corrected.iter().collect::<Value>());
+        self.trace("correction").with("correctedFields", Detail::names(&reading.corrected));
         if !cleared.is_empty() {
-            self.trace("correction_invalidation").with("invalidatedFields", cleared.iter().collect::<Value>());
+            self.trace("correction_invalidation").with("invalidatedFields", Detail::names(&cleared));
         }
         for (key, placeholder, fields) in [
             ("gather_correction_applied", "fields", &reading.corrected),

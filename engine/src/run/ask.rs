@@ -1,11 +1,15 @@
 //! A GATHER's side of the talk: which field is missing, and the question for it.
 
+use smallvec::SmallVec;
+
 use super::machine::{Machine, Next};
 use super::present::present_controls;
 use super::stack::{Progress, Waiting};
 use crate::program::{Activation, Field, Gather, Role};
+use crate::turn::Detail;
 use crate::understand::Standing;
-use crate::value::Value;
+
+pub(super) type Missing<'a> = SmallVec<[&'a Field; 4]>;
 
 impl<'a> Machine<'a> {
     pub(crate) fn is_active(&mut self, field: &Field) -> bool {
@@ -22,7 +26,7 @@ impl<'a> Machine<'a> {
         field.required && (is_invalid || (!field.has_default && !self.has_value(field.name()) && self.is_active(field)))
     }
 
-    pub(super) fn missing(&mut self, gather: &'a Gather) -> Vec<&'a Field> {
+    pub(super) fn missing(&mut self, gather: &'a Gather) -> Missing<'a> {
         gather.fields.values().filter(|field| self.is_missing(field)).collect()
     }
 
@@ -31,8 +35,18 @@ impl<'a> Machine<'a> {
         gather.fields.values().enumerate().find(|(_, field)| !field.is_silent() && self.is_missing(field))
     }
 
+    /// Notes the missing fields for the trace and for `_missing`, and gives the one to ask for.
+    fn judge_missing(&mut self, gather: &'a Gather) -> Option<&'a Field> {
+        self.scratch.missing = self.missing(gather);
+        self.scratch.missing.iter().copied().find(|field| !field.is_silent())
+    }
+
+    fn missing_names(&self) -> Detail {
+        Detail::names(self.scratch.missing.iter().map(|field| field.name()))
+    }
+
     /// Which fields a reply could reach.
-    pub(super) fn standings(&mut self, gather: &Gather) -> Vec<Standing> {
+    pub(super) fn standings(&mut self, gather: &Gather) -> SmallVec<[Standing; 16]> {
         let standing = |field: &Field| {
             if field.unread || !field.writers.user_input || !self.is_active(field) {
                 Standing::Closed
@@ -62,14 +76,13 @@ impl<'a> Machine<'a> {
             pending = self.infer(gather);
         }
 
-        let missing = self.missing(gather);
-        let names: Value = missing.iter().map(|field| field.name()).collect();
-        self.trace("gather_slot_ledger").with("missingFields", names.clone());
-        self.scratch.missing = names;
+        let asked = self.judge_missing(gather);
+        let missing = self.missing_names();
+        self.trace("gather_slot_ledger").with("missingFields", missing);
         let complete = match (&gather.complete_when, gather.role) {
             (_, Role::TopLevel { .. }) => false,
             (Some(condition), _) => self.holds(condition),
-            (None, _) => missing.is_empty(),
+            (None, _) => self.scratch.missing.is_empty(),
         };
         if complete && pending.is_empty() {
             return Next::Continue;
@@ -87,7 +100,7 @@ impl<'a> Machine<'a> {
             self.ask_to_confirm(gather, &pending);
             return Next::Wait(Waiting::Confirmation { pending, unclear: false });
         }
-        match missing.iter().find(|field| !field.is_silent()) {
+        match asked {
             Some(field) => self.ask(gather, field, entering),
             None => self.have_nothing_to_ask(gather),
         }
@@ -104,7 +117,7 @@ impl<'a> Machine<'a> {
     }
 
     fn ask(&mut self, gather: &'a Gather, field: &'a Field, block_prompt_said: bool) {
-        let missing = self.scratch.missing.clone();
+        let missing = self.missing_names();
         self.trace("dsl_prompt").with("field", field.name()).with("missingFields", missing);
         let failure = std::mem::take(&mut self.scratch.failed).into_iter().find(|(name, _)| name == field.name());
         self.scratch.voice = Some(&field.voice);
@@ -143,16 +156,14 @@ impl<'a> Machine<'a> {
 
     /// Asks the pending question again, and changes nothing.
     pub(super) fn repeat_prompt(&mut self, gather: &'a Gather) {
-        let missing = self.missing(gather);
-        self.scratch.missing = missing.iter().map(|field| field.name()).collect();
-        if let Some(field) = missing.iter().find(|field| !field.is_silent()) {
+        if let Some(field) = self.judge_missing(gather) {
             self.ask(gather, field, false);
         }
     }
 
     fn have_nothing_to_ask(&mut self, gather: &Gather) {
         if !matches!(gather.role, Role::TopLevel { .. }) {
-            let missing = self.scratch.missing.clone();
+            let missing = self.missing_names();
             self.trace("missing_extract_only_context").with("missingFields", missing);
             self.say_built_in("gather_more_needed", &[]);
         } else if self.scratch.unanswered {

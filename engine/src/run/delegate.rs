@@ -48,7 +48,7 @@ impl Machine<'_> {
         let Some(Action::Delegate(delegation)) = self.current_action() else { return self.halt() };
         let delegate = &*delegation.delegate;
         let response = child.duty.report().map(|said| said.join("\n")).unwrap_or_default();
-        let child = Value::from(child.vars);
+        let child = Value::from(Object::from_iter(child.vars));
         let values = delegate.returns.iter().map(|mapping| (mapping, descend(child.clone(), &mapping.child)));
         let mut returns = Object::new();
         for (mapping, value) in values.filter(|(_, value)| !value.is_null()) {

@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
         });
     }
 
-    fn trace_fault(&mut self, name: &'static str, fault: &Fault) -> &mut crate::turn::Event {
+    fn trace_fault(&mut self, name: &'static str, fault: &Fault) -> &mut crate::turn::Details {
         let event = self.trace(name).with("type", &fault.kind).with("subtype", fault.subtype.as_ref());
         event.with("field", fault.field.as_ref())
     }

@@ -1,6 +1,6 @@
 //! `collect_data` forms: the one that a GATHER shows, and the reply to any.
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use super::machine::Machine;
 use super::state::ShownForm;
@@ -13,13 +13,13 @@ use crate::value::{Object, Value};
 impl<'a> Machine<'a> {
     /// Shows the missing fields, and remembers their labels for the reply.
     pub(super) fn show_form(&mut self, gather: &'a Gather) -> Form {
-        let (mut fields, mut labels, mut taken) = (Vec::new(), Vec::new(), IndexSet::new());
         let missing = self.missing(gather);
-        let is_alone = missing.len() == 1;
+        let (mut fields, mut labels) = (Vec::with_capacity(missing.len()), Vec::with_capacity(missing.len()));
+        let mut taken = (missing.len() > 1).then(IndexMap::new);
         for field in missing.into_iter().filter(|field| !field.is_silent()) {
             let mut label = self.form_label(field);
-            if !is_alone {
-                label = distinct(&label, &mut taken);
+            if let Some(taken) = &mut taken {
+                label = distinct(label, taken);
             }
             labels.push((label.clone(), field.name().clone()));
             fields.push(form_field(field, label));
@@ -77,7 +77,8 @@ impl<'a> Machine<'a> {
 
     /// Puts the answers to a `collect_data` call in `form_answers`, less those for a sensitive field of `gather`.
     pub(super) fn keep_form_answers(&mut self, text: &str, gather: Option<&Gather>) {
-        let Some(ShownForm::CollectData(form)) = self.conversation.form.clone() else { return };
+        let Some(ShownForm::CollectData(form)) = &self.conversation.form else { return };
+        let form = form.clone();
         let labels: Vec<_> = form.fields.iter().map(|entry| entry.label.as_str()).collect();
         let is_valid = |entry: usize, value: &str| form.fields.get(entry).is_some_and(|entry| offers_all(entry, value));
         let cut = cut_form_reply(text, &labels, is_valid);
@@ -110,18 +111,23 @@ fn offers_all(entry: &FormField, value: &str) -> bool {
     entry.options.is_empty() || offers(value) || (entry.multiple && choices(value).all(offers))
 }
 
-/// Answers are known by label, so a repeat gets a number.
-fn distinct(label: &str, taken: &mut IndexSet<String>) -> String {
-    let numbered = (2..).map(|number| format!("{label} ({number})"));
-    let mut candidates = std::iter::once(label.to_owned()).chain(numbered);
-    candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+/// Answers are known by label, so a repeat gets a number. `taken` has each label with the last number it was given.
+fn distinct(label: String, taken: &mut IndexMap<String, usize>) -> String {
+    let (mut candidate, mut number) = (label.clone(), taken.get(&label).copied().unwrap_or(1));
+    while taken.contains_key(&candidate) {
+        number += 1;
+        candidate = format!("{label} ({number})");
+    }
+    taken.insert(candidate.clone(), 1);
+    taken.insert(label, number);
+    candidate
 }
 
 fn form_field(field: &Field, label: String) -> FormField {
     let spec = &field.spec;
     let (kind, options) = match (spec.kind, spec.shape) {
         (_, Shape::Single | Shape::List) if !spec.options.is_empty() => {
-            (FormFieldKind::Options, spec.options.iter().map(|choice| choice.value.to_string()).collect())
+            (FormFieldKind::Options, spec.options.iter().map(|choice| String::from(&*choice.value)).collect())
         }
         (_, Shape::List | Shape::Range) => (FormFieldKind::Text, Vec::new()),
         (FieldType::Boolean, _) => (FormFieldKind::Options, vec!["yes".to_owned(), "no".to_owned()]),

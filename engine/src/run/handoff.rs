@@ -197,7 +197,7 @@ impl<'a> Machine<'a> {
         if let Some((name, metadata)) = child.get_key_value(METADATA) {
             self.put(name, metadata.clone());
         }
-        let child = Value::from(child);
+        let child = Value::from(Object::from_iter(child));
         for mapping in &on_return.map {
             let value = descend(child.clone(), &mapping.child);
             if let Some(path) = mapping.parent.as_ref().filter(|_| !value.is_null()) {

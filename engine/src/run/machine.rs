@@ -1,10 +1,11 @@
 //! The one interpreter. A [`Machine`] lives for one turn; its other methods are in the files beside this one.
 
+use super::ask::Missing;
 use super::secure::Secrets;
 use super::stack::{Progress, Stack, Waiting};
 use super::state::{Activation, Conversation, Ending, State};
 use crate::program::{Action, Agent, BlockId, Branch, Compiled, Step, Voice};
-use crate::turn::{Event, Failure, Turn};
+use crate::turn::{Details, Event, Failure, Turn};
 use crate::value::{Name, Value};
 
 /// Actions in one turn. Steps have their own limit; this one ends loops within a step, such as a tool that calls itself.
@@ -32,8 +33,10 @@ pub(super) struct Scratch<'a> {
     pub(super) failed: Vec<(Name, Name)>,
     /// The reply stored nothing.
     pub(super) unanswered: bool,
-    /// The names of the missing fields, when they were last judged.
-    pub(super) missing: Value,
+    /// The missing fields, when they were last judged.
+    pub(super) missing: Missing<'a>,
+    /// The field whose question ends the turn.
+    pub(super) asking: Option<&'a Name>,
     /// The voice settings of the field or tool that is being asked about.
     pub(super) voice: Option<&'a Voice>,
     /// The silence policy's own settings, while its messages are said.
@@ -83,7 +86,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs until the conversation waits or ends.
-    pub(super) fn run(mut self) -> Turn {
+    pub(super) fn run(&mut self) {
         let mut actions = 0;
         while self.conversation.ending.is_none() {
             if let Some(waiting) = self.active.stack.waiting() {
@@ -106,7 +109,7 @@ impl<'a> Machine<'a> {
             };
             self.apply(next);
         }
-        self.finish_turn()
+        self.finish_turn();
     }
 
     /// False if something has to run first.
@@ -207,12 +210,12 @@ impl<'a> Machine<'a> {
         self.agent.step(self.active.step.filter(|_| self.agent.has_flow)?).map(|(name, _)| name)
     }
 
-    pub(super) fn trace(&mut self, name: &'static str) -> &mut Event {
-        self.turn.trace.push_mut(Event::new(name))
+    pub(super) fn trace(&mut self, name: &'static str) -> &mut Details {
+        self.turn.trace.push_mut(Event::new(name)).details_mut()
     }
 
     /// An event about the current step.
-    pub(super) fn trace_step(&mut self, name: &'static str) -> &mut Event {
+    pub(super) fn trace_step(&mut self, name: &'static str) -> &mut Details {
         let step = self.step_name();
         self.trace(name).with("step", step)
     }

@@ -8,7 +8,7 @@ use super::state::{Ending, Medium, UserMessage};
 use super::variables::Writer;
 use crate::input::{Input, Press, Refusal};
 use crate::program::{Action, Announcement, Field};
-use crate::turn::{Status, Turn};
+use crate::turn::Status;
 use crate::value::{Object, Value};
 
 /// Characters in one message. Far fewer are understood; this bounds what a session can be made to hold.
@@ -59,21 +59,24 @@ pub(crate) fn admit(input: Input, status: Status, waiting: Option<&Waiting>) -> 
 }
 
 impl<'a> Machine<'a> {
-    pub(crate) fn start(mut self, vars: Object) -> Turn {
+    pub(crate) fn start(&mut self, vars: &Object) {
         self.restore_initial(&self.agent.memory.initial);
         for (name, value) in vars {
-            let merged = overlay(self.active.data.vars.get(&name), value);
-            self.write_variable(&name, merged, Writer::System);
+            let merged = overlay(self.active.data.vars.get(name), value.clone());
+            self.write_variable(name, merged, Writer::System);
         }
-        self.run()
+        self.run();
     }
 
     /// Only a button that nothing handles is refused here, and by then conditions have run: the caller restores the state.
-    pub(crate) fn receive(mut self, input: Admitted) -> Result<Turn, Refusal> {
+    pub(crate) fn receive(&mut self, input: Admitted) -> Result<(), Refusal> {
         let is_secure_wait = matches!(self.active.stack.waiting(), Some(Waiting::Secure { .. }));
         let next = match input {
             Admitted::Outcome(outcome) => self.take_outcome(outcome),
-            Admitted::User(input) if self.conversation.ending.is_some() => return Ok(self.after_the_end(&input)),
+            Admitted::User(input) if self.conversation.ending.is_some() => {
+                self.after_the_end(&input);
+                return Ok(());
+            }
             Admitted::User(Input::Text(answer) | Input::Dtmf(answer) | Input::Secure(answer)) if is_secure_wait => {
                 self.answer_secure(Some(&zeroize::Zeroizing::new(answer)))
             }
@@ -88,17 +91,18 @@ impl<'a> Machine<'a> {
             }
         };
         self.apply(next);
-        Ok(self.run())
+        self.run();
+        Ok(())
     }
 
-    fn after_the_end(mut self, input: &Input) -> Turn {
+    fn after_the_end(&mut self, input: &Input) {
         if matches!(self.conversation.ending, Some(Ending::Completed)) && *input != Input::Hangup {
             let random = self.conversation.random;
             self.announce(Announcement::Completion);
             self.conversation.random = random;
             self.conversation.offers.clear();
         }
-        self.report()
+        self.report();
     }
 
     fn take_outcome(&mut self, outcome: Result<Value, Fault>) -> Next {
@@ -145,13 +149,13 @@ impl<'a> Machine<'a> {
     }
 
     fn take_message(&mut self, text: &str, medium: Medium) -> Next {
-        let sensitive = self.waiting_field().is_some_and(|field| self.is_sensitive(field))
-            || (medium == Medium::Words && self.holds_secret(text.trim()));
+        let text = text.trim();
+        let sensitive = self.holds_secret(text, &medium);
         self.turn.took_sensitive = sensitive;
         self.conversation.silences = 0;
         self.conversation.exchange.owes_after_turn = true;
         self.conversation.exchange.message =
-            Some(UserMessage { text: text.trim().into(), medium, sensitive, ..UserMessage::default() });
+            Some(UserMessage { text: text.into(), medium, sensitive, ..UserMessage::default() });
         self.hear();
         self.classify_intent();
         self.mark_visited();

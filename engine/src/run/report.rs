@@ -6,10 +6,11 @@ use super::stack::Waiting;
 use super::state::{Ending, Exchange, ShownForm};
 use crate::input::Channel;
 use crate::program::Action;
-use crate::turn::{Status, Turn};
+use crate::turn::{Position, Status, Turn};
+use crate::value::{Name, Value};
 
 impl Machine<'_> {
-    pub(super) fn finish_turn(mut self) -> Turn {
+    pub(super) fn finish_turn(&mut self) {
         let waiting = self.active.stack.waiting();
         if !waiting.is_some_and(Waiting::is_secure) {
             self.secrets.clear();
@@ -19,10 +20,10 @@ impl Machine<'_> {
             Some(false) => self.wait_for_user(),
             None => self.conversation.form = None,
         }
-        self.report()
+        self.report();
     }
 
-    pub(super) fn report(mut self) -> Turn {
+    pub(super) fn report(&mut self) {
         if let Some(ending) = &self.conversation.ending {
             self.turn.status = ending.status();
             match ending {
@@ -35,11 +36,25 @@ impl Machine<'_> {
         if self.turn.status != Status::Tool {
             self.conversation.exchange = Exchange::default();
         }
-        self.turn.agent = self.agent.name.to_string();
-        self.turn.step = self.step_name().map(ToString::to_string);
-        let listed = self.active.data.vars.iter().filter(|(name, _)| !self.agent.unlisted.contains(&&***name));
-        self.turn.vars = listed.map(|(name, value)| (name.to_string(), value.to_json())).collect();
-        self.turn
+    }
+
+    fn position(&self) -> Position<'_, impl Iterator<Item = (&Name, &Value)>> {
+        Position {
+            agent: &self.agent.name,
+            step: self.step_name().map(|name| &**name),
+            asking: self.scratch.asking.map(|name| &**name),
+            vars: self.active.data.vars.iter().filter(|(name, _)| !self.agent.unlisted.contains(&&***name)),
+        }
+    }
+
+    pub(crate) fn take_turn(&mut self) -> Turn {
+        let mut turn = std::mem::take(&mut self.turn);
+        self.position().copy_into(&mut turn);
+        turn
+    }
+
+    pub(crate) fn write_turn(&self, json: &mut Vec<u8>) {
+        self.position().write_with(&self.turn, json);
     }
 
     fn wait_for_user(&mut self) {
@@ -56,8 +71,7 @@ impl Machine<'_> {
             }
             _ => None,
         };
-        let asking = field.map(|field| field.name()).or(secure_field.map(|(_, field)| &field.name));
-        self.turn.asking = asking.map(ToString::to_string);
+        self.scratch.asking = field.map(|field| field.name()).or(secure_field.map(|(_, field)| &field.name));
         self.turn.asks_sensitive = secure_field.is_some() || field.is_some_and(|field| self.is_sensitive(field));
         let is_question = matches!(self.active.stack.waiting(), Some(Waiting::Answer | Waiting::Message));
 

@@ -78,8 +78,7 @@ impl Machine<'_> {
             "intent" => (self.active.data.intent.as_ref())
                 .map_or(Value::Null, |category| object([("category", category.into()), ("confidence", 0.5.into())])),
             "_missing" | "_missingList" => {
-                let names: Vec<_> =
-                    self.scratch.missing.as_list().unwrap_or_default().iter().map(Value::shown).collect();
+                let names: Vec<_> = self.scratch.missing.iter().map(|field| &**field.name()).collect();
                 names.join(", ").into()
             }
             "_validation_retries" => {

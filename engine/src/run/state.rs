@@ -12,7 +12,7 @@ use crate::input::Channel;
 use crate::program::{AgentId, StepId};
 use crate::time::Timestamp;
 use crate::turn::{Escalation, Failure, Form, Handoff, Status};
-use crate::value::{Name, Object, Value};
+use crate::value::{Name, Value};
 
 #[derive(Clone)]
 pub(crate) struct State {
@@ -188,7 +188,8 @@ pub(crate) struct Activation {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct AgentData {
-    pub(crate) vars: Object,
+    /// Every turn looks up several, so they have a quicker hasher than other objects.
+    pub(crate) vars: IndexMap<Name, Value, foldhash::fast::RandomState>,
     /// The fields that have failed since they were last valid.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) failures: IndexMap<Name, Failures>,

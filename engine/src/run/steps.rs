@@ -4,6 +4,7 @@ use super::machine::{Machine, Next};
 use super::stack::{Progress, Waiting};
 use super::state::Stage;
 use crate::program::{Action, EdgeId, EdgeKind, Entry, StepId};
+use crate::turn::Detail;
 use crate::value::Name;
 
 impl Machine<'_> {
@@ -41,7 +42,7 @@ impl Machine<'_> {
         if let Some(from) = self.step_name() {
             self.trace_step("flow_step_exit");
             let transition = self.trace("flow_transition").with("from", from).with("to", &target.name);
-            transition.with("via", edge.kind.name()).with("branch", edge.branch);
+            transition.with("via", Detail::Word(edge.kind.name())).with("branch", edge.branch);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The passes that read one reply, in order.
 
+use smallvec::SmallVec;
+
 use super::asked_text::AskedText;
 use super::assign::assign;
 use super::candidate::{Amount, Candidate, Claim, Meaning};
@@ -80,7 +82,7 @@ impl Reading<'_> {
     }
 
     fn settled(&self, index: usize, field: &Profile, candidates: &[Candidate]) -> Option<Finding> {
-        let given: Vec<_> = candidates.iter().filter(|candidate| candidate.owner() == Some(index)).collect();
+        let given: SmallVec<[_; 4]> = candidates.iter().filter(|candidate| candidate.owner() == Some(index)).collect();
         let mut meant = given.iter().filter(|candidate| !candidate.is_negated || field.spec.shape == Shape::Range);
         // "Not Friday" says nothing of a field that was not asked.
         let first = meant.next().or_else(|| given.first().filter(|_| self.is_asked(index)))?;

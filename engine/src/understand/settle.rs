@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use chrono::{NaiveDate, TimeDelta, Timelike};
+use smallvec::SmallVec;
 
 use super::calendar::{Base, Clock, Day};
 use super::candidate::{Amount, Candidate, Meaning};
@@ -67,7 +68,7 @@ impl Settling<'_> {
     }
 
     fn single(&self, given: &[&Candidate]) -> Settled<Verdict> {
-        let mut kept: Vec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
+        let mut kept: SmallVec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
         self.drop_weaker(&mut kept);
         let Some(&first) = kept.first() else { return self.refuse("it was ruled out") };
         if kept.iter().any(|candidate| {
@@ -99,7 +100,7 @@ impl Settling<'_> {
     }
 
     /// A marked amount outweighs a bare number, and so does a clear time, unless they are offered side by side.
-    fn drop_weaker(&self, kept: &mut Vec<&Candidate>) {
+    fn drop_weaker(&self, kept: &mut SmallVec<[&Candidate; 4]>) {
         let is_weak = |candidate: &Candidate| match self.meaning(candidate) {
             Meaning::Amount(amount, _) => self.field.spec.kind == FieldType::Currency && !amount.is_money,
             Meaning::Time { is_bare, .. } => *is_bare,

@@ -148,8 +148,8 @@ impl<'t> Utterance<'t> {
 
     /// The value of a run of digits whose length is in `widths`.
     pub(super) fn digits(&self, at: usize, widths: std::ops::RangeInclusive<usize>) -> Option<u32> {
-        let word = self.word(at);
-        (self.is_digits(at) && widths.contains(&word.len())).then(|| word.parse().ok()).flatten()
+        self.tokens.get(at).filter(|token| token.class == Class::Digits && widths.contains(&token.bytes.len()))?;
+        self.word(at).parse().ok()
     }
 
     /// Steps over `word`, if it is there.
@@ -217,19 +217,15 @@ fn is_letter(character: char) -> bool {
 
 /// The bytes in the first token. An apostrophe between letters is part of a word.
 fn token_length(text: &str) -> usize {
-    let mut characters = text.char_indices().peekable();
-    match characters.next() {
-        Some((_, first)) if first.is_ascii_digit() => text.bytes().take_while(u8::is_ascii_digit).count(),
-        Some((_, first)) if is_letter(first) => {
-            while let Some((at, character)) = characters.next() {
-                let is_inner_apostrophe = matches!(character, '\'' | '\u{2019}')
-                    && characters.peek().is_some_and(|&(_, next)| is_letter(next));
-                if !is_letter(character) && !is_inner_apostrophe {
-                    return at;
-                }
+    match text.chars().next() {
+        Some(first) if first.is_ascii_digit() => text.bytes().take_while(u8::is_ascii_digit).count(),
+        Some(first) if is_letter(first) => {
+            let mut rest = text.trim_start_matches(is_letter);
+            while let Some(after) = rest.strip_prefix(['\'', '\u{2019}']).filter(|after| after.starts_with(is_letter)) {
+                rest = after.trim_start_matches(is_letter);
             }
-            text.len()
+            text.len() - rest.len()
         }
-        first => first.map_or(0, |(_, mark)| mark.len_utf8()),
+        first => first.map_or(0, char::len_utf8),
     }
 }

@@ -1,7 +1,7 @@
 //! Values as the caller sends and sees them.
 
 use serde::{Serialize, Serializer};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::limits::Tally;
 use super::{Object, Value, ValueError};
@@ -48,6 +48,10 @@ impl Value {
     pub(crate) fn from_json(json: &Json) -> Result<Value, ValueError> {
         convert(json, &mut Tally::default(), 0)
     }
+
+    pub(crate) fn object_from_json(entries: &Map<String, Json>) -> Result<Object, ValueError> {
+        convert_object(entries, &mut Tally::default(), 0)
+    }
 }
 
 fn convert(json: &Json, tally: &mut Tally, depth: usize) -> Result<Value, ValueError> {
@@ -60,14 +64,16 @@ fn convert(json: &Json, tally: &mut Tally, depth: usize) -> Result<Value, ValueE
             tally.collection(items.len(), depth)?;
             items.iter().map(|item| convert(item, tally, depth + 1)).collect()
         }
-        Json::Object(entries) => {
-            tally.collection(entries.len(), depth)?;
-            let mut object = Object::with_capacity(entries.len());
-            for (key, item) in entries {
-                tally.text(key)?;
-                object.insert(key.as_str().into(), convert(item, tally, depth + 1)?);
-            }
-            Ok(object.into())
-        }
+        Json::Object(entries) => convert_object(entries, tally, depth).map(Value::from),
     }
+}
+
+fn convert_object(entries: &Map<String, Json>, tally: &mut Tally, depth: usize) -> Result<Object, ValueError> {
+    tally.collection(entries.len(), depth)?;
+    let mut object = Object::with_capacity(entries.len());
+    for (key, item) in entries {
+        tally.text(key)?;
+        object.insert(key.as_str().into(), convert(item, tally, depth + 1)?);
+    }
+    Ok(object)
 }

@@ -8,8 +8,8 @@ const SIGNIFICANT_DIGITS: usize = 15;
 
 /// A whole number in full, any other to 15 significant digits, so that `0.1 + 0.2` is `0.3`. Never with an exponent.
 pub(crate) fn print_number(number: f64) -> String {
-    if number == 0.0 {
-        return "0".to_owned();
+    if number == f64::from(number as i32) {
+        return (number as i32).to_string();
     }
     if number.fract() == 0.0 {
         return number.to_string();
@@ -28,6 +28,7 @@ impl Value {
     pub(crate) fn printed(&self) -> Cow<'_, str> {
         match self {
             Self::Null => "".into(),
+            Self::Number(number) => print_number(*number).into(),
             Self::Text(text) => Cow::Borrowed(text),
             Self::Sensitive(secret) => Cow::Borrowed(&secret.shown),
             _ => {

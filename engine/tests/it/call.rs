@@ -34,6 +34,11 @@ pub(crate) fn folder(bodies: &[&str]) -> Program {
     Bundle::folder(sources.collect()).compile().unwrap_or_else(|error| panic!("{error}"))
 }
 
+#[track_caller]
+fn assert_same_json(json: &[u8], turn: &Turn) {
+    assert_eq!(str::from_utf8(json).unwrap(), serde_json::to_string(turn).unwrap());
+}
+
 pub(crate) struct Call {
     program: Program,
     pub(crate) session: Session,
@@ -61,15 +66,21 @@ impl Call {
         let mut start = Start::default();
         start.now = Some(NOW.parse().unwrap());
         adjust(&mut start);
+        let mut json = Vec::new();
+        program.start_into(start.clone(), &mut json).unwrap();
         let (session, turn) = program.start(start).unwrap();
+        assert_same_json(&json, &turn);
         Self { program: program.clone(), session, turn }
     }
 
-    /// Every input also goes to a saved and restored copy, which must answer alike.
+    /// Every input also goes to a saved and restored copy, and to one that answers in JSON. They must answer alike.
     #[track_caller]
     pub(crate) fn send(&mut self, input: Input) -> &mut Self {
         let copy = (!self.session.holds_secure_input()).then(|| self.program.restore(&self.session.save()).unwrap());
+        let mut json = Vec::new();
+        self.session.clone().send_into(input.clone(), None, &mut json).unwrap();
         self.turn = self.session.send(input.clone()).unwrap();
+        assert_same_json(&json, &self.turn);
         if let Some(mut copy) = copy {
             assert_eq!(copy.send(input).unwrap(), self.turn, "a restored session answers differently");
         }

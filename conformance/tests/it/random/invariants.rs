@@ -53,3 +53,17 @@ fn neither_a_second_run_nor_saving_between_turns_changes_a_byte() {
         Ok(())
     });
 }
+
+#[test]
+fn a_turn_written_straight_to_json_has_the_bytes_of_a_serialised_one() {
+    for_any_conversation(|document, inputs| {
+        let (mut session, _) = compiled(&write(document, Form::Line))?.start(Start::default()).unwrap();
+        for input in inputs {
+            let mut json = Vec::new();
+            let _ = session.clone().send_into(input.clone(), None, &mut json);
+            let serialised = session.send(input.clone()).map(|turn| serde_json::to_string(&turn).unwrap());
+            prop_assert_eq!(String::from_utf8(json).unwrap(), serialised.unwrap_or_default());
+        }
+        Ok(())
+    });
+}

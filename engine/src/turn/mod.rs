@@ -1,10 +1,14 @@
 //! What the engine answers. Every type here serialises as its part of a `run --json` line.
 
-use serde::ser::{SerializeMap, Serializer};
+mod event;
+mod json;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::value::{Masked, Value};
+pub use event::Event;
+pub(crate) use event::{Detail, Details};
+pub(crate) use json::Position;
 
 /// The answer to one input. Sensitive values are masked everywhere but in [`Turn::tool`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -327,47 +331,4 @@ pub struct UnsetRead {
     pub path: String,
     /// Where it is written.
     pub location: crate::Location,
-}
-
-/// One entry of a turn's trace.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Event {
-    name: &'static str,
-    pub(crate) details: Vec<(&'static str, Value)>,
-}
-
-impl Event {
-    pub(crate) fn new(name: &'static str) -> Self {
-        Self { name, details: Vec::new() }
-    }
-
-    /// Adds a detail, unless it is null.
-    pub(crate) fn with(&mut self, key: &'static str, value: impl Into<Value>) -> &mut Self {
-        let value = value.into();
-        if !value.is_null() {
-            self.details.push((key, value));
-        }
-        self
-    }
-
-    /// Such as `validation_max_retries`.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// Its other keys, in order.
-    pub fn details(&self) -> impl Iterator<Item = (&'static str, Json)> {
-        self.details.iter().map(|(key, value)| (*key, value.to_json()))
-    }
-}
-
-impl Serialize for Event {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut event = serializer.serialize_map(Some(1 + self.details.len()))?;
-        event.serialize_entry("event", self.name)?;
-        for (key, value) in &self.details {
-            event.serialize_entry(key, &Masked(value))?;
-        }
-        event.end()
-    }
 }
