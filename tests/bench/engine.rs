@@ -2,23 +2,14 @@
 
 #![expect(clippy::unwrap_used, reason = "a broken benchmark should stop")]
 
+mod ring;
+
 use std::hint::black_box;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, criterion_group, criterion_main};
 use gatherflow_conformance::{Fixture, load};
-use gatherflow_engine::{Input, Session, Start, compile};
-
-/// A ring of steps that each ask for a number again.
-fn ring(steps: usize) -> String {
-    let step = |n: usize| {
-        let field = "      - count: required\n        type: integer\n        prompt: \"How many?\"";
-        format!(
-            "  s{n}:\n    REASONING: false\n    CLEAR: [count]\n    GATHER:\n{field}\n    THEN: s{}\n",
-            (n + 1) % steps
-        )
-    };
-    format!("AGENT: Ring\nGOAL: Count.\nFLOW:\n{}", (0..steps).map(step).collect::<String>())
-}
+use gatherflow_engine::{Input, Session, Start, Status, Turn, compile};
+use ring::ring;
 
 fn after_turns(flow: &str, turns: usize) -> Session {
     let (mut session, _) = compile(flow).unwrap().start(Start::default()).unwrap();
@@ -37,14 +28,26 @@ fn compiling(criterion: &mut Criterion) {
     }
 }
 
-fn turns(criterion: &mut Criterion) {
-    for (steps, earlier) in [(10, 0), (10_000, 0), (10, 100_000)] {
-        let session = after_turns(&ring(steps), earlier);
-        criterion.bench_function(&format!("turn in {steps} steps after {earlier} turns"), |bench| {
-            let turn = |session: &mut Session| session.send(Input::text("I think twelve")).unwrap();
-            bench.iter_batched_ref(|| session.clone(), turn, BatchSize::SmallInput);
+fn turn(session: &mut Session) -> Turn {
+    session.send(Input::text("I think twelve")).unwrap()
+}
+
+/// The conversation walks round the ring, so in the large flow each turn meets a step that no cache holds.
+fn flow_sizes(criterion: &mut Criterion) {
+    for steps in [10, 10_000] {
+        let mut session = after_turns(&ring(steps), 0);
+        println!("saved session, {steps} steps: {} bytes", session.save().len());
+        criterion.bench_function(&format!("turn in {steps} steps"), |bench| bench.iter(|| turn(&mut session)));
+    }
+}
+
+fn conversation_lengths(criterion: &mut Criterion) {
+    for earlier in [10, 100_000] {
+        let session = after_turns(&ring(10), earlier);
+        println!("saved session, {earlier} turns: {} bytes", session.save().len());
+        criterion.bench_function(&format!("turn after {earlier} turns"), |bench| {
+            bench.iter_batched_ref(|| session.clone(), turn, BatchSize::NumIterations(64));
         });
-        println!("its saved session: {} bytes", session.save().len());
     }
 }
 
@@ -55,11 +58,14 @@ fn many_options(criterion: &mut Criterion) {
         options.join(", ")
     );
     let session = after_turns(&format!("AGENT: Docks\nGOAL: Choose.\nFLOW:\n  ask:\n{step}\n"), 0);
-    criterion.bench_function("turn that picks one of 10000 options", |bench| {
-        let turn =
-            |session: &mut Session| assert!(session.send(Input::text("dock x9876, please")).unwrap().status.is_final());
-        bench.iter_batched_ref(|| session.clone(), turn, BatchSize::SmallInput);
-    });
+    for (name, reply, status) in
+        [("picks one", "dock x9876, please", Status::Completed), ("misses all", "the far dock", Status::Waiting)]
+    {
+        criterion.bench_function(&format!("turn that {name} of 10000 options"), |bench| {
+            let turn = |session: &mut Session| assert_eq!(session.send(Input::text(reply)).unwrap().status, status);
+            bench.iter_batched_ref(|| session.clone(), turn, BatchSize::NumIterations(64));
+        });
+    }
 }
 
 fn saving(criterion: &mut Criterion) {
@@ -79,6 +85,6 @@ fn replaying(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20);
-    targets = compiling, turns, many_options, saving, replaying
+    targets = compiling, flow_sizes, conversation_lengths, many_options, saving, replaying
 }
 criterion_main!(benches);
