@@ -196,6 +196,28 @@ impl SourceMap {
         let before = starts.get(line - 1).and_then(|&start| source.text.get(start..span.bytes().start));
         Location { file: source.name.clone(), line, column: before.unwrap_or_default().chars().count() + 1 }
     }
+
+    /// Each column is counted on from the one before it, which keeps many places on one long line linear.
+    pub(crate) fn locate_in_order(&self, spans: impl Iterator<Item = Span>) -> Vec<Location> {
+        let mut locations = Vec::new();
+        let mut previous = Span::default();
+        for span in spans {
+            let counted_on = locations.last().and_then(|location| self.count_on(previous, location, span));
+            locations.push(counted_on.unwrap_or_else(|| self.locate(span)));
+            previous = span;
+        }
+        locations
+    }
+
+    fn count_on(&self, earlier: Span, known: &Location, span: Span) -> Option<Location> {
+        // Column 1 may lie before a byte order mark, which is no column.
+        if known.column == 1 || earlier.file != span.file || known.line != self.line(span) {
+            return None;
+        }
+        let (source, _) = self.files.get(span.file as usize)?;
+        let passed = source.text.get(earlier.bytes().start..span.bytes().start)?;
+        Some(Location { column: known.column + passed.chars().count(), ..known.clone() })
+    }
 }
 
 fn line_starts(text: &str) -> Vec<usize> {

@@ -37,8 +37,7 @@ impl Lowering<'_> {
             self.add_step("GATHER", section("GATHER").map_or(self.agent.span, Node::span));
         }
 
-        section("HANDOFF").inspect(|routes| self.read_routes(routes, section("RETURN_HANDLERS")));
-        section("RETURN_HANDLERS").inspect(|handlers| self.note_idle_return_handlers(handlers));
+        self.read_routes(section("HANDOFF"), section("RETURN_HANDLERS"));
         section("ROUTING").inspect(|rules| self.read_routing(rules));
         section("DELEGATE").inspect(|delegates| self.read_delegates(delegates));
         section("ON_ERROR").map(|handlers| self.read_handlers(handlers, None));
@@ -83,6 +82,7 @@ impl Lowering<'_> {
         };
         let definitions = Definitions::read(written, cx);
         self.agent.top_level = definitions.top_level.clone();
+        self.top_level_names = definitions.top_level.iter().map(|field| field.name().clone()).collect();
         definitions
     }
 
@@ -111,7 +111,7 @@ impl Lowering<'_> {
 
     /// With no FLOW, rules are tried before the first question. There `fee < 50` must not take a missing fee for 0.
     pub(super) fn once_answered(&self, condition: Condition) -> Condition {
-        let is_asked = |name: &str| self.agent.top_level.iter().any(|field| field.required && &**field.name() == name);
+        let is_asked = |name: &str| self.top_level_field(name).is_some_and(|field| field.required);
         if self.agent.has_flow { condition } else { condition.bounds_need_a_value(&is_asked) }
     }
 

@@ -67,9 +67,9 @@ impl Context<'_> {
 
     /// `a = 1` after the colon or on the lines below, or a map from names to values.
     pub(super) fn assignments(&mut self, node: &Node) -> Vec<Assignment> {
-        if node.raw().starts_with('{') {
+        if node.raw().starts_with('{') && !node.raw().starts_with("{{") {
             let map = node.expanded(self.report);
-            return map.children().iter().filter_map(|entry| self.assignment(entry)).collect();
+            return self.lines_below(&map).iter().filter_map(|entry| self.assignment(entry)).collect();
         }
         let mut assignments = Vec::new();
         if node.is_block() {
@@ -80,12 +80,22 @@ impl Context<'_> {
             let text = node.code(self.report);
             assignments.extend(self.equation(&text));
         }
-        let entries = node
-            .children()
-            .iter()
-            .flat_map(|line| if line.is_item() { line.children() } else { std::slice::from_ref(line) });
+        let entries = node.children().iter().flat_map(Node::without_dash);
+        if node.has_value() || entries.clone().any(|entry| entry.key().is_empty()) {
+            entries.clone().for_each(|entry| self.check_not_swallowed(entry));
+        }
         assignments.extend(entries.filter_map(|entry| self.assignment(entry)));
         assignments
+    }
+
+    /// Among `a = 1` lines, a key in capitals is one of the block's that is indented too far.
+    fn check_not_swallowed(&mut self, entry: &Node) {
+        let key = entry.key();
+        if key.contains(char::is_uppercase) && !key.contains(char::is_lowercase) {
+            let message = format!("`{key}` is indented under `SET`, so it is read as a variable");
+            let help = format!("line it up with `SET`, or write `{key} = value`");
+            self.report.add(Code::UnknownKey, entry.span(), message).help(help);
+        }
     }
 
     fn assignment(&mut self, entry: &Node) -> Option<Assignment> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::content::by_key;
 use super::lowering::{Block, Failures, Lowering};
 use super::tools::Declaration;
-use crate::diagnostic::{Code, nearest};
+use crate::diagnostic::Code;
 use crate::expr::Expr;
 use crate::program::{
     Action, BlockId, COLLECT_DATA, CallSite, Callable, EdgeKind, Field, Gather, Recovery, Role, collect_data_form,
@@ -118,9 +119,8 @@ impl Lowering<'_> {
 
     fn named_arguments(&mut self, with: &Node) -> Vec<Argument> {
         let with = with.expanded_line(self.cx.report);
-        let (keyed, strays): (Vec<_>, Vec<_>) = self.cx.lines_below(&with).iter().partition(|it| !it.key().is_empty());
-        Keys::new(strays).finish(self.cx.report);
-        keyed.into_iter().map(|entry| (entry.key().into(), entry.span(), self.cx.value(entry))).collect()
+        let entries = by_key(self.cx.lines_below(&with), &mut self.cx);
+        entries.into_iter().map(|(name, entry)| (name, entry.span(), self.cx.value(entry))).collect()
     }
 
     fn result_name(&mut self, node: &Node) -> Option<Name> {
@@ -141,16 +141,14 @@ impl Lowering<'_> {
             self.facts.writes_unknown_names |= spreads_result;
             return self.report_undeclared_tool(tool, span);
         };
-        let parameters = || callable.tool.parameters.iter().map(|parameter| &*parameter.name);
-        for (name, span, _) in arguments.iter().filter(|(name, ..)| !parameters().any(|known| known == &**name)) {
-            let help = nearest(name, parameters())
-                .map_or("add it to the tool's signature".to_owned(), |it| format!("did you mean `{it}`?"));
-            self.cx
-                .report
-                .add(Code::ToolUnknownArgument, *span, format!("`{tool}` has no parameter `{name}`, so it is not sent"))
-                .help(help);
+        let is_parameter = |name: &Name| self.parameters.contains(&(tool.clone(), name.clone()));
+        for (name, span, _) in arguments.iter().filter(|(name, ..)| !is_parameter(name)) {
+            let near = self.cx.report.did_you_mean(name, callable.tool.parameters.iter().map(|known| &*known.name));
+            let help = near.unwrap_or_else(|| "add it to the tool's signature".to_owned());
+            let message = format!("`{tool}` has no parameter `{name}`, so it is not sent");
+            self.cx.report.add(Code::ToolUnknownArgument, *span, message).help(help);
         }
-        if spreads_result && callable.tool.store_result {
+        if spreads_result && callable.tool.store_result && self.spreading_tools.insert(tool.clone()) {
             let computed = callable.tool.process.result_keys.iter().map(|(key, _)| key);
             self.cx.written.extend(callable.tool.result_keys().into_iter().flatten().chain(computed).cloned());
             self.facts.writes_unknown_names |= callable.tool.result_keys().is_none();
@@ -158,8 +156,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn report_undeclared_tool(&mut self, tool: &str, span: Span) {
-        let near = nearest(tool, self.agent.tools.keys().map(|name| &**name));
-        let help = near.map_or("declare it under `TOOLS`".to_owned(), |near| format!("did you mean `{near}`?"));
+        let near = self.cx.report.did_you_mean(tool, self.agent.tools.keys().map(|name| &**name));
+        let help = near.unwrap_or_else(|| "declare it under `TOOLS`".to_owned());
         self.report(
             Code::ToolUndeclared,
             span,
@@ -181,6 +179,7 @@ impl Lowering<'_> {
     /// Makes the tools known to calls, and returns the blocks that [`Lowering::tool_outcomes`] lowers later.
     pub(super) fn declare_tools<'n>(&mut self, declarations: Vec<Declaration<'n>>) -> Vec<[Option<&'n Node>; 2]> {
         let declare = |Declaration { tool, on_result, on_error }| {
+            self.parameters.extend(tool.parameters.iter().map(|parameter| (tool.name.clone(), parameter.name.clone())));
             self.agent
                 .tools
                 .insert(tool.name.clone(), Callable { tool, on_result: None, on_error: None, asks: Vec::new() });
@@ -193,8 +192,7 @@ impl Lowering<'_> {
         for (index, [on_result, on_error]) in outcomes.into_iter().enumerate() {
             let Some((name, callable)) = self.agent.tools.get_index(index) else { continue };
             let required = callable.tool.parameters.iter().filter(|parameter| parameter.required);
-            let askable = required
-                .filter_map(|parameter| self.agent.top_level.iter().find(|field| *field.name() == parameter.name));
+            let askable = required.filter_map(|parameter| self.top_level_field(&parameter.name));
             let (name, askable): (_, Vec<_>) =
                 (name.clone(), askable.filter(|field| !field.is_silent()).cloned().collect());
             let asks =

@@ -27,11 +27,11 @@ struct File {
     catalogue: Arc<Catalogue>,
 }
 
-impl Catalogues {
-    pub(crate) fn is_catalogue(name: &str) -> bool {
-        locale_and_owner(name).is_some()
-    }
+pub(crate) fn is_catalogue(name: &str) -> bool {
+    locale_and_owner(name).is_some()
+}
 
+impl Catalogues {
     pub(crate) fn read(files: &[(u32, &Source)], report: &mut Report) -> Catalogues {
         let files = files.iter().filter_map(|&(file, source)| {
             let (locale, owner) = locale_and_owner(source.name())?;

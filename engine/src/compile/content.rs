@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::expr::{Expr, Template};
 use crate::program::Content;
 use crate::source::Snippet;
-use crate::syntax::{Keys, Node};
+use crate::syntax::{Keys, Node, report_duplicate};
 use crate::value::{Name, Value};
 
 /// The keys of a format that hold a list.
@@ -24,7 +24,9 @@ pub(super) fn of_value(node: &Node, cx: &mut Context) -> Content {
     match node.children() {
         [] if node.has_value() && !node.is_quoted() => of_unquoted(node, cx),
         [] if !node.has_value() => Content::Fixed(node.data(cx.report).to_json()),
-        [only] if node.is_item() && (only.key().is_empty() || is_cut_word(only)) => of_item_text(node, only, cx),
+        [only] if node.is_item() && (only.key().is_empty() || (only.has_value() && only.is_cut_at_inner_colon())) => {
+            of_item_text(node, only, cx)
+        }
         _ if node.has_value() => {
             Keys::of(node).finish(cx.report);
             of_text(node, cx)
@@ -78,8 +80,7 @@ pub(super) fn by_key<'n>(nodes: impl IntoIterator<Item = &'n Node>, cx: &mut Con
     let mut entries = IndexMap::new();
     for node in keyed {
         if entries.insert(node.key().into(), node).is_some() {
-            let message = format!("`{}` is already set in this block; this later one wins", node.key());
-            cx.report.add(Code::DuplicateKey, node.span(), message).help("remove one of them");
+            report_duplicate(Code::DuplicateKey, node, cx.report);
         }
     }
     entries
@@ -135,11 +136,6 @@ fn of_unquoted(node: &Node, cx: &mut Context) -> Content {
         Value::Text(_) => of_text(node, cx),
         other => Content::Fixed(other.to_json()),
     }
-}
-
-/// Whether the colon that ended this key is part of a word, as in `10:30` or a URL.
-fn is_cut_word(entry: &Node) -> bool {
-    entry.has_value() && entry.line().text().strip_suffix(entry.raw()).is_some_and(|head| head.ends_with(':'))
 }
 
 fn of_item_text(item: &Node, entry: &Node, cx: &mut Context) -> Content {

@@ -2,11 +2,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::content::by_key;
 use crate::diagnostic::{Code, Report};
 use crate::expr::{Condition, Expr, Parsing, Template, Use};
 use crate::program::Message;
 use crate::source::Snippet;
-use crate::syntax::{Form, Node};
+use crate::syntax::{Form, Node, without_comment};
 use crate::value::Name;
 
 pub(super) struct Context<'r> {
@@ -64,19 +65,20 @@ impl<'r> Context<'r> {
         if node.is_item() {
             return match node.children() {
                 [only] if only.key().is_empty() => self.value(only),
-                _ => self.object(&node.entries(|first| !first.has_value()), node),
+                [only] if is_cut_choice(only) => {
+                    Expr::parse_value(&without_comment(&only.line(), self.report), &mut self.parsing())
+                }
+                _ => self.object(node.entries(|first| !first.has_value()), node),
             };
         }
         if node.is_block() || (node.form() == Form::Yaml && node.is_quoted()) {
             return Expr::text(self.template(node), span);
         }
-        match node.children() {
-            [first, ..] if !node.has_value() && first.is_item() => {
-                Expr::list(node.children().iter().map(|item| self.value(item)).collect(), span)
+        match node.children_unless_valued() {
+            items @ [first, ..] if first.is_item() => {
+                Expr::list(items.iter().map(|item| self.value(item)).collect(), span)
             }
-            [first, ..] if !node.has_value() && !first.key().is_empty() => {
-                self.object(&node.children().iter().collect::<Vec<_>>(), node)
-            }
+            entries @ [first, ..] if !first.key().is_empty() && !is_cut_choice(first) => self.object(entries, node),
             _ => {
                 let text = node.code(self.report);
                 Expr::parse_value(&text, &mut self.parsing())
@@ -84,8 +86,13 @@ impl<'r> Context<'r> {
         }
     }
 
-    fn object(&mut self, entries: &[&Node], parent: &Node) -> Expr {
-        let entries = entries.iter().map(|entry| (entry.key().into(), self.value(entry)));
+    fn object<'n>(&mut self, entries: impl IntoIterator<Item = &'n Node>, parent: &Node) -> Expr {
+        let entries = by_key(entries, self).into_iter().map(|(key, entry)| (key, self.value(entry)));
         Expr::object(entries.collect(), parent.span())
     }
+}
+
+/// Whether the colon of `a ? b : c` was taken for a key's.
+fn is_cut_choice(line: &Node) -> bool {
+    line.form() == Form::Lines && line.key().contains(" ? ")
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::catalogues::Catalogues;
 use super::context::Context;
-use super::messages::{self, Catalogues};
-use super::{secure, voice};
+use super::{messages, secure, voice};
 use crate::diagnostic::Report;
 use crate::expr::{EvalError, Scope};
 use crate::program::{Message, Messages, RichContent, SecureInput, Voice};

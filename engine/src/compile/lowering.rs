@@ -31,6 +31,16 @@ pub(super) struct Lowering<'a> {
     pub(super) facts: Facts,
     pub(super) routes: Vec<RouteEntry>,
     pub(super) delegates: Vec<DelegateEntry>,
+    /// For each agent, the index of the first of `routes` that leads to it.
+    pub(super) first_routes: IndexMap<Name, usize>,
+    /// The same for `delegates`.
+    pub(super) first_delegates: IndexMap<Name, usize>,
+    /// The names of the top-level fields, at their indices.
+    pub(super) top_level_names: IndexSet<Name>,
+    /// Each declared tool with each of its parameters.
+    pub(super) parameters: IndexSet<(Name, Name)>,
+    /// The tools whose result some call turns into variables.
+    pub(super) spreading_tools: IndexSet<Name>,
     /// The current step's handlers, then the agent's.
     pub(super) handlers: Vec<HandlerEntry>,
     /// Handlers already lowered for a node and a kind of error, so that each has one edge.
@@ -131,6 +141,11 @@ impl<'a> Lowering<'a> {
             facts: Facts::default(),
             routes: Vec::new(),
             delegates: Vec::new(),
+            first_routes: IndexMap::new(),
+            first_delegates: IndexMap::new(),
+            top_level_names: IndexSet::new(),
+            parameters: IndexSet::new(),
+            spreading_tools: IndexSet::new(),
             handlers: Vec::new(),
             lowered_handlers: IndexMap::new(),
             fields: IndexMap::new(),
@@ -187,6 +202,10 @@ impl<'a> Lowering<'a> {
         let only_step = self.agent.steps.first().filter(|_| !self.agent.has_flow).map(|(_, step)| step.node);
         let from = only_step.unwrap_or_else(|| self.shared_node(NodeKind::AnyStep, "any step"));
         Block::new(name, from, kind)
+    }
+
+    pub(super) fn top_level_field(&self, name: &str) -> Option<&Field> {
+        self.agent.top_level.get(self.top_level_names.get_index_of(name)?)
     }
 
     pub(super) fn start_node(&self) -> NodeId {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub(crate) use super::catalogues::Catalogues;
+use super::catalogues::Catalogues;
 use super::content::by_key;
 use super::context::Context;
 use super::{rich, voice};
-use crate::diagnostic::{Code, nearest};
+use crate::diagnostic::Code;
 use crate::expr::Template;
 use crate::program::{Catalogue, Message, Messages, RichContent};
 use crate::source::Snippet;
@@ -65,9 +65,7 @@ pub(super) fn inline(text: &Snippet, cx: &mut Context) -> Message {
 /// Takes `RESPOND` and what stands beside it from a step or a branch. Rich content alone gives a blank text.
 pub(super) fn respond(keys: &mut Keys, cx: &mut Context) -> Option<Message> {
     let node = keys.take("RESPOND");
-    // In a list item, the lines under a first `RESPOND` may have been lifted beside it.
-    let first_below = node.and_then(|node| node.children().first());
-    let is_lifted = first_below.is_some_and(|below| keys.any(|beside| std::ptr::eq(beside, below)));
+    let is_lifted = node.is_some_and(|node| keys.has_lifted(node));
     let said = node.map(|node| if is_lifted { text_alone(node, cx) } else { message(node, None, cx) });
     let key = keys.take("MESSAGE_KEY");
     let voice = keys.take("VOICE");
@@ -100,10 +98,8 @@ pub(super) fn template(name: &Snippet, cx: &mut Context) -> Message {
         Some(Some(template)) => return Message { span, ..template.clone() },
         Some(None) => (format!("the template `{written}` has no text"), "give it a `DEFAULT:`".to_owned()),
         None => {
-            let help = match nearest(written, cx.templates.keys().map(|known| &**known)) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None => "add it to `TEMPLATES:`".to_owned(),
-            };
+            let near = cx.report.did_you_mean(written, cx.templates.keys().map(|known| &**known));
+            let help = near.unwrap_or_else(|| "add it to `TEMPLATES:`".to_owned());
             (format!("there is no template `{written}`"), help)
         }
     };

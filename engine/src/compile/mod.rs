@@ -28,13 +28,14 @@ mod words;
 use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::expr::RECENT_MESSAGES;
 use crate::input::Refusal;
 use crate::program::{Agent, AgentId, Compiled, Node, NodeKind, StepGraph};
-use crate::run::RECENT_MESSAGES;
 use crate::source::{Snippet, Source, SourceMap, Span};
 use crate::syntax::{self, Document, MAX_DOCUMENTS};
 use agent::Shared;
 use catalogues::Catalogues;
+pub(crate) use catalogues::is_catalogue;
 use context::Context;
 use lints::Facts;
 use lowering::{Lowering, Roster};
@@ -82,10 +83,6 @@ pub(crate) fn imports(source: &Source) -> Vec<String> {
     let documents = syntax::parse(0, source.text(), &mut Report::default());
     let sections = documents.iter().flat_map(|document| &document.sections).filter(|section| section.is("TOOLS"));
     sections.flat_map(|section| tools::imports(section, source.name())).collect()
-}
-
-pub(crate) fn is_catalogue(name: &str) -> bool {
-    Catalogues::is_catalogue(name)
 }
 
 pub(crate) fn is_library(name: &str) -> bool {

@@ -67,8 +67,7 @@ fn read(keys: &mut Keys, bare_formats: &[(&'static str, Notation)], cx: &mut Con
 
 fn format_block(block: &Node, cx: &mut Context) -> RichContent {
     // Below the key a bracket may start Markdown or JSON text, so only a block written on one line is expanded.
-    let inline = block.has_value().then(|| block.expanded(cx.report));
-    let block = inline.as_deref().unwrap_or(block);
+    let block = &*block.expanded_line(cx.report);
     if block.has_value() {
         invalid(block, "formats", "write them on the lines below, as in `MARKDOWN: \"**Done**\"`", cx);
     }

@@ -53,6 +53,8 @@ impl<'n> Sections<'n> {
                 report
                     .add(Code::Ignored, node.span(), format!("`{name}` has no effect here"))
                     .help("remove it, unless the flow also runs upstream");
+            } else if DESCRIPTIVE.contains(&name) {
+                node.skip_prose(report);
             } else if name == GUARDRAILS {
                 report
                     .add(

@@ -2,15 +2,13 @@
 
 use super::lowering::{Block, Lowering};
 use super::words::{after_keyword, split_at_keyword};
-use crate::diagnostic::{Code, nearest};
+use crate::diagnostic::Code;
 use crate::expr::Template;
 use crate::program::{Action, Checkpoint, Entry, Escalate, NodeId, NodeKind, Reason};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, unquoted};
 
 const SHORTEST_REASON: usize = 5;
-/// Unknown steps that get a suggestion, each of which costs a look at every step.
-const MOST_SUGGESTIONS: usize = 100;
 
 /// What an escalation says of itself.
 #[derive(Clone)]
@@ -63,11 +61,8 @@ impl Lowering<'_> {
     pub(super) fn report_unknown_step(&mut self, name: &Snippet, code: Code) {
         self.facts.unknown_targets += 1;
         let known = self.agent.steps.keys().map(|name| &**name).chain(["COMPLETE", "ESCALATE"]);
-        let near = (self.facts.unknown_targets <= MOST_SUGGESTIONS).then(|| nearest(name.text(), known)).flatten();
-        let help = match near {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "name a step of this FLOW, `COMPLETE` or `ESCALATE`".to_owned(),
-        };
+        let near = self.cx.report.did_you_mean(name.text(), known);
+        let help = near.unwrap_or_else(|| "name a step of this FLOW, `COMPLETE` or `ESCALATE`".to_owned());
         self.report(code, name.span(), format!("there is no step `{}`", name.text())).help(help);
     }
 

@@ -107,15 +107,30 @@ impl Problem {
     }
 }
 
+/// Names compared in one compilation, in search of what was meant. It keeps many slips among many names linear.
+const MOST_COMPARISONS: usize = 200_000;
+
 /// Collects problems, so that one run shows them all.
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub(crate) problems: Vec<Problem>,
+    comparisons: usize,
 }
 
 impl Report {
     pub(crate) fn add(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
         self.problems.push_mut(Problem { code, span, message: message.into(), help: None, edit: None })
+    }
+
+    /// Help for a slip among names that the document declares, of which there may be any number.
+    pub(crate) fn did_you_mean<'a>(
+        &mut self,
+        written: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        let affordable = known.into_iter().take(MOST_COMPARISONS - self.comparisons);
+        let meant = nearest(written, affordable.inspect(|_| self.comparisons += 1))?;
+        Some(format!("did you mean `{meant}`?"))
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -127,11 +142,12 @@ impl Report {
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.bytes().start, problem.code.name()));
         self.problems.dedup_by(|a, b| (a.span, a.code, &a.message) == (b.span, b.code, &b.message));
         let files: Vec<_> = sources.sources().map(|(_, file)| (file.text(), form_of(file.text()))).collect();
-        let located = self.problems.into_iter().map(|problem| Diagnostic {
+        let locations = sources.locate_in_order(self.problems.iter().map(|problem| problem.span));
+        let located = self.problems.into_iter().zip(locations).map(|(problem, location)| Diagnostic {
             code: problem.code.name(),
             severity: problem.code.severity(),
             message: problem.message,
-            location: sources.locate(problem.span),
+            location,
             help: problem.help,
             bytes: problem.span.bytes(),
             fix: files.get(problem.span.file as usize).and_then(|&(text, form)| problem.edit?.into_fix(text, form)),
@@ -140,7 +156,7 @@ impl Report {
     }
 }
 
-/// The known word that `written` is most likely a slip for.
+/// The known word that `written` is most likely a slip for. For declared names, see [`Report::did_you_mean`].
 pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     if written.len() > LONGEST_COMPARED {

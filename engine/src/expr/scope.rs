@@ -5,6 +5,9 @@ use crate::source::Span;
 use crate::time::Timestamp;
 use crate::value::Value;
 
+/// The messages that `recent_input` holds.
+pub(crate) const RECENT_MESSAGES: usize = 3;
+
 pub(crate) trait Scope {
     /// A flow or system variable, or null. `session.x` arrives as `x`, except `session.channel` and
     /// `session.interaction`, which arrive under those whole names.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
+
 use super::Parsing;
 use super::tree::{Comparison, Expr, Kind, Test};
 use crate::diagnostic::{Code, Edit, Piece, Problem, Report};
@@ -62,8 +64,8 @@ pub(super) enum Place {
 /// What an agent says about a variable's name.
 pub(crate) struct Declared<'a> {
     pub(crate) is_known: &'a dyn Fn(&str) -> bool,
-    /// The known variable that a name may be a slip for.
-    pub(crate) nearest: &'a dyn Fn(&str) -> Option<Name>,
+    /// The variables that a name may be a slip for.
+    pub(crate) written: &'a IndexSet<Name>,
     pub(crate) is_list: &'a dyn Fn(&str) -> bool,
     pub(crate) is_optional_field: &'a dyn Fn(&str) -> bool,
     pub(crate) has_default: &'a dyn Fn(&str) -> bool,
@@ -171,9 +173,7 @@ pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report)
                 let help = format!("make the field optional with no `default`, and read it as `COALESCE({root}, …)`");
                 report.add(Code::GatherDefaultNotStored, *span, message).help(help);
             }
-            Role::Read(place) if !exists(root) => {
-                warn_of_undefined(root, (declared.nearest)(root), *place, *span, report)
-            }
+            Role::Read(place) if !exists(root) => warn_of_undefined(root, declared.written, *place, *span, report),
             Role::Searched(sides) if (declared.is_list)(root) => {
                 let message = format!("`{root}` is a list, so `contains` is always false");
                 report.add(Code::ContainsOnList, *span, message).help(format!("write `item IN {root}`")).edit(
@@ -196,12 +196,12 @@ pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report)
     }
 }
 
-fn warn_of_undefined(name: &str, near: Option<Name>, place: Place, span: Span, report: &mut Report) {
+fn warn_of_undefined(name: &str, written: &IndexSet<Name>, place: Place, span: Span, report: &mut Report) {
     let code = if place == Place::Expression { Code::UndefinedConditionVar } else { Code::UndefinedTemplateVar };
     let help = match name.to_lowercase().as_str() {
         literal @ ("true" | "false" | "null") => format!("write `{literal}` in lower case"),
         _ if is_each_name(name) => "it has a value only within `{{#each}}`".to_owned(),
-        _ if let Some(near) = near => format!("did you mean `{near}`?"),
+        _ if let Some(help) = report.did_you_mean(name, written.iter().map(|known| &**known)) => help,
         _ => format!("check the spelling, or quote it if it is text; read a value from the caller as `session.{name}`"),
     };
     report.add(code, span, format!("nothing declares or sets `{name}`")).help(help);

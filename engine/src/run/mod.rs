@@ -42,7 +42,6 @@ pub(crate) use offer::Offer;
 pub(crate) use receive::admit;
 pub use saved::RestoreError;
 pub(crate) use saved::{restore, save};
-pub(crate) use scope::RECENT_MESSAGES;
 pub(crate) use secure::Secrets;
 pub(crate) use stack::{Frame, Progress, Stack, Waiting};
 pub(crate) use state::{Activation, AgentData, Conversation, Duty, Heard, ShownForm, Stage, State};

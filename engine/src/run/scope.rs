@@ -2,7 +2,7 @@
 
 use super::machine::Machine;
 use super::state::{Medium, Stage};
-use crate::expr::{Condition, EvalError, Scope, split_mix};
+use crate::expr::{Condition, EvalError, RECENT_MESSAGES, Scope, split_mix};
 use crate::input::Channel;
 use crate::source::Span;
 use crate::time::Timestamp;
@@ -13,7 +13,6 @@ use crate::value::{Mask, Name, Object, Value};
 const MAX_LOCALE_DEPTH: u32 = 3;
 /// Faults of one kind reported in a turn; a loop can raise the same one thousands of times.
 const MAX_REPORTED: usize = 1000;
-pub(crate) const RECENT_MESSAGES: usize = 3;
 
 impl Machine<'_> {
     /// None if it cannot be evaluated.

@@ -65,8 +65,6 @@ impl Node {
         if !self.holds_brackets() {
             return Cow::Borrowed(self);
         }
-        // The caller reads the copy, so this node's children are accounted for.
-        self.children();
         let mut copy = self.clone();
         copy.expand(report);
         Cow::Owned(copy)
@@ -97,7 +95,7 @@ impl Node {
     }
 
     /// Whether the colon is part of a word, as in `10:30` or a URL.
-    fn is_cut_at_inner_colon(&self) -> bool {
+    pub(crate) fn is_cut_at_inner_colon(&self) -> bool {
         self.line.text().get(..self.value_start).is_some_and(|head| head.ends_with(':'))
     }
 

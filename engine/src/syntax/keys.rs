@@ -45,6 +45,23 @@ impl<'n> Keys<'n> {
         self.given.iter().any(|node| test(node))
     }
 
+    /// Whether the lines under `node` are among these keys, as those under the first entry of a list item may be.
+    pub(crate) fn has_lifted(&self, node: &Node) -> bool {
+        node.children.first().is_some_and(|below| self.any(|beside| std::ptr::eq(beside, below)))
+    }
+
+    /// The keys under `node`, which is one of these, unless they have been lifted beside it.
+    pub(crate) fn below<'b>(&self, node: &'b Node) -> Keys<'b> {
+        if self.has_lifted(node) { Keys::new([]) } else { Keys::of(node) }
+    }
+
+    /// Takes a description, which is for people and models.
+    pub(crate) fn take_prose(&mut self, key: &'static str, report: &mut Report) {
+        if let Some(prose) = self.take(key).filter(|prose| !self.has_lifted(prose)) {
+            prose.skip_prose(report);
+        }
+    }
+
     /// A single-valued key. If it is written twice, the later wins.
     pub(crate) fn take(&mut self, key: &'static str) -> Option<&'n Node> {
         self.take_any(&[key])
@@ -127,7 +144,7 @@ fn in_case_of(written: &str, known: &str) -> String {
     }
 }
 
-pub(super) fn report_duplicate(code: Code, later: &Node, report: &mut Report) {
+pub(crate) fn report_duplicate(code: Code, later: &Node, report: &mut Report) {
     let message = format!("`{}` is already set in this block; this later one wins", later.key());
     report.add(code, later.span(), message).help("remove one of them");
 }

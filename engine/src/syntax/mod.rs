@@ -17,7 +17,7 @@ mod yaml;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::Span;
-pub(crate) use keys::Keys;
+pub(crate) use keys::{Keys, report_duplicate};
 pub(crate) use layout::is_plain_item;
 pub(crate) use lines::pasting_help;
 pub(crate) use node::Node;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::Form;
 use super::keys::report_stray;
@@ -40,9 +41,15 @@ pub(crate) struct Node {
     pub(super) value_start: usize,
     pub(super) children: Vec<Node>,
     pub(super) portable_header: bool,
-    /// What the compiler has looked at, for [`Node::report_unread`].
-    value_read: Cell<bool>,
-    children_read: Cell<bool>,
+    /// Shared with its copies, since the compiler reads an expanded copy in its place.
+    read: Rc<Read>,
+}
+
+/// What the compiler has looked at, for [`Node::report_unread`].
+#[derive(Debug, Default)]
+struct Read {
+    value: Cell<bool>,
+    children: Cell<bool>,
 }
 
 impl PartialEq for Node {
@@ -65,8 +72,7 @@ impl Node {
             value_start: 0,
             children: Vec::new(),
             portable_header: true,
-            value_read: Cell::new(false),
-            children_read: Cell::new(false),
+            read: Rc::default(),
         }
     }
 
@@ -129,8 +135,18 @@ impl Node {
     }
 
     pub(crate) fn children(&self) -> &[Node] {
-        self.children_read.set(true);
+        self.read.children.set(true);
         &self.children
+    }
+
+    /// The children of a key with no value. Lines below a value are left unread, and so are reported.
+    pub(crate) fn children_unless_valued(&self) -> &[Node] {
+        if self.has_value() { &[] } else { self.children() }
+    }
+
+    /// An item's entries as they are written, or any other line alone.
+    pub(crate) fn without_dash(&self) -> &[Node] {
+        if self.is_item { self.children() } else { std::slice::from_ref(self) }
     }
 
     /// The last child with this key.
@@ -163,7 +179,7 @@ impl Node {
         match self.children.first() {
             Some(entry) if self.is_item => entry.line(),
             _ => {
-                self.value_read.set(true);
+                self.read.value.set(true);
                 self.line.clone()
             }
         }
@@ -195,7 +211,7 @@ impl Node {
 
     /// The value with its place. With no value it is empty, and placed at the key.
     pub(super) fn value(&self) -> Snippet {
-        self.value_read.set(true);
+        self.read.value.set(true);
         if self.has_value() { self.line.part(self.raw()) } else { Snippet::new("", self.span()) }
     }
 
@@ -205,17 +221,29 @@ impl Node {
     }
 
     pub(super) fn report_unread(&self, report: &mut Report) {
-        let is_passed_over = self.value_read.get() && !self.children_read.get();
+        let is_passed_over = self.read.value.get() && !self.read.children.get();
         for child in &self.children {
             if !is_passed_over {
                 child.report_unread(report);
             } else if child.key.is_empty() {
                 report_stray(child, report);
             } else {
-                let message = format!("`{}` is indented under a line that takes no keys, and is skipped", child.key());
-                report.add(Code::UnknownKey, child.span(), message).help("line it up with the keys that it belongs to");
+                child.report_skipped(report);
             }
         }
+    }
+
+    /// For a description, which nothing reads. Its text may run on below, but a key there was meant for the block.
+    pub(crate) fn skip_prose(&self, report: &mut Report) {
+        let is_key = |line: &&Node| !line.key.is_empty() && !line.key().contains(char::is_whitespace);
+        if self.has_value() {
+            self.children.iter().filter(is_key).for_each(|key| key.report_skipped(report));
+        }
+    }
+
+    fn report_skipped(&self, report: &mut Report) {
+        let message = format!("`{}` is indented under a line that takes no keys, and is skipped", self.key());
+        report.add(Code::UnknownKey, self.span(), message).help("line it up with the keys that it belongs to");
     }
 }
 

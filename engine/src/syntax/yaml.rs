@@ -275,7 +275,7 @@ fn map_entry(key: Snippet, tokens: &mut Tokens, depth: usize) -> Result<Node, Fa
     match tokens.next() {
         // YAML cuts `a = b ? "c" : "d"` at its colon. Put it together again, as the bare text that it is.
         Some(Token::Scalar(value, style)) if is_assignment => {
-            let text = if style == Style::Quoted { format!("{:?}", value.text()) } else { value.text().to_owned() };
+            let text = if style == Style::Quoted { string_literal(value.text()) } else { value.text().to_owned() };
             node.line.append(" : ", &text, value.span());
             return Ok(Node::bare(Form::Yaml, node.line));
         }
@@ -288,6 +288,11 @@ fn map_entry(key: Snippet, tokens: &mut Tokens, depth: usize) -> Result<Node, Fa
         Some(Token::Close) | None => {}
     }
     Ok(node)
+}
+
+/// As an expression writes it, which has no escape for a character beyond ASCII.
+fn string_literal(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }
 
 fn list_items(tokens: &mut Tokens, depth: usize) -> Result<Vec<Node>, Fault> {

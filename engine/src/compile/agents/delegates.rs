@@ -48,11 +48,16 @@ impl Lowering<'_> {
             }
             let on_failure =
                 keys.take("ON_FAILURE").and_then(|action| self.on_failure(action, Code::InvalidDelegateFailureAction));
-            keys.take_any(&["PURPOSE"]);
+            keys.take_prose("PURPOSE", self.cx.report);
             keys.ignore(&["SUMMARY"], self.cx.report);
             keys.finish(self.cx.report);
-            self.delegates.push(DelegateEntry { delegate: Arc::new(delegate), on_failure });
+            self.add_delegate(delegate, on_failure);
         }
+    }
+
+    fn add_delegate(&mut self, delegate: Delegate, on_failure: Option<OnFailure>) -> DelegateEntry {
+        self.first_delegates.entry(delegate.to.clone()).or_insert(self.delegates.len());
+        self.delegates.push_mut(DelegateEntry { delegate: Arc::new(delegate), on_failure }).clone()
     }
 
     fn plain_delegate(&mut self, to: &Snippet, is_remote: bool) -> Delegate {
@@ -114,10 +119,10 @@ impl Lowering<'_> {
     }
 
     pub(in crate::compile) fn delegate_to(&mut self, agent: &Snippet, block: &mut Block) -> Arc<Delegate> {
-        let declared = self.delegates.iter().find(|entry| &*entry.delegate.to == agent.text()).cloned();
+        let declared = self.first_delegates.get(agent.text()).and_then(|&index| self.delegates.get(index)).cloned();
         let entry = declared.unwrap_or_else(|| {
-            let delegate = Arc::new(self.plain_delegate(agent, false));
-            self.delegates.push_mut(DelegateEntry { delegate, on_failure: None }).clone()
+            let delegate = self.plain_delegate(agent, false);
+            self.add_delegate(delegate, None)
         });
         self.delegate(&entry, None, agent.span(), block);
         entry.delegate
@@ -127,10 +132,13 @@ impl Lowering<'_> {
     pub(in crate::compile) fn delegate_step(&mut self, node: &Node, keys: &mut Keys, owner: Owner, block: &mut Block) {
         let agent = node.word(self.cx.report);
         let delegate = self.delegate_to(&agent, block);
-        if let Some(on_return) = keys.take("ON_RETURN").or(node.child("ON_RETURN")) {
+        let mut below = keys.below(node);
+        let [on_return, returns] = ["ON_RETURN", "RETURN"].map(|key| keys.take(key).or(below.take(key)));
+        below.finish(self.cx.report);
+        if let Some(on_return) = on_return {
             self.map_result(on_return, &delegate, block);
         }
-        if self.cx.flag(keys.take("RETURN").or(node.child("RETURN"))) {
+        if self.cx.flag(returns) {
             return;
         }
         match owner {

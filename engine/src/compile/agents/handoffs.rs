@@ -48,7 +48,7 @@ impl Lowering<'_> {
     }
 
     fn declared_route(&self, agent: &Snippet) -> Option<RouteEntry> {
-        self.routes.iter().find(|entry| &*entry.route.to == agent.text()).cloned()
+        self.routes.get(*self.first_routes.get(agent.text())?).cloned()
     }
 
     pub(in crate::compile) fn hand_off_to(&mut self, agent: &Snippet, origin: Origin, block: &mut Block) {
@@ -68,7 +68,10 @@ impl Lowering<'_> {
     /// `HANDOFF: Agent` in a branch or a `DO` list.
     pub(in crate::compile) fn handoff_step(&mut self, node: &Node, keys: &mut Keys, owner: Owner, block: &mut Block) {
         let agent = node.word(self.cx.report);
-        if let Some(key) = keys.take("RETURN").or(node.child("RETURN")).filter(|key| key.flag(self.cx.report)) {
+        let mut below = keys.below(node);
+        let returns = keys.take("RETURN").or(below.take("RETURN"));
+        below.finish(self.cx.report);
+        if let Some(key) = returns.filter(|key| key.flag(self.cx.report)) {
             let (code, help) = match owner {
                 Owner::Digression => (Code::DigressionHandoffMustBeTerminal, "remove it, or use `DELEGATE`"),
                 _ => (Code::UnknownKey, "put `RETURN: true` on the route, under `HANDOFF`"),

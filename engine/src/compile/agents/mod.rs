@@ -5,7 +5,7 @@ mod handoffs;
 mod routes;
 
 use super::lowering::Lowering;
-use crate::diagnostic::{Code, nearest};
+use crate::diagnostic::Code;
 use crate::expr::Condition;
 use crate::program::{AgentId, Mapping, NodeId, NodeKind};
 use crate::source::Snippet;
@@ -18,10 +18,9 @@ impl Lowering<'_> {
     fn agent_named(&mut self, name: &Snippet, is_remote: bool) -> Option<AgentId> {
         let id = self.roster.starts.get_index_of(name.text()).filter(|_| !is_remote).map(AgentId);
         if id.is_none() && self.roster.is_folder && !is_remote {
-            let help = match nearest(name.text(), self.roster.starts.keys().map(|name| &**name)) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "add its document to the folder, or mark the entry `REMOTE: true`".to_owned(),
-            };
+            let near = self.cx.report.did_you_mean(name.text(), self.roster.starts.keys().map(|name| &**name));
+            let help =
+                near.unwrap_or_else(|| "add its document to the folder, or mark the entry `REMOTE: true`".into());
             self.report(
                 Code::InvalidHandoffTarget,
                 name.span(),
@@ -41,7 +40,10 @@ impl Lowering<'_> {
     fn is_remote(&mut self, keys: &mut Keys) -> bool {
         let marks: Vec<_> = ["REMOTE", "ENDPOINT", "LOCATION"].into_iter().filter_map(|key| keys.take(key)).collect();
         keys.ignore(&["PROTOCOL", "EXPERIENCE_MODE", "memory_grants", "ASYNC", "TIMEOUT"], self.cx.report);
-        marks.iter().any(|mark| !["false", "local"].iter().any(|word| mark.raw().eq_ignore_ascii_case(word)))
+        marks.iter().any(|mark| {
+            let word = mark.has_value().then(|| mark.word(self.cx.report).text().to_lowercase());
+            !matches!(word.as_deref(), Some("false" | "no" | "off" | "local"))
+        })
     }
 
     fn enabled_when(&mut self, keys: &mut Keys) -> Option<Condition> {
@@ -65,11 +67,7 @@ impl Lowering<'_> {
     /// The entries of a map of names, on one line or below, each as its key and its value.
     fn name_pairs(&mut self, node: &Node) -> Vec<(Snippet, Snippet)> {
         let map = node.expanded(self.cx.report);
-        let entries = self
-            .cx
-            .lines_below(&map)
-            .iter()
-            .flat_map(|line| if line.is_item() { line.children() } else { std::slice::from_ref(line) });
+        let entries = self.cx.lines_below(&map).iter().flat_map(Node::without_dash);
         let pair = |entry: &Node| {
             let value = entry.code(self.cx.report);
             (if entry.key().is_empty() { value.clone() } else { Snippet::new(entry.key(), entry.span()) }, value)

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
+use crate::compile::content::by_key;
 use crate::compile::lowering::{Block, Lowering};
 use crate::compile::messages;
 use crate::compile::words::after_keyword;
@@ -10,7 +13,7 @@ use crate::expr::Condition;
 use crate::program::{Action, EdgeKind, Message, OnReturn, ResumeIntent, Route};
 use crate::source::Snippet;
 use crate::syntax::{Form, Keys, Node, unquoted};
-use crate::value::Value;
+use crate::value::{Name, Value};
 
 /// The messages that `HISTORY: auto` keeps when there is no summary.
 const AUTO_HISTORY: usize = 5;
@@ -33,8 +36,10 @@ pub(super) enum OnFailure {
 }
 
 impl Lowering<'_> {
-    pub(in crate::compile) fn read_routes(&mut self, section: &Node, return_handlers: Option<&Node>) {
-        for (item, mut keys) in self.cx.items(section) {
+    pub(in crate::compile) fn read_routes(&mut self, section: Option<&Node>, return_handlers: Option<&Node>) {
+        let lines = return_handlers.map(|handlers| self.cx.lines_below(handlers)).unwrap_or_default();
+        let handlers = by_key(lines.iter().filter(|line| !line.key().is_empty()), &mut self.cx);
+        for (item, mut keys) in section.map(|routes| self.cx.items(routes)).unwrap_or_default() {
             let Some(to) = self.cx.required(&mut keys, &["TO", "AGENT"], item) else { continue };
             let to = to.word(self.cx.report);
             let is_remote = self.is_remote(&mut keys);
@@ -43,10 +48,11 @@ impl Lowering<'_> {
             route.enabled_when = self.enabled_when(&mut keys);
             route.returns = self.cx.flag(keys.take_any(&["RETURN", "EXPECT_RETURN"]));
             self.route_context(&mut keys, &mut route);
-            self.on_return(&mut keys, return_handlers, &mut route);
+            self.on_return(&mut keys, &handlers, &mut route);
             let on_failure = keys.take("ON_FAILURE").and_then(|action| self.on_failure(action, Code::InvalidValue));
             self.add_route(route, on_failure, keys);
         }
+        self.note_idle_return_handlers(lines);
     }
 
     pub(in crate::compile) fn read_routing(&mut self, section: &Node) {
@@ -58,8 +64,8 @@ impl Lowering<'_> {
                 continue;
             };
             let route = Route { when: self.route_condition(&mut keys), ..self.plain_route(&to, false) };
-            keys.take_any(&["NAME"]);
-            keys.take("DESCRIPTION");
+            keys.take("NAME");
+            keys.take_prose("DESCRIPTION", self.cx.report);
             keys.ignore(&["FLAGS", "CONSTRAINTS"], self.cx.report);
             self.add_route(route, None, keys);
         }
@@ -73,6 +79,7 @@ impl Lowering<'_> {
     fn add_route(&mut self, route: Route, on_failure: Option<OnFailure>, mut keys: Keys) {
         let priority = keys.take("PRIORITY").and_then(|priority| priority.number(self.cx.report));
         keys.finish(self.cx.report);
+        self.first_routes.entry(route.to.clone()).or_insert(self.routes.len());
         self.routes.push(RouteEntry { route: Arc::new(route), priority, on_failure, is_declared: true });
     }
 
@@ -137,7 +144,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn on_return(&mut self, route_keys: &mut Keys, handlers: Option<&Node>, route: &mut Route) {
+    fn on_return(&mut self, route_keys: &mut Keys, handlers: &IndexMap<Name, &Node>, route: &mut Route) {
         let Some(node) = route_keys.take("ON_RETURN") else { return };
         if !route.returns {
             self.report(
@@ -152,7 +159,7 @@ impl Lowering<'_> {
         let short = node.has_value().then_some(&*node);
         let mut word = |node: Option<&Node>| node.map(|node| node.word(self.cx.report));
         let (short, action, handler) = (word(short), word(keys.take("action")), word(keys.take("handler")));
-        let find = |name: &Snippet| handlers?.children().iter().find(|handler| handler.key() == name.text());
+        let find = |name: &Snippet| handlers.get(name.text()).copied();
         if let Some(name) = handler.as_ref().filter(|name| find(name).is_none()) {
             self.report(Code::InvalidValue, name.span(), format!("there is no return handler `{}`", name.text()))
                 .help("declare it under `RETURN_HANDLERS`");
@@ -182,8 +189,8 @@ impl Lowering<'_> {
     }
 
     /// A return handler is read by the route that names it, so no other is ever looked at.
-    pub(in crate::compile) fn note_idle_return_handlers(&mut self, section: &Node) {
-        for handler in self.cx.lines_below(section) {
+    fn note_idle_return_handlers(&mut self, handlers: &[Node]) {
+        for handler in handlers {
             if !self.facts.return_handlers.contains(handler.key()) {
                 self.report(Code::Ignored, handler.span(), "no route names this handler, so it never runs")
                     .help("name it in a route's `ON_RETURN`, or remove it");

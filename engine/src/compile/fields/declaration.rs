@@ -2,6 +2,7 @@
 
 use super::Written;
 use super::named::{self, Named, without_repeats};
+use crate::compile::words::is_name;
 use crate::diagnostic::{Code, Report};
 use crate::program::SYSTEM_IDENTIFIERS;
 use crate::source::Snippet;
@@ -182,14 +183,10 @@ fn check_name(name: &Snippet, report: &mut Report) -> bool {
         let message = format!("`{text}` is set by the caller, and this field would let the user write it");
         report.add(Code::SystemIdentifierShadow, name.span(), message).help(format!("rename it, as `claimed_{text}`"));
     }
-    let is_usable = is_word(text);
+    let is_usable = is_name(text);
     if !is_usable {
         let message = format!("`{text}` cannot be a field's name, so no field is declared");
         report.add(Code::GatherFieldNameIgnored, name.span(), message).help("use only letters, digits and `_`");
     }
     is_usable
-}
-
-pub(super) fn is_word(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

@@ -7,13 +7,10 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::Written;
 use super::activation::Mode;
 use super::properties::Properties;
-use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
+use crate::diagnostic::{Code, Edit, Piece, Report};
 use crate::program::{Activation, Field};
 use crate::source::Snippet;
 use crate::syntax::{Form, Node};
-
-/// Suggestions are skipped in a larger block, where finding them all would take quadratic time.
-const MOST_NAMES_COMPARED: usize = 200;
 
 pub(super) fn read(node: &Node, report: &mut Report) -> Written<Vec<Snippet>> {
     if node.form() == Form::Lines && !node.has_value() && !node.children().is_empty() {
@@ -46,10 +43,9 @@ pub(super) fn check(fields: &[Field], own_lists: &[Written<Vec<Snippet>>], repor
     }
     let names: IndexSet<&str> = fields.iter().map(|field| &**field.name()).collect();
     for name in own_lists.iter().flat_map(|list| &list.value).filter(|name| !names.contains(name.text())) {
-        let help = match nearest(name.text(), names.iter().copied().take(MOST_NAMES_COMPARED)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "declare it here, or gate this field with `when:` under `activation:`".to_owned(),
-        };
+        let near = report.did_you_mean(name.text(), names.iter().copied());
+        let help =
+            near.unwrap_or_else(|| "declare it here, or gate this field with `when:` under `activation:`".into());
         let message = format!("`{}` is not a field of this GATHER", name.text());
         report.add(Code::InvalidDependsOnRef, name.span(), message).help(help);
     }

@@ -2,10 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::declaration::is_word;
 use super::entities::one_line_list;
 use super::named::{self, Layout};
 use super::{Written, keyword, texts};
+use crate::compile::words::is_name;
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 use crate::syntax::{Form, Keys, Node};
@@ -134,7 +134,7 @@ fn declared_name(node: &Node, report: &mut Report) -> Option<Snippet> {
     let (entry, beside) = if node.is_item() { node.children().split_first()? } else { (node, &[][..]) };
     let has_key = !entry.key().is_empty();
     let name = if has_key { entry.name() } else { entry.word(report) };
-    let cause = if !is_word(name.text()) {
+    let cause = if !is_name(name.text()) {
         "a category's name holds only letters, digits and `_`"
     } else if !entry.children().is_empty() || !beside.is_empty() {
         "a category takes no block of keys"
@@ -153,8 +153,7 @@ fn report_dropped(entry: &Node, cause: &str, report: &mut Report) {
 }
 
 fn patterns(keys: &mut Keys, report: &mut Report) -> Vec<String> {
-    // A description is for people and models.
-    keys.take("description");
+    keys.take_prose("description", report);
     let patterns = keys.take("patterns").map(|node| one_line_list(node, report)).unwrap_or_default();
     patterns.iter().map(|pattern| pattern.text().to_owned()).collect()
 }

@@ -24,7 +24,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::context::Context;
 use super::messages;
-use crate::diagnostic::{Code, Problem, Report};
+use crate::diagnostic::{Code, Problem, Report, nearest};
 use crate::program::{ExternalTable, Field, FinishKeyAlone, Message};
 use crate::source::{Snippet, Span};
 use crate::syntax::Node;
@@ -195,10 +195,14 @@ fn check_finish_key(field: &Field, keys: &[Span], report: &mut Report) {
 
 /// Help for a word that is not one of `known`.
 fn suggestion<'k>(written: &str, known: impl IntoIterator<Item = &'k str> + Clone) -> String {
-    const MOST_LISTED: usize = 20;
-    if let Some(meant) = crate::diagnostic::nearest(written, known.clone()) {
-        return format!("did you mean `{meant}`?");
+    match nearest(written, known.clone()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => listing(known),
     }
+}
+
+fn listing<'k>(known: impl IntoIterator<Item = &'k str>) -> String {
+    const MOST_LISTED: usize = 20;
     let words: Vec<String> = known.into_iter().take(MOST_LISTED).map(|word| format!("`{word}`")).collect();
     if words.is_empty() { "declare it first".to_owned() } else { format!("write one of {}", words.join(", ")) }
 }

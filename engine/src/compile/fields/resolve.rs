@@ -10,7 +10,7 @@ use super::properties::{Properties, Strategy, if_true};
 use super::rules::{Process, Validate};
 use super::semantics::Semantics;
 use super::tables::Source;
-use super::{Place, question, suggestion};
+use super::{Place, listing, question};
 use crate::compile::context::Context;
 use crate::compile::messages;
 use crate::diagnostic::{Code, Report};
@@ -20,8 +20,6 @@ use crate::understand::{self, Choice, FieldType, Pattern, Shape};
 use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
-/// Bounds the search for a misspelt entity.
-const MOST_ENTITIES_COMPARED: usize = 200;
 
 /// What fields can name.
 pub(super) struct Scope {
@@ -58,9 +56,10 @@ impl Scope {
     fn entity(&self, properties: &Properties, report: &mut Report) -> Entity {
         let Some(name) = &properties.entity_ref else { return Entity::default() };
         self.entities.get(name.text()).cloned().unwrap_or_else(|| {
-            let known = self.entities.keys().take(MOST_ENTITIES_COMPARED).map(|known| &**known);
+            let known = self.entities.keys().map(|known| &**known);
+            let help = report.did_you_mean(name.text(), known.clone()).unwrap_or_else(|| listing(known));
             let message = format!("this document declares no entity `{}`", name.text());
-            report.add(Code::GatherEntityRefUnresolved, name.span(), message).help(suggestion(name.text(), known));
+            report.add(Code::GatherEntityRefUnresolved, name.span(), message).help(help);
             // It may well have had a rule, and one error is enough.
             Entity { has_validation: true, ..Entity::default() }
         })

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use regex::Regex;
 
 use super::{Place, Written, keyword};
+use crate::compile::words::is_name;
 use crate::diagnostic::{Code, Edit, Piece, Report};
 use crate::pattern::{self, PatternError};
 use crate::source::Snippet;
@@ -81,8 +82,8 @@ impl RuleText {
 /// `min(1)` or `email()`, but not `grade(A|B)`.
 fn looks_like_call(text: &str) -> bool {
     let Some((name, arguments)) = text.strip_suffix(')').and_then(|rest| rest.split_once('(')) else { return false };
-    let is_name = name.starts_with(|first: char| first.is_ascii_lowercase()) && super::declaration::is_word(name);
-    is_name && !arguments.starts_with(['?', '\\', '[']) && !arguments.contains('|')
+    let is_function = name.starts_with(|first: char| first.is_ascii_lowercase()) && is_name(name);
+    is_function && !arguments.starts_with(['?', '\\', '[']) && !arguments.contains('|')
 }
 
 pub(super) fn process(node: &Node, report: &mut Report) -> Option<Written<Process>> {

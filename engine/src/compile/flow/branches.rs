@@ -77,7 +77,11 @@ impl Lowering<'_> {
         &mut self,
         item: &'n Node,
     ) -> (Option<crate::expr::Condition>, Keys<'n>) {
-        let mut keys = Keys::new(item_entries(item).into_iter().filter(|entry| !is_bare(entry, "ELSE")));
+        let entries = item_entries(item);
+        self.check_else_is_first(&entries);
+        let (bare, keyed): (Vec<&Node>, Vec<&Node>) = entries.into_iter().partition(|entry| is_bare(entry, "ELSE"));
+        bare.into_iter().for_each(|word| self.check_stands_alone(word));
+        let mut keys = Keys::new(keyed);
         if let Some(otherwise) =
             keys.take("ELSE").filter(|otherwise| otherwise.has_value() && otherwise.raw() != "true")
         {
@@ -85,6 +89,26 @@ impl Lowering<'_> {
                 .help("put its actions on the lines below");
         }
         (keys.take_any(&["IF", "CONDITION"]).map(|condition| self.cx.condition(condition)), keys)
+    }
+
+    /// An `ELSE` within an `IF` item would never run.
+    fn check_else_is_first(&mut self, entries: &[&Node]) {
+        let has_condition = entries.iter().any(|entry| entry.is("IF") || entry.is("CONDITION"));
+        for later in entries.iter().skip(1).filter(|entry| entry.is("ELSE") || is_bare(entry, "ELSE")) {
+            if has_condition || !later.children().is_empty() {
+                self.report(Code::InvalidValue, later.span(), "this `ELSE` is part of the branch above it")
+                    .help("begin a new item with `- ELSE:`");
+            }
+        }
+    }
+
+    /// For a bare word, since `- ELSE IF ready` must not pass for `- ELSE`.
+    fn check_stands_alone(&mut self, line: &Node) {
+        let Some((word, rest)) = line.raw().split_once(char::is_whitespace) else { return };
+        if !["#", "//"].iter().any(|comment| rest.trim_start().starts_with(comment)) {
+            self.report(Code::InvalidValue, line.span(), format!("nothing can follow `{word}`"))
+                .help("put a condition in an `- IF:` item, and words in a `RESPOND`");
+        }
     }
 
     /// Finishes branches. One that does not leave the step ends with `otherwise`.
@@ -220,6 +244,10 @@ impl Lowering<'_> {
 
     /// `- RESUME` and `- RESUME: true` mean the same.
     fn is_switched_on(&mut self, action: &Node) -> bool {
-        action.key().is_empty() || !action.has_value() || action.flag(self.cx.report)
+        if action.key().is_empty() {
+            self.check_stands_alone(action);
+            return true;
+        }
+        !action.has_value() || action.flag(self.cx.report)
     }
 }

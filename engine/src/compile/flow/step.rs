@@ -48,9 +48,7 @@ impl Lowering<'_> {
         let respond =
             messages::respond(&mut keys, &mut self.cx).map(|message| Arc::new(message.with_step_speech(&step.voice)));
         let is_opening = |message: &&Arc<Message>| {
-            step.gather
-                .as_ref()
-                .is_some_and(|it| call.is_none() && !names_own_field(message, it, &self.agent.top_level))
+            call.is_none() && step.gather.as_ref().is_some_and(|gather| !self.names_own_field(message, gather))
         };
         let opening = respond.as_ref().filter(is_opening);
         self.say_results(opening, &mut block);
@@ -301,15 +299,16 @@ impl Lowering<'_> {
             .help("add `THEN: COMPLETE`, or `THEN` and the next step");
         }
     }
-}
 
-/// The top-level fields that only listen in every step are not the step's own.
-fn names_own_field(message: &Message, gather: &Gather, top_level: &[Field]) -> bool {
-    let is_own = |field: &Field| top_level.iter().all(|shared| shared.span != field.span);
-    let mut found = false;
-    message
-        .each_path(&mut |path, _| found |= path.first().and_then(|root| gather.fields.get(root)).is_some_and(is_own));
-    found
+    /// The top-level fields that only listen in every step are not the step's own.
+    fn names_own_field(&self, message: &Message, gather: &Gather) -> bool {
+        let is_own = |field: &Field| self.top_level_field(field.name()).is_none_or(|shared| shared.span != field.span);
+        let mut found = false;
+        message.each_path(&mut |path, _| {
+            found |= path.first().and_then(|root| gather.fields.get(root)).is_some_and(is_own)
+        });
+        found
+    }
 }
 
 fn reads_failure(path: &[Name]) -> bool {

@@ -123,13 +123,13 @@ impl Lowering<'_> {
 
     /// Data whose texts are templates.
     fn templated_data(&mut self, node: &Node) -> Expr {
-        match node.children() {
+        match node.children_unless_valued() {
             [only] if node.is_item() && only.key().is_empty() => self.templated_data(only),
             _ if node.is_item() => self.templated_keys(&item_entries(node), node),
-            items if node.is_list() => {
+            items if node.is_list() && !node.has_value() => {
                 Expr::list(items.iter().map(|item| self.templated_data(item)).collect(), node.span())
             }
-            entries @ [_, ..] if !node.has_value() => self.templated_keys(&entries.iter().collect::<Vec<_>>(), node),
+            entries @ [_, ..] => self.templated_keys(&entries.iter().collect::<Vec<_>>(), node),
             _ if node.raw().contains("{{") => Expr::text(self.cx.template(node), node.value_span()),
             _ => Expr::literal(node.data(self.cx.report), node.value_span()),
         }

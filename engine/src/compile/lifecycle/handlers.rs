@@ -83,7 +83,12 @@ impl Lowering<'_> {
         self.respond(&mut keys, &mut body);
         let responds = body.ends_by(|last| matches!(last, Action::Say(_)));
         let retry = self.retry(&mut keys);
-        let action = keys.take("THEN").or(short_action);
+        let then = keys.take("THEN");
+        if let Some((short, _)) = short_action.zip(then) {
+            self.report(Code::DuplicateKey, short.value_span(), "the `THEN` below replaces this action")
+                .help("remove one of them");
+        }
+        let action = then.or(short_action);
         let then = self.handler_action(action, &mut keys);
         keys.finish(self.cx.report);
         let span = action.map_or(kind.span(), Node::value_span);

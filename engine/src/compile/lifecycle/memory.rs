@@ -103,7 +103,7 @@ impl Lowering<'_> {
                     .help("compute the value with `SET`");
             }
         }
-        keys.take("DESCRIPTION");
+        keys.take_prose("DESCRIPTION", self.cx.report);
         keys.ignore(
             &["SCOPE", "ACCESS", "READONLY", "MODEL_WRITERS", "MODEL_VISIBLE", "UNIT", "STRICT"],
             self.cx.report,

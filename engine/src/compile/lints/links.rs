@@ -1,8 +1,14 @@
 //! Faults between one agent and another.
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::{Facts, Subject};
 use crate::diagnostic::{Code, Report};
-use crate::program::{Agent, AgentId, Mapping};
+use crate::program::{Agent, AgentId, Mapping, Route};
+use crate::value::Name;
+
+/// The missing inputs of one delegate that are reported. Many delegates that each miss many would flood the report.
+const MOST_MISSING_INPUTS: usize = 20;
 
 impl Subject<'_> {
     fn other(&self, id: Option<AgentId>) -> Option<&(Agent, Facts)> {
@@ -24,17 +30,13 @@ pub(super) fn undeclared_categories(subject: &Subject, report: &mut Report) {
 }
 
 pub(super) fn unknown_return_fields(subject: &Subject, report: &mut Report) {
+    let delegates = subject.facts.delegates.iter();
+    let inputs: IndexSet<_> = delegates.flat_map(|it| it.input.iter().map(|(name, _)| (it.target, name))).collect();
     let mut check = |target, mappings: &[Mapping], code| {
         let Some((child, facts)) = subject.other(target) else { return };
-        let passed_in = |name| {
-            subject
-                .facts
-                .delegates
-                .iter()
-                .any(|it| it.target == target && it.input.iter().any(|(input, _)| input == name))
-        };
+
         for (mapping, name) in mappings.iter().filter_map(|mapping| Some((mapping, mapping.child.first()?))) {
-            if !facts.written.contains(name) && !passed_in(name) {
+            if !facts.written.contains(name) && !inputs.contains(&(target, name)) {
                 report
                     .add(code, mapping.span, format!("`{}` never sets `{name}`", child.name))
                     .help("write `child_name: parent_name`");
@@ -49,22 +51,39 @@ pub(super) fn unknown_return_fields(subject: &Subject, report: &mut Report) {
     subject.facts.delegates.iter().for_each(|it| check(it.target, &it.returns, Code::UnknownDelegateReturnField));
 }
 
+/// What would keep an agent from finishing as a delegate.
+struct Needs<'a> {
+    answers: IndexSet<&'a Name>,
+    one_way_route: Option<&'a Route>,
+}
+
+impl<'a> Needs<'a> {
+    fn of(agent: &'a Agent, facts: &'a Facts) -> Self {
+        let gathers = agent.steps.values().filter_map(|step| step.gather.as_deref());
+        let asked = gathers.flat_map(|gather| gather.fields.values());
+        Self {
+            answers: asked.filter(|field| field.required && !field.has_default).map(|field| field.name()).collect(),
+            one_way_route: facts.routes.iter().map(|route| &**route).find(|route| !route.returns),
+        }
+    }
+}
+
 pub(super) fn delegates_that_cannot_finish(subject: &Subject, report: &mut Report) {
+    let mut needs_by_agent = IndexMap::new();
     for delegate in &subject.facts.delegates {
         let Some((child, facts)) = subject.other(delegate.target) else { continue };
-        let asked =
-            child.steps.values().filter_map(|step| step.gather.as_deref()).flat_map(|gather| gather.fields.values());
-        let is_given = |name| delegate.input.iter().any(|(input, _)| input == name);
-        for field in asked.filter(|field| field.required && !field.has_default && !is_given(field.name())) {
+        let needs = needs_by_agent.entry(delegate.target).or_insert_with(|| Needs::of(child, facts));
+        let given: IndexSet<&Name> = delegate.input.iter().map(|(name, _)| name).collect();
+        for missing in needs.answers.difference(&given).take(MOST_MISSING_INPUTS) {
             report
                 .add(
                     Code::DelegateChildGatherInputUnmapped,
                     delegate.span,
-                    format!("`{}` needs `{}`, and a delegate cannot ask the user", child.name, field.name()),
+                    format!("`{}` needs `{missing}`, and a delegate cannot ask the user", child.name),
                 )
                 .help("give it a value under `INPUT`");
         }
-        if let Some(route) = facts.routes.iter().find(|route| !route.returns) {
+        if let Some(route) = needs.one_way_route {
             report
                 .add(
                     Code::DelegateChildHandoffUnsupported,

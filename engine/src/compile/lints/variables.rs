@@ -3,17 +3,14 @@
 use indexmap::IndexSet;
 
 use super::Subject;
-use crate::diagnostic::{Code, Report, nearest};
+use crate::diagnostic::{Code, Report};
 use crate::expr::{Declared, check_uses};
-
-/// Keeps the search for a misspelt name linear.
-const MOST_NAMES_COMPARED: usize = 200;
 
 pub(super) fn misread_variables(subject: &Subject, report: &mut Report) {
     let facts = subject.facts;
     let declared = Declared {
         is_known: &|name| facts.writes_unknown_names || subject.known.contains(name),
-        nearest: &|name| nearest(name, facts.written.iter().take(MOST_NAMES_COMPARED).map(|it| &**it)).map(Into::into),
+        written: &facts.written,
         is_list: &|name| facts.lists.contains(name),
         is_optional_field: &|name| facts.presence.get(name).is_some_and(|&(demanded, _)| !demanded),
         has_default: &|name| facts.presence.get(name).is_some_and(|&(_, defaulted)| defaulted),

@@ -3,7 +3,7 @@
 use super::{ROOT, is_name, take_references};
 use crate::compile::content::{by_key, sole_placeholder};
 use crate::compile::context::Context;
-use crate::diagnostic::{Code, nearest};
+use crate::diagnostic::Code;
 use crate::expr::Expr;
 use crate::program::{SecureCall, SecureField};
 use crate::source::{Snippet, Span};
@@ -97,9 +97,7 @@ fn find_whole_references(node: &Node, found: &mut Vec<Span>, cx: &mut Context) {
 }
 
 fn report_unknown_field(field: &str, span: Span, known: &[SecureField], cx: &mut Context) {
-    let help = match nearest(field, known.iter().map(|field| &*field.name)) {
-        Some(known) => format!("did you mean `{known}`?"),
-        None => "name one of the block's `FIELDS` that is asked before this call".to_owned(),
-    };
+    let near = cx.report.did_you_mean(field, known.iter().map(|field| &*field.name));
+    let help = near.unwrap_or_else(|| "name one of the block's `FIELDS` that is asked before this call".to_owned());
     cx.report.add(Code::SecureUnknownField, span, format!("no field `{field}` has been collected here")).help(help);
 }

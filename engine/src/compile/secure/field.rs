@@ -38,7 +38,7 @@ const SECRET_WORDS: &[&str] = &[
 pub(super) fn read_all(block: &Node, keys: &mut Keys, cx: &mut Context) -> Vec<SecureField> {
     let mut inherited = SecureField::default();
     take_special_prompts(&mut inherited, keys, cx);
-    let written = keys.take("FIELDS").map(Node::children).unwrap_or_default();
+    let written = keys.take("FIELDS").map(|fields| cx.lines_below(fields)).unwrap_or_default();
     if written.is_empty() {
         let help = "add `FIELDS:`, and under it `- card:` with a `PROMPT:`";
         cx.report.add(Code::SecureInputMissingPrompt, block.span(), "this block asks for nothing").help(help);
@@ -53,14 +53,19 @@ pub(super) fn read_all(block: &Node, keys: &mut Keys, cx: &mut Context) -> Vec<S
 }
 
 fn add_field(node: &Node, mut field: SecureField, fields: &mut Vec<SecureField>, cx: &mut Context) {
-    let entries = if node.is_item() { node.children() } else { std::slice::from_ref(node) };
-    let Some((head, level)) = entries.split_first() else { return Keys::new([node]).finish(cx.report) };
+    let Some((head, level)) = node.without_dash().split_first() else { return Keys::new([node]).finish(cx.report) };
     if !is_name(head.key()) || fields.iter().any(|earlier| *earlier.name == *head.key()) {
         let help = "write `- card:`, with its keys on the lines below";
         cx.report.add(Code::InvalidValue, head.span(), "each field needs a name of its own").help(help);
     }
-    let inline = head.has_value().then(|| head.expanded(cx.report));
-    let mut keys = Keys::new(inline.as_deref().unwrap_or(head).children().iter().chain(level));
+    let head = &*head.expanded_line(cx.report);
+    if head.has_value() && !head.key().is_empty() {
+        let message = "what follows the name of a secure field has no effect";
+        cx.report
+            .add(Code::SecureFieldKeyUnknown, head.value_span(), message)
+            .help("write its keys on the lines below");
+    }
+    let mut keys = Keys::new(head.children().iter().chain(level));
     field.name = head.key().into();
     field.prompt = prompt(keys.take("PROMPT"), head.span(), cx);
     take_special_prompts(&mut field, &mut keys, cx);
@@ -123,8 +128,7 @@ fn named_prompt(node: &Node, cx: &mut Context) -> Message {
 /// Each rule of `VALIDATE`, or the key itself if it holds one word.
 fn rule_nodes(validate: Option<&Node>) -> impl Iterator<Item = &Node> {
     let written = validate.map(|node| if node.has_value() { std::slice::from_ref(node) } else { node.children() });
-    let entries = |node| if Node::is_item(node) { node.children() } else { std::slice::from_ref(node) };
-    written.unwrap_or_default().iter().flat_map(entries).filter(|node| !node.is("WITH") || node.has_value())
+    written.unwrap_or_default().iter().flat_map(Node::without_dash).filter(|node| !node.is("WITH") || node.has_value())
 }
 
 fn rule(node: &Node, cx: &mut Context) -> Option<SecureRule> {

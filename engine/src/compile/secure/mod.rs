@@ -36,7 +36,7 @@ pub(super) fn read(node: &Node, cx: &mut Context) -> (SecureInput, SecureRoutes)
         cx.report.add(Code::InvalidValue, node.span(), "`SECURE_INPUT` has no YAML form").help(help);
     }
     let first_use = cx.uses.len();
-    let (mut calls, others): (Vec<&Node>, Vec<&Node>) = node.children().iter().partition(|child| is_call(child));
+    let (mut calls, others): (Vec<&Node>, Vec<&Node>) = cx.lines_below(node).iter().partition(|child| is_call(child));
     let call = calls.pop();
     for earlier in calls {
         let message = "the values go to one tool, and a later `CALL` replaces this one";

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::auth::{self, Scheme};
-use super::{choice, retry, suggestion};
+use super::{choice, retry};
 use crate::diagnostic::{Code, Problem, Report};
 use crate::http::{EndpointFault, HttpBinding, check_endpoint, is_json_template};
 use crate::program::{
@@ -135,7 +135,7 @@ impl Reader<'_> {
             PlaceholderFault::Unclosed(open) => (Code::ToolBindingInvalid, open, "close the braces".to_owned()),
             PlaceholderFault::NoParameter(placeholder) => {
                 let name = placeholder.trim_matches(['{', '}', ' ']).trim_start_matches("input.");
-                let help = suggestion(name, self.parameters.iter().copied());
+                let help = self.report.did_you_mean(name, self.parameters.iter().copied());
                 (Code::ToolBindingInvalid, placeholder, help.unwrap_or_else(|| "add it to the signature".to_owned()))
             }
             PlaceholderFault::Unreadable(placeholder) => {

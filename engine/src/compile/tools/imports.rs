@@ -1,12 +1,10 @@
 //! `file: "./x.tools.abl" [a, b]`
 
 use super::outline::{Heading, Outline, import_in};
-use super::suggestion;
+use crate::compile::{LIBRARY_SUFFIX, is_library};
 use crate::diagnostic::{Code, Report};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, split_list, unquoted};
-
-const LIBRARY_SUFFIX: &str = ".tools.abl";
 
 pub(super) struct Import {
     path: Snippet,
@@ -19,7 +17,7 @@ pub(crate) fn imports(section: &Node, document_name: &str) -> Vec<String> {
     let lines = section.children().iter().filter_map(import_in);
     let paths = lines.map(|line| Import::read(line, &mut Report::default()).path);
     let names = paths.filter_map(|path| resolve(document_name, path.text()));
-    let distinct: indexmap::IndexSet<String> = names.filter(|name| name.ends_with(LIBRARY_SUFFIX)).collect();
+    let distinct: indexmap::IndexSet<String> = names.filter(|name| is_library(name)).collect();
     distinct.into_iter().collect()
 }
 
@@ -42,14 +40,14 @@ impl Import {
         let path = self.path.text();
         let (message, help) = match resolve(document_name, path) {
             None => (format!("`{path}` lies outside the folder of the flow"), "move the file into that folder".into()),
-            Some(name) if !name.ends_with(LIBRARY_SUFFIX) => {
+            Some(name) if !is_library(&name) => {
                 (format!("`{path}` is not a tool library"), format!("name a file that ends in `{LIBRARY_SUFFIX}`"))
             }
             Some(name) => {
                 if let Some(&library) = libraries.iter().find(|(known, _)| *known == name) {
                     return Some(library);
                 }
-                let help = suggestion(&name, libraries.iter().map(|&(known, _)| known));
+                let help = report.did_you_mean(&name, libraries.iter().map(|&(known, _)| known));
                 let help = help.unwrap_or_else(|| "write the path from this document's folder".into());
                 (format!("there is no tool library `{name}`"), help)
             }
@@ -67,7 +65,7 @@ impl Import {
             let heading = library.tools.get(name.text());
             if heading.is_none() {
                 let message = format!("`{}` has no tool named `{}`", self.path.text(), name.text());
-                let help = suggestion(name.text(), library.tools.keys().map(|known| &**known));
+                let help = report.did_you_mean(name.text(), library.tools.keys().map(|known| &**known));
                 let help = help.unwrap_or_else(|| "declare it in that file, or remove it from this list".into());
                 report.add(Code::ToolImportNotFound, name.span(), message).help(help);
             }

@@ -19,7 +19,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::context::Context;
-use crate::diagnostic::{Code, Report, nearest};
+use crate::diagnostic::{Code, Report};
 use crate::program::Tool;
 use crate::source::Span;
 use crate::syntax::Node;
@@ -87,14 +87,9 @@ fn report_duplicate(name: &str, span: Span, report: &mut Report) {
     report.add(Code::ToolDuplicate, span, message).help("rename or remove one of the two");
 }
 
-/// `node` with its own inline list or map as children. What is written below it is left as it is.
-fn unfolded<'n>(node: &'n Node, report: &mut Report) -> Cow<'n, Node> {
-    if node.has_value() { node.expanded(report) } else { Cow::Borrowed(node) }
-}
-
 /// A node that must hold keys or items, inline or below it.
 fn block<'n>(node: &'n Node, report: &mut Report) -> Cow<'n, Node> {
-    let block = unfolded(node, report);
+    let block = node.expanded_line(report);
     if block.has_value() {
         let message = format!("`{}` takes a block of keys", node.key());
         report.add(Code::InvalidValue, node.value_span(), message).help("write each `key: value` on a line below it");
@@ -109,15 +104,9 @@ fn choice<T: Copy>(node: &Node, choices: &[(&'static str, T)], code: Code, repor
     if chosen.is_none() {
         let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
         let message = format!("`{}` cannot be `{}`", node.key(), word.text());
-        let help = suggestion(word.text(), names.iter().copied());
+        let help = report.did_you_mean(word.text(), names.iter().copied());
         let help = help.unwrap_or_else(|| format!("write one of `{}`", names.join("`, `")));
         report.add(code, node.value_span(), message).help(help);
     }
     chosen.map(|&(_, meaning)| meaning)
-}
-
-fn suggestion<'k>(written: &str, known: impl IntoIterator<Item = &'k str>) -> Option<String> {
-    // Without a bound, many slips among many names would take quadratic time.
-    const MOST_COMPARED: usize = 200;
-    nearest(written, known.into_iter().take(MOST_COMPARED)).map(|meant| format!("did you mean `{meant}`?"))
 }

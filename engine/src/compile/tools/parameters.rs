@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::signature::{Names, is_type_name, parameter_type, set_default};
-use super::{block, choice, process, suggestion, unfolded};
+use super::{block, choice, process};
 use crate::compile::context::Context;
 use crate::diagnostic::{Code, Report};
 use crate::program::{Parameter, ParameterType};
@@ -36,12 +36,12 @@ pub(super) fn read(signature: Option<&[Parameter]>, node: Option<&Node>, cx: &mu
     let block = node.map(|node| block(node, cx.report));
     let mut names = Names::default();
     for line in block.iter().flat_map(|block| block.children()) {
-        let line = unfolded(line, cx.report);
+        let line = line.expanded_line(cx.report);
         let Some(entry) = Entry::read(&line, cx.report) else { continue };
         let Some(named) = names.declare(&entry.name, cx.report) else { continue };
         if signature.is_some() && !parameters.contains_key(&named.name) {
             let message = format!("`{}` is not a parameter of this tool", named.name);
-            let help = suggestion(&named.name, parameters.keys().map(|known| &**known));
+            let help = cx.report.did_you_mean(&named.name, parameters.keys().map(|known| &**known));
             let help = help.unwrap_or_else(|| "add it to the signature".to_owned());
             cx.report.add(Code::UnknownKey, entry.name.span(), message).help(help);
             continue;
@@ -90,7 +90,7 @@ impl<'n> Entry<'n> {
         }
         let is_read = keys.take_any(&["source", "default_source"]).is_none_or(|source| is_read(source, cx.report));
         parameter.value = keys.take("value").filter(|_| is_read).map(|value| process::expression(value, cx));
-        keys.take("description");
+        keys.take_prose("description", cx.report);
         keys.ignore(&["hidden", "visibility", "key", "table", "properties", "items", "enum", "validate"], cx.report);
         keys.finish(cx.report);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{block, unfolded};
+use super::block;
 use crate::compile::context::Context;
 use crate::compile::messages;
 use crate::diagnostic::Code;
@@ -75,7 +75,7 @@ fn computed(node: &Node, cx: &mut Context) -> Vec<(Name, Expr)> {
 }
 
 fn requirements(node: &Node, cx: &mut Context) -> Vec<Condition> {
-    let list = unfolded(node, cx.report);
+    let list = node.expanded_line(cx.report);
     if !list.is_list() {
         return vec![cx.condition(&list)];
     }

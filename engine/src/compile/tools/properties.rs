@@ -46,7 +46,7 @@ pub(super) fn read<'n>(
     cx: &mut Context,
 ) -> Declaration<'n> {
     let mut keys = Keys::new(heading.properties.iter().copied());
-    keys.take("description");
+    keys.take_prose("description", cx.report);
     keys.take("returns");
     let parameters = parameters::read(heading.signature.as_deref(), keys.take_any(&["parameters", "params"]), cx);
     // A required parameter may be filled from the variable of its name.

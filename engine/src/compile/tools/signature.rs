@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::suggestion;
 use crate::diagnostic::{Code, Report};
 use crate::program::{Member, Parameter, ParameterType};
 use crate::source::{Snippet, Span};
@@ -146,7 +145,7 @@ fn nested_type(text: &Snippet, depth: usize, report: &mut Report) -> ParameterTy
     } else if let Some(kind) = named_type(written) {
         return kind;
     } else if !(is_name(written) && written.starts_with(char::is_uppercase)) {
-        let help = suggestion(written, TYPE_NAMES);
+        let help = report.did_you_mean(written, TYPE_NAMES);
         let help =
             help.unwrap_or_else(|| format!("write `{}`, `{{field: type}}` or `type[]`", TYPE_NAMES.join("`, `")));
         invalid(text.span(), &format!("`{written}` is not a type"), &help, report);

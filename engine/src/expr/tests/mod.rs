@@ -107,7 +107,7 @@ fn parse<T>(source: &str, parse: Parse<T>) -> (T, Report) {
     let parsed = parse(&text, &mut Parsing { report: &mut report, uses: &mut uses });
     let declared = Declared {
         is_known: &|name| ["size", "tags", "age", "colour"].contains(&name),
-        nearest: &|_| None,
+        written: &indexmap::IndexSet::new(),
         is_list: &|name| name == "tags",
         is_optional_field: &|name| name == "age",
         has_default: &|name| name == "colour",
