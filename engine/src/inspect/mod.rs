@@ -10,7 +10,7 @@ mod secure;
 mod survey;
 mod waiting;
 
-pub use analysis::{Analysis, EVERY_ITEM, Hint, Needs, Open, RuleError, Watch};
+pub use analysis::{Analysis, Hint, Needs, Open, RuleError, Watch};
 pub use fields::{Field, FieldId, Locale, Reading, Verdict, fields};
 pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
 pub use openings::Openings;

@@ -1,6 +1,6 @@
 //! Replies to a field: one for each class of value, one that is invalid, and one that cannot be read.
 
-use gatherflow_engine::inspect::{self, EVERY_ITEM, Field, FieldType, Locale, Needs, Shape};
+use gatherflow_engine::inspect::{self, Field, FieldType, Locale, Needs, Shape};
 use gatherflow_engine::{Input, Session};
 use serde_json::{Value as Json, json};
 
@@ -106,7 +106,7 @@ impl Mover {
         let guesses = match field.shape() {
             Shape::Single if field.converts() => converted(sampler, &near(needs)),
             Shape::Single => near(needs).values(&example),
-            Shape::List => lists(&plain, &near(needs), needs.member(EVERY_ITEM).map(near)),
+            Shape::List => lists(&plain, &near(needs), needs.items().map(|(position, item)| (position, near(item)))),
             Shape::Range => ranges(&example, |end| needs.member(end).map(near)),
         };
         let named = guesses.iter().filter_map(|guess| sampler.sample(guess));
@@ -153,14 +153,22 @@ fn converted(sampler: Sampler, near: &Near) -> Vec<Json> {
     near.numbers(Some(low)).into_iter().map(|number| number_json((said(number) * 1e4).round() / 1e4)).collect()
 }
 
-fn lists(plain: &[Sample], near: &Near, of_items: Option<Near>) -> Vec<Json> {
+/// `of_items` has the positions that conditions read.
+fn lists(plain: &[Sample], near: &Near, of_items: impl Iterator<Item = (usize, Near)>) -> Vec<Json> {
     let items = plain.iter().filter_map(|sample| sample.value.as_array()).flatten().cloned();
     let items = first_of_each(items, Json::to_string);
     let Some(first) = items.first() else { return Vec::new() };
-    let by_length = near.lengths().into_iter().map(|length| items.iter().take(length).cloned().collect());
-    let named = of_items.map(|near| near.values(first)).unwrap_or_default();
-    let alone = items.iter().cloned().chain(named).map(|item| json!([item]));
-    near.lists(first).into_iter().chain(by_length).chain(alone).chain([json!([])]).collect()
+    let mut lists = near.lists(first);
+    lists.extend(near.lengths().into_iter().map(|length| items.iter().take(length).cloned().collect()));
+    lists.extend(items.iter().map(|item| json!([item])));
+    for (position, near) in of_items {
+        for named in near.values(first) {
+            let before = items.iter().filter(|item| **item != named).take(position);
+            lists.push(before.chain([&named]).cloned().collect());
+        }
+    }
+    lists.push(json!([]));
+    lists
 }
 
 fn ranges(example: &Json, of_end: impl Fn(&str) -> Option<Near>) -> Vec<Json> {

@@ -1,6 +1,6 @@
 //! What a tool may answer: each class of result that its declared type allows, and each failure that the flow tells apart.
 
-use gatherflow_engine::inspect::{self, EVERY_ITEM, Hint, Locale, Needs, ParameterType, PendingCall};
+use gatherflow_engine::inspect::{self, Hint, Locale, Needs, ParameterType, PendingCall};
 use gatherflow_engine::{Input, Session, ToolError};
 use serde_json::{Map, Value as Json};
 
@@ -178,9 +178,9 @@ impl Maker<'_> {
 
     fn lists(&mut self, name: &str, needs: &Needs, near: &Near, item_type: &ParameterType) -> Vec<Made> {
         let (mut of_items, mut least) = (Needs::default(), 1);
-        for (key, member) in needs.members().filter(|(key, _)| is_item(key)) {
-            of_items.absorb(member);
-            least = least.max(key.parse::<u8>().map_or(0, |position| usize::from(position) + 1));
+        for (position, item) in needs.items() {
+            of_items.absorb(item);
+            least = least.max(u8::try_from(position).map_or(0, |position| usize::from(position) + 1));
         }
         let items = self.values(name, &of_items, item_type);
         let items = first_of_each(items, |item| of_items.class(&item.value, self.locale.now));
@@ -200,15 +200,11 @@ impl Maker<'_> {
     }
 }
 
-fn is_item(key: &str) -> bool {
-    key == EVERY_ITEM || key.parse::<usize>().is_ok()
-}
-
 /// The type of a value that none is declared for, judging by the parts of it that the flow reads.
 fn undeclared(needs: &Needs, otherwise: ParameterType) -> ParameterType {
     let is_listing = |hint: &Hint| matches!(hint, Hint::Item(_) | Hint::Length(_));
     let keys = || needs.members().map(|(key, _)| key);
-    if keys().any(|key| key != "length" && !is_item(key)) && !keys().any(is_item) {
+    if needs.items().next().is_none() && keys().any(|key| key != "length") {
         ParameterType::Object(Vec::new())
     } else if keys().next().is_some() || needs.hints().iter().any(is_listing) {
         ParameterType::List(Box::default())

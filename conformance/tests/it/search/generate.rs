@@ -48,3 +48,13 @@ fn an_edge_that_needs_the_callers_variables_or_language_is_given_them() {
     assert!(generated.edges_missed.is_empty());
     assert!(start.vars["visits"].as_u64() > Some(9) && start.locale.as_deref() == Some("cy"));
 }
+
+#[test]
+fn a_pattern_that_no_made_up_start_variable_matches_is_left_open() {
+    let program = flow(
+        "  greet:\n    REASONING: false\n    ON_RESULT:\n      - IF: session.code matches \"\\\\Bz\\\\B\"\n        \
+         THEN: ESCALATE\n    THEN: COMPLETE\n",
+    );
+    let generated = generate(&program, &Search::default()).unwrap();
+    assert_eq!((generated.edges_missed.len(), generated.open.len()), (1, 1));
+}

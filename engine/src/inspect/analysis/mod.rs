@@ -34,7 +34,7 @@ use crate::value::Value;
 use demand::{Demand, Level};
 pub use hints::Hint;
 use liveness::Liveness;
-pub use needs::{EVERY_ITEM, Needs};
+pub use needs::Needs;
 use outline::{MESSAGE, Outline, Routine, Site, SiteId, Source, result_of, sites_within};
 pub use rules::RuleError;
 use survey::Survey;
@@ -94,7 +94,7 @@ impl Analysis {
         followed.reads.extend(followed.open.iter().map(|(demand, _)| (demand.site, OPEN.into(), Level::Presence)));
         let mut of_start = Needs::default();
         for (name, needs) in followed.needs.members().filter(|(name, _)| survey.outline.is_left_to_others(name)) {
-            of_start.at_mut(&[name.into()]).absorb(needs);
+            of_start.at_mut(&[name.into()]).clone_from(needs);
         }
         let Outline { sites, routines, .. } = survey.outline;
 

@@ -11,7 +11,7 @@ use crate::time::Timestamp;
 use crate::value::{Name, Value};
 
 /// The part of a path that stands for every item of a list.
-pub const EVERY_ITEM: &str = "*";
+pub(super) const EVERY_ITEM: &str = "*";
 
 /// Values that fall in one class lead the flow the same way.
 #[derive(Clone, Default)]
@@ -40,13 +40,18 @@ impl Needs {
         &self.hints
     }
 
-    /// Its keys, positions, `length` and [`EVERY_ITEM`].
+    /// Its keys, positions, `length`, and `*` for every item.
     pub fn members(&self) -> impl Iterator<Item = (&str, &Needs)> {
         self.members.iter().map(|(key, needs)| (&**key, needs))
     }
 
     pub fn member(&self, key: &str) -> Option<&Needs> {
         self.members.get(key)
+    }
+
+    /// The members that are items of a list, each with its position. Every item counts as the first.
+    pub fn items(&self) -> impl Iterator<Item = (usize, &Needs)> {
+        self.members().filter_map(|(key, needs)| Some((if key == EVERY_ITEM { 0 } else { key.parse().ok()? }, needs)))
     }
 
     /// A message or a call counts on its being set.
@@ -173,13 +178,23 @@ impl Needs {
         own.chain(self.members.values().map(Self::ceiling)).max().unwrap_or(1)
     }
 
-    /// The conditions that had only guesses to go by, and that all of `values` fall on one side of.
+    /// The conditions, on it or on a part of it, that had only guesses to go by and that all of `values` fall on one side of.
     pub(super) fn unsplit(&self, values: &[Value], now: Timestamp) -> Vec<Span> {
         let is_unsplit = |index: usize| {
             let outcomes = self.probes.get(index).into_iter().flat_map(|it| values.iter().map(|v| it.outcome(v, now)));
             outcomes.map(|outcome| outcome == Some(true)).collect::<BTreeSet<_>>().len() == 1
         };
-        self.guessed.iter().filter(|(index, _)| is_unsplit(*index)).map(|(_, span)| *span).collect()
+        let own = self.guessed.iter().filter(|(index, _)| is_unsplit(*index)).map(|(_, span)| *span);
+        own.chain(self.members().flat_map(|(key, member)| member.unsplit(&parts(values, key), now))).collect()
+    }
+}
+
+/// What each of `values` has under `key`.
+fn parts(values: &[Value], key: &str) -> Vec<Value> {
+    if key == EVERY_ITEM {
+        values.iter().filter_map(Value::as_list).flatten().cloned().collect()
+    } else {
+        values.iter().map(|value| value.get(key)).collect()
     }
 }
 
