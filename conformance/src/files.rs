@@ -74,8 +74,7 @@ pub(crate) fn without_bom(text: &str) -> &str {
 
 /// Writes all of `text` or none of it. A file that exists keeps its permissions, and a link stays a link.
 pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    replace(&target, text).map_err(|error| FileError::unwritable(path, &error))
+    replace(&real_path(path), text).map_err(|error| FileError::unwritable(path, &error))
 }
 
 fn replace(target: &Path, text: &str) -> io::Result<()> {
@@ -85,13 +84,21 @@ fn replace(target: &Path, text: &str) -> io::Result<()> {
     }
     // Made as any new file is, since a temporary file would be private to its owner.
     let mut draft = tempfile::Builder::new().make_in(folder_of(target), |path| File::create_new(path))?;
-    if let Some(old) = old {
+    if let Some(old) = &old {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
+    // Waiting for the disk is slow, and only a file that is replaced has anything to lose.
+    if old.is_some() {
+        draft.as_file().sync_all()?;
+    }
     draft.persist(target)?;
     Ok(())
+}
+
+/// With every link followed, if it exists.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The folder that holds `file`: `.` for a bare name.
@@ -109,7 +116,7 @@ pub(crate) fn files_in(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, File
             FileError::unreadable(&path, &error.into_io_error().unwrap_or_else(|| io::Error::other("a loop of links")))
         })?;
         // A link that leads nowhere is kept, so that reading it says so. A pipe would never answer.
-        if entry.path().is_file() || !entry.path().exists() {
+        if entry.file_type().is_file() || entry.path().is_file() || !entry.path().exists() {
             files.push(entry.into_path());
         }
     }

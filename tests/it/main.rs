@@ -4,6 +4,7 @@
 
 mod check;
 mod conform;
+mod cores;
 mod coverage;
 mod examples;
 mod explain;

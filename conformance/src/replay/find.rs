@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gatherflow_engine::Bundle;
+use rayon::prelude::*;
 
 use crate::files::{self, FileError};
 use crate::fixture::Fixture;
@@ -18,9 +19,9 @@ pub(super) fn fixtures(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
     for path in paths {
         fixtures.extend(fixtures_at(path)?);
     }
+    let real_paths: Vec<_> = fixtures.par_iter().map(|path| files::real_path(path).into_os_string()).collect();
     let mut seen = BTreeSet::new();
-    fixtures.retain(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())));
-    Ok(fixtures)
+    Ok(fixtures.into_iter().zip(real_paths).filter_map(|(path, real)| seen.insert(real).then_some(path)).collect())
 }
 
 fn fixtures_at(path: &Path) -> Result<Vec<PathBuf>, FileError> {
@@ -79,8 +80,7 @@ impl FlowFinder {
         let folder = files::folder_of(path);
         if let Some(flow) = &fixture.flow {
             // One spelling for each flow, so that it is compiled once.
-            let named = folder.join(flow);
-            return Ok(fs::canonicalize(&named).unwrap_or(named));
+            return Ok(files::real_path(&folder.join(flow)));
         }
         match self.documents.get(&(folder.to_owned(), stem(path))).map(Vec::as_slice) {
             Some([document]) => Ok(document.clone()),

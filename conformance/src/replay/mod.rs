@@ -112,7 +112,7 @@ impl FlowName {
             format!("its flow does not compile; see `gatherflow check {}`\n{first}", self.path.display())
         })?;
         program.entry_agent().map_err(|refusal| format!("{refusal}\nA fixture names its first agent with `agent`."))?;
-        Ok(CompiledFlow { path: self.path.canonicalize().unwrap_or_else(|_| self.path.clone()), program })
+        Ok(CompiledFlow { path: files::real_path(&self.path), program })
     }
 }
 

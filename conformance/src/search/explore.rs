@@ -1,5 +1,6 @@
 //! The search itself. States are expanded on every core and taken in a fixed order, so the result never varies.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::time::Instant;
 
@@ -110,30 +111,39 @@ impl<M: Model> Explorer<'_, M> {
         let tasks: Vec<_> = self.queue.drain(..BATCH.min(self.queue.len())).collect();
         let (model, puts_off) = (self.model, self.put_off.is_some());
         let expansions: Vec<_> = tasks.par_iter().map(|task| expand(model, task, puts_off)).collect();
+        let mut spent = Vec::new();
         for (task, expansion) in tasks.into_iter().zip(expansions) {
             self.explored.graph[task.node].is_expanded = true;
-            expansion.outcomes.into_iter().for_each(|(play, outcome)| self.link(task.node, play, outcome));
+            for (play, outcome) in expansion.outcomes {
+                spent.extend(self.link(task.node, play, outcome));
+            }
             if let Some(later) = self.put_off.as_mut().filter(|_| !expansion.put_off.is_empty()) {
                 later.push_back(Task { moves: Some(expansion.put_off), ..task });
             }
         }
+        // Most moves lead to a known state, and freeing their sessions here would keep the other cores waiting.
+        spent.into_par_iter().for_each(drop);
         if self.queue.is_empty() {
             self.queue = self.put_off.take().unwrap_or_default();
         }
         !self.queue.is_empty()
     }
 
-    fn link(&mut self, from: NodeIndex, play: Move, outcome: Outcome<M>) {
+    /// Gives back the next state if one like it is known.
+    fn link(&mut self, from: NodeIndex, play: Move, outcome: Outcome<M>) -> Option<M::State> {
         let graph = &mut self.explored.graph;
-        let to = outcome.next.map_or(END.into(), |(key, state)| {
-            *self.known.entry(key).or_insert_with(|| {
+        let (to, repeated) = match outcome.next.map(|(key, state)| (self.known.entry(key), state)) {
+            None => (END.into(), None),
+            Some((Entry::Occupied(known), state)) => (*known.get(), Some(state)),
+            Some((Entry::Vacant(place), state)) => {
                 let (arrival, inputs) = (Some(EdgeIndex::new(graph.edge_count())), graph[from].inputs + 1);
                 let node = graph.add_node(Node { arrival, is_expanded: false, inputs });
                 self.queue.push_back(Task { node, state: Some(state), moves: None });
-                node
-            })
-        });
+                (*place.insert(node), None)
+            }
+        };
         graph.add_edge(from, to, Link { play, seen: outcome.seen, is_unlikely: self.put_off.is_none() });
+        repeated
     }
 
     fn limit_met(&self, search: &Search, began: Instant) -> Option<String> {

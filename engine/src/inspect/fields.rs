@@ -1,5 +1,6 @@
 //! What a GATHER field asks for, and how it reads a reply.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -28,6 +29,19 @@ impl Locale {
 
     fn caller(&self) -> Caller<'_> {
         Caller { now: self.now, locale: &self.tag }
+    }
+}
+
+impl Ord for Locale {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let time = |locale: &Self| (locale.now.0, locale.now.0.naive_local());
+        (time(self), &self.tag).cmp(&(time(other), &other.tag))
+    }
+}
+
+impl PartialOrd for Locale {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

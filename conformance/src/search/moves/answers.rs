@@ -1,11 +1,13 @@
 //! Replies to a field: one for each class of value, one that is invalid, and one that cannot be read.
 
+use std::sync::Arc;
+
 use gatherflow_engine::inspect::{self, Field, FieldType, Locale, Needs, Shape};
 use gatherflow_engine::{Input, Session};
 use serde_json::{Value as Json, json};
 
 use super::near::{Near, number_json};
-use super::{Gap, Move, Mover, first_of_each};
+use super::{Gap, Move, Mover, Purpose, Setting, first_of_each};
 use crate::samples::{self, Medium, Sample, Sampler};
 
 /// How many ordinary values are tried beside those that conditions name, so that one is surely none of those.
@@ -42,12 +44,11 @@ impl Mover {
         let answers = self.answers(field, session);
         let phrases = inspect::cues(session).into_iter().filter_map(|cue| cue.phrases.into_iter().next());
         let with = |phrase: String| answers.valid.iter().map(move |answer| Input::Text(format!("{answer}, {phrase}")));
-        phrases.flat_map(with).map(|input| Move::new(input, super::Purpose::Aside)).collect()
+        phrases.flat_map(with).map(|input| Move::new(input, Purpose::Aside)).collect()
     }
 
-    pub(super) fn answers(&self, field: &Field, session: &Session) -> std::sync::Arc<Answers> {
-        let is_call = inspect::is_call(session);
-        self.answers.get((field.id(), inspect::position(session), is_call), || self.make_answers(field, session))
+    pub(super) fn answers(&self, field: &Field, session: &Session) -> Arc<Answers> {
+        self.answers.get((Setting::of(session), field.id()), || self.make_answers(field, session))
     }
 
     fn make_answers(&self, field: &Field, session: &Session) -> Answers {

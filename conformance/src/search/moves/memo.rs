@@ -1,31 +1,31 @@
 //! Keeps what was worked out, for every thread of a search.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-pub(super) struct Memo<Key, Value>(Mutex<BTreeMap<Key, Arc<Value>>>);
+pub(super) struct Memo<Key, Value>(RwLock<BTreeMap<Key, Arc<Value>>>);
 
 impl<Key, Value> Default for Memo<Key, Value> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self(RwLock::default())
     }
 }
 
 impl<Key: Ord, Value> Memo<Key, Value> {
     /// `make` must depend on the key alone, since any thread may be the first to run it.
     pub(super) fn get(&self, key: Key, make: impl FnOnce() -> Value) -> Arc<Value> {
-        let known = self.lock().get(&key).cloned();
+        let known = self.read().get(&key).cloned();
         known.unwrap_or_else(|| {
             let made = Arc::new(make());
-            Arc::clone(self.lock().entry(key).or_insert(made))
+            Arc::clone(self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(made))
         })
     }
 
     pub(super) fn values(&self) -> Vec<Arc<Value>> {
-        self.lock().values().cloned().collect()
+        self.read().values().cloned().collect()
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<Key, Arc<Value>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn read(&self) -> RwLockReadGuard<'_, BTreeMap<Key, Arc<Value>>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,7 +7,7 @@ use gatherflow_engine::{Form, FormField, FormFieldKind, Input, Press, Session};
 use serde_json::Value as Json;
 
 use super::near::text_of;
-use super::{Gap, Move, Mover, Purpose, first_of_each};
+use super::{Gap, Move, Mover, Purpose, Setting, first_of_each};
 
 /// Words that no flow is likely to look for. The first that it does not is used.
 const PLAIN_WORDS: [&str; 3] = ["something else", "hmm", "zzz"];
@@ -45,7 +45,7 @@ impl Mover {
     }
 
     pub(super) fn messages(&self, session: &Session) -> Arc<Messages> {
-        self.messages.get(inspect::position(session), || {
+        self.messages.get(Setting::of(session), || {
             let (needs, locale) = (self.analysis.of_message(session), Locale::of(session));
             let class = |text: &Json| needs.class(text, locale.now);
             let [plain, others @ ..] = PLAIN_WORDS.map(Json::from);

@@ -12,7 +12,7 @@ mod volunteers;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Analysis, Field, FieldId, Needs, Position, Wait};
+use gatherflow_engine::inspect::{self, Analysis, Field, FieldId, Locale, Needs, Position, Wait};
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, ToolError, Turn};
 use serde_json::json;
 
@@ -74,13 +74,29 @@ pub(crate) struct Mover {
     fields: Vec<Field>,
     /// The first of each name, as an index into `fields`.
     named: BTreeMap<String, usize>,
-    messages: Memo<Position, Messages>,
-    answers: Memo<(FieldId, Position, bool), Answers>,
-    remarks: Memo<(FieldId, Option<FieldId>, bool), Remark>,
-    mentions: Memo<(), Vec<Move>>,
+    messages: Memo<Setting, Messages>,
+    answers: Memo<(Setting, FieldId), Answers>,
+    /// By the field, the one that is asked, and whether it has a value.
+    remarks: Memo<(Setting, FieldId, Option<FieldId>, bool), Remark>,
+    mentions: Memo<Locale, Vec<Move>>,
     /// By agent and tool.
-    results: Memo<(String, String), Tried>,
-    secure: Memo<(Position, String), Tried>,
+    results: Memo<(Locale, String, String), Tried>,
+    /// By the field's name.
+    secure: Memo<(Setting, String), Tried>,
+}
+
+/// What a reply depends on, besides the question.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Setting {
+    position: Position,
+    is_call: bool,
+    locale: Locale,
+}
+
+impl Setting {
+    fn of(session: &Session) -> Self {
+        Self { position: inspect::position(session), is_call: inspect::is_call(session), locale: Locale::of(session) }
+    }
 }
 
 /// Some moves, and what they leave open.
@@ -179,4 +195,30 @@ pub(crate) fn answer(
 /// A silence was counted, and nothing else changed. Any other input now does what it would have done before.
 pub(crate) fn only_reprompts(turn: &Turn) -> bool {
     turn.trace.iter().any(|event| event.name() == "no_input")
+}
+
+#[cfg(test)]
+mod tests {
+    use gatherflow_engine::{Channel, compile};
+
+    use super::*;
+    use crate::search::{Search, Single};
+
+    #[test]
+    fn the_moves_in_one_locale_do_not_depend_on_which_was_met_first() {
+        let ask =
+            "  ask:\n    REASONING: false\n    GATHER:\n      - day: required\n        type: date\n    THEN: COMPLETE";
+        let program = compile(&format!("AGENT: Desk\nGOAL: \"Help.\"\nFLOW:\n{ask}\n")).unwrap();
+        let last_moves = |tags: &[&str]| {
+            let mover = Single::new(&program, &Search::default(), &[]).unwrap().mover;
+            let moves = tags.iter().map(|&tag| {
+                let mut start = Search::default().start;
+                (start.channel, start.locale) = (Channel::Voice, Some(tag.to_owned()));
+                mover.moves(&program.start(start).unwrap().0).into_iter().map(|play| play.request).collect::<Vec<_>>()
+            });
+            moves.collect::<Vec<_>>().pop()
+        };
+        assert_ne!(last_moves(&["en-US"]), last_moves(&["en-GB"]));
+        assert_eq!(last_moves(&["en-US", "en-GB"]), last_moves(&["en-GB"]));
+    }
 }

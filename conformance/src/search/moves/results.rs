@@ -48,7 +48,7 @@ impl Mover {
         let Some(call) = inspect::pending_call(session) else { return Vec::new() };
         let (locale, none) = (&Locale::of(session), Needs::default());
         let needs = self.analysis.of_result(call.tool).unwrap_or(&none);
-        let results = self.results.get((call.agent.to_owned(), call.tool.to_owned()), || {
+        let results = self.results.get((locale.clone(), call.agent.to_owned(), call.tool.to_owned()), || {
             let subject = format!("the result of `{}`", call.tool);
             let mut maker = Maker { mover: self, locale, subject, gaps: Vec::new() };
             let kind = match call.returns {

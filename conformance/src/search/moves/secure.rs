@@ -1,16 +1,16 @@
 //! Answers to a field of a `SECURE_INPUT`.
 
-use gatherflow_engine::inspect::{self, Locale, Needs, SecureField};
+use gatherflow_engine::inspect::{Locale, Needs, SecureField};
 use gatherflow_engine::{Input, Session};
 use serde_json::Value as Json;
 
 use super::near::text_of;
-use super::{Gap, Move, Mover, Purpose, Tried, first_of_each};
+use super::{Gap, Move, Mover, Purpose, Setting, Tried, first_of_each};
 use crate::samples::{invalid_secure, valid_secure};
 
 impl Mover {
     pub(super) fn secure_answers(&self, field: &SecureField, session: &Session) -> Vec<Move> {
-        let key = (inspect::position(session), field.name().to_owned());
+        let key = (Setting::of(session), field.name().to_owned());
         self.secure.get(key, || self.make_secure_answers(field, &Locale::of(session))).moves.clone()
     }
 

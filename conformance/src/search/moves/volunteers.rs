@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gatherflow_engine::inspect::{Field, Gathering, Locale, Slot};
 use gatherflow_engine::{Input, Session};
 
-use super::{Gap, Gaps, Move, Mover, Purpose};
+use super::{Gap, Gaps, Move, Mover, Purpose, Setting};
 use crate::samples::{self, Medium, Sampler};
 
 /// The replies that give one field a value while another is asked.
@@ -32,7 +32,7 @@ impl Mover {
         };
         let remarks = gathering.slots.iter().filter(is_worth_giving).map(|slot| {
             let make = || Remark { field: slot.field.clone(), moves: self.remarks_on(slot, gathering, session) };
-            self.remarks.get((slot.field.id(), asked, slot.is_filled), make)
+            self.remarks.get((Setting::of(session), slot.field.id(), asked, slot.is_filled), make)
         });
         remarks.flat_map(|remark| remark.moves.clone()).collect()
     }
@@ -67,7 +67,7 @@ impl Mover {
             return Vec::new();
         }
         let locale = &Locale::of(session);
-        let mentions = self.mentions.get((), || {
+        let mentions = self.mentions.get(locale.clone(), || {
             let inferring = self.fields.iter().filter(|field| field.infers());
             let mention = |field: &Field| {
                 let sample = Sampler { field, medium: Medium::Typed, locale }.valid(self.seed(field)).next()?;

@@ -101,6 +101,7 @@ impl Live<'_> {
 
     /// In a fixed order.
     pub(super) fn iter(&self) -> impl Iterator<Item = (&Name, Level)> {
-        self.names.iter().enumerate().filter_map(|(index, name)| Some((name, self.level_at(index)?)))
+        let indices = self.bits.ones().filter(|bit| bit.is_multiple_of(2)).map(|bit| bit / 2);
+        indices.filter_map(|index| Some((self.names.get_index(index)?, self.level_at(index)?)))
     }
 }
