@@ -35,7 +35,6 @@ mod caller;
 mod laws;
 mod observation;
 mod replies;
-mod results;
 mod runner;
 mod shrink;
 mod subject;

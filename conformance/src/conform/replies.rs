@@ -1,14 +1,14 @@
-//! What a caller says or presses, in each manner and for each thing that a session waits for.
+//! What a caller says or presses, and what its tools answer, in each manner and for each thing that a session waits for.
 
-use gatherflow_engine::inspect::{Field, FieldType, Gathering, Openings, SecureField, Slot, Wait};
-use gatherflow_engine::{Form, Input, Request, Session};
-use serde_json::Value as Json;
+use gatherflow_engine::inspect::{self, Field, FieldType, Gathering, SecureField, Slot, Wait};
+use gatherflow_engine::{Form, Input, Request, Session, ToolError};
+use serde_json::{Value as Json, json};
 
 use super::caller::Manner;
 use super::observation::Moment;
-use super::results::{Tools, around};
 use super::subject::Subject;
 use crate::samples::{self, Dice, Medium, Sample, Sampler, text_of};
+use crate::search::Purpose;
 
 const BABBLE: [&str; 14] = [
     "hmm",
@@ -62,15 +62,57 @@ pub(super) struct Speaker<'a> {
 impl<'a> Speaker<'a> {
     pub(super) fn reply(mut self, manner: Manner) -> Move {
         match (&self.now.wait, &self.now.turn.tool, manner) {
-            (Some(wait), Some(call), _) => {
-                Tools { subject: self.subject, dice: self.dice }.answer(call, wait, manner).into()
-            }
+            (Some(wait), Some(_), _) => self.outcome(wait, manner).into(),
             (_, _, Manner::Silent) if self.dice.one_in(12) => Input::Hangup.into(),
             (_, _, Manner::Silent) => Input::NoInput.into(),
             (Some(Wait::Secure(field)), ..) => self.secure_answer(field, manner).into(),
             (_, _, Manner::Babbling) => self.babble().into(),
             (Some(Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval), ..) => self.decision(manner).into(),
             _ => self.answer(manner).unwrap_or_else(|| self.message(manner).into()),
+        }
+    }
+
+    fn outcome(&mut self, wait: &Wait, manner: Manner) -> Input {
+        let succeeds = manner != Manner::Mistyping;
+        Input::ToolResult(match (wait, manner) {
+            (_, Manner::Silent) => {
+                let mut timeout = ToolError::default();
+                timeout.subtype = Some("tool_timeout".to_owned());
+                return Input::ToolError(timeout);
+            }
+            (_, Manner::Babbling) => {
+                let odd = [Json::Null, json!({}), json!([]), json!("busy"), json!({"success": false})];
+                self.dice.pick(&odd).cloned().unwrap_or_default()
+            }
+            (Wait::Lookup, _) => json!({"found": succeeds}),
+            (Wait::SecureCheck, _) => json!({"valid": succeeds}),
+            _ if !succeeds => {
+                return self.likely_outcome(Purpose::Mistake).unwrap_or(Input::ToolError(ToolError::default()));
+            }
+            (Wait::SecureDelivery(success), _) => {
+                let mut result = self.result().as_object().cloned().unwrap_or_default();
+                result.extend(success.clone());
+                result.into()
+            }
+            _ => self.result(),
+        })
+    }
+
+    fn result(&mut self) -> Json {
+        match self.likely_outcome(Purpose::Answer) {
+            Some(Input::ToolResult(result)) => result,
+            _ => json!({}),
+        }
+    }
+
+    /// One of the results, or of the failures, that the flow tells apart. As often as not it is the plainest.
+    fn likely_outcome(&mut self, purpose: Purpose) -> Option<Input> {
+        let mut outcomes = self.subject.mover.call_outcomes(self.session);
+        outcomes.retain(|outcome| outcome.purpose == purpose && !outcome.is_unlikely);
+        let outcome = if self.dice.one_in(2) { outcomes.first() } else { self.dice.pick(&outcomes) }?;
+        match &*outcome.request {
+            Request::Input(input, _) => Some(input.clone()),
+            _ => None,
         }
     }
 
@@ -94,8 +136,8 @@ impl<'a> Speaker<'a> {
     /// As often as not, a value that some condition tests the field for.
     fn sample(&mut self, field: &Field, medium: Medium) -> Option<Sample> {
         let sampler = Sampler { field, medium, locale: &self.now.locale };
-        let tested = self.dice.pick(self.subject.constants_for(field.name())).filter(|_| self.dice.one_in(2));
-        let aimed = tested.and_then(|value| sampler.sample(&around(value, &mut self.dice)));
+        let tested = self.subject.mover.tested_values(field, self.session);
+        let aimed = self.dice.pick(&tested).filter(|_| self.dice.one_in(2)).and_then(|value| sampler.sample(value));
         // A secret has to be one of a kind to be noticed where it should not be.
         let seed =
             if field.is_sensitive() || self.dice.one_in(2) { self.dice.seed() } else { self.dice.within(0..=7).into() };
@@ -197,15 +239,11 @@ impl<'a> Speaker<'a> {
 
     /// A button, or words that the step or one of the agent's intents listens for.
     fn message(&mut self, manner: Manner) -> Input {
-        let Openings { presses, expected, intents, .. } = Openings::of(self.session);
-        let mut choices: Vec<_> = presses.into_iter().map(Input::Action).collect();
-        let expected = expected.iter().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        for text in expected {
-            choices.extend(samples::text_from(&text, &mut self.dice).filter(|made| *made != text).map(Input::Text));
-            choices.push(Input::Text(text));
-        }
+        let mut choices = self.presses();
+        choices.extend(self.subject.mover.tested_messages(self.session).into_iter().map(Input::Text));
         if choices.is_empty() || self.dice.one_in(4) {
-            choices.extend(intents.into_iter().map(Input::Text));
+            let intents = inspect::cues(self.session).into_iter().filter(|cue| cue.is_intent);
+            choices.extend(intents.flat_map(|cue| cue.phrases).map(Input::Text));
             choices.extend(self.unasked_value().map(Input::Text));
             choices.push(Input::text("hello"));
         }
@@ -218,6 +256,11 @@ impl<'a> Speaker<'a> {
         }
     }
 
+    fn presses(&self) -> Vec<Input> {
+        let shown = inspect::buttons(self.session).into_iter().filter(|button| button.is_shown);
+        shown.map(|button| Input::Action(button.press)).collect()
+    }
+
     /// For a field that listens without being asked.
     fn unasked_value(&mut self) -> Option<String> {
         let open: Vec<_> = self.now.gathering.as_ref()?.slots.iter().filter(|slot| !slot.is_filled).collect();
@@ -226,10 +269,9 @@ impl<'a> Speaker<'a> {
     }
 
     fn babble(&mut self) -> Input {
-        let Openings { presses, digressions, intents, .. } = Openings::of(self.session);
         let choices: Vec<Input> = match self.dice.within(0..=5) {
-            0 | 1 => digressions.into_iter().chain(intents).map(Input::Text).collect(),
-            2 => presses.into_iter().map(Input::Action).collect(),
+            0 | 1 => inspect::cues(self.session).into_iter().flat_map(|cue| cue.phrases).map(Input::Text).collect(),
+            2 => self.presses(),
             3 => STRAY_KEYS.map(|keys| Input::Dtmf(keys.to_owned())).into(),
             _ => Vec::new(),
         };

@@ -14,11 +14,8 @@ use super::caller::{Caller, callers};
 use super::laws::Law;
 use super::observation::Moment;
 use super::shrink::shrink;
-use super::subject::Subject;
+use super::subject::{Subject, plain_start};
 use crate::samples::Dice;
-
-/// Every conversation takes place at this time, so that a seed repeats a run on any day.
-const NOW: &str = "2026-06-02T10:00:00-04:00";
 
 /// What is counted to show that conversations got somewhere, with the event that marks each.
 const SIGHTS: [(&str, &str); 8] = [
@@ -131,8 +128,7 @@ pub fn run(program: &Program, plan: &Plan, on_progress: impl Fn() + Sync) -> Res
 
 impl Plan {
     fn start(&self, case: u32) -> Start {
-        let mut start = Start::default();
-        start.now = NOW.parse().ok();
+        let mut start = plain_start();
         start.channel = self.channel.unwrap_or(if case.is_multiple_of(2) { Channel::Chat } else { Channel::Voice });
         start.vars.clone_from(&self.vars);
         start

@@ -3,29 +3,39 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use gatherflow_engine::inspect::{self, Field, Survey};
+use gatherflow_engine::inspect::{self, Analysis, Field, Rules, Watch};
 use gatherflow_engine::{NodeKind, Program, Request, Start};
 use regex::Regex;
-use serde_json::Value as Json;
 
 use super::audit::{Audit, Breach};
 use super::caller::Caller;
 use super::replies::{Move, Speaker};
 use crate::conversation::Conversation;
+use crate::search::Mover;
+
+/// Every conversation of a run takes place at this time, so that a seed repeats a run on any day.
+const NOW: &str = "2026-06-02T10:00:00-04:00";
 
 /// A caller gives up after this many turns, and two more for each field and step.
 const PATIENCE: usize = 40;
 
+pub(super) fn plain_start() -> Start {
+    let mut start = Start::default();
+    start.now = NOW.parse().ok();
+    start
+}
+
 /// A flow, with what its callers and the laws need to know of it. Make it once, for many conversations.
 pub struct Subject {
     pub(super) program: Program,
-    pub(super) survey: Survey,
+    /// Knows the values, messages and results that the flow tells apart.
+    pub(super) mover: Mover,
+    /// Every document, in lower case.
+    pub(super) text: String,
     /// By name.
     pub(super) fields: BTreeMap<String, Vec<Field>>,
     /// The fields' regexes, by their source.
     pub(super) rules: BTreeMap<String, Regex>,
-    /// For each variable or key, what conditions compare it with.
-    constants: BTreeMap<String, Vec<Json>>,
     patience: usize,
 }
 
@@ -34,19 +44,16 @@ impl Subject {
     pub fn new(program: &Program) -> Self {
         let all_fields = inspect::fields(program);
         let steps = program.graph().nodes.iter().filter(|node| node.kind == NodeKind::Step).count();
-        let mut survey = Survey::of(program);
-        survey.text = survey.text.to_lowercase();
-        let (mut fields, mut rules, mut constants) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let mover = Mover::new(program, Analysis::new(program, &plain_start(), Rules::default(), Watch::Faults));
+        let text = inspect::source_text(program).to_lowercase();
+        let (mut fields, mut rules) = (BTreeMap::new(), BTreeMap::new());
         for field in &all_fields {
             fields.entry(field.name().to_owned()).or_insert_with(Vec::new).push(field.clone());
             let new_rule = field.rule().filter(|&rule| !rules.contains_key(rule));
             rules.extend(new_rule.and_then(|rule| Some((rule.to_owned(), Regex::new(rule).ok()?))));
         }
-        for (name, compared) in survey.reads.iter().filter_map(|(path, compared)| Some((path.last()?, compared))) {
-            constants.entry(name.clone()).or_insert_with(Vec::new).extend_from_slice(compared);
-        }
         let patience = PATIENCE + 2 * (all_fields.len() + steps);
-        Self { program: program.clone(), survey, fields, rules, constants, patience }
+        Self { program: program.clone(), mover, text, fields, rules, patience }
     }
 
     /// Has `caller` talk until the conversation ends or the caller tires of it. Stops at the first law that breaks.
@@ -78,10 +85,6 @@ impl Subject {
 
     pub(super) fn fields_named(&self, name: &str) -> &[Field] {
         self.fields.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    pub(super) fn constants_for(&self, name: &str) -> &[Json] {
-        self.constants.get(name).map_or(&[], Vec::as_slice)
     }
 }
 

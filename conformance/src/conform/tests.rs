@@ -118,3 +118,14 @@ fn a_hook_that_answers_the_question_just_put_breaks_the_order() {
     let breach = Subject::new(&compile(&flow).unwrap()).check(requests).err().unwrap();
     assert_eq!((breach.law(), breach.message()), (Law::AskedInOrder, "`crates` is asked, but has a value"));
 }
+
+#[test]
+fn callers_reach_a_step_behind_a_computed_value_and_a_result_in_a_list() {
+    let flow = LOOPING.replace(
+        "    ON_RESULT:\n      - IF: crates > 499 AND sure == true",
+        "    CALL: stock\n      AS: found\n    ON_FAIL: COMPLETE\n    \
+         ON_RESULT:\n      - IF: crates * 3 == 2331 AND found.bays.0.kind == \"cold\"",
+    );
+    let program = compile(&flow.replace("false\n    THEN: route", "false\n    THEN: COMPLETE")).unwrap();
+    assert_eq!(summary_of(&program, 0, 128).unreached, []);
+}

@@ -4,7 +4,7 @@ mod changes;
 
 use std::collections::BTreeSet;
 
-use gatherflow_engine::inspect::{self, Analysis, Watch};
+use gatherflow_engine::inspect::{self, Analysis, Rules, Watch};
 use gatherflow_engine::{Program, Request, Session};
 use serde::Serialize;
 
@@ -39,7 +39,7 @@ pub struct Difference {
 pub fn diff(old: &Program, new: &Program, search: &Search) -> Result<Comparison, SearchError> {
     let analyse = |program: &Program| {
         program.start(search.start.clone())?;
-        Ok::<_, SearchError>(Analysis::new(program, &search.start, &[], Watch::Wording)?)
+        Ok::<_, SearchError>(Analysis::new(program, &search.start, Rules::default(), Watch::Wording))
     };
     let (mut of_old, mut of_new) = (analyse(old)?, analyse(new)?);
     of_old.align(&mut of_new);

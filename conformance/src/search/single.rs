@@ -1,6 +1,6 @@
 //! The search of one flow.
 
-use gatherflow_engine::inspect::{Analysis, Watch};
+use gatherflow_engine::inspect::{Analysis, Rules, Watch};
 use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, Turn, UnsetRead};
 
 use super::moves::{answer, only_reprompts};
@@ -43,7 +43,7 @@ pub(crate) enum Fault {
 impl Single {
     pub(crate) fn new(program: &Program, search: &Search, rules: &[String]) -> Result<Self, SearchError> {
         program.start(search.start.clone())?;
-        let analysis = Analysis::new(program, &search.start, rules, Watch::Faults)?;
+        let analysis = Analysis::new(program, &search.start, Rules::parse(rules)?, Watch::Faults);
         Ok(Self { mover: Mover::new(program, analysis) })
     }
 

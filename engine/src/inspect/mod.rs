@@ -3,20 +3,18 @@
 //! Nothing here is part of the compatibility promise: any release may change it. It shows sensitive values in the clear.
 
 mod analysis;
+mod documents;
 mod fields;
 mod offers;
-mod openings;
 mod secure;
-mod survey;
 mod waiting;
 
-pub use analysis::{Analysis, Hint, Needs, Open, RuleError, Watch};
+pub use analysis::{Analysis, Hint, Needs, Open, RuleError, Rules, Watch};
+pub use documents::{history_window, source_text};
 pub use fields::{Field, FieldId, Locale, Reading, Verdict, fields};
 pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
-pub use openings::Openings;
 pub use secure::SecureField;
-pub use survey::{Survey, ToolUse};
-pub use waiting::{Gathering, Slot, Wait, gathering, history_window, revealed_details, revealed_vars, wait};
+pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
 
 pub use crate::program::{Member, ParameterType};
 pub use crate::understand::{FieldType, Shape, Temporal};

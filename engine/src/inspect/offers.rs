@@ -25,6 +25,8 @@ pub struct Cue {
     /// Any one of them does. An earlier digression may take some of them first.
     pub phrases: Vec<String>,
     pub has_condition: bool,
+    /// It names one of the agent's `INTENTS`, and interrupts nothing.
+    pub is_intent: bool,
 }
 
 /// In the order in which they are tried.
@@ -36,9 +38,10 @@ pub fn cues(session: &Session) -> Vec<Cue> {
     let cue = |digression: &Digression| Cue {
         phrases: digression.keywords.iter().cloned().chain([digression.intent.replace('_', " ")]).collect(),
         has_condition: digression.condition.is_some(),
+        is_intent: false,
     };
     let intents = agent.intents.iter().flat_map(|intents| intents.phrases_by_category());
-    let intents = intents.map(|phrases| Cue { phrases, has_condition: false });
+    let intents = intents.map(|phrases| Cue { phrases, has_condition: false, is_intent: true });
     own.iter().chain(&agent.digressions).chain(sub_intents).map(cue).chain(intents).collect()
 }
 

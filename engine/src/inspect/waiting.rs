@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::fields::{Field, fields_at};
 use super::secure::SecureField;
-use crate::program::{Action, Activation, Program, Role, SecureInput};
+use crate::program::{Action, Activation, Role, SecureInput};
 use crate::run::{Machine, Secrets, Waiting};
 use crate::session::Session;
 use crate::turn::Event;
@@ -29,7 +29,7 @@ pub enum Wait {
     Lookup,
     /// `{"valid": true}`, or anything else for a failure.
     SecureCheck,
-    /// The outcome of a `SECURE_INPUT`'s call. This result has each of `RESULT_FIELDS` and meets `SUCCESS_WHEN`.
+    /// The outcome of a `SECURE_INPUT`'s call. A result with these entries meets `SUCCESS_WHEN`.
     SecureDelivery(Map<String, Json>),
 }
 
@@ -100,9 +100,11 @@ fn secure_input(session: &Session) -> Option<&SecureInput> {
 }
 
 fn successful_result(input: &SecureInput) -> Map<String, Json> {
-    let listed = input.receipt.iter().flat_map(|receipt| &receipt.fields).map(|key| (key, "sample"));
-    let demanded = input.success_when.iter().filter_map(|(key, texts)| Some((key, texts.first()?.as_str())));
-    listed.chain(demanded).map(|(key, text)| (key.to_string(), text.into())).collect()
+    input
+        .success_when
+        .iter()
+        .filter_map(|(key, texts)| Some((key.to_string(), texts.first()?.as_str().into())))
+        .collect()
 }
 
 /// None if the session does not wait in a GATHER.
@@ -143,9 +145,4 @@ pub fn revealed_vars(session: &Session) -> Map<String, Json> {
 /// An event's other keys, with no value masked.
 pub fn revealed_details(event: &Event) -> Map<String, Json> {
     event.revealed_details()
-}
-
-/// How many of the user's messages the agent may infer from.
-pub fn history_window(program: &Program, agent: &str) -> usize {
-    program.0.agents.get(agent).map_or(0, |agent| agent.settings.history_window)
 }

@@ -84,12 +84,6 @@ impl Intents {
         Self { phrases: keywords, examples }
     }
 
-    /// Texts that each match a category.
-    pub(crate) fn phrases(&self) -> impl Iterator<Item = String> {
-        let examples = self.examples.iter().map(|(words, _)| Vec::from_iter(words.iter().cloned()).join(" "));
-        self.phrases.iter().map(|(phrase, _)| phrase.words.join(" ")).chain(examples)
-    }
-
     /// For each category, words that name it.
     pub(crate) fn phrases_by_category(&self) -> impl Iterator<Item = Vec<String>> {
         let phrases = self.phrases.iter().map(|(phrase, name)| (name, phrase.words.join(" ")));

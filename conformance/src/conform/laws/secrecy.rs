@@ -74,7 +74,7 @@ impl Secrets {
     }
 
     fn hold(&mut self, seen: &Observation, text: String, field: &str, is_secure: bool) {
-        if text.chars().count() >= SHORTEST_SECRET && !seen.subject.survey.text.contains(&text) {
+        if text.chars().count() >= SHORTEST_SECRET && !seen.subject.text.contains(&text) {
             self.held.entry(text).or_insert(Secret { field: field.to_owned(), is_secure });
         }
     }

@@ -20,6 +20,8 @@ const SEEDS: usize = 3;
 pub(super) struct Answers {
     /// The typed replies that give a valid value.
     pub(super) valid: Vec<String>,
+    /// A valid value of each class.
+    values: Vec<Json>,
     moves: Vec<Move>,
     pub(super) gaps: Vec<Gap>,
     /// Set if no valid reply was found, though there may be one.
@@ -45,6 +47,12 @@ impl Mover {
         let phrases = inspect::cues(session).into_iter().filter_map(|cue| cue.phrases.into_iter().next());
         let with = |phrase: String| answers.valid.iter().map(move |answer| Input::Text(format!("{answer}, {phrase}")));
         phrases.flat_map(with).map(|input| Move::new(input, Purpose::Aside)).collect()
+    }
+
+    /// A valid value on each side of every condition that reads the field. None if no condition does.
+    pub(crate) fn tested_values(&self, field: &Field, session: &Session) -> Vec<Json> {
+        let is_tested = self.analysis.of_variable(field.name()).is_some_and(Needs::is_tested);
+        if is_tested { self.answers(field, session).values.clone() } else { Vec::new() }
     }
 
     pub(super) fn answers(&self, field: &Field, session: &Session) -> Arc<Answers> {
@@ -77,6 +85,7 @@ impl Mover {
             is_listed(field) || matches!(field.kind(), FieldType::Date | FieldType::DateTime | FieldType::Time);
         Answers {
             valid: valid.collect(),
+            values: chosen.iter().map(|sample| sample.value.clone()).collect(),
             gaps: if is_exact { Vec::new() } else { self.unsplit(needs, &values) },
             unanswerable: (chosen.is_empty() && !takes_nothing(field)).then(|| {
                 let message = format!("no reply was found that gives `{}` a valid value", field.name());

@@ -6,7 +6,7 @@ use gatherflow_engine::inspect::{self, Button, Locale, Needs};
 use gatherflow_engine::{Form, FormField, FormFieldKind, Input, Press, Session};
 use serde_json::Value as Json;
 
-use super::near::text_of;
+use super::near::printed;
 use super::{Gap, Move, Mover, Purpose, Setting, first_of_each};
 
 /// Words that no flow is likely to look for. The first that it does not is used.
@@ -44,6 +44,11 @@ impl Mover {
         moves
     }
 
+    /// A message for each way, but the plain one, in which the step's conditions can come out.
+    pub(crate) fn tested_messages(&self, session: &Session) -> Vec<String> {
+        self.messages(session).texts.clone()
+    }
+
     pub(super) fn messages(&self, session: &Session) -> Arc<Messages> {
         self.messages.get(Setting::of(session), || {
             let (needs, locale) = (self.analysis.of_message(session), Locale::of(session));
@@ -53,9 +58,9 @@ impl Mover {
             let blank = named.iter().any(|text| text == "").then(|| " ".into());
             let all: Vec<_> = [plain.clone()].into_iter().chain(named).chain(others).chain(blank).collect();
             let gaps = self.unsplit(&needs, &all);
-            let texts: Vec<_> = first_of_each(all, class).iter().skip(1).map(text_of).collect();
+            let texts: Vec<_> = first_of_each(all, class).iter().skip(1).map(printed).collect();
             let cues = cues(session, &texts).map(|words| Move::new(Input::Text(words), Purpose::Aside)).collect();
-            Messages { plain: Move::answer(Input::Text(text_of(&plain))), texts, cues, gaps, needs }
+            Messages { plain: Move::answer(Input::Text(printed(&plain))), texts, cues, gaps, needs }
         })
     }
 }

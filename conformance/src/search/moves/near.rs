@@ -86,9 +86,9 @@ impl Near {
         let mut texts = Vec::new();
         for hint in &self.hints {
             match hint {
-                Hint::Equal(value) | Hint::Like(value) if !self.is_wide => texts.push(text_of(value)),
+                Hint::Equal(value) | Hint::Like(value) if !self.is_wide => texts.push(printed(value)),
                 Hint::Equal(value) | Hint::Like(value) | Hint::Bound(value) => {
-                    texts.extend(self.beside(&text_of(value)))
+                    texts.extend(self.beside(&printed(value)))
                 }
                 Hint::Pattern(regex) => {
                     texts.extend((0..TEXTS_PER_PATTERN).filter_map(|seed| text_from(regex, &mut Dice::new(seed))));
@@ -190,6 +190,6 @@ pub(super) fn number_json(number: f64) -> Json {
     if number == (number as i64) as f64 { (number as i64).into() } else { number.into() }
 }
 
-pub(super) fn text_of(value: &Json) -> String {
+pub(super) fn printed(value: &Json) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

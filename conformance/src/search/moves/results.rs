@@ -4,7 +4,7 @@ use gatherflow_engine::inspect::{self, Hint, Locale, Needs, ParameterType, Pendi
 use gatherflow_engine::{Input, Session, ToolError};
 use serde_json::{Map, Value as Json};
 
-use super::near::{Near, constant_of, text_of};
+use super::near::{Near, constant_of, printed};
 use super::{Gap, Move, Mover, Tried, distinct, first_of_each};
 use crate::samples;
 
@@ -44,7 +44,8 @@ struct Maker<'a> {
 }
 
 impl Mover {
-    pub(super) fn call_outcomes(&self, session: &Session) -> Vec<Move> {
+    /// The results, the likeliest first, and then the failures.
+    pub(crate) fn call_outcomes(&self, session: &Session) -> Vec<Move> {
         let Some(call) = inspect::pending_call(session) else { return Vec::new() };
         let (locale, none) = (&Locale::of(session), Needs::default());
         let needs = self.analysis.of_result(call.tool).unwrap_or(&none);
@@ -79,7 +80,7 @@ impl Mover {
             let values =
                 needs.filter(|needs| needs.is_tested()).map(|it| self.near(it, locale).values(&"fault".into()));
             let values = first_of_each(values.unwrap_or_default(), |it| needs.map(|needs| needs.class(it, locale.now)));
-            values.iter().map(text_of).map(Some).collect::<Vec<_>>()
+            values.iter().map(printed).map(Some).collect::<Vec<_>>()
         };
         let part = |key| texts(self.analysis.of_variable("error").and_then(|error| error.member(key)));
         let with = |edit: fn(&mut ToolError, Option<String>)| {
@@ -136,7 +137,7 @@ impl Maker<'_> {
             ParameterType::Boolean => true.into(),
             ParameterType::Number | ParameterType::Integer => 20.into(),
             ParameterType::Date => samples::day(self.locale, 7).into(),
-            ParameterType::Text => like.map_or_else(|| format!("some {}", name.replace('_', " ")), text_of).into(),
+            ParameterType::Text => like.map_or_else(|| format!("some {}", name.replace('_', " ")), printed).into(),
         };
         let fits = |value: &Json| match kind {
             ParameterType::Integer => value.is_i64(),

@@ -4,7 +4,7 @@ use gatherflow_engine::inspect::{Locale, Needs, SecureField};
 use gatherflow_engine::{Input, Session};
 use serde_json::Value as Json;
 
-use super::near::text_of;
+use super::near::printed;
 use super::{Gap, Move, Mover, Purpose, Setting, Tried, first_of_each};
 use crate::samples::{invalid_secure, valid_secure};
 
@@ -20,14 +20,14 @@ impl Mover {
         let needs = field.saved_as().and_then(|name| self.analysis.of_variable(name)).unwrap_or(&none);
         let plain: Vec<Json> = (0..2).filter_map(|seed| valid_secure(field, seed, locale)).map(Json::from).collect();
         let named = plain.first().map(|first| self.near(needs, locale).values(first)).unwrap_or_default();
-        let valid = plain.into_iter().chain(named).filter(|digits| field.accepts(&text_of(digits), locale.now));
+        let valid = plain.into_iter().chain(named).filter(|digits| field.accepts(&printed(digits), locale.now));
         let valid = first_of_each(valid, |digits| needs.class(digits, locale.now));
 
         let mut gaps = self.unsplit(needs, &valid);
         let unanswerable =
             || Gap::new(format!("no valid answer was found to the secure field `{}`", field.name()), None);
         gaps.extend(valid.is_empty().then(unanswerable));
-        let mut moves: Vec<_> = valid.iter().map(|digits| Move::answer(Input::Secure(text_of(digits)))).collect();
+        let mut moves: Vec<_> = valid.iter().map(|digits| Move::answer(Input::Secure(printed(digits)))).collect();
         moves.extend(invalid_secure(field, 0, locale).map(|digits| Move::mistake(Input::Secure(digits))));
         moves.extend(field.cancel_answer().map(|answer| Move::new(Input::Secure(answer.to_owned()), Purpose::Aside)));
         moves.push(Move::silence());

@@ -3,7 +3,7 @@
 use gatherflow_engine::inspect::{Locale, Needs};
 use gatherflow_engine::{Channel, Start};
 
-use super::near::{constant_of, text_of};
+use super::near::{constant_of, printed};
 use super::{Gap, Mover};
 
 impl Mover {
@@ -37,7 +37,7 @@ impl Mover {
         let current = self.analysis.of_variable("session.interaction").and_then(|it| it.member("current"));
         let parts = ["language", "locale"].map(|key| current.and_then(|current| current.member(key)));
         let tested = [self.analysis.of_variable("language")].into_iter().chain(parts).flatten();
-        tested.flat_map(|needs| needs.hints()).filter_map(constant_of).map(text_of)
+        tested.flat_map(|needs| needs.hints()).filter_map(constant_of).map(printed)
     }
 }
 

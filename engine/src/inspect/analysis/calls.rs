@@ -22,6 +22,7 @@ impl<'a> Survey<'a> {
                 self.branches(on_fail);
             }
         }
+        self.changes(site.result.as_slice());
         let result = self.result(&site.tool, tool);
         callable.into_iter().for_each(|callable| self.after_call(callable, &result));
         match (&site.result, tool.and_then(Tool::result_keys)) {

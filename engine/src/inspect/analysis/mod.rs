@@ -30,13 +30,13 @@ use crate::session::Session;
 use crate::source::{Location, Span};
 use crate::time::Timestamp;
 use crate::turn::Turn;
-use crate::value::Value;
+use crate::value::{Name, Value};
 use demand::{Demand, Level};
 pub use hints::Hint;
 use liveness::Liveness;
 pub use needs::Needs;
 use outline::{MESSAGE, Outline, Routine, Site, SiteId, Source, result_of, sites_within};
-pub use rules::RuleError;
+pub use rules::{RuleError, Rules};
 use survey::Survey;
 use tracer::Tracer;
 
@@ -69,6 +69,7 @@ pub struct Analysis {
     /// Its members are the variables.
     needs: Needs,
     of_start: Needs,
+    changed: BTreeSet<Name>,
     on_message: Vec<(Option<SiteId>, Path, Demand)>,
     open: Vec<(Span, &'static str)>,
     liveness: Liveness,
@@ -80,9 +81,8 @@ pub struct Analysis {
 
 impl Analysis {
     /// For conversations that begin with `start`, and that must keep to `rules`.
-    pub fn new(program: &Program, start: &Start, rules: &[String], watch: Watch) -> Result<Self, RuleError> {
-        let rules = rules.iter().enumerate().map(|(index, rule)| rules::parse(index, rule));
-        let (rules, now) = (rules.collect::<Result<Vec<_>, _>>()?, start.now.unwrap_or_default());
+    pub fn new(program: &Program, start: &Start, Rules(rules): Rules, watch: Watch) -> Self {
+        let now = start.now.unwrap_or_default();
         let (outline, tracer) = (Outline::default(), Tracer::new(now));
         let mut survey = Survey { program: &program.0, agent: AgentId(0), watch, outline, tracer };
         survey.program();
@@ -96,18 +96,19 @@ impl Analysis {
         for (name, needs) in followed.needs.members().filter(|(name, _)| survey.outline.is_left_to_others(name)) {
             of_start.at_mut(&[name.into()]).clone_from(needs);
         }
-        let Outline { sites, routines, .. } = survey.outline;
+        let Outline { sites, routines, changed, .. } = survey.outline;
 
         let agents = program.0.agents.values().enumerate();
         let gathers = agents.flat_map(|(id, agent)| key::gathers(agent).map(move |it| (AgentId(id), Arc::clone(it))));
         let gathers: Vec<_> = gathers.collect();
         let infers = |gather: &Arc<Gather>| gather.fields.values().any(|field| field.infer.is_some());
-        Ok(Self {
+        Self {
             program: program.clone(),
             now,
             rules,
             needs: followed.needs,
             of_start,
+            changed,
             on_message: followed.on_message,
             open: followed.open.iter().map(|(demand, cause)| (demand.span, *cause)).collect(),
             liveness: Liveness::new(&sites, &routines, &followed.reads),
@@ -115,7 +116,7 @@ impl Analysis {
             routines,
             inferring_gathers: gathers.iter().map(|(_, gather)| Arc::clone(gather)).filter(infers).collect(),
             lasting_gathers: gathers.into_iter().filter(|(_, gather)| key::keeps_counts(gather)).collect(),
-        })
+        }
     }
 
     /// Makes each of two versions of a flow tell apart the values that either does.
@@ -136,6 +137,11 @@ impl Analysis {
     /// Its members are the variables that only `start.vars` can give.
     pub fn of_start(&self) -> &Needs {
         &self.of_start
+    }
+
+    /// Whether the flow itself sets or clears the variable, anywhere.
+    pub fn changes(&self, name: &str) -> bool {
+        self.changed.contains(name)
     }
 
     /// Of the user's next message, in the step where `session` stands.

@@ -64,6 +64,8 @@ pub(super) struct Outline<'a> {
     pub(super) routines: BTreeMap<Routine, Range<usize>>,
     /// By the variable that they write.
     pub(super) writes: BTreeMap<Name, Vec<Write<'a>>>,
+    /// The variables that the flow itself sets or clears.
+    pub(super) changed: BTreeSet<Name>,
     /// The variables that are given from outside, with no end of values to choose from.
     pub(super) unbounded: BTreeSet<Name>,
     /// The declared type of each tool's result, by its place.

@@ -16,12 +16,22 @@ pub struct RuleError {
     cause: String,
 }
 
+/// None by default.
+#[derive(Default)]
+pub struct Rules(pub(super) Vec<Condition>);
+
+impl Rules {
+    pub fn parse(rules: &[String]) -> Result<Self, RuleError> {
+        rules.iter().enumerate().map(|(index, rule)| parse(index, rule)).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 /// The file that the spans of rule number `index` are in. No source has that number.
 pub(super) fn file_of(index: usize) -> u32 {
     u32::MAX - index as u32
 }
 
-pub(super) fn parse(index: usize, rule: &str) -> Result<Condition, RuleError> {
+fn parse(index: usize, rule: &str) -> Result<Condition, RuleError> {
     let mut report = Report::default();
     let text = Snippet::new(rule, Span::new(file_of(index), 0..rule.len()));
     let condition = Condition::parse(&text, &mut Parsing { report: &mut report, uses: &mut Vec::new() });

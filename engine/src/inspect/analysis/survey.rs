@@ -76,6 +76,10 @@ impl<'a> Survey<'a> {
         self.outline.writes.entry(root).or_default().push(Write { site: self.tracer.site, target, source });
     }
 
+    pub(super) fn changes(&mut self, path: &[Name]) {
+        self.outline.changed.extend(path.first().cloned());
+    }
+
     /// A text with placeholders reports those that are unset, wherever its value goes.
     pub(super) fn compute(&mut self, target: Path, value: &'a Expr) {
         self.texts_within(value);
@@ -127,7 +131,10 @@ impl<'a> Survey<'a> {
         for (path, value) in memory.initial.iter().chain(&memory.reset_each_step).chain(&memory.reset_each_activation) {
             self.write(path.clone(), Source::Value(value.clone()));
         }
+        memory.reset_each_step.iter().chain(&memory.reset_each_activation).for_each(|(path, _)| self.changes(path));
+        self.outline.changed.extend(agent.top_level.iter().filter(|it| it.transient).map(|it| it.name().clone()));
         for rule in &memory.remember {
+            self.changes(&rule.path);
             self.conditions(&rule.when);
             self.compute(rule.path.clone(), &rule.value);
         }
@@ -154,9 +161,11 @@ impl<'a> Survey<'a> {
         match action {
             Action::Set(assignment) => {
                 self.assignment(assignment);
+                self.changes(&assignment.path);
                 self.overwrites(&assignment.path);
             }
             Action::Clear(paths) => {
+                paths.iter().for_each(|path| self.changes(path));
                 let cleared = paths.iter().filter(|path| path.len() == 1).flatten().cloned();
                 self.edit_site(|site| site.overwrites.extend(cleared));
             }
@@ -223,6 +232,7 @@ impl<'a> Survey<'a> {
         // Under a `MAP` too, its length is that of the source, less what the filter drops.
         self.write(transform.into.clone(), Source::Expr(&transform.source));
         transform.map.iter().for_each(|map| self.compute([&transform.into[..], &every_item(&[])].concat(), map));
+        self.changes(&transform.into);
         self.overwrites(&transform.into);
     }
 
