@@ -2,5 +2,6 @@
 
 #![cfg(test)]
 
+mod format_1;
 mod random;
 mod search;
