@@ -1,5 +1,7 @@
 //! Requests, and what a flow answered to each.
 
+use std::fmt;
+
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Turn};
 
 /// Answers requests one after another, as `run --json` does.
@@ -40,7 +42,8 @@ impl Player {
         }
     }
 
-    pub(crate) fn session(&self) -> Option<&Session> {
+    /// None before the first start.
+    pub fn session(&self) -> Option<&Session> {
         self.session.as_ref()
     }
 }
@@ -106,6 +109,12 @@ impl Conversation {
 
     pub(crate) fn session(&self) -> Option<&Session> {
         self.player.session()
+    }
+}
+
+impl fmt::Debug for Conversation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.exchanges).finish()
     }
 }
 

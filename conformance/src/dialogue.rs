@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::conversation::{Conversation, Exchange};
+use crate::printable::printable;
 
 const HIDDEN: &str = "(hidden)";
 
@@ -69,25 +70,9 @@ impl fmt::Display for Line {
     }
 }
 
-/// `text` with each character that would steer a terminal, or reorder a line, written as its escape. A tab is two spaces.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => shown.push_str("  "),
-            _ if is_unprintable(character) => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
-
-pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-}
-
 impl Exchange {
     /// The request, unless it is a start.
+    #[doc(hidden)]
     pub fn request_line(&self) -> Option<Line> {
         let Request::Input(input, now) = &self.request else { return None };
         let shown = |text: &str| if self.is_secret { HIDDEN } else { text }.to_owned();
@@ -109,6 +94,7 @@ impl Exchange {
     }
 
     /// The answer: messages and their buttons, then the call or the ending.
+    #[doc(hidden)]
     pub fn answer_lines(&self) -> Vec<Line> {
         let turn = match &self.answer {
             Ok(turn) => turn,

@@ -19,6 +19,8 @@ mod flow;
 mod generate;
 mod mocks;
 mod picture;
+mod printable;
+mod reach;
 mod record;
 mod replay;
 mod samples;
@@ -26,12 +28,11 @@ mod search;
 mod svg;
 mod verify;
 
-pub use conversation::{Conversation, Exchange, Player};
+pub use conversation::{Conversation, Exchange};
 pub use coverage::Coverage;
-pub use dialogue::{Line, Speaker, printable};
 pub use diff::{Change, Comparison, Difference, diff};
-pub use files::{FileError, ParseError};
-pub use fixture::Fixture;
+pub use files::FileError;
+pub use fixture::{Fixture, ParseError};
 pub use flow::{Flow, load};
 pub use generate::{Generated, generate};
 pub use mocks::Mocks;
@@ -40,3 +41,12 @@ pub use replay::{OnMismatch, Outcome, Verdict, junit, replay};
 pub use search::{Gap, Search, SearchError};
 pub use svg::svg;
 pub use verify::{Finding, FindingKind, Verification, verify};
+
+// For the command line and the server. Any release may change these.
+#[doc(hidden)]
+pub use {
+    conversation::Player,
+    dialogue::{Line, Speaker},
+    printable::printable,
+    samples::secure_answers,
+};

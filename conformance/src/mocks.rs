@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value as Json};
 
 use crate::files::{self, FileError};
-use crate::fixture::{Entries, ToolErrorEntry, Version, is_part_of, present};
+use crate::fixture::{Entries, ToolErrorEntry, Version, is_part_of};
 
 /// What each tool answers, call after call.
 #[derive(Debug, Default)]
@@ -32,6 +32,11 @@ struct MockEntry {
     #[serde(default, deserialize_with = "present")]
     tool_result: Option<Json>,
     tool_error: Option<ToolErrorEntry>,
+}
+
+/// For a key whose value may be null, which is not the same as leaving the key out.
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(deserializer).map(Some)
 }
 
 #[derive(Debug)]

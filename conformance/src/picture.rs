@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::{Graph, GraphEdge, GraphNode, NodeKind};
 
-use crate::dialogue::printable;
+use crate::printable::printable;
 
 /// How a node or an edge stands in a coverage report.
 #[derive(Clone, Copy)]
@@ -116,7 +116,12 @@ pub(crate) fn node_name(node: &GraphNode) -> &str {
 
 fn node_label(node: &GraphNode) -> String {
     let name = node_name(node);
-    if node.fields.is_empty() { name.to_owned() } else { format!("{name}\nasks {}", node.fields.join(", ")) }
+    asks(node).map_or_else(|| name.to_owned(), |asks| format!("{name}\n{asks}"))
+}
+
+/// The fields of a step that has any.
+pub(crate) fn asks(node: &GraphNode) -> Option<String> {
+    (!node.fields.is_empty()).then(|| format!("asks {}", node.fields.join(", ")))
 }
 
 pub(crate) fn edge_label(edge: &GraphEdge) -> String {

@@ -1,4 +1,4 @@
-//! The edges that coverage may fairly ask for.
+//! The edges that a flow's graph lets a conversation reach, whatever their conditions.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,11 +1,11 @@
 //! Makes a conversation that breaks a law as short as it will go.
 
+use gatherflow_engine::Start;
 use proptest::strategy::ValueTree;
 
 use super::audit::Breach;
 use super::caller::Caller;
 use super::subject::Subject;
-use gatherflow_engine::Start;
 
 /// Each of the two stages runs no more turns than this.
 const MOST_TURNS: usize = 20_000;

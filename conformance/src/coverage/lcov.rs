@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::FlowCoverage;
-use crate::dialogue::printable;
+use crate::printable::printable;
 
 /// One document's counts. Two flows may share a document, so each is summed under a key that both would give.
 #[derive(Default)]

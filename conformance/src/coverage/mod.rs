@@ -1,7 +1,6 @@
 //! Which of a flow's steps and edges its fixtures take.
 
 mod lcov;
-mod reach;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -12,8 +11,8 @@ use gatherflow_engine::{Graph, GraphEdge, GraphNode, Location, NodeKind, Program
 use crate::files;
 use crate::generate::impossible_edges;
 use crate::picture::{self, Mark, Marks};
+use crate::reach::reachable_edges;
 use crate::replay::{CompiledFlow, Outcome};
-pub(crate) use reach::reachable_edges;
 
 /// What some fixtures cover of the flows that they are for. It prints as a report of what they miss.
 ///

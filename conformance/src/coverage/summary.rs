@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use gatherflow_engine::GraphEdge;
 
 use super::{Count, Coverage, FlowCoverage, Tally, shortened};
-use crate::dialogue::printable;
 use crate::picture::{edge_label, node_name};
+use crate::printable::printable;
 
 impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use gatherflow_engine::{GraphEdge, Program, Request};
 use rayon::prelude::*;
 
-use crate::coverage::reachable_edges;
 use crate::fixture::Fixture;
+use crate::reach::reachable_edges;
 use crate::search::{Explored, Gap, Gaps, Move, Search, SearchError, Seen, Single};
 use goals::Story;
 

@@ -1,7 +1,9 @@
 //! What might stand in for a word. A candidate follows the word's shape, and owes nothing else to it.
 
+use gatherflow_engine::inspect::passes_luhn;
+
 use super::words::is_number;
-use crate::samples::{passes_luhn, with_check_digit};
+use crate::samples::with_check_digit;
 
 /// Words that mean something only as one of their kind.
 const KINDS: [&str; 4] = [

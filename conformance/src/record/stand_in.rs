@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
     fn candidates(&self, key: &str) -> Vec<String> {
         let mut candidates = candidates(key, self.year, &self.options);
         candidates.retain(|candidate| candidate != key);
-        candidates.sort_by_key(|candidate| {
+        candidates.sort_by_cached_key(|candidate| {
             let is_real = self.stand_ins.contains_key(candidate) || is_in_a_secret(candidate, self.secrets);
             (is_real, self.stand_ins.values().any(|taken| taken == candidate))
         });

@@ -1,7 +1,6 @@
 //! Made-up replies to a field. Each is put to the field's own reader before it is offered, and a seed repeats it.
 
 mod dice;
-mod luhn;
 mod regex_text;
 mod secure;
 #[cfg(test)]
@@ -16,11 +15,10 @@ use gatherflow_engine::inspect::{Field, Locale, Temporal, Verdict};
 use serde_json::Value as Json;
 
 pub(crate) use dice::Dice;
-pub(crate) use luhn::{passes_luhn, with_check_digit};
 pub(crate) use regex_text::text_from;
-pub(crate) use secure::{invalid_secure, valid_secure};
-pub(crate) use values::day;
-pub(crate) use values::today;
+pub use secure::secure_answers;
+pub(crate) use secure::{invalid_secure, valid_secure, with_check_digit};
+pub(crate) use values::{day, today};
 
 /// How many guesses are tried before a field is taken to have no more values.
 const MOST_GUESSES: u64 = 64;

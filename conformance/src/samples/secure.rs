@@ -1,16 +1,24 @@
 //! Answers to a `SECURE_INPUT`.
 
 use chrono::Datelike;
-use gatherflow_engine::inspect::{Locale, SecureField};
+use gatherflow_engine::inspect::{Locale, SecureField, passes_luhn};
 
 use super::regex_text::text_from;
 use super::values::today;
-use super::{Dice, MOST_GUESSES, with_check_digit};
+use super::{Dice, MOST_GUESSES};
 
 const CARD_LENGTH: u32 = 16;
 const USUAL_LENGTH: u32 = 6;
 /// No field takes more keys than 32.
 const TOO_LONG: u32 = 33;
+/// A flow that saves a field may go several ways with it.
+const VALID_ANSWERS: u64 = 8;
+
+/// Made-up answers for each way that the field can go: some valid ones, an invalid one, and one that cancels.
+pub fn secure_answers(field: &SecureField, locale: &Locale) -> Vec<String> {
+    let valid = (0..VALID_ANSWERS).filter_map(|seed| valid_secure(field, seed, locale));
+    valid.chain(invalid_secure(field, 0, locale)).chain(field.cancel_answer().map(str::to_owned)).collect()
+}
 
 /// Digits that pass every rule that needs no tool.
 pub(crate) fn valid_secure(field: &SecureField, seed: u64, locale: &Locale) -> Option<String> {
@@ -46,4 +54,10 @@ pub(crate) fn invalid_secure(field: &SecureField, seed: u64, locale: &Locale) ->
     slips
         .chain(others)
         .find(|answer| !answer.is_empty() && !field.accepts(answer, locale.now) && !field.cancels(answer))
+}
+
+/// With the last digit that makes it pass the Luhn check.
+pub(crate) fn with_check_digit(mut digits: String) -> Option<String> {
+    digits.pop();
+    (0..10).map(|last| format!("{digits}{last}")).find(|number| passes_luhn(number))
 }

@@ -50,6 +50,7 @@ impl Default for Search {
 impl Search {
     /// A fixture of a conversation that this search found. Only `start.vars` can hold a real person's values, and then
     /// the sensitive ones are replaced.
+    #[doc(hidden)]
     pub fn record(&self, program: &Program, requests: Vec<Request>) -> Fixture {
         let record = if self.start.vars.is_empty() { Fixture::record_made_up } else { Fixture::record };
         record(program, requests)

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::{Graph, GraphNode, NodeKind};
 
-use crate::picture::{Mark, Marks, by_agent, edge_label, is_detour, node_name};
+use crate::picture::{Mark, Marks, asks, by_agent, edge_label, is_detour, node_name};
 use layout::{CellId, Layout};
 use line::Line;
 use text::{Label, Style};
@@ -60,7 +60,7 @@ impl<'a> Node<'a> {
         let new = |&(index, node): &(usize, &'a GraphNode)| {
             let mut labels = vec![Label::new(node_name(node), Style::Name)];
             labels.extend((agents.len() > 1).then(|| Label::new(&node.agent, Style::Detail)));
-            labels.extend((!node.fields.is_empty()).then(|| Label::new(&asks(node), Style::Detail)));
+            labels.extend(asks(node).map(|asks| Label::new(&asks, Style::Detail)));
             let (width, height) = size(&labels);
             let row = 2 * levels.get(index).copied().unwrap_or_default();
             (index, Self { node, labels, cell: layout.add(row, (width + 32.0, height + 14.0)) })
@@ -156,10 +156,6 @@ impl Link {
         parts.extend(self.target.iter().map(|label| label.draw(cell.x, top)));
         format!(r#"<g class="link">{}</g>"#, parts.concat())
     }
-}
-
-fn asks(node: &GraphNode) -> String {
-    format!("asks {}", node.fields.join(", "))
 }
 
 fn size<'a>(labels: impl IntoIterator<Item = &'a Label>) -> (f64, f64) {

@@ -3,7 +3,7 @@
 use quick_xml::escape::escape;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::dialogue::printable;
+use crate::printable::printable;
 
 /// A character's width in a fixed-width font, as a share of the font's size.
 const ADVANCE: f64 = 0.61;

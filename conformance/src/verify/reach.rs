@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gatherflow_engine::{Channel, Graph, NodeKind, Program};
 
 use super::{Evidence, Finding, FindingKind};
-use crate::coverage::reachable_edges;
+use crate::reach::reachable_edges;
 use crate::search::{Explored, Gaps, Move, Search, Seen, Single, on_other_channel};
 
 #[derive(Default)]

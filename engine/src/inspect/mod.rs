@@ -16,7 +16,7 @@ pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, ope
 pub use secure::SecureField;
 pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
 
-pub use crate::program::{Member, ParameterType};
+pub use crate::program::{Member, ParameterType, passes_luhn};
 pub use crate::understand::{FieldType, Shape, Temporal};
 
 /// The next number of the sequence that `UNIQUE_ID` draws from.

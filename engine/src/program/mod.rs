@@ -44,6 +44,7 @@ pub(crate) use names::{CALLER_NAMES, SYSTEM_IDENTIFIERS};
 pub use parameter_type::{Member, ParameterType};
 pub(crate) use rich::{Content, Format, RichContent};
 pub(crate) use route::{Delegate, Delegation, Handoff, Mapping, OnReturn, Origin, ResumeIntent, Route};
+pub use secure::passes_luhn;
 pub(crate) use secure::{Cancel, Occasion, Receipt, SecureCall, SecureField, SecureInput, SecurePrompt, SecureRule};
 pub(crate) use tool::{Parameter, Process, Tool, Unmet};
 pub(crate) use voice::{Asr, Delivery, Dtmf, FinishKeyAlone, Hearing, NoInput, Terms, VocabularyMode, Voice};

@@ -166,7 +166,8 @@ fn holds_card_number(text: &str) -> bool {
     text.split(|mark: char| !mark.is_ascii_digit()).any(|run| CARD_DIGITS.contains(&run.len()) && passes_luhn(run))
 }
 
-fn passes_luhn(digits: &str) -> bool {
+/// Whether the last digit is the check digit of a card number.
+pub fn passes_luhn(digits: &str) -> bool {
     let from_right = digits.chars().rev().filter_map(|digit| digit.to_digit(10));
     let weighted = from_right.zip([1, 2].into_iter().cycle()).map(|(digit, weight)| digit * weight);
     weighted.fold(0, |sum, product| (sum + product / 10 + product % 10) % 10) == 0

@@ -1,59 +1,66 @@
-//! The input log: a line of `run --json` for each input, but for the answers to a `SECURE_INPUT`.
+//! The input log: a line of `run --json` for each input, but for those that a `SECURE_INPUT` waits for.
 //!
-//! Of such an answer the log keeps only where it led. Reading the log makes up digits that lead to the same place.
+//! Of such an input the log keeps only where it led. Reading the log makes up one that leads to the same place.
 
+use gatherflow_conformance::{Player, secure_answers};
+use gatherflow_engine::inspect::{self, Locale, Wait};
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json};
 
 use super::error::ServiceError;
-
-/// The most keys that a field can collect.
-const MAX_DIGITS: usize = 32;
-/// An expiry date, the usual ways to cancel, and an answer that no field takes.
-const OTHER_STAND_INS: [&str; 6] = ["1268", "*", "#", "cancel", "stop", "x"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Withheld {
-    withheld: Json,
+    withheld: Outline,
     now: Option<Timestamp>,
+    /// What could be kept of a tool's result. None for an answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<Map<String, Json>>,
+}
+
+/// A turn's status, step, field and messages.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Outline(String, Option<String>, Option<String>, Vec<String>);
+
+impl Outline {
+    fn of(turn: &Turn) -> Self {
+        Self(turn.status.name().to_owned(), turn.step.clone(), turn.asking.clone(), turn.say.clone())
+    }
+
+    fn place(&self) -> impl PartialEq {
+        let Self(status, step, asking, _) = self;
+        (status, step, asking)
+    }
 }
 
 /// The entry for `request`, which `turn` answered. `secure` says that a `SECURE_INPUT` was waiting for it.
 pub(super) fn entry(request: &Request, turn: &Turn, secure: bool) -> Result<String, ServiceError> {
     let (Request::Input(input, now), true) = (request, secure) else { return Ok(serde_json::to_string(request)?) };
-    let kept = match input {
-        Input::NoInput | Input::Hangup => input.clone(),
-        Input::ToolResult(result) => Input::ToolResult(without_digits(result, turn).into()),
-        Input::ToolError(_) => Input::ToolError(ToolError::default()),
-        _ => return Ok(serde_json::to_string(&Withheld { withheld: outline(turn), now: *now })?),
-    };
-    Ok(serde_json::to_string(&Request::Input(kept, *now))?)
+    let withheld = |result| serde_json::to_string(&Withheld { withheld: Outline::of(turn), now: *now, result });
+    Ok(match input {
+        Input::NoInput | Input::Hangup => serde_json::to_string(request),
+        Input::ToolError(_) => serde_json::to_string(&Request::Input(Input::ToolError(ToolError::default()), *now)),
+        Input::ToolResult(result) => withheld(Some(without_digits(result, turn))),
+        _ => withheld(None),
+    }?)
 }
 
 /// The requests that `entries` stand for.
 pub(super) fn requests(program: &Program, entries: &[String]) -> Result<Vec<Request>, ServiceError> {
-    let mut session = None;
+    let mut player = Player::new(program);
     let mut requests = Vec::new();
     for entry in entries {
-        let request = match (serde_json::from_str(entry), &session) {
+        let request = match (serde_json::from_str(entry), player.session()) {
             (Ok(withheld), Some(session)) => stand_in(session, &withheld),
             _ => Request::parse(entry.as_bytes()).map_err(|refusal| ServiceError::Broken(refusal.to_string()))?,
         };
-        match (request.clone(), &mut session) {
-            (Request::Start(start), _) => session = Some(program.start(start)?.0),
-            // A refusal shows in the fixture.
-            (Request::Input(input, now), Some(session)) => drop(session.send_at(input, now)),
-            _ => {}
-        }
+        // A refusal shows in the fixture.
+        drop(player.answer(request.clone()));
         requests.push(request);
     }
     Ok(requests)
-}
-
-fn outline(turn: &Turn) -> Json {
-    json!([turn.status, turn.step, turn.asking, turn.say])
 }
 
 /// A tool may echo the digits that it was sent, so a field with any is kept only if the flow was allowed to see it.
@@ -66,21 +73,25 @@ fn without_digits(result: &Json, turn: &Turn) -> Map<String, Json> {
     fields.filter(is_kept).map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
+/// The first candidate that gives the same turn. A message may repeat a saved field, so the same place will also do.
 fn stand_in(session: &Session, entry: &Withheld) -> Request {
-    let numbers = (1..=MAX_DIGITS).map(luhn_number);
-    let mut candidates = numbers.chain(OTHER_STAND_INS.map(str::to_owned)).map(Input::Secure);
-    let leads_there = |input: &Input| {
-        session.clone().send_at(input.clone(), entry.now).is_ok_and(|turn| outline(&turn) == entry.withheld)
-    };
-    Request::Input(candidates.find(leads_there).unwrap_or_else(|| Input::Secure(String::new())), entry.now)
+    let try_out = |input: Input| Some((Outline::of(&session.clone().send_at(input.clone(), entry.now).ok()?), input));
+    let tried = candidates(session, entry).into_iter().filter_map(try_out);
+    let best = tried.min_by_key(|(outline, _)| (outline.place() != entry.withheld.place(), *outline != entry.withheld));
+    Request::Input(best.map_or(Input::Secure(String::new()), |(_, input)| input), entry.now)
 }
 
-/// `...4242`, which passes the Luhn check when its first digit makes up the sum.
-fn luhn_number(length: usize) -> String {
-    let from_the_right = "24".chars().cycle().take(length - 1);
-    let sum: usize = from_the_right.clone().map(|digit| if digit == '2' { 2 } else { 8 }).sum();
-    let missing = (10 - sum % 10) % 10;
-    // In an even place the digit is doubled, and `missing` is even.
-    let first = if length.is_multiple_of(2) { missing / 2 } else { missing };
-    format!("{first}{}", from_the_right.collect::<String>().chars().rev().collect::<String>())
+fn candidates(session: &Session, entry: &Withheld) -> Vec<Input> {
+    match (inspect::wait(session), entry.result.clone()) {
+        // The code that means success may have been among the digits that were left out.
+        (Some(Wait::SecureDelivery(success)), Some(kept)) => {
+            let completed = success.into_iter().chain(kept.clone()).collect();
+            vec![Input::ToolResult(kept.into()), Input::ToolResult(completed)]
+        }
+        (_, Some(kept)) => vec![Input::ToolResult(kept.into())],
+        (Some(Wait::Secure(field)), None) => {
+            secure_answers(&field, &Locale::of(session)).into_iter().map(Input::Secure).collect()
+        }
+        _ => Vec::new(),
+    }
 }

@@ -76,6 +76,18 @@ async fn a_secure_call_exports_with_made_up_digits_that_take_the_same_path() {
 }
 
 #[tokio::test]
+async fn a_code_with_a_rule_of_its_own_and_a_success_in_digits_export_on_the_same_path() {
+    let flow = TOLL.replace("{ digits: 6..6 }", "{ digits: 6..6 }\n            VALIDATE: [ { regex: \"^90\" } ]");
+    let site = Site::new(&flow.replace("[state, ref]", "[ref]").replace("\"taken\"", "\"00\""));
+    let server = site.serve().await;
+    let session = key_in_card(&server).await;
+    server.send(&session, json!({"tool_result": {"state": "00", "ref": "T-81"}})).await;
+
+    let (text, said) = export(&server, &session).await;
+    assert_eq!(said.last().unwrap(), "Paid, reference T-81.", "{text}");
+}
+
+#[tokio::test]
 async fn a_sensitive_value_exports_as_a_stand_in() {
     let site = Site::new(KENNEL);
     let server = site.serve().await;

@@ -201,7 +201,6 @@ pub(crate) fn only_reprompts(turn: &Turn) -> bool {
 mod tests {
     use gatherflow_engine::{Channel, compile};
 
-    use super::*;
     use crate::search::{Search, Single};
 
     #[test]
