@@ -36,6 +36,13 @@ fn a_sensitive_answer_a_rejected_one_and_an_echo_get_stand_ins() {
 }
 
 #[test]
+fn a_secret_that_comes_back_as_a_key_or_as_the_kind_of_an_error_gets_a_stand_in() {
+    let flow = VAULT.replace("        validate: \"^K[0-9]{6}$\"\n", "").replace("type: string", "type: email");
+    assert_hides(&recorded(&flow, "", "jo@tern.org\n{\"jo@tern.org\": 1}\n"), &["tern"], "It is open.");
+    assert_hides(&recorded(VAULT, "", "K805713\n/fail K805713\n"), &["805713"], "tool_error");
+}
+
+#[test]
 fn a_sensitive_start_variable_gets_a_stand_in() {
     assert_hides(&recorded(VAULT, r#"--vars {"code":"K805713"}"#, "{}\n"), &["805713"], "It is open.");
 }

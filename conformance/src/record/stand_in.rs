@@ -149,7 +149,8 @@ impl<'a> Search<'a> {
             Request::Input(Input::Action(press), _) => press.value.iter_mut().for_each(reply),
             Request::Input(Input::ToolResult(result), _) => self.data(result),
             Request::Input(Input::ToolError(error), _) => {
-                error.message.iter_mut().for_each(|message| *message = self.text(message, false));
+                let texts = [&mut error.kind, &mut error.subtype, &mut error.message];
+                texts.into_iter().flatten().for_each(|text| *text = self.text(text, false));
             }
             _ => {}
         }
@@ -166,12 +167,16 @@ impl<'a> Search<'a> {
             Json::Array(items) => items.iter_mut().for_each(|item| self.data(item)),
             Json::Object(entries) => {
                 entries.values_mut().for_each(|item| self.data(item));
-                let renamed =
-                    |(key, item): (String, _)| (if has_digit(&key) { self.text(&key, false) } else { key }, item);
+                let renamed = |(key, item): (String, _)| (self.key(key), item);
                 *entries = std::mem::take(entries).into_iter().map(renamed).collect();
             }
             _ => {}
         }
+    }
+
+    /// A key is most often a name that the flow reads, so it stays unless it has a digit or is itself a secret.
+    fn key(&self, key: String) -> String {
+        if has_digit(&key) || self.secrets.contains_key(&key.to_lowercase()) { self.text(&key, false) } else { key }
     }
 
     /// In a text that holds no whole secret, only codes and numbers are replaced: `my` may have been part of one.
