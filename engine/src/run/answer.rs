@@ -2,6 +2,8 @@
 
 use std::slice;
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::machine::{Machine, Next};
 use super::stack::{Fault, Proposal, Reading, Waiting};
 use super::state::{Medium, Stage};
@@ -197,7 +199,7 @@ impl<'a> Machine<'a> {
             match &finding.verdict {
                 Verdict::Valid { value, .. } => {
                     let Proposal { field, value, .. } = self.proposal(field, value, None);
-                    extracted.retain(|(earlier, _)| *earlier != field);
+
                     extracted.push((field, value));
                     record.with("words", text.and_then(|text| text.get(finding.words.clone())))
                 }
@@ -289,10 +291,14 @@ impl<'a> Machine<'a> {
 
     /// Clears what depends on a corrected field, through any chain, unless the reply gave it again.
     fn clear_dependents(&mut self, gather: &Gather, reading: &Reading) -> Vec<Name> {
-        let mut stale: indexmap::IndexSet<&Name> = reading.corrected.iter().collect();
+        let mut dependents = IndexMap::<&Name, Vec<&Name>>::new();
+        for (name, field) in &gather.fields {
+            field.depends_on.iter().for_each(|needed| dependents.entry(needed).or_default().push(name));
+        }
+        let mut stale: IndexSet<&Name> = reading.corrected.iter().collect();
         let mut next = 0;
         while let Some(&changed) = stale.get_index(next) {
-            stale.extend(gather.fields.values().filter(|field| field.depends_on.contains(changed)).map(Field::name));
+            stale.extend(dependents.get(changed).into_iter().flatten().copied());
             next += 1;
         }
         let is_cleared = |name: &&Name| stale.contains(name) && !reading.given.contains(name) && self.has_value(name);

@@ -7,7 +7,7 @@ use super::state::ShownForm;
 use super::variables::Writer;
 use crate::program::{Field, Gather};
 use crate::turn::{Form, FormField, FormFieldKind};
-use crate::understand::{Evidence, FieldType, Finding, Shape, Standing, cut_form_reply};
+use crate::understand::{Evidence, FieldType, Finding, Shape, Standing, cut_form_reply, is_too_long};
 use crate::value::{Object, Value};
 
 impl<'a> Machine<'a> {
@@ -38,18 +38,17 @@ impl<'a> Machine<'a> {
 
     /// None unless `text` answers the form last shown.
     pub(super) fn read_form(&mut self, gather: &'a Gather, text: &str, standings: &[Standing]) -> Option<Vec<Finding>> {
-        if !text.contains(':') {
+        if !text.contains(':') || is_too_long(text) {
             return None;
         }
         let entries: Vec<(String, Option<usize>)> = match self.conversation.form.clone()? {
             ShownForm::Fields(labels) => {
                 labels.into_iter().map(|(label, name)| (label, gather.fields.get_index_of(&name))).collect()
             }
-            ShownForm::CollectData(form) => form
-                .fields
-                .into_iter()
-                .map(|entry| (entry.label.clone(), self.field_labelled(gather, &entry.label)))
-                .collect(),
+            ShownForm::CollectData(form) => {
+                let fields = self.fields_labelled(gather, &form);
+                form.fields.into_iter().map(|entry| entry.label).zip(fields).collect()
+            }
         };
         let open_field =
             |entry: usize| entries.get(entry)?.1.filter(|&field| standings.get(field) == Some(&Standing::Open));
@@ -63,21 +62,29 @@ impl<'a> Machine<'a> {
             let (field, words) = (open_field(entry)?, words?);
             let verdict = gather.reader.read_form_value(field, text.get(words.clone())?, caller);
             let evidence = if gather.reader.is_free_text(field) { Evidence::FreeText } else { Evidence::Asked };
-            Some(Finding { field, words, evidence, verdict })
+            Some((field, Finding { field, words, evidence, verdict }))
         });
-        Some(findings.collect())
+        // Two labels of a `collect_data` form may name one field, which takes the later answer.
+        Some(findings.collect::<IndexMap<_, _>>().into_values().collect())
     }
 
-    fn field_labelled(&mut self, gather: &Gather, label: &str) -> Option<usize> {
-        gather.fields.values().position(|field| {
-            let names = [field.name().to_string(), self.label(field.name()), self.form_label(field)];
-            names.iter().any(|name| name.eq_ignore_ascii_case(label))
-        })
+    /// For each entry of the form, the first field whose name, label or prompt is the entry's label.
+    fn fields_labelled(&mut self, gather: &Gather, form: &Form) -> Vec<Option<usize>> {
+        let mut by_label = IndexMap::new();
+        for (index, field) in gather.fields.values().enumerate() {
+            for label in [field.name().to_string(), self.label(field.name()), self.form_label(field)] {
+                by_label.entry(label.to_ascii_lowercase()).or_insert(index);
+            }
+        }
+        form.fields.iter().map(|entry| by_label.get(&entry.label.to_ascii_lowercase()).copied()).collect()
     }
 
     /// Puts the answers to a `collect_data` call in `form_answers`, less those for a sensitive field of `gather`.
     pub(super) fn keep_form_answers(&mut self, text: &str, gather: Option<&Gather>) {
         let Some(ShownForm::CollectData(form)) = &self.conversation.form else { return };
+        if is_too_long(text) {
+            return;
+        }
         let form = form.clone();
         let labels: Vec<_> = form.fields.iter().map(|entry| entry.label.as_str()).collect();
         let is_valid = |entry: usize, value: &str| form.fields.get(entry).is_some_and(|entry| offers_all(entry, value));
@@ -85,8 +92,10 @@ impl<'a> Machine<'a> {
         let is_bare = cut.is_none();
         let Some(values) = cut.or_else(|| (labels.len() == 1).then(|| vec![Some(0..text.len())])) else { return };
         let mut answers = Object::new();
-        for (entry, words) in form.fields.iter().zip(values) {
-            let field = gather.and_then(|gather| gather.field(self.field_labelled(gather, &entry.label)?));
+        let fields = gather.map(|gather| self.fields_labelled(gather, &form)).unwrap_or_default();
+        for (position, (entry, words)) in form.fields.iter().zip(values).enumerate() {
+            let field =
+                gather.zip(fields.get(position).copied().flatten()).and_then(|(gather, index)| gather.field(index));
             let is_sensitive =
                 field.is_some_and(|field| self.is_sensitive(field)) || (is_bare && self.message_text().is_sensitive());
             match words.and_then(|words| text.get(words)).filter(|value| !value.is_empty()) {

@@ -9,6 +9,7 @@ use super::variables::Writer;
 use crate::input::{Input, Press, Refusal};
 use crate::program::{Action, Announcement, Field};
 use crate::turn::Status;
+use crate::understand::without_terminal_codes;
 use crate::value::{Object, Value};
 
 /// Characters in one message. Far fewer are understood; this bounds what a session can be made to hold.
@@ -149,6 +150,7 @@ impl<'a> Machine<'a> {
     }
 
     fn take_message(&mut self, text: &str, medium: Medium) -> Next {
+        let text = without_terminal_codes(text);
         let text = text.trim();
         let sensitive = self.holds_secret(text, &medium);
         self.turn.took_sensitive = sensitive;

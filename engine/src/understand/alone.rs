@@ -3,7 +3,7 @@
 use super::english::clause;
 use super::profile::{Kind, Profile};
 use super::reading::Reading;
-use super::{Caller, Evidence, FieldSpec, Finding, Shape, Situation, Standing, Utterance, Verdict};
+use super::{Caller, Evidence, Finding, Shape, Situation, Standing, Utterance, Verdict};
 use crate::value::{Object, Value};
 
 impl Profile {
@@ -44,19 +44,6 @@ impl Profile {
         self.validate(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect())
     }
 
-    /// This field as a single value of its type, with no pattern, rule or conversion.
-    pub(super) fn bare_type(&self) -> Self {
-        let spec = self.spec.clone();
-        Self::new(FieldSpec {
-            shape: Shape::Single,
-            pattern: None,
-            rule: None,
-            conversion: None,
-            patterns_only: false,
-            ..spec
-        })
-    }
-
     /// What a pattern captured, read as the field's type.
     pub(super) fn typed_code(&self, text: &str, caller: Caller) -> Result<Value, Verdict> {
         match Kind::of_type(&self.spec) {
@@ -86,8 +73,7 @@ impl Profile {
         items: impl IntoIterator<Item = &'v Value>,
         caller: Caller,
     ) -> Result<Vec<Value>, Verdict> {
-        let single = Self::new(FieldSpec { shape: Shape::Single, conversion: None, ..self.spec.clone() });
-        items.into_iter().map(|item| single.check_single(item, caller).into_value()).collect()
+        items.into_iter().map(|item| self.item().check_single(item, caller).into_value()).collect()
     }
 
     fn check_single(&self, proposed: &Value, caller: Caller) -> Verdict {

@@ -51,6 +51,7 @@ pub(super) enum Meaning {
 pub(super) struct Candidate {
     pub(super) span: Span,
     pub(super) meaning: Meaning,
+    /// Those that are open to any field come first, and the rest in field order.
     pub(super) other_meanings: Vec<Meaning>,
     pub(super) clause: Span,
     pub(super) is_negated: bool,
@@ -66,6 +67,14 @@ pub(super) enum Claim {
 }
 
 impl Meaning {
+    /// The field that it was found for, if no other could take it.
+    fn field(&self) -> Option<usize> {
+        match self {
+            Self::Phone { field, .. } | Self::Choice { field, .. } | Self::Code { field, .. } => Some(*field),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_money(&self) -> bool {
         matches!(self, Self::Amount(amount, _) if amount.is_money)
     }
@@ -84,6 +93,17 @@ impl Candidate {
         std::iter::once(&self.meaning).chain(&self.other_meanings)
     }
 
+    /// The first meaning that passes `test`, of those that are not another field's own.
+    pub(super) fn meaning_for(&self, field: usize, test: impl Fn(&Meaning) -> bool) -> Option<&Meaning> {
+        if test(&self.meaning) {
+            return Some(&self.meaning);
+        }
+        // Thousands of fields may share an option, so the field's own meaning is not searched for one by one.
+        let others = &self.other_meanings;
+        let own = others.get(others.partition_point(|meaning| meaning.field() < Some(field)));
+        others.iter().take_while(|meaning| meaning.field().is_none()).chain(own).find(|meaning| test(meaning))
+    }
+
     pub(super) fn owner(&self) -> Option<usize> {
         match self.claim {
             Claim::Taken(field, _) => Some(field),
@@ -94,11 +114,13 @@ impl Candidate {
     /// Whether the two could be values of one field.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         self.meanings().any(|mine| {
-            other.meanings().any(|theirs| match (mine, theirs) {
-                (Meaning::Choice { field: a, .. }, Meaning::Choice { field: b, .. })
-                | (Meaning::Code { field: a, .. }, Meaning::Code { field: b, .. }) => a == b,
-                _ => std::mem::discriminant(mine) == std::mem::discriminant(theirs),
-            })
+            let is_same_kind = |theirs: &Meaning| std::mem::discriminant(mine) == std::mem::discriminant(theirs);
+            match *mine {
+                Meaning::Choice { field, .. } | Meaning::Code { field, .. } => {
+                    other.meaning_for(field, |theirs| is_same_kind(theirs) && theirs.field() == Some(field)).is_some()
+                }
+                _ => other.meanings().any(is_same_kind),
+            }
         })
     }
 }

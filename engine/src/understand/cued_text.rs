@@ -3,7 +3,7 @@
 use super::Standing;
 use super::calendar::Base;
 use super::candidate::{Candidate, Meaning, covering};
-use super::english::cues::Role;
+use super::english::cues::{self, Role};
 use super::english::names::Names;
 use super::english::traits::Naming;
 use super::english::{aside, clause, cleaning, is_function_word};
@@ -39,10 +39,14 @@ pub(super) fn is_dated(candidate: &Candidate) -> bool {
 /// "My town is Hull", "from Leeds to York": every value that a cue gives to a free-text field.
 pub(super) fn find(reading: &Reading, candidates: &[Candidate]) -> Vec<CuedText> {
     let mut found = Vec::new();
+    if reading.listening_for_cued_text().next().is_none() {
+        return found;
+    }
     let mut at = 0;
-    while at < reading.reply.len() && reading.listening_for_cued_text().next().is_some() {
+    while at < reading.reply.len() {
         found.extend(stated(reading, candidates, at));
-        if found.last().is_none_or(|text| text.words.end <= at) {
+        let may_start_journey = at == 0 || cues::role_at(reading.reply, at).is_some();
+        if may_start_journey && found.last().is_none_or(|text| text.words.end <= at) {
             add_journey(reading, candidates, at, &mut found);
         }
         at = found.last().map_or(0, |text| text.words.end).max(at + 1);
@@ -58,7 +62,11 @@ fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<Cued
             Some((index, field, cleaning::statement(reply, at, |word| test(field, word))?))
         }))
     };
-    let cued_at = |at| statement(at, Profile::has_name_cue).or_else(|| statement(at, Profile::has_cue));
+    let cued_at = |at| {
+        // Most words start no statement at all, and are not put to each field in turn.
+        cleaning::statement(reply, at, |_| true)?;
+        statement(at, Profile::has_name_cue).or_else(|| statement(at, Profile::has_cue))
+    };
     let (index, field, start) = cued_at(at)?;
     let ends_value = |at: usize| {
         let is_other_value = covering(candidates, at).is_some_and(|candidate| candidate.owner().is_some());
@@ -73,6 +81,7 @@ fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<Cued
     {
         value.end -= 1;
     }
+    value = cleaning::without_article(reply, value, &field.traits);
     if field.traits.naming != Naming::Open {
         let run = with_names(reading, field, candidates, |names| names.run(value.start));
         value = run.filter(|run| run.end >= value.end || is_function_word(reply.word(run.end))).unwrap_or(value);

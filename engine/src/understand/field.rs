@@ -1,9 +1,10 @@
 //! What the recognisers need to know about a field. The compiler fills it in.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use regex::Regex;
 
+use super::options::OptionMatcher;
 use crate::value::Name;
 
 #[derive(Clone, Debug, Default)]
@@ -87,6 +88,8 @@ pub(crate) struct Table {
     pub(crate) case_sensitive: bool,
     /// Set if `fuzzy_match` is on.
     pub(crate) fuzzy_threshold: Option<f64>,
+    /// Built for the first field that names the table, and shared by the rest.
+    pub(crate) matcher: OnceLock<Arc<OptionMatcher>>,
 }
 
 /// An `extraction_pattern`, or an entity's `PATTERN`.

@@ -3,7 +3,8 @@
 use super::english::clock::on_24_hour_clock;
 use super::english::option_words::Position;
 use super::profile::{Kind, Profile};
-use super::{Caller, FieldType, Shape, Verdict, options};
+use super::settle::without_repeats;
+use super::{Caller, FieldType, Shape, Verdict, is_too_long, options};
 use crate::value::Value;
 
 const UNREADABLE: &str = "keys that are no value of this type";
@@ -16,26 +17,19 @@ pub(crate) fn yes_or_no_key(keys: &str) -> Option<bool> {
 impl Profile {
     pub(super) fn read_keys(&self, keys: &str, caller: Caller) -> Verdict {
         match self.spec.shape {
-            _ if keys.is_empty() || self.kind == Kind::Nothing => self.rejects(UNREADABLE),
+            _ if keys.is_empty() || is_too_long(keys) || self.kind == Kind::Nothing => self.rejects(UNREADABLE),
             Shape::Single => self.read_item(keys, caller),
-            Shape::List => {
-                let single = self.bare_type();
-                let mut items = Vec::new();
-                for item in keys.split('*').filter(|item| !item.is_empty()) {
-                    match single.read_item(item, caller).into_value() {
-                        Ok(value) if items.contains(&value) => {}
-                        Ok(value) => items.push(value),
-                        Err(rejection) => return rejection,
-                    }
-                }
-                if items.is_empty() {
-                    self.rejects(UNREADABLE)
-                } else {
-                    self.validate(items.into_iter().collect::<Value>())
-                }
-            }
+            Shape::List => self.read_list(keys, caller).map_or_else(|rejection| rejection, |list| self.validate(list)),
             Shape::Range => self.rejects(UNREADABLE),
         }
+    }
+
+    /// `*` stands between the items.
+    fn read_list(&self, keys: &str, caller: Caller) -> Result<Value, Verdict> {
+        let items = keys.split('*').filter(|item| !item.is_empty());
+        let values: Vec<_> =
+            items.map(|item| self.item().read_item(item, caller).into_value()).collect::<Result<_, _>>()?;
+        if values.is_empty() { Err(self.rejects(UNREADABLE)) } else { Ok(without_repeats(values)) }
     }
 
     fn read_item(&self, keys: &str, caller: Caller) -> Verdict {

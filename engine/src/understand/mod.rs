@@ -27,6 +27,7 @@ mod reader;
 mod reading;
 mod scan;
 mod settle;
+mod terminal;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -43,5 +44,6 @@ pub(crate) use form::cut_form_reply;
 pub(crate) use intents::{IntentSpec, Intents, Phrases};
 pub(crate) use keypad::yes_or_no_key;
 pub(crate) use reader::Reader;
+pub(crate) use terminal::without_terminal_codes;
 pub(crate) use units::can_convert;
-pub(crate) use utterance::Utterance;
+pub(crate) use utterance::{Utterance, is_too_long};

@@ -1,6 +1,7 @@
 //! Finds a field's options, synonyms and table entries in a reply.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::english::{Class, clause, option_words};
 use super::utterance::Span;
@@ -11,7 +12,7 @@ use crate::value::Name;
 const SHORTEST_FREE_MATCH: usize = 3;
 
 #[derive(Debug, Default)]
-pub(super) struct OptionMatcher {
+pub(crate) struct OptionMatcher {
     /// Every run of terms that begins a spelling, with the spellings that it completes.
     prefixes: BTreeMap<Box<str>, Vec<Spelling>>,
     /// Positions are off if it does.
@@ -43,7 +44,14 @@ fn is_separator(reply: &Utterance, at: usize) -> bool {
 }
 
 impl OptionMatcher {
-    pub(super) fn new(spec: &FieldSpec) -> Self {
+    pub(super) fn of(spec: &FieldSpec) -> Arc<Self> {
+        match spec.table.as_deref().filter(|_| spec.options.is_empty()) {
+            Some(table) => table.matcher.get_or_init(|| Arc::new(Self::of_table(table))).clone(),
+            None => Arc::new(Self::of_options(spec)),
+        }
+    }
+
+    fn of_options(spec: &FieldSpec) -> Self {
         let mut matcher = Self::default();
         for (index, option) in spec.options.iter().enumerate() {
             matcher.holds_number |= matcher.add(index, &option.value, false);
@@ -53,10 +61,13 @@ impl OptionMatcher {
                 matcher.add(index, synonym, false);
             }
         }
-        if let Some(table) = spec.table.as_deref().filter(|_| spec.options.is_empty()) {
-            for (index, entry) in table.entries.iter().enumerate() {
-                matcher.add(index, entry, table.case_sensitive);
-            }
+        matcher
+    }
+
+    fn of_table(table: &Table) -> Self {
+        let mut matcher = Self::default();
+        for (index, entry) in table.entries.iter().enumerate() {
+            matcher.add(index, entry, table.case_sensitive);
         }
         matcher
     }

@@ -1,6 +1,7 @@
 //! A field, with everything about it that can be worked out before a reply comes.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use super::calendar::Calendar;
 use super::candidate::{Candidate, Meaning};
@@ -37,8 +38,11 @@ pub(super) struct Profile {
     own_cues: Vec<String>,
     /// It is an end of a stay, which starts by arriving, not of a trip, which starts by leaving.
     is_of_stay: bool,
-    pub(super) options: OptionMatcher,
+    pub(super) options: Arc<OptionMatcher>,
     pub(super) code: CodeMatcher,
+    /// Few replies need these two, so each is built on first use.
+    item: OnceLock<Box<Profile>>,
+    bare_type: OnceLock<Box<Profile>>,
 }
 
 impl Kind {
@@ -108,10 +112,24 @@ impl Profile {
             traits: Traits::of(&spec),
             own_cues: Vec::new(),
             is_of_stay: false,
-            options: OptionMatcher::new(&spec),
+            options: OptionMatcher::of(&spec),
             code: CodeMatcher::default(),
+            item: OnceLock::new(),
+            bare_type: OnceLock::new(),
             spec,
         }
+    }
+
+    /// One item of this list, or one end of this range.
+    pub(super) fn item(&self) -> &Self {
+        let spec = || FieldSpec { shape: Shape::Single, conversion: None, ..self.spec.clone() };
+        self.item.get_or_init(|| Box::new(Self::new(spec())))
+    }
+
+    /// This field as a single value of its type, with no pattern, rule or conversion.
+    pub(super) fn bare_type(&self) -> &Self {
+        let spec = || FieldSpec { pattern: None, rule: None, patterns_only: false, ..self.item().spec.clone() };
+        self.bare_type.get_or_init(|| Box::new(Self::new(spec())))
     }
 
     pub(super) fn role_of(&self, movement: Movement) -> Role {
@@ -141,10 +159,10 @@ impl Profile {
 
     /// The meaning of the candidate that this field, the `index`th, could take.
     pub(super) fn meaning_in<'c>(&self, index: usize, candidate: &'c Candidate) -> Option<&'c Meaning> {
-        candidate.meanings().find(|meaning| self.accepts(index, meaning))
+        candidate.meaning_for(index, |meaning| self.accepts(index, meaning))
     }
 
-    pub(super) fn accepts(&self, index: usize, meaning: &Meaning) -> bool {
+    fn accepts(&self, index: usize, meaning: &Meaning) -> bool {
         let takes_time = self.kind == Kind::Time || (self.kind == Kind::Day && self.spec.kind == FieldType::DateTime);
         match meaning {
             Meaning::Amount(amount, counted) => self.kind == Kind::Number && self.may_count(amount.is_money, *counted),

@@ -82,12 +82,7 @@ impl Settling<'_> {
         }
         let value = self.value(first)?;
         for &other in kept.iter().skip(1) {
-            // "2 adults and 2 children" are not 2 people.
-            let counts_differ = match (self.meaning(first), self.meaning(other)) {
-                (Meaning::Amount(_, Some(a)), Meaning::Amount(_, Some(b))) => a != b,
-                _ => false,
-            };
-            if counts_differ || self.value(other).ok().as_ref() != Some(&value) {
+            if self.measure_other_things(first, other) || self.value(other).ok().as_ref() != Some(&value) {
                 return self.refuse(AMBIGUOUS);
             }
         }
@@ -97,6 +92,17 @@ impl Settling<'_> {
             }
             (verdict, _) => Ok(verdict),
         }
+    }
+
+    /// "2 adults and 2 children" are not 2 people, and "2 kg or 2 lb" is not one weight.
+    fn measure_other_things(&self, first: &Candidate, second: &Candidate) -> bool {
+        let (Meaning::Amount(a, counts_a), Meaning::Amount(b, counts_b)) = (self.meaning(first), self.meaning(second))
+        else {
+            return false;
+        };
+        let unit = |amount: &Amount| unit_at(self.reading.reply, amount.unit_at);
+        let units_differ = self.field.spec.conversion.is_some() && unit(a).zip(unit(b)).is_some_and(|(a, b)| a != b);
+        units_differ || counts_a.zip(*counts_b).is_some_and(|(a, b)| a != b)
     }
 
     /// A marked amount outweighs a bare number, and so does a clear time, unless they are offered side by side.
@@ -248,10 +254,10 @@ impl Settling<'_> {
             return self.refuse("a part of the list is no value");
         }
         let kept: Vec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
-        let mut seen = BTreeSet::new();
-        let values = self.items(&kept)?.into_iter().map(|(_, value)| value);
-        let values: Vec<_> = values.filter(|value| seen.insert(format!("{value:?}"))).collect();
-        if values.is_empty() { self.refuse("it was ruled out") } else { Ok(values.into_iter().collect()) }
+        if kept.is_empty() {
+            return self.refuse("it was ruled out");
+        }
+        Ok(without_repeats(self.items(&kept)?.into_iter().map(|(_, value)| value)))
     }
 
     /// Whether some words between commas hold none of the candidates.
@@ -294,6 +300,12 @@ impl Settling<'_> {
         let ends = [("low", low), ("high", high)].into_iter().filter_map(|(key, value)| Some((key.into(), value?)));
         Ok(ends.collect::<Object>().into())
     }
+}
+
+/// A list of the values, each where it first stands.
+pub(super) fn without_repeats(values: impl IntoIterator<Item = Value>) -> Value {
+    let mut seen = BTreeSet::new();
+    values.into_iter().filter(|value| seen.insert(format!("{value:?}"))).collect()
 }
 
 fn iso(date: NaiveDate) -> String {

@@ -9,6 +9,11 @@ use super::english::{self, Class};
 /// A longer reply has no tokens, so nothing is found in it.
 const MAX_REPLY_CHARS: usize = 10_000;
 
+/// Whether a reply is past the limit, so that it gives no value, in words, in keys or as a form.
+pub(crate) fn is_too_long(text: &str) -> bool {
+    text.len() > MAX_REPLY_CHARS && text.chars().nth(MAX_REPLY_CHARS).is_some()
+}
+
 /// A run of tokens.
 pub(crate) type Span = Range<usize>;
 
@@ -34,7 +39,7 @@ pub(crate) struct Utterance<'t> {
 
 impl<'t> Utterance<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
-        if text.len() > MAX_REPLY_CHARS && text.chars().nth(MAX_REPLY_CHARS).is_some() {
+        if is_too_long(text) {
             return Self { text, folded: String::new(), tokens: Vec::new() };
         }
         let folded = String::with_capacity(text.len() + text.len() / 2 + 2);

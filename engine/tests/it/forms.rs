@@ -64,3 +64,20 @@ FLOW:
     call.text("Nickname: Bo, Door code: 771204").is(Status::Completed).never_shows("771204");
     call.has("/vars/form_answers", json!({"Nickname": "Bo"})).has("/vars/door_code", json!("[REDACTED]"));
 }
+
+#[test]
+fn two_labels_for_one_field_give_it_one_value_and_no_correction() {
+    let flow = r#"
+FLOW:
+  show:
+    CALL: collect_data
+      WITH:
+        fields: [{label: "door_no", type: "number"}, {label: "Door no", type: "number"}]
+      AS: shown
+    THEN: ask
+  ask:
+    GATHER: door_no
+    THEN: COMPLETE
+"#;
+    Call::chat(flow).text("door_no: 4, Door no: 5").has("/vars/door_no", json!("5")).does_not_trace("correction");
+}

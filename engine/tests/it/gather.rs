@@ -220,3 +220,23 @@ fn moving_something_to_a_place_is_no_change_of_mind() {
     Call::chat(flow).text("move the boxes to the cellar").holds(json!({"to_shelf": "cellar"}));
     Call::chat(flow).text("oh, change that to cellar").holds(json!({"from_shelf": "cellar"}));
 }
+
+#[test]
+fn a_reply_is_read_without_its_terminal_codes() {
+    let mut call = Call::chat("GATHER:\n  seats:\n    type: integer\n  email:\n    type: email");
+    call.text("\u{1b}[0m").holds(json!({})).text("\u{1b}[1;32m4\u{1b}[0m");
+    call.text("\u{1b}[32mbo@example.org\u{1b}[m").holds(json!({"seats": 4, "email": "bo@example.org"}));
+}
+
+#[test]
+fn each_keyed_item_of_a_list_must_fit_its_pattern() {
+    let mut call = Call::voice("GATHER:\n  lockers:\n    list: true\n    extraction_pattern: \"\\d{3}\"");
+    call.keys("12*345").holds(json!({})).keys("120*345*120").holds(json!({"lockers": ["120", "345"]}));
+}
+
+#[test]
+fn the_limit_on_a_reply_holds_for_keys_and_forms_too() {
+    let mut call = Call::chat("GATHER:\n  cause:\n    type: text\n  effect:\n    type: text");
+    let half = "7".repeat(5001);
+    call.keys(&half.repeat(2)).holds(json!({})).text(&format!("cause: {half}, effect: {half}")).holds(json!({}));
+}

@@ -22,13 +22,23 @@ pub(crate) fn clean(reply: &Utterance, span: Span, traits: &Traits) -> Span {
             (span.start + 1..span.end).rev().take(2).find(|&at| reply.any_phrase(at, closings) == Some(span.end));
         span.end = closing.unwrap_or(span.end);
     }
+    let start = span.start;
     loop {
         let after_filler = span.clone().find(|&at| !lexicon::is_filler(reply.word(at))).unwrap_or(span.end);
         match lead_in(reply, after_filler, traits).filter(|&end| end < span.end) {
             Some(end) => span.start = reply.skip(end, ":"),
+            None if span.start > start => return without_article(reply, span, traits),
             None => return span,
         }
     }
+}
+
+/// After a lead-in, a small "the" before a capitalised name belongs to the sentence: "the country is the US".
+pub(crate) fn without_article(reply: &Utterance, span: Span, traits: &Traits) -> Span {
+    let name = span.start + 1..span.end;
+    let is_in_name = |at| reply.is_capitalised(at) || !reply.is_letters(at) || reply.is(at, "of");
+    let is_article = reply.raw(span.start) == "the" && traits.naming != Naming::Title && !name.is_empty();
+    if is_article && reply.is_capitalised(name.start) && name.clone().all(is_in_name) { name } else { span }
 }
 
 /// Drops filler that a comma sets off, a last "please" and one final stop.

@@ -165,6 +165,15 @@ pub(crate) enum Role {
     To,
 }
 
+/// The role that this token gives, if it is "from" or "to".
+pub(crate) fn role_at(reply: &Utterance, at: usize) -> Option<Role> {
+    match reply.word(at) {
+        "from" => Some(Role::From),
+        "to" => Some(Role::To),
+        _ => None,
+    }
+}
+
 /// The role given by "from" or "to" directly before a value. The "to" of "change it to" gives none.
 pub(crate) fn role_before(reply: &Utterance, at: usize, clause_start: usize) -> Option<Role> {
     let at = at - usize::from(matches!(reply.word_before(at), "the" | "my"));

@@ -252,7 +252,10 @@ pub(crate) fn ordinal(reply: &Utterance, at: usize) -> Parsed<u32> {
 pub(crate) fn is_no_quantity(reply: &Utterance, at: usize, end: usize) -> bool {
     let glued_before = reply.is_glued(at) && reply.is_letters(at - 1);
     let hyphened = reply.joins_digits(back(at, 1), "-") && reply.is_letters(back(at, 2));
-    let glued_after = reply.is_glued(end) && reply.is_letters(end) && !units::may_touch_digits(reply.word(end));
+    // The first number of "5ft10" or "2x4" is only a part.
+    let runs_on = || reply.is_glued(end + 1) && reply.is_digits(end + 1);
+    let glued_after =
+        reply.is_glued(end) && reply.is_letters(end) && (runs_on() || !units::may_touch_digits(reply.word(end)));
     let is_single_word = end == at + 1;
     glued_before
         || hyphened

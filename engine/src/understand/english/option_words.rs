@@ -71,5 +71,8 @@ pub(crate) fn is_pronoun(reply: &Utterance, span: &Span) -> bool {
 
 /// Whether there is nothing but filler around the span.
 pub(crate) fn is_whole_reply(reply: &Utterance, span: &Span) -> bool {
-    reply.words(0..span.start).rev().chain(reply.words(span.end..reply.len())).all(lexicon::is_filler)
+    /// The option may be filler itself, as "OK" is, and each of thousands must not look at all the others.
+    const MOST_FILLER: usize = 32;
+    let around = reply.words(0..span.start).rev().chain(reply.words(span.end..reply.len()));
+    around.enumerate().all(|(count, word)| count < MOST_FILLER && lexicon::is_filler(word))
 }

@@ -93,3 +93,15 @@ fn only_units_of_one_family_convert() {
     assert!(!can_convert("miles", "kg"));
     assert!(!can_convert("usd", "eur"));
 }
+
+#[test]
+fn one_number_in_two_units_is_two_values() {
+    let weight = ask(FieldSpec { conversion: Some(("lbs".into(), "kg".into())), ..of_type(FieldType::Number) });
+    weight.refuses(&["2 kg or 2 lb"]);
+    weight.reads(&[("2 kg, yes 2 kilos", 2.0)]);
+}
+
+#[test]
+fn a_number_that_runs_on_through_letters_into_more_digits_is_not_read() {
+    ask(of_type(FieldType::Number)).refuses(&["5ft10", "2x4", "1h30"]);
+}

@@ -4,7 +4,7 @@ use super::*;
 
 fn table(entries: &[&str], case_sensitive: bool) -> FieldSpec {
     let entries = entries.iter().map(|&entry| entry.into()).collect();
-    let table = Table { entries, case_sensitive, fuzzy_threshold: Some(0.85) };
+    let table = Table { matcher: Default::default(), entries, case_sensitive, fuzzy_threshold: Some(0.85) };
     FieldSpec { table: Some(Arc::new(table)), ..of_type(FieldType::String) }
 }
 
@@ -93,4 +93,11 @@ fn a_range_needs_words_that_name_an_end() {
         ("under 30", json!({"high": 30})),
     ]);
     budget.refuses(&["30", "30 or 40"]);
+}
+
+#[test]
+fn each_of_many_fields_that_share_an_option_can_take_it() {
+    let mut fields: Vec<_> = ["hat", "scarf", "coat", "glove"].map(|name| one_of(name, &["red", "2"])).into();
+    fields.insert(2, field("size", FieldType::Integer, ""));
+    gather(fields).stores("glove red, size 2, scarf 2", json!({"scarf": "2", "size": 2, "glove": "red"}));
 }

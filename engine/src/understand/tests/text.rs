@@ -106,3 +106,11 @@ fn preferences_are_filed_by_their_cue() {
     let found = preferences(&Utterance::new("I'd like a Quiet room please, but I am allergic to feathers. It's late."));
     assert_eq!(found, [("desire", "a quiet room".to_owned()), ("refuse", "feathers".to_owned())]);
 }
+
+#[test]
+fn an_article_between_a_lead_in_and_a_name_is_dropped() {
+    let country = || field("country", FieldType::String, "");
+    ask(country()).reads(&[("the country is the US", "US"), ("it's the Isle of Man", "Isle of Man")]);
+    ask(country()).reads(&[("it's The Gambia", "The Gambia"), ("it's the next one over", "the next one over")]);
+    gather([of_type(FieldType::Integer), country()]).stores("my country is the UK", json!({"country": "UK"}));
+}

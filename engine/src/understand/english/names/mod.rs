@@ -143,11 +143,7 @@ impl Names<'_> {
     /// What follows "from" or "to" here, and the role it gives. Uncapitalised words count only if `any_case`.
     pub(crate) fn after_preposition(&self, at: usize, any_case: bool) -> Option<(Role, Span)> {
         let reply = self.reply;
-        let role = match reply.word(at) {
-            "from" => Role::From,
-            "to" => Role::To,
-            _ => return None,
-        };
+        let role = cues::role_at(reply, at)?;
         let start = reply.skip(reply.skip(at + 1, "the"), "my");
         let is_infinitive = role == Role::To && (takes_infinitive(reply.word_before(at)) || self.is_verb(start));
         let plain = || self.plain_words(start).filter(|_| any_case && !is_infinitive);
