@@ -4,7 +4,7 @@ use super::confirm::decision;
 use super::machine::{Machine, Next};
 use super::scope::object;
 use super::stack::{Call, Fault, Progress, Waiting};
-use super::state::Medium;
+use super::state::{Medium, increment};
 use super::variables::Writer;
 use crate::expr::Scope;
 use crate::program::{COLLECT_DATA, CallSite, Callable, Tool, collect_data_form};
@@ -130,7 +130,7 @@ impl<'a> Machine<'a> {
         let call = self.current_call();
         match decision(reply, medium).map(|decision| decision.yes) {
             Some(true) => self.send(site, call.arguments),
-            None if unclear + 1 < MAX_UNCLEAR_APPROVALS => {
+            None if unclear < MAX_UNCLEAR_APPROVALS - 1 => {
                 self.ask_for_approval(site);
                 Next::Wait(Waiting::Approval { unclear: unclear + 1 })
             }
@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn next_call_id(&mut self) -> u32 {
-        self.conversation.calls = self.conversation.calls.saturating_add(1);
+        increment(&mut self.conversation.calls);
         self.conversation.calls
     }
 

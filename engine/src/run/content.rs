@@ -19,6 +19,11 @@ impl Renderer {
         Self { budget: BUDGET }
     }
 
+    /// About the size of all that it has rendered.
+    pub(super) fn spent(&self) -> usize {
+        BUDGET - self.budget
+    }
+
     pub(super) fn elements(&mut self, rich: &RichContent, scope: &mut dyn Scope) -> Vec<Json> {
         let lists = rich.elements.iter().filter_map(|list| match self.render(list, scope) {
             Json::Array(elements) => Some(elements),

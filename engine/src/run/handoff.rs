@@ -3,7 +3,7 @@
 use super::machine::{Machine, Next};
 use super::scope::descend;
 use super::stack::{Fault, Stack};
-use super::state::{Activation, AgentData, Duty, Ending};
+use super::state::{Activation, AgentData, Duty, Ending, increment};
 use super::variables::Writer;
 use crate::expr::{Condition, Scope};
 use crate::program::{Action, AgentId, Catches, Handoff, Origin, Path, ResumeIntent, Route};
@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
         let from = &self.agent.name;
         self.trace("handoff").with("from", from).with("to", &route.to).with("returnExpected", waits);
         self.say_built_in("handoff_message", &[("target", Value::from(&route.to))]);
-        self.conversation.exchange.handoffs += 1;
+        increment(&mut self.conversation.exchange.handoffs);
         if is_return {
             return self.return_to_parent();
         }

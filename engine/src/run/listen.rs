@@ -16,19 +16,19 @@ const DEFAULT_MAX_RETRIES: u32 = 3;
 const MOST_ONE_KEY_OPTIONS: usize = 9;
 
 /// What a turn waits for.
-pub(crate) struct Listening<'a> {
+pub(super) struct Listening<'a> {
     /// The last message's own `VOICE`, then the field's (a secure field's `COLLECT`), the step's and the agent's.
-    pub(crate) layers: &'a [&'a Voice],
-    pub(crate) asked: Option<&'a FieldSpec>,
-    pub(crate) confirming: bool,
-    pub(crate) offers: &'a [Offer],
-    pub(crate) locale: &'a str,
+    pub(super) layers: &'a [&'a Voice],
+    pub(super) asked: Option<&'a FieldSpec>,
+    pub(super) confirming: bool,
+    pub(super) offers: &'a [Offer],
+    pub(super) locale: &'a str,
     /// That of the turn's last message.
-    pub(crate) barge_in: Option<bool>,
-    pub(crate) secure: Option<&'a SecureInput>,
+    pub(super) barge_in: Option<bool>,
+    pub(super) secure: Option<&'a SecureInput>,
 }
 
-pub(crate) fn listen(listening: &Listening, scope: &mut dyn Scope) -> Listen {
+pub(super) fn listen(listening: &Listening, scope: &mut dyn Scope) -> Listen {
     let layers = listening.layers;
     let voices = || layers.iter().copied();
     let language = resolve(layers, |layer| layer.asr.language.as_deref()).unwrap_or(listening.locale);
@@ -83,18 +83,18 @@ fn takes_one_key(field: &FieldSpec) -> bool {
 }
 
 /// Empty if there is none.
-pub(crate) fn terminator(layers: &[&Voice]) -> &'static str {
+pub(super) fn terminator(layers: &[&Voice]) -> &'static str {
     resolve(layers, |layer| layer.dtmf.terminator).unwrap_or(DEFAULT_TERMINATOR)
 }
 
 /// What some pressed keys come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keyed<'a> {
+pub(super) enum Keyed<'a> {
     Keys(&'a str),
     Silence,
 }
 
-pub(crate) fn without_terminator<'a>(keys: &'a str, layers: &[&Voice], asked: Option<&FieldSpec>) -> Keyed<'a> {
+pub(super) fn without_terminator<'a>(keys: &'a str, layers: &[&Voice], asked: Option<&FieldSpec>) -> Keyed<'a> {
     let answer = keys.strip_suffix(terminator(layers)).unwrap_or(keys);
     if !answer.is_empty() {
         return Keyed::Keys(answer);
@@ -110,7 +110,7 @@ pub(crate) fn without_terminator<'a>(keys: &'a str, layers: &[&Voice], asked: Op
 
 /// What to do about a silence.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Silence<'a> {
+pub(super) enum Silence<'a> {
     Ignored,
     /// Both are said as one message: see `Presented::followed_by`.
     Reprompt {
@@ -121,7 +121,7 @@ pub(crate) enum Silence<'a> {
 }
 
 /// `count` is 1 for the first silence.
-pub(crate) fn silence<'a>(step: Option<&'a Voice>, agent: &'a Voice, count: u32) -> Silence<'a> {
+pub(super) fn silence<'a>(step: Option<&'a Voice>, agent: &'a Voice, count: u32) -> Silence<'a> {
     let policies = || [step, Some(agent)].into_iter().filter_map(policy);
     if policies().find_map(|policy| policy.enabled) == Some(false) {
         return Silence::Ignored;
@@ -137,7 +137,7 @@ pub(crate) fn silence<'a>(step: Option<&'a Voice>, agent: &'a Voice, count: u32)
 }
 
 /// The layers that are narrower than all others for what a silence brings: the `barge_in` of each policy.
-pub(crate) fn silence_layers<'a>(step: Option<&'a Voice>, agent: &'a Voice) -> Vec<&'a Voice> {
+pub(super) fn silence_layers<'a>(step: Option<&'a Voice>, agent: &'a Voice) -> Vec<&'a Voice> {
     [step, Some(agent)].into_iter().filter_map(policy).map(|policy| &policy.voice).collect()
 }
 

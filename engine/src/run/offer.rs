@@ -56,7 +56,7 @@ pub(super) fn add_format(name: &str, format: &Json, offers: &mut Vec<Offer>) {
 }
 
 /// The button or option with this label, else this value, else this id. None if two different ones share it.
-pub(crate) fn pressed_by_text<'a>(offers: &'a [Offer], text: &str) -> Option<&'a Offer> {
+pub(super) fn pressed_by_text<'a>(offers: &'a [Offer], text: &str) -> Option<&'a Offer> {
     offers.first()?;
     let said = Some(comparable(text)).filter(|said| !said.is_empty())?;
     let names: [fn(&Offer) -> Option<&str>; 3] =
@@ -72,7 +72,7 @@ pub(crate) fn pressed_by_text<'a>(offers: &'a [Offer], text: &str) -> Option<&'a
 }
 
 /// The button at this position, from 1.
-pub(crate) fn pressed_by_keys<'a>(offers: &'a [Offer], keys: &str) -> Option<&'a Offer> {
+pub(super) fn pressed_by_keys<'a>(offers: &'a [Offer], keys: &str) -> Option<&'a Offer> {
     let position = keys.parse::<usize>().ok()?.checked_sub(1)?;
     offers.iter().filter(|offer| offer.is_button).nth(position)
 }

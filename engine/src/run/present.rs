@@ -1,8 +1,7 @@
 //! Turns a message into what one channel shows or speaks. `wider` is always narrowest first: field, tool, step, agent.
 
 use super::content::Renderer;
-use super::offer;
-pub(crate) use super::offer::{Offer, pressed_by_keys, pressed_by_text};
+use super::offer::{self, Offer};
 use crate::expr::{Escape, Scope, Template, escape_xml};
 use crate::input::Channel;
 use crate::program::{Message, RichContent, Voice};
@@ -10,22 +9,24 @@ use crate::turn::{Rich, Speak};
 
 /// One message, rendered. The `say` indices in it are still to be set.
 #[derive(Clone, Debug)]
-pub(crate) struct Presented {
+pub(super) struct Presented {
     /// On voice, the `PLAIN_TEXT` if there is one.
-    pub(crate) text: String,
+    pub(super) text: String,
     /// Only on chat.
-    pub(crate) rich: Option<Rich>,
+    pub(super) rich: Option<Rich>,
     /// Only on voice.
-    pub(crate) speak: Option<Speak>,
-    pub(crate) offers: Vec<Offer>,
-    pub(crate) barge_in: bool,
+    pub(super) speak: Option<Speak>,
+    pub(super) offers: Vec<Offer>,
+    /// About the bytes of its SSML, formats and buttons.
+    pub(super) markup_size: usize,
+    pub(super) barge_in: bool,
     /// The message's own `VOICE`: the narrowest layer for listening to its answer.
-    pub(crate) voice: Voice,
+    pub(super) voice: Voice,
 }
 
 impl Presented {
     /// This, a space and `later`, as one message. Where their settings differ, those of `later` hold.
-    pub(crate) fn followed_by(self, later: Presented) -> Presented {
+    pub(super) fn followed_by(self, later: Presented) -> Presented {
         let has_ssml = [&self, &later].iter().any(|part| part.ssml().is_some());
         let ssml = has_ssml.then(|| format!("<speak>{}</speak>", joined(&self.ssml_body(), &later.ssml_body())));
         let speak = later.speak.or(self.speak).map(|speak| Speak { ssml, barge_in: later.barge_in, ..speak });
@@ -34,6 +35,7 @@ impl Presented {
             rich: later.rich.or(self.rich),
             speak,
             offers: [self.offers, later.offers].concat(),
+            markup_size: self.markup_size + later.markup_size,
             barge_in: later.barge_in,
             voice: later.voice,
         }
@@ -52,7 +54,7 @@ impl Presented {
 }
 
 /// `text` is the message's own or a catalogue's: see `Messages::text_of`.
-pub(crate) fn present(
+pub(super) fn present(
     message: &Message,
     text: &Template,
     channel: Channel,
@@ -70,21 +72,22 @@ pub(crate) fn present(
 }
 
 /// A built-in line.
-pub(crate) fn present_text(text: String, channel: Channel, wider: &[&Voice]) -> Presented {
+pub(super) fn present_text(text: String, channel: Channel, wider: &[&Voice]) -> Presented {
     delivered(text, None, &Voice::default(), channel, wider)
 }
 
 /// The elements that go with each question of a step. The text is blank.
-pub(crate) fn present_controls(controls: &RichContent, channel: Channel, scope: &mut dyn Scope) -> Presented {
+pub(super) fn present_controls(controls: &RichContent, channel: Channel, scope: &mut dyn Scope) -> Presented {
     let mut presented = present_text(String::new(), channel, &[]);
     add_rich_content(&mut presented, controls, channel, scope);
     presented
 }
 
 fn delivered(text: String, ssml: Option<String>, own: &Voice, channel: Channel, wider: &[&Voice]) -> Presented {
+    let markup_size = ssml.as_ref().map_or(0, String::len);
     let speak = if channel == Channel::Voice { speak(ssml, own, wider) } else { None };
     let barge_in = speak.as_ref().is_none_or(|speak| speak.barge_in);
-    Presented { text, rich: None, speak, offers: Vec::new(), barge_in, voice: own.clone() }
+    Presented { text, rich: None, speak, offers: Vec::new(), markup_size, barge_in, voice: own.clone() }
 }
 
 /// `None` if the defaults say it all.
@@ -113,6 +116,7 @@ fn add_rich_content(presented: &mut Presented, content: &RichContent, channel: C
             rich.formats.insert(format.name.to_owned(), rendered);
         }
     }
+    presented.markup_size += renderer.spent();
     presented.rich = (is_shown && rich != Rich::default()).then_some(rich);
 }
 
@@ -126,6 +130,7 @@ mod tests {
 
     use super::*;
     use crate::compile::fragment::{Fragment, Variables};
+    use crate::run::offer::{pressed_by_keys, pressed_by_text};
     use crate::value::Value;
 
     fn presented(text: &str, channel: Channel, scope: &mut Variables) -> Presented {

@@ -1,7 +1,7 @@
 //! Who takes a user's message: a digression, a sub-intent, the GATHER, a button or `ON_INPUT`.
 
 use super::machine::{Machine, Next};
-use super::present::{pressed_by_keys, pressed_by_text};
+use super::offer::{pressed_by_keys, pressed_by_text};
 use super::scope::object;
 use super::stack::Waiting;
 use super::state::{Medium, Stage, UserMessage};

@@ -73,8 +73,8 @@ impl<'a> Machine<'a> {
 
     /// Adds a message to the turn. Buttons with no text of their own go with the message before.
     pub(super) fn deliver(&mut self, presented: Presented) {
-        let Presented { text, rich, speak, offers, barge_in, voice } = presented;
-        self.scratch.output += text.len();
+        let Presented { text, rich, speak, offers, markup_size, barge_in, voice } = presented;
+        self.scratch.output += text.len() + markup_size;
         let has_text = !text.trim().is_empty();
         let mut duties = [&mut *self.active].into_iter().chain(self.parents.iter_mut().rev());
         if let Some(report) = duties.find_map(|agent| agent.data.duty.report()) {

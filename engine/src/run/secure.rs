@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
         let checked = self.secrets.len().checked_sub(1).and_then(|index| secure.input.fields.get(index));
         let Some(field) = checked.filter(|checked| checked.name == field) else { return self.begin_secure(secure) };
         if result.is_some_and(|result| result.get("valid") == Value::Bool(true)) {
-            return self.check_secure_field(secure, field, failures, check + 1);
+            return self.check_secure_field(secure, field, failures, check.saturating_add(1));
         }
         self.secrets.pop();
         self.fail_secure_field(secure, field, Occasion::Retry, failures)

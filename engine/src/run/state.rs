@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
-use super::present::Offer;
+use super::offer::Offer;
 use super::stack::Stack;
 use crate::input::Channel;
 use crate::program::{AgentId, StepId};
@@ -244,4 +244,9 @@ impl Duty {
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// A count may come from a saved session, where it can be any number.
+pub(super) fn increment(count: &mut u32) {
+    *count = count.saturating_add(1);
 }

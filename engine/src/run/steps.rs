@@ -2,7 +2,7 @@
 
 use super::machine::{Machine, Next};
 use super::stack::{Progress, Waiting};
-use super::state::Stage;
+use super::state::{Stage, increment};
 use crate::program::{Action, EdgeId, EdgeKind, Entry, StepId};
 use crate::turn::Detail;
 use crate::value::Name;
@@ -36,7 +36,7 @@ impl Machine<'_> {
         let (Some(edge), Some(target)) = (self.program.graph.edge_weight(id), self.program.target(id)) else { return };
         match edge.kind {
             EdgeKind::Digression => self.active.data.attempts.clear(),
-            EdgeKind::OnError if target.step.is_some() => self.conversation.exchange.reentries += 1,
+            EdgeKind::OnError if target.step.is_some() => increment(&mut self.conversation.exchange.reentries),
             _ => {}
         }
         if let Some(from) = self.step_name() {
@@ -100,14 +100,14 @@ impl Machine<'_> {
     /// Coming back before another step has waited is an attempt.
     pub(super) fn count_entry(&mut self) -> Next {
         if let Some(name) = self.step_name() {
-            self.active.data.attempts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
+            self.active.data.attempts.entry(name.clone()).and_modify(increment).or_insert(0);
         }
         self.exhaust_attempts().unwrap_or(Next::Continue)
     }
 
     pub(super) fn count_attempt(&mut self) {
         if let Some(name) = self.step_name().filter(|_| self.step().is_some_and(|step| step.attempts.is_some())) {
-            *self.active.data.attempts.entry(name.clone()).or_default() += 1;
+            increment(self.active.data.attempts.entry(name.clone()).or_default());
         }
     }
 

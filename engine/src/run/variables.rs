@@ -10,6 +10,9 @@ use crate::program::{Assignment, Path, Sort, Transform, Writers};
 use crate::turn::Remember;
 use crate::value::{Mask, Name, Value};
 
+/// Bytes and items that a `TRANSFORM` may hold before its `LIMIT` applies.
+const MAX_MAPPED_WEIGHT: usize = 32_000_000;
+
 /// Where a value comes from, for `satisfied_by`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Writer {
@@ -144,25 +147,35 @@ impl Machine<'_> {
 
     pub(super) fn transform(&mut self, transform: &Transform) {
         let source = transform.source.value(self).unwrap_or_default();
-        let mut items = Vec::new();
-        for item in source.revealed().as_list().unwrap_or_default() {
+        let result = self.transformed(transform, source.revealed().as_list().unwrap_or_default());
+        let result = match result {
+            Some(list) if source.is_hidden() => Mask::Redact.hide(list),
+            Some(list) => list,
+            None => {
+                self.error(EvalError { span: transform.source.span(), message: "the transformed list is too large" });
+                Value::Null
+            }
+        };
+        self.write(&transform.into, result, Writer::System);
+    }
+
+    /// None if the list is too large.
+    fn transformed(&mut self, transform: &Transform, source: &[Value]) -> Option<Value> {
+        let (mut items, mut room) = (Vec::new(), MAX_MAPPED_WEIGHT);
+        for item in source {
             let scope = &mut Bound { outer: self, names: &[(&transform.item, item.clone())] };
-            if transform.filter.as_ref().is_none_or(|filter| filter.holds(scope)) {
-                items.extend(transform.map.as_ref().map_or_else(|| Some(item.clone()), |map| map.value(scope)));
+            if transform.filter.as_ref().is_none_or(|filter| filter.holds(scope))
+                && let Some(mapped) = transform.map.as_ref().map_or_else(|| Some(item.clone()), |map| map.value(scope))
+            {
+                room = room.checked_sub(mapped.weight().ok()?)?;
+                items.push(mapped);
             }
         }
         if let Some(sort) = &transform.sort {
             items.sort_by(|a, b| sort_order(sort, a, b));
         }
         items.truncate(transform.limit.unwrap_or(usize::MAX));
-        let mut result: Value = items.into_iter().collect();
-        if result.check_limits().is_err() {
-            self.error(EvalError { span: transform.source.span(), message: "the transformed list is too large" });
-            result = Value::Null;
-        } else if matches!(source, Value::Sensitive(_)) {
-            result = Mask::Redact.hide(result);
-        }
-        self.write(&transform.into, result, Writer::System);
+        Some(Value::from_iter(items)).filter(|list| list.check_limits().is_ok())
     }
 }
 

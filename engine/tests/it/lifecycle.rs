@@ -171,3 +171,9 @@ fn with_no_flow_the_reply_to_a_start_branchs_welcome_is_read() {
     let flow = "ON_START:\n  BRANCHES:\n    - ELSE:\n      RESPOND: \"Hello.\"\nGATHER:\n  email:\n    type: email";
     Call::chat(flow).says(&["Hello."]).text("a@example.org").holds(json!({"email": "a@example.org"}));
 }
+
+#[test]
+fn a_critical_call_that_fails_as_the_agent_ends_is_owned_up_to() {
+    let flow = "HOOKS:\n  after_agent:\n    CALL: archive\n    CRITICAL: true\nFLOW:\n  ask:\n    GATHER: town\n    THEN: COMPLETE";
+    Call::chat(flow).text("Leith").tool_fails("x", "").says(&["Sorry, something went wrong."]).is(Status::Completed);
+}

@@ -72,3 +72,10 @@ fn every_session_of_format_1_opens_and_goes_on_to_the_same_end() {
         }
     }
 }
+
+#[test]
+fn a_saved_count_at_its_largest_does_not_overflow() {
+    let flow = "FLOW:\n  ask:\n    GATHER: town\n    MAX_ATTEMPTS: 2\n    ON_EXHAUSTED: COMPLETE\n    THEN: COMPLETE";
+    let saved = Call::chat(flow).session.save().replace(r#""ask":0"#, &format!(r#""ask":{}"#, u32::MAX));
+    assert_eq!(program(flow).restore(&saved).unwrap().send(Input::text("?")).unwrap().status, Status::Completed);
+}

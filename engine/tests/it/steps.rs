@@ -175,3 +175,16 @@ fn a_button_of_an_earlier_step_or_with_a_false_condition_is_refused() {
     call.refuses(Input::Action(Press::new("secret", None)), "unknown_action");
     call.text("pay!").is(Status::Completed).has("/vars/paid", json!("pay"));
 }
+
+#[test]
+fn a_transform_stops_as_soon_as_it_holds_too_much() {
+    let flow = "FLOW:\n  a:\n    TRANSFORM: rows AS row INTO wide\n      MAP:\n        text: page\n      LIMIT: 1\n    THEN: COMPLETE";
+    let mut call = Call::knowing(flow, json!({"rows": vec![0; 1000], "page": "x".repeat(90_000)}));
+    assert!(!call.traces("expression_error").turn.vars.contains_key("wide"));
+}
+
+#[test]
+fn formats_count_toward_what_a_turn_may_say() {
+    let flow = "FLOW:\n  a:\n    RESPOND: \"Again\"\n      FORMATS:\n        MARKDOWN: \"{{page}}\"\n    THEN: a";
+    Call::knowing(flow, json!({"page": "x".repeat(99_000)})).has("/failure/code", json!("turn_too_large"));
+}

@@ -42,9 +42,12 @@ impl Lowering<'_> {
         let mut keys = Keys::new(lines.filter(|line| !self.skip_language_action(line)));
         let mut block = self.anywhere(&format!("hook {name}"), EdgeKind::NoInput);
         block.push(Action::Trace("hook_executed", Some(("hook", name.into()))));
+        let is_critical = self.cx.flag(keys.take("CRITICAL"));
+        let mut stop = block.child("critical").with([Action::Announce(Announcement::Error)]);
         // These two run while the agent is ending, which a failed call must not undo.
-        let is_critical = self.cx.flag(keys.take("CRITICAL")) && ![AFTER_AGENT, ON_SILENCE].contains(&name);
-        let stop = block.child("critical").with([Action::Announce(Announcement::Error), Action::KeepWaiting]);
+        if ![AFTER_AGENT, ON_SILENCE].contains(&name) {
+            stop.push(Action::KeepWaiting);
+        }
         block.way.failures = Failures::Skipped(is_critical.then(|| self.add(stop)));
         self.calls(&mut keys, Beside::NotPortable, &mut block);
         self.sets(&mut keys, &mut block);
