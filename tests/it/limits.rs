@@ -89,3 +89,28 @@ fn a_message_or_a_list_that_is_too_long_is_refused() {
     let turns = capped("a.abl", &flow("GATHER: town\n    THEN: COMPLETE"), "run", &input).exits(0).json_lines();
     assert_eq!([&turns[1]["code"], &turns[2]["code"]], ["limit_exceeded"; 2]);
 }
+
+fn steps(count: usize, body: &str) -> String {
+    (0..count).map(|n| format!("  s{n}:\n    REASONING: false\n    {body}\n    THEN: s{}\n", (n + 1) % count)).collect()
+}
+
+#[test]
+fn what_every_step_repeats_cannot_multiply_without_bound() {
+    let fields: String = (0..3000).map(|n| format!("  f{n}:\n    prompt_mode: extract_only\n")).collect();
+    let handlers: String =
+        (0..3000).map(|n| format!("  tool_error:\n    SUBTYPE: e{n}\n    THEN: COMPLETE\n")).collect();
+    for (shared, step) in
+        [(format!("GATHER:\n{fields}"), "GATHER: town"), (format!("ON_ERROR:\n{handlers}"), "CALL: t")]
+    {
+        assert_refused("a.abl", &format!("AGENT: A\nGOAL: g\n{shared}FLOW:\n{}", steps(3000, step)), "LIMIT_EXCEEDED");
+    }
+}
+
+#[test]
+fn options_that_many_steps_share_are_held_once() {
+    let options: Vec<_> = (0..5000).map(|n| format!("dock x{n}")).collect();
+    let shared = format!("GATHER:\n  dock:\n    options: [{}]\n", options.join(", "));
+    let document = format!("AGENT: A\nGOAL: g\n{shared}FLOW:\n{}", steps(5000, "CLEAR: [dock]\n    GATHER: dock"));
+    let turns = capped("a.abl", &document, "run", "{\"start\": {}}\n").exits(0).json_lines();
+    assert_eq!(turns[0]["form"]["fields"][0]["options"][4999], "dock x4999");
+}

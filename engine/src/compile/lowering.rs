@@ -8,6 +8,7 @@ use super::agents::{DelegateEntry, RouteEntry};
 use super::context::Context;
 use super::lifecycle::{HandlerEntry, Hooks};
 use super::lints::Facts;
+use super::repeats::Repeats;
 use crate::diagnostic::{Code, Problem};
 use crate::program::{
     Action, Agent, AgentId, BlockId, Edge, EdgeId, EdgeKind, Field, Handler, Node, NodeId, NodeKind, StepGraph,
@@ -28,6 +29,7 @@ pub(super) struct Lowering<'a> {
     pub(super) agent: Agent,
     pub(super) graph: &'a mut StepGraph,
     pub(super) roster: &'a Roster,
+    repeats: &'a mut Repeats,
     pub(super) facts: Facts,
     pub(super) routes: Vec<RouteEntry>,
     pub(super) delegates: Vec<DelegateEntry>,
@@ -131,6 +133,7 @@ impl<'a> Lowering<'a> {
         agent: Agent,
         graph: &'a mut StepGraph,
         roster: &'a Roster,
+        repeats: &'a mut Repeats,
     ) -> Self {
         Self {
             cx,
@@ -138,6 +141,7 @@ impl<'a> Lowering<'a> {
             agent,
             graph,
             roster,
+            repeats,
             facts: Facts::default(),
             routes: Vec::new(),
             delegates: Vec::new(),
@@ -171,6 +175,12 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
         self.cx.report.add(code, span, message)
+    }
+
+    /// Whether so many more of the agent's parts may be copied to where `block` runs.
+    pub(super) fn may_repeat(&mut self, copies: usize, block: &Block) -> bool {
+        let span = self.graph.node_weight(block.way.from).map_or(self.agent.span, |node| node.span);
+        self.repeats.allow(copies, span, self.cx.report)
     }
 
     pub(super) fn add(&mut self, block: Block) -> BlockId {

@@ -16,6 +16,7 @@ mod lifecycle;
 mod lints;
 mod lowering;
 mod messages;
+mod repeats;
 mod rich;
 mod sections;
 mod secure;
@@ -123,9 +124,10 @@ fn compile_agents(
         named.push((name, sections, parsed.name));
     }
 
+    let mut repeats = repeats::Repeats::default();
     let compile = |(id, (name, sections, file)): (usize, &(Snippet, Sections, &str))| {
         let agent = Agent { name: name.text().into(), span: name.span(), ..Agent::default() };
-        let mut lowering = Lowering::new(Context::new(report), AgentId(id), agent, graph, &roster);
+        let mut lowering = Lowering::new(Context::new(report), AgentId(id), agent, graph, &roster, &mut repeats);
         lowering.document(sections, file, &shared);
         lowering.into_parts()
     };

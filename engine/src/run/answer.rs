@@ -199,7 +199,6 @@ impl<'a> Machine<'a> {
             match &finding.verdict {
                 Verdict::Valid { value, .. } => {
                     let Proposal { field, value, .. } = self.proposal(field, value, None);
-
                     extracted.push((field, value));
                     record.with("words", text.and_then(|text| text.get(finding.words.clone())))
                 }

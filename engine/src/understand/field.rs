@@ -1,10 +1,11 @@
 //! What the recognisers need to know about a field. The compiler fills it in.
 
-use std::sync::{Arc, OnceLock};
+use std::ops::Deref;
+use std::sync::Arc;
 
 use regex::Regex;
 
-use super::options::OptionMatcher;
+use super::options::SharedMatcher;
 use crate::value::Name;
 
 #[derive(Clone, Debug, Default)]
@@ -17,7 +18,7 @@ pub(crate) struct FieldSpec {
     /// The description and extraction hints: further sources of cues.
     pub(crate) hints: Vec<String>,
     /// The allowed values, if there are any.
-    pub(crate) options: Arc<[Choice]>,
+    pub(crate) options: Choices,
     pub(crate) table: Option<Arc<Table>>,
     pub(crate) pattern: Option<Pattern>,
     /// A regex `validate`.
@@ -81,15 +82,35 @@ pub(crate) struct Choice {
     pub(crate) synonyms: Vec<String>,
 }
 
+/// A list of options. Cheap to clone, since any number of steps may inherit one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choices {
+    list: Arc<[Choice]>,
+    pub(super) matcher: SharedMatcher,
+}
+
+impl Deref for Choices {
+    type Target = [Choice];
+
+    fn deref(&self) -> &[Choice] {
+        &self.list
+    }
+}
+
+impl FromIterator<Choice> for Choices {
+    fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
+        Self { list: choices.into_iter().collect(), ..Self::default() }
+    }
+}
+
 /// An inline lookup table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
     pub(crate) entries: Vec<Name>,
     pub(crate) case_sensitive: bool,
     /// Set if `fuzzy_match` is on.
     pub(crate) fuzzy_threshold: Option<f64>,
-    /// Built for the first field that names the table, and shared by the rest.
-    pub(crate) matcher: OnceLock<Arc<OptionMatcher>>,
+    pub(crate) matcher: SharedMatcher,
 }
 
 /// An `extraction_pattern`, or an entity's `PATTERN`.

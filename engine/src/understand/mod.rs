@@ -37,7 +37,7 @@ pub(crate) use english::digits::spoken_digits;
 pub(crate) use english::preferences::preferences;
 pub(crate) use english::replies::built_in_message;
 pub(crate) use english::yes_no::{YesNo, yes_or_no};
-pub(crate) use field::{Choice, FieldSpec, Pattern, Table};
+pub(crate) use field::{Choice, Choices, FieldSpec, Pattern, Table};
 pub use field::{FieldType, Shape, Temporal};
 pub(crate) use finding::{Caller, Evidence, Finding, Reason, Situation, Standing, Verdict};
 pub(crate) use form::cut_form_reply;

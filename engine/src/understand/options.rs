@@ -1,18 +1,18 @@
 //! Finds a field's options, synonyms and table entries in a reply.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::english::{Class, clause, option_words};
 use super::utterance::Span;
-use super::{FieldSpec, Table, Utterance};
+use super::{Choice, FieldSpec, Table, Utterance};
 use crate::value::Name;
 
 /// An option with fewer letters must be the whole reply or be written as declared.
 const SHORTEST_FREE_MATCH: usize = 3;
 
 #[derive(Debug, Default)]
-pub(crate) struct OptionMatcher {
+pub(super) struct OptionMatcher {
     /// Every run of terms that begins a spelling, with the spellings that it completes.
     prefixes: BTreeMap<Box<str>, Vec<Spelling>>,
     /// Positions are off if it does.
@@ -20,6 +20,10 @@ pub(crate) struct OptionMatcher {
     /// Some option, synonym or entry holds a number, which a date or a longer number could contain.
     pub(super) may_match_number: bool,
 }
+
+/// The matcher of one list or table, which is built once for all the fields that have it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SharedMatcher(Arc<OnceLock<Arc<OptionMatcher>>>);
 
 #[derive(Debug)]
 struct Spelling {
@@ -45,29 +49,25 @@ fn is_separator(reply: &Utterance, at: usize) -> bool {
 
 impl OptionMatcher {
     pub(super) fn of(spec: &FieldSpec) -> Arc<Self> {
-        match spec.table.as_deref().filter(|_| spec.options.is_empty()) {
-            Some(table) => table.matcher.get_or_init(|| Arc::new(Self::of_table(table))).clone(),
-            None => Arc::new(Self::of_options(spec)),
-        }
+        let table = spec.table.as_deref().filter(|_| spec.options.is_empty());
+        let shared = table.map_or(&spec.options.matcher, |table| &table.matcher);
+        shared.0.get_or_init(|| Arc::new(Self::new(&spec.options, table))).clone()
     }
 
-    fn of_options(spec: &FieldSpec) -> Self {
+    fn new(options: &[Choice], table: Option<&Table>) -> Self {
         let mut matcher = Self::default();
-        for (index, option) in spec.options.iter().enumerate() {
+        for (index, option) in options.iter().enumerate() {
             matcher.holds_number |= matcher.add(index, &option.value, false);
         }
-        for (index, option) in spec.options.iter().enumerate() {
+        for (index, option) in options.iter().enumerate() {
             for synonym in &option.synonyms {
                 matcher.add(index, synonym, false);
             }
         }
-        matcher
-    }
-
-    fn of_table(table: &Table) -> Self {
-        let mut matcher = Self::default();
-        for (index, entry) in table.entries.iter().enumerate() {
-            matcher.add(index, entry, table.case_sensitive);
+        if let Some(table) = table {
+            for (index, entry) in table.entries.iter().enumerate() {
+                matcher.add(index, entry, table.case_sensitive);
+            }
         }
         matcher
     }

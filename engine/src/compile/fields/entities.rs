@@ -1,7 +1,5 @@
 //! `ENTITIES`, and the entities of `NLU`: types that fields share.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use regex::Regex;
 
@@ -11,7 +9,7 @@ use super::{Written, keyword, rules, texts};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 use crate::syntax::{Form, Keys, Node};
-use crate::understand::{Choice, FieldType};
+use crate::understand::{Choice, Choices, FieldType};
 use crate::value::Name;
 
 const NLU_TYPES: [&str; 6] = ["enum", "pattern", "location", "date", "number", "free_text"];
@@ -19,7 +17,7 @@ const NLU_TYPES: [&str; 6] = ["enum", "pattern", "location", "date", "number", "
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entity {
     pub(super) kind: Option<Written<FieldType>>,
-    pub(super) values: Arc<[Choice]>,
+    pub(super) values: Choices,
     pub(super) pattern: Option<Regex>,
     pub(super) description: Option<String>,
     pub(super) hints: Vec<String>,
@@ -65,7 +63,7 @@ fn entity(block: &Named, section: Section, report: &mut Report) -> Entity {
     let implied = (section == Section::Nlu).then(|| Written { value: FieldType::Enum, span: block.name.span() });
     Entity {
         kind: kind.or(implied),
-        values: values.into(),
+        values: values.into_iter().collect(),
         pattern: pattern.and_then(|node| rules::extraction_pattern(node, report)),
         description: description.map(|node| node.text(report).text().to_owned()),
         hints: hints.map(|node| texts(node, report)).unwrap_or_default(),

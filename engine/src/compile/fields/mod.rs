@@ -63,7 +63,6 @@ pub(super) struct Definitions<'n> {
 }
 
 pub(super) struct StepGather {
-    /// The step's own fields, and then the top-level `extract_only` ones.
     pub(super) fields: Vec<Field>,
     /// The block's `PROMPT`.
     pub(super) prompt: Option<Message>,
@@ -157,9 +156,17 @@ impl<'n> Definitions<'n> {
         }
         dependencies::check(&fields, &own_lists, cx.report);
         check_shared_listening(&fields, &listening_keys, cx.report);
+        StepGather { fields, prompt: question(block.prompt, block.message_key, cx) }
+    }
+
+    pub(super) fn listener_count(&self) -> usize {
+        self.listeners.len()
+    }
+
+    /// Adds the top-level `extract_only` fields that a step does not declare itself.
+    pub(super) fn add_listeners(&self, fields: &mut Vec<Field>) {
         let declared: IndexSet<Name> = fields.iter().map(|field| field.name().clone()).collect();
         fields.extend(self.listeners.iter().filter(|listener| !declared.contains(listener.name())).cloned());
-        StepGather { fields, prompt: question(block.prompt, block.message_key, cx) }
     }
 }
 

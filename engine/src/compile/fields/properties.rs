@@ -16,7 +16,7 @@ use crate::diagnostic::{Code, Report};
 use crate::program::{Voice, Writers};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
-use crate::understand::{Choice, FieldType};
+use crate::understand::{Choices, FieldType};
 
 /// Keys for upstream's own channels, with no effect on collection.
 const INERT_KEYS: [&str; 3] = ["rich_content", "armable", "asr_timeout_ms"];
@@ -31,7 +31,7 @@ pub(super) struct Properties<'n> {
     pub(super) default: Option<Span>,
 
     pub(super) kind: Option<Written<FieldType>>,
-    pub(super) options: Option<Written<Arc<[Choice]>>>,
+    pub(super) options: Option<Written<Choices>>,
     pub(super) entity_ref: Option<Snippet>,
     pub(super) list: Option<Written<bool>>,
     pub(super) range: Option<Written<bool>>,

@@ -1,7 +1,5 @@
 //! From a field's properties, its entity and its table to the [`Field`] that runs, with the checks between keys.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 
 use super::activation::Mode;
@@ -16,7 +14,7 @@ use crate::compile::messages;
 use crate::diagnostic::{Code, Report};
 use crate::program::{Field, Inference, Lookup, Message};
 use crate::source::{Snippet, Span};
-use crate::understand::{self, Choice, FieldType, Pattern, Shape};
+use crate::understand::{self, Choices, FieldType, Pattern, Shape};
 use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
@@ -133,7 +131,7 @@ impl Resolver<'_> {
         self.properties.kind.or(self.entity.kind).map(|kind| kind.value).unwrap_or_default()
     }
 
-    fn allowed_values(&self) -> Arc<[Choice]> {
+    fn allowed_values(&self) -> Choices {
         let options = self.properties.options.as_ref().map(|options| &options.value);
         let validated = self.properties.validate.as_ref().and_then(|validate| match &validate.value {
             Validate::Values(values) => Some(values),

@@ -11,11 +11,11 @@ use crate::diagnostic::{Code, Edit, Piece, Report};
 use crate::pattern::{self, PatternError};
 use crate::source::Snippet;
 use crate::syntax::{Form, Node, is_plain_item, split_list, unquoted};
-use crate::understand::Choice;
+use crate::understand::{Choice, Choices};
 
 #[derive(Clone, Debug)]
 pub(super) enum Validate {
-    Values(Arc<[Choice]>),
+    Values(Choices),
     /// Its faults are reported only once it is known to be used as a regex, since a model is given prose here.
     Text(Arc<RuleText>),
     /// Not one line of text. The field is unvalidated.
@@ -107,13 +107,13 @@ pub(super) fn process(node: &Node, report: &mut Report) -> Option<Written<Proces
     Some(Written::at(node, process))
 }
 
-pub(super) fn options(node: &Node, report: &mut Report) -> Arc<[Choice]> {
+pub(super) fn options(node: &Node, report: &mut Report) -> Choices {
     report_quoted_options(&node.quoted_items(), report);
     choices(&node.list(report))
 }
 
 /// The distinct values, with no synonyms.
-pub(super) fn choices(values: &[Snippet]) -> Arc<[Choice]> {
+pub(super) fn choices(values: &[Snippet]) -> Choices {
     let distinct: IndexSet<&str> = values.iter().map(Snippet::text).collect();
     distinct.into_iter().map(|value| Choice { value: value.into(), synonyms: Vec::new() }).collect()
 }

@@ -1,12 +1,10 @@
 //! A field's `type`, and the `semantics` block that refines it.
 
-use std::sync::Arc;
-
 use super::{Written, keyword, rules};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 use crate::syntax::{Keys, Node};
-use crate::understand::{Choice, FieldType, Temporal};
+use crate::understand::{Choices, FieldType, Temporal};
 
 pub(super) const TYPES: &[(&str, FieldType)] = &[
     ("string", FieldType::String),
@@ -36,7 +34,7 @@ pub(super) fn field_type(node: &Node, report: &mut Report) -> FieldType {
 pub(super) struct Semantics {
     pub(super) temporal: Temporal,
     pub(super) lookup: Option<Snippet>,
-    pub(super) enum_set: Option<Arc<[Choice]>>,
+    pub(super) enum_set: Option<Choices>,
     pub(super) unit: Option<String>,
     pub(super) convert_to: Option<Written<String>>,
     /// `format: time`.

@@ -60,10 +60,10 @@ fn inline(keys: &mut Keys, report: &mut Report) -> Table {
     let threshold = keys.take("fuzzy_threshold").and_then(|node| fuzzy_threshold(node, report));
     let is_fuzzy = keys.take("fuzzy_match").is_some_and(|node| node.flag(report));
     Table {
-        matcher: Default::default(),
         entries: values.or(map).unwrap_or_default(),
         case_sensitive: keys.take("case_sensitive").is_some_and(|node| node.flag(report)),
         fuzzy_threshold: is_fuzzy.then(|| threshold.unwrap_or(DEFAULT_FUZZY_THRESHOLD)),
+        ..Table::default()
     }
 }
 

@@ -24,7 +24,8 @@ fn compile(text: &str) -> Compiled {
     let mut cx = Context::new(&mut report);
     let sections = Sections { gather, entities, nlu, lookup_tables, intents, has_flow: step.is_some() };
     let definitions = Definitions::read(sections, &mut cx);
-    let step = step.map(|step| definitions.step_gather(step, false, &mut cx));
+    let mut step = step.map(|step| definitions.step_gather(step, false, &mut cx));
+    step.iter_mut().for_each(|step| definitions.add_listeners(&mut step.fields));
     document.report_unread(&mut report);
     let underlined = |span: Span| text.get(span.bytes()).unwrap().to_owned();
     let problems = report.problems.iter().map(|problem| (problem.code.name(), underlined(problem.span)));

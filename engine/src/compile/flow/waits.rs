@@ -27,7 +27,10 @@ impl Lowering<'_> {
             return None;
         };
         let corrections = self.cx.flag(keys.take("CORRECTIONS"));
-        let written = definitions.step_gather(node, corrections, &mut self.cx);
+        let mut written = definitions.step_gather(node, corrections, &mut self.cx);
+        if self.may_repeat(definitions.listener_count(), block) {
+            definitions.add_listeners(&mut written.fields);
+        }
         written.fields.iter().for_each(|field| self.note_field(field));
         let mut gather = Gather::new(Role::Step, written.fields);
         self.cx.named.extend(gather.fields.keys().cloned());

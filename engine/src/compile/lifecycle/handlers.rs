@@ -218,6 +218,9 @@ impl Lowering<'_> {
 
     /// The handlers that a call's failure could reach.
     pub(in crate::compile) fn call_handlers(&mut self, block: &Block) -> Vec<Handler> {
+        if !self.may_repeat(self.handlers.len(), block) {
+            return Vec::new();
+        }
         let is_for_calls = |entry: &&HandlerEntry| {
             let is_tools =
                 |kind| Catches::KINDS.contains(&kind) && ![Catches::VALIDATION, Catches::ROUTING].contains(&kind);

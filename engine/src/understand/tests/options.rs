@@ -4,7 +4,7 @@ use super::*;
 
 fn table(entries: &[&str], case_sensitive: bool) -> FieldSpec {
     let entries = entries.iter().map(|&entry| entry.into()).collect();
-    let table = Table { matcher: Default::default(), entries, case_sensitive, fuzzy_threshold: Some(0.85) };
+    let table = Table { entries, case_sensitive, fuzzy_threshold: Some(0.85), ..Table::default() };
     FieldSpec { table: Some(Arc::new(table)), ..of_type(FieldType::String) }
 }
 
@@ -40,7 +40,7 @@ fn a_short_option_must_stand_alone_or_be_written_as_declared() {
 #[test]
 fn the_first_option_keeps_a_shared_synonym() {
     let choice = |value: &str| Choice { value: value.into(), synonyms: vec!["the usual".into()] };
-    let options = Arc::new([choice("tea"), choice("coffee")]);
+    let options = ["tea", "coffee"].into_iter().map(choice).collect();
     ask(FieldSpec { options, ..of_type(FieldType::Enum) }).reads(&[("just the usual", "tea")]);
 }
 
