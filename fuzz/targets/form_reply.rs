@@ -1,9 +1,5 @@
 #![no_main]
 
-use gatherflow_fuzz::{EVERY_TYPE, start, talk};
+use gatherflow_fuzz::{EVERY_TYPE, asking_for, talk};
 
-libfuzzer_sys::fuzz_target!(|rest: &str| {
-    if let Some(mut session) = start(&EVERY_TYPE) {
-        talk(&EVERY_TYPE, &mut session, &format!("name: {rest}"));
-    }
-});
+libfuzzer_sys::fuzz_target!(|rest: &str| talk(&EVERY_TYPE, &mut asking_for(0), &format!("name: {rest}")));

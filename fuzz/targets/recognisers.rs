@@ -1,9 +1,5 @@
 #![no_main]
 
-use gatherflow_fuzz::{EVERY_TYPE, start, talk};
+use gatherflow_fuzz::{EVERY_TYPE, asking_for, talk};
 
-libfuzzer_sys::fuzz_target!(|replies: &str| {
-    if let Some(mut session) = start(&EVERY_TYPE) {
-        talk(&EVERY_TYPE, &mut session, replies);
-    }
-});
+libfuzzer_sys::fuzz_target!(|replies: &str| talk(&EVERY_TYPE, &mut asking_for(replies.len()), replies));
