@@ -6,9 +6,12 @@ use std::io::{self, Write};
 use gatherflow_conformance::Player;
 use gatherflow_engine::{Program, Request};
 
-use super::lines::{BUFFER_BYTES, Lines};
+use super::lines::Lines;
 use super::system_time;
 use crate::exit::{Exit, Stop};
+
+/// Half of what a pipe holds, so that a write seldom has to wait for the reader.
+const BATCH_BYTES: usize = 32 << 10;
 
 pub(super) fn serve(program: &Program) -> Result<Exit, Stop> {
     let mut lines = Lines::new();
@@ -16,14 +19,14 @@ pub(super) fn serve(program: &Program) -> Result<Exit, Stop> {
     let mut player = Player::new(program);
     let clock = LazyCell::new(system_time);
     loop {
-        if answers.len() >= BUFFER_BYTES || lines.may_wait() {
+        if answers.len() >= BATCH_BYTES || lines.may_wait() {
             output.write_all(&answers)?;
             output.flush()?;
             answers.clear();
         }
         let mut request = match lines.read()? {
             None => return Ok(Exit::Success),
-            Some(Ok(line)) if line.trim().is_empty() => continue,
+            Some(Ok(line)) if line.chars().all(char::is_whitespace) => continue,
             Some(line) => line.and_then(|line| Request::parse(line.as_bytes())),
         };
         if let Ok(Request::Start(start)) = &mut request {

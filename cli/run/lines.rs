@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, StdinLock};
 use gatherflow_engine::Refusal;
 
 const MAX_LINE_BYTES: usize = 8 << 20;
-pub(super) const BUFFER_BYTES: usize = 64 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub(super) struct Lines {
     input: BufReader<StdinLock<'static>>,

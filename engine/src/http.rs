@@ -13,18 +13,11 @@ use std::time::Duration;
 use serde_json::{Map, Value as Json};
 
 use crate::input::ToolError;
-use crate::program::{Auth, Binding, BindingText, Braces, Payload};
+use crate::program::{Auth, Binding, BindingText, Braces, HttpBinding, Payload};
 pub(crate) use body::is_json_template;
 pub(crate) use headers::{HeaderFault, check_header};
 pub(crate) use url::{EndpointFault, check_endpoint};
 use values::Values;
-
-/// How one tool, or one external lookup table, is called over HTTP.
-///
-/// Arguments are treated as a stranger's words: they cannot change the host or the structure of the path, add a header
-/// or a query parameter, or break out of their place in the body.
-#[derive(Clone)]
-pub struct HttpBinding(Box<Binding>);
 
 /// A request that is ready to send. It holds secrets and unmasked arguments, which its `Debug` leaves out.
 #[derive(Clone, PartialEq, Eq)]

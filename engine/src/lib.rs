@@ -55,9 +55,9 @@ mod value;
 
 pub use bundle::{Bundle, CompileError, compile};
 pub use diagnostic::{Diagnostic, Explanation, Fix, Severity, explain, explanations};
-pub use http::{ClientCredentials, HttpBinding, HttpRequest};
+pub use http::{ClientCredentials, HttpRequest};
 pub use input::{Channel, Input, Press, Refusal, Start, ToolError};
-pub use program::{Graph, GraphEdge, GraphNode, NodeKind, Program};
+pub use program::{Graph, GraphEdge, GraphNode, HttpBinding, NodeKind, Program};
 pub use request::Request;
 pub use run::RestoreError;
 pub use session::Session;

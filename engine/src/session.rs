@@ -142,6 +142,7 @@ impl Session {
         !self.secrets.is_empty()
     }
 
+    #[inline]
     fn machine(&mut self) -> Machine<'_> {
         Machine::new(&self.program.0, &mut self.state, &mut self.secrets)
     }

@@ -2,6 +2,13 @@
 
 use std::ops::Range;
 
+/// The two ways to write a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Lines,
+    Yaml,
+}
+
 /// One file of a flow: a document, a tool library or a message catalogue.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {

@@ -47,7 +47,7 @@ impl Fragment {
         let document = syntax::parse(0, text, &mut report).remove(0);
         let mut fragment = Self::compile(&document.sections, &catalogues, &mut Context::new(&mut report));
         document.report_unread(&mut report);
-        for problem in report.finish(&sources) {
+        for problem in report.finish(&sources, crate::syntax::form_of) {
             let (_, text) = texts.iter().find(|(name, _)| *name == problem.location.file).unwrap();
             fragment.problems.push(format!("{} {}", problem.code, text.get(problem.bytes).unwrap()));
         }

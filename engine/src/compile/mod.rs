@@ -63,7 +63,7 @@ pub(crate) fn compile(
     let agents = compile_agents(&sources, is_folder, &mut graph, &mut report);
     lints::run(&agents, &graph, &mut report);
     if report.has_errors() {
-        return Err(report.finish(&sources));
+        return Err(report.finish(&sources, syntax::form_of));
     }
     Ok(Compiled {
         entry: entry_agent(&agents, first_agent),
@@ -71,7 +71,7 @@ pub(crate) fn compile(
         agents: agents.into_iter().map(|(agent, _)| (agent.name.clone(), agent)).collect(),
         graph,
         fingerprint: sources.fingerprint(),
-        diagnostics: report.finish(&sources),
+        diagnostics: report.finish(&sources, syntax::form_of),
         sources,
     })
 }

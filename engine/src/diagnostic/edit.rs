@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::Fix;
-use crate::source::Span;
-use crate::syntax::Form;
+use crate::source::{Form, Span};
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 

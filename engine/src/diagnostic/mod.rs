@@ -9,8 +9,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::source::{Location, SourceMap, Span};
-use crate::syntax::form_of;
+use crate::source::{Form, Location, SourceMap, Span};
 pub(crate) use codes::Code;
 pub(crate) use edit::{Edit, Piece};
 pub use explain::{Explanation, explain, explanations};
@@ -138,7 +137,7 @@ impl Report {
     }
 
     /// Sorted by place and code. A line that is read twice, as an inherited field is, reports once.
-    pub(crate) fn finish(mut self, sources: &SourceMap) -> Vec<Diagnostic> {
+    pub(crate) fn finish(mut self, sources: &SourceMap, form_of: fn(&str) -> Form) -> Vec<Diagnostic> {
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.bytes().start, problem.code.name()));
         self.problems.dedup_by(|a, b| (a.span, a.code, &a.message) == (b.span, b.code, &b.message));
         let files: Vec<_> = sources.sources().map(|(_, file)| (file.text(), form_of(file.text()))).collect();

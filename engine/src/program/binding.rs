@@ -7,6 +7,13 @@ use crate::value::Name;
 
 pub(crate) const DEFAULT_TIMEOUT_MS: u32 = 30_000;
 
+/// How one tool, or one external lookup table, is called over HTTP.
+///
+/// Arguments are treated as a stranger's words: they cannot change the host or the structure of the path, add a header
+/// or a query parameter, or break out of their place in the body.
+#[derive(Clone)]
+pub struct HttpBinding(pub(crate) Box<Binding>);
+
 /// It has no `Debug`, because an author may have written a credential into it.
 #[derive(Clone, Default)]
 pub(crate) struct Binding {

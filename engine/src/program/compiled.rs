@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Agent, EdgeId, Node, NodeKind, StepGraph};
+use super::{Agent, EdgeId, HttpBinding, Node, NodeKind, StepGraph};
 use crate::diagnostic::Diagnostic;
-use crate::http::HttpBinding;
 use crate::input::Refusal;
 use crate::source::{Location, SourceMap};
 use crate::value::Name;

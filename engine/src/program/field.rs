@@ -1,8 +1,7 @@
 //! The fields of a GATHER.
 
-use super::{Message, Voice};
+use super::{HttpBinding, Message, Voice};
 use crate::expr::Condition;
-use crate::http::HttpBinding;
 use crate::source::Span;
 use crate::understand::FieldSpec;
 use crate::value::{Mask, Name};

@@ -27,6 +27,7 @@ pub(crate) use agent::{
     Agent, Attempts, BlockId, ButtonHandler, Constraint, ConstraintScope, Demand, Digression, RememberRule, Settings,
     SilenceOutcome, Step, StepId,
 };
+pub use binding::HttpBinding;
 pub(crate) use binding::{
     Auth, Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, Part, Payload, PlaceholderFault, Variable,
 };

@@ -1,8 +1,7 @@
 //! A declared tool, and what happens to the arguments and the result of a call to it.
 
-use super::{Message, ParameterType, Voice};
+use super::{HttpBinding, Message, ParameterType, Voice};
 use crate::expr::{Bound, Condition, EvalError, Expr, Scope};
-use crate::http::HttpBinding;
 use crate::source::Span;
 use crate::value::{Name, Object, Value};
 

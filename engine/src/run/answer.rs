@@ -1,5 +1,6 @@
 //! The user's side of a GATHER: a reply is read, its values stored, and its failures counted.
 
+use std::hint::cold_path;
 use std::slice;
 
 use indexmap::{IndexMap, IndexSet};
@@ -73,6 +74,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Keeps the typed values of a message that a digression took.
+    #[cold]
     pub(super) fn overhear(&mut self, gather: &'a Gather, reply: &Utterance) {
         let (standings, asked) = (self.standings(gather), self.asked(gather).map(|(index, _)| index));
         let situation = Situation { standings: &standings, asked, corrections: false, digressing: true };
@@ -82,6 +84,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn read_keys(&self, gather: &Gather, (index, field): (usize, &Field), keys: &str) -> Finding {
         let fits =
             field.voice.digits().is_none_or(|digits| u32::try_from(keys.len()).is_ok_and(|n| digits.contains(&n)));
@@ -170,6 +173,7 @@ impl<'a> Machine<'a> {
         reading.changed = true;
         self.active.data.failures.shift_remove(&name);
         if let Some(number) = before_conversion {
+            cold_path();
             let original = self.proposal(field, &number.into(), None).value;
             self.write(&[ORIGINAL.into(), name.clone()], original, Writer::System);
         }
@@ -180,6 +184,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A rejected correction also clears the field, so that it is asked again.
+    #[cold]
     pub(super) fn reject(&mut self, field: &Name, reason: Reason, reading: &mut Reading) {
         if !reading.forgiving {
             self.active.data.vars.shift_remove(field);
@@ -210,7 +215,6 @@ impl<'a> Machine<'a> {
             let record = readings.push_mut(Details::default());
             record.with("field", asked).with("refused", "the reply holds no value of its kind");
         }
-        let errors: Object = reading.failed.iter().map(|(field, reason)| (field.clone(), reason.into())).collect();
         let mode = match gather.role {
             Role::TopLevel { inline: true } => "inline_gather",
             Role::TopLevel { inline: false } => "reasoning_gather",
@@ -218,10 +222,15 @@ impl<'a> Machine<'a> {
         };
         let event = self.trace("dsl_collect").with("mode", Detail::Word(mode));
         event.with("extracted", Detail::ByField(extracted.into()));
-        event.with("_validation_errors", (!errors.is_empty()).then_some(errors));
+        if !reading.failed.is_empty() {
+            cold_path();
+            let errors: Object = reading.failed.iter().map(|(field, reason)| (field.clone(), reason.into())).collect();
+            event.with("_validation_errors", errors);
+        }
         event.with("appliedFields", Detail::names(&reading.given)).with("readings", Detail::Records(readings.into()));
     }
 
+    #[cold]
     fn note_preferences(&mut self, reply: &Utterance) -> bool {
         let stated = if self.message_text().is_sensitive() { Vec::new() } else { preferences(reply) };
         for (list, preference) in &stated {
@@ -245,7 +254,9 @@ impl<'a> Machine<'a> {
             return Next::Wait(Waiting::Lookup(Box::new(reading)));
         }
         self.set_stage(Stage::Gathered);
-        self.acknowledge_corrections(gather, &reading);
+        if !reading.corrected.is_empty() {
+            self.acknowledge_corrections(gather, &reading);
+        }
         if let Some(proposal) = reading.suggestion {
             self.trace("lookup_fuzzy_confirmation_requested").with("field", &proposal.field);
             self.suggest(gather, &proposal);
@@ -263,14 +274,15 @@ impl<'a> Machine<'a> {
         }
         self.scratch.unanswered = unanswered;
         self.ask_or_go_on(gather);
-        self.count_failures(gather, reading.failed);
+        self.scratch.failed.clear();
+        if !reading.failed.is_empty() {
+            self.count_failures(gather, reading.failed);
+        }
         Next::Moved
     }
 
+    #[cold]
     fn acknowledge_corrections(&mut self, gather: &'a Gather, reading: &Reading) {
-        if reading.corrected.is_empty() {
-            return;
-        }
         let cleared = self.clear_dependents(gather, reading);
         self.trace("correction").with("correctedFields", Detail::names(&reading.corrected));
         if !cleared.is_empty() {
@@ -307,6 +319,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Counts each failure, and raises `max_retries_exceeded` for the first field that has just reached its limit.
+    #[cold]
     fn count_failures(&mut self, gather: &'a Gather, failed: Vec<(Name, Name)>) {
         let mut first_at_limit: Option<(usize, &Name)> = None;
         for (name, reason) in &failed {

@@ -72,7 +72,9 @@ impl<'a> Machine<'a> {
         let mut pending = Vec::new();
         if entering && gather.role == Role::Step {
             self.active.data.gathering = true;
-            self.active.data.failures.retain(|name, _| !gather.fields.contains_key(name));
+            if !self.active.data.failures.is_empty() {
+                self.active.data.failures.retain(|name, _| !gather.fields.contains_key(name));
+            }
             pending = self.infer(gather);
         }
 
@@ -161,6 +163,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[cold]
     fn have_nothing_to_ask(&mut self, gather: &Gather) {
         if !matches!(gather.role, Role::TopLevel { .. }) {
             let missing = self.missing_names();

@@ -22,6 +22,7 @@ pub(super) fn decision(reply: &Utterance, medium: &Medium) -> Option<YesNo> {
 }
 
 impl<'a> Machine<'a> {
+    #[cold]
     pub(super) fn ask_to_confirm(&mut self, gather: &'a Gather, pending: &[Proposal]) {
         let shown = |proposal: &Proposal| format!("{}: {}", self.label(&proposal.field), proposal.value.shown());
         let values = pending.iter().map(shown).collect::<Vec<_>>().join(", ");
@@ -31,6 +32,7 @@ impl<'a> Machine<'a> {
         self.scratch.voice = None;
     }
 
+    #[cold]
     pub(super) fn answer_confirmation(
         &mut self,
         gather: &'a Gather,
@@ -92,12 +94,14 @@ impl<'a> Machine<'a> {
         findings
     }
 
+    #[cold]
     pub(super) fn suggest(&mut self, gather: &'a Gather, proposal: &Proposal) {
         self.scratch.voice = gather.fields.get(&proposal.field).map(|field| &field.voice);
         self.say_built_in("gather_lookup_suggestion", &[("value", proposal.value.clone())]);
         self.scratch.voice = None;
     }
 
+    #[cold]
     pub(super) fn answer_suggestion(
         &mut self,
         gather: &'a Gather,

@@ -9,6 +9,7 @@ use crate::program::{Action, CALLER_NAMES, Delegation};
 use crate::value::{Object, Value};
 
 impl Machine<'_> {
+    #[cold]
     pub(super) fn delegate(&mut self, delegation: &Delegation) -> Next {
         let delegate = &*delegation.delegate;
         let holds = self.is_enabled(delegate.enabled_when.as_ref()) && self.allows(delegate.when.as_ref());

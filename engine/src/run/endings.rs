@@ -35,6 +35,7 @@ impl Machine<'_> {
         }
     }
 
+    #[cold]
     pub(super) fn escalate(&mut self, escalate: &Escalate) -> Next {
         if let Some(hook) = self.after_agent() {
             return hook;

@@ -1,5 +1,7 @@
 //! `collect_data` forms: the one that a GATHER shows, and the reply to any.
 
+use std::hint::cold_path;
+
 use indexmap::IndexMap;
 
 use super::machine::Machine;
@@ -31,7 +33,11 @@ impl<'a> Machine<'a> {
     fn form_label(&mut self, field: &Field) -> String {
         // A later field's prompt may read an answer that has not been given yet.
         let outer = std::mem::replace(&mut self.scratch.quiet, true);
-        let prompt = field.prompt.as_ref().map(|prompt| self.text_of(prompt)).filter(|text| !text.trim().is_empty());
+        let prompt = field
+            .prompt
+            .as_ref()
+            .map(|prompt| self.text_of(prompt))
+            .filter(|text| !text.chars().all(char::is_whitespace));
         self.scratch.quiet = outer;
         prompt.unwrap_or_else(|| self.label(field.name()))
     }
@@ -41,6 +47,7 @@ impl<'a> Machine<'a> {
         if !text.contains(':') || is_too_long(text) {
             return None;
         }
+        cold_path();
         let entries: Vec<(String, Option<usize>)> = match self.conversation.form.clone()? {
             ShownForm::Fields(labels) => {
                 labels.into_iter().map(|(label, name)| (label, gather.fields.get_index_of(&name))).collect()
@@ -85,6 +92,7 @@ impl<'a> Machine<'a> {
         if is_too_long(text) {
             return;
         }
+        cold_path();
         let form = form.clone();
         let labels: Vec<_> = form.fields.iter().map(|entry| entry.label.as_str()).collect();
         let is_valid = |entry: usize, value: &str| form.fields.get(entry).is_some_and(|entry| offers_all(entry, value));
@@ -121,6 +129,7 @@ fn offers_all(entry: &FormField, value: &str) -> bool {
 }
 
 /// Answers are known by label, so a repeat gets a number. `taken` has each label with the last number it was given.
+#[inline(never)]
 fn distinct(label: String, taken: &mut IndexMap<String, usize>) -> String {
     let (mut candidate, mut number) = (label.clone(), taken.get(&label).copied().unwrap_or(1));
     while taken.contains_key(&candidate) {

@@ -17,6 +17,7 @@ pub(crate) const MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utt
 const METADATA: &str = "_metadata";
 
 impl<'a> Machine<'a> {
+    #[cold]
     pub(super) fn hand_off(&mut self, handoff: &'a Handoff) -> Next {
         let route = &*handoff.route;
         let is_return = route.target.is_some() && route.target == self.returns_to();

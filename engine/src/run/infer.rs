@@ -43,6 +43,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The user's message holds a sensitive value: mask it wherever it is read, and blank it in the window.
+    #[cold]
     pub(super) fn conceal_message(&mut self) {
         self.turn.took_sensitive = true;
         if let Some(heard) = self.latest_heard() {
@@ -81,6 +82,7 @@ impl<'a> Machine<'a> {
     }
 
     /// For each inferring field, the newest message with a candidate decides. In field order.
+    #[inline(never)]
     pub(super) fn search_window(&mut self, gather: &'a Gather) -> Vec<(usize, Proposal)> {
         let standings = self.standings(gather);
         let is_open = |machine: &mut Self, field| machine.is_active(field) && !machine.has_value(field.name());

@@ -13,6 +13,7 @@ pub(super) fn writer_after_wait(field: &Field) -> Writer {
 }
 
 impl<'a> Machine<'a> {
+    #[cold]
     pub(super) fn request_lookup(&mut self, gather: &Gather, proposal: &Proposal) {
         let Some(lookup) = gather.fields.get(&proposal.field).and_then(|field| field.lookup.as_ref()) else { return };
         let mut arguments = Object::from([("value".into(), proposal.value.clone())]);

@@ -13,6 +13,8 @@ const MAX_ACTIONS: u32 = 2_000_000;
 const MAX_STACK_DEPTH: usize = 200;
 /// Bytes said and logged in one turn.
 const MAX_OUTPUT: usize = 8 << 20;
+/// Enough for a turn that takes a reply, leaves its step and ends in the next.
+const USUAL_EVENTS: usize = 9;
 
 pub(crate) struct Machine<'a> {
     pub(super) program: &'a Compiled,
@@ -70,9 +72,11 @@ pub(super) enum Next {
 }
 
 impl<'a> Machine<'a> {
+    // A machine is large, so it is built where it is used.
+    #[inline]
     pub(crate) fn new(program: &'a Compiled, state: &'a mut State, secrets: &'a mut Secrets) -> Self {
         let State { conversation, active, parents } = state;
-        let turn = Turn { trace: Vec::with_capacity(8), ..Turn::default() };
+        let turn = Turn { trace: Vec::with_capacity(USUAL_EVENTS), ..Turn::default() };
         Self {
             program,
             agent: &program[active.agent],
@@ -220,10 +224,12 @@ impl<'a> Machine<'a> {
         self.trace(name).with("step", step)
     }
 
+    #[cold]
     pub(super) fn fail(&mut self, code: &str, message: &str) -> Next {
         self.end(Ending::Failed(Failure { code: code.to_owned(), message: message.to_owned() }))
     }
 
+    #[cold]
     pub(super) fn exceed_iterations(&mut self, message: &str) -> Next {
         const CODE: &str = "flow_iteration_limit";
         self.trace_step(CODE);

@@ -59,6 +59,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The open `llm` fields, and the `hybrid` ones that the recognisers have no value for. The asked one is first.
+    #[cold]
     fn wanted_from_reply(&mut self, gather: &Gather, asked: Option<usize>, findings: &[Finding]) -> Vec<usize> {
         let standings = self.standings(gather);
         let is_found = |index| findings.iter().any(|finding| finding.field == index && is_valid(finding));
@@ -130,6 +131,7 @@ impl<'a> Machine<'a> {
         found.sort_by_key(|&(index, _)| index);
     }
 
+    #[cold]
     fn wanted_from_window(&mut self, gather: &Gather, found: &[(usize, Proposal)]) -> Vec<usize> {
         let is_wanted = |&(index, field): &(usize, &Field)| {
             field.infer.is_some_and(|inference| inference.confidence <= confidence(Evidence::Model))
@@ -224,6 +226,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether the user's message may hold a sensitive value. The trace then says why the model was not asked.
+    #[cold]
     fn withholds(&mut self, gather: &Gather) -> bool {
         let is_sensitive = self.message_text().is_sensitive();
         self.withholds_for(gather, is_sensitive)

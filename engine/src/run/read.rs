@@ -129,6 +129,7 @@ impl<'a> Machine<'a> {
         handler.map(|handler| (handler.body, action))
     }
 
+    #[inline(never)]
     fn press(&mut self, id: &str) -> bool {
         self.button_handler(id).map(|(body, action)| self.active.stack.push_bound(body, "_action", action)).is_some()
     }
@@ -145,6 +146,7 @@ impl<'a> Machine<'a> {
         Next::Wait(Waiting::Message)
     }
 
+    #[inline(never)]
     fn answer_listen(&mut self, listen: &'a Listen, message: &UserMessage) -> Next {
         let offers = &self.conversation.offers;
         let offer = match message.medium {

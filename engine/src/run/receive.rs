@@ -96,6 +96,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    #[cold]
     fn after_the_end(&mut self, input: &Input) {
         if matches!(self.conversation.ending, Some(Ending::Completed)) && *input != Input::Hangup {
             let random = self.conversation.random;
@@ -106,6 +107,7 @@ impl<'a> Machine<'a> {
         self.report();
     }
 
+    #[inline(never)]
     fn take_outcome(&mut self, outcome: Result<Value, Fault>) -> Next {
         match (self.active.stack.top.state.waiting.take(), self.current_action()) {
             (Some(Waiting::Lookup(reading)), Some(Action::Gather(gather))) => {
@@ -121,6 +123,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn take_keys(&mut self, keys: &str) -> Next {
         let asked = self.waiting_field();
         let layers = self.layers_under(asked.map(|field| &field.voice));
@@ -130,6 +133,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn take_press(&mut self, press: &Press) -> Result<Next, Refusal> {
         let offer = self.conversation.offers.iter().find(|offer| offer.id == press.id);
         let is_offered = offer.is_some();

@@ -5,11 +5,11 @@ use super::machine::Machine;
 use super::stack::Waiting;
 use super::state::{Ending, Exchange, ShownForm};
 use crate::input::Channel;
-use crate::program::Action;
+use crate::program::{Action, Field, SecureField, SecureInput};
 use crate::turn::{Position, Status, Turn};
 use crate::value::{Name, Value};
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     pub(super) fn finish_turn(&mut self) {
         let waiting = self.active.stack.waiting();
         if !waiting.is_some_and(Waiting::is_secure) {
@@ -61,7 +61,9 @@ impl Machine<'_> {
         self.remember();
         self.conversation.lingering = self.scratch.lingers.take();
         let step = self.step_name();
-        self.active.data.attempts.retain(|name, _| Some(name) == step);
+        if !self.active.data.attempts.is_empty() {
+            self.active.data.attempts.retain(|name, _| Some(name) == step);
+        }
 
         let field = self.waiting_field();
         let action = self.current_action();
@@ -76,14 +78,26 @@ impl Machine<'_> {
         let is_question = matches!(self.active.stack.waiting(), Some(Waiting::Answer | Waiting::Message));
 
         if self.conversation.channel == Channel::Chat {
-            self.conversation.form = self.conversation.exchange.collect_data.clone().map(ShownForm::CollectData);
             self.turn.form = match (self.conversation.exchange.collect_data.take(), action) {
                 (None, Some(Action::Gather(gather))) if is_question && field.is_some() => Some(self.show_form(gather)),
-                (form, _) => form,
+                (form, _) => {
+                    self.conversation.form = form.clone().map(ShownForm::CollectData);
+                    form
+                }
             };
-            return;
+        } else {
+            self.tell_how_to_listen(field, secure_field, is_question);
         }
-        let narrowest = match action {
+    }
+
+    #[inline(never)]
+    fn tell_how_to_listen(
+        &mut self,
+        field: Option<&'a Field>,
+        secure_field: Option<(&'a SecureInput, &'a SecureField)>,
+        is_question: bool,
+    ) {
+        let narrowest = match self.current_action() {
             Some(Action::Call(site)) => self.agent.tools.get(&site.tool).map(|callable| &callable.tool.voice),
             _ => field.map(|field| &field.voice).or(secure_field.map(|(_, field)| &field.voice)),
         };

@@ -12,8 +12,17 @@ use crate::value::{Name, Value};
 
 impl<'a> Machine<'a> {
     pub(super) fn say(&mut self, message: &Message) {
-        let presented = self.presented(message, &[]);
-        self.deliver(presented);
+        let is_only_text = self.conversation.channel == Channel::Chat && message.rich.is_none();
+        if !is_only_text || self.active.data.duty != Duty::Nothing || !self.parents.is_empty() {
+            let presented = self.presented(message, &[]);
+            return self.deliver(presented);
+        }
+        // What `deliver` does, for the usual message of a chat.
+        let text = self.text_of(message);
+        self.scratch.output += text.len();
+        if !text.chars().all(char::is_whitespace) {
+            self.turn.say.push(text);
+        }
     }
 
     pub(super) fn presented(&mut self, message: &Message, names: &[(&str, Value)]) -> Presented {
@@ -24,6 +33,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Says the message `key`. Its text can read `names`.
+    #[cold]
     pub(super) fn say_built_in(&mut self, key: &str, names: &[(&str, Value)]) {
         let presented = match self.agent.messages.named(key, &self.conversation.locale) {
             Some(message) => self.presented(message, names),
@@ -48,6 +58,7 @@ impl<'a> Machine<'a> {
     }
 
     /// How messages name a field.
+    #[cold]
     pub(super) fn label(&mut self, field: &str) -> String {
         match self.agent.messages.named(&format!("gather_field_label_{field}"), &self.conversation.locale) {
             Some(message) => self.text_of(message),

@@ -16,6 +16,7 @@ use crate::value::{Mask, Object, Value};
 pub(crate) type Secrets = Vec<Zeroizing<String>>;
 
 impl<'a> Machine<'a> {
+    #[cold]
     pub(super) fn begin_secure(&mut self, secure: &'a Secure) -> Next {
         self.secrets.clear();
         if self.conversation.channel == Channel::Chat {
@@ -40,6 +41,7 @@ impl<'a> Machine<'a> {
     }
 
     /// `answer` is None for a silence.
+    #[cold]
     pub(super) fn answer_secure(&mut self, answer: Option<&str>) -> Next {
         self.turn.took_sensitive = answer.is_some();
         let (Some(Waiting::Secure { field, failures }), Some(Action::Secure(secure))) =

@@ -6,6 +6,7 @@ use super::present::Presented;
 use crate::program::Message;
 
 impl Machine<'_> {
+    #[cold]
     pub(super) fn silence(&mut self) -> Next {
         let count = self.conversation.silences.saturating_add(1);
         let step = self.step();

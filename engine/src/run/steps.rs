@@ -128,6 +128,7 @@ impl Machine<'_> {
     }
 
     /// Ends the turn here. The next input answers the step's missing field if it has one, else enters the step again.
+    #[cold]
     pub(super) fn halt(&mut self) -> Next {
         // With no FLOW there is one step, and a reply is read there even if the start was cut short.
         if !self.agent.has_flow {
@@ -154,6 +155,7 @@ impl Machine<'_> {
         if self.active.stack.unwind_to_wait() { Next::Moved } else { self.halt() }
     }
 
+    #[cold]
     pub(super) fn linger(&mut self, rule: &Name) -> Next {
         if self.conversation.lingering.as_ref() == Some(rule) {
             return Next::Continue;

@@ -145,6 +145,7 @@ impl Machine<'_> {
         }
     }
 
+    #[cold]
     pub(super) fn transform(&mut self, transform: &Transform) {
         let source = transform.source.value(self).unwrap_or_default();
         let result = self.transformed(transform, source.revealed().as_list().unwrap_or_default());

@@ -16,6 +16,7 @@ mod tests;
 mod yaml;
 
 use crate::diagnostic::{Code, Report};
+pub(crate) use crate::source::Form;
 use crate::source::Span;
 pub(crate) use keys::{Keys, report_duplicate};
 pub(crate) use layout::is_plain_item;
@@ -28,13 +29,6 @@ pub(crate) const MAX_DOCUMENTS: usize = 1_000;
 /// Levels of indentation, or of brackets.
 const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 1_000_000;
-
-/// The two ways to write a document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
-    Lines,
-    Yaml,
-}
 
 /// An agent, a supervisor or a tool library.
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! The entries of a turn's trace. A turn makes several, so the usual one allocates nothing.
+//! The entries of a turn's trace. A turn makes several, so a small one allocates nothing.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value as Json};
@@ -15,7 +15,7 @@ pub struct Event {
 
 /// Keys of the engine's own, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Details(pub(super) SmallVec<[(&'static str, Detail); 4]>);
+pub(crate) struct Details(pub(super) SmallVec<[(&'static str, Detail); 2]>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Detail {

@@ -20,6 +20,7 @@ pub(super) struct AskedText<'a> {
 
 impl AskedText<'_> {
     /// The words that the field takes. Candidates among them are taken back from other fields.
+    #[inline(never)]
     pub(super) fn take(&self, candidates: &mut [Candidate]) -> Option<Span> {
         let (reply, traits) = (self.reading.reply, &self.field.traits);
         let clauses = self.clauses(candidates);

@@ -16,11 +16,14 @@ pub(super) fn assign(reading: &Reading, candidates: &mut [Candidate], is_correct
         relate_to_earlier(reading, candidates, second);
     }
     give_to_asked(reading, candidates);
-    give_evident(reading, candidates, is_correcting);
+    if candidates.iter().any(|candidate| candidate.claim == Claim::Free) {
+        give_evident(reading, candidates, is_correcting);
+    }
     join_days_and_times(reading, candidates);
 }
 
 /// Applies what stands between a candidate and the last one of its kind: a repair, "or", "to".
+#[inline(never)]
 fn relate_to_earlier(reading: &Reading, candidates: &mut [Candidate], index: usize) {
     /// So many values of other kinds may stand between the two.
     const REACH: usize = 4;
@@ -101,10 +104,8 @@ fn give_to_asked(reading: &Reading, candidates: &mut [Candidate]) {
     }
 }
 
+#[inline(never)]
 fn give_evident(reading: &Reading, candidates: &mut [Candidate], is_correcting: bool) {
-    if candidates.iter().all(|candidate| candidate.claim != Claim::Free) {
-        return;
-    }
     let mut is_answered = vec![false; reading.fields.len()];
     for owner in candidates.iter().filter(|candidate| !candidate.is_negated).filter_map(Candidate::owner) {
         is_answered.get_mut(owner).into_iter().for_each(|answered| *answered = true);

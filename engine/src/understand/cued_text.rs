@@ -54,6 +54,7 @@ pub(super) fn find(reading: &Reading, candidates: &[Candidate]) -> Vec<CuedText>
     found
 }
 
+#[inline(never)]
 fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<CuedText> {
     let reply = reading.reply;
     let statement = |at, test: fn(&Profile, &str) -> bool| {
@@ -95,6 +96,7 @@ fn stated(reading: &Reading, candidates: &[Candidate], at: usize) -> Option<Cued
 }
 
 /// "From X to Y" in any case, or "from" or "to" before capitalised words.
+#[inline(never)]
 fn add_journey(reading: &Reading, candidates: &[Candidate], at: usize, found: &mut Vec<CuedText>) {
     let fields = || reading.listening_for_cued_text();
     let Some((_, any_field)) =

@@ -54,7 +54,9 @@ impl Reading<'_> {
         if let Some(last) = self.last_resort(&findings, corrects) {
             self.add_last_resort(last, &mut findings);
         }
-        self.add_only_number(&candidates, &mut findings);
+        if !self.inferring.is_empty() {
+            self.add_only_number(&candidates, &mut findings);
+        }
         findings.sort_by_key(|finding| finding.field);
         findings
     }
@@ -95,6 +97,7 @@ impl Reading<'_> {
         Some(self.finding(index, words, evidence, Settling { reading: self, index, field }.verdict(&given)))
     }
 
+    #[inline(never)]
     fn asked_boolean(&self, index: usize, field: &Profile, corrects: bool) -> Option<Finding> {
         let answer = yes_no::answer(self.reply).or_else(|| yes_no::implied(self.reply, &field.traits))?;
         // "Friday would be fine" changes the day, and approves of nothing yet.
@@ -111,6 +114,7 @@ impl Reading<'_> {
         Some(self.finding(index, answer.span, Evidence::Asked, field.validate(answer.yes.into())))
     }
 
+    #[inline(never)]
     fn cued_boolean(&self, index: usize, field: &Profile) -> Option<Finding> {
         let named = self.reply.all().filter(|&at| field.is_single() && field.has_name_cue(self.reply.word(at)));
         let mut answers = named.filter_map(|at| yes_no::beside(self.reply, at));
@@ -123,6 +127,7 @@ impl Reading<'_> {
         self.finding(index, words.clone(), evidence, field.validate(self.reply.slice(words).into()))
     }
 
+    #[inline(never)]
     fn cued_text(
         &self,
         index: usize,
@@ -171,6 +176,7 @@ impl Reading<'_> {
     }
 
     /// Text that takes the whole reply leaves nothing over for another field, and must not carry off a secret.
+    #[cold]
     fn add_last_resort(&self, last: Finding, findings: &mut Vec<Finding>) {
         if last.evidence == Evidence::FreeText {
             let is_sensitive = |finding: &Finding| self.fields.get(finding.field).is_some_and(|it| it.spec.sensitive);
@@ -183,6 +189,7 @@ impl Reading<'_> {
     }
 
     /// "None" is 0, and "just me" is one person.
+    #[cold]
     fn unsaid_count(&self, index: usize, field: &Profile) -> Option<Finding> {
         let (counts, is_asked) = (&field.traits.counts, self.is_asked(index));
         let alone =
@@ -195,6 +202,7 @@ impl Reading<'_> {
     }
 
     /// An option by its position, or a table entry that the text is close to.
+    #[cold]
     fn unnamed_choice(&self, field: &Profile, cleaned: &str) -> Option<Verdict> {
         let spec = &field.spec;
         if let Some(table) = spec.table.as_deref().filter(|_| spec.options.is_empty()) {
@@ -211,6 +219,7 @@ impl Reading<'_> {
     }
 
     /// The only number in a message goes, as a guess, to the only numeric field that infers.
+    #[cold]
     fn add_only_number(&self, candidates: &[Candidate], findings: &mut Vec<Finding>) {
         let infers = |&(index, _): &(usize, &Profile)| self.inferring.get(index) == Some(&true);
         let Some((index, field)) = only(self.listening_for(Kind::Number).filter(infers)) else { return };

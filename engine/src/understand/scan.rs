@@ -53,6 +53,7 @@ fn add_emails(reading: &Reading, found: &mut Vec<Candidate>) {
     }
 }
 
+#[inline(never)]
 fn add_phones(reading: &Reading, field: usize, profile: &Profile, found: &mut Vec<Candidate>) {
     let (reply, region) = (reading.reply, profile.region(reading.caller));
     let mut at = 0;
@@ -76,6 +77,7 @@ fn add_phones(reading: &Reading, field: usize, profile: &Profile, found: &mut Ve
 }
 
 /// The longer span wins, and equal spans become one candidate. But words that no field can use hide no option.
+#[inline(never)]
 fn without_overlaps(reading: &Reading, mut found: Vec<Candidate>) -> Vec<Candidate> {
     let reply = reading.reply;
     let names_an_option = |candidate: &Candidate| {

@@ -69,7 +69,9 @@ impl Settling<'_> {
 
     fn single(&self, given: &[&Candidate]) -> Settled<Verdict> {
         let mut kept: SmallVec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
-        self.drop_weaker(&mut kept);
+        if kept.len() > 1 {
+            self.drop_weaker(&mut kept);
+        }
         let Some(&first) = kept.first() else { return self.refuse("it was ruled out") };
         if kept.iter().any(|candidate| {
             matches!(self.meaning(candidate), Meaning::Day(_))
@@ -106,6 +108,7 @@ impl Settling<'_> {
     }
 
     /// A marked amount outweighs a bare number, and so does a clear time, unless they are offered side by side.
+    #[cold]
     fn drop_weaker(&self, kept: &mut SmallVec<[&Candidate; 4]>) {
         let is_weak = |candidate: &Candidate| match self.meaning(candidate) {
             Meaning::Amount(amount, _) => self.field.spec.kind == FieldType::Currency && !amount.is_money,
@@ -156,6 +159,7 @@ impl Settling<'_> {
         Ok(value.into())
     }
 
+    #[cold]
     fn converted(&self, amount: Amount) -> Settled<Verdict> {
         let units =
             self.field.spec.conversion.as_ref().and_then(|(from, to)| Unit::declared(from).zip(Unit::declared(to)));
@@ -197,6 +201,7 @@ impl Settling<'_> {
         Ok(format!("{}T{hour:02}:{minute:02}:{second:02}", iso(date)).into())
     }
 
+    #[cold]
     fn after_now(&self, seconds: i64) -> Settled {
         let now = self.reading.caller.now.0.naive_local();
         let Some(then) = TimeDelta::try_seconds(seconds).and_then(|delta| now.checked_add_signed(delta)) else {
@@ -208,6 +213,7 @@ impl Settling<'_> {
     }
 
     /// Joins one day and one time. Each may be said more than once.
+    #[cold]
     fn date_and_time(&self, given: &[&Candidate]) -> Settled {
         let (mut day, mut clock) = (None, None);
         for &candidate in given {
@@ -249,6 +255,7 @@ impl Settling<'_> {
         Ok(items)
     }
 
+    #[cold]
     fn list(&self, given: &[&Candidate]) -> Settled {
         if self.has_part_without_value(given) {
             return self.refuse("a part of the list is no value");
@@ -274,6 +281,7 @@ impl Settling<'_> {
         })
     }
 
+    #[cold]
     fn range(&self, given: &[&Candidate]) -> Settled {
         let reply = self.reading.reply;
         let items = self.items(given)?;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::auth::{self, Scheme};
 use super::{choice, retry};
 use crate::diagnostic::{Code, Problem, Report};
-use crate::http::{EndpointFault, HttpBinding, check_endpoint, is_json_template};
+use crate::http::{EndpointFault, check_endpoint, is_json_template};
 use crate::program::{
-    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, Part, Payload, PlaceholderFault, Tool,
+    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Part, Payload, PlaceholderFault, Tool,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
