@@ -12,8 +12,9 @@ const EXAMPLES: &str = "\
 Example:
   gatherflow new repairs && gatherflow run repairs";
 
+const FLOW: &str = "starter.agent.abl";
 const FILES: [(&str, &str); 2] = [
-    ("starter.agent.abl", include_str!("starter/starter.agent.abl")),
+    (FLOW, include_str!("starter/starter.agent.abl")),
     ("starter.happy.ron", include_str!("starter/starter.happy.ron")),
 ];
 
@@ -33,7 +34,9 @@ impl New {
             return Err(Stop::Usage(format!("{folder} already has a {name}: choose another folder")));
         }
         write_files(&self.folder).map_err(|error| Stop::Usage(format!("cannot write to {folder}: {error}")))?;
-        exit::finish(&format!("Wrote a flow and a fixture. Talk to it: gatherflow run {folder}\n"), Exit::Success)
+        let flow = self.folder.join(FLOW).display().to_string();
+        let flow = if flow.contains(' ') { format!("\"{flow}\"") } else { flow };
+        exit::finish(&format!("Wrote a flow and a fixture. Talk to it: gatherflow run {flow}\n"), Exit::Success)
     }
 }
 

@@ -3,7 +3,7 @@ use crate::sandbox::Sandbox;
 #[test]
 fn the_starter_is_clean_and_its_fixture_passes() {
     let sandbox = Sandbox::new();
-    sandbox.run("new repairs").exits(0).prints_parts(&["gatherflow run repairs"]);
+    sandbox.run("new repairs").exits(0).prints_parts(&["gatherflow run repairs/starter.agent.abl"]);
     sandbox.run("check repairs --json").exits(0).prints("[]\n");
     sandbox.run("replay repairs").exits(0).prints_parts(&["1 passed, 0 failed"]);
 }

@@ -46,7 +46,7 @@ impl From<ValueError> for Failure {
 
 impl Expr {
     pub(crate) fn eval(&self, scope: &mut dyn Scope) -> Result<Value, EvalError> {
-        Evaluator::new(scope).eval(self).map_err(|failure| failure.within(self.span))
+        Evaluator::run(scope, |evaluator| evaluator.eval(self)).map_err(|failure| failure.within(self.span))
     }
 
     /// As [`Expr::eval`], telling the scope of an error.
@@ -71,8 +71,15 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn new(scope: &'a mut dyn Scope) -> Self {
-        Self { scope, rounds: Vec::new(), fuel: FUEL, last_pattern: None }
+    /// Does `work` on one expression's share of the scope's fuel.
+    pub(super) fn run<T>(scope: &'a mut dyn Scope, work: impl FnOnce(&mut Self) -> T) -> T {
+        let fuel = scope.fuel().map_or(FUEL, |left| FUEL.min(*left));
+        let mut evaluator = Self { scope, rounds: Vec::new(), fuel, last_pattern: None };
+        let result = work(&mut evaluator);
+        if let Some(left) = evaluator.scope.fuel() {
+            *left = left.saturating_sub(fuel - evaluator.fuel);
+        }
+        result
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Outcome<()> {

@@ -28,6 +28,11 @@ pub(crate) trait Scope {
 
     /// A placeholder that is a plain path printed nothing, because it has no value.
     fn printed_unset(&mut self, span: Span);
+
+    /// The work that is left to all the expressions of this turn, if they have a limit together.
+    fn fuel(&mut self) -> Option<&mut usize> {
+        None
+    }
 }
 
 /// A scope in which `names` hide the variables of `outer`.
@@ -66,6 +71,10 @@ impl Scope for Bound<'_> {
 
     fn printed_unset(&mut self, span: Span) {
         self.outer.printed_unset(span);
+    }
+
+    fn fuel(&mut self) -> Option<&mut usize> {
+        self.outer.fuel()
     }
 }
 

@@ -2,26 +2,27 @@
 
 use serde_json::{Map, Value as Json};
 
+use super::machine::MAX_OUTPUT;
 use crate::expr::{Bound, Escape, EvalError, Expr, Scope};
 use crate::program::{Content, Format, RichContent};
 use crate::value::Value;
 
-/// For one message. A unit is a byte of text; each value, however small, also costs [`VALUE_COST`].
+/// For the lists that one message takes from variables. A unit is a byte of text; each value, however small, also costs [`VALUE_COST`].
 const BUDGET: usize = 2_000_000;
 const VALUE_COST: usize = 100;
 
 pub(super) struct Renderer {
-    budget: usize,
+    spent: usize,
 }
 
 impl Renderer {
     pub(super) fn new() -> Self {
-        Self { budget: BUDGET }
+        Self { spent: 0 }
     }
 
     /// About the size of all that it has rendered.
     pub(super) fn spent(&self) -> usize {
-        BUDGET - self.budget
+        self.spent
     }
 
     pub(super) fn elements(&mut self, rich: &RichContent, scope: &mut dyn Scope) -> Vec<Json> {
@@ -41,6 +42,8 @@ impl Renderer {
     fn render(&mut self, content: &Content, scope: &mut dyn Scope) -> Json {
         self.spend(VALUE_COST);
         let rendered = match content {
+            // The turn fails now, whatever else is in it.
+            _ if self.spent > MAX_OUTPUT => Json::Null,
             Content::Fixed(json) => json.clone(),
             Content::Text(template) => template.render(scope).into(),
             Content::Html(template) => template.render_escaped(scope, Escape::Xml).into(),
@@ -63,7 +66,7 @@ impl Renderer {
         let list = from.value(scope).unwrap_or_default();
         let mut rendered = Vec::new();
         for item in list.as_list().unwrap_or_default() {
-            if self.budget == 0 {
+            if self.spent >= BUDGET {
                 scope.error(EvalError { span: from.span(), message: "the rich content is too large, and was cut" });
                 break;
             }
@@ -86,12 +89,12 @@ impl Renderer {
 
     /// A value as it is, with its sensitive parts masked.
     fn whole(&mut self, value: &Value) -> Json {
-        let Some(weight) = value.weight().ok().filter(|_| self.budget > 0) else { return Json::Null };
+        let Some(weight) = value.weight().ok().filter(|_| self.spent < BUDGET) else { return Json::Null };
         self.spend(VALUE_COST + weight);
         value.to_json()
     }
 
     fn spend(&mut self, cost: usize) {
-        self.budget = self.budget.saturating_sub(cost);
+        self.spent += cost;
     }
 }

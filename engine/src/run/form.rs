@@ -4,7 +4,7 @@ use std::hint::cold_path;
 
 use indexmap::IndexMap;
 
-use super::machine::Machine;
+use super::machine::{MAX_OUTPUT, Machine};
 use super::state::ShownForm;
 use super::variables::Writer;
 use crate::program::{Field, Gather};
@@ -24,7 +24,12 @@ impl<'a> Machine<'a> {
                 label = distinct(label, taken);
             }
             labels.push((label.clone(), field.name().clone()));
-            fields.push(form_field(field, label));
+            let shown = fields.push_mut(form_field(field, label));
+            self.scratch.output += shown.options.iter().map(String::len).sum::<usize>();
+            // The fields that do not fit are shown when their turn comes.
+            if self.scratch.output > MAX_OUTPUT {
+                break;
+            }
         }
         self.conversation.form = Some(ShownForm::Fields(labels));
         Form { fields }
@@ -33,12 +38,10 @@ impl<'a> Machine<'a> {
     fn form_label(&mut self, field: &Field) -> String {
         // A later field's prompt may read an answer that has not been given yet.
         let outer = std::mem::replace(&mut self.scratch.quiet, true);
-        let prompt = field
-            .prompt
-            .as_ref()
-            .map(|prompt| self.text_of(prompt))
-            .filter(|text| !text.chars().all(char::is_whitespace));
+        let prompt = field.prompt.as_ref().filter(|_| self.scratch.output <= MAX_OUTPUT);
+        let prompt = prompt.map(|prompt| self.text_of(prompt)).filter(|text| !text.chars().all(char::is_whitespace));
         self.scratch.quiet = outer;
+        self.scratch.output += prompt.as_ref().map_or(0, String::len);
         prompt.unwrap_or_else(|| self.label(field.name()))
     }
 

@@ -181,6 +181,7 @@ impl<'a> Machine<'a> {
     pub(super) fn switch_to(&mut self, activation: Activation) -> Activation {
         self.agent = &self.program[activation.agent];
         self.conversation.exchange.visited.clear();
+        self.scratch.held = None;
         std::mem::replace(self.active, activation)
     }
 

@@ -12,7 +12,9 @@ use crate::value::{Name, Value};
 const MAX_ACTIONS: u32 = 2_000_000;
 const MAX_STACK_DEPTH: usize = 200;
 /// Bytes said and logged in one turn.
-const MAX_OUTPUT: usize = 8 << 20;
+pub(super) const MAX_OUTPUT: usize = 8 << 20;
+/// The work of all the expressions and messages of one turn.
+const FUEL: usize = 500_000_000;
 /// Enough for a turn that takes a reply, leaves its step and ends in the next.
 const USUAL_EVENTS: usize = 9;
 
@@ -25,6 +27,7 @@ pub(crate) struct Machine<'a> {
     pub(super) parents: &'a mut Vec<Activation>,
     pub(super) secrets: &'a mut Secrets,
     pub(super) turn: Turn,
+    pub(super) fuel: usize,
     pub(super) scratch: Scratch<'a>,
 }
 
@@ -46,6 +49,8 @@ pub(super) struct Scratch<'a> {
     /// On voice, whether the last message may be interrupted, and its own settings.
     pub(super) last_spoken: Option<(bool, Voice)>,
     pub(super) output: usize,
+    /// No less than the weight of the active agent's large variables, once they have been weighed.
+    pub(super) held: Option<usize>,
     pub(super) in_condition: bool,
     /// What is being rendered will not be said, so its faults are not reported.
     pub(super) quiet: bool,
@@ -85,6 +90,7 @@ impl<'a> Machine<'a> {
             parents,
             secrets,
             turn,
+            fuel: FUEL,
             scratch: Scratch::default(),
         }
     }
@@ -93,6 +99,10 @@ impl<'a> Machine<'a> {
     pub(super) fn run(&mut self) {
         let mut actions = 0;
         while self.conversation.ending.is_none() {
+            if self.fuel == 0 || self.scratch.output > MAX_OUTPUT {
+                self.fail_at_limit();
+                break;
+            }
             if let Some(waiting) = self.active.stack.waiting() {
                 if waiting.is_for_tool() || self.may_wait_for_user() {
                     break;
@@ -102,8 +112,6 @@ impl<'a> Machine<'a> {
             actions += 1;
             let next = if actions > MAX_ACTIONS || self.active.stack.depth() > MAX_STACK_DEPTH {
                 self.exceed_iterations("the turn ran too many actions without waiting")
-            } else if self.scratch.output > MAX_OUTPUT {
-                self.fail("turn_too_large", "the turn said or logged more than 8 MiB without waiting")
             } else if let Some(action) = self.current_action() {
                 self.act(action)
             } else if self.active.stack.pop() {
@@ -114,6 +122,18 @@ impl<'a> Machine<'a> {
             self.apply(next);
         }
         self.finish_turn();
+    }
+
+    /// The last action may have been cut short, so a call that it asked for is not made.
+    #[cold]
+    fn fail_at_limit(&mut self) {
+        self.turn.tool = None;
+        let next = if self.fuel == 0 {
+            self.exceed_iterations("the turn's expressions took too much work without waiting")
+        } else {
+            self.fail("turn_too_large", "the turn said or logged more than 8 MiB without waiting")
+        };
+        self.apply(next);
     }
 
     /// False if something has to run first.

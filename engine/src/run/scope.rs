@@ -158,6 +158,10 @@ impl Scope for Machine<'_> {
         }
     }
 
+    fn fuel(&mut self) -> Option<&mut usize> {
+        Some(&mut self.fuel)
+    }
+
     fn printed_unset(&mut self, span: Span) {
         if !self.scratch.quiet && self.turn.unset_reads.len() < MAX_REPORTED {
             self.turn.unset_reads.push(UnsetRead {

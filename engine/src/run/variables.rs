@@ -12,6 +12,8 @@ use crate::value::{Mask, Name, Value};
 
 /// Bytes and items that a `TRANSFORM` may hold before its `LIMIT` applies.
 const MAX_MAPPED_WEIGHT: usize = 32_000_000;
+/// The bytes and items of all the variables of one agent.
+const MAX_HELD_WEIGHT: usize = 16_000_000;
 
 /// Where a value comes from, for `satisfied_by`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,9 +85,24 @@ impl Machine<'_> {
         }
         if value.is_null() {
             self.active.data.vars.shift_remove(name);
-        } else {
+        } else if value.is_small() || self.has_room_for(name, &value) {
             self.active.data.vars.insert(name.clone(), value);
+        } else {
+            self.trace("data_mutation").with("field", name).with("reason", "variables_too_large");
         }
+    }
+
+    /// Copies of a value share their memory, but every turn prints each in full.
+    #[cold]
+    fn has_room_for(&mut self, name: &Name, value: &Value) -> bool {
+        let weigh = |value: &Value| value.weight().unwrap_or_default();
+        let weight = weigh(value);
+        let estimate = self.scratch.held.map(|held| held + weight).filter(|&held| held <= MAX_HELD_WEIGHT);
+        let others = self.active.data.vars.iter().filter(|(other, _)| *other != name).map(|(_, value)| weigh(value));
+        let held = estimate.unwrap_or_else(|| weight + others.sum::<usize>());
+        self.fuel = self.fuel.saturating_sub(if estimate.is_some() { weight } else { held });
+        self.scratch.held = Some(held);
+        held <= MAX_HELD_WEIGHT
     }
 
     pub(super) fn assign(&mut self, assignment: &Assignment) {

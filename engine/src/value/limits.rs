@@ -75,6 +75,14 @@ impl Tally {
 }
 
 impl Value {
+    /// Whether it is not worth weighing: one number, flag or line of text.
+    pub(crate) fn is_small(&self) -> bool {
+        match self.revealed() {
+            Self::Text(text) => text.len() <= 256,
+            value => !matches!(value, Self::List(_) | Self::Object(_)),
+        }
+    }
+
     /// Stops at the first limit that it passes, however large the value is.
     pub(crate) fn check_limits(&self) -> Result<(), ValueError> {
         self.weight().map(drop)

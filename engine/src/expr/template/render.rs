@@ -21,12 +21,13 @@ impl Template {
         if let Some(text) = self.as_constant().filter(|text| text.len() <= MAX_TEXT_CHARS) {
             return text.to_owned();
         }
-        let mut evaluator = Evaluator::new(scope);
-        let mut renderer = Renderer::new(&mut evaluator, Purpose::Message(escape));
-        if let Err(failure) = renderer.parts(&self.parts) {
-            renderer.evaluator.scope.error(failure.within(self.span));
-        }
-        self.finish(renderer.shown)
+        Evaluator::run(scope, |evaluator| {
+            let mut renderer = Renderer::new(evaluator, Purpose::Message(escape));
+            if let Err(failure) = renderer.parts(&self.parts) {
+                renderer.evaluator.scope.error(failure.within(self.span));
+            }
+            self.finish(renderer.shown)
+        })
     }
 
     pub(in crate::expr) fn evaluate(&self, evaluator: &mut Evaluator) -> Outcome {
