@@ -48,7 +48,7 @@ fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_document_that_is_too_large_or_too_deep_is_refused() {
     assert_refused("a.abl", &"# padding\n".repeat(900_000), "LIMIT_EXCEEDED");
-    let staircase: String = (0..1000).map(|depth| format!("{}KEY:\n", " ".repeat(depth))).collect();
+    let staircase = repeated(1000, |depth| format!("{}KEY:\n", " ".repeat(depth)));
     assert_refused("a.abl", &staircase, "LIMIT_EXCEEDED");
     assert_refused("a.abl", &format!("AGENT: A\nLIMITATIONS:\n{}", " - a\n".repeat(1_000_001)), "LIMIT_EXCEEDED");
     assert_refused("a.abl", &repeated(1001, |n| format!("AGENT: A{n}\nGOAL: g\n")), "LIMIT_EXCEEDED");
@@ -109,14 +109,13 @@ fn a_message_a_value_or_a_line_that_is_too_large_is_refused() {
 }
 
 fn steps(count: usize, body: &str) -> String {
-    (0..count).map(|n| format!("  s{n}:\n    REASONING: false\n    {body}\n    THEN: s{}\n", (n + 1) % count)).collect()
+    repeated(count, |n| format!("  s{n}:\n    REASONING: false\n    {body}\n    THEN: s{}\n", (n + 1) % count))
 }
 
 #[test]
 fn what_every_step_repeats_cannot_multiply_without_bound() {
-    let fields: String = (0..3000).map(|n| format!("  f{n}:\n    prompt_mode: extract_only\n")).collect();
-    let handlers: String =
-        (0..3000).map(|n| format!("  tool_error:\n    SUBTYPE: e{n}\n    THEN: COMPLETE\n")).collect();
+    let fields = repeated(3000, |n| format!("  f{n}:\n    prompt_mode: extract_only\n"));
+    let handlers = repeated(3000, |n| format!("  tool_error:\n    SUBTYPE: e{n}\n    THEN: COMPLETE\n"));
     for (shared, step) in
         [(format!("GATHER:\n{fields}"), "GATHER: town"), (format!("ON_ERROR:\n{handlers}"), "CALL: t")]
     {

@@ -5,8 +5,8 @@ use super::stack::{Proposal, Reading, Waiting};
 use super::state::Medium;
 use super::variables::Writer;
 use crate::program::Gather;
+use crate::turn::Detail;
 use crate::understand::{Finding, Situation, Utterance, Verdict, YesNo, yes_or_no, yes_or_no_key};
-use crate::value::Value;
 
 pub(super) const ACCEPT: &str = "inference_confirmation.accept";
 pub(super) const DECLINE: &str = "inference_confirmation.decline";
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
 
         let (word, event) = if accepted { ("accept", "inference_accepted") } else { ("decline", "inference_rejected") };
         self.trace("inference_confirmation_interaction").with("decision", word);
-        self.trace(event).with("fields", pending.iter().map(|proposal| &proposal.field).collect::<Value>());
+        self.trace(event).with("fields", Detail::names(pending.iter().map(|proposal| &proposal.field)));
         let mut reading = Reading { forgiving: true, ..Reading::default() };
         if accepted {
             for proposal in pending {

@@ -7,7 +7,8 @@ use crate::expr::{Bound, Escape, EvalError, Expr, Scope};
 use crate::program::{Content, Format, RichContent};
 use crate::value::Value;
 
-/// For the lists that one message takes from variables. A unit is a byte of text; each value, however small, also costs [`VALUE_COST`].
+/// For the lists that one message takes from variables. A unit is a byte of text; each value, however small,
+/// also costs [`VALUE_COST`].
 const BUDGET: usize = 2_000_000;
 const VALUE_COST: usize = 100;
 

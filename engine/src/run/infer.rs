@@ -7,8 +7,9 @@ use super::stack::{Proposal, Reading};
 use super::state::{Heard, Medium};
 use super::variables::Writer;
 use crate::program::Gather;
+use crate::turn::Detail;
 use crate::understand::{Evidence, Utterance, Verdict};
-use crate::value::{Object, Value};
+use crate::value::Object;
 
 impl<'a> Machine<'a> {
     /// Adds the user's message to the window, if the program ever looks back.
@@ -75,8 +76,8 @@ impl<'a> Machine<'a> {
         }
         if !extracted.is_empty() {
             let event = self.trace("dsl_collect").with("mode", "prior_turn_inference").with("extracted", extracted);
-            event.with("appliedFields", reading.given.iter().collect::<Value>());
-            event.with("pendingFields", pending.iter().map(|proposal| &proposal.field).collect::<Value>());
+            event.with("appliedFields", Detail::names(&reading.given));
+            event.with("pendingFields", Detail::names(pending.iter().map(|proposal| &proposal.field)));
         }
         pending
     }
