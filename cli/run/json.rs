@@ -32,9 +32,11 @@ pub(super) fn serve(program: &Program) -> Result<Exit, Stop> {
         if let Ok(Request::Start(start)) = &mut request {
             start.now = start.now.or_else(|| *clock);
         }
-        if let Err(refusal) = request.and_then(|request| player.answer_into(request, &mut answers)) {
-            serde_json::to_writer(&mut answers, &refusal).map_err(io::Error::from)?;
+        match request.and_then(|request| player.answer(request)) {
+            Ok(turn) => serde_json::to_writer(&mut answers, &turn),
+            Err(refusal) => serde_json::to_writer(&mut answers, &refusal),
         }
+        .map_err(io::Error::from)?;
         answers.push(b'\n');
     }
 }

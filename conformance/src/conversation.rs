@@ -26,19 +26,7 @@ impl Player {
                 Ok(turn)
             }
             (Request::Input(input, now), Some(session)) => session.send_at(input, now),
-            _ => Err(not_begun()),
-        }
-    }
-
-    /// As [`Player::answer`], but appends the turn to `json`. See [`Session::send_into`].
-    pub fn answer_into(&mut self, request: Request, json: &mut Vec<u8>) -> Result<(), Refusal> {
-        match (request, &mut self.session) {
-            (Request::Start(start), current) => {
-                *current = Some(self.program.start_into(start, json)?);
-                Ok(())
-            }
-            (Request::Input(input, now), Some(session)) => session.send_into(input, now, json),
-            _ => Err(not_begun()),
+            _ => Err(Refusal::new("unexpected_input", r#"no conversation has begun: send {"start": {}} first"#)),
         }
     }
 
@@ -46,10 +34,6 @@ impl Player {
     pub fn session(&self) -> Option<&Session> {
         self.session.as_ref()
     }
-}
-
-fn not_begun() -> Refusal {
-    Refusal::new("unexpected_input", r#"no conversation has begun: send {"start": {}} first"#)
 }
 
 /// One request and its answer.

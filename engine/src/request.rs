@@ -1,6 +1,5 @@
 //! Inputs as JSON. They are read by hand, because serde's errors quote the value, and that may be a card number.
 
-use serde::Deserialize;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value as Json};
 
@@ -20,12 +19,6 @@ pub enum Request {
 impl Request {
     /// Reads one JSON object.
     pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
-        // Most lines are a reply alone, which needs no map built for it.
-        if line.starts_with(br#"{"text""#)
-            && let Ok(Reply { text }) = serde_json::from_slice(line)
-        {
-            return Ok(Self::Input(Input::Text(text), None));
-        }
         let json = serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
         Self::from_json(json.map_err(|error| Refusal::new("invalid_json", format!("not JSON: {error}")))?)
     }
@@ -57,12 +50,6 @@ impl Request {
         };
         Ok(Self::Input(input, now))
     }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Reply {
-    text: String,
 }
 
 const KINDS: &str = "`start`, `text`, `dtmf`, `no_input`, `hangup`, `action`, `secure`, `tool_result`, `tool_error`";

@@ -26,17 +26,15 @@ pub struct Session {
 }
 
 impl Program {
+    /// As [`Program::start`], but appends the turn to `json`.
+    pub fn start_into(&self, start: Start, json: &mut Vec<u8>) -> Result<Session, Refusal> {
+        let (session, turn) = self.start(start)?;
+        turn.append_to(json);
+        Ok(session)
+    }
+
     /// Begins a conversation.
     pub fn start(&self, start: Start) -> Result<(Session, Turn), Refusal> {
-        self.begin(start, |machine| machine.take_turn())
-    }
-
-    /// As [`Program::start`], but appends the turn to `json`. See [`Session::send_into`].
-    pub fn start_into(&self, start: Start, json: &mut Vec<u8>) -> Result<Session, Refusal> {
-        self.begin(start, |machine| machine.write_turn(json)).map(|(session, ())| session)
-    }
-
-    fn begin<T>(&self, start: Start, report: impl FnOnce(&mut Machine) -> T) -> Result<(Session, T), Refusal> {
         let id = self.0.entry.clone()?;
         let agent = &self.0[id];
         let vars =
@@ -74,7 +72,7 @@ impl Program {
         let turn = {
             let mut machine = session.machine();
             machine.start(&vars);
-            report(&mut machine)
+            machine.take_turn()
         };
         Ok((session, turn))
     }
@@ -93,23 +91,13 @@ impl Session {
         self.send_at(input, None)
     }
 
+    /// As [`Session::send_at`], but appends the turn to `json`. A refusal appends nothing.
+    pub fn send_into(&mut self, input: Input, now: Option<Timestamp>, json: &mut Vec<u8>) -> Result<(), Refusal> {
+        self.send_at(input, now).map(|turn| turn.append_to(json))
+    }
+
     /// Takes one input, at the time `now` if that is given. A refusal leaves the session as it was.
     pub fn send_at(&mut self, input: Input, now: Option<Timestamp>) -> Result<Turn, Refusal> {
-        self.take(input, now, |machine| machine.take_turn())
-    }
-
-    /// As [`Session::send_at`], but appends the turn to `json`: the bytes that `serde_json` makes of a [`Turn`], in
-    /// less time. A refusal appends nothing.
-    pub fn send_into(&mut self, input: Input, now: Option<Timestamp>, json: &mut Vec<u8>) -> Result<(), Refusal> {
-        self.take(input, now, |machine| machine.write_turn(json))
-    }
-
-    fn take<T>(
-        &mut self,
-        input: Input,
-        now: Option<Timestamp>,
-        report: impl FnOnce(&mut Machine) -> T,
-    ) -> Result<T, Refusal> {
         let status = self.status();
         // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
         let before = matches!(input, Input::Action(_)).then(|| self.state.clone());
@@ -119,7 +107,7 @@ impl Session {
         }
         let turn = {
             let mut machine = self.machine();
-            machine.receive(input).map(|()| report(&mut machine))
+            machine.receive(input).map(|()| machine.take_turn())
         };
         if let (Err(_), Some(before)) = (&turn, before) {
             self.state = before;
@@ -142,7 +130,6 @@ impl Session {
         !self.secrets.is_empty()
     }
 
-    #[inline]
     fn machine(&mut self) -> Machine<'_> {
         Machine::new(&self.program.0, &mut self.state, &mut self.secrets)
     }

@@ -6,8 +6,7 @@ use super::stack::Waiting;
 use super::state::{Ending, Exchange, ShownForm};
 use crate::input::Channel;
 use crate::program::{Action, Field, SecureField, SecureInput};
-use crate::turn::{Position, Status, Turn};
-use crate::value::{Name, Value};
+use crate::turn::{Status, Turn};
 
 impl<'a> Machine<'a> {
     pub(super) fn finish_turn(&mut self) {
@@ -38,23 +37,15 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn position(&self) -> Position<'_, impl Iterator<Item = (&Name, &Value)>> {
-        Position {
-            agent: &self.agent.name,
-            step: self.step_name().map(|name| &**name),
-            asking: self.scratch.asking.map(|name| &**name),
-            vars: self.active.data.vars.iter().filter(|(name, _)| !self.agent.unlisted.contains(&&***name)),
-        }
-    }
-
     pub(crate) fn take_turn(&mut self) -> Turn {
-        let mut turn = std::mem::take(&mut self.turn);
-        self.position().copy_into(&mut turn);
-        turn
-    }
-
-    pub(crate) fn write_turn(&self, json: &mut Vec<u8>) {
-        self.position().write_with(&self.turn, json);
+        let listed = self.active.data.vars.iter().filter(|(name, _)| !self.agent.unlisted.contains(&&***name));
+        Turn {
+            agent: String::from(&*self.agent.name),
+            step: self.step_name().map(|name| String::from(&**name)),
+            asking: self.scratch.asking.map(|name| String::from(&**name)),
+            vars: listed.map(|(name, value)| (String::from(&**name), value.to_json())).collect(),
+            ..std::mem::take(&mut self.turn)
+        }
     }
 
     fn wait_for_user(&mut self) {

@@ -1,17 +1,16 @@
-//! What the engine answers. Every type here serialises as its part of a `run --json` line.
+//! What the engine answers. These types are the one description of a turn: its JSON and its OpenAPI schema are derived.
 
 mod event;
-mod json;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 pub use event::Event;
 pub(crate) use event::{Detail, Details};
-pub(crate) use json::Position;
 
-/// The answer to one input. Sensitive values are masked everywhere but in [`Turn::tool`].
+/// The answer to one input. Sensitive values are masked everywhere but in `tool`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Turn {
     /// The messages to the user, in order.
@@ -27,17 +26,18 @@ pub struct Turn {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub asking: Option<String>,
     /// The active agent's variables.
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub vars: Map<String, Json>,
-    /// The call to make, when the status is [`Status::Tool`].
+    /// The call to make, when the status is `tool`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<ToolRequest>,
-    /// Set when the status is [`Status::Escalated`].
+    /// Set when the status is `escalated`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub escalation: Option<Escalation>,
-    /// Set when the status is [`Status::Failed`].
+    /// Set when the status is `failed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
-    /// Set when the status is [`Status::HandedOff`].
+    /// Set when the status is `handed_off`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handoff: Option<Handoff>,
     /// Values for the caller to keep for later conversations.
@@ -55,7 +55,8 @@ pub struct Turn {
     /// On chat: the missing fields, as a form.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<Form>,
-    /// Why each thing happened.
+    /// Why each thing happened. Each entry has its name under `event`.
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
     pub trace: Vec<Event>,
     /// The answer to this turn may hold a sensitive or secure value: keep it out of histories and logs.
     #[serde(skip)]
@@ -71,8 +72,16 @@ pub struct Turn {
     pub unset_reads: Vec<UnsetRead>,
 }
 
+impl Turn {
+    pub(crate) fn append_to(&self, json: &mut Vec<u8>) {
+        // Writing to memory fails only on a key that is not a string, and there is none.
+        let _ = serde_json::to_writer(json, self);
+    }
+}
+
 /// What a conversation waits for, or how it ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -115,6 +124,7 @@ impl Status {
 
 /// A call for the caller to make. Its outcome is the next input.
 #[derive(Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ToolRequest {
     /// Counts the conversation's calls. A retry keeps it.
@@ -122,6 +132,7 @@ pub struct ToolRequest {
     /// The tool, or `lookup:` and the name of a table.
     pub name: String,
     /// The arguments, not masked.
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub args: Map<String, Json>,
     /// On a retry: how long to wait first.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -144,6 +155,7 @@ impl std::fmt::Debug for ToolRequest {
 
 /// What the person who takes over should know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Escalation {
     /// Why.
@@ -155,14 +167,17 @@ pub struct Escalation {
     pub tags: Vec<String>,
     /// The variables of `context_for_human` that have a value.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub context: Map<String, Json>,
     /// The `routing` block, rendered.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub routing: Map<String, Json>,
 }
 
 /// Why a conversation could not go on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Failure {
     /// A stable name, such as `flow_iteration_limit`.
@@ -173,11 +188,13 @@ pub struct Failure {
 
 /// What an agent outside this program is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Handoff {
     /// Its name.
     pub to: String,
     /// The variables that the route passes.
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub vars: Map<String, Json>,
     /// The route's summary, rendered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -186,36 +203,43 @@ pub struct Handoff {
 
 /// A value of a `remember:` rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Remember {
     /// Such as `user.tier`.
     pub path: String,
     /// Its new value.
+    #[cfg_attr(feature = "openapi", schema(value_type = Value))]
     pub value: Json,
     /// How long to keep it, as the flow wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Value>))]
     pub ttl: Option<Json>,
 }
 
 /// The formats and buttons of one message.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Rich {
-    /// The message's index in [`Turn::say`].
+    /// The message's index in `say`.
     pub say: usize,
     /// By lower-case format name.
     #[serde(skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub formats: Map<String, Json>,
     /// Buttons, menus and inputs, each with `id`, `type` and `label`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Value>))]
     pub actions: Vec<Json>,
 }
 
 /// How to speak one message.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Speak {
-    /// The message's index in [`Turn::say`].
+    /// The message's index in `say`.
     pub say: usize,
     /// To speak in place of the text. The values in it are escaped.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -228,6 +252,7 @@ pub struct Speak {
     pub voice_id: Option<String>,
     /// The rate of speech; 1 is normal.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<f64>))]
     pub speed: Option<serde_json::Number>,
     /// Whether the user may interrupt.
     pub barge_in: bool,
@@ -235,6 +260,7 @@ pub struct Speak {
 
 /// How to listen for the user's answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Listen {
     /// `speech`, `dtmf` or both.
@@ -259,6 +285,7 @@ pub struct Listen {
     pub model: Option<String>,
     /// From a hint to its weight.
     #[serde(skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub boosts: Map<String, Json>,
     /// How long a pause ends the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -267,6 +294,7 @@ pub struct Listen {
 
 /// How to collect keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Keypad {
     /// The fewest keys in an answer.
@@ -281,14 +309,16 @@ pub struct Keypad {
 
 /// A `collect_data` form. Its answers come back as text: `Label: value, Label: value`, or the value alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Form {
     /// In order.
     pub fields: Vec<FormField>,
 }
 
-/// One question of a [`Form`].
+/// One question of a form.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FormField {
@@ -297,7 +327,7 @@ pub struct FormField {
     /// The kind of control.
     #[serde(rename = "type")]
     pub kind: FormFieldKind,
-    /// The choices, for [`FormFieldKind::Options`].
+    /// The choices, if the type is `options`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
     /// Several choices may be made.
@@ -305,8 +335,9 @@ pub struct FormField {
     pub multiple: bool,
 }
 
-/// The kind of control that a [`FormField`] needs.
+/// The kind of control that a form's field needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each name says it all")]

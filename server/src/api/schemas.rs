@@ -1,7 +1,9 @@
 //! The parts of the OpenAPI document that no handler states: the engine's JSON, and what all of `/v1` shares.
 
+use gatherflow_engine::Turn;
 use serde_json::{Map, Value as Json, json};
 use utoipa::openapi::OpenApi;
+use utoipa::{PartialSchema, ToSchema};
 
 use crate::flows::Catalog;
 use crate::service::MAX_TEXT_LENGTH;
@@ -27,6 +29,15 @@ pub(super) fn complete(routes: &OpenApi, catalog: &Catalog, needs_token: bool) -
             }
         }
     }
+    let own = [
+        ("Start", start(catalog)),
+        ("Input", input()),
+        ("Answer", answer()),
+        ("Flows", flows()),
+        ("Problem", problem()),
+        ("Health", object(&["status"], json!({"status": {"const": "ok"}}))),
+    ];
+    let schemas: Map<_, _> = own.into_iter().map(|(name, schema)| (name.to_owned(), schema)).chain(turn()).collect();
     json!({
         "openapi": routes.openapi,
         "info": {"title": "gatherflow", "version": env!("CARGO_PKG_VERSION")},
@@ -37,10 +48,7 @@ pub(super) fn complete(routes: &OpenApi, catalog: &Catalog, needs_token: bool) -
                 "description": "Why the request was not taken",
                 "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
             }},
-            "schemas": {
-                "Start": start(catalog), "Input": input(), "Answer": answer(), "Turn": turn(),
-                "Flows": flows(), "Problem": problem(), "Health": object(&["status"], json!({"status": {"const": "ok"}})),
-            },
+            "schemas": schemas,
         },
     })
 }
@@ -122,33 +130,11 @@ fn answer() -> Json {
     object(&["id", "revision", "turn"], properties)
 }
 
-fn turn() -> Json {
-    let tool = json!({"id": of("integer"), "name": of("string"), "args": of("object"), "delay_ms": of("integer")});
-    let field =
-        json!({"label": of("string"), "type": of("string"), "options": list(of("string")), "multiple": of("boolean")});
-    let listen = json!({
-        "input": list(json!({"enum": ["speech", "dtmf"]})), "language": of("string"), "hints": list(of("string")),
-        "timeout_ms": of("integer"), "barge_in": of("boolean"), "secure": of("boolean"), "dtmf": of("object"),
-    });
-    let properties = json!({
-        "say": list(of("string")),
-        "status": {"enum": ["waiting", "tool", "completed", "escalated", "handed_off", "abandoned", "failed"]},
-        "agent": of("string"),
-        "step": of("string"),
-        "asking": of("string"),
-        "vars": of("object"),
-        "tool": object(&["id", "name"], tool),
-        "escalation": object(&["reason", "priority"], json!({"reason": of("string"), "priority": of("string")})),
-        "failure": object(&["code", "message"], json!({"code": of("string"), "message": of("string")})),
-        "handoff": object(&["to", "vars"], json!({"to": of("string"), "vars": of("object"), "summary": of("string")})),
-        "remember": list(object(&["path", "value"], json!({"path": of("string"), "value": {}}))),
-        "rich": list(object(&["say"], json!({"say": of("integer"), "formats": of("object"), "actions": list(of("object"))}))),
-        "speak": list(object(&["say"], json!({"say": of("integer"), "ssml": of("string"), "barge_in": of("boolean")}))),
-        "listen": object(&["input", "language", "timeout_ms"], listen),
-        "form": object(&["fields"], json!({"fields": list(object(&["label", "type"], field))})),
-        "trace": list(object(&["event"], json!({"event": of("string")}))),
-    });
-    object(&["say", "status", "agent", "vars", "trace"], properties)
+/// `Turn` and the types in it, as the engine derives them.
+fn turn() -> impl Iterator<Item = (String, Json)> {
+    let mut schemas = vec![(Turn::name().into_owned(), Turn::schema())];
+    Turn::schemas(&mut schemas);
+    schemas.into_iter().map(|(name, schema)| (name, json!(schema)))
 }
 
 fn flows() -> Json {

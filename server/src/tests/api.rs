@@ -121,3 +121,15 @@ async fn every_reference_in_the_openapi_document_leads_somewhere() {
         assert!(document.pointer(pointer).is_some(), "{pointer}");
     }
 }
+
+#[tokio::test]
+async fn the_openapi_document_describes_every_key_of_a_turn() {
+    let site = Site::new(TALLY);
+    let document = site.serve().await.get("/openapi.json").await.json();
+    let schemas = &document["components"]["schemas"];
+    for key in ["provider", "model", "boosts", "end_of_speech_ms"] {
+        assert!(schemas["Listen"]["properties"][key].is_object(), "{key}");
+    }
+    assert_eq!(schemas["Turn"]["required"], json!(["say", "status", "agent", "vars", "trace"]));
+    assert!(schemas["ToolRequest"]["properties"]["masked_args"].is_null());
+}
