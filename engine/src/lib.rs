@@ -41,6 +41,7 @@ mod http;
 mod input;
 #[doc(hidden)]
 pub mod inspect;
+mod language;
 mod pattern;
 mod program;
 mod request;
@@ -57,6 +58,7 @@ pub use bundle::{Bundle, CompileError, compile};
 pub use diagnostic::{Diagnostic, Explanation, Fix, Severity, explain, explanations};
 pub use http::{ClientCredentials, HttpRequest};
 pub use input::{Channel, Input, Press, Refusal, Start, ToolError};
+pub use language::{Notice, page_words};
 pub use program::{Graph, GraphEdge, GraphNode, HttpBinding, NodeKind, Program};
 pub use request::Request;
 pub use run::RestoreError;

@@ -1,6 +1,7 @@
 //! What an expression can see of a session, and tell it.
 
 use super::EvalError;
+use crate::language::{self, Language};
 use crate::source::Span;
 use crate::time::Timestamp;
 use crate::value::Value;
@@ -17,6 +18,11 @@ pub(crate) trait Scope {
     fn locale_text(&mut self, key: &str) -> Value;
 
     fn now(&self) -> Timestamp;
+
+    /// The language that numbers and dates are written in.
+    fn language(&self) -> &'static dyn Language {
+        language::DEFAULT
+    }
 
     /// [`split_mix`] on the session's state.
     fn next_random(&mut self) -> u64;
@@ -55,6 +61,10 @@ impl Scope for Bound<'_> {
 
     fn now(&self) -> Timestamp {
         self.outer.now()
+    }
+
+    fn language(&self) -> &'static dyn Language {
+        self.outer.language()
     }
 
     fn next_random(&mut self) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::language::{self, Language, Reason};
 use crate::time::Timestamp;
 use crate::value::Value;
 
@@ -10,6 +11,12 @@ use crate::value::Value;
 pub(crate) struct Caller<'a> {
     pub(crate) now: Timestamp,
     pub(crate) locale: &'a str,
+}
+
+impl Caller<'_> {
+    pub(crate) fn language(self) -> &'static dyn Language {
+        language::for_locale(self.locale)
+    }
 }
 
 /// Whether a field can take a value from this reply.
@@ -66,22 +73,6 @@ pub(crate) enum Verdict {
     Rejected { reason: Reason, why: &'static str },
 }
 
-/// What the user is told about a rejected reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
-    InvalidValue,
-    InvalidNumber,
-    InvalidCurrency,
-    InvalidBoolean,
-    InvalidDate,
-    InvalidTime,
-    InvalidEmail,
-    InvalidPhone,
-    InvalidOption,
-    DateNotInFuture,
-    DateNotInPast,
-}
-
 impl Evidence {
     /// As the trace shows it.
     pub(crate) fn name(self) -> &'static str {
@@ -93,25 +84,6 @@ impl Evidence {
             Self::OnlyNumber => "only_number",
             Self::Model => "model",
             Self::FreeText => "free_text",
-        }
-    }
-}
-
-impl Reason {
-    /// Its message is `gather_<name>`.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::InvalidValue => "invalid_value",
-            Self::InvalidNumber => "invalid_number",
-            Self::InvalidCurrency => "invalid_currency",
-            Self::InvalidBoolean => "invalid_boolean",
-            Self::InvalidDate => "invalid_date",
-            Self::InvalidTime => "invalid_time",
-            Self::InvalidEmail => "invalid_email",
-            Self::InvalidPhone => "invalid_phone",
-            Self::InvalidOption => "invalid_option",
-            Self::DateNotInFuture => "date_not_in_future",
-            Self::DateNotInPast => "date_not_in_past",
         }
     }
 }

@@ -33,13 +33,14 @@ mod tests;
 mod units;
 mod utterance;
 
+pub(crate) use crate::language::Reason;
 pub(crate) use english::digits::spoken_digits;
 pub(crate) use english::preferences::preferences;
 pub(crate) use english::replies::built_in_message;
 pub(crate) use english::yes_no::{YesNo, yes_or_no};
 pub(crate) use field::{Choice, Choices, FieldSpec, Pattern, Table};
 pub use field::{FieldType, Shape, Temporal};
-pub(crate) use finding::{Caller, Evidence, Finding, Reason, Situation, Standing, Verdict};
+pub(crate) use finding::{Caller, Evidence, Finding, Situation, Standing, Verdict};
 pub(crate) use form::cut_form_reply;
 pub(crate) use intents::{IntentSpec, Intents, Phrases};
 pub(crate) use keypad::yes_or_no_key;

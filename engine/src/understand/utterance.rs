@@ -38,6 +38,10 @@ pub(crate) struct Utterance<'t> {
 }
 
 impl<'t> Utterance<'t> {
+    pub(crate) fn in_language(text: &'t str, _: &'static dyn crate::language::Language) -> Self {
+        Self::new(text)
+    }
+
     pub(crate) fn new(text: &'t str) -> Self {
         if is_too_long(text) {
             return Self { text, folded: String::new(), tokens: Vec::new() };

@@ -1,14 +1,15 @@
 //! Functions on dates.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta};
 use jiff::tz::TimeZoneDatabase;
 
 use super::Call;
 use crate::expr::eval::{Failure, Outcome};
+use crate::language::{Language, Wording};
 
-/// Each token with its strftime code. `MMM` must come before `MM`.
-const TOKENS: [(&str, &str); 7] =
-    [("YYYY", "%Y"), ("MMM", "%b"), ("MM", "%m"), ("DD", "%d"), ("HH", "%H"), ("mm", "%M"), ("ss", "%S")];
+/// Each numeric token with its strftime code.
+const TOKENS: [(&str, &str); 6] =
+    [("YYYY", "%Y"), ("MM", "%m"), ("DD", "%d"), ("HH", "%H"), ("mm", "%M"), ("ss", "%S")];
 const DATE_TIME_FORMS: [&str; 2] = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"];
 const ZONE_COST: usize = 2_000;
 
@@ -23,7 +24,7 @@ pub(super) fn format_date(call: &mut Call) -> Outcome {
     }
     call.evaluator.spend(if zone.is_empty() { 0 } else { ZONE_COST })?;
     let local = wall_clock(date.trim(), &zone).ok_or(Failure::new("FORMAT_DATE needs an ISO date or date and time"))?;
-    Ok(fill_tokens(&format, local).into())
+    Ok(fill_tokens(&format, local, call.evaluator.scope.language()).into())
 }
 
 fn wall_clock(text: &str, zone: &str) -> Option<NaiveDateTime> {
@@ -49,11 +50,14 @@ fn zone_offset(name: &str, utc: NaiveDateTime) -> Option<TimeDelta> {
     Some(TimeDelta::seconds(zone.to_offset(instant).seconds().into()))
 }
 
-fn fill_tokens(format: &str, time: NaiveDateTime) -> String {
+fn fill_tokens(format: &str, time: NaiveDateTime, language: &dyn Language) -> String {
     let mut filled = String::new();
     let mut rest = format.chars();
     loop {
-        if let Some((after, code)) =
+        if let Some(after) = rest.as_str().strip_prefix("MMM") {
+            filled.push_str(&language.word(Wording::ShortMonth(time.month())));
+            rest = after.chars();
+        } else if let Some((after, code)) =
             TOKENS.iter().find_map(|(token, code)| Some((rest.as_str().strip_prefix(token)?, code)))
         {
             filled.push_str(&time.format(code).to_string());

@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::expr::eval::Outcome;
+use crate::language::Wording;
 use crate::value::{Value, print_number};
 
 /// A finite number has no digit further from its point than this.
@@ -45,32 +46,13 @@ pub(super) fn format_currency(call: &mut Call) -> Outcome {
         other => (other, " ", 2),
     };
     let amount = round_printed(amount, decimals.into());
-    let digits = format!("{:.*}", decimals.into(), amount.abs());
-    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let digits =
+        call.evaluator.scope.language().word(Wording::Grouped { number: amount.abs(), decimals: decimals.into() });
     let sign = if amount < 0.0 { "-" } else { "" };
-    Ok(format!("{sign}{symbol}{gap}{}{fraction}", in_thousands(whole)).into())
-}
-
-fn in_thousands(digits: &str) -> String {
-    let mut grouped = String::new();
-    for (at, digit) in digits.char_indices() {
-        if at > 0 && (digits.len() - at).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
+    Ok(format!("{sign}{symbol}{gap}{digits}").into())
 }
 
 pub(super) fn ordinal(call: &mut Call) -> Outcome {
     let number = call.number(0)?.trunc();
-    let last_two = (number.abs() % 100.0) as u8;
-    let suffix = match (last_two / 10, last_two % 10) {
-        (1, _) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        (_, 3) => "rd",
-        _ => "th",
-    };
-    Ok((print_number(number) + suffix).into())
+    Ok(call.evaluator.scope.language().word(Wording::Ordinal(number)).into())
 }

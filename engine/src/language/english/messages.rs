@@ -1,0 +1,86 @@
+//! The built-in messages and the server's notices.
+
+use super::wording::word;
+use crate::language::interface::{BuiltIn, Notice, Reason, Wording};
+
+pub(super) fn message(message: &BuiltIn) -> String {
+    let fixed = match message {
+        BuiltIn::Prompt { field } => return format!("Please tell me the {field}."),
+        BuiltIn::Rejected(reason) => rejection(*reason),
+        BuiltIn::ConfirmInferred { values } => {
+            return format!("From what you said, I have {}. Is that right?", word(Wording::Values(values)));
+        }
+        BuiltIn::SuggestEntry { value } => return format!("Did you mean {}?", value.shown()),
+        BuiltIn::Corrected { fields } => return format!("I have changed the {}.", word(Wording::Fields(fields))),
+        BuiltIn::DependentsCleared { fields } => return format!("That affects the {}.", word(Wording::Fields(fields))),
+        BuiltIn::ConfirmTool { tool, arguments } => {
+            return format!(
+                "Shall I go ahead{}{}?",
+                word(Wording::ToolAction(tool)),
+                word(Wording::ToolDetails(arguments))
+            );
+        }
+        BuiltIn::Escalation { .. } => "I am passing you to a person now.",
+        // A handoff is announced only if the flow has words for it.
+        BuiltIn::Handoff { .. } => "",
+        BuiltIn::MoreNeeded => "I need a little more to go on. Could you tell me more?",
+        BuiltIn::Error => "Sorry, something went wrong.",
+        BuiltIn::ConstraintBlocked => "Sorry, I cannot do that.",
+        BuiltIn::Complete => "This conversation is complete.",
+        BuiltIn::OutOfScope => "Sorry, I cannot help with that here.",
+        BuiltIn::NoInput => "Sorry, I did not hear anything.",
+        BuiltIn::NoInputExhausted => "I still cannot hear you, so I will stop here.",
+    };
+    fixed.to_owned()
+}
+
+fn rejection(reason: Reason) -> &'static str {
+    match reason {
+        Reason::InvalidValue => "Sorry, I could not use that.",
+        Reason::InvalidNumber => "Sorry, I did not get a number that I can use.",
+        Reason::InvalidCurrency => "Sorry, I did not get an amount.",
+        Reason::InvalidBoolean => "Sorry, I need a yes or a no.",
+        Reason::InvalidDate => "Sorry, I did not get a day, or a time, that I can use.",
+        Reason::InvalidTime => "Sorry, I need a time of day, with am or pm.",
+        Reason::InvalidEmail => "Sorry, I did not get an email address.",
+        Reason::InvalidPhone => "Sorry, I need a whole phone number, with its area code.",
+        Reason::InvalidOption => "Sorry, I did not get which one you mean.",
+        Reason::DateNotInFuture => "That day has already passed.",
+        Reason::DateNotInPast => "That day is still to come.",
+    }
+}
+
+pub(super) fn notice(notice: Notice) -> &'static str {
+    match notice {
+        Notice::CallFailed => "Sorry, something has gone wrong. Please call again later.",
+        Notice::TransferFailed => "Sorry, nobody can take your call just now. Please call again later.",
+    }
+}
+
+pub(super) const PAGE_WORDS: &[(&str, &str)] = &[
+    ("title", "Chat"),
+    ("topics", "Topics"),
+    ("start_again", "Start again"),
+    ("choose_topic", "What would you like to do?"),
+    ("needs_script", "This chat needs JavaScript."),
+    ("escalated", "The automated part of this chat has ended."),
+    ("handed_off", "This part of the chat has ended."),
+    ("failed", "Something went wrong, and the chat cannot go on."),
+    ("ended", "The chat has ended."),
+    ("expired", "This chat has expired."),
+    ("new_chat", "Start a new chat"),
+    ("unreachable", "The server cannot be reached."),
+    ("rate_limited", "That was too fast. Wait a moment."),
+    ("limit_exceeded", "That message is too long."),
+    ("not_sent", "That did not go through. Please try again."),
+    ("try_again", "Try again"),
+    ("flow_speaks", "Assistant: "),
+    ("user_speaks", "You: "),
+    ("conversation", "Conversation"),
+    ("message", "Message"),
+    ("send", "Send"),
+    ("type_message", "Type a message"),
+    ("type_secret", "Your answer will be hidden"),
+    ("answers", "Your answers"),
+    ("waiting", "Waiting"),
+];

@@ -1,0 +1,161 @@
+//! What the engine and the server say when a flow gives no words of its own.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Language;
+use crate::value::Value;
+
+/// A message that `MESSAGES` can replace. A field is named by its label.
+#[derive(Clone, Debug)]
+pub(crate) enum BuiltIn {
+    Prompt {
+        field: String,
+    },
+    Rejected(Reason),
+    /// Each field with its value, as shown.
+    ConfirmInferred {
+        values: Vec<(String, String)>,
+    },
+    SuggestEntry {
+        value: Value,
+    },
+    Corrected {
+        fields: Vec<String>,
+    },
+    DependentsCleared {
+        fields: Vec<String>,
+    },
+    MoreNeeded,
+    /// The tool's declared name, and each argument with its value, as shown.
+    ConfirmTool {
+        tool: String,
+        arguments: Vec<(String, String)>,
+    },
+    Error,
+    ConstraintBlocked,
+    Escalation {
+        reason: Value,
+        priority: Value,
+    },
+    Handoff {
+        target: Value,
+    },
+    Complete,
+    OutOfScope,
+    NoInput,
+    NoInputExhausted,
+}
+
+impl BuiltIn {
+    /// Its key in `MESSAGES`.
+    pub(crate) fn key(&self) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
+            Self::Prompt { .. } => "gather_prompt",
+            Self::Rejected(reason) => return format!("gather_{}", reason.name()).into(),
+            Self::ConfirmInferred { .. } => "gather_inference_confirmation",
+            Self::SuggestEntry { .. } => "gather_lookup_suggestion",
+            Self::Corrected { .. } => "gather_correction_applied",
+            Self::DependentsCleared { .. } => "gather_correction_dependents_cleared",
+            Self::MoreNeeded => "gather_more_needed",
+            Self::ConfirmTool { .. } => "tool_confirmation_request",
+            Self::Error => "error_default",
+            Self::ConstraintBlocked => "constraint_blocked",
+            Self::Escalation { .. } => "escalation_format",
+            Self::Handoff { .. } => "handoff_message",
+            Self::Complete => "conversation_complete",
+            Self::OutOfScope => "out_of_scope",
+            Self::NoInput => "no_input",
+            Self::NoInputExhausted => "no_input_exhausted",
+        })
+    }
+
+    /// The names that a replacement can read.
+    pub(crate) fn placeholders(&self, language: &dyn Language) -> Vec<(&'static str, Value)> {
+        let word = |wording| Value::from(language.word(wording));
+        match self {
+            Self::Prompt { field } => vec![("fields", field.as_str().into())],
+            Self::ConfirmInferred { values } => vec![("fields", word(Wording::Values(values)))],
+            Self::SuggestEntry { value } => vec![("value", value.clone())],
+            Self::Corrected { fields } => vec![("fields", word(Wording::Fields(fields)))],
+            Self::DependentsCleared { fields } => vec![("cleared_fields", word(Wording::Fields(fields)))],
+            Self::ConfirmTool { tool, arguments } => {
+                vec![
+                    ("action_suffix", word(Wording::ToolAction(tool))),
+                    ("details", word(Wording::ToolDetails(arguments))),
+                ]
+            }
+            Self::Escalation { reason, priority } => vec![("reason", reason.clone()), ("priority", priority.clone())],
+            Self::Handoff { target } => vec![("target", target.clone())],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// What the user is told about a rejected reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reason {
+    InvalidValue,
+    InvalidNumber,
+    InvalidCurrency,
+    InvalidBoolean,
+    InvalidDate,
+    InvalidTime,
+    InvalidEmail,
+    InvalidPhone,
+    InvalidOption,
+    DateNotInFuture,
+    DateNotInPast,
+}
+
+impl Reason {
+    /// Its message is `gather_<name>`.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::InvalidValue => "invalid_value",
+            Self::InvalidNumber => "invalid_number",
+            Self::InvalidCurrency => "invalid_currency",
+            Self::InvalidBoolean => "invalid_boolean",
+            Self::InvalidDate => "invalid_date",
+            Self::InvalidTime => "invalid_time",
+            Self::InvalidEmail => "invalid_email",
+            Self::InvalidPhone => "invalid_phone",
+            Self::InvalidOption => "invalid_option",
+            Self::DateNotInFuture => "date_not_in_future",
+            Self::DateNotInPast => "date_not_in_past",
+        }
+    }
+}
+
+/// A part of a message that each language puts in its own way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Wording<'a> {
+    /// An option of a form's boolean field.
+    YesOrNo(bool),
+    /// A whole number as a rank: `3rd`.
+    Ordinal(f64),
+    /// A number with this many decimals, in groups of thousands.
+    Grouped { number: f64, decimals: usize },
+    /// The abbreviation of a month, from 1 to 12.
+    ShortMonth(u32),
+    /// The labels of some fields.
+    Fields(&'a [String]),
+    /// Labels, each with its value.
+    Values(&'a [(String, String)]),
+    /// What names the tool in the question that asks for leave to call it.
+    ToolAction(&'a str),
+    /// What gives the arguments in that question.
+    ToolDetails(&'a [(String, String)]),
+}
+
+/// What a server says to a caller on its own account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The call cannot go on.
+    CallFailed,
+    /// Nobody answered a transfer.
+    TransferFailed,
+}
