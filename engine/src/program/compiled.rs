@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Agent, EdgeId, HttpBinding, Node, NodeKind, StepGraph};
+use super::{Action, Agent, EdgeId, HttpBinding, Node, NodeKind, StepGraph};
 use crate::diagnostic::Diagnostic;
 use crate::input::Refusal;
 use crate::source::{Location, SourceMap};
@@ -69,6 +69,20 @@ impl Program {
     /// The entry agent's `session_idle_timeout`, if it sets one.
     pub fn idle_timeout_ms(&self) -> Option<u32> {
         self.0[*self.0.entry.as_ref().ok()?].settings.idle_timeout_ms
+    }
+
+    /// The entry agent's `LANGUAGE`, if it sets one.
+    pub fn language(&self) -> Option<&str> {
+        self.0[*self.0.entry.as_ref().ok()?].settings.language.as_deref()
+    }
+
+    /// Whether a field, a variable or a tool's result is marked sensitive, or a step has a `SECURE_INPUT`.
+    pub fn has_sensitive_values(&self) -> bool {
+        self.0.agents.values().any(|agent| {
+            agent.guards.values().any(|guard| guard.mask.is_some() || !guard.hidden.is_empty())
+                || agent.tools.values().any(|callable| !callable.tool.result_secrets.is_empty())
+                || agent.blocks.values().flatten().any(|action| matches!(action, Action::Secure(_)))
+        })
     }
 
     /// How to make a [`ToolRequest`](crate::ToolRequest) over HTTP, if the agent's document says.
