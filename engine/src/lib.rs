@@ -64,6 +64,7 @@ pub use request::Request;
 pub use run::RestoreError;
 pub use session::Session;
 pub use source::{Location, Source};
+pub use syntax::{SyntaxKind, SyntaxNode, SyntaxTree};
 pub use time::{Timestamp, TimestampError};
 pub use turn::{
     Escalation, Event, Failure, Form, FormField, FormFieldKind, Handoff, Keypad, Listen, Remember, Rich, Speak, Status,

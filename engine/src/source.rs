@@ -58,7 +58,7 @@ impl Span {
 
     /// From the start of this span to the end of `last`.
     pub(crate) fn to(self, last: Span) -> Span {
-        Span { end: last.end.max(self.start), ..self }
+        Span { end: last.end.max(self.end), ..self }
     }
 }
 
@@ -136,6 +136,16 @@ impl Snippet {
     pub(crate) fn part(&self, part: &str) -> Snippet {
         let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len());
         self.slice(start..start + part.len())
+    }
+
+    /// The parts of `file`, its source's text, that it was joined from.
+    pub(crate) fn written_parts<'f>(&self, file: &'f str) -> impl Iterator<Item = &'f str> {
+        let starts = std::iter::once((0, self.span.bytes().start)).chain(self.jumps.iter().copied());
+        let ends = self.jumps.iter().map(|&(at, _)| at).chain([self.text.len()]);
+        starts.zip(ends).filter_map(|((at, offset), end)| {
+            let length = self.text.get(at..end)?.trim_end().len();
+            Some(file.get(offset..offset + length)?.trim_start())
+        })
     }
 
     fn file_offset(&self, offset: usize) -> usize {

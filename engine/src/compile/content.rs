@@ -99,10 +99,10 @@ pub(super) fn of_json_text(node: &Node, cx: &mut Context) -> Content {
     }
     match json::parse(&text) {
         Ok(placed) => of_placed(placed, cx),
-        Err(fault) => {
-            let message = format!("`{}` is not valid JSON: {}", node.key(), fault.cause);
+        Err(error) => {
+            let message = format!("`{}` is not valid JSON: {}", node.key(), error.cause);
             let help = "it is parsed before it is rendered, so put each `{{...}}` inside a JSON string";
-            cx.report.add(Code::InvalidValue, fault.span, message).help(help);
+            cx.report.add(Code::InvalidValue, error.span, message).help(help);
             Content::List(Vec::new())
         }
     }

@@ -1,4 +1,4 @@
-//! JSON whose strings know where they were written, so that a fault in a template has a line and a column.
+//! JSON whose strings know where they were written, so that an error in a template has a line and a column.
 
 use serde_json::{Deserializer, Value as Json};
 
@@ -13,25 +13,25 @@ pub(super) enum Placed {
 }
 
 /// Why a text is not JSON, and where.
-pub(super) struct Fault {
+pub(super) struct JsonError {
     pub(super) span: Span,
     pub(super) cause: String,
 }
 
-pub(super) fn parse(source: &Snippet) -> Result<Placed, Fault> {
-    // This pass finds every fault and bounds the depth, so the walk below has only to find the places.
-    serde_json::from_str::<Json>(source.text()).map_err(|error| fault(&error, source))?;
+pub(super) fn parse(source: &Snippet) -> Result<Placed, JsonError> {
+    // This pass finds every error and bounds the depth, so the walk below has only to find the places.
+    serde_json::from_str::<Json>(source.text()).map_err(|error| locate(&error, source))?;
     Ok(Walk { source, rest: source.text() }.value())
 }
 
-fn fault(error: &serde_json::Error, source: &Snippet) -> Fault {
+fn locate(error: &serde_json::Error, source: &Snippet) -> JsonError {
     let text = source.text();
     let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let start = text.floor_char_boundary(offset);
     let described = error.to_string();
     let cause = described.rsplit_once(" at line ").map_or(&*described, |(cause, _)| cause).to_owned();
-    Fault { span: source.span_of(start..text.ceil_char_boundary(start + 1)), cause }
+    JsonError { span: source.span_of(start..text.ceil_char_boundary(start + 1)), cause }
 }
 
 struct Walk<'s> {

@@ -1,9 +1,6 @@
 //! From sources to a [`Program`].
 
 mod agent;
-mod agents;
-mod assignments;
-mod calls;
 mod catalogues;
 mod content;
 mod context;
@@ -14,14 +11,13 @@ pub(crate) mod fragment;
 mod json;
 mod lifecycle;
 mod lints;
-mod lowering;
+mod lower;
 mod messages;
 mod repeats;
 mod rich;
 mod sections;
 mod secure;
 mod shapes;
-mod targets;
 pub(crate) mod tools;
 mod voice;
 mod words;
@@ -38,14 +34,14 @@ use agent::Shared;
 use catalogues::Catalogues;
 pub(crate) use catalogues::is_catalogue;
 use context::Context;
-use lints::Facts;
-use lowering::{Lowering, Roster};
+use lower::facts::Facts;
+use lower::{Lowering, Roster};
 use sections::Sections;
 
 const LIBRARY_SUFFIX: &str = ".tools.abl";
 
 /// A document with its file.
-struct Parsed<'s> {
+struct FileDocument<'s> {
     file: u32,
     name: &'s str,
     document: Document,
@@ -128,7 +124,7 @@ fn compile_agents(
     let compile = |(id, (name, sections, file)): (usize, &(Snippet, Sections, &str))| {
         let agent = Agent { name: name.text().into(), span: name.span(), ..Agent::default() };
         let mut lowering = Lowering::new(Context::new(report), AgentId(id), agent, graph, &roster, &mut repeats);
-        lowering.document(sections, file, &shared);
+        agent::document(&mut lowering, sections, file, &shared);
         lowering.into_parts()
     };
     let agents = named.iter().enumerate().map(compile).collect();
@@ -136,11 +132,11 @@ fn compile_agents(
     agents
 }
 
-fn parse_all<'s>(files: &[(u32, &'s Source)], report: &mut Report) -> Vec<Parsed<'s>> {
+fn parse_all<'s>(files: &[(u32, &'s Source)], report: &mut Report) -> Vec<FileDocument<'s>> {
     let mut documents = Vec::new();
     for &(file, source) in files {
         let parsed = syntax::parse(file, source.text(), report).into_iter();
-        documents.extend(parsed.map(|document| Parsed { file, name: source.name(), document }));
+        documents.extend(parsed.map(|document| FileDocument { file, name: source.name(), document }));
         if documents.len() > MAX_DOCUMENTS {
             report
                 .add(
@@ -155,7 +151,7 @@ fn parse_all<'s>(files: &[(u32, &'s Source)], report: &mut Report) -> Vec<Parsed
     documents
 }
 
-fn library_tools<'n>(library: &'n Parsed, report: &mut Report) -> Option<&'n syntax::Node> {
+fn library_tools<'n>(library: &'n FileDocument, report: &mut Report) -> Option<&'n syntax::Node> {
     let mut keys = syntax::Keys::new(&library.document.sections);
     let tools = keys.take("TOOLS");
     keys.finish_as(Code::UnknownSection, Code::DuplicateSection, report);
@@ -163,7 +159,7 @@ fn library_tools<'n>(library: &'n Parsed, report: &mut Report) -> Option<&'n syn
 }
 
 /// None for a document that is no agent.
-fn agent_document<'n>(parsed: &'n Parsed, report: &mut Report) -> Option<(Snippet, Sections<'n>)> {
+fn agent_document<'n>(parsed: &'n FileDocument, report: &mut Report) -> Option<(Snippet, Sections<'n>)> {
     if let Some(profile) = parsed.document.sections.first().filter(|first| first.is("BEHAVIOR_PROFILE")) {
         report
             .add(Code::Ignored, profile.span(), "a behaviour profile steers a model, and has no effect here")

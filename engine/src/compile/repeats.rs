@@ -5,7 +5,7 @@ use crate::source::Span;
 
 const MAX_REPEATS: usize = 200_000;
 
-/// How many such copies a program has.
+/// Counts the copies in a program.
 #[derive(Default)]
 pub(super) struct Repeats(usize);
 

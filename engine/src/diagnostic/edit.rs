@@ -10,7 +10,7 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// Fixes that lay out lines look this far along one, which keeps many fixes on a huge line linear.
 const LONGEST_LINE: usize = 4_096;
 
-/// A [`Fix`] that has not met the file's text yet.
+/// An edit as the compiler describes it. It becomes a [`Fix`] once the file's text is known.
 #[derive(Debug)]
 pub(crate) enum Edit {
     Replace(Span, String),

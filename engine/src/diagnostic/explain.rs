@@ -2,7 +2,7 @@
 //!
 //! An entry is `## CODE`, a line that sums it up, any further paragraphs, and then `diff` blocks: lines marked `-` are
 //! only in the wrong example, and lines marked `+` only in the right one. The word after `diff` says what a block holds.
-//! It is the name of a [`Frame`], which completes it, or `file NAME` for a whole file.
+//! It is the name of a [`Wrapper`], which completes it, or `file NAME` for a whole file.
 
 use super::{Code, Severity};
 use crate::source::Source;
@@ -23,7 +23,7 @@ const DOCUMENT_NAME: &str = "desk.agent.abl";
 const DOCUMENT_HEAD: &str = "AGENT: Desk\nGOAL: \"Help a caller.\"\n";
 
 /// What stands around a fragment to make it part of a document.
-struct Frame {
+struct Wrapper {
     name: &'static str,
     /// Each is one level deeper than the last, and the fragment is below them all.
     openings: &'static [&'static str],
@@ -32,12 +32,12 @@ struct Frame {
 
 const STEP: &str = "  ask:\n    REASONING: false\n";
 const STEP_END: &str = "    THEN: COMPLETE\n";
-const FRAMES: [Frame; 5] = [
-    Frame { name: "sections", openings: &[], closing: "" },
-    Frame { name: "flow", openings: &["FLOW:\n"], closing: "" },
-    Frame { name: "step", openings: &["FLOW:\n", STEP], closing: STEP_END },
-    Frame { name: "fields", openings: &["FLOW:\n", STEP, "    GATHER:\n"], closing: STEP_END },
-    Frame {
+const FRAMES: [Wrapper; 5] = [
+    Wrapper { name: "sections", openings: &[], closing: "" },
+    Wrapper { name: "flow", openings: &["FLOW:\n"], closing: "" },
+    Wrapper { name: "step", openings: &["FLOW:\n", STEP], closing: STEP_END },
+    Wrapper { name: "fields", openings: &["FLOW:\n", STEP, "    GATHER:\n"], closing: STEP_END },
+    Wrapper {
         name: "secure",
         openings: &["TOOLS:\n  pay(card: string) -> object\nFLOW:\n", STEP, "    SECURE_INPUT:\n"],
         closing: STEP_END,

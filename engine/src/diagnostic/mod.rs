@@ -106,7 +106,7 @@ impl Problem {
     }
 }
 
-/// Names compared in one compilation, in search of what was meant. It keeps many slips among many names linear.
+/// The most names compared for "did you mean" in one compilation, which keeps its cost linear.
 const MOST_COMPARISONS: usize = 200_000;
 
 /// Collects problems, so that one run shows them all.
@@ -121,7 +121,7 @@ impl Report {
         self.problems.push_mut(Problem { code, span, message: message.into(), help: None, edit: None })
     }
 
-    /// Help for a slip among names that the document declares, of which there may be any number.
+    /// Suggests the declared name that is nearest to a misspelt one.
     pub(crate) fn did_you_mean<'a>(
         &mut self,
         written: &str,
@@ -155,7 +155,7 @@ impl Report {
     }
 }
 
-/// The known word that `written` is most likely a slip for. For declared names, see [`Report::did_you_mean`].
+/// The known word that `written` is most likely a misspelling of. For declared names, see [`Report::did_you_mean`].
 pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     if written.len() > LONGEST_COMPARED {

@@ -29,11 +29,11 @@ impl Condition {
                 (as_written, _) => as_written,
             },
         };
-        let mut expr = parsed.unwrap_or_else(|fault| {
-            if fault.may_be_prose && is_prose(read.text()) {
+        let mut expr = parsed.unwrap_or_else(|error| {
+            if error.may_be_prose && is_prose(read.text()) {
                 return Expr::new(Kind::Prose, text.span());
             }
-            fault.report(&read, cx.report);
+            error.report(&read, cx.report);
             Expr::literal(Value::Null, text.span())
         });
         rewrite_terms(&mut expr, &mut |term| {

@@ -19,7 +19,7 @@ pub(crate) struct EvalError {
     pub(crate) message: &'static str,
 }
 
-/// An error on its way up, which takes the span of the first node that it leaves.
+/// An error being propagated. It gets the span of the innermost node that fails.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Failure {
     span: Option<Span>,
@@ -91,14 +91,14 @@ impl<'a> Evaluator<'a> {
         self.fuel == 0
     }
 
-    /// Pays for one walk over `value`, and refuses it if it is past the limits.
+    /// Spends the fuel for one walk over `value`, and refuses it if it is past the limits.
     pub(super) fn weigh(&mut self, value: &Value) -> Outcome<()> {
         let weight = value.weight();
         self.spend(weight.unwrap_or(FUEL / 10))?;
         Ok(weight.map(drop)?)
     }
 
-    /// Lets a newly built value into the language, if it is within the limits.
+    /// Returns a newly built value if it is within the limits, else an error.
     pub(super) fn admit(&mut self, value: Value) -> Outcome {
         if value.as_number().is_some_and(|number| !number.is_finite()) {
             return Err(Failure::new("a result is too large to be a number"));
@@ -199,7 +199,7 @@ impl<'a> Evaluator<'a> {
             plain @ (Value::Text(_) | Value::Number(_) | Value::Bool(_)) => self.part(&whole, &plain.printed())?,
             _ => Value::Null,
         };
-        // Which part was chosen tells what the key is.
+        // The chosen part would reveal a sensitive key, so it is sensitive too.
         if key.is_hidden() { self.admit(part).map(Value::redacted) } else { Ok(part) }
     }
 

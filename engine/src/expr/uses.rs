@@ -64,7 +64,7 @@ pub(super) enum Place {
 /// What an agent says about a variable's name.
 pub(crate) struct Declared<'a> {
     pub(crate) is_known: &'a dyn Fn(&str) -> bool,
-    /// The variables that a name may be a slip for.
+    /// The variables to suggest for a misspelt name.
     pub(crate) written: &'a IndexSet<Name>,
     pub(crate) is_list: &'a dyn Fn(&str) -> bool,
     pub(crate) is_optional_field: &'a dyn Fn(&str) -> bool,
@@ -128,7 +128,7 @@ pub(super) fn path_compared_with<'a>(constant: &Value, left: &'a Expr, right: &'
     sides.into_iter().find(|(_, other)| other.as_literal() == Some(constant)).and_then(|(path, _)| path.path_names())
 }
 
-/// The order that holds with the sides exchanged.
+/// The same comparison with its sides swapped.
 fn mirrored(comparison: Comparison) -> Comparison {
     match comparison {
         Comparison::Less => Comparison::Greater,

@@ -88,8 +88,8 @@ impl Tool {
     pub(crate) fn convert(&self, mut arguments: Object) -> Result<Object, String> {
         for Parameter { name, kind, .. } in &self.parameters {
             if let Some(argument) = arguments.get_mut(name) {
-                let misfit = || format!("the argument `{name}` of `{}` does not fit the type `{kind}`", self.name);
-                *argument = kind.convert(argument).ok_or_else(misfit)?;
+                let wrong_type = || format!("the argument `{name}` of `{}` does not fit the type `{kind}`", self.name);
+                *argument = kind.convert(argument).ok_or_else(wrong_type)?;
             }
         }
         Ok(arguments)

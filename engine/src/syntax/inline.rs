@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::keys::report_stray;
 use super::node::Style;
 use super::readers::check_quotes;
-use super::scan::{BracketFault, inside_brackets, inside_quotes, split_comment};
+use super::scan::{BracketError, inside_brackets, inside_quotes, split_comment};
 use super::{Form, Node, report_too_deep, split_list, unquoted, without_comment};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
@@ -179,12 +179,12 @@ impl Node {
         self.children.splice(..0, children);
     }
 
-    fn report_brackets(&self, fault: BracketFault, report: &mut Report) {
+    fn report_brackets(&self, fault: BracketError, report: &mut Report) {
         // The lines below were meant to be within the brackets, so one report covers them too.
         self.children();
         match fault {
-            BracketFault::TooDeep => report_too_deep(self.value_span(), report),
-            BracketFault::Unmatched => {
+            BracketError::TooDeep => report_too_deep(self.value_span(), report),
+            BracketError::Unmatched => {
                 report
                     .add(Code::SyntaxError, self.value_span(), "the brackets of this value do not pair up")
                     .help("close each bracket, and quote any text that holds a bracket or ` #`");

@@ -6,7 +6,9 @@ use std::iter::Peekable;
 use super::lines::{self, Line, NO_BREAK_SPACE, columns, range_in};
 use super::node::Style;
 use super::scan::{Brackets, report_comment, split_comment};
-use super::{Document, Form, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Node, report_too_deep, report_too_many_nodes};
+use super::{
+    Document, Form, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Node, ParsedFile, report_too_deep, report_too_many_nodes,
+};
 use crate::diagnostic::{Code, Report};
 use crate::source::{Snippet, Span};
 
@@ -30,7 +32,7 @@ const TEXT_KEYS: &[&str] = &[
     "text",
 ];
 
-pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> Vec<Document> {
+pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> ParsedFile {
     let lines = lines::split(text).peekable();
     let mut parser = Parser {
         file,
@@ -47,7 +49,7 @@ pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> Vec<Document>
         parser.read_line(line);
         if parser.nodes > MAX_NODES {
             report_too_many_nodes(parser.span(line.text), parser.report);
-            return Vec::new();
+            return ParsedFile::default();
         }
     }
     parser.close_while(|_| true);
@@ -199,7 +201,7 @@ impl<'t, L: Iterator<Item = Line<'t>> + Clone> Parser<'t, '_, L> {
         let mut passed = Vec::new();
         let count = self.search_for_closer(value, column, &mut passed);
         if count.is_none() {
-            // Their own searches would fail at the same place. Sparing those keeps the parser linear.
+            // A search from any of these lines would fail too. Skipping those searches keeps the parser linear.
             self.never_closed.extend(passed.iter().map(|(line, _)| range_in(self.text, line.text).start));
         }
         count.filter(|&count| count > 0)
@@ -274,7 +276,7 @@ fn may_continue(node: &Node) -> bool {
 }
 
 /// Starts a document at each further `AGENT:`, and moves steps at column 0 under their `FLOW:`.
-fn into_documents(nodes: Vec<Node>, report: &mut Report) -> Vec<Document> {
+fn into_documents(nodes: Vec<Node>, report: &mut Report) -> ParsedFile {
     let mut documents = Vec::new();
     let mut sections: Vec<Node> = Vec::new();
     let mut is_named = false;
@@ -284,7 +286,7 @@ fn into_documents(nodes: Vec<Node>, report: &mut Report) -> Vec<Document> {
             if documents.len() >= MAX_DOCUMENTS {
                 let message = format!("this file holds more than {MAX_DOCUMENTS} documents");
                 report.add(Code::LimitExceeded, node.span(), message).help("split it into several flows");
-                return Vec::new();
+                return ParsedFile { documents, is_whole: false };
             }
             report
                 .add(Code::NotPortable, node.span(), "a second document begins here; upstream reads one a file")
@@ -296,7 +298,7 @@ fn into_documents(nodes: Vec<Node>, report: &mut Report) -> Vec<Document> {
         }
     }
     documents.push(Document { form: Form::Lines, sections });
-    documents
+    ParsedFile { documents, is_whole: true }
 }
 
 fn is_step_header(node: &Node) -> bool {

@@ -3,6 +3,7 @@
 //! The tree knows no section and no key. The compiler walks it with [`Keys`], and says how each value is to be read
 //! by the reader that it calls: [`Node::text`], [`Node::code`], [`Node::list`] and so on.
 
+mod concrete;
 mod inline;
 mod keys;
 mod layout;
@@ -18,6 +19,7 @@ mod yaml;
 use crate::diagnostic::{Code, Report};
 pub(crate) use crate::source::Form;
 use crate::source::Span;
+pub use concrete::{SyntaxKind, SyntaxNode, SyntaxTree};
 pub(crate) use keys::{Keys, report_duplicate};
 pub(crate) use layout::is_plain_item;
 pub(crate) use lines::pasting_help;
@@ -49,12 +51,23 @@ impl Document {
 
 /// The documents of a file. There are none if it is past a limit or is not valid YAML, and then that is reported.
 pub(crate) fn parse(file: u32, text: &str, report: &mut Report) -> Vec<Document> {
-    if is_too_large(file, text, report) {
-        return Vec::new();
-    }
+    let parsed = parse_partly(file, text, report);
+    // Compiling a part of a file would report all that the rest declares as missing.
+    if parsed.is_whole { parsed.documents } else { Vec::new() }
+}
+
+/// As much of a file as could be read.
+#[derive(Default)]
+struct ParsedFile {
+    documents: Vec<Document>,
+    is_whole: bool,
+}
+
+fn parse_partly(file: u32, text: &str, report: &mut Report) -> ParsedFile {
     match form_of(text) {
+        _ if is_too_large(file, text, report) => ParsedFile::default(),
         Form::Lines => line_form::parse(file, text, report),
-        Form::Yaml => yaml::parse(file, text, report).into_iter().collect(),
+        Form::Yaml => yaml::parse(file, text, report),
     }
 }
 
@@ -79,7 +92,7 @@ pub(crate) fn step_header_is_portable(step: &Node) -> bool {
     step.portable_header
 }
 
-/// The case of the first key decides.
+/// A file whose first key is in lower case is YAML.
 pub(crate) fn form_of(text: &str) -> Form {
     let first_key = lines::split(text).filter(|line| !line.is_skipped()).find_map(|line| line.text.split_once(':'));
     match first_key.and_then(|(key, _)| key.chars().find(|letter| letter.is_alphabetic())) {

@@ -71,7 +71,7 @@ fn is_in_word(byte: u8) -> bool {
 
 /// Why brackets do not pair up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum BracketFault {
+pub(super) enum BracketError {
     Unmatched,
     TooDeep,
 }
@@ -91,24 +91,24 @@ impl Brackets {
         self.closers.len()
     }
 
-    pub(super) fn read(&mut self, text: &str) -> Result<(), BracketFault> {
+    pub(super) fn read(&mut self, text: &str) -> Result<(), BracketError> {
         Unquoted::new(text).try_for_each(|(_, byte)| self.step(byte))
     }
 
-    fn step(&mut self, byte: u8) -> Result<(), BracketFault> {
+    fn step(&mut self, byte: u8) -> Result<(), BracketError> {
         match byte {
             b'(' => self.closers.push(b')'),
             b'[' => self.closers.push(b']'),
             b'{' => self.closers.push(b'}'),
-            b')' | b']' | b'}' if self.closers.pop() != Some(byte) => return Err(BracketFault::Unmatched),
+            b')' | b']' | b'}' if self.closers.pop() != Some(byte) => return Err(BracketError::Unmatched),
             _ => {}
         }
-        if self.closers.len() > MAX_DEPTH { Err(BracketFault::TooDeep) } else { Ok(()) }
+        if self.closers.len() > MAX_DEPTH { Err(BracketError::TooDeep) } else { Ok(()) }
     }
 }
 
 /// What lies within the bracket that `text` starts with, or `None` if more text follows its partner.
-pub(super) fn inside_brackets(text: &str) -> Result<Option<&str>, BracketFault> {
+pub(super) fn inside_brackets(text: &str) -> Result<Option<&str>, BracketError> {
     let mut brackets = Brackets::default();
     for (at, byte) in Unquoted::new(text) {
         brackets.step(byte)?;
@@ -116,7 +116,7 @@ pub(super) fn inside_brackets(text: &str) -> Result<Option<&str>, BracketFault> 
             return Ok(text.get(1..at).filter(|_| at + 1 == text.len()));
         }
     }
-    Err(BracketFault::Unmatched)
+    Err(BracketError::Unmatched)
 }
 
 /// Cuts `text` before a `marker` that follows a blank, outside quotes.

@@ -11,40 +11,47 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::lines::{self, Line, pasting_help, range_in, without_byte_order_mark};
 use super::node::Style;
-use super::{Document, Form, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Node, report_too_deep, report_too_many_nodes};
+use super::{
+    Document, Form, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Node, ParsedFile, report_too_deep, report_too_many_nodes,
+};
 use crate::diagnostic::{Code, Report};
 use crate::source::{Snippet, Span};
 
 /// The text that a document may hold once its aliases are expanded.
 const MAX_EXPANDED_BYTES: usize = 4 * MAX_FILE_BYTES;
 
-pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> Option<Document> {
-    let tokens = Tokenizer::new(file, text).run();
-    let fault = match tokens.and_then(|tokens| sections(&mut tokens.into_iter())) {
-        Ok(sections) => return Some(Document { form: Form::Yaml, sections }),
-        Err(fault) => fault,
-    };
-    match fault {
-        Fault::Syntax { span, cause, help } => _ = report.add(Code::SyntaxError, span, cause).help(help),
-        Fault::TooDeep(span) => report_too_deep(span, report),
-        Fault::TooManyNodes(span) => report_too_many_nodes(span, report),
-        Fault::TooMuchText(span) => {
+pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> ParsedFile {
+    let (mut tokenizer, mut sections) = (Tokenizer::new(file, text), Vec::new());
+    let scanned = tokenizer.run();
+    if matches!(scanned, Err(YamlError::TooManyNodes(_) | YamlError::TooMuchText(_))) {
+        tokenizer.tokens.clear();
+    }
+    let built = read_sections(&mut tokenizer.tokens.into_iter(), &mut sections);
+    let is_whole = scanned.and(built).map_err(|error| report_error(error, report)).is_ok();
+    ParsedFile { documents: vec![Document { form: Form::Yaml, sections }], is_whole }
+}
+
+fn report_error(error: YamlError, report: &mut Report) {
+    match error {
+        YamlError::Syntax { span, cause, help } => _ = report.add(Code::SyntaxError, span, cause).help(help),
+        YamlError::TooDeep(span) => report_too_deep(span, report),
+        YamlError::TooManyNodes(span) => report_too_many_nodes(span, report),
+        YamlError::TooMuchText(span) => {
             let message = format!("aliases expand this document to more than {} MiB", MAX_EXPANDED_BYTES >> 20);
             report.add(Code::LimitExceeded, span, message).help("use fewer aliases");
         }
     }
-    None
 }
 
-enum Fault {
+enum YamlError {
     Syntax { span: Span, cause: String, help: &'static str },
     TooDeep(Span),
     TooManyNodes(Span),
     TooMuchText(Span),
 }
 
-fn syntax_fault(span: Span, cause: impl Into<String>, help: &'static str) -> Fault {
-    Fault::Syntax { span, cause: cause.into(), help }
+fn syntax_error(span: Span, cause: impl Into<String>, help: &'static str) -> YamlError {
+    YamlError::Syntax { span, cause: cause.into(), help }
 }
 
 #[derive(Clone)]
@@ -73,22 +80,22 @@ impl<'t> Tokenizer<'t> {
         Self { file, text, cursor, tokens: Vec::new(), anchors: BTreeMap::new(), open: Vec::new(), nodes: 0, bytes: 0 }
     }
 
-    fn run(mut self) -> Result<Vec<Token>, Fault> {
+    fn run(&mut self) -> Result<(), YamlError> {
         for event in Parser::new_from_str(without_byte_order_mark(self.text)) {
-            let (event, place) = event.map_err(|error| self.scan_fault(&error))?;
+            let (event, place) = event.map_err(|error| self.scan_error(&error))?;
             let span = Span::new(self.file, self.offset(place.start)..self.offset(place.end));
             let first_new = self.tokens.len();
             self.read(event, span)?;
             self.count_from(first_new, span)?;
         }
-        Ok(self.tokens)
+        Ok(())
     }
 
-    fn scan_fault(&mut self, error: &saphyr_parser::ScanError) -> Fault {
+    fn scan_error(&mut self, error: &saphyr_parser::ScanError) -> YamlError {
         let at = self.offset(*error.marker());
         let span = Span::new(self.file, at..at);
         if error.info().contains("recursion limit") {
-            return Fault::TooDeep(span);
+            return YamlError::TooDeep(span);
         }
         // The parser often stops one line after the cause.
         let read = lines::split(self.text).take_while(|line| range_in(self.text, line.margin).start <= at);
@@ -101,7 +108,7 @@ impl<'t> Tokenizer<'t> {
             None if error.info().contains("tab") => "indent with spaces",
             None => "check the indentation, and quote any value that holds `: ` or starts with a bracket",
         };
-        syntax_fault(span, format!("this is not valid YAML: {}", error.info()), help)
+        syntax_error(span, format!("this is not valid YAML: {}", error.info()), help)
     }
 
     /// Markers count characters. Each lies near the last, so moving a cursor keeps the conversion linear.
@@ -116,13 +123,13 @@ impl<'t> Tokenizer<'t> {
         *bytes
     }
 
-    fn read(&mut self, event: Event, span: Span) -> Result<(), Fault> {
+    fn read(&mut self, event: Event, span: Span) -> Result<(), YamlError> {
         match event {
             Event::DocumentStart(_) if !self.tokens.is_empty() => {
-                return Err(syntax_fault(span, "a second YAML document begins here", "move it to a file of its own"));
+                return Err(syntax_error(span, "a second YAML document begins here", "move it to a file of its own"));
             }
             Event::Scalar(.., Some(_)) | Event::SequenceStart(_, Some(_)) | Event::MappingStart(_, Some(_)) => {
-                return Err(syntax_fault(
+                return Err(syntax_error(
                     span,
                     "YAML tags are not read",
                     "remove the tag, or quote text that starts with `!`",
@@ -140,7 +147,7 @@ impl<'t> Tokenizer<'t> {
                 self.name(anchor, first);
             }
             Event::Alias(anchor) => {
-                let unfinished = || syntax_fault(span, "this alias lies within its own anchor", "write the value out");
+                let unfinished = || syntax_error(span, "this alias lies within its own anchor", "write the value out");
                 self.tokens.extend_from_within(self.anchors.get(&anchor).cloned().ok_or_else(unfinished)?);
             }
             _ => {}
@@ -148,9 +155,9 @@ impl<'t> Tokenizer<'t> {
         Ok(())
     }
 
-    fn begin(&mut self, anchor: usize, span: Span, style: Style) -> Result<(), Fault> {
+    fn begin(&mut self, anchor: usize, span: Span, style: Style) -> Result<(), YamlError> {
         if self.open.len() > MAX_DEPTH {
-            return Err(Fault::TooDeep(span));
+            return Err(YamlError::TooDeep(span));
         }
         self.open.push((anchor, self.tokens.len()));
         self.tokens.push(Token::Open(span, style));
@@ -164,7 +171,7 @@ impl<'t> Tokenizer<'t> {
         }
     }
 
-    fn count_from(&mut self, first: usize, span: Span) -> Result<(), Fault> {
+    fn count_from(&mut self, first: usize, span: Span) -> Result<(), YamlError> {
         for token in self.tokens.get(first..).unwrap_or_default() {
             self.nodes += usize::from(!matches!(token, Token::Close));
             if let Token::Scalar(text, _) = token {
@@ -172,9 +179,9 @@ impl<'t> Tokenizer<'t> {
             }
         }
         if self.nodes > MAX_NODES {
-            return Err(Fault::TooManyNodes(span));
+            return Err(YamlError::TooManyNodes(span));
         }
-        if self.bytes > MAX_EXPANDED_BYTES { Err(Fault::TooMuchText(span)) } else { Ok(()) }
+        if self.bytes > MAX_EXPANDED_BYTES { Err(YamlError::TooMuchText(span)) } else { Ok(()) }
     }
 
     fn scalar(&self, content: &str, written: ScalarStyle, span: Span) -> Token {
@@ -242,34 +249,34 @@ fn written_width(character: char, style: ScalarStyle, written: &str) -> usize {
 
 type Tokens = std::vec::IntoIter<Token>;
 
-fn sections(tokens: &mut Tokens) -> Result<Vec<Node>, Fault> {
+/// This and the readers below add to a list that their caller owns, so that what precedes an error is kept.
+fn read_sections(tokens: &mut Tokens, sections: &mut Vec<Node>) -> Result<(), YamlError> {
     let span = match tokens.next() {
-        Some(Token::Open(_, Style::Map)) => return map_entries(tokens, 0),
+        Some(Token::Open(_, Style::Map)) => return map_entries(tokens, 0, sections),
         Some(Token::Open(span, _)) => span,
         Some(Token::Scalar(text, _)) => text.span(),
-        Some(Token::Close) | None => return Ok(Vec::new()),
+        Some(Token::Close) | None => return Ok(()),
     };
-    Err(syntax_fault(span, "a YAML document must be a map of sections", "begin it with `agent: Name`"))
+    Err(syntax_error(span, "a YAML document must be a map of sections", "begin it with `agent: Name`"))
 }
 
-fn map_entries(tokens: &mut Tokens, depth: usize) -> Result<Vec<Node>, Fault> {
-    let mut entries = Vec::new();
+fn map_entries(tokens: &mut Tokens, depth: usize, entries: &mut Vec<Node>) -> Result<(), YamlError> {
     loop {
         let key = match tokens.next() {
             Some(Token::Scalar(key, _)) => Rc::unwrap_or_clone(key),
             Some(Token::Open(span, _)) => {
                 let help = "quote a value that starts with `{{`";
-                return Err(syntax_fault(span, "a key cannot be a list or a map", help));
+                return Err(syntax_error(span, "a key cannot be a list or a map", help));
             }
-            Some(Token::Close) | None => return Ok(entries),
+            Some(Token::Close) | None => return Ok(()),
         };
-        entries.push(map_entry(key, tokens, depth)?);
+        map_value(entries.push_mut(Node::bare(Form::Yaml, key)), tokens, depth)?;
     }
 }
 
-fn map_entry(key: Snippet, tokens: &mut Tokens, depth: usize) -> Result<Node, Fault> {
-    let is_assignment = key.text().contains(" = ");
-    let mut node = Node::bare(Form::Yaml, key);
+/// Turns `node`, which holds only a key, into the entry of that key.
+fn map_value(node: &mut Node, tokens: &mut Tokens, depth: usize) -> Result<(), YamlError> {
+    let is_assignment = node.raw().contains(" = ");
     node.key = 0..node.line.text().len();
     node.value_start = node.key.end;
     match tokens.next() {
@@ -277,17 +284,17 @@ fn map_entry(key: Snippet, tokens: &mut Tokens, depth: usize) -> Result<Node, Fa
         Some(Token::Scalar(value, style)) if is_assignment => {
             let text = if style == Style::Quoted { string_literal(value.text()) } else { value.text().to_owned() };
             node.line.append(" : ", &text, value.span());
-            return Ok(Node::bare(Form::Yaml, node.line));
+            (node.key, node.value_start) = (0..0, 0);
         }
         Some(Token::Scalar(value, style)) => {
             node.line.join(": ", &value);
             node.value_start += ": ".len();
             node.style = style;
         }
-        Some(Token::Open(span, style)) => fill(&mut node, span, style, tokens, depth)?,
+        Some(Token::Open(span, style)) => fill(node, span, style, tokens, depth)?,
         Some(Token::Close) | None => {}
     }
-    Ok(node)
+    Ok(())
 }
 
 /// As an expression writes it, which has no escape for a character beyond ASCII.
@@ -295,8 +302,7 @@ fn string_literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }
 
-fn list_items(tokens: &mut Tokens, depth: usize) -> Result<Vec<Node>, Fault> {
-    let mut items = Vec::new();
+fn list_items(tokens: &mut Tokens, depth: usize, items: &mut Vec<Node>) -> Result<(), YamlError> {
     loop {
         match tokens.next() {
             Some(Token::Scalar(text, style)) => {
@@ -307,18 +313,17 @@ fn list_items(tokens: &mut Tokens, depth: usize) -> Result<Vec<Node>, Fault> {
             Some(Token::Open(span, style)) => {
                 fill(items.push_mut(Node::item(Form::Yaml, span)), span, style, tokens, depth)?;
             }
-            Some(Token::Close) | None => return Ok(items),
+            Some(Token::Close) | None => return Ok(()),
         }
     }
 }
 
 /// Reads the list or map that opened at `span` as the children of `node`. Aliases may have made it too deep.
-fn fill(node: &mut Node, span: Span, style: Style, tokens: &mut Tokens, depth: usize) -> Result<(), Fault> {
+fn fill(node: &mut Node, span: Span, style: Style, tokens: &mut Tokens, depth: usize) -> Result<(), YamlError> {
     if depth >= MAX_DEPTH {
-        return Err(Fault::TooDeep(span));
+        return Err(YamlError::TooDeep(span));
     }
     let read = if style == Style::List { list_items } else { map_entries };
-    node.children = read(tokens, depth + 1)?;
     node.style = style;
-    Ok(())
+    read(tokens, depth + 1, &mut node.children)
 }

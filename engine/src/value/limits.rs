@@ -74,24 +74,9 @@ impl Tally {
     }
 }
 
-impl Value {
-    /// Whether it is not worth weighing: one number, flag or line of text.
-    pub(crate) fn is_small(&self) -> bool {
-        match self.revealed() {
-            Self::Text(text) => text.len() <= 256,
-            value => !matches!(value, Self::List(_) | Self::Object(_)),
-        }
-    }
-
-    /// Stops at the first limit that it passes, however large the value is.
-    pub(crate) fn check_limits(&self) -> Result<(), ValueError> {
-        self.weight().map(drop)
-    }
-
-    /// Its items and bytes of text together, which is what a walk over it costs.
-    pub(crate) fn weight(&self) -> Result<usize, ValueError> {
-        let mut tally = Tally::default();
-        tally.value(self, 0)?;
-        Ok(tally.items + tally.text_bytes)
-    }
+/// A value's items and bytes of text together, which is what a walk over it costs.
+pub(super) fn weight(value: &Value) -> Result<usize, ValueError> {
+    let mut tally = Tally::default();
+    tally.value(value, 0)?;
+    Ok(tally.items + tally.text_bytes)
 }

@@ -75,7 +75,7 @@ fn mask_shaped(text: &str, (first, last): (usize, usize), with: char, pii: Optio
     }
 }
 
-/// Hides all but so many first and last characters, or all if that would hide none.
+/// Hides all but the given numbers of first and last characters. If that would hide nothing, hides everything.
 pub(crate) fn mask_middle(text: &str, kept: (usize, usize), with: char) -> String {
     mask_counted(text, kept, with, |_| true)
 }

@@ -63,7 +63,7 @@ impl Value {
         }
     }
 
-    /// As a part of a sensitive value, or a result computed from one, is shown.
+    /// Hides it entirely. Used for a part of a sensitive value, and for a result computed from one.
     pub(crate) fn redacted(self) -> Value {
         Self::sensitive(self, REDACTED.into())
     }
@@ -148,6 +148,24 @@ impl Value {
             Self::Object(object) => Some(object),
             _ => None,
         }
+    }
+
+    /// Whether it is too small to count against the limits: one number, flag or line of text.
+    pub(crate) fn is_small(&self) -> bool {
+        match self.revealed() {
+            Self::Text(text) => text.len() <= 256,
+            value => !matches!(value, Self::List(_) | Self::Object(_)),
+        }
+    }
+
+    /// Stops at the first limit that it passes, however large the value is.
+    pub(crate) fn check_limits(&self) -> Result<(), ValueError> {
+        self.weight().map(drop)
+    }
+
+    /// Its items and bytes of text together, which is what a walk over it costs.
+    pub(crate) fn weight(&self) -> Result<usize, ValueError> {
+        limits::weight(self)
     }
 
     /// A length or a position, as a number.

@@ -33,12 +33,12 @@ use crate::value::Name;
 use declaration::{Declaration, StepBlock};
 use entities::Entity;
 use properties::Properties;
-use resolve::Scope;
+use resolve::Declared;
 use tables::Source;
 
 /// The sections of one agent that are read here.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sections<'n> {
+pub(super) struct FieldSections<'n> {
     pub(super) gather: Option<&'n Node>,
     pub(super) entities: Option<&'n Node>,
     pub(super) nlu: Option<&'n Node>,
@@ -55,7 +55,7 @@ pub(super) struct Definitions<'n> {
     pub(super) categories: IndexSet<Name>,
     /// The declared lookup tables that the caller holds.
     pub(super) tables: Vec<ExternalTable>,
-    scope: Scope,
+    scope: Declared,
     /// What a step's field of the same name inherits.
     inherited: IndexMap<Name, Properties<'n>>,
     /// The top-level `extract_only` fields, as they listen in a step.
@@ -92,11 +92,11 @@ impl<T> Written<T> {
 }
 
 impl<'n> Definitions<'n> {
-    pub(super) fn read(sections: Sections<'n>, cx: &mut Context) -> Self {
+    pub(super) fn read(sections: FieldSections<'n>, cx: &mut Context) -> Self {
         let nlu = intents::Nlu::read(sections.nlu, cx.report);
         let (intents, categories) = intents::read(sections.intents, &nlu, cx.report);
         let entities: IndexMap<Name, Entity> = entities::read(sections.entities, nlu.entities, cx.report);
-        let scope = Scope { entities, tables: tables::read(sections.lookup_tables, cx.report) };
+        let scope = Declared { entities, tables: tables::read(sections.lookup_tables, cx.report) };
         let mut definitions = Self {
             top_level: Vec::new(),
             intents,

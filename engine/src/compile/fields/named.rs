@@ -1,4 +1,4 @@
-//! Sections that hold named blocks: a map by name, or a list of items with a `name`.
+//! FieldSections that hold named blocks: a map by name, or a list of items with a `name`.
 
 use indexmap::IndexMap;
 

@@ -19,13 +19,13 @@ use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
 
-/// What fields can name.
-pub(super) struct Scope {
+/// The entities and tables that fields can refer to.
+pub(super) struct Declared {
     pub(super) entities: IndexMap<Name, Entity>,
     pub(super) tables: IndexMap<Name, Source>,
 }
 
-impl Scope {
+impl Declared {
     pub(super) fn field(&self, name: &Snippet, properties: &Properties, place: Place, cx: &mut Context) -> Field {
         let mut field = Field { span: name.span(), voice: properties.voice.clone(), ..Field::default() };
         field.spec.name = name.text().into();
@@ -58,7 +58,7 @@ impl Scope {
             let help = report.did_you_mean(name.text(), known.clone()).unwrap_or_else(|| listing(known));
             let message = format!("this document declares no entity `{}`", name.text());
             report.add(Code::GatherEntityRefUnresolved, name.span(), message).help(help);
-            // It may well have had a rule, and one error is enough.
+            // Assume that the missing entity has a rule, to avoid a second error about the retry settings.
             Entity { has_validation: true, ..Entity::default() }
         })
     }
@@ -268,7 +268,7 @@ impl Resolver<'_> {
             (infer @ Some(_), _) if !field.writers.system => {
                 ignore(&[infer], "`satisfied_by` bars inference", "add `system` to `satisfied_by`");
             }
-            // Each step that inherits the field decides.
+            // This is checked in each step that inherits the field.
             (_, Place::Definition) => {}
             (None, Place::Step) => ignore(&settings, "this has no effect without `infer`", "add `infer: true`"),
             (Some(_), Place::Step) => {

@@ -22,7 +22,7 @@ fn compile(text: &str) -> Compiled {
     let [gather, entities, nlu, lookup_tables, intents, step] =
         ["gather", "entities", "nlu", "lookup_tables", "intents", "step"].map(find);
     let mut cx = Context::new(&mut report);
-    let sections = Sections { gather, entities, nlu, lookup_tables, intents, has_flow: step.is_some() };
+    let sections = FieldSections { gather, entities, nlu, lookup_tables, intents, has_flow: step.is_some() };
     let definitions = Definitions::read(sections, &mut cx);
     let mut step = step.map(|step| definitions.step_gather(step, false, &mut cx));
     step.iter_mut().for_each(|step| definitions.add_listeners(&mut step.fields));

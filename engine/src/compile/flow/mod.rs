@@ -1,109 +1,109 @@
 //! The `FLOW` section: its steps, where it starts, and what interrupts it.
 
-mod branches;
-mod buttons;
+pub(super) mod buttons;
 mod digressions;
 mod step;
 mod waits;
 
 use super::fields::Definitions;
-use super::lowering::Lowering;
+use crate::compile::context::Context;
+use crate::compile::lower::Lowering;
 use crate::diagnostic::Code;
 use crate::program::{Node as GraphNode, NodeKind, Step, StepId};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node, step_header_is_portable};
-pub(super) use branches::Owner;
 
 /// A FLOW whose steps have names and nodes, and no actions yet.
-pub(super) struct Outline<'n> {
+pub(super) struct FlowOutline<'n> {
     pub(super) entry: Option<Snippet>,
     steps: Vec<&'n Node>,
     digressions: Vec<&'n Node>,
 }
 
-impl Lowering<'_> {
-    /// Declares every step first, so that any part of the document can name one.
-    pub(super) fn outline<'n>(&mut self, flow: &'n Node) -> Outline<'n> {
-        let mut outline = Outline { entry: None, steps: Vec::new(), digressions: Vec::new() };
-        let (mut settings, mut listed) = (Vec::new(), Vec::new());
-        for line in self.cx.lines_below(flow) {
-            if line.key().is_empty() && line.raw().contains("->") {
-                listed.extend(self.arrow_list(line));
-            } else if line.is("steps") && is_map(line) {
-                outline.steps.extend(line.children());
-            } else if is_setting(line) {
-                settings.push(line);
-            } else {
-                outline.steps.push(line);
-            }
-        }
-        outline.steps.retain(|step| self.declare_step(step));
-        let mut keys = Keys::new(settings);
-        let entry_point = keys.take("entry_point").map(|entry| entry.word(self.cx.report));
-        listed.extend(keys.take("steps").map(|steps| self.step_list(steps)).unwrap_or_default());
-        outline.digressions = keys.take_all("global_digressions");
-        keys.finish(self.cx.report);
-
-        if outline.steps.is_empty() {
-            self.report(Code::FlowEmpty, flow.span(), "this FLOW has no step")
-                .help("add one below it, such as `greet:`");
-        }
-        let is_ending = |name: &str| ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(name));
-        for name in &listed {
-            if self.step_node(name.text()).is_none() && !is_ending(name.text()) {
-                self.report_unknown_step(name, Code::DanglingStepRef);
-            }
-        }
-        let first_written = outline.steps.first().map(|step| Snippet::new(step.key(), step.span()));
-        outline.entry = entry_point.or(listed.into_iter().next()).or(first_written);
-        outline
-    }
-
-    fn step_list(&mut self, steps: &Node) -> Vec<Snippet> {
-        match steps.children() {
-            _ if steps.raw().contains("->") => self.arrow_list(steps),
-            lines @ [first, ..] if !first.is_item() => lines.iter().flat_map(|line| self.arrow_list(line)).collect(),
-            _ => steps.list(self.cx.report),
+/// Declares every step first, so that any part of the document can name one.
+pub(super) fn outline<'n>(lowering: &mut Lowering, flow: &'n Node) -> FlowOutline<'n> {
+    let mut outline = FlowOutline { entry: None, steps: Vec::new(), digressions: Vec::new() };
+    let (mut settings, mut listed) = (Vec::new(), Vec::new());
+    for line in lowering.cx.lines_below(flow) {
+        if line.key().is_empty() && line.raw().contains("->") {
+            listed.extend(arrow_list(&mut lowering.cx, line));
+        } else if line.is("steps") && is_map(line) {
+            outline.steps.extend(line.children());
+        } else if is_setting(line) {
+            settings.push(line);
+        } else {
+            outline.steps.push(line);
         }
     }
+    outline.steps.retain(|step| declare_step(lowering, step));
+    let mut keys = Keys::new(settings);
+    let entry_point = keys.take("entry_point").map(|entry| entry.word(lowering.cx.report));
+    listed.extend(keys.take("steps").map(|steps| step_list(&mut lowering.cx, steps)).unwrap_or_default());
+    outline.digressions = keys.take_all("global_digressions");
+    keys.finish(lowering.cx.report);
 
-    fn arrow_list(&mut self, line: &Node) -> Vec<Snippet> {
-        let text = line.word(self.cx.report);
-        text.text().split("->").map(|name| text.part(name.trim())).collect()
+    if outline.steps.is_empty() {
+        lowering
+            .report(Code::FlowEmpty, flow.span(), "this FLOW has no step")
+            .help("add one below it, such as `greet:`");
     }
-
-    /// False if the name is taken.
-    fn declare_step(&mut self, step: &Node) -> bool {
-        let name = step.key();
-        if self.agent.steps.contains_key(name) {
-            self.report(Code::DuplicateStep, step.span(), format!("there is already a step `{name}`"))
-                .help("rename one of them");
-            return false;
+    let is_ending = |name: &str| ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(name));
+    for name in &listed {
+        if lowering.step_node(name.text()).is_none() && !is_ending(name.text()) {
+            lowering.report_unknown_step(name, Code::DanglingStepRef);
         }
-        if !step_header_is_portable(step) {
-            self.report(Code::StepHeaderNotPortable, step.span(), format!("upstream would not see `{name}` as a step"))
-                .help("indent its name by two spaces, with nothing after the colon");
-        }
-        self.add_step(name, step.span());
-        true
     }
+    let first_written = outline.steps.first().map(|step| Snippet::new(step.key(), step.span()));
+    outline.entry = entry_point.or(listed.into_iter().next()).or(first_written);
+    outline
+}
 
-    pub(super) fn add_step(&mut self, name: &str, span: Span) {
-        let step = Some(StepId(self.agent.steps.len()));
-        let node =
-            self.graph.add_node(GraphNode { agent: self.id, kind: NodeKind::Step, name: name.into(), step, span });
-        self.agent.steps.insert(name.into(), Step { span, node, ..Step::default() });
+fn step_list(cx: &mut Context, steps: &Node) -> Vec<Snippet> {
+    match steps.children() {
+        _ if steps.raw().contains("->") => arrow_list(cx, steps),
+        lines @ [first, ..] if !first.is_item() => lines.iter().flat_map(|line| arrow_list(cx, line)).collect(),
+        _ => steps.list(cx.report),
     }
+}
 
-    pub(super) fn flow(&mut self, outline: &Outline, definitions: &Definitions) {
-        for step in &outline.steps {
-            self.step(step, definitions);
-        }
-        for list in &outline.digressions {
-            let anywhere = self.anywhere("global", crate::program::EdgeKind::Digression);
-            let digressions = self.digressions(list, &anywhere);
-            self.agent.digressions.extend(digressions);
-        }
+fn arrow_list(cx: &mut Context, line: &Node) -> Vec<Snippet> {
+    let text = line.word(cx.report);
+    text.text().split("->").map(|name| text.part(name.trim())).collect()
+}
+
+/// False if the name is taken.
+fn declare_step(lowering: &mut Lowering, step: &Node) -> bool {
+    let name = step.key();
+    if lowering.agent.steps.contains_key(name) {
+        lowering
+            .report(Code::DuplicateStep, step.span(), format!("there is already a step `{name}`"))
+            .help("rename one of them");
+        return false;
+    }
+    if !step_header_is_portable(step) {
+        lowering
+            .report(Code::StepHeaderNotPortable, step.span(), format!("upstream would not see `{name}` as a step"))
+            .help("indent its name by two spaces, with nothing after the colon");
+    }
+    add_step(lowering, name, step.span());
+    true
+}
+
+pub(super) fn add_step(lowering: &mut Lowering, name: &str, span: Span) {
+    let step = Some(StepId(lowering.agent.steps.len()));
+    let node =
+        lowering.graph.add_node(GraphNode { agent: lowering.id, kind: NodeKind::Step, name: name.into(), step, span });
+    lowering.agent.steps.insert(name.into(), Step { span, node, ..Step::default() });
+}
+
+pub(super) fn flow(lowering: &mut Lowering, outline: &FlowOutline, definitions: &Definitions) {
+    for step in &outline.steps {
+        step::step(lowering, step, definitions);
+    }
+    for list in &outline.digressions {
+        let anywhere = lowering.anywhere("global", crate::program::EdgeKind::Digression);
+        let digressions = digressions::digressions(lowering, list, &anywhere);
+        lowering.agent.digressions.extend(digressions);
     }
 }
 

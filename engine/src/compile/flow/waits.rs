@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::buttons;
+use crate::compile::context::Context;
 use crate::compile::fields::Definitions;
-use crate::compile::lowering::{Block, Lowering};
+use crate::compile::lower::{Block, Lowering, branches, calls, handlers};
 use crate::compile::{messages, secure};
 use crate::diagnostic::Code;
 use crate::expr::Condition;
@@ -11,151 +13,152 @@ use crate::program::{Action, EdgeKind, Gather, Listen, Message, Role, Secure, St
 use crate::source::Snippet;
 use crate::syntax::{Keys, Node};
 
-impl Lowering<'_> {
-    pub(super) fn step_gather(&mut self, keys: &mut Keys, definitions: &Definitions, block: &Block) -> Option<Gather> {
-        let Some(node) = keys.take("GATHER") else {
-            for key in
-                ["PRESENT", "PROMPT", "CORRECTIONS", "COMPLETE_WHEN"].into_iter().filter_map(|key| keys.take(key))
-            {
-                self.report(
+pub(super) fn step_gather(
+    lowering: &mut Lowering,
+    keys: &mut Keys,
+    definitions: &Definitions,
+    block: &Block,
+) -> Option<Gather> {
+    let Some(node) = keys.take("GATHER") else {
+        for key in ["PRESENT", "PROMPT", "CORRECTIONS", "COMPLETE_WHEN"].into_iter().filter_map(|key| keys.take(key)) {
+            lowering
+                .report(
                     Code::UnknownKey,
                     key.span(),
                     format!("`{}` has no effect in a step with no `GATHER`", key.key()),
                 )
                 .help("to say something, use `RESPOND`");
-            }
-            return None;
-        };
-        let corrections = self.cx.flag(keys.take("CORRECTIONS"));
-        let mut written = definitions.step_gather(node, corrections, &mut self.cx);
-        if self.may_repeat(definitions.listener_count(), block) {
-            definitions.add_listeners(&mut written.fields);
         }
-        written.fields.iter().for_each(|field| self.note_field(field));
-        let mut gather = Gather::new(Role::Step, written.fields);
-        self.cx.named.extend(gather.fields.keys().cloned());
-        gather.corrections = corrections;
-        let own_prompt = keys.take("PROMPT").map(|prompt| messages::message(prompt, None, &mut self.cx));
-        gather.prompt = written.prompt.or(own_prompt);
-        gather.present = keys.take("PRESENT").map(|present| messages::message(present, None, &mut self.cx));
-        gather.controls = messages::controls(keys, &mut self.cx);
-        let complete_when = keys.take("COMPLETE_WHEN").map(|condition| self.cx.condition(condition));
-        gather.complete_when =
-            complete_when.map(|it| it.bare_names_mean_is_set(&|name| gather.fields.contains_key(name)));
-        gather.at_limit = self.limit_handler(&gather, block);
-
-        let is_bounded =
-            gather.at_limit.is_some() || block.actions.iter().any(|action| matches!(action, Action::CountEntry));
-        for (_, span) in
-            gather.fields.values().filter(|field| !is_bounded && !field.is_silent()).filter_map(|it| it.max_retries)
-        {
-            self.report(
-                Code::GatherRetriesUnhandled,
-                span,
-                "nothing happens at this limit, so the field is asked for ever",
-            )
-            .help("add an `ON_ERROR` handler for `validation_error`, or `MAX_ATTEMPTS` and `ON_EXHAUSTED`");
-        }
-        Some(gather)
+        return None;
+    };
+    let corrections = lowering.cx.flag(keys.take("CORRECTIONS"));
+    let mut written = definitions.step_gather(node, corrections, &mut lowering.cx);
+    if lowering.may_repeat(definitions.listener_count(), block) {
+        definitions.add_listeners(&mut written.fields);
     }
+    written.fields.iter().for_each(|field| lowering.note_field(field));
+    let mut gather = Gather::new(Role::Step, written.fields);
+    lowering.cx.named.extend(gather.fields.keys().cloned());
+    gather.corrections = corrections;
+    let own_prompt = keys.take("PROMPT").map(|prompt| messages::message(prompt, None, &mut lowering.cx));
+    gather.prompt = written.prompt.or(own_prompt);
+    gather.present = keys.take("PRESENT").map(|present| messages::message(present, None, &mut lowering.cx));
+    gather.controls = messages::controls(keys, &mut lowering.cx);
+    let complete_when = keys.take("COMPLETE_WHEN").map(|condition| lowering.cx.condition(condition));
+    gather.complete_when = complete_when.map(|it| it.bare_names_mean_is_set(&|name| gather.fields.contains_key(name)));
+    gather.at_limit = handlers::limit_handler(lowering, &gather, block);
 
-    /// Part 5.
-    pub(super) fn collect(&mut self, keys: &mut Keys, gather: Option<&Arc<Gather>>, block: &mut Block) {
-        if let Some(attachment) = keys.take("AWAIT_ATTACHMENT") {
-            self.report(
+    let is_bounded =
+        gather.at_limit.is_some() || block.actions.iter().any(|action| matches!(action, Action::CountEntry));
+    for (_, span) in
+        gather.fields.values().filter(|field| !is_bounded && !field.is_silent()).filter_map(|it| it.max_retries)
+    {
+        lowering
+            .report(Code::GatherRetriesUnhandled, span, "nothing happens at this limit, so the field is asked for ever")
+            .help("add an `ON_ERROR` handler for `validation_error`, or `MAX_ATTEMPTS` and `ON_EXHAUSTED`");
+    }
+    Some(gather)
+}
+
+/// Adds the step's `GATHER` or its `SECURE_INPUT`.
+pub(super) fn collect(lowering: &mut Lowering, keys: &mut Keys, gather: Option<&Arc<Gather>>, block: &mut Block) {
+    if let Some(attachment) = keys.take("AWAIT_ATTACHMENT") {
+        lowering
+            .report(
                 Code::UnsupportedStepKey,
                 attachment.span(),
                 "no file can be sent here, so the step takes `ON_TIMEOUT` at once",
             )
             .help("ask for a reference or a link with `GATHER`");
-            if let Some(target) = attachment.child("ON_TIMEOUT").or(keys.take("ON_TIMEOUT")) {
-                let mut timeout = block.child("on_timeout").via(EdgeKind::OnTimeout, "no attachment");
-                self.go(target, &mut timeout);
-                block.push(Action::Run(self.add(timeout)));
-            }
+        if let Some(target) = attachment.child("ON_TIMEOUT").or(keys.take("ON_TIMEOUT")) {
+            let mut timeout = block.child("on_timeout").via(EdgeKind::OnTimeout, "no attachment");
+            lowering.go(target, &mut timeout);
+            block.push(Action::Run(lowering.add(timeout)));
         }
-        block.actions.extend(gather.cloned().map(Action::Gather));
-        let Some(node) = keys.take("SECURE_INPUT") else { return };
-        if gather.is_some() {
-            self.report(Code::InvalidValue, node.span(), "a step cannot have both `GATHER` and `SECURE_INPUT`")
-                .help("give each a step");
-        }
-        self.secure_input(node, block);
     }
-
-    fn secure_input(&mut self, node: &Node, block: &mut Block) {
-        let (input, routes) = secure::read(node, &mut self.cx);
-        for call in input.fields.iter().flat_map(|field| &field.checks).chain([&input.delivery]) {
-            if !call.tool.is_empty() && !self.agent.tools.contains_key(&call.tool) {
-                self.report_undeclared_tool(&call.tool, call.span);
-            }
-        }
-        let mut route = |target: Option<Snippet>, kind: EdgeKind| {
-            let mut route = block.child(&format!("secure {}", kind.name())).via(kind, "secure input");
-            self.go_to(&target?, &mut route);
-            Some(self.add(route))
-        };
-        let (on_success, on_fail) =
-            (route(routes.on_success, EdgeKind::OnSuccess), route(routes.on_fail, EdgeKind::OnFail));
-        let (on_timeout, on_cancel) =
-            (route(routes.on_timeout, EdgeKind::OnTimeout), route(routes.on_cancel, EdgeKind::OnCancel));
-        let failed = Action::Fail {
-            code: "secure_input_failed",
-            message: "the secure input failed, and the step has no ON_FAIL",
-        };
-        let on_fail = on_fail.unwrap_or_else(|| self.add(block.child("secure failed").with([failed])));
-        let (on_timeout, on_cancel) = (on_timeout.unwrap_or(on_fail), on_cancel.unwrap_or(on_fail));
-        let on_success = on_success.unwrap_or_else(|| self.add(block.child("secure done")));
-        block.push(Action::Secure(Box::new(Secure { input, on_success, on_fail, on_timeout, on_cancel })));
+    block.actions.extend(gather.cloned().map(Action::Gather));
+    let Some(node) = keys.take("SECURE_INPUT") else { return };
+    if gather.is_some() {
+        lowering
+            .report(Code::InvalidValue, node.span(), "a step cannot have both `GATHER` and `SECURE_INPUT`")
+            .help("give each a step");
     }
+    secure_input(lowering, node, block);
+}
 
-    /// Part 9. True if the step may wait there.
-    pub(super) fn listen(
-        &mut self,
-        keys: &mut Keys,
-        step: &mut Step,
-        question: Option<Arc<Message>>,
-        has_then: bool,
-        block: &mut Block,
-    ) -> bool {
-        step.button_handlers = keys.take("ON_ACTION").map(|node| self.button_handlers(node, block)).unwrap_or_default();
-        let node = keys.take("ON_INPUT");
-        let on_input = node.map(|node| self.branches(node, EdgeKind::OnInput, block)).unwrap_or_default();
-        let on_input = self.close(on_input, || Some(Action::CarryOn));
-        let exit_when = keys.take("EXIT_WHEN").and_then(|condition| self.exit_condition(condition));
-        let has_else = on_input.iter().any(|branch| branch.condition.is_none());
-        match node {
-            Some(node) if step.gather.is_some() => drop(
-                self.report(
+fn secure_input(lowering: &mut Lowering, node: &Node, block: &mut Block) {
+    let (input, routes) = secure::read(node, &mut lowering.cx);
+    for call in input.fields.iter().flat_map(|field| &field.checks).chain([&input.delivery]) {
+        if !call.tool.is_empty() && !lowering.agent.tools.contains_key(&call.tool) {
+            calls::report_undeclared_tool(lowering, &call.tool, call.span);
+        }
+    }
+    let mut route = |target: Option<Snippet>, kind: EdgeKind| {
+        let mut route = block.child(&format!("secure {}", kind.name())).via(kind, "secure input");
+        lowering.go_to(&target?, &mut route);
+        Some(lowering.add(route))
+    };
+    let (on_success, on_fail) =
+        (route(routes.on_success, EdgeKind::OnSuccess), route(routes.on_fail, EdgeKind::OnFail));
+    let (on_timeout, on_cancel) =
+        (route(routes.on_timeout, EdgeKind::OnTimeout), route(routes.on_cancel, EdgeKind::OnCancel));
+    let failed =
+        Action::Fail { code: "secure_input_failed", message: "the secure input failed, and the step has no ON_FAIL" };
+    let on_fail = on_fail.unwrap_or_else(|| lowering.add(block.child("secure failed").with([failed])));
+    let (on_timeout, on_cancel) = (on_timeout.unwrap_or(on_fail), on_cancel.unwrap_or(on_fail));
+    let on_success = on_success.unwrap_or_else(|| lowering.add(block.child("secure done")));
+    block.push(Action::Secure(Box::new(Secure { input, on_success, on_fail, on_timeout, on_cancel })));
+}
+
+/// Adds `ON_INPUT` and the wait for a button. Returns true if the step may wait there.
+pub(super) fn listen(
+    lowering: &mut Lowering,
+    keys: &mut Keys,
+    step: &mut Step,
+    question: Option<Arc<Message>>,
+    has_then: bool,
+    block: &mut Block,
+) -> bool {
+    step.button_handlers =
+        keys.take("ON_ACTION").map(|node| buttons::button_handlers(lowering, node, block)).unwrap_or_default();
+    let node = keys.take("ON_INPUT");
+    let on_input = node.map(|node| branches::branches(lowering, node, EdgeKind::OnInput, block)).unwrap_or_default();
+    let on_input = branches::close(lowering, on_input, || Some(Action::CarryOn));
+    let exit_when = keys.take("EXIT_WHEN").and_then(|condition| exit_condition(&mut lowering.cx, condition));
+    let has_else = on_input.iter().any(|branch| branch.condition.is_none());
+    match node {
+        Some(node) if step.gather.is_some() => drop(
+            lowering
+                .report(
                     Code::FlowOnInputGatherOrderAmbiguity,
                     node.span(),
                     "`ON_INPUT` tests only the message that completes the `GATHER`",
                 )
                 .help("to branch on the answers use `ON_RESULT`; to hear other words use `DIGRESSIONS`"),
-            ),
-            Some(node) if !has_else && question.is_none() && !has_then => drop(
-                self.report(
+        ),
+        Some(node) if !has_else && question.is_none() && !has_then => drop(
+            lowering
+                .report(
                     Code::FlowPromptlessOnInputUnmatchedTrap,
                     node.span(),
                     "a message that matches no branch gets no answer at all",
                 )
                 .help("add an `ELSE`, or a `RESPOND` to say again"),
-            ),
-            _ => {}
-        }
-        let offers_handled =
-            |message: &Arc<Message>| self.agent.button_handlers.iter().any(|handler| message.offers(&handler.id));
-        let has_buttons = step.gather.is_none()
-            && (!step.button_handlers.is_empty() || question.as_ref().is_some_and(offers_handled));
-        let needs_message = has_buttons || !on_input.is_empty();
-        let listens = needs_message || exit_when.is_some();
-        if listens {
-            block.push(Action::Listen(Box::new(Listen { on_input, exit_when, needs_message, question, has_then })));
-        }
-        listens
+        ),
+        _ => {}
     }
+    let offers_handled =
+        |message: &Arc<Message>| lowering.agent.button_handlers.iter().any(|handler| message.offers(&handler.id));
+    let has_buttons =
+        step.gather.is_none() && (!step.button_handlers.is_empty() || question.as_ref().is_some_and(offers_handled));
+    let needs_message = has_buttons || !on_input.is_empty();
+    let listens = needs_message || exit_when.is_some();
+    if listens {
+        block.push(Action::Listen(Box::new(Listen { on_input, exit_when, needs_message, question, has_then })));
+    }
+    listens
+}
 
-    fn exit_condition(&mut self, node: &Node) -> Option<Condition> {
-        (!node.word(self.cx.report).text().eq_ignore_ascii_case("always")).then(|| self.cx.condition(node))
-    }
+fn exit_condition(cx: &mut Context, node: &Node) -> Option<Condition> {
+    (!node.word(cx.report).text().eq_ignore_ascii_case("always")).then(|| cx.condition(node))
 }

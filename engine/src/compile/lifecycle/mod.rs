@@ -1,12 +1,7 @@
-//! What happens around the steps: the start, hooks, errors, endings, constraints, memory and silence.
+//! What happens around the steps: the start, hooks, endings, constraints and memory.
 
-mod constraints;
-mod endings;
-mod handlers;
-mod hooks;
-mod memory;
-mod silence;
-mod start;
-
-pub(super) use handlers::HandlerEntry;
-pub(super) use hooks::Hooks;
+pub(super) mod constraints;
+pub(super) mod endings;
+pub(super) mod hooks;
+pub(super) mod memory;
+pub(super) mod start;

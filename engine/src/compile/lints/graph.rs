@@ -20,7 +20,7 @@ impl Subject<'_> {
 
     /// The edges from `node` that this agent's document makes.
     fn edges(&self, node: NodeId) -> impl Iterator<Item = EdgeReference<'_, Edge>> {
-        self.graph.edges(node).filter(|edge| self.facts.ways.contains_key(&edge.id()))
+        self.graph.edges(node).filter(|edge| self.facts.approaches.contains_key(&edge.id()))
     }
 
     fn then(&self, node: NodeId) -> Option<EdgeReference<'_, Edge>> {
@@ -35,7 +35,7 @@ pub(super) fn unreachable_steps(subject: &Subject, report: &mut Report) {
     }
     let is_any_step =
         |node: &NodeId| subject.graph.node_weight(*node).is_some_and(|node| node.kind == NodeKind::AnyStep);
-    let any_step = subject.facts.ways.values().map(|way| way.from).find(is_any_step);
+    let any_step = subject.facts.approaches.values().map(|approach| approach.from).find(is_any_step);
     let mut reached: IndexSet<_> = any_step.into_iter().chain([subject.facts.start]).collect();
     let mut next = 0;
     while let Some(&node) = reached.get_index(next) {
@@ -93,14 +93,14 @@ pub(super) fn reentry_without_clear(subject: &Subject, report: &mut Report) {
 /// The last edge of a path from the completed GATHER back to its step, on which none of its fields is cleared.
 fn way_back<'a>(subject: &'a Subject, step: NodeId, gather: &Gather) -> Option<&'a Edge> {
     let keeps_answers = |edge: &EdgeReference<Edge>| {
-        let way = subject.facts.ways.get(&edge.id());
-        // Trying a failed call again with the same answers is what its author means.
+        let approach = subject.facts.approaches.get(&edge.id());
+        // A loop that retries a failed call is meant to keep the answers, so it is not reported.
         let is_retry = edge.source() == edge.target() && edge.weight().kind == EdgeKind::OnError;
         !is_retry
             && subject.component.get(&edge.target()) == subject.component.get(&step)
-            && way.is_some_and(|way| {
-                (way.after_gather || edge.source() != step)
-                    && !way.cleared.iter().any(|it| gather.fields.contains_key(it))
+            && approach.is_some_and(|approach| {
+                (approach.after_gather || edge.source() != step)
+                    && !approach.cleared.iter().any(|it| gather.fields.contains_key(it))
             })
     };
     let (mut reached, mut next, mut followed) = (IndexSet::from([step]), 0, 0);

@@ -52,12 +52,12 @@ pub(super) fn unknown_return_fields(subject: &Subject, report: &mut Report) {
 }
 
 /// What would keep an agent from finishing as a delegate.
-struct Needs<'a> {
+struct DelegateNeeds<'a> {
     answers: IndexSet<&'a Name>,
     one_way_route: Option<&'a Route>,
 }
 
-impl<'a> Needs<'a> {
+impl<'a> DelegateNeeds<'a> {
     fn of(agent: &'a Agent, facts: &'a Facts) -> Self {
         let gathers = agent.steps.values().filter_map(|step| step.gather.as_deref());
         let asked = gathers.flat_map(|gather| gather.fields.values());
@@ -72,7 +72,7 @@ pub(super) fn delegates_that_cannot_finish(subject: &Subject, report: &mut Repor
     let mut needs_by_agent = IndexMap::new();
     for delegate in &subject.facts.delegates {
         let Some((child, facts)) = subject.other(delegate.target) else { continue };
-        let needs = needs_by_agent.entry(delegate.target).or_insert_with(|| Needs::of(child, facts));
+        let needs = needs_by_agent.entry(delegate.target).or_insert_with(|| DelegateNeeds::of(child, facts));
         let given: IndexSet<&Name> = delegate.input.iter().map(|(name, _)| name).collect();
         for missing in needs.answers.difference(&given).take(MOST_MISSING_INPUTS) {
             report

@@ -4,16 +4,11 @@ mod graph;
 mod links;
 mod variables;
 
-use std::sync::Arc;
-
 use indexmap::{IndexMap, IndexSet};
 
-use super::lowering::Way;
+use super::lower::facts::{Facts, StepFacts};
 use crate::diagnostic::Report;
-use crate::expr::Use;
-use crate::program::{Agent, AgentId, Delegate, EdgeId, NodeId, Route, StepGraph};
-use crate::source::Span;
-use crate::value::Name;
+use crate::program::{Agent, NodeId, StepGraph};
 
 const LINTS: &[fn(&Subject, &mut Report)] = &[
     graph::unreachable_steps,
@@ -26,55 +21,6 @@ const LINTS: &[fn(&Subject, &mut Report)] = &[
     links::unknown_return_fields,
     links::delegates_that_cannot_finish,
 ];
-
-/// What lowering learns about an agent that the runtime does not need.
-#[derive(Default)]
-pub(super) struct Facts {
-    pub(super) start: NodeId,
-    pub(super) steps: IndexMap<NodeId, StepFacts>,
-    /// How each of the agent's edges is reached.
-    pub(super) ways: IndexMap<EdgeId, Way>,
-    pub(super) unknown_targets: usize,
-    pub(super) digression_intents: IndexSet<String>,
-    /// Where a `COMPLETE` rule has `TERMINAL: false`.
-    pub(super) lingers: Option<Span>,
-    pub(super) uses: Vec<Use>,
-    /// Those of the `ESCALATE` triggers, which are tried before any step has its answers.
-    pub(super) trigger_uses: Vec<Use>,
-    pub(super) named: IndexSet<Name>,
-    pub(super) written: IndexSet<Name>,
-    /// A call with no `AS` makes variables of a result whose keys are not declared.
-    pub(super) writes_unknown_names: bool,
-    pub(super) lists: IndexSet<Name>,
-    /// For each field: whether some GATHER demands it, and whether some gives it a default.
-    presence: IndexMap<Name, (bool, bool)>,
-    pub(super) categories: IndexSet<Name>,
-    /// The agents that it hands off or delegates to.
-    pub(super) targets: Vec<AgentId>,
-    /// The `RETURN_HANDLERS` that some route names.
-    pub(super) return_handlers: IndexSet<Name>,
-    pub(super) routes: Vec<Arc<Route>>,
-    pub(super) delegates: Vec<Arc<Delegate>>,
-}
-
-impl Facts {
-    pub(super) fn note_presence(&mut self, field: &Name, is_demanded: bool, has_default: bool) {
-        let (demanded, defaulted) = self.presence.entry(field.clone()).or_default();
-        *demanded |= is_demanded;
-        *defaulted |= has_default;
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct StepFacts {
-    /// It has no wait, `CHECK`, branch or `MAX_ATTEMPTS`.
-    pub(super) passes_through: bool,
-    /// It may wait for a message after its `RESPOND`.
-    pub(super) listens: bool,
-    pub(super) listens_in_silence: bool,
-    /// It clears one of its own fields on entry.
-    pub(super) clears_a_field: bool,
-}
 
 /// One agent, within its program.
 struct Subject<'a> {

@@ -1,6 +1,6 @@
 //! A binding's `auth`, `auth_config` and `auth_profile`.
 
-use super::binding::Reader;
+use super::binding::BindingReader;
 use super::{block, choice};
 use crate::diagnostic::{Code, Report};
 use crate::program::{Auth, Binding, BindingText, Braces, Part, Variable};
@@ -34,7 +34,7 @@ pub(super) fn scheme(node: &Node, report: &mut Report) -> Option<(Scheme, Span)>
     Some((choice(node, &SCHEMES, Code::ToolBindingInvalid, report)?, node.value_span()))
 }
 
-impl Reader<'_> {
+impl BindingReader<'_> {
     pub(super) fn auth(&mut self, keys: &mut Keys, binding: &mut Binding) {
         let own = keys.take("auth").and_then(|auth| scheme(auth, self.report));
         let (scheme, span) = own.or(self.subject.defaults.auth).unwrap_or((Scheme::None, self.subject.tool.span));

@@ -69,7 +69,7 @@ impl<'n> Defaults<'n> {
 }
 
 /// The tool that is being bound, and what it inherits.
-pub(super) struct Subject<'a> {
+pub(super) struct BoundTool<'a> {
     pub(super) tool: &'a Tool,
     pub(super) defaults: &'a Defaults<'a>,
     pub(super) hinted_timeout: Option<u32>,
@@ -77,11 +77,11 @@ pub(super) struct Subject<'a> {
 }
 
 /// Takes the keys of the binding. There is one only if the server can make the call.
-pub(super) fn read(subject: &Subject, keys: &mut Keys, report: &mut Report) -> Option<HttpBinding> {
+pub(super) fn read(subject: &BoundTool, keys: &mut Keys, report: &mut Report) -> Option<HttpBinding> {
     let tool = subject.tool;
     let computed = tool.process.arguments.iter().map(|(name, _)| &**name);
     let parameters = tool.parameters.iter().map(|parameter| &*parameter.name).chain(computed).collect();
-    let mut reader = Reader { subject, parameters, can_run: true, report };
+    let mut reader = BindingReader { subject, parameters, can_run: true, report };
     let Some(kind) = keys.take("type") else {
         if let Some(endpoint) = keys.take("endpoint") {
             reader.pass_on(endpoint.span(), "this tool has no `type`", "add `type: http`");
@@ -93,22 +93,22 @@ pub(super) fn read(subject: &Subject, keys: &mut Keys, report: &mut Report) -> O
     };
     match choice(kind, &TYPES, Code::ToolBindingInvalid, reader.report) {
         Some(true) => return reader.http(keys),
-        Some(false) => reader.pass_on(kind.value_span(), "only `http` tools are run", Reader::ANSWER_IT),
+        Some(false) => reader.pass_on(kind.value_span(), "only `http` tools are run", BindingReader::ANSWER_IT),
         None => {}
     }
     reader.skip_keys(keys);
     None
 }
 
-pub(super) struct Reader<'a> {
-    pub(super) subject: &'a Subject<'a>,
+pub(super) struct BindingReader<'a> {
+    pub(super) subject: &'a BoundTool<'a>,
     /// The declared ones, and those that `process.before` computes.
     parameters: BTreeSet<&'a str>,
     can_run: bool,
     pub(super) report: &'a mut Report,
 }
 
-impl Reader<'_> {
+impl BindingReader<'_> {
     pub(super) const ANSWER_IT: &'static str = "answer the call from the program that uses the API";
 
     /// Notes why the server leaves the call to its client.
@@ -180,7 +180,7 @@ impl Reader<'_> {
     fn skip_keys(&mut self, keys: &mut Keys) {
         if let Some(headers) = keys.take("headers") {
             let mut all = Report::default();
-            Reader { report: &mut all, parameters: BTreeSet::new(), ..*self }.headers(headers);
+            BindingReader { report: &mut all, parameters: BTreeSet::new(), ..*self }.headers(headers);
             let is_secret = |problem: &Problem| problem.code == Code::PlaintextHttpHeaderSecret;
             self.report.problems.extend(all.problems.into_iter().filter(is_secret));
         }
@@ -199,7 +199,7 @@ impl Reader<'_> {
             self.skip_keys(keys);
             return None;
         }
-        let Subject { defaults, hinted_timeout, tool_timeout, .. } = *self.subject;
+        let BoundTool { defaults, hinted_timeout, tool_timeout, .. } = *self.subject;
         let timeout = timeout(keys, self.report).or(hinted_timeout).or(defaults.timeout).or(tool_timeout);
         let headers = [defaults.headers, keys.take("headers")].into_iter().flatten();
         let mut binding = Binding {

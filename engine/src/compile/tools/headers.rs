@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::binding::Reader;
+use super::binding::BindingReader;
 use super::block;
 use crate::diagnostic::Code;
 use crate::http::{HeaderFault, check_header};
@@ -17,7 +17,7 @@ struct Pair {
     value: Snippet,
 }
 
-impl Reader<'_> {
+impl BindingReader<'_> {
     pub(super) fn headers(&mut self, node: &Node) -> Vec<(String, BindingText)> {
         let header = |Pair { name, span, value }, reader: &mut Self| {
             let text = reader.text(&value, Braces::Double);

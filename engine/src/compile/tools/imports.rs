@@ -1,6 +1,6 @@
 //! `file: "./x.tools.abl" [a, b]`
 
-use super::outline::{Heading, Outline, import_in};
+use super::outline::{Heading, ToolsOutline, import_in};
 use crate::compile::{LIBRARY_SUFFIX, is_library};
 use crate::diagnostic::{Code, Report};
 use crate::source::{Snippet, Span};
@@ -57,7 +57,11 @@ impl Import {
     }
 
     /// The tools that it takes from `library`, each with the place that asks for it.
-    pub(super) fn chosen<'o, 'n>(&self, library: &'o Outline<'n>, report: &mut Report) -> Vec<(&'o Heading<'n>, Span)> {
+    pub(super) fn chosen<'o, 'n>(
+        &self,
+        library: &'o ToolsOutline<'n>,
+        report: &mut Report,
+    ) -> Vec<(&'o Heading<'n>, Span)> {
         let Some(names) = &self.names else {
             return library.tools.values().map(|heading| (heading, self.path.span())).collect();
         };

@@ -26,10 +26,10 @@ use crate::syntax::Node;
 use crate::value::Name;
 use imports::Import;
 pub(crate) use imports::imports;
-use outline::{Heading, Outline};
+use outline::{Heading, ToolsOutline};
 
 /// A tool, and the two blocks of it that are lowered to actions.
-pub(super) struct Declaration<'n> {
+pub(super) struct DeclaredTool<'n> {
     pub(super) tool: Tool,
     pub(super) on_result: Option<&'n Node>,
     pub(super) on_error: Option<&'n Node>,
@@ -44,22 +44,22 @@ pub(super) fn read<'n>(
     libraries: &[(&str, &'n Node)],
     tool_timeout: Option<u32>,
     cx: &mut Context,
-) -> Vec<Declaration<'n>> {
-    let own = Outline::read(section, cx.report);
+) -> Vec<DeclaredTool<'n>> {
+    let own = ToolsOutline::read(section, cx.report);
     if let Some(span) = own.first_default {
         let message = "upstream reads defaults for tools only in a `.tools.abl` file";
         cx.report.add(Code::NotPortable, span, message).help("move these tools to such a file, and import it");
     }
-    let declare = |heading: &Heading<'n>, outline: &Outline, cx: &mut Context| {
+    let declare = |heading: &Heading<'n>, outline: &ToolsOutline, cx: &mut Context| {
         properties::read(heading, &outline.defaults, tool_timeout, cx)
     };
-    let mut declared: IndexMap<Name, Declaration> =
+    let mut declared: IndexMap<Name, DeclaredTool> =
         own.tools.iter().map(|(name, heading)| (name.clone(), declare(heading, &own, cx))).collect();
     let mut outlines = IndexMap::new();
     for line in &own.imports {
         let import = Import::read(line, cx.report);
         let Some((name, tools)) = import.library(document_name, libraries, cx.report) else { continue };
-        let library = outlines.entry(name).or_insert_with(|| Outline::read(tools, cx.report));
+        let library = outlines.entry(name).or_insert_with(|| ToolsOutline::read(tools, cx.report));
         for (heading, span) in import.chosen(library, cx.report) {
             match declared.entry(heading.name.clone()) {
                 Entry::Vacant(place) => drop(place.insert(declare(heading, library, cx))),
@@ -72,7 +72,7 @@ pub(super) fn read<'n>(
 
 /// Reports a library's own faults, whether or not anything imports it.
 pub(super) fn check_library(tools: &Node, cx: &mut Context) {
-    let library = Outline::read(tools, cx.report);
+    let library = ToolsOutline::read(tools, cx.report);
     for line in &library.imports {
         let message = "a tool library cannot import another";
         cx.report.add(Code::InvalidValue, line.span(), message).help("import both files in the agent");

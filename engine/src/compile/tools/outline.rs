@@ -10,7 +10,7 @@ use crate::source::{Snippet, Span};
 use crate::syntax::{Form, Keys, Node};
 use crate::value::Name;
 
-pub(super) struct Outline<'n> {
+pub(super) struct ToolsOutline<'n> {
     pub(super) tools: IndexMap<Name, Heading<'n>>,
     /// The `file:` lines.
     pub(super) imports: Vec<&'n Node>,
@@ -28,7 +28,7 @@ pub(super) struct Heading<'n> {
     pub(super) properties: Vec<&'n Node>,
 }
 
-impl<'n> Outline<'n> {
+impl<'n> ToolsOutline<'n> {
     pub(super) fn read(section: &'n Node, report: &mut Report) -> Self {
         if section.has_value() && section.raw() != "[]" {
             let message = format!("`{}` takes no value", section.key());

@@ -11,7 +11,7 @@ use crate::source::Snippet;
 use crate::syntax::{Keys, Node};
 use crate::value::Name;
 
-/// Each source, and whether it is read here. `value` is an expression under all that are.
+/// Each source, and whether it is supported. For every supported source, `value` is an expression.
 const SOURCES: [(&str, bool); 7] = [
     ("model", true),
     ("system", true),
@@ -77,7 +77,7 @@ impl<'n> Entry<'n> {
         let mut keys = Keys::new(keys);
         if let Some(kind) = keys.take("type").or(self.shorthand) {
             let kind = parameter_type(&kind.word(cx.report), cx.report);
-            // A signature's type is the more exact: this key can say only `object` or `array`.
+            // The signature's type wins, because this key can say only `object` or `array`.
             if parameter.kind == ParameterType::Any {
                 parameter.kind = kind;
             }

@@ -1,8 +1,8 @@
 //! The keys below a tool's signature.
 
-use super::binding::{self, Defaults, Subject};
+use super::binding::{self, BoundTool, Defaults};
 use super::outline::Heading;
-use super::{Declaration, block, choice, parameters, process};
+use super::{DeclaredTool, block, choice, parameters, process};
 use crate::compile::context::Context;
 use crate::compile::voice;
 use crate::diagnostic::{Code, Report};
@@ -34,7 +34,7 @@ enum Confirm {
 }
 
 #[derive(Default)]
-struct Hints {
+struct ToolHints {
     side_effects: bool,
     timeout: Option<u32>,
 }
@@ -44,7 +44,7 @@ pub(super) fn read<'n>(
     defaults: &Defaults,
     tool_timeout: Option<u32>,
     cx: &mut Context,
-) -> Declaration<'n> {
+) -> DeclaredTool<'n> {
     let mut keys = Keys::new(heading.properties.iter().copied());
     keys.take_prose("description", cx.report);
     keys.take("returns");
@@ -64,25 +64,25 @@ pub(super) fn read<'n>(
         returns: heading.returns.clone(),
         binding: None,
     };
-    let subject = Subject { tool: &tool, defaults, hinted_timeout: hints.timeout, tool_timeout };
+    let subject = BoundTool { tool: &tool, defaults, hinted_timeout: hints.timeout, tool_timeout };
     tool.binding = binding::read(&subject, &mut keys, cx.report);
     let (on_result, on_error) = (keys.take("on_result"), keys.take("on_error"));
     keys.ignore(IGNORED, cx.report);
     keys.finish(cx.report);
-    Declaration { tool, on_result, on_error }
+    DeclaredTool { tool, on_result, on_error }
 }
 
-fn hints(node: &Node, report: &mut Report) -> Hints {
+fn hints(node: &Node, report: &mut Report) -> ToolHints {
     let block = block(node, report);
     let mut keys = Keys::of(&block);
     let side_effects = keys.take("side_effects").is_some_and(|flag| flag.flag(report));
     let timeout = keys.take("timeout").and_then(|timeout| timeout.whole(1..=u32::MAX, report));
     keys.ignore(&["cacheable", "latency", "requires_auth", "parallelizable"], report);
     keys.finish(report);
-    Hints { side_effects, timeout }
+    ToolHints { side_effects, timeout }
 }
 
-fn needs_confirmation(keys: &mut Keys, hints: &Hints, report: &mut Report) -> bool {
+fn needs_confirmation(keys: &mut Keys, hints: &ToolHints, report: &mut Report) -> bool {
     const EFFECTS: [(&str, bool); 3] = [("read_only", false), ("state_write", false), ("side_effect", true)];
     let effect = keys.take("effect").and_then(|effect| choice(effect, &EFFECTS, Code::InvalidValue, report));
     let flag = keys.take("side_effects").is_some_and(|flag| flag.flag(report));

@@ -88,7 +88,7 @@ pub(super) fn is_type_name(word: &str) -> bool {
 /// Gives `parameter` the literal in `node` as its default, which makes it optional.
 pub(super) fn set_default(parameter: &mut Parameter, node: &Node, report: &mut Report) {
     let default = match node.data(report) {
-        // `1.10` for a string is that text, and not the number's.
+        // A string's default is kept as written, so `1.10` does not become `1.1`.
         Value::Number(_) if parameter.kind == ParameterType::Text => node.code(report).text().into(),
         default => default,
     };

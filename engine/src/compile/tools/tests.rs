@@ -194,7 +194,7 @@ fn an_argument_is_converted_only_if_it_spells_its_type() {
     for (kind, argument, expected) in fitting {
         assert_eq!(converted(kind, argument), Some(expected));
     }
-    let misfits = [
+    let wrong_types = [
         ("string", json!([1])),
         ("number", json!("3 kg")),
         ("number", json!(true)),
@@ -207,7 +207,7 @@ fn an_argument_is_converted_only_if_it_spells_its_type() {
         ("string[]", json!("a")),
         ("{n: string}", json!({})),
     ];
-    for (kind, argument) in misfits {
+    for (kind, argument) in wrong_types {
         assert_eq!(converted(kind, argument), None, "{kind}");
     }
 }

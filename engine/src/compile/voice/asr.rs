@@ -14,7 +14,7 @@ use crate::value::{Object, Value, parse_number};
 const MODES: [(&str, VocabularyMode); 3] =
     [("extend", VocabularyMode::Extend), ("replace", VocabularyMode::Replace), ("none", VocabularyMode::None)];
 
-/// What they hold must not be sent to a speech vendor.
+/// Variables whose values must not be sent to a speech vendor.
 const PRIVATE_ROOTS: [&str; 8] =
     ["session", "config", "env", "user", "user_id", "session_id", "tenant_id", "project_id"];
 

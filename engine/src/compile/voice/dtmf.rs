@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Place;
+use super::VoicePlace;
 use super::settings::{block, choice, invalid, whole};
 use crate::compile::context::Context;
 use crate::diagnostic::Code;
@@ -12,7 +12,7 @@ use crate::syntax::{Keys, Node};
 const MAX_DIGITS: u32 = 32;
 const TERMINATORS: [(&str, &str); 3] = [("#", "#"), ("*", "*"), ("none", "")];
 
-pub(super) fn read(node: &Node, place: Place, cx: &mut Context) -> Dtmf {
+pub(super) fn read(node: &Node, place: VoicePlace, cx: &mut Context) -> Dtmf {
     let node = block(node, cx);
     let mut keys = Keys::of(&node);
     let terminator = keys.take("finishOnKey");
@@ -22,7 +22,7 @@ pub(super) fn read(node: &Node, place: Place, cx: &mut Context) -> Dtmf {
         inter_digit_ms: keys.take("interDigitTimeoutMs").and_then(|ms| whole(ms, 500..=30_000, cx)),
         finish_key_alone: keys.take("finishKeyAlone").and_then(|meaning| finish_key_alone(meaning, place, cx)),
     };
-    if place == Place::SecureField {
+    if place == VoicePlace::SecureField {
         keys.ignore(&["asrTimeoutMs"], cx.report);
     }
     keys.finish_as(Code::VoiceInvalidValue, Code::DuplicateKey, cx.report);
@@ -42,9 +42,9 @@ pub(in crate::compile) fn range(node: &Node, cx: &mut Context) -> Option<RangeIn
     range
 }
 
-fn finish_key_alone(node: &Node, place: Place, cx: &mut Context) -> Option<FinishKeyAlone> {
+fn finish_key_alone(node: &Node, place: VoicePlace, cx: &mut Context) -> Option<FinishKeyAlone> {
     let mut meanings = vec![("no_input", FinishKeyAlone::NoInput), ("input", FinishKeyAlone::Input)];
-    if place == Place::Field {
+    if place == VoicePlace::Field {
         meanings.push(("value", FinishKeyAlone::Value));
     }
     choice(node, &meanings, Code::VoiceInvalidValue, cx)

@@ -50,7 +50,7 @@ const MAX_WAIT_MS: u32 = 60_000;
 
 /// Where a block is written, which decides the keys that it may hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum VoicePlace {
     Message,
     Field,
     Tool,
@@ -60,28 +60,28 @@ enum Place {
 }
 
 pub(super) fn of_message(voice: &Node, cx: &mut Context) -> Voice {
-    read_voice(voice, Place::Message, cx)
+    read_voice(voice, VoicePlace::Message, cx)
 }
 
 pub(super) fn of_tool(voice: &Node, cx: &mut Context) -> Voice {
-    read_voice(voice, Place::Tool, cx)
+    read_voice(voice, VoicePlace::Tool, cx)
 }
 
 pub(super) fn of_field(voice: Option<&Node>, asr: Option<&Node>, dtmf: Option<&Node>, cx: &mut Context) -> Voice {
-    let mut field = voice.map(|voice| read_voice(voice, Place::Field, cx)).unwrap_or_default();
-    field.hearing = asr.or(dtmf).map(|_| Arc::new(hearing(asr, dtmf, Place::Field, cx)));
+    let mut field = voice.map(|voice| read_voice(voice, VoicePlace::Field, cx)).unwrap_or_default();
+    field.hearing = asr.or(dtmf).map(|_| Arc::new(hearing(asr, dtmf, VoicePlace::Field, cx)));
     field
 }
 
 /// From the `COLLECT` of a field of `SECURE_INPUT`.
 pub(super) fn of_secure_field(collect: &Node, cx: &mut Context) -> Voice {
-    Voice { delivery: None, hearing: Some(Arc::new(hearing(None, Some(collect), Place::SecureField, cx))) }
+    Voice { delivery: None, hearing: Some(Arc::new(hearing(None, Some(collect), VoicePlace::SecureField, cx))) }
 }
 
 /// Takes `VOICE`, and those of its keys that may also stand bare in a step.
 pub(super) fn of_step(keys: &mut Keys, cx: &mut Context) -> Voice {
     let bare = barge_in_layer(keys, cx);
-    let place = Place::Step { responds: keys.any(|key| key.is("RESPOND")) };
+    let place = VoicePlace::Step { responds: keys.any(|key| key.is("RESPOND")) };
     let mut step = keys.take("VOICE").map(|voice| read_voice(voice, place, cx)).unwrap_or_default().over(&bare);
     match keys.take("ON_NO_INPUT") {
         Some(policy) if policy.form() == Form::Yaml => step.hearing = Some(silence_alone(policy, cx)),
@@ -93,7 +93,7 @@ pub(super) fn of_step(keys: &mut Keys, cx: &mut Context) -> Voice {
 }
 
 pub(super) fn of_agent(conversation: Option<&Node>, execution_voice: Option<&Node>, cx: &mut Context) -> Voice {
-    let speaking = execution_voice.map(|voice| read_voice(voice, Place::Agent, cx)).unwrap_or_default();
+    let speaking = execution_voice.map(|voice| read_voice(voice, VoicePlace::Agent, cx)).unwrap_or_default();
     let listening = conversation.and_then(|conversation| {
         let conversation = block(conversation, cx);
         let mut keys = Keys::of(&conversation);
@@ -107,16 +107,16 @@ pub(super) fn of_agent(conversation: Option<&Node>, execution_voice: Option<&Nod
 fn read_listening(node: &Node, cx: &mut Context) -> Voice {
     let node = block(node, cx);
     let mut keys = Keys::of(&node);
-    let mut hearing = hearing(keys.take("asr"), keys.take("dtmf"), Place::Agent, cx);
+    let mut hearing = hearing(keys.take("asr"), keys.take("dtmf"), VoicePlace::Agent, cx);
     hearing.no_input = keys.take("on_no_input").map(|policy| silence::read(policy, cx)).unwrap_or_default();
     let layer = barge_in_layer(&mut keys, cx);
     settings::ignore_rest(keys, cx);
     Voice { hearing: Some(Arc::new(hearing)), ..layer }
 }
 
-fn hearing(asr: Option<&Node>, dtmf: Option<&Node>, place: Place, cx: &mut Context) -> Hearing {
+fn hearing(asr: Option<&Node>, dtmf: Option<&Node>, place: VoicePlace, cx: &mut Context) -> Hearing {
     Hearing {
-        is_of_field: place != Place::Agent,
+        is_of_field: place != VoicePlace::Agent,
         asr: asr.map(|asr| asr::read(asr, cx)).unwrap_or_default(),
         dtmf: dtmf.map(|dtmf| dtmf::read(dtmf, place, cx)).unwrap_or_default(),
         ..Hearing::default()
@@ -127,16 +127,16 @@ fn silence_alone(policy: &Node, cx: &mut Context) -> Arc<Hearing> {
     Arc::new(Hearing { no_input: silence::read(policy, cx), ..Hearing::default() })
 }
 
-fn read_voice(node: &Node, place: Place, cx: &mut Context) -> Voice {
+fn read_voice(node: &Node, place: VoicePlace, cx: &mut Context) -> Voice {
     let node = block(node, cx);
     let mut keys = Keys::of(&node);
     // These places have no one message for the words to replace.
-    if matches!(place, Place::Tool | Place::Agent | Place::Step { responds: false }) {
+    if matches!(place, VoicePlace::Tool | VoicePlace::Agent | VoicePlace::Step { responds: false }) {
         keys.ignore(&["PLAIN_TEXT", "SSML"], cx.report);
     }
     let mut voice = Voice::from(delivery(&mut keys, cx));
     match keys.take("ON_NO_INPUT") {
-        Some(policy) if matches!(place, Place::Step { .. }) => voice.hearing = Some(silence_alone(policy, cx)),
+        Some(policy) if matches!(place, VoicePlace::Step { .. }) => voice.hearing = Some(silence_alone(policy, cx)),
         Some(policy) => report_misplaced_policy(policy, cx),
         None => {}
     }

@@ -62,7 +62,7 @@ impl Call<'_, '_> {
         Ok(text)
     }
 
-    /// For a result that tells something of `value` without holding it.
+    /// Marks the result as sensitive if `value` is, for a result that is derived from it.
     pub(super) fn depends_on(&mut self, value: &Value) -> Outcome<()> {
         self.evaluator.weigh(value)?;
         self.read_sensitive |= value.is_sensitive();
@@ -85,7 +85,7 @@ impl Call<'_, '_> {
         Ok((text, pattern))
     }
 
-    /// Lets the result show although it comes of what has been read so far.
+    /// Leaves the result unmasked, even if an argument that was read is sensitive.
     pub(super) fn disclose(&mut self) {
         self.read_sensitive = false;
     }

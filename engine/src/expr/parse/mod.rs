@@ -1,6 +1,6 @@
 //! Text to [`Expr`]. This file holds the entry points and the parser's state; `operators` and `operands` the grammar.
 
-mod fault;
+mod error;
 mod lint;
 mod operands;
 mod operators;
@@ -13,7 +13,7 @@ use super::uses::{Place, Use, record_uses};
 use crate::diagnostic::Report;
 use crate::source::{Snippet, Span};
 use crate::value::{Name, Value};
-pub(super) use fault::{Fault, Parsed};
+pub(super) use error::{ParseError, Parsed};
 pub(super) use token::is_word_char;
 use token::{Shape, Token};
 
@@ -35,7 +35,7 @@ pub(super) enum Strings {
 }
 
 impl Expr {
-    /// On a fault it reports, and gives a null literal.
+    /// On an error it reports, and gives a null literal.
     pub(crate) fn parse(text: &Snippet, cx: &mut Parsing) -> Expr {
         Self::parse_or_report(text, Strings::Plain, cx)
     }
@@ -45,7 +45,7 @@ impl Expr {
         Self::parse_or_report(text, Strings::Templates, cx)
     }
 
-    /// The inside of `tool(a, name: b)`, as values. On a fault it reports, and gives none.
+    /// The inside of `tool(a, name: b)`, as values. On an error it reports, and gives none.
     pub(crate) fn parse_arguments(text: &Snippet, cx: &mut Parsing) -> Vec<(Option<Name>, Expr)> {
         let mut parser = Parser::new(text, 0, Strings::Templates);
         match parser.whole(|parser| parser.separated("", Parser::argument)) {
@@ -53,8 +53,8 @@ impl Expr {
                 parser.accept(arguments.iter().map(|(_, value)| value), Place::Expression, cx);
                 arguments
             }
-            Err(fault) => {
-                fault.report(text, cx.report);
+            Err(error) => {
+                error.report(text, cx.report);
                 Vec::new()
             }
         }
@@ -82,8 +82,8 @@ impl Expr {
     }
 
     fn parse_or_report(text: &Snippet, strings: Strings, cx: &mut Parsing) -> Expr {
-        Self::try_parse(text, strings, cx).unwrap_or_else(|fault| {
-            fault.report(text, cx.report);
+        Self::try_parse(text, strings, cx).unwrap_or_else(|error| {
+            error.report(text, cx.report);
             Self::literal(Value::Null, text.span())
         })
     }
@@ -98,7 +98,7 @@ pub(super) fn lone_string(text: &Snippet) -> Option<Snippet> {
 
 fn check_length(text: &Snippet, bytes: Range<usize>) -> Parsed<()> {
     match text.text().get(bytes.clone()).and_then(|written| written.chars().nth(MAX_CHARS)) {
-        Some(_) => Err(Fault::limit(bytes, MAX_CHARS, "characters")),
+        Some(_) => Err(ParseError::limit(bytes, MAX_CHARS, "characters")),
         None => Ok(()),
     }
 }
@@ -171,8 +171,8 @@ impl<'a> Parser<'a> {
         if self.take_if(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
-    fn unexpected(&self, expected: &str) -> Box<Fault> {
-        Fault::unexpected(self.token, self.previous.clone(), expected)
+    fn unexpected(&self, expected: &str) -> Box<ParseError> {
+        ParseError::unexpected(self.token, self.previous.clone(), expected)
     }
 
     fn span_from(&self, start: usize) -> Span {
@@ -184,10 +184,10 @@ impl<'a> Parser<'a> {
         self.nodes += 1;
         let expr = Expr::new(kind, self.span_from(start));
         if self.nodes > MAX_NODES {
-            return Err(Fault::limit(start..self.previous.end, MAX_NODES, "parts"));
+            return Err(ParseError::limit(start..self.previous.end, MAX_NODES, "parts"));
         }
         if expr.levels > MAX_LEVELS {
-            return Err(Fault::limit(start..self.previous.end, MAX_LEVELS, "levels"));
+            return Err(ParseError::limit(start..self.previous.end, MAX_LEVELS, "levels"));
         }
         Ok(expr)
     }
@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
     /// Every recursion that the text can repeat passes through here.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.nesting == MAX_LEVELS {
-            return Err(Fault::limit(self.previous.clone(), MAX_LEVELS, "levels"));
+            return Err(ParseError::limit(self.previous.clone(), MAX_LEVELS, "levels"));
         }
         self.nesting += 1;
         let parsed = parse(self);

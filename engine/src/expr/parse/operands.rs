@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::token::{Shape, Token, word_length};
-use super::{Fault, Parsed, Parser, Parsing, Strings, lint};
+use super::{ParseError, Parsed, Parser, Parsing, Strings, lint};
 use crate::expr::Template;
 use crate::expr::function::Function;
 use crate::expr::tree::{Comparison, Expr, Kind, Path, Test};
@@ -50,13 +50,13 @@ impl<'a> Parser<'a> {
             _ if self.take_if("[") => self.separated("]", Self::expression).map(Kind::List),
             _ if self.take_if("{") => self.object(),
             _ if self.is_at_regex() => self.regex_literal(),
-            _ => Err(Fault::no_value(self.token, self.previous.clone())),
+            _ => Err(ParseError::no_value(self.token, self.previous.clone())),
         }
     }
 
     fn number(&mut self) -> Parsed<Kind> {
         let token = self.take();
-        let too_large = || Fault::syntax(token.bytes(), "this number is too large", "put it in quotes, as text");
+        let too_large = || ParseError::syntax(token.bytes(), "this number is too large", "put it in quotes, as text");
         Ok(Kind::Literal(parse_number(token.text).ok_or_else(too_large)?.into()))
     }
 

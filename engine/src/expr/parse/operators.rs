@@ -1,7 +1,7 @@
 //! The grammar's operators, by precedence climbing.
 
 use super::token::{closing_slash, word_length};
-use super::{Fault, MAX_LEVELS, Parsed, Parser, lint};
+use super::{MAX_LEVELS, ParseError, Parsed, Parser, lint};
 use crate::diagnostic::Code;
 use crate::expr::function::Function;
 use crate::expr::tree::{Arithmetic, Comparison, Expr, Kind, Logic, Pattern, Test};
@@ -63,7 +63,7 @@ impl Parser<'_> {
             let filter = self.take();
             if !matches!(filter.text, "upper" | "lower") {
                 let help = "the filters are `upper` and `lower`; for more, call a function, such as `COALESCE(a, b)`";
-                return Err(Fault::new(Code::TemplateSyntax, filter.bytes(), "unknown filter", help));
+                return Err(ParseError::new(Code::TemplateSyntax, filter.bytes(), "unknown filter", help));
             }
             expr = self.node(Kind::Call(Function::named(&filter.text.to_uppercase()), vec![expr]), start)?;
         }
@@ -74,9 +74,9 @@ impl Parser<'_> {
         let start = self.token.start;
         let mut left = self.prefixed()?;
         while let Some(infix) = self.infix().filter(|infix| infix.precedence() > precedence) {
-            // Their node would be refused in the end; refusing now keeps the recursion shallow.
+            // The finished node would be too deep anyway. Failing early keeps the recursion shallow.
             if self.open_operators == MAX_LEVELS {
-                return Err(Fault::limit(self.token.bytes(), MAX_LEVELS, "levels"));
+                return Err(ParseError::limit(self.token.bytes(), MAX_LEVELS, "levels"));
             }
             self.open_operators += 1;
             let kind = match infix {
@@ -144,7 +144,7 @@ impl Parser<'_> {
         }
         if matches!(self.infix(), Some(Infix::Compare(_))) {
             let help = "join two comparisons with `AND`, as in `1 < n AND n < 5`";
-            return Err(Fault::syntax(self.token.bytes(), "comparisons do not chain", help));
+            return Err(ParseError::syntax(self.token.bytes(), "comparisons do not chain", help));
         }
         Ok(Kind::Compare(comparison, Box::new(left), Box::new(right)))
     }
@@ -200,7 +200,7 @@ impl Parser<'_> {
         let opening = self.token;
         let rest = self.rest().get(1..).unwrap_or_default();
         let Some((source, after)) = closing_slash(rest).and_then(|end| rest.split_at_checked(end)) else {
-            return Err(Fault::syntax(opening.bytes(), "this regex is never closed", "end it with `/`"));
+            return Err(ParseError::syntax(opening.bytes(), "this regex is never closed", "end it with `/`"));
         };
         let after = after.get(1..).unwrap_or_default();
         let flags = after.get(..word_length(after)).unwrap_or_default();
@@ -208,7 +208,7 @@ impl Parser<'_> {
         let pattern = match flags {
             "" => Pattern::new(source),
             "i" => Pattern::new(&format!("(?i){source}")),
-            _ => return Err(Fault::syntax(literal.bytes(), "unknown regex flag", "the only flag is `i`")),
+            _ => return Err(ParseError::syntax(literal.bytes(), "unknown regex flag", "the only flag is `i`")),
         };
         lint::rejected_pattern(&pattern, self.span_from(opening.start), &mut self.report);
         Ok(Kind::Pattern(pattern))

@@ -34,11 +34,11 @@ pub(crate) enum Escape {
 enum Part {
     Text(String),
     Placeholder(Expr),
-    Block(Block),
+    Section(Section),
 }
 
 #[derive(Debug)]
-struct Block {
+struct Section {
     helper: Helper,
     subject: Expr,
     body: Vec<Part>,
@@ -90,7 +90,7 @@ impl Template {
     pub(crate) fn each_expr<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         each_part(&self.parts, &mut |part| match part {
             Part::Text(_) => {}
-            Part::Placeholder(expr) | Part::Block(Block { subject: expr, .. }) => visit(expr),
+            Part::Placeholder(expr) | Part::Section(Section { subject: expr, .. }) => visit(expr),
         });
     }
 
@@ -109,7 +109,7 @@ impl Template {
 fn each_part<'a>(parts: &'a [Part], visit: &mut dyn FnMut(&'a Part)) {
     for part in parts {
         visit(part);
-        if let Part::Block(block) = part {
+        if let Part::Section(block) = part {
             each_part(&block.body, visit);
             each_part(&block.otherwise, visit);
         }

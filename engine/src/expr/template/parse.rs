@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Block, Helper, Part, Template};
+use super::{Helper, Part, Section, Template};
 use crate::diagnostic::Code;
-use crate::expr::parse::{Fault, Parsed, is_word_char};
+use crate::expr::parse::{ParseError, Parsed, is_word_char};
 use crate::expr::uses::{Place, Use};
 use crate::expr::{Expr, Parsing};
 use crate::source::Snippet;
@@ -14,15 +14,16 @@ const BLANKS: [char; 2] = [' ', '\t'];
 const KNOWN_TAGS: &str = "the tags are `{{value}}`, `{{#if}}`, `{{#unless}}`, `{{#each}}` and `{{else}}`";
 
 impl Template {
-    /// On a fault it reports, and gives an empty template.
+    /// On an error it reports, and gives an empty template.
     pub(crate) fn parse(text: &Snippet, cx: &mut Parsing) -> Template {
-        let mut reader = Reader { text, cx, at: 0, parts: Vec::new(), open: Vec::new(), ends_in_tag_line: false };
+        let mut reader =
+            TemplateParser { text, cx, at: 0, parts: Vec::new(), open: Vec::new(), ends_in_tag_line: false };
         match reader.read() {
             Ok(()) => {
                 Template { parts: reader.parts.into(), span: text.span(), ends_in_tag_line: reader.ends_in_tag_line }
             }
-            Err(fault) => {
-                fault.report(text, cx.report);
+            Err(error) => {
+                error.report(text, cx.report);
                 Template::default()
             }
         }
@@ -49,12 +50,12 @@ enum Tag {
 
 /// A block whose closing tag is still to come.
 struct OpenBlock {
-    block: Block,
+    block: Section,
     tag: Range<usize>,
     past_else: bool,
 }
 
-struct Reader<'a, 'cx> {
+struct TemplateParser<'a, 'cx> {
     text: &'a Snippet,
     cx: &'a mut Parsing<'cx>,
     /// The first byte that is not read yet.
@@ -64,7 +65,7 @@ struct Reader<'a, 'cx> {
     ends_in_tag_line: bool,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> TemplateParser<'a, '_> {
     fn read(&mut self) -> Parsed<()> {
         while let Some(start) = self.from(self.at).find("{{").map(|found| self.at + found) {
             let (tag, end) = self.tag(start)?;
@@ -77,7 +78,7 @@ impl<'a> Reader<'a, '_> {
         }
         self.add_text(self.text.text().len());
         match self.open.pop() {
-            Some(open) => Err(fault(open.tag, "this block is never closed", closing_help(open.block.helper))),
+            Some(open) => Err(error(open.tag, "this block is never closed", closing_help(open.block.helper))),
             None => Ok(()),
         }
     }
@@ -96,7 +97,7 @@ impl<'a> Reader<'a, '_> {
         let inside = self.from(start + "{{".len()).trim_start();
         let Some((written, after)) = inside.split_once("}}") else { return Err(unclosed(start)) };
         let end = self.offset_of(after);
-        let unknown = |help| fault(start..end, "unknown tag", help);
+        let unknown = |help| error(start..end, "unknown tag", help);
         let (sign, named) = inside.split_at_checked(1).unwrap_or_default();
         match sign {
             "#" => {
@@ -120,10 +121,10 @@ impl<'a> Reader<'a, '_> {
     fn expression(&mut self, tag_start: usize, rest: &str) -> Parsed<(Expr, usize)> {
         let in_each = self.open.iter().any(|open| open.block.helper == Helper::Each && !open.past_else);
         let place = if in_each { Place::Each } else { Place::Template };
-        Expr::parse_tag(self.text, self.offset_of(rest), place, self.cx).map_err(|fault| {
+        Expr::parse_tag(self.text, self.offset_of(rest), place, self.cx).map_err(|error| {
             // The `}}` that was found belongs to a later tag.
             let runs_on = rest.split_once("}}").is_some_and(|(written, _)| written.contains("{{"));
-            if runs_on && fault.code == Code::InvalidCelSyntax { unclosed(tag_start) } else { fault }
+            if runs_on && error.code == Code::InvalidCelSyntax { unclosed(tag_start) } else { error }
         })
     }
 
@@ -161,20 +162,20 @@ impl<'a> Reader<'a, '_> {
             Tag::Placeholder(expr) => self.add(Part::Placeholder(expr)),
             Tag::Open(..) if self.open.len() == MAX_NESTING => {
                 let message = format!("blocks are nested more than {MAX_NESTING} deep");
-                return Err(Fault::new(Code::LimitExceeded, bytes, message, "join the tests with `AND`"));
+                return Err(ParseError::new(Code::LimitExceeded, bytes, message, "join the tests with `AND`"));
             }
             Tag::Open(helper, subject) => {
-                let block = Block { helper, subject, body: Vec::new(), otherwise: Vec::new() };
+                let block = Section { helper, subject, body: Vec::new(), otherwise: Vec::new() };
                 self.open.push(OpenBlock { block, tag: bytes, past_else: false });
             }
             Tag::Else => match self.open.last_mut() {
                 Some(open) if !open.past_else => open.past_else = true,
-                _ => return Err(fault(bytes, "this `{{else}}` belongs to no block", "a block has at most one")),
+                _ => return Err(error(bytes, "this `{{else}}` belongs to no block", "a block has at most one")),
             },
             Tag::Close(helper) => match self.open.pop().map(|open| open.block) {
-                Some(block) if block.helper == helper => self.add(Part::Block(block)),
-                Some(block) => return Err(fault(bytes, "another block is still open", closing_help(block.helper))),
-                None => return Err(fault(bytes, "no block is open", "remove this tag, or add the one that opens it")),
+                Some(block) if block.helper == helper => self.add(Part::Section(block)),
+                Some(block) => return Err(error(bytes, "another block is still open", closing_help(block.helper))),
+                None => return Err(error(bytes, "no block is open", "remove this tag, or add the one that opens it")),
             },
         }
         Ok(())
@@ -193,13 +194,13 @@ fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()))
 }
 
-fn fault(bytes: Range<usize>, message: &str, help: &'static str) -> Box<Fault> {
-    Fault::new(Code::TemplateSyntax, bytes, message, help)
+fn error(bytes: Range<usize>, message: &str, help: &'static str) -> Box<ParseError> {
+    ParseError::new(Code::TemplateSyntax, bytes, message, help)
 }
 
-fn unclosed(start: usize) -> Box<Fault> {
+fn unclosed(start: usize) -> Box<ParseError> {
     let help = r#"end it with `}}`, or write `{{"{{"}}` for the braces themselves"#;
-    fault(start..start + "{{".len(), "this tag is never closed", help)
+    error(start..start + "{{".len(), "this tag is never closed", help)
 }
 
 fn closing_help(helper: Helper) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Block, Escape, Helper, Part, Template};
+use super::{Escape, Helper, Part, Section, Template};
 use crate::expr::bounded_text::BoundedText;
 use crate::expr::eval::{Evaluator, Failure, Outcome, Round};
 use crate::expr::{Expr, Scope};
@@ -66,7 +66,7 @@ struct Renderer<'a, 'scope> {
     /// The text with nothing masked, from the first sensitive part of a value on.
     revealed: Option<BoundedText>,
     rounds: usize,
-    /// The tags that the scope has heard about, so that `#each` does not flood the trace.
+    /// The tags already reported to the scope, so that `#each` does not flood the trace.
     told: BTreeSet<Span>,
 }
 
@@ -80,7 +80,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         parts.iter().try_for_each(|part| match part {
             Part::Text(text) => self.push(text, text),
             Part::Placeholder(expr) => self.placeholder(expr),
-            Part::Block(block) => self.block(block),
+            Part::Section(block) => self.block(block),
         })
     }
 
@@ -122,7 +122,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
-    fn block(&mut self, block: &Block) -> Outcome<()> {
+    fn block(&mut self, block: &Section) -> Outcome<()> {
         let subject = self.value(&block.subject)?;
         let takes_body = subject.as_ref().is_some_and(|subject| match block.helper {
             Helper::If => subject.is_truthy(),

@@ -1,6 +1,6 @@
 //! A template without its words.
 
-use super::{Block, Helper, Part, Template};
+use super::{Helper, Part, Section, Template};
 use crate::expr::Expr;
 
 pub(crate) enum Tag<'a> {
@@ -28,7 +28,7 @@ fn tags_of(parts: &[Part]) -> Vec<Tag<'_>> {
     let tags = parts.iter().filter_map(|part| match part {
         Part::Text(_) => None,
         Part::Placeholder(expr) => Some(Tag::Placeholder(expr)),
-        Part::Block(Block { helper, subject, body, otherwise }) => {
+        Part::Section(Section { helper, subject, body, otherwise }) => {
             let (body, otherwise) = (tags_of(body), tags_of(otherwise));
             Some(match helper {
                 Helper::If => Tag::If { subject, shown: body, hidden: otherwise },

@@ -1,7 +1,7 @@
 //! Targets: a step, `COMPLETE` or `ESCALATE`. Each becomes an edge of the graph.
 
-use super::lowering::{Block, Lowering};
-use super::words::{after_keyword, split_at_keyword};
+use super::{Block, Lowering};
+use crate::compile::words::{after_keyword, split_at_keyword};
 use crate::diagnostic::Code;
 use crate::expr::Template;
 use crate::program::{Action, Checkpoint, Entry, Escalate, NodeId, NodeKind, Reason};
@@ -12,10 +12,10 @@ const SHORTEST_REASON: usize = 5;
 
 /// What an escalation says of itself.
 #[derive(Clone)]
-pub(super) struct Escalation {
-    pub(super) reason: Option<Reason>,
-    pub(super) priority: &'static str,
-    pub(super) tags: Vec<String>,
+pub(crate) struct Escalation {
+    pub(crate) reason: Option<Reason>,
+    pub(crate) priority: &'static str,
+    pub(crate) tags: Vec<String>,
 }
 
 impl Default for Escalation {
@@ -25,23 +25,23 @@ impl Default for Escalation {
 }
 
 impl Escalation {
-    pub(super) fn because(reason: &str) -> Self {
+    pub(crate) fn because(reason: &str) -> Self {
         Self { reason: Some(Reason::Written(Template::plain(reason))), ..Self::default() }
     }
 }
 
 impl Lowering<'_> {
-    pub(super) fn go(&mut self, node: &Node, block: &mut Block) {
+    pub(crate) fn go(&mut self, node: &Node, block: &mut Block) {
         let target = node.word(self.cx.report);
         self.go_to(&target, block);
     }
 
     /// A step of exactly that name wins over an ending.
-    pub(super) fn go_to(&mut self, target: &Snippet, block: &mut Block) {
+    pub(crate) fn go_to(&mut self, target: &Snippet, block: &mut Block) {
         self.go_with_entry(target, Entry::Checked, block);
     }
 
-    pub(super) fn go_with_entry(&mut self, target: &Snippet, entry: Entry, block: &mut Block) {
+    pub(crate) fn go_with_entry(&mut self, target: &Snippet, entry: Entry, block: &mut Block) {
         if let Some(step) = self.step_node(target.text()) {
             self.enter(step, entry, target.span(), block);
         } else if target.text().eq_ignore_ascii_case("COMPLETE") {
@@ -54,11 +54,11 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn step_node(&self, name: &str) -> Option<NodeId> {
+    pub(crate) fn step_node(&self, name: &str) -> Option<NodeId> {
         self.agent.steps.get(name).filter(|_| self.agent.has_flow).map(|step| step.node)
     }
 
-    pub(super) fn report_unknown_step(&mut self, name: &Snippet, code: Code) {
+    pub(crate) fn report_unknown_step(&mut self, name: &Snippet, code: Code) {
         self.facts.unknown_targets += 1;
         let known = self.agent.steps.keys().map(|name| &**name).chain(["COMPLETE", "ESCALATE"]);
         let near = self.cx.report.did_you_mean(name.text(), known);
@@ -66,14 +66,14 @@ impl Lowering<'_> {
         self.report(code, name.span(), format!("there is no step `{}`", name.text())).help(help);
     }
 
-    pub(super) fn enter(&mut self, step: NodeId, entry: Entry, span: Span, block: &mut Block) {
+    pub(crate) fn enter(&mut self, step: NodeId, entry: Entry, span: Span, block: &mut Block) {
         let edge = self.edge(block, step, span);
         block.push(Action::Go { edge, entry });
     }
 
     /// Enters the current step again, whichever that is.
-    pub(super) fn reenter(&mut self, entry: Entry, span: Span, block: &mut Block) {
-        let from = block.way.from;
+    pub(crate) fn reenter(&mut self, entry: Entry, span: Span, block: &mut Block) {
+        let from = block.approach.from;
         if self.graph.node_weight(from).is_some_and(|node| node.step.is_some()) {
             self.enter(from, entry, span, block);
         } else {
@@ -82,29 +82,29 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn stay(&mut self, span: Span, block: &mut Block) {
-        let edge = self.edge(block, block.way.from, span);
+    pub(crate) fn stay(&mut self, span: Span, block: &mut Block) {
+        let edge = self.edge(block, block.approach.from, span);
         block.push(Action::Stay(edge));
     }
 
     /// Completes by way of the routes and the `COMPLETE` rules.
-    pub(super) fn complete(&mut self, span: Span, block: &mut Block) {
+    pub(crate) fn complete(&mut self, span: Span, block: &mut Block) {
         let node = self.shared_node(NodeKind::Complete, "COMPLETE");
         self.enter(node, Entry::Checked, span, block);
     }
 
     /// Completes with no route or rule consulted.
-    pub(super) fn finish(&mut self, span: Span, block: &mut Block) {
+    pub(crate) fn finish(&mut self, span: Span, block: &mut Block) {
         let node = self.shared_node(NodeKind::Complete, "COMPLETE");
         let edge = self.edge(block, node, span);
         block.push(Action::Finish(Some(edge)));
     }
 
-    pub(super) fn constrain(&self, checkpoint: Checkpoint, block: &mut Block) {
+    pub(crate) fn constrain(&self, checkpoint: Checkpoint, block: &mut Block) {
         block.actions.extend(self.has_constraints.then_some(Action::Constrain(checkpoint)));
     }
 
-    pub(super) fn escalate(&mut self, escalation: Escalation, span: Span, block: &mut Block) {
+    pub(crate) fn escalate(&mut self, escalation: Escalation, span: Span, block: &mut Block) {
         let node = self.shared_node(NodeKind::Escalate, "ESCALATE");
         let Escalation { reason, priority, tags } = escalation;
         let reason = reason.unwrap_or_else(|| Reason::Written(Template::plain("Escalated via flow step transition")));
@@ -113,7 +113,7 @@ impl Lowering<'_> {
     }
 
     /// Reads what follows the word `ESCALATE`: `[with REASON:] "text" [PRIORITY: level]`.
-    pub(super) fn escalation(&mut self, text: &Snippet) -> Escalation {
+    pub(crate) fn escalation(&mut self, text: &Snippet) -> Escalation {
         let (before, priority) = split_at_keyword(text, "PRIORITY", str::eq_ignore_ascii_case);
         let skip = |text: Snippet, keyword| after_keyword(&text, keyword).unwrap_or(text);
         // The priority may come first.
@@ -129,7 +129,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn reason(&mut self, text: &Snippet) -> Reason {
+    pub(crate) fn reason(&mut self, text: &Snippet) -> Reason {
         if text.text().trim().chars().count() < SHORTEST_REASON {
             self.report(
                 Code::InvalidEscalationReason,
@@ -141,7 +141,7 @@ impl Lowering<'_> {
         Reason::Written(Template::parse(text, &mut self.cx.parsing()))
     }
 
-    pub(super) fn priority(&mut self, level: &Snippet) -> &'static str {
+    pub(crate) fn priority(&mut self, level: &Snippet) -> &'static str {
         const LEVELS: [&str; 4] = ["critical", "high", "medium", "low"];
         let by_number = level.text().parse().ok().map(|number: usize| LEVELS.get(number).copied().unwrap_or("low"));
         by_number.or(LEVELS.into_iter().find(|word| word.eq_ignore_ascii_case(level.text()))).unwrap_or_else(|| {

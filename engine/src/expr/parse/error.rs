@@ -10,7 +10,7 @@ const LONGEST_QUOTED: usize = 40;
 
 /// An error that is not reported yet, because a condition may still turn out to be quoted, or prose.
 #[derive(Debug)]
-pub(in crate::expr) struct Fault {
+pub(in crate::expr) struct ParseError {
     pub(in crate::expr) code: Code,
     bytes: Range<usize>,
     message: String,
@@ -21,29 +21,29 @@ pub(in crate::expr) struct Fault {
     pub(in crate::expr) may_be_prose: bool,
 }
 
-pub(in crate::expr) type Parsed<T> = Result<T, Box<Fault>>;
+pub(in crate::expr) type Parsed<T> = Result<T, Box<ParseError>>;
 
-impl Fault {
+impl ParseError {
     pub(in crate::expr) fn new(
         code: Code,
         bytes: Range<usize>,
         message: impl Into<String>,
         help: &'static str,
-    ) -> Box<Fault> {
-        Box::new(Fault { code, bytes, message: message.into(), help, replacement: None, may_be_prose: false })
+    ) -> Box<ParseError> {
+        Box::new(ParseError { code, bytes, message: message.into(), help, replacement: None, may_be_prose: false })
     }
 
-    pub(super) fn syntax(bytes: Range<usize>, message: impl Into<String>, help: &'static str) -> Box<Fault> {
+    pub(super) fn syntax(bytes: Range<usize>, message: impl Into<String>, help: &'static str) -> Box<ParseError> {
         Self::new(Code::InvalidCelSyntax, bytes, message, help)
     }
 
-    pub(super) fn limit(bytes: Range<usize>, limit: usize, unit: &str) -> Box<Fault> {
+    pub(super) fn limit(bytes: Range<usize>, limit: usize, unit: &str) -> Box<ParseError> {
         let message = format!("this expression has more than {limit} {unit}");
         Self::new(Code::CelExpressionLimit, bytes, message, "work out its parts with `SET`, one at a time")
     }
 
     /// `token` stands where a value should, after the token at `previous`.
-    pub(super) fn no_value(token: Token, previous: Range<usize>) -> Box<Fault> {
+    pub(super) fn no_value(token: Token, previous: Range<usize>) -> Box<ParseError> {
         match token.text {
             "" if previous.is_empty() => {
                 Self::syntax(0..token.start, "the expression is empty", "write a value or a test, such as `size > 4`")
@@ -56,7 +56,7 @@ impl Fault {
     }
 
     /// `token` stands where `expected` should, after the token at `previous`.
-    pub(super) fn unexpected(token: Token, previous: Range<usize>, expected: &str) -> Box<Fault> {
+    pub(super) fn unexpected(token: Token, previous: Range<usize>, expected: &str) -> Box<ParseError> {
         let found: String = token.text.chars().take(LONGEST_QUOTED).collect();
         let (bytes, message) = match token.shape {
             Shape::End => (previous, format!("expected {expected} after this")),
@@ -64,7 +64,7 @@ impl Fault {
             _ => (token.bytes(), format!("expected {expected}, found `{found}`")),
         };
         let (help, replacement) = advice(token);
-        Box::new(Fault { code: Code::InvalidCelSyntax, bytes, message, help, replacement, may_be_prose: true })
+        Box::new(ParseError { code: Code::InvalidCelSyntax, bytes, message, help, replacement, may_be_prose: true })
     }
 
     pub(in crate::expr) fn report(self, text: &Snippet, report: &mut Report) {
