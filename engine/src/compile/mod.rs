@@ -138,12 +138,9 @@ fn parse_all<'s>(files: &[(u32, &'s Source)], report: &mut Report) -> Vec<FileDo
         let parsed = syntax::parse(file, source.text(), report).into_iter();
         documents.extend(parsed.map(|document| FileDocument { file, name: source.name(), document }));
         if documents.len() > MAX_DOCUMENTS {
+            let message = format!("there are more than {MAX_DOCUMENTS} documents");
             report
-                .add(
-                    Code::LimitExceeded,
-                    Span::new(file, 0..0),
-                    format!("there are more than {MAX_DOCUMENTS} documents"),
-                )
+                .add(Code::LimitExceeded, Span::new(file, 0..0), message)
                 .help("split the folder into several programs");
             return Vec::new();
         }

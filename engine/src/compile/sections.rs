@@ -56,12 +56,9 @@ impl<'n> Sections<'n> {
             } else if DESCRIPTIVE.contains(&name) {
                 node.skip_prose(report);
             } else if name == GUARDRAILS {
+                let message = "guardrails check a model's words, and are not enforced here";
                 report
-                    .add(
-                        Code::GuardrailsNotEnforced,
-                        node.span(),
-                        "guardrails check a model's words, and are not enforced here",
-                    )
+                    .add(Code::GuardrailsNotEnforced, node.span(), message)
                     .help("write the rule under `CONSTRAINTS`");
             }
         }
@@ -124,13 +121,8 @@ fn note_model_settings(keys: &mut Keys, report: &mut Report) {
     found.sort_by_key(|node| node.span());
     if let Some(first) = found.first() {
         let names: Vec<_> = found.iter().map(|node| format!("`{}`", node.key())).collect();
-        report
-            .add(
-                Code::Ignored,
-                first.span(),
-                format!("no model runs here, so these have no effect: {}", names.join(", ")),
-            )
-            .help("remove them, unless the flow also runs upstream");
+        let message = format!("no model runs here, so these have no effect: {}", names.join(", "));
+        report.add(Code::Ignored, first.span(), message).help("remove them, unless the flow also runs upstream");
     }
 }
 

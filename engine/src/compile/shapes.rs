@@ -24,12 +24,9 @@ impl Context<'_> {
     pub(super) fn items<'n>(&mut self, list: &'n Node) -> Vec<(&'n Node, Keys<'n>)> {
         let (items, strays): (Vec<_>, Vec<_>) = self.lines_below(list).iter().partition(|child| child.is_item());
         if let Some(stray) = strays.first() {
+            let message = format!("`{}` takes a list, and this line is no item of it", list.key());
             self.report
-                .add(
-                    Code::SyntaxError,
-                    stray.span(),
-                    format!("`{}` takes a list, and this line is no item of it", list.key()),
-                )
+                .add(Code::SyntaxError, stray.span(), message)
                 .help("begin each entry with `- `, and indent its other keys below it");
         }
         items.into_iter().map(|item| (item, Keys::new(item_entries(item)))).collect()

@@ -19,12 +19,9 @@ pub(super) fn digressions(lowering: &mut Lowering, list: &Node, parent: &Block) 
 fn digression(lowering: &mut Lowering, item: &Node, mut keys: Keys, parent: &Block) -> Option<Digression> {
     let intent = lowering.cx.required(&mut keys, &["INTENT"], item)?.word(lowering.cx.report);
     if !lowering.facts.digression_intents.insert(intent.text().to_lowercase()) {
+        let message = format!("this flow already has a digression `{}`", intent.text());
         lowering
-            .report(
-                Code::DuplicateDigressionIntent,
-                intent.span(),
-                format!("this flow already has a digression `{}`", intent.text()),
-            )
+            .report(Code::DuplicateDigressionIntent, intent.span(), message)
             .help("rename one, or keep a single one under `global_digressions`");
     }
     let keywords = keys.take("KEYWORDS").map(|keywords| keywords.list(lowering.cx.report)).unwrap_or_default();

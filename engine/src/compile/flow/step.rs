@@ -137,12 +137,9 @@ fn attempts(lowering: &mut Lowering, keys: &mut Keys, block: &mut Block) -> Opti
     let mut exhausted = block.child("on_exhausted").via(EdgeKind::OnExhausted, &label);
     target.into_iter().for_each(|target| lowering.go(target, &mut exhausted));
     let Some((limit, target)) = number.zip(target) else {
+        let message = "a limit on attempts needs a number and a target";
         lowering
-            .report(
-                Code::InvalidFlowStepAttemptContract,
-                limit.or(target)?.span(),
-                "a limit on attempts needs a number and a target",
-            )
+            .report(Code::InvalidFlowStepAttemptContract, limit.or(target)?.span(), message)
             .help("write `MAX_ATTEMPTS: 3` (1 or more) together with `ON_EXHAUSTED: step`");
         return None;
     };
@@ -190,13 +187,8 @@ fn lower_check(
     block: &mut Block,
 ) {
     if on_fail.is_none() {
-        lowering
-            .report(
-                Code::FlowCheckWithoutOnFail,
-                span,
-                "when this `CHECK` is false, the flow stops here and says nothing",
-            )
-            .help("add `ON_FAIL: step`");
+        let message = "when this `CHECK` is false, the flow stops here and says nothing";
+        lowering.report(Code::FlowCheckWithoutOnFail, span, message).help("add `ON_FAIL: step`");
     }
     let step = lowering.graph.node_weight(block.approach.from).map(|node| ("step", node.name.clone()));
     let failed = block.child("check").with([Action::Trace("flow_check_failed", step)]);
@@ -240,13 +232,8 @@ fn call_and_results(
         .map(|node| branches::branches(lowering, node, EdgeKind::OnResult, block))
         .unwrap_or_default();
     for branch in on_result.iter().filter(|branch| !branch.has_target()) {
-        lowering
-            .report(
-                Code::FlowBranchWithoutThen,
-                branch.span,
-                "this branch has no target, so the flow rests here and skips `THEN`",
-            )
-            .help("give the branch its own `THEN`");
+        let message = "this branch has no target, so the flow rests here and skips `THEN`";
+        lowering.report(Code::FlowBranchWithoutThen, branch.span, message).help("give the branch its own `THEN`");
     }
     match site {
         Some(mut site) => {
@@ -293,12 +280,9 @@ fn check_early_reads(cx: &mut Context, uses: std::ops::Range<usize>, gather: Opt
         result == Some(name) || gather.is_some_and(|it| it.fields.get(name).is_some_and(|it| !it.extract_only))
     };
     for early in cx.uses.get(uses).unwrap_or_default().iter().filter(|early| is_later(&early.root)) {
+        let message = format!("this runs before the step gives `{}` its value", early.root);
         cx.report
-            .add(
-                Code::FlowReadBeforeWrite,
-                early.span,
-                format!("this runs before the step gives `{}` its value", early.root),
-            )
+            .add(Code::FlowReadBeforeWrite, early.span, message)
             .help("read it in `ON_RESULT`, or in the next step");
     }
 }
@@ -307,12 +291,9 @@ fn check_exit(lowering: &mut Lowering, step: &Node, first_edge: usize) {
     let mut kinds = lowering.graph.raw_edges().iter().skip(first_edge).map(|edge| edge.weight.kind);
     let has_target = kinds.any(|kind| !matches!(kind, EdgeKind::OnError | EdgeKind::Delegate));
     if !has_target && !lowering.has_complete_rules && lowering.facts.unknown_targets == 0 {
+        let message = format!("the flow rests at `{}`: it neither ends nor goes on", step.key());
         lowering
-            .report(
-                Code::FlowStepNoExit,
-                step.span(),
-                format!("the flow rests at `{}`: it neither ends nor goes on", step.key()),
-            )
+            .report(Code::FlowStepNoExit, step.span(), message)
             .help("add `THEN: COMPLETE`, or `THEN` and the next step");
     }
 }

@@ -21,13 +21,8 @@ pub(super) fn step_gather(
 ) -> Option<Gather> {
     let Some(node) = keys.take("GATHER") else {
         for key in ["PRESENT", "PROMPT", "CORRECTIONS", "COMPLETE_WHEN"].into_iter().filter_map(|key| keys.take(key)) {
-            lowering
-                .report(
-                    Code::UnknownKey,
-                    key.span(),
-                    format!("`{}` has no effect in a step with no `GATHER`", key.key()),
-                )
-                .help("to say something, use `RESPOND`");
+            let message = format!("`{}` has no effect in a step with no `GATHER`", key.key());
+            lowering.report(Code::UnknownKey, key.span(), message).help("to say something, use `RESPOND`");
         }
         return None;
     };
@@ -63,12 +58,9 @@ pub(super) fn step_gather(
 /// Adds the step's `GATHER` or its `SECURE_INPUT`.
 pub(super) fn collect(lowering: &mut Lowering, keys: &mut Keys, gather: Option<&Arc<Gather>>, block: &mut Block) {
     if let Some(attachment) = keys.take("AWAIT_ATTACHMENT") {
+        let message = "no file can be sent here, so the step takes `ON_TIMEOUT` at once";
         lowering
-            .report(
-                Code::UnsupportedStepKey,
-                attachment.span(),
-                "no file can be sent here, so the step takes `ON_TIMEOUT` at once",
-            )
+            .report(Code::UnsupportedStepKey, attachment.span(), message)
             .help("ask for a reference or a link with `GATHER`");
         if let Some(target) = attachment.child("ON_TIMEOUT").or(keys.take("ON_TIMEOUT")) {
             let mut timeout = block.child("on_timeout").via(EdgeKind::OnTimeout, "no attachment");

@@ -137,12 +137,9 @@ fn check_way_out(lowering: &mut Lowering, condition: &Condition, on_fail: &Block
     let only_halts =
         on_fail.actions.iter().all(|action| matches!(action, Action::Say(_) | Action::Announce(_) | Action::Halt));
     if reads_field && only_halts {
+        let message = "the value stays stored, so once this rule breaks it breaks on every turn";
         lowering
-            .report(
-                Code::ConstraintNoWayOut,
-                condition.span(),
-                "the value stays stored, so once this rule breaks it breaks on every turn",
-            )
+            .report(Code::ConstraintNoWayOut, condition.span(), message)
             .help("give `ON_FAIL` a `COLLECT: [field]`");
     }
 }

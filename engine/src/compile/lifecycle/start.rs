@@ -53,13 +53,8 @@ fn start_branch(lowering: &mut Lowering, number: u32, item: &Node, delegation: B
     let label = condition.as_ref().map_or("else", |condition| condition.text());
     let mut body = parent.child(&format!("branch {number}")).via(EdgeKind::Route, label);
     for key in ["SET", "CALL"].into_iter().flat_map(|key| keys.take_all(key)) {
-        lowering
-            .report(
-                Code::StartBranchActionMisplaced,
-                key.span(),
-                format!("`{}` cannot stand directly in this branch", key.key()),
-            )
-            .help("list it under the branch's `DO`");
+        let message = format!("`{}` cannot stand directly in this branch", key.key());
+        lowering.report(Code::StartBranchActionMisplaced, key.span(), message).help("list it under the branch's `DO`");
     }
     branches::respond(&mut lowering.cx, &mut keys, &mut body);
     let welcomes = !body.actions.is_empty();

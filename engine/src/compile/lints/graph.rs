@@ -65,12 +65,9 @@ pub(super) fn cycles_that_never_wait(subject: &Subject, report: &mut Report) {
         };
         let cycle = seen.iter().skip(start).take(LONGEST_LISTING).chain([&node]);
         let names: Vec<_> = cycle.filter_map(|&node| Some(&*subject.graph.node_weight(node)?.name)).collect();
+        let message = format!("these steps loop without ever waiting: {}", names.join(" -> "));
         report
-            .add(
-                Code::FlowCycleNeverWaits,
-                edge.weight().span,
-                format!("these steps loop without ever waiting: {}", names.join(" -> ")),
-            )
+            .add(Code::FlowCycleNeverWaits, edge.weight().span, message)
             .help("leave the loop with a `CHECK` or a branch, or wait with `GATHER` or `ON_INPUT`");
     }
 }
@@ -80,12 +77,9 @@ pub(super) fn reentry_without_clear(subject: &Subject, report: &mut Report) {
         let Some(edge) = step.gather.as_deref().and_then(|gather| way_back(subject, step.node, gather)) else {
             continue;
         };
+        let message = format!("`{name}` still has its answers, so coming back asks nothing");
         report
-            .add(
-                Code::FlowReentryWithoutClear,
-                edge.span,
-                format!("`{name}` still has its answers, so coming back asks nothing"),
-            )
+            .add(Code::FlowReentryWithoutClear, edge.span, message)
             .help("`CLEAR` the fields to ask again, on the way back");
     }
 }
@@ -127,12 +121,9 @@ pub(super) fn silent_wait_after_gather(subject: &Subject, report: &mut Report) {
         .filter_map(|step| subject.then(step.node))
         .filter(|edge| subject.step_facts(edge.target()).listens_in_silence)
     {
+        let message = "that step waits in silence for a new message: this one's answer is spent";
         report
-            .add(
-                Code::FlowOnInputGateAfterConsumedInput,
-                edge.weight().span,
-                "that step waits in silence for a new message: this one's answer is spent",
-            )
+            .add(Code::FlowOnInputGateAfterConsumedInput, edge.weight().span, message)
             .help("branch on the answer with `ON_RESULT`, not `ON_INPUT`");
     }
 }

@@ -75,21 +75,15 @@ pub(super) fn delegates_that_cannot_finish(subject: &Subject, report: &mut Repor
         let needs = needs_by_agent.entry(delegate.target).or_insert_with(|| DelegateNeeds::of(child, facts));
         let given: IndexSet<&Name> = delegate.input.iter().map(|(name, _)| name).collect();
         for missing in needs.answers.difference(&given).take(MOST_MISSING_INPUTS) {
+            let message = format!("`{}` needs `{missing}`, and a delegate cannot ask the user", child.name);
             report
-                .add(
-                    Code::DelegateChildGatherInputUnmapped,
-                    delegate.span,
-                    format!("`{}` needs `{missing}`, and a delegate cannot ask the user", child.name),
-                )
+                .add(Code::DelegateChildGatherInputUnmapped, delegate.span, message)
                 .help("give it a value under `INPUT`");
         }
         if let Some(route) = needs.one_way_route {
+            let message = format!("`{}` may hand off to `{}` and never come back", child.name, route.to);
             report
-                .add(
-                    Code::DelegateChildHandoffUnsupported,
-                    delegate.span,
-                    format!("`{}` may hand off to `{}` and never come back", child.name, route.to),
-                )
+                .add(Code::DelegateChildHandoffUnsupported, delegate.span, message)
                 .help("hand off to it instead of delegating, or remove its route");
         }
     }

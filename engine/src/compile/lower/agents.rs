@@ -14,13 +14,8 @@ pub(super) fn agent_named(lowering: &mut Lowering, name: &Snippet, is_remote: bo
     if id.is_none() && lowering.roster.is_folder && !is_remote {
         let near = lowering.cx.report.did_you_mean(name.text(), lowering.roster.starts.keys().map(|name| &**name));
         let help = near.unwrap_or_else(|| "add its document to the folder, or mark the entry `REMOTE: true`".into());
-        lowering
-            .report(
-                Code::InvalidHandoffTarget,
-                name.span(),
-                format!("there is no agent `{}` in this folder", name.text()),
-            )
-            .help(help);
+        let message = format!("there is no agent `{}` in this folder", name.text());
+        lowering.report(Code::InvalidHandoffTarget, name.span(), message).help(help);
     }
     lowering.facts.targets.extend(id);
     id
@@ -48,13 +43,8 @@ pub(super) fn enabled_when(cx: &mut Context, keys: &mut Keys) -> Option<Conditio
         fault = fault.or(path.first().filter(|root| matches!(&***root, "intent" | "input")).map(|_| span));
     });
     if let Some(span) = fault {
-        cx.report
-            .add(
-                Code::EnabledWhenSemanticReference,
-                span,
-                "`ENABLED_WHEN` may test only variables, not what the user said",
-            )
-            .help("move this test to `WHEN`");
+        let message = "`ENABLED_WHEN` may test only variables, not what the user said";
+        cx.report.add(Code::EnabledWhenSemanticReference, span, message).help("move this test to `WHEN`");
     }
     Some(condition)
 }

@@ -37,21 +37,11 @@ impl Context<'_> {
     /// Reports a write to a variable of the system's. `text` is where `root` is written.
     pub(crate) fn check_mutable(&mut self, root: &str, text: &Snippet) {
         if SYSTEM_IDENTIFIERS.contains(&root) {
-            self.report
-                .add(
-                    Code::ImmutableSystemIdentifier,
-                    text.span(),
-                    format!("`{root}` comes from the caller, and cannot be changed"),
-                )
-                .help("use another name");
+            let message = format!("`{root}` comes from the caller, and cannot be changed");
+            self.report.add(Code::ImmutableSystemIdentifier, text.span(), message).help("use another name");
         } else if ["input", "match", "session"].contains(&root) {
-            self.report
-                .add(
-                    Code::ReservedVariableName,
-                    text.span(),
-                    format!("`{root}` always means the system's, so nothing can read this"),
-                )
-                .help("use another name");
+            let message = format!("`{root}` always means the system's, so nothing can read this");
+            self.report.add(Code::ReservedVariableName, text.span(), message).help("use another name");
         }
     }
 

@@ -185,12 +185,9 @@ fn listed_action(lowering: &mut Lowering, item: &Node, owner: Owner, block: &mut
         return;
     }
     if owner == Owner::Start && !["SET", "CALL", "CALL_SPEC", "HANDOFF"].contains(&word.as_str()) {
+        let message = format!("`{word}` does not run in this `DO`, and is dropped");
         lowering
-            .report(
-                Code::StartActionDropped,
-                first.span(),
-                format!("`{word}` does not run in this `DO`, and is dropped"),
-            )
+            .report(Code::StartActionDropped, first.span(), message)
             .help("only `SET`, `CALL` and one `HANDOFF` do; put a `RESPOND` in the branch itself");
         return;
     }

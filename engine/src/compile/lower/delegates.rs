@@ -72,13 +72,8 @@ fn name_result(cx: &mut Context, name: &Snippet, delegate: &mut Delegate) {
         delegate.result = name.text().into();
         cx.written_path(name);
     } else {
-        cx.report
-            .add(
-                Code::NeedsModel,
-                name.span(),
-                "only a model could follow this, so the result goes to `delegate_result`",
-            )
-            .help("name a variable");
+        let message = "only a model could follow this, so the result goes to `delegate_result`";
+        cx.report.add(Code::NeedsModel, name.span(), message).help("name a variable");
     }
 }
 

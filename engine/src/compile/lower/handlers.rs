@@ -116,14 +116,8 @@ fn error_type(cx: &mut Context, written: &Snippet, entry: &Node) -> Option<crate
                 None => format!("write `tool_error`, with `SUBTYPE: {kind}`"),
             },
         };
-        cx.report
-            .add(
-                Code::OnErrorHandlerTypeDrift,
-                written.span(),
-                format!("no error has the type `{kind}`, so this handler never runs"),
-            )
-            .help(help)
-            .edit(as_subtype(&kind, entry));
+        let message = format!("no error has the type `{kind}`, so this handler never runs");
+        cx.report.add(Code::OnErrorHandlerTypeDrift, written.span(), message).help(help).edit(as_subtype(&kind, entry));
     }
     (kind != "default").then(|| kind.into())
 }

@@ -31,12 +31,9 @@ pub(crate) fn route_to(lowering: &mut Lowering, agent: &Snippet) -> RouteEntry {
     if let Some(entry) = declared_route(lowering, agent) {
         return entry;
     }
+    let message = format!("no route leads to `{}`, so it is handed to for good", agent.text());
     lowering
-        .report(
-            Code::HandoffUndeclared,
-            agent.span(),
-            format!("no route leads to `{}`, so it is handed to for good", agent.text()),
-        )
+        .report(Code::HandoffUndeclared, agent.span(), message)
         .help(format!("add `- TO: {}` under `HANDOFF`, as upstream demands", agent.text()));
     RouteEntry {
         route: Arc::new(routes::plain_route(lowering, agent, false)),
@@ -52,12 +49,9 @@ fn declared_route(lowering: &Lowering, agent: &Snippet) -> Option<RouteEntry> {
 
 pub(crate) fn hand_off_to(lowering: &mut Lowering, agent: &Snippet, origin: Origin, block: &mut Block) {
     if origin == Origin::Start && declared_route(lowering, agent).is_none() {
+        let message = format!("no route leads to `{}`, so this is skipped", agent.text());
         lowering
-            .report(
-                Code::OnStartHandoffTargetInvalid,
-                agent.span(),
-                format!("no route leads to `{}`, so this is skipped", agent.text()),
-            )
+            .report(Code::OnStartHandoffTargetInvalid, agent.span(), message)
             .help(format!("add `- TO: {}` under `HANDOFF`", agent.text()));
         return;
     }

@@ -102,12 +102,9 @@ fn route_context(cx: &mut Context, keys: &mut Keys, route: &mut Route) {
     let (miscased, lines): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.key().contains(char::is_uppercase));
     for key in miscased {
         let lower = key.key().to_lowercase();
+        let message = format!("`{}` is ignored: keys under `CONTEXT` are lower case", key.key());
         cx.report
-            .add(
-                Code::HandoffContextKeyCase,
-                key.span(),
-                format!("`{}` is ignored: keys under `CONTEXT` are lower case", key.key()),
-            )
+            .add(Code::HandoffContextKeyCase, key.span(), message)
             .help(format!("write `{lower}`"))
             .fix(key.span(), lower);
     }
@@ -137,12 +134,9 @@ fn read_history(cx: &mut Context, node: &Node, has_summary: bool) -> Option<usiz
         (Some("auto"), _) => Some(if has_summary { 0 } else { AUTO_HISTORY }),
         (Some("last_n"), Some(count)) => Some(count as usize),
         _ => {
+            let message = "this is not understood, so the target sees the full history";
             cx.report
-                .add(
-                    Code::HandoffHistoryIgnored,
-                    node.value_span(),
-                    "this is not understood, so the target sees the full history",
-                )
+                .add(Code::HandoffHistoryIgnored, node.value_span(), message)
                 .help(
                     "write `full`, `none`, `summary_only` or `auto`, or `mode: last_n` and `count` on the lines below",
                 )
@@ -155,13 +149,8 @@ fn read_history(cx: &mut Context, node: &Node, has_summary: bool) -> Option<usiz
 fn on_return(lowering: &mut Lowering, route_keys: &mut Keys, handlers: &IndexMap<Name, &Node>, route: &mut Route) {
     let Some(node) = route_keys.take("ON_RETURN") else { return };
     if !route.returns {
-        lowering
-            .report(
-                Code::HandoffOnReturnWithoutReturn,
-                node.span(),
-                "this route never returns, so `ON_RETURN` never runs",
-            )
-            .help("add `RETURN: true`");
+        let message = "this route never returns, so `ON_RETURN` never runs";
+        lowering.report(Code::HandoffOnReturnWithoutReturn, node.span(), message).help("add `RETURN: true`");
     }
     let node = node.expanded_line(lowering.cx.report);
     let mut keys = Keys::of(&node);
@@ -217,12 +206,9 @@ fn note_idle_return_handlers(lowering: &mut Lowering, handlers: &[Node]) {
 fn resumes_intent(cx: &mut Context, action: &Snippet) -> bool {
     let word = action.text().to_lowercase();
     if !["continue", "resume_intent"].contains(&word.as_str()) {
+        let message = format!("`{word}` is no action or handler, so it runs as `continue`");
         cx.report
-            .add(
-                Code::UnsupportedHandoffOnReturnAction,
-                action.span(),
-                format!("`{word}` is no action or handler, so it runs as `continue`"),
-            )
+            .add(Code::UnsupportedHandoffOnReturnAction, action.span(), message)
             .help("write `continue`, `resume_intent`, or a name from `RETURN_HANDLERS`");
     }
     word == "resume_intent"

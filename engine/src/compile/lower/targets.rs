@@ -131,12 +131,9 @@ impl Lowering<'_> {
 
     pub(crate) fn reason(&mut self, text: &Snippet) -> Reason {
         if text.text().trim().chars().count() < SHORTEST_REASON {
-            self.report(
-                Code::InvalidEscalationReason,
-                text.span(),
-                "this reason is too short to help whoever takes over",
-            )
-            .help("say in a few words why the conversation is escalated");
+            let message = "this reason is too short to help whoever takes over";
+            self.report(Code::InvalidEscalationReason, text.span(), message)
+                .help("say in a few words why the conversation is escalated");
         }
         Reason::Written(Template::parse(text, &mut self.cx.parsing()))
     }
@@ -145,12 +142,9 @@ impl Lowering<'_> {
         const LEVELS: [&str; 4] = ["critical", "high", "medium", "low"];
         let by_number = level.text().parse().ok().map(|number: usize| LEVELS.get(number).copied().unwrap_or("low"));
         by_number.or(LEVELS.into_iter().find(|word| word.eq_ignore_ascii_case(level.text()))).unwrap_or_else(|| {
-            self.report(
-                Code::UnknownPriority,
-                level.span(),
-                format!("`{}` is no priority, so it counts as `medium`", level.text()),
-            )
-            .help("write `low`, `medium`, `high` or `critical`");
+            let message = format!("`{}` is no priority, so it counts as `medium`", level.text());
+            self.report(Code::UnknownPriority, level.span(), message)
+                .help("write `low`, `medium`, `high` or `critical`");
             "medium"
         })
     }
