@@ -52,12 +52,12 @@ pub(super) fn unknown_return_fields(subject: &Subject, report: &mut Report) {
 }
 
 /// What would keep an agent from finishing as a delegate.
-struct Needs<'a> {
+struct DelegateNeeds<'a> {
     answers: IndexSet<&'a Name>,
     one_way_route: Option<&'a Route>,
 }
 
-impl<'a> Needs<'a> {
+impl<'a> DelegateNeeds<'a> {
     fn of(agent: &'a Agent, facts: &'a Facts) -> Self {
         let gathers = agent.steps.values().filter_map(|step| step.gather.as_deref());
         let asked = gathers.flat_map(|gather| gather.fields.values());
@@ -72,24 +72,18 @@ pub(super) fn delegates_that_cannot_finish(subject: &Subject, report: &mut Repor
     let mut needs_by_agent = IndexMap::new();
     for delegate in &subject.facts.delegates {
         let Some((child, facts)) = subject.other(delegate.target) else { continue };
-        let needs = needs_by_agent.entry(delegate.target).or_insert_with(|| Needs::of(child, facts));
+        let needs = needs_by_agent.entry(delegate.target).or_insert_with(|| DelegateNeeds::of(child, facts));
         let given: IndexSet<&Name> = delegate.input.iter().map(|(name, _)| name).collect();
         for missing in needs.answers.difference(&given).take(MOST_MISSING_INPUTS) {
+            let message = format!("`{}` needs `{missing}`, and a delegate cannot ask the user", child.name);
             report
-                .add(
-                    Code::DelegateChildGatherInputUnmapped,
-                    delegate.span,
-                    format!("`{}` needs `{missing}`, and a delegate cannot ask the user", child.name),
-                )
+                .add(Code::DelegateChildGatherInputUnmapped, delegate.span, message)
                 .help("give it a value under `INPUT`");
         }
         if let Some(route) = needs.one_way_route {
+            let message = format!("`{}` may hand off to `{}` and never come back", child.name, route.to);
             report
-                .add(
-                    Code::DelegateChildHandoffUnsupported,
-                    delegate.span,
-                    format!("`{}` may hand off to `{}` and never come back", child.name, route.to),
-                )
+                .add(Code::DelegateChildHandoffUnsupported, delegate.span, message)
                 .help("hand off to it instead of delegating, or remove its route");
         }
     }
