@@ -5,6 +5,10 @@
 
 mod english;
 mod interface;
+#[cfg(test)]
+mod tests;
+
+use std::sync::OnceLock;
 
 pub use interface::Notice;
 pub(crate) use interface::*;
@@ -12,7 +16,29 @@ pub(crate) use interface::*;
 /// The language of a locale that has none of its own.
 pub(crate) const DEFAULT: &dyn Language = &english::English;
 
-const LANGUAGES: &[&dyn Language] = &[DEFAULT];
+const LANGUAGES: &[&dyn Language] = &[
+    DEFAULT,
+    #[cfg(test)]
+    &tests::Invented,
+];
+
+/// Something that is built for a language when it is first needed in that language.
+#[derive(Debug)]
+pub(crate) struct PerLanguage<T>([OnceLock<T>; LANGUAGES.len()]);
+
+impl<T> Default for PerLanguage<T> {
+    fn default() -> Self {
+        Self([const { OnceLock::new() }; LANGUAGES.len()])
+    }
+}
+
+impl<T> PerLanguage<T> {
+    pub(crate) fn get(&self, language: &dyn Language, build: impl FnOnce() -> T) -> &T {
+        let [default, ..] = &self.0;
+        let own = self.0.iter().zip(LANGUAGES).find(|(_, listed)| listed.tag() == language.tag());
+        own.map_or(default, |(built, _)| built).get_or_init(build)
+    }
+}
 
 /// The language of a locale such as `en-GB`.
 pub(crate) fn for_locale(locale: &str) -> &'static dyn Language {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::{self, Language, Reason};
+use crate::language::{self, Evidence, Language, Reason};
 use crate::time::Timestamp;
 use crate::value::Value;
 
@@ -49,20 +49,6 @@ pub(crate) struct Finding {
     pub(crate) verdict: Verdict,
 }
 
-/// Why the words went to that field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Evidence {
-    Pattern,
-    Cued,
-    Asked,
-    Evident,
-    OnlyNumber,
-    /// A model proposed it.
-    Model,
-    /// Free text, which uses up no words: a later step may still infer from them.
-    FreeText,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Verdict {
     /// In its stored form, and past the field's rule and inline table.
@@ -73,17 +59,11 @@ pub(crate) enum Verdict {
     Rejected { reason: Reason, why: &'static str },
 }
 
-impl Evidence {
-    /// As the trace shows it.
-    pub(crate) fn name(self) -> &'static str {
+impl Verdict {
+    pub(crate) fn into_value(self) -> Result<Value, Self> {
         match self {
-            Self::Pattern => "pattern",
-            Self::Cued => "cued",
-            Self::Asked => "asked",
-            Self::Evident => "evident",
-            Self::OnlyNumber => "only_number",
-            Self::Model => "model",
-            Self::FreeText => "free_text",
+            Self::Valid { value, .. } => Ok(value),
+            other => Err(other),
         }
     }
 }

@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Utterance;
-use super::english::is_function_word;
-use super::reading::only;
+use crate::language::{self, Language, Utterance, WordKind, only};
 use crate::value::Name;
 
 #[derive(Clone, Debug)]
@@ -15,7 +13,8 @@ struct Phrase {
 
 impl Phrase {
     fn new(text: &str) -> Option<Self> {
-        let text = Utterance::new(text);
+        // Every language cuts a text into the same words.
+        let text = Utterance::in_language(text, language::DEFAULT);
         let words: Vec<_> = text.words(text.all()).map(str::to_owned).collect();
         (!words.is_empty()).then_some(Self { words })
     }
@@ -57,7 +56,7 @@ pub(crate) struct IntentSpec {
 pub(crate) struct Intents {
     /// Keywords and then patterns, each with the best phrase first.
     phrases: Vec<(Phrase, Name)>,
-    /// The words of each example, less function words.
+    /// The words of each example.
     examples: Vec<(BTreeSet<String>, Name)>,
 }
 
@@ -71,7 +70,7 @@ impl Intents {
             patterns
                 .extend(entry(&category.name).filter(|_| category.keywords.is_empty() && category.patterns.is_empty()));
             for (example, name) in category.examples.iter().filter_map(|text| entry(text)) {
-                examples.push((example.words.into_iter().filter(|word| !is_function_word(word)).collect(), name));
+                examples.push((example.words.into_iter().collect(), name));
             }
         }
         // A phrase that is the whole message has the most words of those that match it.
@@ -87,7 +86,10 @@ impl Intents {
     /// For each category, words that name it.
     pub(crate) fn phrases_by_category(&self) -> impl Iterator<Item = Vec<String>> {
         let phrases = self.phrases.iter().map(|(phrase, name)| (name, phrase.words.join(" ")));
-        let examples = self.examples.iter().map(|(words, name)| (name, Vec::from_iter(words.clone()).join(" ")));
+        let examples = self
+            .examples
+            .iter()
+            .map(|(words, name)| (name, Vec::from_iter(content_words(words, language::DEFAULT)).join(" ")));
         let mut categories: BTreeMap<_, Vec<_>> = BTreeMap::new();
         phrases.rev().chain(examples).for_each(|(name, words)| categories.entry(name).or_default().push(words));
         categories.into_values()
@@ -105,10 +107,15 @@ impl Intents {
         }
         let said: BTreeSet<&str> = reply.words(reply.all()).collect();
         let shares = self.examples.iter().filter_map(|(words, name)| {
-            let held = words.iter().filter(|word| said.contains(word.as_str())).count();
+            let words: Vec<_> = content_words(words, reply.language()).collect();
+            let held = words.iter().filter(|&word| said.contains(word)).count();
             (held >= 2 && held * 3 >= words.len() * 2).then(|| (held as f64 / words.len() as f64, name))
         });
         let best = shares.clone().map(|(share, _)| share).reduce(f64::max)?;
         only(shares.filter(|&(share, _)| share == best).map(|(_, name)| name).collect::<BTreeSet<_>>())
     }
+}
+
+fn content_words<'w>(words: &'w BTreeSet<String>, language: &dyn Language) -> impl Iterator<Item = &'w str> {
+    words.iter().map(String::as_str).filter(|word| language.word_kind(word) == WordKind::Content)
 }

@@ -1,20 +1,31 @@
 //! The fields of one GATHER, ready to read replies.
 
-use super::profile::{Kind, Profile};
-use super::reading::Reading;
-use super::{Caller, FieldSpec, Finding, Reason, Situation, Standing, Utterance, Verdict};
+use super::field::{FieldSpec, PreparedField, ValueKind};
+use super::finding::{Caller, Finding, Situation, Standing, Verdict};
+use super::reply::ReplyContext;
+use crate::language::{self, Language, PerLanguage, Reason, Utterance};
 use crate::value::Value;
 
 const NO_SUCH_FIELD: Verdict = Verdict::Rejected { reason: Reason::InvalidValue, why: "no such field" };
 
 #[derive(Debug)]
 pub(crate) struct Reader {
-    fields: Vec<Profile>,
+    /// The fields as prepared for the default language, which is done when the flow is compiled.
+    fields: Vec<PreparedField>,
+    in_other_languages: PerLanguage<Vec<PreparedField>>,
 }
 
 impl Reader {
     pub(crate) fn new(fields: Vec<FieldSpec>) -> Self {
-        Self { fields: Profile::of_all(fields) }
+        Self { fields: PreparedField::of_all(fields, language::DEFAULT), in_other_languages: PerLanguage::default() }
+    }
+
+    fn fields_in(&self, language: &'static dyn Language) -> &[PreparedField] {
+        if language.tag() == language::DEFAULT.tag() {
+            return &self.fields;
+        }
+        let specs = || self.fields.iter().map(|field| field.spec.clone()).collect();
+        self.in_other_languages.get(language, || PreparedField::of_all(specs(), language))
     }
 
     #[cfg(test)]
@@ -26,7 +37,7 @@ impl Reader {
     ///
     /// A finding for a filled field is a correction. The asked field has none if nothing was meant for it.
     pub(crate) fn read(&self, reply: &Utterance, situation: Situation, caller: Caller) -> Vec<Finding> {
-        Reading { fields: &self.fields, reply, situation, caller, inferring: &[] }.findings()
+        ReplyContext { fields: self.fields_in(reply.language()), reply, situation, caller, inferring: &[] }.findings()
     }
 
     /// What one earlier message gives the fields marked in `inferring`. The others still compete for its words.
@@ -38,19 +49,23 @@ impl Reader {
         caller: Caller,
     ) -> Vec<Finding> {
         let situation = Situation { standings, asked: None, corrections: false, digressing: false };
-        let mut findings = Reading { fields: &self.fields, reply: message, situation, caller, inferring }.findings();
+        let mut findings =
+            ReplyContext { fields: self.fields_in(message.language()), reply: message, situation, caller, inferring }
+                .findings();
         findings.retain(|finding| inferring.get(finding.field) == Some(&true));
         findings
     }
 
     /// One value of a form reply: trimmed, not cleaned, and read as if its field were asked.
     pub(crate) fn read_form_value(&self, field: usize, text: &str, caller: Caller) -> Verdict {
-        self.fields.get(field).map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
+        self.fields_in(caller.language())
+            .get(field)
+            .map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
     }
 
     /// Whether the field takes any words at all.
     pub(crate) fn is_free_text(&self, field: usize) -> bool {
-        self.fields.get(field).is_some_and(|field| matches!(field.kind, Kind::FreeText | Kind::WholeText))
+        self.fields.get(field).is_some_and(|field| matches!(field.kind, ValueKind::FreeText | ValueKind::WholeText))
     }
 
     /// Whether the field holds a name or a place, so that a remark or a question is not taken for its value.
@@ -60,26 +75,26 @@ impl Reader {
 
     /// Whether the text is a valid value of the field with no words left over.
     pub(crate) fn is_wholly_valid(&self, field: usize, text: &str, caller: Caller) -> bool {
-        self.fields
+        self.fields_in(caller.language())
             .get(field)
             .is_some_and(|field| matches!(field.read_whole(text.trim(), caller), Verdict::Valid { .. }))
     }
 
     /// Keypad input, less its terminator.
     pub(crate) fn read_keys(&self, field: usize, keys: &str, caller: Caller) -> Verdict {
-        self.fields.get(field).map_or(NO_SUCH_FIELD, |field| field.read_keys(keys, caller))
+        self.fields_in(caller.language()).get(field).map_or(NO_SUCH_FIELD, |field| field.read_keys(keys, caller))
     }
 
     /// Puts a value proposed from outside through the field's type, options, `temporal` and rule.
     pub(crate) fn check(&self, field: usize, proposed: &Value, caller: Caller) -> Verdict {
-        self.fields
+        self.fields_in(caller.language())
             .get(field)
-            .filter(|field| field.kind != Kind::Nothing)
+            .filter(|field| field.kind != ValueKind::Nothing)
             .map_or(NO_SUCH_FIELD, |field| field.check(proposed, caller))
     }
 
     /// The reason to give when the asked field fails with no finding.
     pub(crate) fn usual_reason(&self, field: usize) -> Reason {
-        self.fields.get(field).map_or(Reason::InvalidValue, Profile::usual_reason)
+        self.fields.get(field).map_or(Reason::InvalidValue, PreparedField::usual_reason)
     }
 }

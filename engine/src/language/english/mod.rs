@@ -1,11 +1,50 @@
 //! Every English word, phrase and grammar.
+//!
+//! A grammar is a function from a position in a reply to what starts there and the position after it.
 
+/// Defines a test for membership of a list of lower-case words.
+macro_rules! word_list {
+    ($(#[$doc:meta])* $visibility:vis $name:ident: $($word:literal)+) => {
+        $(#[$doc])*
+        $visibility fn $name(word: &str) -> bool {
+            matches!(word, $($word)|+)
+        }
+    };
+}
+
+mod aside;
+mod asked_text;
+mod clause;
+mod cleaning;
+mod clock;
+mod cued_text;
+mod cues;
+mod day;
+mod digits;
+mod email;
+mod lexicon;
 mod messages;
+mod money;
+mod names;
+mod number;
+mod option_words;
+mod preferences;
+mod quantities;
+mod range;
+mod relative;
+mod spelling;
+mod surroundings;
+mod traits;
+mod units;
 mod wording;
+mod yes_no;
 
-use super::interface::{BuiltIn, Language, Notice, Wording};
-use crate::understand::{self, Utterance, YesNo};
+use super::interface::*;
 
+/// What a grammar read, and the position after it.
+type Parsed<T> = Option<(T, usize)>;
+
+#[derive(Debug)]
 pub(super) struct English;
 
 impl Language for English {
@@ -29,15 +68,97 @@ impl Language for English {
         wording::word(wording)
     }
 
-    fn yes_or_no(&self, reply: &Utterance) -> Option<YesNo> {
-        understand::yes_or_no(reply)
+    fn classify(&self, word: &str) -> Class {
+        lexicon::classify(word)
+    }
+
+    fn word_kind(&self, word: &str) -> WordKind {
+        lexicon::word_kind(word)
+    }
+
+    fn stem<'w>(&self, word: &'w str) -> &'w str {
+        cues::stem(word)
+    }
+
+    fn ends_clause(&self, reply: &Utterance, at: usize) -> bool {
+        clause::ends_clause(reply, at)
+    }
+
+    fn unit_named(&self, name: &str) -> Option<Unit> {
+        units::unit_named(name)
+    }
+
+    fn traits(&self, field: FieldWords) -> Traits {
+        traits::of(field)
+    }
+
+    fn quantities(&self, reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
+        quantities::find(reply, wanted)
+    }
+
+    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<(Span, f64)> {
+        cues::implied_count(reply, &field.counts, is_asked)
+    }
+
+    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {
+        match kind {
+            Spelled::Code => spelling::codes(reply, at),
+            Spelled::Phone => digits::phones(reply, at),
+        }
+    }
+
+    fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
+        email::spoken_email(reply)
+    }
+
+    fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize {
+        option_words::push_term(reply, at, key)
+    }
+
+    fn option_forms<'k>(&self, reply: &Utterance, words: &Span, key: &'k str) -> Option<[Option<&'k str>; 3]> {
+        (!option_words::is_pronoun(reply, words)).then(|| option_words::singulars(key))
+    }
+
+    fn find_cues(&self, reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool) {
+        surroundings::find_cues(reply, candidates, no_may_answer);
+    }
+
+    fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation {
+        clause::relation(reply, first, second)
+    }
+
+    fn cued_texts(&self, reply: &Utterance, fields: &[TextField], candidates: &[Candidate]) -> Vec<CuedText> {
+        cued_text::find(reply, fields, candidates)
+    }
+
+    fn asked_text(&self, search: TextSearch) -> Option<Span> {
+        asked_text::find(search)
+    }
+
+    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool) {
+        let text = cleaning::clean(reply, reply.all(), field);
+        (text.clone(), !text.is_empty() && !aside::is_aside(reply, &text, field))
+    }
+
+    fn unnamed(&self, reply: &Utterance) -> Option<Unnamed> {
+        clause::is_none(reply)
+            .then_some(Unnamed::Nothing)
+            .or_else(|| option_words::position(reply).map(Unnamed::Position))
+    }
+
+    fn announces_correction(&self, reply: &Utterance) -> bool {
+        clause::announces_correction(reply)
+    }
+
+    fn answer(&self, reply: &Utterance, to: AnswerTo) -> Option<Answer> {
+        yes_no::answer_to(reply, to)
     }
 
     fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)> {
-        understand::preferences(reply)
+        preferences::preferences(reply)
     }
 
     fn spoken_digits(&self, text: &str) -> String {
-        understand::spoken_digits(text)
+        digits::spoken_digits(text)
     }
 }

@@ -1,14 +1,29 @@
 //! What a language must do, and the plain types that it does it with.
 
+mod answer;
+mod calendar;
+mod candidate;
 mod message;
+mod traits;
+mod units;
+mod utterance;
 
+use std::fmt::Debug;
+
+pub(crate) use answer::*;
+pub(crate) use calendar::*;
+pub(crate) use candidate::*;
 pub use message::Notice;
-pub(crate) use message::{BuiltIn, Reason, Wording};
+pub(crate) use message::*;
+pub(crate) use traits::*;
+pub(crate) use units::*;
+pub(crate) use utterance::*;
 
-use crate::understand::{Utterance, YesNo};
-
-/// Reads a user's words, and words what the engine says.
-pub(crate) trait Language: Sync {
+/// Words what the engine says, and reads a user's words.
+///
+/// A language finds values and says what the words around them mean. It never decides which field takes a value, or
+/// what is stored: `understand` does that in the same way for all languages.
+pub(crate) trait Language: Debug + Sync {
     /// The first part of its locales: the `en` of `en-GB`.
     fn tag(&self) -> &'static str;
 
@@ -24,8 +39,66 @@ pub(crate) trait Language: Sync {
     /// A value or a phrase, for use inside a message.
     fn word(&self, wording: Wording) -> String;
 
-    /// The yes or no of a reply.
-    fn yes_or_no(&self, reply: &Utterance) -> Option<YesNo>;
+    /// The class of a word in lower case. It is asked once for each word of a reply.
+    fn classify(&self, word: &str) -> Class;
+
+    fn word_kind(&self, word: &str) -> WordKind;
+
+    /// The part of a word that its inflections share.
+    fn stem<'w>(&self, word: &'w str) -> &'w str;
+
+    fn ends_clause(&self, reply: &Utterance, at: usize) -> bool;
+
+    fn unit_named(&self, name: &str) -> Option<Unit>;
+
+    /// What a field's own words say about its answers.
+    fn traits(&self, field: FieldWords) -> Traits;
+
+    /// The numbers, amounts, days and times of a reply, in order.
+    fn quantities(&self, reply: &Utterance, wanted: Wanted) -> Vec<Candidate>;
+
+    /// A count that is said with no number: "none", "just me".
+    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<(Span, f64)>;
+
+    /// The ways to read a code or a phone number that starts at this token, best first.
+    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)>;
+
+    /// Words that may spell an email address.
+    fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)>;
+
+    /// Adds the term that starts here to `key`, in the form that options are compared in, and says where it ends.
+    fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize;
+
+    /// Whether the words could name an option, and the forms of their `key` that it may be declared in: its singulars.
+    fn option_forms<'k>(&self, reply: &Utterance, words: &Span, key: &'k str) -> Option<[Option<&'k str>; 3]>;
+
+    /// Fills in each candidate's `is_negated` and `cues`. With `no_may_answer`, an opening "no" negates nothing.
+    fn find_cues(&self, reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool);
+
+    fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation;
+
+    /// The free text that the reply gives to fields by naming them: "my town is Hull".
+    fn cued_texts(&self, reply: &Utterance, fields: &[TextField], candidates: &[Candidate]) -> Vec<CuedText>;
+
+    /// The words that answer a free-text field, among those that other fields left.
+    fn asked_text(&self, search: TextSearch) -> Option<Span>;
+
+    /// The whole reply less its lead-in and courtesy, and whether that is an answer rather than a remark.
+    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool);
+
+    fn unnamed(&self, reply: &Utterance) -> Option<Unnamed>;
+
+    /// Whether the reply says that it changes an earlier answer.
+    fn announces_correction(&self, reply: &Utterance) -> bool;
+
+    fn answer(&self, reply: &Utterance, to: AnswerTo) -> Option<Answer>;
+
+    /// The yes or no of a reply to a question of the engine's own.
+    fn yes_or_no(&self, reply: &Utterance) -> Option<YesNo> {
+        let Answer { yes, span, .. } = self.answer(reply, AnswerTo::Check)?;
+        let rest = (span.end..reply.len()).find(|&at| !reply.is_punctuation(at)).unwrap_or(reply.len());
+        Some(YesNo { yes, rest: reply.bytes(rest..reply.len()) })
+    }
 
     /// Each like or dislike that a reply states: the list that it adds to, and its subject.
     fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)>;

@@ -93,7 +93,7 @@ fn a_reply_that_corrects_does_not_also_agree() {
 #[test]
 fn inference_says_how_sure_it_is() {
     let evidence = |message: &str, inferring: &[bool]| {
-        let findings = Reader::new(stay()).infer(&Utterance::new(message), &[Standing::Open; 5], inferring, caller());
+        let findings = Reader::new(stay()).infer(&utterance(message), &[Standing::Open; 5], inferring, caller());
         findings.iter().map(|finding| (finding.field, finding.evidence)).collect::<Vec<_>>()
     };
     assert_eq!(evidence("2 rooms with breakfast", &[true; 5]), [(1, Evidence::Cued), (4, Evidence::Evident)]);

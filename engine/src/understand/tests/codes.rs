@@ -70,5 +70,5 @@ fn emails_are_typed_or_spoken() {
 
 #[test]
 fn secret_digits_keep_everything_but_spaces_and_dashes() {
-    assert_eq!(spoken_digits("four-oh double two 09 *#x"), "402209*#x");
+    assert_eq!(ENGLISH.spoken_digits("four-oh double two 09 *#x"), "402209*#x");
 }

@@ -6,14 +6,14 @@ fn intent(name: &str, keywords: &[&str], patterns: &[&str], examples: &[&str]) -
 }
 
 fn classify(intents: &Intents, message: &str) -> Option<String> {
-    intents.classify(&Utterance::new(message)).map(ToString::to_string)
+    intents.classify(&utterance(message)).map(ToString::to_string)
 }
 
 #[test]
 fn keywords_match_whole_phrases_in_any_case() {
     let phrases = Phrases::new(["opening_hours", "?!"]);
-    assert!(phrases.found_in(&Utterance::new("Your OPENING hours?")));
-    assert!(!phrases.found_in(&Utterance::new("reopening hours?!")));
+    assert!(phrases.found_in(&utterance("Your OPENING hours?")));
+    assert!(!phrases.found_in(&utterance("reopening hours?!")));
 }
 
 #[test]

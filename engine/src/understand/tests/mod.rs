@@ -3,11 +3,11 @@
 mod assignment;
 mod calendar;
 mod codes;
-mod faults;
 mod intents;
 mod numbers;
 mod options;
 mod other_inputs;
+mod pitfalls;
 mod properties;
 mod text;
 mod yes_no;
@@ -15,10 +15,15 @@ mod yes_no;
 use serde_json::{Value as Json, json};
 
 use super::*;
+use crate::language::DEFAULT as ENGLISH;
 use crate::pattern;
 
 /// A Wednesday.
 const NOW: &str = "2026-09-16T10:00:00+01:00";
+
+fn utterance(text: &str) -> Utterance<'_> {
+    Utterance::in_language(text, ENGLISH)
+}
 
 fn caller() -> Caller<'static> {
     Caller { now: NOW.parse().unwrap(), locale: "en-US" }
@@ -89,7 +94,7 @@ impl Gather {
         let asked = self.standings.iter().position(|&standing| standing == Standing::Open);
         let situation =
             Situation { standings: &self.standings, asked, corrections: self.corrections, digressing: false };
-        self.reader.read(&Utterance::new(reply), situation, self.caller)
+        self.reader.read(&utterance(reply), situation, self.caller)
     }
 
     /// What the reply stores in the first field, or null.

@@ -111,7 +111,7 @@ fn every_field() -> Vec<FieldSpec> {
 
 fn survives(text: &str, asked: usize) {
     static READER: std::sync::LazyLock<Reader> = std::sync::LazyLock::new(|| Reader::new(every_field()));
-    let reply = Utterance::new(text);
+    let reply = utterance(text);
     let standings: Vec<_> =
         (0..20).map(|field| if (field + asked) % 3 == 1 { Standing::Filled } else { Standing::Open }).collect();
     let situation = Situation {
@@ -127,9 +127,9 @@ fn survives(text: &str, asked: usize) {
     }
     READER.read_keys(asked, text, caller());
     READER.check(asked, &text.into(), caller());
-    assert!(yes_or_no(&reply).is_none_or(|answer| text.get(answer.rest).is_some()));
-    preferences(&reply);
-    spoken_digits(text);
+    assert!(ENGLISH.yes_or_no(&reply).is_none_or(|answer| text.get(answer.rest).is_some()));
+    ENGLISH.preferences(&reply);
+    ENGLISH.spoken_digits(text);
 }
 
 const PIECES: &str = "\

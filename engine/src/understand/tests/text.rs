@@ -98,12 +98,13 @@ fn whole_text_is_only_trimmed() {
 #[test]
 fn free_text_takes_nothing_from_a_digression() {
     let situation = Situation { standings: &[Standing::Open], asked: Some(0), corrections: false, digressing: true };
-    assert!(Reader::new(vec![town()]).read(&Utterance::new("Opening Hours"), situation, caller()).is_empty());
+    assert!(Reader::new(vec![town()]).read(&utterance("Opening Hours"), situation, caller()).is_empty());
 }
 
 #[test]
 fn preferences_are_filed_by_their_cue() {
-    let found = preferences(&Utterance::new("I'd like a Quiet room please, but I am allergic to feathers. It's late."));
+    let found =
+        ENGLISH.preferences(&utterance("I'd like a Quiet room please, but I am allergic to feathers. It's late."));
     assert_eq!(found, [("desire", "a quiet room".to_owned()), ("refuse", "feathers".to_owned())]);
 }
 

@@ -49,7 +49,7 @@ fn not_minding_depends_on_the_question() {
 #[test]
 fn the_rest_follows_the_answer() {
     let rest = |text: &'static str| {
-        yes_or_no(&Utterance::new(text)).map(|answer| (answer.yes, text.get(answer.rest).unwrap()))
+        ENGLISH.yes_or_no(&utterance(text)).map(|answer| (answer.yes, text.get(answer.rest).unwrap()))
     };
     assert_eq!(rest("No, £40"), Some((false, "£40")));
     assert_eq!(rest("yes!"), Some((true, "")));

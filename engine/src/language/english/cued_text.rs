@@ -1,0 +1,126 @@
+//! Finds the words that a cue gives to a field with no type, options or pattern.
+
+use super::lexicon::is_function_word;
+use super::names::Names;
+use super::{aside, clause, cleaning, cues};
+use crate::language::interface::{
+    Candidate, CuedText, DayBase, Direction, Meaning, Naming, Span, TextField, Traits, Utterance, covering, only,
+};
+
+/// Runs a search for the field's name that keeps off days, times and other fields' values.
+pub(super) fn with_names<T>(
+    reply: &Utterance,
+    traits: &Traits,
+    candidates: &[Candidate],
+    search: impl FnOnce(&Names) -> T,
+) -> T {
+    let is_taken =
+        |at| covering(candidates, at).is_some_and(|candidate| candidate.owner().is_some() || is_dated(candidate));
+    search(&Names { reply, traits, is_taken: &is_taken })
+}
+
+pub(super) fn is_dated(candidate: &Candidate) -> bool {
+    candidate.meaning.is_calendar()
+        && !matches!(candidate.meaning, Meaning::Day(day) if day.base == DayBase::Period && candidate.span.len() == 1)
+}
+
+/// "My town is Hull", "from Leeds to York": every value that a cue gives to a free-text field.
+pub(super) fn find(reply: &Utterance, fields: &[TextField], candidates: &[Candidate]) -> Vec<CuedText> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while at < reply.len() {
+        found.extend(stated(reply, fields, candidates, at));
+        let may_start_journey = at == 0 || cues::direction_at(reply, at).is_some();
+        if may_start_journey && found.last().is_none_or(|text| text.words.end <= at) {
+            add_journey(reply, fields, candidates, at, &mut found);
+        }
+        at = found.last().map_or(0, |text| text.words.end).max(at + 1);
+    }
+    found
+}
+
+fn stated(reply: &Utterance, fields: &[TextField], candidates: &[Candidate], at: usize) -> Option<CuedText> {
+    let statement = |at, test: fn(&Traits, &str) -> bool| {
+        only(fields.iter().filter_map(|field| {
+            Some((field, cleaning::statement(reply, at, |word| test(field.traits, cues::stem(word)))?))
+        }))
+    };
+    let cued_at = |at| {
+        // Most words start no statement at all, and are not put to each field in turn.
+        cleaning::statement(reply, at, |_| true)?;
+        statement(at, Traits::has_name_cue).or_else(|| statement(at, Traits::has_cue))
+    };
+    let (field, start) = cued_at(at)?;
+    let ends_value = |at: usize| {
+        let is_other_value = covering(candidates, at).is_some_and(|candidate| candidate.owner().is_some());
+        clause::ends_clause(reply, at) || is_other_value || cued_at(at).is_some()
+    };
+    let end = (start..reply.len()).find(|&at| ends_value(at)).unwrap_or(reply.len());
+    let mut value = cleaning::clean(reply, start..end, field.traits);
+    while value.len() > 1
+        && end < reply.len()
+        && !clause::ends_clause(reply, end)
+        && is_function_word(reply.word(value.end - 1))
+    {
+        value.end -= 1;
+    }
+    value = cleaning::without_article(reply, value, field.traits);
+    if field.traits.naming != Naming::Open {
+        let run = with_names(reply, field.traits, candidates, |names| names.run(value.start));
+        value = run.filter(|run| run.end >= value.end || is_function_word(reply.word(run.end))).unwrap_or(value);
+    }
+    let is_wrapped = !value.is_empty() && with_names(reply, field.traits, candidates, |names| names.is_wrapped(&value));
+    let is_answer = !value.is_empty()
+        && !is_wrapped
+        && clause::negation(reply, start).is_none()
+        && !aside::is_aside(reply, &value, field.traits);
+    is_answer.then_some(CuedText { field: field.index, words: at..value.end, value })
+}
+
+/// "From X to Y" in any case, or "from" or "to" before capitalised words.
+fn add_journey(
+    reply: &Utterance,
+    fields: &[TextField],
+    candidates: &[Candidate],
+    at: usize,
+    found: &mut Vec<CuedText>,
+) {
+    let fields = || fields.iter();
+    let Some(any_field) = fields().find(|field| field.traits.naming == Naming::Place).or_else(|| fields().next())
+    else {
+        return;
+    };
+    let leg =
+        |at, any_case| with_names(reply, any_field.traits, candidates, |names| names.after_preposition(at, any_case));
+    let opening = || {
+        with_names(reply, any_field.traits, candidates, |names| names.opening_leg())
+            .map(|value| (Direction::From, value))
+    };
+    let Some((direction, value)) = leg(at, true).or_else(|| (at == 0).then(opening).flatten()) else { return };
+    let with_direction = |direction| {
+        let loosely = || {
+            only(
+                fields()
+                    .filter(|field| field.traits.direction == Some(direction) && field.traits.naming == Naming::Place),
+            )
+        };
+        only(fields().filter(|field| field.traits.firm_direction() == Some(direction)))
+            .or_else(loosely)
+            .map(|field| field.index)
+    };
+    let onward = leg(value.end, true).filter(|(next, _)| (direction, *next) == (Direction::From, Direction::To));
+    let mut give = |field: Option<usize>, lead: usize, value: Span| {
+        found.extend(field.map(|field| CuedText { field, words: lead..value.end, value }))
+    };
+    if let Some((_, destination)) = onward {
+        let mut open = fields().filter(|field| field.is_open && field.traits.naming != Naming::OwnName);
+        let ends = match (with_direction(Direction::From), with_direction(Direction::To)) {
+            (None, None) => open.next().zip(open.next()).map(|(from, to)| (from.index, to.index)).unzip(),
+            ends => ends,
+        };
+        give(ends.0, at, value.clone());
+        give(ends.1, value.end, destination);
+    } else if leg(at, false).is_some() && !clause::is_negated(reply, at) {
+        give(with_direction(direction), at, value);
+    }
+}

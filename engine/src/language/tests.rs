@@ -1,0 +1,116 @@
+//! A made-up language, to show that no word of English is read or said outside its folder.
+
+use super::*;
+
+/// It has a yes (`zib`), a no (`zob`) and the numbers `ak`, `ek` and `ik`. It says the key of each message.
+#[derive(Debug)]
+pub(super) struct Invented;
+
+impl Language for Invented {
+    fn tag(&self) -> &'static str {
+        "qaa"
+    }
+
+    fn message(&self, message: &BuiltIn) -> String {
+        format!("<{}>", message.key())
+    }
+
+    fn notice(&self, _: Notice) -> &'static str {
+        "<notice>"
+    }
+
+    fn page_words(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    fn word(&self, wording: Wording) -> String {
+        match wording {
+            Wording::YesOrNo(yes) => if yes { "zib" } else { "zob" }.to_owned(),
+            Wording::Ordinal(number) => format!("{number}-ul"),
+            _ => "<wording>".to_owned(),
+        }
+    }
+
+    fn classify(&self, word: &str) -> Class {
+        (1..)
+            .zip(["ak", "ek", "ik"])
+            .find(|&(_, name)| name == word)
+            .map_or(Class::Other, |(value, _)| Class::Small(value))
+    }
+
+    fn quantities(&self, reply: &Utterance, _: Wanted) -> Vec<Candidate> {
+        let number = |at| {
+            let Class::Small(value) = reply.class(at) else { return None };
+            Some(Candidate::new(
+                at..at + 1,
+                Meaning::Amount(Amount { value: value.into(), is_money: false, unit: None }, None),
+            ))
+        };
+        reply.all().filter_map(number).collect()
+    }
+
+    fn answer(&self, reply: &Utterance, _: AnswerTo) -> Option<Answer> {
+        let yes = reply.is(0, "zib");
+        (yes || reply.is(0, "zob")).then_some(Answer { yes, span: 0..1, is_plain: true, is_qualified: false })
+    }
+
+    fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize {
+        key.push_str(reply.word(at));
+        at + 1
+    }
+
+    fn asked_text(&self, search: TextSearch) -> Option<Span> {
+        Some(search.reply.all())
+    }
+
+    fn whole_text(&self, reply: &Utterance, _: &Traits) -> (Span, bool) {
+        (reply.all(), true)
+    }
+
+    fn word_kind(&self, _: &str) -> WordKind {
+        WordKind::Content
+    }
+    fn stem<'w>(&self, word: &'w str) -> &'w str {
+        word
+    }
+    fn ends_clause(&self, reply: &Utterance, at: usize) -> bool {
+        reply.is_punctuation(at)
+    }
+    fn unit_named(&self, _: &str) -> Option<Unit> {
+        None
+    }
+    fn traits(&self, _: FieldWords) -> Traits {
+        Traits::default()
+    }
+    fn implied_count(&self, _: &Utterance, _: &Traits, _: bool) -> Option<(Span, f64)> {
+        None
+    }
+    fn spellings(&self, _: &Utterance, _: usize, _: Spelled) -> Vec<(Span, String)> {
+        Vec::new()
+    }
+    fn spoken_email(&self, _: &Utterance) -> Option<(String, Span)> {
+        None
+    }
+    fn option_forms<'k>(&self, _: &Utterance, _: &Span, _: &'k str) -> Option<[Option<&'k str>; 3]> {
+        Some([None; 3])
+    }
+    fn find_cues(&self, _: &Utterance, _: &mut [Candidate], _: bool) {}
+    fn relation(&self, _: &Utterance, _: &Span, _: &Span) -> Relation {
+        Relation::default()
+    }
+    fn cued_texts(&self, _: &Utterance, _: &[TextField], _: &[Candidate]) -> Vec<CuedText> {
+        Vec::new()
+    }
+    fn unnamed(&self, _: &Utterance) -> Option<Unnamed> {
+        None
+    }
+    fn announces_correction(&self, _: &Utterance) -> bool {
+        false
+    }
+    fn preferences(&self, _: &Utterance) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+    fn spoken_digits(&self, text: &str) -> String {
+        text.to_owned()
+    }
+}

@@ -1,0 +1,12 @@
+//! A field as the compiler describes it, and as it is prepared for reading replies.
+
+mod calendar;
+mod code;
+pub(super) mod options;
+mod prepared;
+mod spec;
+
+pub(super) use prepared::{PreparedField, ValueKind};
+pub(super) use spec::declared_unit;
+pub(crate) use spec::{Choice, Choices, FieldSpec, Pattern, Table, can_convert};
+pub use spec::{FieldType, Shape, Temporal};

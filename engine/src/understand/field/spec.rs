@@ -1,0 +1,132 @@
+//! What the recognisers need to know about a field. The compiler fills it in.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use regex::Regex;
+
+use super::options::SharedMatcher;
+use crate::language::{self, Unit};
+use crate::value::Name;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FieldSpec {
+    pub(crate) name: Name,
+    pub(crate) kind: FieldType,
+    pub(crate) shape: Shape,
+    /// The prompt's authored words, without its placeholders.
+    pub(crate) prompt: String,
+    /// The description and extraction hints: further sources of cues.
+    pub(crate) hints: Vec<String>,
+    /// The allowed values, if there are any.
+    pub(crate) options: Choices,
+    pub(crate) table: Option<Arc<Table>>,
+    pub(crate) pattern: Option<Pattern>,
+    /// A regex `validate`.
+    pub(crate) rule: Option<Regex>,
+    pub(crate) temporal: Temporal,
+    /// Overrides the conversation's locale.
+    pub(crate) locale: Option<String>,
+    /// `unit` and `convert_to`, for a pair that can be converted.
+    pub(crate) conversion: Option<(String, String)>,
+    /// `strategy: pattern`.
+    pub(crate) patterns_only: bool,
+    pub(crate) sensitive: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum FieldType {
+    #[default]
+    String,
+    /// `text` and `free_text`.
+    Text,
+    /// `number` and `float`.
+    Number,
+    Integer,
+    Currency,
+    Boolean,
+    Date,
+    DateTime,
+    /// A `string` or `datetime` with `format: time`.
+    Time,
+    Email,
+    Phone,
+    Enum,
+    Pattern,
+    Location,
+    /// `password` and `passcode`.
+    Password,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Shape {
+    #[default]
+    Single,
+    List,
+    Range,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Temporal {
+    #[default]
+    Any,
+    Past,
+    Future,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub(crate) value: Name,
+    pub(crate) synonyms: Vec<String>,
+}
+
+/// A list of options. Cheap to clone, since any number of steps may inherit one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choices {
+    list: Arc<[Choice]>,
+    pub(crate) matcher: SharedMatcher,
+}
+
+impl Deref for Choices {
+    type Target = [Choice];
+
+    fn deref(&self) -> &[Choice] {
+        &self.list
+    }
+}
+
+impl FromIterator<Choice> for Choices {
+    fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
+        Self { list: choices.into_iter().collect(), ..Self::default() }
+    }
+}
+
+/// An inline lookup table.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub(crate) entries: Vec<Name>,
+    pub(crate) case_sensitive: bool,
+    /// Set if `fuzzy_match` is on.
+    pub(crate) fuzzy_threshold: Option<f64>,
+    pub(crate) matcher: SharedMatcher,
+}
+
+/// An `extraction_pattern`, or an entity's `PATTERN`.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern {
+    pub(crate) regex: Regex,
+    /// A group that the regex has; 0 is the whole match.
+    pub(crate) group: usize,
+}
+
+/// The unit that a flow calls by this name. Such names are part of the flow's syntax, whatever its users speak.
+pub(crate) fn declared_unit(name: &str) -> Option<Unit> {
+    language::DEFAULT.unit_named(&name.trim().to_lowercase())
+}
+
+pub(crate) fn can_convert(unit: &str, to: &str) -> bool {
+    declared_unit(unit).zip(declared_unit(to)).is_some_and(|(unit, to)| unit.convert(1.0, to).is_some())
+}

@@ -1,0 +1,126 @@
+//! Runs the recognisers that the fields need, and leaves candidates that do not overlap.
+
+use std::cmp::Reverse;
+
+use super::{ReplyContext, contact};
+use crate::language::{Candidate, Meaning, Spelled, Wanted};
+use crate::understand::field::{FieldType, PreparedField, ValueKind};
+
+/// The candidates of a reply, in order.
+pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
+    let reply = context.reply;
+    let mut found = Vec::new();
+    if context.listening().all(|(_, field)| matches!(field.kind, ValueKind::Boolean | ValueKind::WholeText)) {
+        return found;
+    }
+    let is_only_worded_options =
+        |(_, field): (usize, &PreparedField)| field.kind == ValueKind::Choice && !field.options.may_match_number;
+    if !context.listening().all(is_only_worded_options) {
+        found = context.language().quantities(reply, wanted(context));
+    }
+    let quantities = found.len();
+    add_emails(context, &mut found);
+    for (field, profile) in context.listening() {
+        match profile.kind {
+            ValueKind::Phone => add_phones(context, field, profile, &mut found),
+            ValueKind::Choice => profile
+                .options
+                .find(reply, |span, index| found.push(Candidate::new(span, Meaning::Choice { field, index }))),
+            ValueKind::Code => profile.code.find(&profile.spec, reply, |span, text, by_pattern| {
+                found.push(Candidate::new(span, Meaning::Code { field, text, by_pattern }));
+            }),
+            _ => {}
+        }
+    }
+    if found.len() > quantities && found.len() > 1 {
+        found = without_overlaps(context, found);
+    }
+    // The "no" of "no Friday" may answer a question, and have lost its comma to a speech recogniser.
+    let no_may_answer = context.situation.corrections && context.is_asking_for(ValueKind::Boolean);
+    context.language().find_cues(reply, &mut found, no_may_answer);
+    found
+}
+
+fn wanted(context: &ReplyContext) -> Wanted {
+    Wanted {
+        measures: context.listening().any(|(_, field)| field.spec.conversion.is_some()),
+        counts_days: context.listening_for(ValueKind::Number).next().is_some(),
+        asks_for_day: context.is_asking_for(ValueKind::Day),
+        asks_for_time: context.is_asking_for(ValueKind::Time),
+        takes_time: context
+            .listening()
+            .any(|(_, field)| matches!(field.spec.kind, FieldType::Time | FieldType::DateTime)),
+    }
+}
+
+fn add_emails(context: &ReplyContext, found: &mut Vec<Candidate>) {
+    let (reply, before) = (context.reply, found.len());
+    for bytes in contact::typed_emails(reply.text()) {
+        let address = reply.text().get(bytes.clone()).unwrap_or_default().to_lowercase().replace('’', "'");
+        found.push(Candidate::new(reply.span_of(bytes), Meaning::Email(address)));
+    }
+    if found.len() == before && context.is_asking_for(ValueKind::Email) {
+        let spoken = context.language().spoken_email(reply).filter(|(address, _)| contact::is_email(address));
+        found.extend(spoken.map(|(address, span)| Candidate::new(span, Meaning::Email(address))));
+    }
+}
+
+fn add_phones(context: &ReplyContext, field: usize, profile: &PreparedField, found: &mut Vec<Candidate>) {
+    let (reply, region) = (context.reply, profile.region(context.caller));
+    let mut at = 0;
+    while at < reply.len() {
+        let spellings = context.language().spellings(reply, at, Spelled::Phone);
+        let possible = spellings.iter().find_map(|(span, digits)| Some((span, Some(contact::e164(digits, region)?))));
+        // The asked field is told of digits that make no number, so that it can say so.
+        let impossible = spellings
+            .last()
+            .filter(|(_, digits)| context.is_asked(field) && digits.len() >= contact::FEWEST_PHONE_DIGITS);
+        at = spellings.last().map_or(at + 1, |(span, _)| span.end);
+        if let Some((span, number)) = possible.or(impossible.map(|(span, _)| (span, None))) {
+            at = span.end;
+            found.push(Candidate::new(span.clone(), Meaning::Phone { field, number }));
+        }
+    }
+}
+
+/// The longer span wins, and equal spans become one candidate. A span that no field can use yields to an option in it.
+fn without_overlaps(context: &ReplyContext, mut found: Vec<Candidate>) -> Vec<Candidate> {
+    let reply = context.reply;
+    let names_an_option = |candidate: &Candidate| {
+        let is_worded = candidate.span.clone().any(|at| reply.is_letters(at) && !reply.class(at).is_number());
+        is_worded && matches!(candidate.meaning, Meaning::Choice { .. } | Meaning::Code { .. })
+    };
+    let yields = |candidate: &Candidate| {
+        !matches!(candidate.meaning, Meaning::Email(_)) && context.takers(candidate).next().is_none()
+    };
+    found.sort_by_key(|candidate| (Reverse(candidate.span.len()), candidate.span.start));
+    let mut holder: Vec<Option<usize>> = vec![None; reply.len()];
+    let mut kept: Vec<Option<Candidate>> = Vec::with_capacity(found.len());
+    for candidate in found {
+        let holders = holder.get_mut(candidate.span.clone()).unwrap_or_default();
+        let live = |index: &Option<usize>| index.filter(|&index| matches!(kept.get(index), Some(Some(_))));
+        if let Some(slot) = holders.iter().find_map(live).and_then(|index| kept.get_mut(index)) {
+            match slot {
+                Some(rival) if rival.span == candidate.span => {
+                    rival.other_meanings.push(candidate.meaning);
+                    rival.other_meanings.extend(candidate.other_meanings);
+                    continue;
+                }
+                Some(rival)
+                    if names_an_option(&candidate)
+                        && yields(rival)
+                        && rival.span.start <= candidate.span.start
+                        && candidate.span.end <= rival.span.end =>
+                {
+                    *slot = None
+                }
+                _ => continue,
+            }
+        }
+        holders.fill(Some(kept.len()));
+        kept.push(Some(candidate));
+    }
+    let mut kept: Vec<_> = kept.into_iter().flatten().collect();
+    kept.sort_by_key(|candidate| candidate.span.start);
+    kept
+}
