@@ -1,6 +1,7 @@
 //! A made-up language, to show that no word of English is read or said outside its folder.
 
 use super::*;
+use crate::{Input, Start, Status, compile};
 
 /// It has a yes (`zib`), a no (`zob`) and the numbers `ak`, `ek` and `ik`. It says the key of each message.
 #[derive(Debug)]
@@ -113,4 +114,54 @@ impl Language for Invented {
     fn spoken_digits(&self, text: &str) -> String {
         text.to_owned()
     }
+}
+
+const FLOW: &str = r#"
+AGENT: Ferry
+GOAL: "Book a crossing."
+TOOLS:
+  reserve(seats: number) -> object
+    confirmation:
+      require: always
+FLOW:
+  book:
+    REASONING: false
+    GATHER:
+      - seats: required
+        type: integer
+      - cabin: required
+        type: boolean
+      - deck: required
+        type: enum
+        options: [uppo, lowo]
+    THEN: reserve
+  reserve:
+    REASONING: false
+    CALL: reserve(seats)
+    RESPOND: "{{ORDINAL(seats)}} {{deck}}"
+    THEN: COMPLETE
+"#;
+
+#[test]
+#[ignore = "the interpreter does not pass on the conversation's language"]
+fn a_flow_in_another_language_reads_and_says_no_english() {
+    let start = Start { locale: Some("qaa-ZZ".to_owned()), ..Start::default() };
+    let (mut session, turn) = compile(FLOW).unwrap().start(start).unwrap();
+    assert_eq!(turn.say, ["<gather_prompt>"]);
+    assert_eq!(turn.form.unwrap().fields[1].options, ["zib", "zob"]);
+    let talk: [(&str, &[&str]); 8] = [
+        ("two", &["<gather_invalid_number>", "<gather_prompt>"]),
+        ("ek", &["<gather_prompt>"]),
+        ("yes", &["<gather_invalid_boolean>", "<gather_prompt>"]),
+        ("zib", &["<gather_prompt>"]),
+        ("the first one", &["<gather_invalid_option>", "<gather_prompt>"]),
+        ("lowo", &["<tool_confirmation_request>"]),
+        ("yes", &["<tool_confirmation_request>"]),
+        ("zib", &[]),
+    ];
+    for (reply, said) in talk {
+        assert_eq!(session.send(Input::text(reply)).unwrap().say, said, "{reply}");
+    }
+    let turn = session.send(Input::ToolResult(serde_json::json!({}))).unwrap();
+    assert_eq!((turn.say, turn.status), (vec!["2-ul lowo".to_owned()], Status::Completed));
 }
