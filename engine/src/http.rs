@@ -1,6 +1,7 @@
 //! Turns a pending tool call into the HTTP request that makes it. Sending the request is the caller's job.
 
 mod body;
+mod credentials;
 mod headers;
 #[cfg(test)]
 mod tests;
@@ -15,9 +16,12 @@ use serde_json::{Map, Value as Json};
 use crate::input::ToolError;
 use crate::program::{Auth, Binding, BindingText, Braces, HttpBinding, Payload};
 pub(crate) use body::is_json_template;
-pub(crate) use headers::{HeaderFault, check_header};
-pub(crate) use url::{EndpointFault, check_endpoint};
+pub(crate) use credentials::names_credential;
+pub(crate) use headers::{HeaderError, check_header};
+pub(crate) use url::{EndpointError, check_endpoint};
 use values::Values;
+
+const IDEMPOTENCY_HEADER: &str = "Idempotency-Key";
 
 /// A request that is ready to send. It holds secrets and unmasked arguments, which its `Debug` leaves out.
 #[derive(Clone, PartialEq, Eq)]
@@ -35,10 +39,13 @@ pub struct HttpRequest {
     pub timeout: Duration,
     /// The wait before each retry, so also how many there may be.
     pub retry_delays: Vec<Duration>,
-    /// A header for the sender to add, with a value that is the same for every try of one call.
+    /// A header for the sender to add, with a value that is the same for every try of one call. A call with side
+    /// effects has one, unless the flow sets `Idempotency-Key` itself.
     pub idempotency_header: Option<String>,
     /// A token to fetch first, and to send as `Authorization: Bearer TOKEN`.
     pub client_credentials: Option<ClientCredentials>,
+    /// The credentials that went into it, for the sender to remove from a result that echoes them.
+    pub credentials: Vec<String>,
 }
 
 /// What an OAuth 2.0 client-credentials grant needs. Its `Debug` shows none of it.
@@ -53,6 +60,8 @@ pub struct ClientCredentials {
     pub client_secret: String,
     /// The scopes to ask for, with spaces between them. Empty if there are none.
     pub scope: String,
+    /// The API that the token is for. Empty if the provider needs none.
+    pub audience: String,
 }
 
 impl HttpBinding {
@@ -80,6 +89,11 @@ impl HttpBinding {
         Ok(Self::new(binding))
     }
 
+    /// Whether a call may change something: its method is not `GET`, or its tool is declared to.
+    pub fn has_side_effects(&self) -> bool {
+        self.0.method != "GET" || self.0.declares_side_effects
+    }
+
     /// The request for a call with these [`args`](crate::ToolRequest::args).
     ///
     /// `secrets` gives the value of an environment variable. It is asked only for names that begin with
@@ -100,27 +114,32 @@ impl HttpBinding {
         let url = url::build(binding, &unused, &values)?;
         let body = body::build(binding, &unused, &values)?;
         let content_type = body.as_ref().map(|_| body::content_type(binding.body_type));
+        let headers = headers::build(binding, content_type, &values)?;
+        let has_own_key = headers.iter().any(|(name, _)| name.eq_ignore_ascii_case(IDEMPOTENCY_HEADER));
+        let usual_key = (self.has_side_effects() && !has_own_key).then(|| IDEMPOTENCY_HEADER.to_owned());
         let duration = |milliseconds: u32| Duration::from_millis(milliseconds.into());
         Ok(HttpRequest {
             method: binding.method,
             url,
-            headers: headers::build(binding, content_type, &values)?,
+            headers,
             body,
             timeout: duration(binding.timeout_ms),
             retry_delays: binding.retry_delays_ms.iter().copied().map(duration).collect(),
-            idempotency_header: binding.idempotency_header.clone(),
+            idempotency_header: binding.idempotency_header.clone().or(usual_key),
             client_credentials: client_credentials(&binding.auth, &values)?,
+            credentials: credentials::collect(binding, &values),
         })
     }
 }
 
 fn client_credentials(auth: &Auth, values: &Values) -> Result<Option<ClientCredentials>, ToolError> {
-    let Auth::Client { token_url, client_id, client_secret, scopes } = auth else { return Ok(None) };
+    let Auth::Client { token_url, client_id, client_secret, scopes, audience } = auth else { return Ok(None) };
     Ok(Some(ClientCredentials {
         token_url: url::fill(token_url, values)?,
         client_id: values.plain(client_id)?,
         client_secret: values.plain(client_secret)?,
         scope: values.plain(scopes)?,
+        audience: values.plain(audience)?,
     }))
 }
 

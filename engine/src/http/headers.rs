@@ -10,7 +10,7 @@ use crate::program::{Auth, Binding, BindingText, Part, Variable};
 const STRUCTURAL: [&str; 3] = ["host", "content-length", "transfer-encoding"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum HeaderFault {
+pub(crate) enum HeaderError {
     #[error("a header's name holds only letters, digits and marks such as `-`")]
     Name,
     #[error("a header's value cannot hold a line break or another control character")]
@@ -19,14 +19,14 @@ pub(crate) enum HeaderFault {
     Structural,
 }
 
-pub(crate) fn check_header(name: &str, value: &BindingText) -> Result<(), HeaderFault> {
+pub(crate) fn check_header(name: &str, value: &BindingText) -> Result<(), HeaderError> {
     let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     if name.is_empty() || !name.bytes().all(is_token) {
-        Err(HeaderFault::Name)
+        Err(HeaderError::Name)
     } else if value.parts.iter().any(|part| matches!(part, Part::Literal(text) if breaks_line(text))) {
-        Err(HeaderFault::LineBreak)
+        Err(HeaderError::LineBreak)
     } else if STRUCTURAL.contains(&name.to_ascii_lowercase().as_str()) && value.arguments().next().is_some() {
-        Err(HeaderFault::Structural)
+        Err(HeaderError::Structural)
     } else {
         Ok(())
     }

@@ -165,12 +165,32 @@ fn client_credentials_are_handed_over_and_never_shown() {
         &[POST, "auth: oauth2_client", config, "headers:\n  X-Key: \"{{config.KEY}}\""],
         json!({"ward": "hush", "note": "hush"}),
     );
-    let ClientCredentials { token_url, client_id, client_secret, scope } = request.client_credentials.clone().unwrap();
+    let ClientCredentials { token_url, client_id, client_secret, scope, .. } =
+        request.client_credentials.clone().unwrap();
     assert_eq!(
         [token_url, client_id, client_secret, scope],
         ["https://id.example/t", "desk", "hush-tool", "read move"]
     );
     assert!(!format!("{request:?} {:?}", request.client_credentials).contains("hush"));
+}
+
+#[test]
+fn a_call_with_side_effects_has_an_idempotency_header_unless_the_flow_sends_its_own() {
+    let header = |keys: &[&str]| request(keys, ward()).idempotency_header;
+    for keys in [&[POST][..], &[&POST.replace("POST", "DELETE")], &[GET, "effect: side_effect"]] {
+        assert_eq!(header(keys).unwrap(), "Idempotency-Key");
+    }
+    assert_eq!(header(&[POST, "idempotency_header: X-Once"]).unwrap(), "X-Once");
+    assert_eq!([header(&[GET]), header(&[POST, "headers:\n  idempotency-key: \"{{input.ward}}\""])], [None, None]);
+}
+
+#[test]
+fn a_setting_is_a_credential_by_its_name_or_its_place() {
+    let credentials = |keys: &str| request(&[POST, keys], ward()).credentials;
+    assert_eq!(credentials("auth: bearer"), ["hush-tool"]);
+    assert_eq!(credentials("query_params:\n  k: \"{{config.KEY}}\""), ["hush&\"1"]);
+    assert_eq!(credentials("headers:\n  Authorization: \"Basic {{config.SCHEME}}\""), ["https:/"]);
+    assert_eq!(credentials("headers:\n  X-Site: \"{{config.BASE}}\""), [""; 0]);
 }
 
 #[test]

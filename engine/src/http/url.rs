@@ -13,7 +13,7 @@ use crate::program::{Binding, BindingText, Part, Payload};
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum EndpointFault {
+pub(crate) enum EndpointError {
     #[error("the URL has no host")]
     Relative,
     #[error("the URL does not begin with `https://` or `http://` and a host")]
@@ -25,7 +25,7 @@ pub(crate) enum EndpointFault {
 }
 
 /// Checks what can be known of a URL before its settings are. [`fill`] checks the rest.
-pub(crate) fn check_endpoint(endpoint: &BindingText) -> Result<(), EndpointFault> {
+pub(crate) fn check_endpoint(endpoint: &BindingText) -> Result<(), EndpointError> {
     let mut sample = String::new();
     let mut before_arguments = None;
     for part in &endpoint.parts {
@@ -41,11 +41,11 @@ pub(crate) fn check_endpoint(endpoint: &BindingText) -> Result<(), EndpointFault
     }
     let has_scheme = sample.split(['/', '?']).next().is_some_and(|start| start.contains(':'));
     match (after_host(&sample), before_arguments.as_deref()) {
-        _ if sample.contains('#') => Err(EndpointFault::Fragment),
-        (_, Some("")) => Err(EndpointFault::ArgumentInHost),
-        (None, _) if has_scheme => Err(EndpointFault::NotHttp),
-        (None, _) => Err(EndpointFault::Relative),
-        (_, Some(start)) if !is_past_host(start) => Err(EndpointFault::ArgumentInHost),
+        _ if sample.contains('#') => Err(EndpointError::Fragment),
+        (_, Some("")) => Err(EndpointError::ArgumentInHost),
+        (None, _) if has_scheme => Err(EndpointError::NotHttp),
+        (None, _) => Err(EndpointError::Relative),
+        (_, Some(start)) if !is_past_host(start) => Err(EndpointError::ArgumentInHost),
         _ => Ok(()),
     }
 }

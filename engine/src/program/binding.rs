@@ -27,6 +27,8 @@ pub(crate) struct Binding {
     pub(crate) timeout_ms: u32,
     pub(crate) retry_delays_ms: Vec<u32>,
     pub(crate) idempotency_header: Option<String>,
+    /// By `effect` or `side_effects`, whatever its method.
+    pub(crate) declares_side_effects: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -53,16 +55,13 @@ pub(crate) enum Auth {
     #[default]
     None,
     /// A header that holds `prefix` and then the secret.
-    Header {
-        name: String,
-        prefix: &'static str,
-        secret: Variable,
-    },
+    Header { name: String, prefix: &'static str, secret: Variable },
     Client {
         token_url: BindingText,
         client_id: BindingText,
         client_secret: BindingText,
         scopes: BindingText,
+        audience: BindingText,
     },
 }
 

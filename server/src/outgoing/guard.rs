@@ -6,15 +6,15 @@ use std::sync::Arc;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Url};
 
-use super::failure::Failure;
+use super::error::SendError;
 use crate::error::Error;
 
 #[derive(Clone)]
-pub(super) struct Guard {
+pub(super) struct HostGuard {
     allowed: Arc<[Host]>,
 }
 
-impl Guard {
+impl HostGuard {
     pub(super) fn allowing(hosts: &[impl AsRef<str>]) -> Result<Self, Error> {
         let unusable = || {
             let expected = "a name or an IP address, such as crm.internal, with no scheme, port, path or wildcard";
@@ -25,8 +25,8 @@ impl Guard {
     }
 
     /// A URL that holds an IP address is never resolved, so it is judged here. A name is judged when it is resolved.
-    pub(super) fn check_url(&self, url: &Url) -> Result<(), Failure> {
-        let host = url.host_str().ok_or(Failure::Unsendable)?;
+    pub(super) fn check_url(&self, url: &Url) -> Result<(), SendError> {
+        let host = url.host_str().ok_or(SendError::Unsendable)?;
         match url.host() {
             Some(Host::Ipv4(address)) => self.check(host, [address.into()]),
             Some(Host::Ipv6(address)) => self.check(host, [address.into()]),
@@ -34,19 +34,20 @@ impl Guard {
         }
     }
 
-    fn check(&self, host: &str, addresses: impl IntoIterator<Item = IpAddr>) -> Result<(), Failure> {
+    fn check(&self, host: &str, addresses: impl IntoIterator<Item = IpAddr>) -> Result<(), SendError> {
         let is_allowed = parse_host(host).is_some_and(|host| self.allowed.contains(&host));
-        if is_allowed || addresses.into_iter().all(is_public) { Ok(()) } else { Err(Failure::HostRefused) }
+        if is_allowed || addresses.into_iter().all(is_public) { Ok(()) } else { Err(SendError::HostRefused) }
     }
 }
 
 /// The client connects to the addresses that this returns, so a name cannot change between the check and the call.
-impl Resolve for Guard {
+impl Resolve for HostGuard {
     fn resolve(&self, name: Name) -> Resolving {
         let guard = self.clone();
         Box::pin(async move {
             let found = tokio::net::lookup_host((name.as_str(), 0)).await;
-            let addresses: Vec<_> = found.map_err(|_| Failure::Network("the host's name does not resolve"))?.collect();
+            let addresses: Vec<_> =
+                found.map_err(|_| SendError::Network("the host's name does not resolve"))?.collect();
             guard.check(name.as_str(), addresses.iter().map(SocketAddr::ip))?;
             Ok(Box::new(addresses.into_iter()) as Addrs)
         })
@@ -95,7 +96,7 @@ mod tests {
     use super::*;
 
     fn passes(allowed: &[&str], host: &str) -> bool {
-        Guard::allowing(allowed).unwrap().check_url(&format!("http://{host}/").parse().unwrap()).is_ok()
+        HostGuard::allowing(allowed).unwrap().check_url(&format!("http://{host}/").parse().unwrap()).is_ok()
     }
 
     #[test]
@@ -117,23 +118,23 @@ mod tests {
     fn allowing_a_host_allows_no_other() {
         assert!(passes(&["10.0.0.7"], "10.0.0.7:8443") && passes(&["::1"], "[::1]") && passes(&["[::1]"], "[0::1]"));
         assert!(!passes(&["10.0.0.7"], "10.0.0.8"));
-        let (guard, inner) = (Guard::allowing(&["CRM.Internal"]).unwrap(), [IpAddr::from([10, 0, 0, 7])]);
+        let (guard, inner) = (HostGuard::allowing(&["CRM.Internal"]).unwrap(), [IpAddr::from([10, 0, 0, 7])]);
         assert_eq!(guard.check("crm.internal.", inner), Ok(()));
-        assert_eq!(guard.check("eu.crm.internal", inner), Err(Failure::HostRefused));
+        assert_eq!(guard.check("eu.crm.internal", inner), Err(SendError::HostRefused));
     }
 
     #[test]
     fn a_name_with_any_inner_address_is_refused() {
-        let guard = Guard::allowing(&[""; 0]).unwrap();
+        let guard = HostGuard::allowing(&[""; 0]).unwrap();
         let (outer, inner) = (IpAddr::from([203, 0, 113, 9]), IpAddr::from([192, 168, 0, 9]));
         assert_eq!(guard.check("shop.example", [outer]), Ok(()));
-        assert_eq!(guard.check("shop.example", [outer, inner]), Err(Failure::HostRefused));
+        assert_eq!(guard.check("shop.example", [outer, inner]), Err(SendError::HostRefused));
     }
 
     #[test]
     fn an_allowed_host_that_could_never_match_is_an_error() {
         for host in ["", "crm.internal:80", "http://crm.internal", "*.internal", "10.0.0.0/8", "a,b"] {
-            assert!(Guard::allowing(&[host]).is_err(), "{host}");
+            assert!(HostGuard::allowing(&[host]).is_err(), "{host}");
         }
     }
 }

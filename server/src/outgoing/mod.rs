@@ -4,11 +4,14 @@
 
 mod blocking;
 mod client;
-mod failure;
+mod completion;
+mod error;
 mod guard;
 mod model;
 mod oauth;
 mod prompt;
+mod result;
+mod retry_after;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -16,8 +19,8 @@ mod tools;
 use std::time::Duration;
 
 pub use blocking::ToolCaller;
-use guard::Guard;
-use model::Model;
+use guard::HostGuard;
+use model::ModelClient;
 use tools::HttpTools;
 
 use crate::error::Error;
@@ -63,13 +66,13 @@ impl ModelConfig {
 }
 
 pub(crate) fn runners(config: &OutgoingConfig) -> Result<Vec<Box<dyn ToolRunner>>, Error> {
-    let guard = Guard::allowing(&config.allowed_hosts)?;
+    let guard = HostGuard::allowing(&config.allowed_hosts)?;
     let mut runners: Vec<Box<dyn ToolRunner>> = Vec::new();
     if config.call_tools {
         runners.push(Box::new(HttpTools::new(guard, |name| std::env::var(name).ok())));
     }
     if let Some(model) = &config.model {
-        runners.push(Box::new(Model::new(model)?));
+        runners.push(Box::new(ModelClient::new(model)?));
     }
     Ok(runners)
 }

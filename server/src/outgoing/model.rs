@@ -1,5 +1,6 @@
 //! Puts the engine's `model:` requests to an OpenAI-compatible endpoint. The engine checks whatever comes back.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use gatherflow_engine::Program;
@@ -9,31 +10,51 @@ use serde_json::{Value as Json, json};
 use url::Url;
 
 use super::ModelConfig;
-use super::client::{Client, fetch, within};
-use super::failure::Failure;
-use super::guard::Guard;
-use super::prompt::Prompt;
+use super::client::{GuardedClient, fetch, within};
+use super::completion::answer_in;
+use super::error::SendError;
+use super::guard::HostGuard;
+use super::prompt::{ModelPrompt, follows_schema};
 use crate::error::Error;
 use crate::service::{Call, Outcome, ToolRunner};
 
 const ROUTE: &str = "/chat/completions";
+/// How endpoints answer a parameter that they do not take.
+const REFUSALS: [StatusCode; 2] = [StatusCode::BAD_REQUEST, StatusCode::UNPROCESSABLE_ENTITY];
 
-pub(super) struct Model {
-    client: Client,
+/// Best first. Reasoning models refuse a temperature, and some endpoints a schema.
+const PARAMETER_SETS: [Parameters; 4] = [
+    Parameters { temperature: true, schema: true },
+    Parameters { temperature: false, schema: true },
+    Parameters { temperature: true, schema: false },
+    Parameters { temperature: false, schema: false },
+];
+
+/// Which optional parameters a request has.
+#[derive(Clone, Copy)]
+struct Parameters {
+    temperature: bool,
+    schema: bool,
+}
+
+pub(super) struct ModelClient {
+    client: GuardedClient,
     url: Url,
     name: String,
     key: Option<String>,
     timeout: Duration,
+    /// An index into [`PARAMETER_SETS`].
+    accepted_parameters: AtomicUsize,
 }
 
-impl ToolRunner for Model {
+impl ToolRunner for ModelClient {
     fn takes(&self, _: &Program, call: &Call) -> bool {
         call.name.starts_with("model:")
     }
 
     fn run<'a>(&'a self, _: &'a Program, call: &'a Call, _: &'a str) -> Outcome<'a> {
         Box::pin(async move {
-            within(self.timeout, self.ask(Prompt::new(call))).await.map_err(|error| {
+            within(self.timeout, self.ask(ModelPrompt::new(call))).await.map_err(|error| {
                 tracing::warn!(request = call.name, %error, "going on without the model");
                 error.into()
             })
@@ -41,46 +62,66 @@ impl ToolRunner for Model {
     }
 }
 
-impl Model {
+impl ModelClient {
     pub(super) fn new(config: &ModelConfig) -> Result<Self, Error> {
         let url = Url::parse(&config.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut url = url.ok_or_else(|| {
             Error::Setup("--model-url must be an http or https URL, such as http://localhost:8081/v1".to_owned())
         })?;
         url.set_path(&format!("{}{ROUTE}", url.path().trim_end_matches('/').trim_end_matches(ROUTE)));
-        // The operator chose this host, so it may be an inner one. That does not open it to tools.
-        let client = Client::new(Guard::allowing(url.host_str().as_slice())?);
+        // The operator chose this host, so it may be private. Tools have their own guard, and still cannot reach it.
+        let client = GuardedClient::new(HostGuard::allowing(url.host_str().as_slice())?);
         let key = config.key.as_deref().map(str::trim).filter(|key| !key.is_empty()).map(str::to_owned);
-        Ok(Self { client, url, name: config.name.clone(), key, timeout: config.timeout })
+        Ok(Self { client, url, name: config.name.clone(), key, timeout: config.timeout, accepted_parameters: 0.into() })
     }
 
-    async fn ask(&self, prompt: Prompt) -> Result<Json, Failure> {
-        let messages = json!([{"role": "system", "content": prompt.task}, {"role": "user", "content": prompt.data}]);
-        let format =
-            json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": prompt.schema}});
-        let exact = json!({"model": self.name, "messages": messages, "temperature": 0, "response_format": format});
-        let completion = match self.post(&exact).await {
-            // Not every endpoint takes a schema, and not every model a temperature.
-            Err(Failure::Status(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY)) => {
-                self.post(&json!({"model": self.name, "messages": messages})).await
+    async fn ask(&self, prompt: ModelPrompt) -> Result<Json, SendError> {
+        let answer = answer_in(&self.complete(&prompt).await?).ok_or(SendError::NoCompletion)?;
+        if !follows_schema(&answer, &prompt.schema) {
+            let advice = "the endpoint does not enforce `response_format`; use one that does, or a stronger model";
+            tracing::warn!("the model's answer does not follow its schema: {advice}");
+        }
+        Ok(answer)
+    }
+
+    /// Tries each set of parameters until the endpoint accepts one. Later requests begin with that one.
+    async fn complete(&self, prompt: &ModelPrompt) -> Result<String, SendError> {
+        let first = self.accepted_parameters.load(Ordering::Relaxed);
+        let mut refusal = SendError::NoCompletion;
+        for (index, &parameters) in PARAMETER_SETS.iter().enumerate().skip(first) {
+            match self.post(&self.body(prompt, parameters)).await {
+                Ok(completion) => {
+                    if self.accepted_parameters.fetch_max(index, Ordering::Relaxed) < index {
+                        let Parameters { temperature, schema } = parameters;
+                        tracing::warn!(temperature, schema, "the model's endpoint takes only some parameters");
+                    }
+                    return Ok(completion);
+                }
+                Err(error @ SendError::Status { status, .. }) if REFUSALS.contains(&status) => refusal = error,
+                Err(error) => return Err(error),
             }
-            completion => completion,
-        };
-        object_in(&completion?).ok_or(Failure::NoCompletion)
+        }
+        Err(refusal)
     }
 
-    async fn post(&self, body: &Json) -> Result<String, Failure> {
+    fn body(&self, prompt: &ModelPrompt, parameters: Parameters) -> Json {
+        let messages = json!([{"role": "system", "content": prompt.task}, {"role": "user", "content": prompt.data}]);
+        let mut body = vec![("model", json!(self.name)), ("messages", messages)];
+        if parameters.temperature {
+            body.push(("temperature", json!(0)));
+        }
+        if parameters.schema {
+            let schema = json!({"name": "answer", "strict": true, "schema": prompt.schema});
+            body.push(("response_format", json!({"type": "json_schema", "json_schema": schema})));
+        }
+        body.into_iter().collect()
+    }
+
+    async fn post(&self, body: &Json) -> Result<String, SendError> {
         let mut request = self.client.request(Method::POST, self.url.as_str())?;
         if let Some(key) = &self.key {
             request = request.bearer_auth(key);
         }
-        fetch(request.header(CONTENT_TYPE, "application/json").body(body.to_string())).await
+        Ok(fetch(request.header(CONTENT_TYPE, "application/json").body(body.to_string())).await?.text)
     }
-}
-
-/// A model that is not held to a schema may put words or a code fence around its JSON.
-fn object_in(completion: &str) -> Option<Json> {
-    let completion: Json = serde_json::from_str(completion).ok()?;
-    let content = completion.pointer("/choices/0/message/content")?.as_str()?;
-    serde_json::from_str(content.get(content.find('{')?..=content.rfind('}')?)?).ok()
 }

@@ -6,21 +6,21 @@ use std::time::{Duration, Instant};
 
 use gatherflow_engine::ClientCredentials;
 use lru::LruCache;
+use reqwest::Method;
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
-use reqwest::{Method, StatusCode};
 use serde_json::Value as Json;
 use url::form_urlencoded;
 
-use super::client::{Client, fetch};
-use super::failure::{Failure, is_passing};
+use super::client::{GuardedClient, fetch};
+use super::error::SendError;
 
 const MAX_TOKENS: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
-/// For a token that does not say how long it lasts.
+/// Assumed for a token that does not say how long it lasts.
 const USUAL_LIFETIME: Duration = Duration::from_secs(300);
-/// A token this near its end might expire on the way.
+/// A token is not used this close to its expiry, since it might expire before it arrives.
 const MARGIN: Duration = Duration::from_secs(30);
 
-pub(super) struct Tokens(Mutex<LruCache<ClientCredentials, Token>>);
+pub(super) struct TokenCache(Mutex<LruCache<ClientCredentials, Token>>);
 
 struct Token {
     text: String,
@@ -28,7 +28,7 @@ struct Token {
     lifetime: Duration,
 }
 
-impl Tokens {
+impl TokenCache {
     pub(super) fn new() -> Self {
         Self(Mutex::new(LruCache::new(MAX_TOKENS)))
     }
@@ -45,12 +45,16 @@ impl Tokens {
     }
 
     /// Asks for a new token, and keeps it.
-    pub(super) async fn renew(&self, client: &Client, credentials: &ClientCredentials) -> Result<String, Failure> {
+    pub(super) async fn renew(
+        &self,
+        client: &GuardedClient,
+        credentials: &ClientCredentials,
+    ) -> Result<String, SendError> {
         let encoded = |text: &str| form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
-        let mut form = "grant_type=client_credentials".to_owned();
-        if !credentials.scope.is_empty() {
-            form += &format!("&scope={}", encoded(&credentials.scope));
-        }
+        let fields =
+            [("grant_type", "client_credentials"), ("scope", &credentials.scope), ("audience", &credentials.audience)];
+        let given = fields.into_iter().filter(|(_, value)| !value.is_empty());
+        let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
         let request = client
             .request(Method::POST, &credentials.token_url)?
             .basic_auth(encoded(&credentials.client_id), Some(encoded(&credentials.client_secret)))
@@ -58,11 +62,11 @@ impl Tokens {
             .header(ACCEPT, "application/json")
             .body(form);
         let asked_at = Instant::now();
-        let grant = fetch(request).await.map_err(|failure| match failure {
-            Failure::Status(status) if !is_passing(status) => Failure::NoToken(status),
+        let grant = fetch(request).await.map_err(|error| match error {
+            SendError::Status { status, .. } if !error.is_transient() => SendError::NoToken(status),
             other => other,
         })?;
-        let token = read_grant(&grant, asked_at).ok_or(Failure::NoToken(StatusCode::OK))?;
+        let token = read_grant(&grant.text, asked_at).ok_or(SendError::NoToken(grant.status))?;
         let text = token.text.clone();
         self.lock().put(credentials.clone(), token);
         Ok(text)
@@ -77,6 +81,8 @@ fn read_grant(grant: &str, asked_at: Instant) -> Option<Token> {
     let grant: Json = serde_json::from_str(grant).ok()?;
     let text =
         grant.get("access_token")?.as_str().filter(|text| !text.is_empty() && !text.contains(char::is_control))?;
-    let lifetime = grant.get("expires_in").and_then(Json::as_u64).map_or(USUAL_LIFETIME, Duration::from_secs);
+    // Some providers write the number as a string.
+    let seconds = grant.get("expires_in").and_then(|it| it.as_u64().or_else(|| it.as_str()?.parse().ok()));
+    let lifetime = seconds.map_or(USUAL_LIFETIME, Duration::from_secs);
     Some(Token { text: text.to_owned(), asked_at, lifetime })
 }

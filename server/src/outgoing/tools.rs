@@ -1,27 +1,25 @@
 //! Calls the tools and lookup tables that have an HTTP binding.
 
-use std::cell::RefCell;
-
 use gatherflow_engine::{HttpRequest, Program, ToolError};
 use reqwest::{Method, StatusCode};
 use serde_json::Value as Json;
 use tokio::time::sleep;
 
-use super::client::{Client, fetch, within};
-use super::failure::Failure;
-use super::guard::Guard;
-use super::oauth::Tokens;
+use super::client::{GuardedClient, fetch, within};
+use super::error::SendError;
+use super::guard::HostGuard;
+use super::oauth::TokenCache;
+use super::result::{read_result, redact};
+use super::retry_after::RetryAfter;
 use crate::service::{Call, Outcome, ToolRunner};
-
-/// A shorter credential could be an ordinary word or number of a result.
-const MIN_REDACTED_BYTES: usize = 8;
 
 /// Gives the value of an environment variable.
 type Environment = fn(&str) -> Option<String>;
 
 pub(super) struct HttpTools {
-    client: Client,
-    tokens: Tokens,
+    client: GuardedClient,
+    tokens: TokenCache,
+    retry_after: RetryAfter,
     environment: Environment,
 }
 
@@ -40,55 +38,53 @@ impl ToolRunner for HttpTools {
 }
 
 impl HttpTools {
-    pub(super) fn new(guard: Guard, environment: Environment) -> Self {
-        Self { client: Client::new(guard), tokens: Tokens::new(), environment }
+    pub(super) fn new(guard: HostGuard, environment: Environment) -> Self {
+        Self {
+            client: GuardedClient::new(guard),
+            tokens: TokenCache::new(),
+            retry_after: RetryAfter::new(),
+            environment,
+        }
     }
 
     async fn call(&self, program: &Program, call: &Call, idempotency_key: &str) -> Result<Json, ToolError> {
-        let (mut request, credentials) = self.prepare(program, call)?;
+        let binding = program.http_binding(&call.agent, &call.name).ok_or(SendError::Unsendable)?;
+        let mut request = binding.request(&call.args, &self.environment)?;
         if let Some(name) = request.idempotency_header.take() {
             request.headers.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
             request.headers.push((name, idempotency_key.to_owned()));
         }
         if call.secure {
             request.retry_delays.clear();
-            // A kept token might be refused, and the call then sent twice.
+            // A cached token might be refused, and the call would then be sent a second time.
             request.client_credentials.iter().for_each(|credentials| self.tokens.forget(credentials));
         }
-        let result = self.send_with_retries(&request).await?;
-        Ok(credentials.iter().fold(result, |result, credential| redact(result, credential)))
+        let result = self.send_with_retries(&request, idempotency_key).await?;
+        Ok(request.credentials.iter().fold(result, |result, credential| redact(result, credential)))
     }
 
-    /// The request, and the credentials that went into it.
-    fn prepare(&self, program: &Program, call: &Call) -> Result<(HttpRequest, Vec<String>), ToolError> {
-        let binding = program.http_binding(&call.agent, &call.name).ok_or(Failure::Unsendable)?;
-        let credentials = RefCell::new(Vec::new());
-        let request = binding.request(&call.args, &|name| {
-            let value = (self.environment)(name)?;
-            if name.starts_with("GATHERFLOW_AUTH_") {
-                credentials.borrow_mut().push(value.trim().to_owned());
-            }
-            Some(value)
-        })?;
-        Ok((request, credentials.into_inner()))
-    }
-
-    async fn send_with_retries(&self, request: &HttpRequest) -> Result<Json, Failure> {
+    async fn send_with_retries(&self, request: &HttpRequest, idempotency_key: &str) -> Result<Json, SendError> {
         let mut delays = request.retry_delays.iter();
         loop {
-            match (within(request.timeout, self.send_authorised(request)).await, delays.next()) {
-                (Err(failure), Some(&delay)) if failure.may_pass() => sleep(delay).await,
-                (outcome, _) => return outcome,
+            self.retry_after.wait(idempotency_key).await?;
+            let error = match within(request.timeout, self.send_authorised(request)).await {
+                Ok(result) => return Ok(result),
+                Err(error) => error,
+            };
+            self.retry_after.note(idempotency_key, &error);
+            match delays.next() {
+                Some(&delay) if error.is_transient() => sleep(delay).await,
+                _ => return Err(error),
             }
         }
     }
 
-    async fn send_authorised(&self, request: &HttpRequest) -> Result<Json, Failure> {
+    async fn send_authorised(&self, request: &HttpRequest) -> Result<Json, SendError> {
         let Some(credentials) = &request.client_credentials else { return self.send(request, None).await };
         if let Some(token) = self.tokens.kept(credentials) {
             match self.send(request, Some(&token)).await {
                 // The token has been revoked.
-                Err(Failure::Status(StatusCode::UNAUTHORIZED)) => {}
+                Err(SendError::Status { status: StatusCode::UNAUTHORIZED, .. }) => {}
                 outcome => return outcome,
             }
         }
@@ -96,8 +92,8 @@ impl HttpTools {
         self.send(request, Some(&token)).await
     }
 
-    async fn send(&self, request: &HttpRequest, token: Option<&str>) -> Result<Json, Failure> {
-        let method: Method = request.method.parse().map_err(|_| Failure::Unsendable)?;
+    async fn send(&self, request: &HttpRequest, token: Option<&str>) -> Result<Json, SendError> {
+        let method: Method = request.method.parse().map_err(|_| SendError::Unsendable)?;
         let needs_length = matches!(method, Method::POST | Method::PUT | Method::PATCH);
         let mut builder = self.client.request(method, &request.url)?;
         for (name, value) in &request.headers {
@@ -109,29 +105,10 @@ impl HttpTools {
             _ if needs_length => builder.header(reqwest::header::CONTENT_LENGTH, 0),
             _ => builder,
         };
-        match token {
-            Some(token) => fetch(builder.bearer_auth(token)).await.map(|text| redact(read_result(text), token)),
-            None => fetch(builder).await.map(read_result),
+        if let Some(token) = token {
+            builder = builder.bearer_auth(token);
         }
-    }
-}
-
-fn read_result(text: String) -> Json {
-    serde_json::from_str(&text).unwrap_or(Json::String(text))
-}
-
-/// A service that echoes its request must not hand a credential to the conversation. The result is searched once it is
-/// parsed, since JSON may escape any character.
-fn redact(result: Json, credential: &str) -> Json {
-    let hide = |text: &str| text.replace(credential, "[REDACTED]");
-    match result {
-        _ if credential.len() < MIN_REDACTED_BYTES => result,
-        Json::String(text) => hide(&text).into(),
-        Json::Number(number) if number.to_string().contains(credential) => hide(&number.to_string()).into(),
-        Json::Array(items) => items.into_iter().map(|item| redact(item, credential)).collect(),
-        Json::Object(entries) => {
-            entries.into_iter().map(|(key, value)| (hide(&key), redact(value, credential))).collect()
-        }
-        _ => result,
+        let result = read_result(fetch(builder).await?)?;
+        Ok(token.into_iter().fold(result, redact))
     }
 }

@@ -1,133 +1,167 @@
 //! One call: what each webhook does to its session, and what the carrier is told to do next.
 //!
 //! One webhook can make several revisions, since each tool with no binding is failed by an input of its own. Every
-//! revision's answer is kept under a key, so a repeat goes through the same answers, however far the first has got.
+//! revision's answer is stored under a key, so a repeated webhook follows the same answers, however far the first has got.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gatherflow_engine::{Channel, Input, Start, Status};
+use gatherflow_engine::inspect::Locale;
+use gatherflow_engine::{Channel, Input, Notice, Start, Status};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::Trunk;
-use super::carrier::{Heard, Webhook};
-use super::hook::Hook;
-use super::reply::{Next, Reply, Turn};
+use super::carrier::{CallEvent, Webhook};
+use super::query::WebhookQuery;
+use super::reply::{AfterSpeech, PhoneReply, StoredTurn};
+use super::settings::PhoneSettings;
 use super::speech::Speech;
-use crate::service::{Answer, Delivery, IdempotencyKey, ServiceError, SessionId, tool_failure};
+use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, SessionId, tool_failure};
 
 /// How long a webhook waits for tools before the carrier is told to come back.
 const PATIENCE: Duration = Duration::from_secs(3);
-/// A flow that asks for tools with no binding more often than this in a row would never stop.
+/// A flow that asks for tools with no binding more often than this in a row is taken to be in a loop.
 const MAX_UNBOUND_CALLS: u32 = 25;
 
-pub(super) struct Call<'a> {
-    pub(super) trunk: &'a Trunk,
+/// A call, for the length of one webhook.
+pub(super) struct PhoneCall<'a> {
+    pub(super) service: &'a Arc<Service>,
+    pub(super) settings: &'a PhoneSettings,
+    /// The carrier's name.
+    pub(super) carrier: &'static str,
     pub(super) id: SessionId,
+    pub(super) query: &'a WebhookQuery,
+    pub(super) webhook: &'a Webhook,
 }
 
-impl Call<'_> {
-    /// The body of the reply. A repeat of the last hook gets the same one, and an older hook gets a hang-up.
-    pub(super) async fn answer(&self, hook: &Hook, webhook: Webhook) -> Result<String, ServiceError> {
+impl PhoneCall<'_> {
+    /// A repeat of the last webhook gets the same reply, and an older webhook gets a hang-up.
+    pub(super) async fn answer(&self) -> Result<PhoneReply, ServiceError> {
         let until = Instant::now() + PATIENCE;
-        let answer = match webhook.heard {
-            Heard::Hangup => self.hang_up().await.map(|()| None)?,
-            Heard::Dialled { answered: true } => None,
-            Heard::Dialled { answered: false } => return Ok(self.trunk.write(&self.after_no_answer(hook).await?)),
-            _ if hook.wait => self.latest().await?,
-            _ if hook.turn == 0 => self.start(hook, &webhook).await?,
-            Heard::Input(input) => self.take(hook, Some(input)).await?,
-            Heard::Terminator => self.take(hook, None).await?,
-        };
-        match answer {
-            Some(latest) => self.finish(hook, latest, until).await,
-            None => Ok(self.trunk.write(&Reply::hang_up())),
+        let event = &self.webhook.event;
+        match event {
+            CallEvent::Hangup => return self.hang_up().await.map(|()| PhoneReply::hang_up()),
+            CallEvent::Dialled { answered: true } => return Ok(PhoneReply::hang_up()),
+            CallEvent::Dialled { answered: false } => return self.after_no_answer().await,
+            _ => {}
         }
+        let latest = match self.latest().await? {
+            None if self.query.turn == 0 && !self.query.wait => self.start().await?,
+            None => return Ok(PhoneReply::hang_up()),
+            Some(latest) if self.query.wait || latest.revision != self.query.turn => latest,
+            Some(latest) if latest.status != Status::Waiting => latest,
+            Some(question) => {
+                let turn: StoredTurn = serde_json::from_str(&question.turn)?;
+                let terminator = turn.listen.as_ref().map(|listen| listen.dtmf.terminator.clone());
+                let input = match event {
+                    CallEvent::Input(input) => input.clone(),
+                    CallEvent::Terminator if !self.query.after_full_entry => {
+                        terminator.filter(|key| !key.is_empty()).map_or(Input::NoInput, Input::Dtmf)
+                    }
+                    _ => return self.ask_again(turn).await,
+                };
+                self.take(input).await?
+            }
+        };
+        self.finish(latest, until).await
     }
 
     /// A call that is unknown, or has ended, stays as it is.
     pub(super) async fn hang_up(&self) -> Result<(), ServiceError> {
         if self.latest().await?.is_some_and(|latest| !latest.status.is_final()) {
-            self.trunk.service.send(&self.id, Input::Hangup.into()).await?;
+            self.service.send(&self.id, Input::Hangup.into()).await?;
         }
         Ok(())
     }
 
     async fn latest(&self) -> Result<Option<Answer>, ServiceError> {
-        match self.trunk.service.latest(&self.id).await {
+        match self.service.latest(&self.id).await {
             Err(ServiceError::UnknownSession) => Ok(None),
             latest => latest.map(Some),
         }
     }
 
-    async fn after_no_answer(&self, hook: &Hook) -> Result<Reply, ServiceError> {
-        let is_current = self.latest().await?.is_some_and(|latest| latest.revision == hook.turn);
-        Ok(if is_current { Reply::no_transfer(Vec::new()) } else { Reply::hang_up() })
+    async fn after_no_answer(&self) -> Result<PhoneReply, ServiceError> {
+        if self.latest().await?.is_none_or(|latest| latest.revision != self.query.turn) {
+            return Ok(PhoneReply::hang_up());
+        }
+        Ok(PhoneReply::apology(Vec::new(), Notice::TransferFailed, &self.locale().await?, self.query))
     }
 
-    async fn start(&self, hook: &Hook, webhook: &Webhook) -> Result<Option<Answer>, ServiceError> {
-        if let Some(latest) = self.latest().await? {
-            return Ok(Some(latest));
-        }
+    async fn start(&self) -> Result<Answer, ServiceError> {
         let mut start = Start::default();
         start.channel = Channel::Voice;
-        start.locale.clone_from(&hook.locale);
-        // Or every caller would be read the same "random" reference.
+        start.locale.clone_from(&self.query.locale);
+        // With one seed for all, every caller would be read the same "random" reference.
         start.seed = Sha256::digest(self.id.as_str()).first_chunk().copied().map_or(0, u32::from_be_bytes).into();
-        start.vars.insert("caller".to_owned(), json!({"from": webhook.from, "to": webhook.to}));
-        match self.trunk.service.start(self.id.clone(), hook.flow.as_deref(), start, Some(key_of(1))).await {
-            Err(ServiceError::AlreadyStarted) => self.latest().await,
-            started => started.map(Some),
+        start.vars.insert("caller".to_owned(), json!({"from": self.webhook.from, "to": self.webhook.to}));
+        match self.service.start(self.id.clone(), self.query.flow.as_deref(), start, Some(key_of(1))).await {
+            Err(ServiceError::AlreadyStarted) => self.service.latest(&self.id).await,
+            started => started,
         }
     }
 
-    /// Applies `input`, or with none the terminator, if the session waits at the hook's turn. Either way, its latest answer.
-    async fn take(&self, hook: &Hook, input: Option<Input>) -> Result<Option<Answer>, ServiceError> {
-        let latest = match self.latest().await? {
-            Some(latest) if latest.revision == hook.turn && latest.status == Status::Waiting => latest,
-            other => return Ok(other),
-        };
-        let input = input.map_or_else(|| terminator(&latest), Ok)?;
-        let sent = match self.send(input, hook.turn).await {
-            // Such as the keys A to D. The caller is asked again.
-            Err(ServiceError::Refused(_)) => self.send(Input::NoInput, hook.turn).await,
+    /// Applies `input` at the webhook's turn, unless another webhook has just done so. Either way, the latest answer.
+    async fn take(&self, input: Input) -> Result<Answer, ServiceError> {
+        let sent = match self.send(input, self.query.turn).await {
+            // The engine refuses the keys A to D, for example. The caller is asked again.
+            Err(ServiceError::Refused(_)) => self.send(Input::NoInput, self.query.turn).await,
             sent => sent,
         };
         match sent {
-            Err(ServiceError::WrongRevision { .. }) => self.latest().await,
-            sent => sent.map(Some),
+            Err(ServiceError::WrongRevision { .. }) => self.service.latest(&self.id).await,
+            sent => sent,
         }
     }
 
     /// Applies `input` at `revision`. If a webhook has already made the next revision, returns that one's answer.
     async fn send(&self, input: Input, revision: u32) -> Result<Answer, ServiceError> {
         let delivery = Delivery { key: Some(key_of(revision + 1)), revision: Some(revision), ..input.into() };
-        self.trunk.service.send(&self.id, delivery).await
+        self.service.send(&self.id, delivery).await
     }
 
-    /// Sees the hook's answer through its tool calls, for as long as the carrier can be kept waiting.
-    async fn finish(&self, hook: &Hook, latest: Answer, until: Instant) -> Result<String, ServiceError> {
-        let service = &self.trunk.service;
+    /// Repeats a question that was cut short by a late terminator or by the recogniser's failure. Neither is the caller's
+    /// answer, so the flow hears nothing of it.
+    async fn ask_again(&self, question: StoredTurn) -> Result<PhoneReply, ServiceError> {
+        let mut speech = question.speech(0);
+        let Some(mut listen) = question.listen else { return Ok(PhoneReply::hang_up()) };
+        speech.drain(..speech.len().saturating_sub(listen.interruptible(&speech).max(1)));
+        let (mut next, locale) = (self.query.at(self.query.turn), self.locale().await?);
+        if matches!(self.webhook.event, CallEvent::RecogniserFailed) {
+            tracing::error!(session = ?self.id, carrier = self.carrier, "the carrier's speech recogniser failed");
+            if self.query.keys_only || !listen.takes_keys() {
+                return Ok(PhoneReply::apology(Vec::new(), Notice::CallFailed, &locale, self.query));
+            }
+            listen.stop_taking_speech();
+            next.keys_only = true;
+            speech.insert(0, Speech::plain(Notice::UseKeypad.text(&locale)));
+        }
+        Ok(PhoneReply::new(speech, AfterSpeech::Gather { listen, url: self.url(next) }, &locale, self.query))
+    }
+
+    /// Follows the webhook's answer through its tool calls, for as long as the carrier can be kept waiting.
+    async fn finish(&self, latest: Answer, until: Instant) -> Result<PhoneReply, ServiceError> {
         let latest_revision = latest.revision;
-        let first = match hook.leads_to() {
+        let first = match self.query.leads_to() {
             revision if revision == latest_revision => Some(latest),
-            revision => service.answer_to(&self.id, &key_of(revision)).await?,
+            revision => self.service.answer_to(&self.id, &key_of(revision)).await?,
         };
-        let Some(mut answer) = first else { return Ok(self.trunk.write(&Reply::hang_up())) };
-        let (mut speech, mut said) = (Vec::new(), hook.said);
+        let Some(mut answer) = first else { return Ok(PhoneReply::hang_up()) };
+        let (mut speech, mut said) = (Vec::new(), self.query.said);
         for _ in 0..=MAX_UNBOUND_CALLS {
-            answer = service.settle(answer, until.saturating_duration_since(Instant::now())).await?;
-            let turn: Turn = serde_json::from_str(&answer.turn)?;
-            speech.extend(turn.speech(std::mem::take(&mut said), hook.locale.as_deref()));
+            answer = self.service.settle(answer, until.saturating_duration_since(Instant::now())).await?;
+            let turn: StoredTurn = serde_json::from_str(&answer.turn)?;
+            speech.extend(turn.speech(std::mem::take(&mut said)));
             match &turn.tool {
                 Some(tool) => answer = self.fail_unbound(&tool.name, answer.revision).await?,
-                // The call has gone on since this hook was answered.
-                None if answer.revision < latest_revision => return Ok(self.trunk.write(&Reply::hang_up())),
-                None => return Ok(self.trunk.write(&self.reply(hook, &answer, turn, speech))),
+                // A later webhook has moved the call on, so this one is stale.
+                None if answer.revision < latest_revision => return Ok(PhoneReply::hang_up()),
+                None => return self.reply(&answer, turn, speech).await,
             }
         }
+        tracing::error!(session = ?self.id, "hanging up: the flow keeps calling tools that have no binding");
         self.hang_up().await?;
-        Ok(self.trunk.fault("the flow keeps calling tools that have no binding"))
+        Ok(PhoneReply::apology(Vec::new(), Notice::CallFailed, &self.locale().await?, self.query))
     }
 
     /// Over the API such a call goes to the client. A phone has none, so the flow sees it fail.
@@ -136,32 +170,54 @@ impl Call<'_> {
         self.send(tool_failure("the tool has no HTTP binding"), revision).await
     }
 
-    fn reply(&self, hook: &Hook, answer: &Answer, turn: Turn, speech: Vec<Speech>) -> Reply {
-        let Trunk { line, carrier, .. } = self.trunk;
-        let url = |hook: Hook| format!("{}?{}", line.voice_url(carrier.name()), hook.query());
-        let hook = hook.at(answer.revision);
-        let next = match (answer.status, turn.listen) {
-            _ if answer.running => Next::Wait { url: url(Hook { wait: true, said: turn.say.len(), ..hook }) },
-            (Status::Waiting, Some(listen)) => Next::Gather { listen, url: url(hook) },
-            (Status::Escalated | Status::HandedOff, _) => match line.transfer_to.clone() {
-                Some(to) => Next::Dial { to, url: url(hook) },
-                None => return Reply::no_transfer(speech),
+    async fn reply(&self, answer: &Answer, turn: StoredTurn, speech: Vec<Speech>) -> Result<PhoneReply, ServiceError> {
+        let (next, locale) = (self.query.at(answer.revision), self.locale().await?);
+        let then = match (answer.status, turn.listen) {
+            _ if answer.running => {
+                AfterSpeech::Wait { url: self.url(WebhookQuery { wait: true, said: turn.say.len(), ..next }) }
+            }
+            (Status::Waiting, Some(listen)) => {
+                let after_full_entry = self.brings_full_entry().await?;
+                AfterSpeech::Gather { listen, url: self.url(WebhookQuery { after_full_entry, ..next }) }
+            }
+            (Status::Escalated | Status::HandedOff, _) => match self.settings.transfer_to.clone() {
+                Some(to) => AfterSpeech::Dial { to, caller_id: self.caller_id(), url: self.url(next) },
+                None => return Ok(PhoneReply::apology(speech, Notice::TransferFailed, &locale, self.query)),
             },
-            (Status::Failed, _) if speech.is_empty() => return Reply::fault(),
-            _ => Next::HangUp,
+            (Status::Failed, _) if speech.is_empty() => {
+                return Ok(PhoneReply::apology(speech, Notice::CallFailed, &locale, self.query));
+            }
+            _ => AfterSpeech::HangUp,
         };
-        Reply { speech, next }
+        Ok(PhoneReply::new(speech, then, &locale, self.query))
+    }
+
+    /// Whether this webhook brings keys that the carrier stopped collecting because there were as many as it could take.
+    async fn brings_full_entry(&self) -> Result<bool, ServiceError> {
+        let CallEvent::Input(Input::Dtmf(keys)) = &self.webhook.event else { return Ok(false) };
+        let Some(question) = self.service.answer_to(&self.id, &key_of(self.query.turn)).await? else {
+            return Ok(false);
+        };
+        let question: StoredTurn = serde_json::from_str(&question.turn)?;
+        let last_digit = question.listen.and_then(|listen| listen.dtmf.last_digit());
+        Ok(last_digit.is_some_and(|count| keys.len() == count as usize))
+    }
+
+    /// It comes from the session, since the flow may set or change it.
+    async fn locale(&self) -> Result<String, ServiceError> {
+        Ok(Locale::of(&self.service.session(&self.id).await?).tag)
+    }
+
+    fn caller_id(&self) -> Option<String> {
+        self.settings.caller_id.clone().or_else(|| self.webhook.usable_caller_id.clone())
+    }
+
+    fn url(&self, query: WebhookQuery) -> String {
+        format!("{}?{}", self.settings.voice_url(self.carrier), query.into_text())
     }
 }
 
 /// The key of the request that makes `revision`.
 fn key_of(revision: u32) -> IdempotencyKey {
     IdempotencyKey::digest(format!("revision-{revision}").as_bytes())
-}
-
-/// A press of the key that ends an answer to `question`.
-fn terminator(question: &Answer) -> Result<Input, ServiceError> {
-    let turn: Turn = serde_json::from_str(&question.turn)?;
-    let key = turn.listen.map(|listen| listen.dtmf.terminator).filter(|key| !key.is_empty());
-    Ok(key.map_or(Input::NoInput, Input::Dtmf))
 }

@@ -5,8 +5,9 @@ use gatherflow_engine::Input;
 use hmac::{KeyInit, Mac};
 use secrecy::{ExposeSecret, SecretString};
 
-use super::config::Line;
-use super::reply::Reply;
+use super::reply::PhoneReply;
+use super::settings::PhoneSettings;
+use super::voice::SpeechDefaults;
 
 /// The statuses of a call that is over. Both carriers spell them alike.
 pub(super) const FINAL_STATUSES: [&str; 5] = ["completed", "busy", "failed", "no-answer", "canceled"];
@@ -17,25 +18,25 @@ pub(super) trait Carrier: Send + Sync {
 
     fn content_type(&self) -> &'static str;
 
-    fn has_signed(&self, request: &Signed) -> bool;
+    fn has_signed(&self, request: &SignedRequest) -> bool;
 
     /// None if the body names no call.
     fn read(&self, body: &[u8]) -> Option<Webhook>;
 
     /// None if it is more than the carrier takes.
-    fn write(&self, reply: &Reply) -> Option<String>;
+    fn write(&self, reply: &PhoneReply) -> Option<String>;
 }
 
 /// All that a signature may cover.
-pub(super) struct Signed<'a> {
-    pub(super) line: &'a Line,
+pub(super) struct SignedRequest<'a> {
+    pub(super) settings: &'a PhoneSettings,
     /// The path and query.
     pub(super) target: &'a str,
     pub(super) headers: &'a HeaderMap,
     pub(super) body: &'a [u8],
 }
 
-impl Signed<'_> {
+impl SignedRequest<'_> {
     pub(super) fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
@@ -46,13 +47,18 @@ pub(super) struct Webhook {
     pub(super) call: String,
     pub(super) from: String,
     pub(super) to: String,
-    pub(super) heard: Heard,
+    /// The number to show in a transfer, if the carrier needs to be told.
+    pub(super) usable_caller_id: Option<String>,
+    pub(super) defaults: Option<SpeechDefaults>,
+    pub(super) event: CallEvent,
 }
 
-pub(super) enum Heard {
+pub(super) enum CallEvent {
     Input(Input),
     /// The key that ends an answer, with none before it.
     Terminator,
+    /// The carrier could not listen for speech.
+    RecogniserFailed,
     /// A transfer is over.
     Dialled {
         answered: bool,
@@ -60,7 +66,7 @@ pub(super) enum Heard {
     Hangup,
 }
 
-impl Heard {
+impl CallEvent {
     pub(super) fn dialled(status: &str) -> Self {
         Self::Dialled { answered: matches!(status, "completed" | "answered") }
     }

@@ -5,13 +5,15 @@
 mod call;
 mod carrier;
 mod config;
-mod hook;
 mod jambonz;
+mod query;
 mod reply;
+mod settings;
 mod speech;
 #[cfg(test)]
 mod tests;
 mod twilio;
+mod voice;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -22,19 +24,19 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Extension, Router};
-use gatherflow_engine::Refusal;
+use gatherflow_engine::{Notice, Refusal};
 use tokio::time::timeout;
 
-use call::Call;
-use carrier::{Carrier, Heard, Signed, Webhook};
-use config::Line;
+use call::PhoneCall;
+use carrier::{CallEvent, Carrier, SignedRequest, Webhook};
 pub use config::PhoneConfig;
-use hook::Hook;
-use reply::Reply;
+use query::WebhookQuery;
+use reply::{DEFAULT_LOCALE, PhoneReply};
+use settings::PhoneSettings;
 
 use crate::error::Error;
 use crate::http::{Body, Peer, Problem, RateLimit};
-use crate::service::{Service, SessionId};
+use crate::service::{Service, ServiceError, SessionId};
 
 /// A webhook is answered within 5 s, whatever the store does.
 const DEADLINE: Duration = Duration::from_millis(4800);
@@ -42,10 +44,10 @@ const DEADLINE: Duration = Duration::from_millis(4800);
 const LOGGED_REFUSALS: NonZeroU32 = NonZeroU32::new(5).unwrap();
 
 /// What one carrier's routes share.
-struct Trunk {
+struct Endpoint {
     service: Arc<Service>,
     carrier: Box<dyn Carrier>,
-    line: Line,
+    settings: PhoneSettings,
     refusals: RateLimit,
 }
 
@@ -57,57 +59,57 @@ pub(crate) fn check(config: &PhoneConfig) -> Result<(), Error> {
 /// The routes of each carrier that has a secret.
 pub(crate) fn routes(service: &Arc<Service>, config: &PhoneConfig) -> Result<Router, Error> {
     let mut router = Router::new();
-    for (carrier, line) in config.carriers()? {
+    for (carrier, settings) in config.carriers()? {
         let name = carrier.name();
-        tracing::info!(carrier = name, webhook = line.voice_url(name), "taking calls");
+        tracing::info!(carrier = name, webhook = settings.voice_url(name), "taking calls");
         let refusals = RateLimit::new(LOGGED_REFUSALS, Duration::from_secs(60));
-        let trunk = Arc::new(Trunk { service: Arc::clone(service), carrier, line, refusals });
+        let endpoint = Arc::new(Endpoint { service: Arc::clone(service), carrier, settings, refusals });
         router = router
-            .route(&format!("/{name}/voice"), post(voice).with_state(Arc::clone(&trunk)))
-            .route(&format!("/{name}/status"), post(status).with_state(trunk));
+            .route(&format!("/{name}/voice"), post(take_turn).with_state(Arc::clone(&endpoint)))
+            .route(&format!("/{name}/status"), post(take_status).with_state(endpoint));
     }
     Ok(router)
 }
 
-async fn voice(
-    State(trunk): State<Arc<Trunk>>,
+async fn take_turn(
+    State(endpoint): State<Arc<Endpoint>>,
     Extension(peer): Extension<Peer>,
     uri: Uri,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Problem> {
-    let webhook = trunk.admit(peer, &uri, &headers, &body)?;
-    // In a task of its own, so that a carrier which stops waiting does not leave a turn half taken.
-    let answering = tokio::spawn(Arc::clone(&trunk).answer(webhook, Hook::parse(uri.query().unwrap_or_default())));
-    let reply = match timeout(DEADLINE, answering).await {
-        Ok(Ok(reply)) => reply,
-        Ok(Err(_)) => trunk.fault("the server failed while working on it"),
-        Err(_) => trunk.fault("the turn was not ready in time"),
+    let webhook = endpoint.admit(peer, &uri, &headers, &body)?;
+    let reply = match webhook.zip(WebhookQuery::parse(uri.query().unwrap_or_default())) {
+        Some((webhook, query)) => endpoint.answer_in_time(webhook, query).await,
+        None => {
+            tracing::warn!(carrier = endpoint.carrier.name(), "hanging up: a webhook names no call, or no turn");
+            endpoint.carrier.write(&PhoneReply::hang_up()).unwrap_or_default()
+        }
     };
-    let headers = [(header::CONTENT_TYPE, trunk.carrier.content_type()), (header::CACHE_CONTROL, "no-store")];
+    let headers = [(header::CONTENT_TYPE, endpoint.carrier.content_type()), (header::CACHE_CONTROL, "no-store")];
     Ok((headers, reply).into_response())
 }
 
-async fn status(
-    State(trunk): State<Arc<Trunk>>,
+async fn take_status(
+    State(endpoint): State<Arc<Endpoint>>,
     Extension(peer): Extension<Peer>,
     uri: Uri,
     headers: HeaderMap,
     body: Body,
 ) -> Result<StatusCode, Problem> {
-    let webhook = trunk.admit(peer, &uri, &headers, &body)?;
+    let webhook = endpoint.admit(peer, &uri, &headers, &body)?;
     let webhook = webhook.ok_or_else(|| Refusal::new("invalid_input", "the body names no call"))?;
-    if let (Heard::Hangup, Some(call)) = (&webhook.heard, trunk.call(&webhook)) {
+    if let (CallEvent::Hangup, Some(call)) = (&webhook.event, endpoint.call(&webhook, &WebhookQuery::default())) {
         call.hang_up().await?;
     }
     Ok(StatusCode::NO_CONTENT)
 }
 
-impl Trunk {
+impl Endpoint {
     /// Nothing is read before the signature holds. None if the body then names no call.
     fn admit(&self, peer: Peer, uri: &Uri, headers: &HeaderMap, body: &Body) -> Result<Option<Webhook>, Problem> {
         let target = uri.path_and_query().map_or("", |target| target.as_str());
-        if self.carrier.has_signed(&Signed { line: &self.line, target, headers, body: &body.0 }) {
+        if self.carrier.has_signed(&SignedRequest { settings: &self.settings, target, headers, body: &body.0 }) {
             return Ok(self.carrier.read(&body.0));
         }
         let detail = "the signature is missing, wrong or too old; check the secret, --public-url and the clock";
@@ -117,26 +119,37 @@ impl Trunk {
         Err(Problem::new(StatusCode::FORBIDDEN, "bad_signature", detail))
     }
 
-    fn call(&self, webhook: &Webhook) -> Option<Call<'_>> {
-        let id = SessionId::parse(&format!("{}:{}", self.carrier.name(), webhook.call)).ok()?;
-        Some(Call { trunk: self, id })
+    /// None if the carrier's id for the call cannot be part of a session's.
+    fn call<'a>(&'a self, webhook: &'a Webhook, query: &'a WebhookQuery) -> Option<PhoneCall<'a>> {
+        let carrier = self.carrier.name();
+        let id = SessionId::parse(&format!("{carrier}:{}", webhook.call)).ok()?;
+        Some(PhoneCall { service: &self.service, settings: &self.settings, carrier, id, query, webhook })
     }
 
-    async fn answer(self: Arc<Self>, webhook: Option<Webhook>, hook: Option<Hook>) -> String {
-        let Some(((call, webhook), hook)) = webhook.and_then(|it| Some((self.call(&it)?, it))).zip(hook) else {
-            tracing::warn!(carrier = self.carrier.name(), "hanging up: a webhook names no call, or no turn");
-            return self.write(&Reply::hang_up());
+    /// The body of the reply. A fault gets an apology: an error status would have the carrier retry, or play its own.
+    async fn answer_in_time(self: &Arc<Self>, mut webhook: Webhook, mut query: WebhookQuery) -> String {
+        query.defaults = webhook.defaults.take().unwrap_or(query.defaults);
+        // In a task of its own, so that a carrier which stops waiting does not leave a turn half taken.
+        let answering = tokio::spawn(Arc::clone(self).answer(webhook, query.clone()));
+        let cause = match timeout(DEADLINE, answering).await {
+            Ok(Ok(Ok(reply))) => match self.carrier.write(&reply) {
+                Some(body) => return body,
+                None => "the turn says more than the carrier takes at once".to_owned(),
+            },
+            Ok(Ok(Err(error))) => error.to_string(),
+            Ok(Err(_)) => "the server failed while working on it".to_owned(),
+            Err(_) => "the turn was not ready in time".to_owned(),
         };
-        call.answer(&hook, webhook).await.unwrap_or_else(|error| self.fault(&error.to_string()))
-    }
-
-    fn write(&self, reply: &Reply) -> String {
-        self.carrier.write(reply).unwrap_or_else(|| self.fault("the turn says more than the carrier takes at once"))
-    }
-
-    /// An error status would have the carrier retry, or play its own message.
-    fn fault(&self, cause: &str) -> String {
         tracing::error!(carrier = self.carrier.name(), cause, "hanging up with an apology");
-        self.carrier.write(&Reply::fault()).unwrap_or_default()
+        // The session may be what cannot be read, so only the URL can tell the language.
+        let locale = query.locale.as_deref().unwrap_or(DEFAULT_LOCALE);
+        self.carrier.write(&PhoneReply::apology(Vec::new(), Notice::CallFailed, locale, &query)).unwrap_or_default()
+    }
+
+    async fn answer(self: Arc<Self>, webhook: Webhook, query: WebhookQuery) -> Result<PhoneReply, ServiceError> {
+        match self.call(&webhook, &query) {
+            Some(call) => call.answer().await,
+            None => Ok(PhoneReply::hang_up()),
+        }
     }
 }

@@ -5,9 +5,11 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, Writer};
 use serde::Deserialize;
 
+use super::voice::SpeakingVoice;
+
 /// An entry of a turn's `speak`.
 #[derive(Deserialize)]
-pub(super) struct Speak {
+pub(super) struct SpeakEntry {
     pub(super) say: usize,
     ssml: Option<String>,
     provider: Option<String>,
@@ -20,58 +22,60 @@ pub(super) struct Speech {
     /// On one line, and with nothing that XML forbids.
     pub(super) text: String,
     /// To speak in place of the text: well formed, and without `<speak>`.
-    pub(super) ssml: Option<String>,
-    pub(super) voice: Voice,
+    ssml: Option<String>,
+    pub(super) voice: SpeakingVoice,
     speed: Option<f64>,
     pub(super) barge_in: bool,
 }
 
-#[derive(Default, PartialEq)]
-pub(super) struct Voice {
-    pub(super) provider: Option<String>,
-    pub(super) id: Option<String>,
-    pub(super) language: Option<String>,
+/// Whether the voice that will speak takes SSML. One that does not may read the tags aloud, or fail.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SsmlSupport {
+    Yes,
+    No,
+    /// It is the default of the carrier's account. SSML that the flow's author wrote is sent, and none is added.
+    Unknown,
 }
 
 impl Speech {
     pub(super) fn plain(text: &str) -> Self {
-        Self::new(text, None, None)
+        Self::new(text, None)
     }
 
-    pub(super) fn new(text: &str, speak: Option<&Speak>, language: Option<&str>) -> Self {
-        let voice = Voice {
-            provider: speak.and_then(|speak| speak.provider.clone()),
-            id: speak.and_then(|speak| speak.voice_id.clone()),
-            language: language.map(str::to_owned),
+    pub(super) fn new(text: &str, entry: Option<&SpeakEntry>) -> Self {
+        let text = one_line(text);
+        let Some(entry) = entry else {
+            return Self { text, ssml: None, voice: SpeakingVoice::default(), speed: None, barge_in: true };
         };
-        let ssml = speak.and_then(|speak| speak.ssml.as_deref()).and_then(|ssml| {
+        let ssml = entry.ssml.as_deref().and_then(|ssml| {
             let body = ssml_body(&one_line(ssml));
             if body.is_none() {
                 tracing::warn!("a message's SSML is not well formed, so its text is spoken");
             }
             body
         });
-        let speed = speak.and_then(|speak| speak.speed).filter(|speed| *speed != 1.0);
-        Self { text: one_line(text), ssml, voice, speed, barge_in: speak.is_none_or(|speak| speak.barge_in) }
+        let voice = SpeakingVoice::new(entry.provider.as_deref(), entry.voice_id.as_deref());
+        Self { text, ssml, voice, speed: entry.speed.filter(|speed| *speed != 1.0), barge_in: entry.barge_in }
     }
 
     pub(super) fn is_silent(&self) -> bool {
         self.ssml.as_ref().unwrap_or(&self.text).is_empty()
     }
 
-    /// Whether plain text cannot say it.
-    pub(super) fn needs_markup(&self) -> bool {
-        self.ssml.is_some() || self.speed.is_some()
+    /// All of it, as the content of `<speak>`. None if its text says it as well as the voice can.
+    pub(super) fn markup(&self, support: SsmlSupport) -> Option<String> {
+        match (support, &self.ssml) {
+            (SsmlSupport::Yes | SsmlSupport::Unknown, Some(ssml)) => Some(self.paced(ssml, support)),
+            (SsmlSupport::Yes, None) if self.speed.is_some() => {
+                Some(self.paced(&partial_escape(self.text.as_str()), support))
+            }
+            _ => None,
+        }
     }
 
-    /// All of it, as the content of `<speak>`.
-    pub(super) fn markup(&self) -> String {
-        self.paced(&self.ssml.as_deref().map_or_else(|| partial_escape(self.text.as_str()), Into::into))
-    }
-
-    /// `markup` at this message's speed.
-    pub(super) fn paced(&self, markup: &str) -> String {
-        match self.speed {
+    /// `markup` at this message's speed, if the voice is known to take that.
+    pub(super) fn paced(&self, markup: &str, support: SsmlSupport) -> String {
+        match self.speed.filter(|_| support == SsmlSupport::Yes) {
             Some(speed) => format!("<prosody rate=\"{:.0}%\">{markup}</prosody>", speed * 100.0),
             None => markup.to_owned(),
         }

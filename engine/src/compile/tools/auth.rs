@@ -57,7 +57,16 @@ impl BindingReader<'_> {
             Scheme::Client => binding.auth = self.client(&mut config, secret, span),
             Scheme::User => self.pass_on(span, "this `auth` needs the user's own sign-in", Self::ANSWER_IT),
         }
-        let others = ["header_name", "custom_headers", "token_url", "client_id", "client_secret", "scopes", "provider"];
+        let others = [
+            "header_name",
+            "custom_headers",
+            "token_url",
+            "client_id",
+            "client_secret",
+            "scopes",
+            "audience",
+            "provider",
+        ];
         config.ignore(&others, self.report);
         config.finish(self.report);
     }
@@ -78,7 +87,8 @@ impl BindingReader<'_> {
         let url = self.operator_text(token_url);
         self.check_url(&url, token_url.value_span());
         let scopes = config.take("scopes").map(|scopes| self.scopes(scopes)).unwrap_or_default();
-        Auth::Client { token_url: url, client_id: self.operator_text(client_id), client_secret, scopes }
+        let audience = config.take("audience").map(|audience| self.operator_text(audience)).unwrap_or_default();
+        Auth::Client { token_url: url, client_id: self.operator_text(client_id), client_secret, scopes, audience }
     }
 
     /// One text, or a list of them.

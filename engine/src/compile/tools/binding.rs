@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::auth::{self, Scheme};
 use super::{choice, retry};
 use crate::diagnostic::{Code, Problem, Report};
-use crate::http::{EndpointFault, check_endpoint, is_json_template};
+use crate::http::{EndpointError, check_endpoint, is_json_template};
 use crate::program::{
     Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Part, Payload, PlaceholderFault, Tool,
 };
@@ -72,6 +72,7 @@ impl<'n> Defaults<'n> {
 pub(super) struct BoundTool<'a> {
     pub(super) tool: &'a Tool,
     pub(super) defaults: &'a Defaults<'a>,
+    pub(super) declares_side_effects: bool,
     pub(super) hinted_timeout: Option<u32>,
     pub(super) tool_timeout: Option<u32>,
 }
@@ -165,12 +166,12 @@ impl BindingReader<'_> {
             return;
         }
         let help = match fault {
-            EndpointFault::Relative => {
+            EndpointError::Relative => {
                 return self.pass_on(span, &fault.to_string(), "write the whole URL, or give the library a `base_url`");
             }
-            EndpointFault::NotHttp => "write it as `https://host/path`",
-            EndpointFault::ArgumentInHost => "write the host out or as `{{config.NAME}}`, with a `/` after it",
-            EndpointFault::Fragment => "remove it, or write `%23`",
+            EndpointError::NotHttp => "write it as `https://host/path`",
+            EndpointError::ArgumentInHost => "write the host out or as `{{config.NAME}}`, with a `/` after it",
+            EndpointError::Fragment => "remove it, or write `%23`",
         };
         self.can_run = false;
         self.report.add(Code::ToolBindingInvalid, span, fault.to_string()).help(help);
@@ -199,7 +200,7 @@ impl BindingReader<'_> {
             self.skip_keys(keys);
             return None;
         }
-        let BoundTool { defaults, hinted_timeout, tool_timeout, .. } = *self.subject;
+        let BoundTool { defaults, hinted_timeout, tool_timeout, declares_side_effects, .. } = *self.subject;
         let timeout = timeout(keys, self.report).or(hinted_timeout).or(defaults.timeout).or(tool_timeout);
         let headers = [defaults.headers, keys.take("headers")].into_iter().flatten();
         let mut binding = Binding {
@@ -209,6 +210,7 @@ impl BindingReader<'_> {
             timeout_ms: timeout.unwrap_or(DEFAULT_TIMEOUT_MS),
             retry_delays_ms: retry::delays(keys, defaults, self.report),
             idempotency_header: keys.take("idempotency_header").map(|name| self.header_name(name)),
+            declares_side_effects,
             ..Binding::default()
         };
         self.body(keys, &mut binding);
@@ -246,7 +248,7 @@ impl BindingReader<'_> {
         let written = node.text(self.report);
         let mut endpoint = self.text(&written, Braces::SingleToo);
         let is_relative = matches!(endpoint.parts.first(), Some(Part::Argument { .. }))
-            || check_endpoint(&endpoint) == Err(EndpointFault::Relative);
+            || check_endpoint(&endpoint) == Err(EndpointError::Relative);
         if let Some(base_url) = self.subject.defaults.base_url.as_ref().filter(|_| is_relative) {
             let mut parts = self.text(base_url, Braces::SingleToo).parts;
             parts.extend((!written.text().starts_with(['/', '?'])).then(|| Part::Literal("/".to_owned())));

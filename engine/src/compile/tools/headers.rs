@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::binding::BindingReader;
 use super::block;
 use crate::diagnostic::Code;
-use crate::http::{HeaderFault, check_header};
+use crate::http::{HeaderError, check_header, names_credential};
 use crate::program::{BindingText, Braces};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
@@ -52,9 +52,9 @@ impl BindingReader<'_> {
     fn check_header(&mut self, name: &str, span: Span, value: &BindingText) {
         let Err(fault) = check_header(name, value) else { return };
         let help = match fault {
-            HeaderFault::Name => "write a name such as `X-Request-Source`",
-            HeaderFault::LineBreak => "write the value on one line",
-            HeaderFault::Structural => "remove the header: the server writes it",
+            HeaderError::Name => "write a name such as `X-Request-Source`",
+            HeaderError::LineBreak => "write the value on one line",
+            HeaderError::Structural => "remove the header: the server writes it",
         };
         self.report.add(Code::ToolBindingInvalid, span, fault.to_string()).help(help);
     }
@@ -87,11 +87,5 @@ impl BindingReader<'_> {
 }
 
 fn is_credential(name: &str, value: &str) -> bool {
-    const WORDS: [&str; 7] = ["authorization", "auth", "apikey", "cookie", "password", "secret", "token"];
-    const KEYS: [&str; 4] = ["api", "access", "subscription", "functions"];
-    let name = name.to_lowercase();
-    let words: Vec<&str> = name.split(['-', '_']).collect();
-    words.iter().any(|word| WORDS.contains(word))
-        || words.array_windows().any(|[kind, word]| *word == "key" && KEYS.contains(kind))
-        || value.starts_with("Bearer ")
+    names_credential(name) || value.starts_with("Bearer ")
 }

@@ -33,6 +33,13 @@ enum Confirm {
     WhenSideEffects,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    ReadOnly,
+    StateWrite,
+    SideEffect,
+}
+
 #[derive(Default)]
 struct ToolHints {
     side_effects: bool,
@@ -52,10 +59,11 @@ pub(super) fn read<'n>(
     // A required parameter may be filled from the variable of its name.
     cx.named.extend(parameters.iter().filter(|parameter| parameter.required).map(|parameter| parameter.name.clone()));
     let hints = keys.take("hints").map(|node| hints(node, cx.report)).unwrap_or_default();
+    let effect = effect(&mut keys, &hints, cx.report);
     let mut tool = Tool {
         name: heading.name.clone(),
         span: heading.span,
-        confirm: needs_confirmation(&mut keys, &hints, cx.report),
+        confirm: needs_confirmation(&mut keys, effect, cx.report),
         store_result: keys.take("store_result").is_none_or(|flag| flag.flag(cx.report)),
         voice: keys.take("voice").map(|node| voice::of_tool(node, cx)).unwrap_or_default(),
         process: keys.take("process").map(|node| process::read(node, &parameters, cx)).unwrap_or_default(),
@@ -64,7 +72,9 @@ pub(super) fn read<'n>(
         returns: heading.returns.clone(),
         binding: None,
     };
-    let subject = BoundTool { tool: &tool, defaults, hinted_timeout: hints.timeout, tool_timeout };
+    let declares_side_effects = effect != Effect::ReadOnly;
+    let subject =
+        BoundTool { tool: &tool, defaults, hinted_timeout: hints.timeout, tool_timeout, declares_side_effects };
     tool.binding = binding::read(&subject, &mut keys, cx.report);
     let (on_result, on_error) = (keys.take("on_result"), keys.take("on_error"));
     keys.ignore(IGNORED, cx.report);
@@ -82,16 +92,20 @@ fn hints(node: &Node, report: &mut Report) -> ToolHints {
     ToolHints { side_effects, timeout }
 }
 
-fn needs_confirmation(keys: &mut Keys, hints: &ToolHints, report: &mut Report) -> bool {
-    const EFFECTS: [(&str, bool); 3] = [("read_only", false), ("state_write", false), ("side_effect", true)];
+fn effect(keys: &mut Keys, hints: &ToolHints, report: &mut Report) -> Effect {
+    const EFFECTS: [(&str, Effect); 3] =
+        [("read_only", Effect::ReadOnly), ("state_write", Effect::StateWrite), ("side_effect", Effect::SideEffect)];
     let effect = keys.take("effect").and_then(|effect| choice(effect, &EFFECTS, Code::InvalidValue, report));
     let flag = keys.take("side_effects").is_some_and(|flag| flag.flag(report));
-    let has_side_effects = effect == Some(true) || flag || hints.side_effects;
+    if flag || hints.side_effects { Effect::SideEffect } else { effect.unwrap_or(Effect::ReadOnly) }
+}
+
+fn needs_confirmation(keys: &mut Keys, effect: Effect, report: &mut Report) -> bool {
     let policies = [keys.take("confirm"), keys.take("confirmation")].map(|node| policy(node?, report));
     policies.into_iter().flatten().any(|policy| match policy {
         Confirm::Always => true,
         Confirm::Never => false,
-        Confirm::WhenSideEffects => has_side_effects,
+        Confirm::WhenSideEffects => effect == Effect::SideEffect,
     })
 }
 

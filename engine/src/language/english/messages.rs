@@ -53,6 +53,7 @@ fn rejection(reason: Reason) -> &'static str {
 pub(super) fn notice(notice: Notice) -> &'static str {
     match notice {
         Notice::CallFailed => "Sorry, something has gone wrong. Please call again later.",
+        Notice::UseKeypad => "Sorry, I cannot hear you just now. Please use your keypad.",
         Notice::TransferFailed => "Sorry, nobody can take your call just now. Please call again later.",
     }
 }

@@ -158,4 +158,6 @@ pub enum Notice {
     CallFailed,
     /// Nobody answered a transfer.
     TransferFailed,
+    /// Speech cannot be recognised, so the question that follows takes only keys.
+    UseKeypad,
 }

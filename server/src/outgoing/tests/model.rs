@@ -51,12 +51,31 @@ async fn the_model_reads_a_reply_that_is_given_to_it_as_data() {
     assert_eq!(body["model"], "tiny");
 }
 
+/// Whether each request had a temperature, and a schema.
+fn parameters(remote: &Remote) -> Vec<[bool; 2]> {
+    let bodies = remote.received().into_iter().map(|request| serde_json::from_str::<Json>(&request.body).unwrap());
+    bodies.map(|body| ["temperature", "response_format"].map(|key| body.get(key).is_some())).collect()
+}
+
 #[tokio::test]
-async fn an_endpoint_that_takes_no_schema_is_asked_without_one() {
-    let remote = Remote::answering(&[(400, ""), (200, &completion(&format!("```json\n{DARK}\n```")))]).await;
+async fn a_model_that_refuses_a_temperature_keeps_its_schema_and_is_not_sent_one_again() {
+    let thoughtful = completion(&format!("<think>Not {{sourdough}}.</think>{DARK}"));
+    let remote = Remote::answering(&[(400, ""), (200, &thoughtful), (200, &thoughtful)]).await;
+    let mut site = Site::new(FLOW);
+    site.config.outgoing.model = Some(ModelConfig { timeout: PATIENT, ..ModelConfig::new(remote.url(), "tiny") });
+    let server = site.serve().await;
+    for _ in 0..2 {
+        assert_eq!(server.say(&server.start(json!({})).await, "the dark one").await["say"][0], "One rye.");
+    }
+    assert_eq!(parameters(&remote), [[true, true], [false, true], [false, true]]);
+}
+
+#[tokio::test]
+async fn an_endpoint_that_takes_no_schema_gets_it_in_the_prompt() {
+    let remote = Remote::answering(&[(400, ""), (422, ""), (200, &completion(&format!("```json\n{DARK}\n```")))]).await;
     assert_eq!(answer(&remote, PATIENT, "the dark one").await, "One rye.");
-    let has_schema: Vec<_> = remote.received().iter().map(|it| it.body.contains("response_format")).collect();
-    assert_eq!(has_schema, [true, false]);
+    assert_eq!(parameters(&remote), [[true, true], [false, true], [true, false]]);
+    assert!(remote.received()[2].body.contains("additionalProperties"));
 }
 
 #[tokio::test]

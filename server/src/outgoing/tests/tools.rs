@@ -1,9 +1,11 @@
+use std::time::Duration;
+
 use gatherflow_engine::{Program, ToolError, compile};
 use serde_json::{Value as Json, json};
 
-use super::{HANG, Remote};
-use crate::outgoing::client::MAX_REPLY_BYTES;
-use crate::outgoing::guard::Guard;
+use super::{HANG, Remote, Scripted, scripted};
+use crate::outgoing::error::MAX_ANSWER_BYTES;
+use crate::outgoing::guard::HostGuard;
 use crate::outgoing::tools::HttpTools;
 use crate::service::{Call, ToolRunner};
 use crate::testing::Site;
@@ -52,13 +54,20 @@ struct Order {
 
 impl Order {
     async fn new(keys: &[&str], script: &[(u16, &str)]) -> Self {
-        let remote = Remote::answering(script).await;
+        Self::bound_to(Remote::answering(script).await, keys)
+    }
+
+    async fn in_full(keys: &[&str], script: Vec<Scripted>) -> Self {
+        Self::bound_to(Remote::answering_in_full(script).await, keys)
+    }
+
+    fn bound_to(remote: Remote, keys: &[&str]) -> Self {
         let program = compile(&flow(&remote.url(), &keys.join("\n    ").replace("URL", &remote.url()))).unwrap();
         let environment = |name: &str| (name == "GATHERFLOW_AUTH_ORDER").then(|| SECRET.to_owned());
         Self {
             remote,
             program,
-            tools: HttpTools::new(Guard::allowing(&["127.0.0.1"]).unwrap(), environment),
+            tools: HttpTools::new(HostGuard::allowing(&["127.0.0.1"]).unwrap(), environment),
             secure: false,
         }
     }
@@ -104,6 +113,60 @@ async fn a_result_is_json_or_else_text() {
 }
 
 #[tokio::test]
+async fn broken_json_is_a_failure_and_text_that_only_begins_like_it_is_not() {
+    let json = [("content-type", "application/problem+JSON; charset=utf-8")];
+    let broken =
+        [scripted(200, &[], r#" {"day": "Mon"#), scripted(200, &json, r#"{"day": }"#), scripted(200, &json, "<p>")];
+    let fine = [scripted(200, &[], "[ok] ground"), scripted(200, &json, "")];
+    let order = Order::in_full(&[], [&broken[..], &fine].concat()).await;
+    for _ in broken {
+        assert_eq!(order.failure().await, "http_error");
+    }
+    assert_eq!([order.call().await.unwrap(), order.call().await.unwrap()], ["[ok] ground", ""]);
+}
+
+#[tokio::test]
+async fn an_answer_is_read_in_its_declared_charset() {
+    let latin = scripted(200, &[("content-type", "application/json; charset=ISO-8859-1")], *b"[\"Z\xfcrich\"]");
+    assert_eq!(Order::in_full(&[], vec![latin]).await.call().await.unwrap(), json!(["Zürich"]));
+}
+
+#[tokio::test]
+async fn a_compressed_answer_is_unpacked_or_else_fails() {
+    let packed = |encoding, bytes: &str| scripted(200, &[("content-encoding", encoding)], hex::decode(bytes).unwrap());
+    // Both hold {"day": "Monday"}.
+    let gzip = "1f8b0800000000000203ab564a49ac54b25250f2cdcf03b16a01fc6ebc7111000000";
+    let deflate = "789cab564a49ac54b25250f2cdcf03b16a012fdc0581";
+    let script = [("gzip", gzip), ("deflate", deflate), ("gzip", ""), ("gzip", gzip.split_at(40).0), ("br", "0b0080")];
+    let order = Order::in_full(&[], script.map(|(encoding, bytes)| packed(encoding, bytes)).into()).await;
+    for expected in [json!({"day": "Monday"}), json!({"day": "Monday"}), json!("")] {
+        assert_eq!(order.call().await.unwrap(), expected);
+    }
+    assert_eq!([order.failure().await, order.failure().await], ["network_error", "http_error"]);
+}
+
+#[tokio::test]
+async fn no_try_comes_before_retry_after_whoever_makes_it() {
+    let busy = scripted(503, &[("retry-after", "1")], "");
+    let order = Order::in_full(&["retry: 1", "retry_delay: 1"], vec![busy.clone(), busy, scripted(200, &[], "")]).await;
+    assert_eq!(order.failure().await, "http_error");
+    // As an ON_ERROR handler would.
+    order.call().await.unwrap();
+    assert!(order.remote.received().array_windows().all(|[one, next]| next.at - one.at >= Duration::from_secs(1)));
+}
+
+#[tokio::test]
+async fn a_call_fails_rather_than_wait_long_for_retry_after() {
+    let in_an_hour = (chrono::Utc::now() + Duration::from_secs(3600)).format("%a, %d %b %Y %T GMT").to_string();
+    for wait in ["3600", &in_an_hour] {
+        let order =
+            Order::in_full(&["retry: 3", "retry_delay: 1"], vec![scripted(429, &[("retry-after", wait)], "")]).await;
+        assert_eq!([order.failure().await, order.failure().await], ["rate_limit"; 2]);
+        assert_eq!(order.remote.received().len(), 1);
+    }
+}
+
+#[tokio::test]
 async fn a_status_names_the_failure_and_no_redirect_is_followed() {
     let statuses = [401, 403, 429, 404, 500, 307];
     let order = Order::new(&["auth: bearer"], &statuses.map(|status| (status, SECRET))).await;
@@ -115,7 +178,7 @@ async fn a_status_names_the_failure_and_no_redirect_is_followed() {
 
 #[tokio::test]
 async fn a_reply_over_the_limit_fails() {
-    let (most, more) = ("x".repeat(MAX_REPLY_BYTES), "x".repeat(MAX_REPLY_BYTES + 1));
+    let (most, more) = ("x".repeat(MAX_ANSWER_BYTES), "x".repeat(MAX_ANSWER_BYTES + 1));
     let order = Order::new(&[], &[(200, &most), (200, &more)]).await;
     assert!(order.call().await.is_ok());
     assert_eq!(order.failure().await, "http_error");
@@ -128,10 +191,10 @@ async fn silence_is_a_timeout() {
 
 #[tokio::test]
 async fn retries_share_one_key_and_stop_at_a_lasting_failure() {
-    let keys = ["retry: 5", "retry_delay: 1", "idempotency_header: X-Once"];
+    let keys = ["retry: 5", "retry_delay: 1"];
     let order = Order::new(&keys, &[(503, ""), (429, ""), (404, "")]).await;
     assert_eq!(order.failure().await, "http_error");
-    assert_eq!(order.remote.headers("x-once"), ["key-1"; 3]);
+    assert_eq!(order.remote.headers("idempotency-key"), ["key-1"; 3]);
 }
 
 #[tokio::test]
@@ -188,12 +251,13 @@ const OAUTH: &[&str] = &[
     "  token_url: \"URL/token\"",
     "  client_id: mill",
     "  scopes: \"buy sell\"",
+    "  audience: \"https://mill.example/\"",
 ];
 
 #[tokio::test]
 async fn a_token_is_kept_until_it_is_refused_or_nearly_expires() {
     let (lasting, brief) =
-        (r#"{"access_token": "a", "expires_in": 3600}"#, r#"{"access_token": "b", "expires_in": 9}"#);
+        (r#"{"access_token": "a", "expires_in": 3600}"#, r#"{"access_token": "b", "expires_in": "9"}"#);
     let done = (200, "{}");
     let order =
         Order::new(OAUTH, &[(200, lasting), done, done, (401, ""), (200, brief), done, (200, lasting), done]).await;
@@ -204,7 +268,8 @@ async fn a_token_is_kept_until_it_is_refused_or_nearly_expires() {
     let basic = "Basic bWlsbDpvcGVuK3Nlc2FtZSUyRjQy";
     let expected = [basic, "Bearer a", "Bearer a", "Bearer a", basic, "Bearer b", basic, "Bearer a"];
     assert_eq!(order.remote.headers("authorization"), expected);
-    assert_eq!(order.remote.received()[0].body, "grant_type=client_credentials&scope=buy+sell");
+    let form = "grant_type=client_credentials&scope=buy+sell&audience=https%3A%2F%2Fmill.example%2F";
+    assert_eq!(order.remote.received()[0].body, form);
 }
 
 #[tokio::test]

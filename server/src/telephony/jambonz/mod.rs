@@ -1,5 +1,6 @@
 //! jambonz: JSON in, a list of verbs out.
 
+mod vendors;
 mod verbs;
 
 use chrono::Utc;
@@ -9,8 +10,9 @@ use secrecy::SecretString;
 use serde_json::Value as Json;
 use sha2::Sha256;
 
-use super::carrier::{Carrier, FINAL_STATUSES, Heard, Signed, Webhook, header_values, is_mac_of};
-use super::reply::Reply;
+use super::carrier::{CallEvent, Carrier, FINAL_STATUSES, SignedRequest, Webhook, header_values, is_mac_of};
+use super::reply::PhoneReply;
+use super::voice::{SpeechAccount, SpeechDefaults};
 
 const SIGNATURE: &str = "jambonz-signature";
 /// How far a signature's time may be from ours.
@@ -35,7 +37,7 @@ impl Carrier for Jambonz {
         "application/json"
     }
 
-    fn has_signed(&self, request: &Signed) -> bool {
+    fn has_signed(&self, request: &SignedRequest) -> bool {
         let header = request.header(SIGNATURE).unwrap_or_default();
         let time = header_values(header, "t").next().unwrap_or_default();
         let is_fresh = time.parse().is_ok_and(|time| Utc::now().timestamp().abs_diff(time) <= MAX_AGE_SECONDS);
@@ -46,25 +48,36 @@ impl Carrier for Jambonz {
     fn read(&self, body: &[u8]) -> Option<Webhook> {
         let body: Json = serde_json::from_slice(body).ok()?;
         let field = |path: &str| body.pointer(path).and_then(Json::as_str).filter(|value| !value.is_empty());
-        let heard = if field("/call_status").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
-            Heard::Hangup
+        let event = if field("/call_status").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
+            CallEvent::Hangup
         } else if let Some(status) = field("/dial_call_status") {
-            Heard::dialled(status)
+            CallEvent::dialled(status)
         } else {
             match (field("/reason"), field("/digits")) {
-                (Some("dtmfDetected"), Some(keys)) => Heard::Input(Input::Dtmf(keys.to_owned())),
-                (Some("dtmfDetected"), None) => Heard::Terminator,
+                (Some("dtmfDetected"), Some(keys)) => CallEvent::Input(Input::Dtmf(keys.to_owned())),
+                (Some("dtmfDetected"), None) => CallEvent::Terminator,
                 (Some("speechDetected"), _) => {
-                    Heard::speech(field("/speech/alternatives/0/transcript").unwrap_or_default())
+                    CallEvent::speech(field("/speech/alternatives/0/transcript").unwrap_or_default())
                 }
-                _ => Heard::Input(Input::NoInput),
+                // With no reason, the gather ended without calling its hook, and this is the redirect that follows it.
+                (Some("error") | None, _) => CallEvent::RecogniserFailed,
+                _ => CallEvent::Input(Input::NoInput),
             }
         };
         let [from, to] = ["/from", "/to"].map(|path| field(path).unwrap_or_default().to_owned());
-        Some(Webhook { call: field("/call_sid")?.to_owned(), from, to, heard })
+        let defaults = body.get("defaults").map(|defaults| SpeechDefaults {
+            recognizer: speech_account(defaults, "recognizer"),
+            synthesizer: speech_account(defaults, "synthesizer"),
+        });
+        Some(Webhook { call: field("/call_sid")?.to_owned(), from, to, usable_caller_id: None, defaults, event })
     }
 
-    fn write(&self, reply: &Reply) -> Option<String> {
+    fn write(&self, reply: &PhoneReply) -> Option<String> {
         Some(Json::from(verbs::list(reply)).to_string())
     }
+}
+
+fn speech_account(defaults: &Json, purpose: &str) -> SpeechAccount {
+    let setting = |key| Some(defaults.get(purpose)?.get(key)?.as_str()?.to_owned());
+    SpeechAccount { vendor: setting("vendor"), label: setting("label"), fallback_label: setting("fallback_label") }
 }

@@ -1,57 +1,54 @@
 //! A reply as jambonz verbs. One unknown key fails them all.
 
+use quick_xml::escape::partial_escape;
 use serde_json::{Map, Value as Json, json};
 
-use crate::telephony::config::Destination;
-use crate::telephony::reply::{Listen, Next, PAUSE_SECONDS, RING_SECONDS, Reply};
-use crate::telephony::speech::{Speech, Voice, one_line};
+use super::vendors::{self, ssml_support};
+use crate::telephony::reply::{AfterSpeech, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
+use crate::telephony::settings::Destination;
+use crate::telephony::speech::{Speech, one_line};
 
-/// The vendor that the jambonz application is set up with.
-const DEFAULT_VENDOR: &str = "default";
-
-pub(super) fn list(reply: &Reply) -> Vec<Json> {
+pub(super) fn list(reply: &PhoneReply) -> Vec<Json> {
     // A gather holds one `say`, and a `say` has one voice.
-    let (_, open) = reply.split_at_barge_in();
-    let prompt = open.chunk_by(|one, other| one.voice == other.voice).last().unwrap_or_default();
+    let (_, interruptible) = reply.split_at_barge_in();
+    let prompt = interruptible.chunk_by(|one, other| one.voice == other.voice).last().unwrap_or_default();
     let heard_out = reply.speech.iter().take(reply.speech.len() - prompt.len());
-    let says = heard_out.filter_map(|speech| say(std::slice::from_ref(speech)));
+    let says = heard_out.filter_map(|speech| say(std::slice::from_ref(speech), reply));
     let mut verbs: Vec<_> = says.map(|say| verb("say", [say])).collect();
-    match &reply.next {
-        Next::Gather { listen, url } => verbs.push(gather(listen, url, say(prompt))),
-        Next::Wait { url } => verbs.extend([
-            json!({"verb": "pause", "length": PAUSE_SECONDS}),
-            json!({"verb": "redirect", "actionHook": url}),
-        ]),
-        Next::Dial { to, url } => {
+    let redirect = |url: &str| json!({"verb": "redirect", "actionHook": url});
+    match &reply.then {
+        AfterSpeech::Gather { listen, url } => {
+            verbs.push(gather(listen, url, say(prompt, reply), reply));
+            // A gather whose recogniser cannot start ends without calling its hook. With no verb after it, so does the call.
+            verbs.extend(listen.takes_speech().then(|| redirect(url)));
+        }
+        AfterSpeech::Wait { url } => verbs.extend([json!({"verb": "pause", "length": PAUSE_SECONDS}), redirect(url)]),
+        AfterSpeech::Dial { to, caller_id, url } => {
             let target = match to {
                 Destination::Number(number) => json!({"type": "phone", "number": number}),
                 Destination::Sip(uri) => json!({"type": "sip", "sipUri": uri}),
             };
-            verbs.push(json!({"verb": "dial", "target": [target], "timeout": RING_SECONDS, "actionHook": url}));
+            let dial = json!({"target": [target], "timeout": RING_SECONDS, "callerId": caller_id, "actionHook": url});
+            verbs.push(verb("dial", [dial]));
         }
-        Next::HangUp => verbs.push(json!({"verb": "hangup"})),
+        AfterSpeech::HangUp => verbs.push(json!({"verb": "hangup"})),
     }
     verbs
 }
 
-fn gather(listen: &Listen, url: &str, prompt: Option<Json>) -> Json {
+fn gather(listen: &ListenSettings, url: &str, prompt: Option<Json>, reply: &PhoneReply) -> Json {
     let inputs = [listen.takes_speech().then_some("speech"), listen.takes_keys().then_some("digits")];
     let inputs: Vec<_> = inputs.into_iter().flatten().collect();
     let always = json!({"input": inputs, "actionHook": url, "timeout": seconds(listen.timeout_ms)});
     let keys = json!({
         // With any other minimum, too few keys arrive as a silence, and cannot be answered as a mistake.
         "minDigits": 1,
-        "maxDigits": listen.dtmf.max_digits,
+        "maxDigits": listen.dtmf.last_digit(),
         "finishOnKey": Some(&listen.dtmf.terminator).filter(|key| !key.is_empty()),
         "interDigitTimeout": seconds(listen.dtmf.inter_digit_ms),
     });
-    let recognizer = merged([json!({
-        "vendor": listen.provider.as_deref().unwrap_or(DEFAULT_VENDOR),
-        "language": listen.language,
-        "hints": Some(&listen.hints).filter(|hints| !hints.is_empty()),
-        "model": listen.model,
-        "asrTimeout": listen.end_of_speech_ms.map(seconds),
-    })]);
+    let recognizer =
+        merged([vendors::recognizer(listen, reply), json!({"asrTimeout": listen.pause_ms().map(seconds)})]);
     let parts = [
         Some(always),
         listen.takes_keys().then_some(keys),
@@ -62,16 +59,16 @@ fn gather(listen: &Listen, url: &str, prompt: Option<Json>) -> Json {
 }
 
 /// Messages in one voice. None if there is nothing to say.
-fn say(speech: &[Speech]) -> Option<Json> {
+fn say(speech: &[Speech], reply: &PhoneReply) -> Option<Json> {
     let voice = &speech.first()?.voice;
-    let text = if speech.iter().any(Speech::needs_markup) {
-        format!("<speak>{}</speak>", speech.iter().map(Speech::markup).collect::<Vec<_>>().join(" "))
+    let support = ssml_support(voice, reply);
+    let text = if speech.iter().any(|speech| speech.markup(support).is_some()) {
+        let markup = |speech: &Speech| speech.markup(support).unwrap_or_else(|| partial_escape(&speech.text).into());
+        format!("<speak>{}</speak>", speech.iter().map(markup).collect::<Vec<_>>().join(" "))
     } else {
         inert(&speech.iter().map(|speech| speech.text.as_str()).collect::<Vec<_>>().join(" "))
     };
-    let vendor = voice.provider.as_deref().unwrap_or(DEFAULT_VENDOR);
-    let synthesizer = merged([json!({"vendor": vendor, "voice": voice.id, "language": voice.language})]);
-    let synthesizer = (*voice != Voice::default()).then_some(synthesizer);
+    let synthesizer = vendors::synthesizer(voice, reply).map(|synthesizer| merged([synthesizer]));
     (!text.is_empty()).then(|| merged([json!({"text": text, "synthesizer": synthesizer})]))
 }
 

@@ -39,7 +39,11 @@ async fn a_fields_settings_reach_jambonz_and_a_lone_terminator_is_that_key() {
         "timeout": 2.5, "minDigits": 1, "maxDigits": 6, "finishOnKey": "*", "interDigitTimeout": 1.5,
         "recognizer": recognizer,
     });
-    assert_eq!(jambonz(&server, "?turn=1", speech).await, json!([{"verb": "say", "text": "Which boat?"}, gather]));
+    let redirect = json!({"verb": "redirect", "actionHook": gather["actionHook"]});
+    assert_eq!(
+        jambonz(&server, "?turn=1", speech).await,
+        json!([{"verb": "say", "text": "Which boat?"}, gather, redirect])
+    );
     let verbs = jambonz(&server, "?turn=2", json!({"reason": "dtmfDetected", "digits": ""})).await;
     assert_eq!(verbs[0]["text"], "*, one moment.");
 }
@@ -51,7 +55,7 @@ async fn the_first_url_chooses_the_flow_and_the_locale() {
     site.config.path.pop();
     let server = site.serve().await;
     assert_has(&twilio(&server, "?flow=pier", &[]).await, "<Say>Sorry, something has gone wrong.");
-    let verbs = twilio(&server, "?flow=yard&locale=en-GB", &[]).await;
+    let verbs = twilio(&server, "?flow=yard&locale=en_gb", &[]).await;
     assert_has(&verbs, r#"<Say language="en-GB">Boatyard.</Say>"#);
     assert_has(&verbs, "?turn=1&amp;locale=en-GB");
 }
@@ -120,11 +124,26 @@ async fn an_escalation_or_a_handoff_dials_the_configured_destination() {
         let mut site = site(MARINA);
         site.config.phone.transfer_to = Some(destination.to_owned());
         let server = site.serve().await;
-        let dial = format!(r#"<Dial action="{PUBLIC_URL}/twilio/voice?turn=2" timeout="30">{noun}</Dial>"#);
+        let dial = format!(
+            r#"<Dial action="{PUBLIC_URL}/twilio/voice?turn=2" timeout="30" callerId="+12025550100">{noun}</Dial>"#
+        );
         assert_has(&choose(&server, key).await, &dial);
         assert_eq!(twilio(&server, "?turn=2", &[("DialCallStatus", "completed")]).await, HANG_UP);
         assert_eq!(twilio(&server, "?turn=2", &[("DialCallStatus", "no-answer")]).await, NOBODY);
         assert_eq!(session(&server).await["revision"], 2);
+    }
+}
+
+#[tokio::test]
+async fn a_transfer_for_a_caller_with_no_number_comes_from_the_called_number_or_the_configured_one() {
+    for (configured, expected) in [(None, "+12025550199"), (Some("+1 202 555 0111"), "+12025550111")] {
+        let mut site = site(MARINA);
+        site.config.phone.transfer_to = Some("+12025550143".to_owned());
+        site.config.phone.caller_id = configured.map(str::to_owned);
+        let server = site.serve().await;
+        twilio(&server, "", &[]).await;
+        let verbs = twilio(&server, "?turn=1", &[("From", "anonymous"), ("Digits", "3")]).await;
+        assert_has(&verbs, &format!(r#"callerId="{expected}""#));
     }
 }
 

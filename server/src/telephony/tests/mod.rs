@@ -1,7 +1,9 @@
 //! The phone routes as a carrier sees them. `tests/carriers` holds the formats to the vendors' own packages.
 
 mod calls;
+mod keypad;
 mod signatures;
+mod speech;
 mod tools;
 
 use base64::prelude::{BASE64_STANDARD, Engine};

@@ -1,5 +1,6 @@
 //! Twilio: forms in, TwiML out.
 
+mod names;
 mod twiml;
 
 use std::borrow::Cow;
@@ -13,8 +14,9 @@ use sha1::Sha1;
 use sha2::Sha256;
 use url::form_urlencoded;
 
-use super::carrier::{Carrier, FINAL_STATUSES, Heard, Signed, Webhook, header_values, is_mac_of};
-use super::reply::Reply;
+use super::carrier::{CallEvent, Carrier, FINAL_STATUSES, SignedRequest, Webhook, header_values, is_mac_of};
+use super::reply::PhoneReply;
+use super::settings::is_e164;
 
 const SIGNATURE: &str = "x-twilio-signature";
 /// Sent when a shared key has signed in place of the auth token.
@@ -34,7 +36,7 @@ impl Twilio {
     }
 
     /// The secret and the algorithm that `request` says it was signed with.
-    fn signer(&self, request: &Signed) -> Option<(&SecretString, Verify)> {
+    fn signer(&self, request: &SignedRequest) -> Option<(&SecretString, Verify)> {
         let Some(settings) = request.header(SIGNATURE_SETTINGS).filter(|settings| !settings.is_empty()) else {
             return Some((self.auth_token.as_ref()?, is_mac_of::<Hmac<Sha1>>));
         };
@@ -56,33 +58,37 @@ impl Carrier for Twilio {
         "text/xml; charset=utf-8"
     }
 
-    fn has_signed(&self, request: &Signed) -> bool {
+    fn has_signed(&self, request: &SignedRequest) -> bool {
         let signature = request.header(SIGNATURE).and_then(|signature| BASE64_STANDARD.decode(signature).ok());
         let Some(((secret, verify), signature)) = self.signer(request).zip(signature) else { return false };
         let sorted: BTreeSet<_> = form_urlencoded::parse(request.body).collect();
         let fields: String = sorted.into_iter().flat_map(|(name, value)| [name, value]).collect();
         let signatures = [signature];
-        let urls = request.line.public_urls(request.target);
+        let urls = request.settings.public_urls(request.target);
         urls.iter().any(|url| verify(secret, &[url.as_bytes(), fields.as_bytes()], &signatures))
     }
 
     fn read(&self, body: &[u8]) -> Option<Webhook> {
         let fields: BTreeMap<_, _> = form_urlencoded::parse(body).collect();
         let field = |name: &str| fields.get(name).map(Cow::as_ref).filter(|value| !value.is_empty());
-        let heard = if field("CallStatus").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
-            Heard::Hangup
+        let event = if field("CallStatus").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
+            CallEvent::Hangup
         } else if let Some(status) = field("DialCallStatus") {
-            Heard::dialled(status)
+            CallEvent::dialled(status)
         } else if let Some(keys) = field("Digits") {
-            Heard::Input(Input::Dtmf(keys.to_owned()))
+            CallEvent::Input(Input::Dtmf(keys.to_owned()))
+        } else if field("FinishedOnKey").is_some() && field("SpeechResult").is_none() {
+            CallEvent::Terminator
         } else {
-            Heard::speech(field("SpeechResult").unwrap_or_default())
+            CallEvent::speech(field("SpeechResult").unwrap_or_default())
         };
         let [from, to] = ["From", "To"].map(|name| field(name).unwrap_or_default().to_owned());
-        Some(Webhook { call: field("CallSid")?.to_owned(), from, to, heard })
+        // Left to itself, Twilio passes on `anonymous` or a client's name, and the transfer may be refused (error 13214).
+        let usable_caller_id = [&from, &to].into_iter().find(|number| is_e164(number)).cloned();
+        Some(Webhook { call: field("CallSid")?.to_owned(), from, to, usable_caller_id, defaults: None, event })
     }
 
-    fn write(&self, reply: &Reply) -> Option<String> {
+    fn write(&self, reply: &PhoneReply) -> Option<String> {
         twiml::document(reply)
     }
 }
