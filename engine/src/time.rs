@@ -1,9 +1,10 @@
-//! The caller's clock.
+//! The caller's clock, and the dates and times that variables hold.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use chrono::{DateTime, Datelike, FixedOffset, SecondsFormat};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat};
 use serde::{Deserialize, Serialize};
 
 /// An instant, with the offset of the caller's time zone. It is written as RFC 3339.
@@ -63,5 +64,39 @@ impl TryFrom<String> for Timestamp {
 impl From<Timestamp> for String {
     fn from(timestamp: Timestamp) -> Self {
         timestamp.to_string()
+    }
+}
+
+/// A day, a time of day or both, on the caller's wall clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Moment {
+    pub(crate) day: Option<NaiveDate>,
+    pub(crate) time: Option<NaiveTime>,
+}
+
+impl Moment {
+    /// Reads the ISO forms. An instant with an offset, as `NOW()` gives, is moved to the zone of `now`.
+    pub(crate) fn parse(text: &str, now: Timestamp) -> Option<Self> {
+        let text = text.trim().to_uppercase().replacen(' ', "T", 1);
+        // chrono would also take `10-03-26`, as the year 10.
+        if text.find('-') != Some("YYYY".len()) {
+            return Some(Self { day: None, time: Some(text.parse().ok()?) });
+        }
+        if let Ok(day) = text.parse() {
+            return Some(Self { day: Some(day), time: None });
+        }
+        let local = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"].into_iter().find_map(|form| {
+            let instant = DateTime::parse_from_str(&text, &format!("{form}%#z"));
+            let in_zone = instant.map(|instant| instant.with_timezone(now.0.offset()).naive_local());
+            in_zone.or_else(|_| NaiveDateTime::parse_from_str(&text, form)).ok()
+        })?;
+        Some(Self { day: Some(local.date()), time: Some(local.time()) })
+    }
+
+    /// Compares the parts that both have, if there are any.
+    pub(crate) fn compare(self, other: Self) -> Option<Ordering> {
+        let by_day = self.day.zip(other.day).map(|(own, other)| own.cmp(&other));
+        let by_time = self.time.zip(other.time).map(|(own, other)| own.cmp(&other));
+        by_day.into_iter().chain(by_time).reduce(Ordering::then)
     }
 }

@@ -72,6 +72,7 @@ codes! {
 
     // Fields
     GatherValidationRuleRequired = "GATHER_VALIDATION_RULE_REQUIRED", Error;
+    GatherCheckInvalid = "GATHER_CHECK_INVALID", Error;
     UnsafeRegex = "UNSAFE_REGEX", Error;
     GatherInlineAtTopLevel = "GATHER_INLINE_AT_TOP_LEVEL", Error;
     UnknownStrategy = "E170", Error;
@@ -97,6 +98,8 @@ codes! {
     GatherNeverFilled = "GATHER_NEVER_FILLED", Warning;
     GatherInferIgnored = "GATHER_INFER_IGNORED", Warning;
     GatherListAndRange = "GATHER_LIST_AND_RANGE", Warning;
+    GatherBoundIgnored = "GATHER_BOUND_IGNORED", Warning;
+    GatherFormatIgnored = "GATHER_FORMAT_IGNORED", Warning;
     GatherOptionQuoted = "GATHER_OPTION_QUOTED", Warning;
     GatherActivationInvalid = "GATHER_ACTIVATION_INVALID", Warning;
     GatherDependsOnIgnored = "GATHER_DEPENDS_ON_IGNORED", Warning;

@@ -54,6 +54,13 @@ impl Agent {
         self.steps.get_index(id.0)
     }
 
+    /// The recogniser's confidence below which a reading is doubtful. A field's `ASR` block wins over the agent's.
+    pub(crate) fn min_confidence(&self, field: Option<&Field>) -> f64 {
+        const DEFAULT: f64 = 0.5;
+        let mut layers = field.map(|field| &field.voice).into_iter().chain([&self.voice]);
+        layers.find_map(|voice| voice.hearing.as_ref()?.asr.min_confidence).unwrap_or(DEFAULT)
+    }
+
     pub(crate) fn block_name(&self, id: BlockId) -> Option<&Name> {
         self.blocks.get_index(id.0).map(|(name, _)| name)
     }

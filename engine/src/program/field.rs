@@ -1,7 +1,7 @@
 //! The fields of a GATHER.
 
-use super::{HttpBinding, Message, Voice};
-use crate::expr::Condition;
+use super::{Bounds, HttpBinding, Message, Voice};
+use crate::expr::{Condition, Expr};
 use crate::source::Span;
 use crate::understand::FieldSpec;
 use crate::value::{Mask, Name};
@@ -14,6 +14,12 @@ pub(crate) struct Field {
     pub(crate) span: Span,
     pub(crate) prompt: Option<Message>,
     pub(crate) retry_prompt: Option<Message>,
+    /// What a caller who asks for help is told.
+    pub(crate) help: Option<Message>,
+    pub(crate) confirmation: Confirmation,
+    /// The path of the value on file, or of a list of them.
+    pub(crate) must_match: Option<Expr>,
+    pub(crate) bounds: Bounds,
     /// False under `activation: optional` too.
     pub(crate) required: bool,
     pub(crate) has_default: bool,
@@ -23,7 +29,7 @@ pub(crate) struct Field {
     /// A top-level field with `required: false` and nothing that makes it listen is never read.
     pub(crate) unread: bool,
     pub(crate) writers: Writers,
-    /// It has a `validate` or allowed values, so it counts its failures.
+    /// It has a `validate`, allowed values, bounds or `must_match`.
     pub(crate) has_rule: bool,
     /// At least 1, and where it is written.
     pub(crate) max_retries: Option<(u32, Span)>,
@@ -48,6 +54,17 @@ impl Field {
     pub(crate) fn is_silent(&self) -> bool {
         self.extract_only || matches!(self.activation, Activation::Invalid) || !self.writers.user_input
     }
+}
+
+/// When a value is read back before it is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Confirmation {
+    /// In doubt, and on voice for the formats that recognisers often mishear.
+    #[default]
+    Auto,
+    Always,
+    /// A doubtful value is asked for again instead.
+    Never,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,6 +3,7 @@
 mod action;
 mod agent;
 mod binding;
+mod bounds;
 mod call;
 mod collect_data;
 mod compiled;
@@ -31,11 +32,12 @@ pub use binding::HttpBinding;
 pub(crate) use binding::{
     Auth, Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, Part, Payload, PlaceholderFault, Variable,
 };
+pub(crate) use bounds::{Bounds, OutOfBounds, compare_with_bound};
 pub(crate) use call::{Backoff, CallSite, Callable, Catches, Handler, Recovery, Retry};
 pub(crate) use collect_data::{COLLECT_DATA, collect_data_form};
 pub(crate) use compiled::{AgentId, Compiled};
 pub use compiled::{Graph, GraphEdge, GraphNode, Program};
-pub(crate) use field::{Activation, ExternalTable, Field, Inference, Lookup, Writers};
+pub(crate) use field::{Activation, Confirmation, ExternalTable, Field, Inference, Lookup, Writers};
 pub(crate) use gather::{Gather, Role};
 pub use graph::NodeKind;
 pub(crate) use graph::{Edge, EdgeId, EdgeKind, Node, NodeId, StepGraph};

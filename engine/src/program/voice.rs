@@ -107,6 +107,7 @@ pub(crate) struct Asr {
     pub(crate) model: Option<Name>,
     pub(crate) language: Option<Name>,
     pub(crate) timeout_ms: Option<u32>,
+    pub(crate) min_confidence: Option<f64>,
     pub(crate) mode: VocabularyMode,
     pub(crate) terms: ByLanguage<Terms>,
 }

@@ -6,6 +6,7 @@
 //! elsewhere.
 
 mod activation;
+mod checks;
 mod declaration;
 mod dependencies;
 mod entities;

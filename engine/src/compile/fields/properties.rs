@@ -5,6 +5,7 @@ use std::sync::Arc;
 use regex::Regex;
 
 use super::activation::{self, Mode};
+use super::checks::Checks;
 use super::declaration::{Declaration, Shorthand};
 use super::privacy::Privacy;
 use super::rules::{self, Process, Validate};
@@ -26,6 +27,7 @@ const INERT_KEYS: [&str; 3] = ["rich_content", "armable", "asr_timeout_ms"];
 pub(super) struct Properties<'n> {
     pub(super) prompt: Option<&'n Node>,
     pub(super) message_key: Option<&'n Node>,
+    pub(super) help: Option<&'n Node>,
     pub(super) extract_only: Option<Written<bool>>,
     pub(super) required: Option<bool>,
     pub(super) default: Option<Span>,
@@ -41,6 +43,7 @@ pub(super) struct Properties<'n> {
     pub(super) process: Option<Written<Process>>,
     pub(super) retry_prompt: Option<&'n Node>,
     pub(super) max_retries: Option<Written<u32>>,
+    pub(super) checks: Checks,
 
     pub(super) pattern: Option<Regex>,
     pub(super) group: Option<u32>,
@@ -89,6 +92,7 @@ impl<'n> Properties<'n> {
         own.read_question(&mut keys, cx.report);
         own.read_type(&mut keys, cx.report);
         own.read_rule(&mut keys, place, cx.report);
+        own.checks = Checks::read(&mut keys, cx);
         own.read_extraction(&mut keys, cx.report);
         own.read_inference(&mut keys, cx.report);
         own.activation = keys.take("activation").map(|node| activation::mode(node, place, cx));
@@ -106,6 +110,7 @@ impl<'n> Properties<'n> {
         const MODES: &[(&str, bool)] = &[("ask", false), ("extract_only", true)];
         self.prompt = keys.take("prompt");
         self.message_key = keys.take("message_key");
+        self.help = keys.take("help");
         self.extract_only = keys.take("prompt_mode").map(|node| {
             let mode = keyword(node, MODES, Code::GatherUnknownValue, ", so the field is asked", report);
             Written::at(node, mode.unwrap_or_default())
@@ -188,9 +193,10 @@ impl<'n> Properties<'n> {
             inherit!(self, parent; entity_ref, kind, options);
         }
         inherit!(self, parent; prompt, message_key, extract_only, required, default, list, range, semantics);
-        inherit!(self, parent; validate, process, retry_prompt, max_retries);
+        inherit!(self, parent; validate, process, retry_prompt, max_retries, help);
         inherit!(self, parent; pattern, group, strategy, description, hints, preferences);
         inherit!(self, parent; infer, infer_confidence, infer_confirm, activation, depends_on, writers);
+        self.checks.inherit(&parent.checks);
         self.privacy.inherit(&parent.privacy);
     }
 

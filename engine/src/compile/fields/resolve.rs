@@ -14,7 +14,7 @@ use crate::compile::messages;
 use crate::diagnostic::{Code, Report};
 use crate::program::{Field, Inference, Lookup, Message};
 use crate::source::{Snippet, Span};
-use crate::understand::{self, Choices, FieldType, Pattern, Shape};
+use crate::understand::{self, Choices, FieldType, Format, Pattern, Shape};
 use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
@@ -40,8 +40,10 @@ impl Declared {
         resolver.add_question(&mut field, cx);
         resolver.add_pattern_and_hints(&mut field);
         resolver.add_type(&mut field, cx.report);
+        resolver.add_format(&mut field, cx.report);
         resolver.add_shape(&mut field, cx.report);
         resolver.add_conversion(&mut field, cx.report);
+        properties.checks.add_to(&mut field, cx.report);
         resolver.add_rule(&mut field, cx.report);
         resolver.add_retries(&mut field, cx);
         resolver.add_strategy(&mut field, cx.report);
@@ -93,6 +95,7 @@ impl Resolver<'_> {
         let own = self.properties;
         field.prompt = question(own.prompt, own.message_key, cx).map(|prompt| prompt.with_step_speech(&own.voice));
         field.spec.prompt = field.prompt.as_ref().map(Message::authored_words).unwrap_or_default();
+        field.help = own.help.map(|node| messages::message(node, None, cx));
         field.required = own.required.unwrap_or(true) && !matches!(own.activation, Some(Mode::Optional));
         field.has_default = own.default.is_some();
         field.extract_only = if_true(own.extract_only).is_some();
@@ -163,6 +166,26 @@ impl Resolver<'_> {
         };
     }
 
+    fn add_format(&self, field: &mut Field, report: &mut Report) {
+        use FieldType::{Date, Location, Password, String, Text};
+        let Some(format) = self.semantics.format else { return };
+        let spec = &mut field.spec;
+        spec.kind = match (format.value, spec.kind) {
+            (Format::BirthDate, String | Date) => Date,
+            (Format::PostalCode, Location) | (Format::Digits, Password) => String,
+            (Format::PostalCode | Format::PersonName | Format::Digits, String | Text) => String,
+            _ => {
+                let wanted = if format.value == Format::BirthDate { "date" } else { "string" };
+                let message = "this format does not apply to the field's type, and changes nothing";
+                let help = format!("write `type: {wanted}`, with no options");
+                report.add(Code::GatherFormatIgnored, format.span, message).help(help);
+                return;
+            }
+        };
+        spec.format = Some(format.value);
+        spec.needs_full_name = format.value == Format::PersonName && self.semantics.needs_full_name;
+    }
+
     fn add_shape(&self, field: &mut Field, report: &mut Report) {
         let (list, range) = (if_true(self.properties.list), if_true(self.properties.range));
         if let Some(range) = range.filter(|_| list.is_some()) {
@@ -198,7 +221,8 @@ impl Resolver<'_> {
     fn add_rule(&self, field: &mut Field, report: &mut Report) {
         let validate = self.properties.validate.as_ref();
         let has_validate = validate.is_some_and(|validate| !matches!(validate.value, Validate::Malformed));
-        field.has_rule = has_validate || self.entity.has_validation || !field.spec.options.is_empty();
+        let has_check = field.must_match.is_some() || !field.bounds.is_empty();
+        field.has_rule = has_validate || has_check || self.entity.has_validation || !field.spec.options.is_empty();
         let Some((span, Validate::Text(rule))) = validate.map(|validate| (validate.span, &validate.value)) else {
             return;
         };
@@ -222,20 +246,22 @@ impl Resolver<'_> {
 
     fn add_retries(&self, field: &mut Field, cx: &mut Context) {
         let own = self.properties;
-        if field.has_rule {
+        let spec = &field.spec;
+        let is_narrowed = spec.format.is_some() || spec.pattern.is_some() || self.semantics.lookup.is_some();
+        let can_refuse = field.has_rule || is_narrowed || !matches!(spec.kind, FieldType::String | FieldType::Text);
+        if can_refuse {
             field.retry_prompt = own.retry_prompt.map(|node| messages::message(node, None, cx));
             field.max_retries = own.max_retries.map(|limit| (limit.value, limit.span));
-            return;
         }
-        let is_reported = own.validate.is_some();
+        let is_reported = field.has_rule || own.validate.is_some();
         let settings = [
-            ("retry_prompt", own.retry_prompt.map(|node| node.span())),
-            ("max_retries", own.max_retries.map(|limit| limit.span)),
+            ("retry_prompt", own.retry_prompt.map(|node| node.span()).filter(|_| !can_refuse)),
+            ("max_retries", own.max_retries.map(|limit| limit.span).filter(|_| !can_refuse)),
             ("validation_process", own.process.map(|process| process.span)),
         ];
         for (key, span) in settings.into_iter().filter_map(|(key, span)| Some((key, span?))).filter(|_| !is_reported) {
-            let message = format!("`{key}` needs a rule to fail, and a type alone is not one");
-            let help = "add `validate` or `options`, or bound the step with `MAX_ATTEMPTS` and `ON_EXHAUSTED`";
+            let message = format!("`{key}` has no effect, as the field has no rule to fail");
+            let help = "add `validate`, `options` or a `type` that can refuse an answer, or remove the key";
             cx.report.add(Code::GatherValidationRuleRequired, span, message).help(help);
         }
     }

@@ -137,6 +137,23 @@ fn without_a_flow_an_optional_field_is_read_only_if_it_listens() {
 }
 
 #[test]
+fn whatever_can_refuse_an_answer_takes_retry_settings() {
+    for refusing in ["type: phone", "semantics: { format: birth_date }", "must_match: b.c", "extraction_pattern: x"] {
+        let field = field(&format!("{refusing}; max_retries: 2; retry_prompt: Again")).reports(&[]).first();
+        assert!(field.max_retries.is_some() && field.retry_prompt.is_some(), "{refusing}");
+    }
+}
+
+#[test]
+fn a_step_inherits_the_checks_and_the_format_of_a_field() {
+    let top = "GATHER:\n  a:\n    confirmation: never\n    must_match: b\n    help: Hm\n    semantics:\n      \
+               format: person_name\n      components: [first, last]\n";
+    let field = compile(&format!("{top}STEP: a")).reports(&[]).first();
+    assert_eq!(field.confirmation, crate::program::Confirmation::Never);
+    assert!(field.must_match.is_some() && field.help.is_some() && field.spec.needs_full_name);
+}
+
+#[test]
 fn allowed_values_make_an_enum_however_they_are_written() {
     for written in
         ["options: [x, y]", "options:; - x; - \"y\"", "semantics: { enum_set: [x, y] }", "validate: enum(x, y)"]
@@ -153,7 +170,15 @@ fn each_slip_in_a_field_is_reported_at_its_cause() {
         ("maxRetries: 2", "W170", "maxRetries"),
         ("type: colour", "UNKNOWN_FIELD_TYPE", "colour"),
         ("type: enum", "ENUM_WITHOUT_OPTIONS", "type"),
-        ("type: phone; max_retries: 2", "GATHER_VALIDATION_RULE_REQUIRED", "max_retries"),
+        ("type: text; max_retries: 2", "GATHER_VALIDATION_RULE_REQUIRED", "max_retries"),
+        ("confirmation: alway", "GATHER_CHECK_INVALID", "alway"),
+        ("must_match: a", "GATHER_CHECK_INVALID", "a"),
+        ("must_match: b + 1", "GATHER_CHECK_INVALID", "b + 1"),
+        ("type: date; min: 9:30", "GATHER_CHECK_INVALID", "9:30"),
+        ("type: date; min: 2026-03-13; max: 2026-03-12", "GATHER_CHECK_INVALID", "2026-03-12"),
+        ("min: 3", "GATHER_BOUND_IGNORED", "3"),
+        ("semantics: { format: postalcode }", "GATHER_FORMAT_IGNORED", "format"),
+        ("type: phone; semantics: { format: digits }", "GATHER_FORMAT_IGNORED", "format"),
         ("validate: (a+)+", "UNSAFE_REGEX", "(a+)+"),
         (r"validate: ^\\d$", "GATHER_REGEX_DOUBLE_BACKSLASH", r"\\d"),
         ("validate: min(1)", "GATHER_VALIDATE_NOT_A_FUNCTION", "min(1)"),

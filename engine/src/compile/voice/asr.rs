@@ -27,11 +27,20 @@ pub(super) fn read(node: &Node, cx: &mut Context) -> Asr {
         model: keys.take("model").and_then(|model| name(model, cx)),
         language: keys.take("language").and_then(|language| name(language, cx)),
         timeout_ms: keys.take("no_input_timeout_ms").and_then(|ms| whole(ms, 1000..=MAX_WAIT_MS, cx)),
+        min_confidence: keys.take("min_confidence").and_then(|node| min_confidence(node, cx)),
         mode,
         terms,
     };
     keys.finish_as(Code::GatherAsrUnknownKey, Code::DuplicateKey, cx.report);
     asr
+}
+
+fn min_confidence(node: &Node, cx: &mut Context) -> Option<f64> {
+    let floor = parse_number(node.word(cx.report).text()).filter(|floor| (0.0..=1.0).contains(floor));
+    if floor.is_none() {
+        invalid(node, "a confidence", "write a number from 0 to 1, such as 0.6", cx);
+    }
+    floor
 }
 
 fn vocabulary(node: &Node, cx: &mut Context) -> (VocabularyMode, ByLanguage<Terms>) {

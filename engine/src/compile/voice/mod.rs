@@ -197,6 +197,7 @@ mod tests {
         let cases = [
             ("ASR: { vendor: x }", "GATHER_ASR_UNKNOWN_KEY vendor"),
             ("ASR: { no_input_timeout_ms: 999 }", "VOICE_INVALID_VALUE 999"),
+            ("ASR: { min_confidence: 60 }", "VOICE_INVALID_VALUE 60"),
             ("ASR: { vocabulary: { mode: merge } }", "VOICE_INVALID_VALUE merge"),
             ("ASR: { vocabulary: { terms: [{ phrase: a, boost: 101 }] } }", "VOICE_INVALID_VALUE 101"),
             ("ASR: { vocabulary: { terms: {{towns}} } }", "GATHER_ASR_TERMS_BINDING_INVALID {{towns}}"),
