@@ -13,7 +13,7 @@ mod reply;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use field::{Choice, Choices, FieldSpec, Pattern, Table, can_convert};
+pub(crate) use field::{Choice, Choices, FieldSpec, Format, Pattern, Table, can_convert};
 pub use field::{FieldType, Shape, Temporal};
 pub(crate) use finding::{Caller, Finding, Situation, Standing, Verdict};
 pub(crate) use input::form::cut_form_reply;

@@ -69,7 +69,8 @@ impl Checks {
             }
         };
         let now = Timestamp::default();
-        let literals = [&self.min, &self.max].map(|bound| bound.as_ref().and_then(|it| Some((it.as_constant()?, it.span()))));
+        let literals =
+            [&self.min, &self.max].map(|bound| bound.as_ref().and_then(|it| Some((it.as_constant()?, it.span()))));
         for (bound, span) in literals.iter().flatten() {
             if compare_with_bound(&example, bound, now).is_none() {
                 let help = format!("write a value such as `{}`, or an expression", example.shown());
@@ -90,7 +91,9 @@ fn record(node: &Node, cx: &mut Context) -> Option<Expr> {
     let record = Expr::parse_value(&node.word(cx.report), &mut cx.parsing());
     if record.as_path().is_none() {
         let message = "`must_match` takes the variable that holds the value on file";
-        cx.report.add(Code::GatherCheckInvalid, node.value_span(), message).help("write a path, such as `customer.postcode`");
+        cx.report
+            .add(Code::GatherCheckInvalid, node.value_span(), message)
+            .help("write a path, such as `customer.postcode`");
         return None;
     }
     Some(record)

@@ -8,5 +8,5 @@ mod spec;
 
 pub(super) use prepared::{PreparedField, ValueKind};
 pub(super) use spec::declared_unit;
-pub(crate) use spec::{Choice, Choices, FieldSpec, Pattern, Table, can_convert};
+pub(crate) use spec::{Choice, Choices, FieldSpec, Format, Pattern, Table, can_convert};
 pub use spec::{FieldType, Shape, Temporal};

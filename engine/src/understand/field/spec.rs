@@ -14,6 +14,10 @@ pub(crate) struct FieldSpec {
     pub(crate) name: Name,
     pub(crate) kind: FieldType,
     pub(crate) shape: Shape,
+    /// Only a format that the author declared.
+    pub(crate) format: Option<Format>,
+    /// A person's name must have both a first and a last part.
+    pub(crate) needs_full_name: bool,
     /// The prompt's authored words, without its placeholders.
     pub(crate) prompt: String,
     /// The description and extraction hints: further sources of cues.
@@ -75,6 +79,15 @@ pub enum Temporal {
     Any,
     Past,
     Future,
+}
+
+/// `semantics.format`. `BirthDate` is for a date, and the others are for a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    PostalCode,
+    PersonName,
+    BirthDate,
+    Digits,
 }
 
 #[derive(Clone, Debug)]
