@@ -16,6 +16,7 @@ const SECRET = "wh_secret_for_the_test";
 const SECRETS = { GATHERFLOW_JAMBONZ_SECRET: SECRET };
 const VOICE = `${PUBLIC_URL}/jambonz/voice`;
 const LOGGER = { debug() {}, info() {}, error() {} };
+const HINTS = ["berth", "dues", "staff", "rescue", "tides"];
 const HANG_UP = { verb: "hangup" };
 
 const shared = await serve(SECRETS, ["--transfer-to", "sip:desk@marina.example"]);
@@ -98,20 +99,35 @@ test("the validators refuse an unknown key and a bad input", () => {
 });
 
 test("a message that may be interrupted is nested in the gather", async () => {
-  const [notice, gather] = await new Call().send(`${VOICE}?locale=en-GB`);
-  const synthesizer = { vendor: "default", language: "en-GB" };
-  assert.deepEqual(notice, { verb: "say", text: "Calls are recorded.", synthesizer });
-  assert.deepEqual([gather.bargein, gather.say], [true, { text: "What do you need?", synthesizer }]);
-  assert.deepEqual(gather.recognizer, { ...synthesizer, hints: ["berth", "dues", "staff", "rescue", "tides"] });
+  const [notice, gather] = await new Call().send(`${VOICE}?locale=en_GB`);
+  assert.deepEqual(notice, { verb: "say", text: "Calls are recorded." });
+  assert.deepEqual([gather.bargein, gather.say], [true, { text: "What do you need?" }]);
+  assert.deepEqual(gather.recognizer, { vendor: "default", language: "en-GB", hints: HINTS });
 });
 
-test("each way of hearing nothing is a silence, and the second ends the call", async () => {
-  for (const reason of ["timeout", "stt-low-confidence", "error"]) {
-    const call = new Call();
-    await call.send(VOICE);
-    assert.equal((await call.answer({ ...speech("berth"), reason }))[0].say.text, "Are you there?");
-    assert.deepEqual(await call.answer({ reason }), [{ verb: "say", text: "Goodbye." }, HANG_UP]);
-  }
+test("the application's labels go with its vendors", async () => {
+  const call = new Call();
+  const labels = { label: "main", fallback_label: "spare" };
+  const defaults = { recognizer: { vendor: "google", ...labels }, synthesizer: { vendor: "aws", ...labels } };
+  const [, gather] = await call.send(VOICE, { defaults });
+  assert.deepEqual(gather.recognizer, { vendor: "default", label: "main", fallbackLabel: "spare", hints: HINTS });
+  const [say] = await call.answer(keys("5"));
+  assert.deepEqual(say.synthesizer, { vendor: "aws", label: "main", fallbackLabel: "spare", voice: "Amy" });
+});
+
+test("a time-out is a silence, and the second ends the call", async () => {
+  const call = new Call();
+  await call.send(VOICE);
+  assert.equal((await call.answer({ reason: "timeout" }))[0].say.text, "Are you there?");
+  assert.deepEqual(await call.answer({ reason: "timeout" }), [{ verb: "say", text: "Goodbye." }, HANG_UP]);
+});
+
+test("a recogniser that fails leaves the keypad", async () => {
+  const call = new Call();
+  await call.send(VOICE);
+  const [gather] = await call.answer({ reason: "error" });
+  assert.deepEqual([gather.input, gather.recognizer], [["digits"], undefined]);
+  assert.equal((await call.answer(keys("1")))[0].text, "Which boat?");
 });
 
 test("a caller's words are neither played as a file nor read as SSML", async () => {
@@ -125,7 +141,7 @@ test("a caller's words are neither played as a file nor read as SSML", async () 
 
 test("SSML keeps its root, voice and speed", async () => {
   const text = `<speak><prosody rate="90%">High water <break time='1s'/> is at six, anonymous.</prosody></speak>`;
-  const synthesizer = { vendor: "polly", voice: "Amy" };
+  const synthesizer = { vendor: "aws", voice: "Amy" };
   assert.deepEqual(await new Call().choose("5"), [{ verb: "say", text, synthesizer }, HANG_UP]);
 });
 

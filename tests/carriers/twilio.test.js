@@ -112,14 +112,14 @@ test("a field's settings become attributes, in whole seconds", async () => {
     expected.say("Which boat?");
     expected.gather({
       input: ["dtmf", "speech"],
-      action: `${VOICE}?turn=2`,
+      action: `${VOICE}?turn=2&full=1`,
       actionOnEmptyResult: true,
       timeout: 3,
       numDigits: 6,
       finishOnKey: "*",
       language: "en-GB",
       hints: "Salt & Pepper,Curlew",
-      speechModel: "nova-2",
+      speechModel: "deepgram_nova-2",
       speechTimeout: "2",
       profanityFilter: false,
     });
@@ -149,7 +149,7 @@ test("a caller's words stay text, and a tool with no binding fails", async () =>
 test("an escalation dials", async () => {
   assertTwiml(await new Call().choose("3"), (expected) => {
     expected.say("I am passing you to a person now.");
-    expected.dial({ action: `${VOICE}?turn=2`, timeout: 30 }).number("+12025550143");
+    expected.dial({ action: `${VOICE}?turn=2`, timeout: 30, callerId: "+12025550100" }).number("+12025550143");
   });
 });
 
