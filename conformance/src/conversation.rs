@@ -102,6 +102,15 @@ impl fmt::Debug for Conversation {
     }
 }
 
+/// The words or keys of a reply.
+pub(crate) fn text_of(reply: &Input) -> Option<&str> {
+    match reply {
+        Input::Text(text) | Input::Dtmf(text) | Input::Secure(text) => Some(text),
+        Input::Action(press) => press.value.as_deref(),
+        _ => None,
+    }
+}
+
 /// A tool that is given a secret may well send it back.
 fn sends_secret(turn: &Turn) -> bool {
     turn.tool.as_ref().is_some_and(|call| call.secure || call.args != call.masked_args)

@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analysis;
 pub mod conform;
 mod conversation;
 mod coverage;
@@ -17,6 +18,7 @@ mod files;
 mod fixture;
 mod flow;
 mod generate;
+mod made_up;
 mod mocks;
 mod picture;
 mod printable;
@@ -48,5 +50,5 @@ pub use {
     conversation::Player,
     dialogue::{Line, Speaker},
     printable::printable,
-    samples::secure_answers,
+    record::secure_stand_ins,
 };

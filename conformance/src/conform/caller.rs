@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::{Strategy, any, prop_oneof};
 use proptest::sample::select;
 
-use crate::samples::Dice;
+use crate::made_up::Dice;
 
 /// The most habits that one caller has.
 const MOST_HABITS: usize = 6;

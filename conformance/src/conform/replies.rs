@@ -7,7 +7,8 @@ use serde_json::{Value as Json, json};
 use super::caller::Manner;
 use super::observation::Moment;
 use super::subject::Subject;
-use crate::samples::{self, Dice, Medium, Sample, Sampler, text_of};
+use crate::made_up::{Dice, invalid_secure, valid_secure};
+use crate::samples::{self, Medium, Sample, Sampler, text_of};
 use crate::search::Purpose;
 
 const BABBLE: [&str; 14] = [
@@ -229,12 +230,12 @@ impl<'a> Speaker<'a> {
     fn secure_answer(&mut self, field: &SecureField, manner: Manner) -> Input {
         let (seed, locale) = (self.dice.seed(), &self.now.locale);
         let answer = match manner {
-            Manner::Mistyping => samples::invalid_secure(field, seed, locale),
+            Manner::Mistyping => invalid_secure(field, seed, locale),
             Manner::Correcting => field.cancel_answer().map(str::to_owned),
             Manner::Babbling => self.dice.pick(&BABBLE).map(|&words| words.to_owned()),
             _ => None,
         };
-        answer.or_else(|| samples::valid_secure(field, seed, locale)).map_or(Input::NoInput, Input::Secure)
+        answer.or_else(|| valid_secure(field, seed, locale)).map_or(Input::NoInput, Input::Secure)
     }
 
     /// A button, or words that the step or one of the agent's intents listens for.

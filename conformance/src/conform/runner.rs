@@ -15,7 +15,7 @@ use super::laws::Law;
 use super::observation::Moment;
 use super::shrink::shrink;
 use super::subject::{Subject, plain_start};
-use crate::samples::Dice;
+use crate::made_up::Dice;
 
 /// What is counted to show that conversations got somewhere, with the event that marks each.
 const SIGHTS: [(&str, &str); 8] = [

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use gatherflow_engine::inspect::{self, Analysis, Field, Rules, Watch};
+use gatherflow_engine::inspect::{self, Field};
 use gatherflow_engine::{NodeKind, Program, Request, Start};
 use regex::Regex;
 
 use super::audit::{Audit, Breach};
 use super::caller::Caller;
 use super::replies::{Move, Speaker};
+use crate::analysis::{Analysis, Rules, Watch};
 use crate::conversation::Conversation;
-use crate::search::Mover;
+use crate::search::MoveMaker;
 
 /// Every conversation of a run takes place at this time, so that a seed repeats a run on any day.
 const NOW: &str = "2026-06-02T10:00:00-04:00";
@@ -29,7 +30,7 @@ pub(super) fn plain_start() -> Start {
 pub struct Subject {
     pub(super) program: Program,
     /// Knows the values, messages and results that the flow tells apart.
-    pub(super) mover: Mover,
+    pub(super) mover: MoveMaker,
     /// Every document, in lower case.
     pub(super) text: String,
     /// By name.
@@ -44,7 +45,7 @@ impl Subject {
     pub fn new(program: &Program) -> Self {
         let all_fields = inspect::fields(program);
         let steps = program.graph().nodes.iter().filter(|node| node.kind == NodeKind::Step).count();
-        let mover = Mover::new(program, Analysis::new(program, &plain_start(), Rules::default(), Watch::Faults));
+        let mover = MoveMaker::new(program, Analysis::new(program, &plain_start(), Rules::default(), Watch::Faults));
         let text = inspect::source_text(program).to_lowercase();
         let (mut fields, mut rules) = (BTreeMap::new(), BTreeMap::new());
         for field in &all_fields {

@@ -4,11 +4,14 @@ mod changes;
 
 use std::collections::BTreeSet;
 
-use gatherflow_engine::inspect::{self, Analysis, Rules, Watch};
+use gatherflow_engine::inspect;
 use gatherflow_engine::{Program, Request, Session};
 use serde::Serialize;
 
-use crate::search::{Gap, Model, Move, Mover, Outcome, Search, SearchError, answer, distinct, explore, only_reprompts};
+use crate::analysis::{Analysis, Rules, Watch};
+use crate::search::{
+    Gap, Model, Move, MoveMaker, Outcome, Search, SearchError, answer, distinct, explore, only_reprompts,
+};
 pub use changes::Change;
 
 /// What [`diff`] found. It serialises as the output of `diff --json`.
@@ -43,7 +46,7 @@ pub fn diff(old: &Program, new: &Program, search: &Search) -> Result<Comparison,
     };
     let (mut of_old, mut of_new) = (analyse(old)?, analyse(new)?);
     of_old.align(&mut of_new);
-    let pair = Pair { old: Mover::new(old, of_old), new: Mover::new(new, of_new) };
+    let pair = Pair { old: MoveMaker::new(old, of_old), new: MoveMaker::new(new, of_new) };
     let explored = explore(&pair, vec![Move::start(search.start.clone())], search);
 
     let mut reported = BTreeSet::new();
@@ -58,8 +61,8 @@ pub fn diff(old: &Program, new: &Program, search: &Search) -> Result<Comparison,
 }
 
 struct Pair {
-    old: Mover,
-    new: Mover,
+    old: MoveMaker,
+    new: MoveMaker,
 }
 
 struct Sessions {
@@ -76,7 +79,7 @@ struct Parting {
 
 impl Model for Pair {
     type State = Sessions;
-    type Seen = Option<Parting>;
+    type Summary = Option<Parting>;
 
     fn moves(&self, state: &Sessions) -> Vec<Move> {
         if state.only_reprompt {

@@ -8,7 +8,7 @@ use petgraph::graph::EdgeIndex;
 
 use super::routes::Routes;
 use crate::picture::{edge_label, node_name};
-use crate::search::{Explored, Seen};
+use crate::search::{Explored, TurnSummary};
 
 /// What a fixture is for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +58,7 @@ fn ends(graph: &Graph, edge: usize) -> Option<(String, String, String)> {
 }
 
 /// The plain one first, and then in the order of the documents.
-pub(super) fn stories(explored: &Explored<Seen>) -> Vec<Story> {
+pub(super) fn stories(explored: &Explored<TurnSummary>) -> Vec<Story> {
     let routes = Routes::new(explored);
     let mut cheapest: BTreeMap<Goal, (u64, EdgeIndex)> = BTreeMap::new();
     for (link, _) in explored.links() {
@@ -87,7 +87,7 @@ pub(super) fn stories(explored: &Explored<Seen>) -> Vec<Story> {
     stories
 }
 
-fn goals_of(explored: &Explored<Seen>, link: EdgeIndex) -> impl Iterator<Item = Goal> {
+fn goals_of(explored: &Explored<TurnSummary>, link: EdgeIndex) -> impl Iterator<Item = Goal> {
     let seen = &explored.graph[link].seen;
     // The handler may have left the step that asked.
     let asked = explored.before(link).map_or(seen, |before| &explored.graph[before].seen);

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::fixture::Fixture;
 use crate::reach::reachable_edges;
-use crate::search::{Explored, Gap, Gaps, Move, Search, SearchError, Seen, Single};
+use crate::search::{Explored, Gap, Gaps, Move, OneFlow, Search, SearchError, TurnSummary};
 use goals::Story;
 
 /// What [`generate`] made.
@@ -61,20 +61,20 @@ pub(crate) fn impossible_edges(program: &Program, edges: &BTreeSet<usize>) -> BT
 }
 
 /// The given start alone, if that takes every edge.
-fn explore_every_start(program: &Program, search: &Search) -> Result<(Explored<Seen>, Gaps), SearchError> {
-    let single = Single::new(program, search, &[])?;
-    let (explored, gaps) = single.explore(vec![Move::start(search.start.clone())], search);
+fn explore_every_start(program: &Program, search: &Search) -> Result<(Explored<TurnSummary>, Gaps), SearchError> {
+    let one_flow = OneFlow::new(program, search, &[])?;
+    let (explored, gaps) = one_flow.explore(vec![Move::start(search.start.clone())], search);
     let drawn = reachable_edges(&program.graph(), std::slice::from_ref(program));
     if explored.limit.is_some() || drawn.is_subset(&taken_edges(&explored)) {
         return Ok((explored, gaps));
     }
-    let (starts, unsure) = single.mover.starts_like(&search.start);
-    let (explored, mut gaps) = single.explore(starts.into_iter().map(Move::start).collect(), search);
+    let (starts, unsure) = one_flow.mover.starts_like(&search.start);
+    let (explored, mut gaps) = one_flow.explore(starts.into_iter().map(Move::start).collect(), search);
     gaps.extend(unsure);
     Ok((explored, gaps))
 }
 
-fn taken_edges(explored: &Explored<Seen>) -> BTreeSet<usize> {
+fn taken_edges(explored: &Explored<TurnSummary>) -> BTreeSet<usize> {
     explored.links().flat_map(|(_, link)| link.seen.edges.iter().copied()).collect()
 }
 

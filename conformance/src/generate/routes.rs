@@ -6,20 +6,20 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::{EdgeRef, Reversed};
 
-use crate::search::{END, Explored, Link, ORIGIN, Purpose, Seen};
+use crate::search::{END, Explored, Link, ORIGIN, Purpose, TurnSummary};
 
 /// More than any number of ordinary turns.
 const LAST_RESORT: u64 = 1_000_000;
 
 pub(super) struct Routes<'a> {
-    explored: &'a Explored<Seen>,
+    explored: &'a Explored<TurnSummary>,
     /// By node. None if there is no way.
     from_origin: Vec<Option<u64>>,
     to_end: Vec<Option<u64>>,
 }
 
 impl<'a> Routes<'a> {
-    pub(super) fn new(explored: &'a Explored<Seen>) -> Self {
+    pub(super) fn new(explored: &'a Explored<TurnSummary>) -> Self {
         let graph = &explored.graph;
         let from_origin = dijkstra(graph, ORIGIN.into(), None, |link| cost(link.weight()));
         let to_end = dijkstra(Reversed(graph), END.into(), None, |link| cost(link.weight()));
@@ -67,7 +67,7 @@ impl<'a> Routes<'a> {
 }
 
 /// How far a turn is from what a reader would expect.
-fn cost(link: &Link<Seen>) -> u64 {
+fn cost(link: &Link<TurnSummary>) -> u64 {
     let of_input = match (&*link.play.request, link.play.purpose) {
         (Request::Start(start), _) => 1 + start.vars.len() as u64,
         (_, Purpose::Answer) => 2,

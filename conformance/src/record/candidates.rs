@@ -3,7 +3,7 @@
 use gatherflow_engine::inspect::passes_luhn;
 
 use super::words::is_number;
-use crate::samples::with_check_digit;
+use crate::made_up::with_check_digit;
 
 /// Words that mean something only as one of their kind.
 const KINDS: [&str; 4] = [

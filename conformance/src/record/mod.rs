@@ -3,6 +3,7 @@
 mod candidates;
 mod secrets;
 mod stand_in;
+mod withheld;
 mod words;
 
 use gatherflow_engine::{Program, Request, Status, Turn};
@@ -10,6 +11,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::conversation::Conversation;
 use crate::fixture::{Expectation, Fixture, FixtureTurn, Key};
+pub use withheld::secure_stand_ins;
 
 /// The same conversation with stand-ins for its secrets, if there are some that take the same path.
 pub(crate) fn with_other_secrets(program: &Program, requests: &[Request]) -> Option<Conversation> {

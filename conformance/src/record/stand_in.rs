@@ -12,8 +12,8 @@ use serde_json::Value as Json;
 use super::candidates::candidates;
 use super::secrets::{Secrets, parting, play_for_secrets};
 use super::words::{is_number, replace_words, words};
+use crate::conversation::text_of;
 use crate::conversation::{Conversation, Exchange};
-use crate::samples::text_of;
 
 /// A shorter secret that turns up in another text is taken for chance.
 const SHORTEST_ECHO: usize = 3;

@@ -1,8 +1,5 @@
 //! Made-up replies to a field. Each is put to the field's own reader before it is offered, and a seed repeats it.
 
-mod dice;
-mod regex_text;
-mod secure;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -14,14 +11,9 @@ use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{Field, Locale, Temporal, Verdict};
 use serde_json::Value as Json;
 
-pub(crate) use dice::Dice;
-pub(crate) use regex_text::text_from;
-pub use secure::secure_answers;
-pub(crate) use secure::{invalid_secure, valid_secure, with_check_digit};
-pub(crate) use values::{day, today};
-
-/// How many guesses are tried before a field is taken to have no more values.
-const MOST_GUESSES: u64 = 64;
+pub(crate) use crate::conversation::text_of;
+use crate::made_up::{Dice, MOST_GUESSES};
+pub(crate) use values::day;
 
 /// How a reply is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,15 +108,6 @@ impl Sampler<'_> {
 /// No field reads anything from it, as it has no letter or digit.
 pub(crate) fn unreadable() -> Input {
     Input::text("...")
-}
-
-/// The words or keys of a reply.
-pub(crate) fn text_of(reply: &Input) -> Option<&str> {
-    match reply {
-        Input::Text(text) | Input::Dtmf(text) | Input::Secure(text) => Some(text),
-        Input::Action(press) => press.value.as_deref(),
-        _ => None,
-    }
 }
 
 /// The reply with its last character left out, and with it doubled.

@@ -3,6 +3,7 @@ use gatherflow_engine::{Channel, Session, Start, Status, compile};
 use serde_json::json;
 
 use super::*;
+use crate::made_up::{invalid_secure, valid_secure};
 
 fn session_in(step: &str) -> Session {
     let flow = format!(

@@ -1,11 +1,10 @@
 //! Values that a field might take. Whether it does is for its reader to say.
 
-use chrono::{DateTime, NaiveDate, TimeDelta};
+use chrono::TimeDelta;
 use gatherflow_engine::inspect::{Field, FieldType, Locale, Shape, Temporal};
 use serde_json::{Value as Json, json};
 
-use super::Dice;
-use super::regex_text::text_from;
+use crate::made_up::{Dice, text_from, today};
 
 const NAMES: [&str; 8] = ["Marlow", "Ferris", "Quenby", "Oakhurst", "Tolland", "Wexcombe", "Birchley", "Dunmore"];
 const PLAIN_NUMBERS: [u32; 8] = [2, 3, 4, 1, 5, 12, 40, 250];
@@ -68,7 +67,7 @@ fn of_type(field: &Field, index: u64, locale: &Locale, dice: &mut Dice) -> Optio
     })
 }
 
-/// Small and large ones are alike in how often they come.
+/// Past the plain ones, each number of digits is equally likely.
 fn number(index: u64, dice: &mut Dice) -> u32 {
     let plain = usize::try_from(index).ok().and_then(|index| PLAIN_NUMBERS.get(index));
     plain.copied().unwrap_or_else(|| {
@@ -91,11 +90,7 @@ pub(crate) fn day(locale: &Locale, days: i64) -> Option<String> {
     Some(today(locale)?.checked_add_signed(TimeDelta::try_days(days)?)?.to_string())
 }
 
-pub(crate) fn today(locale: &Locale) -> Option<NaiveDate> {
-    Some(DateTime::parse_from_rfc3339(&locale.now.to_string()).ok()?.date_naive())
-}
-
-/// Counts round and round.
+/// The index wraps around.
 fn nth<T>(mut items: impl ExactSizeIterator<Item = T>, index: u64) -> Option<T> {
     items.nth(index.checked_rem(items.len() as u64)?.try_into().ok()?)
 }

@@ -24,7 +24,7 @@ pub(crate) const END: u32 = 1;
 pub(crate) trait Model: Sync {
     type State: Send + Sync;
     /// What is kept of each turn.
-    type Seen: Send + Sync;
+    type Summary: Send + Sync;
 
     fn moves(&self, state: &Self::State) -> Vec<Move>;
 
@@ -33,14 +33,14 @@ pub(crate) trait Model: Sync {
 }
 
 pub(crate) struct Outcome<M: Model + ?Sized> {
-    pub(crate) seen: M::Seen,
+    pub(crate) seen: M::Summary,
     /// The next state and its key, unless there is nothing to go on with.
     pub(crate) next: Option<(Vec<u8>, M::State)>,
 }
 
-pub(crate) struct Explored<Seen> {
+pub(crate) struct Explored<Summary> {
     /// Nodes and links are numbered in the order found, so the first of any kind ends a shortest conversation.
-    pub(crate) graph: DiGraph<Node, Link<Seen>>,
+    pub(crate) graph: DiGraph<Node, Link<Summary>>,
     /// Why it stopped short, if it did.
     pub(crate) limit: Option<Gap>,
 }
@@ -53,9 +53,9 @@ pub(crate) struct Node {
     inputs: usize,
 }
 
-pub(crate) struct Link<Seen> {
+pub(crate) struct Link<Summary> {
     pub(crate) play: Move,
-    pub(crate) seen: Seen,
+    pub(crate) seen: Summary,
     /// It is an unlikely move, or only such a move leads to it.
     pub(crate) is_unlikely: bool,
 }
@@ -74,14 +74,14 @@ struct Expansion<M: Model> {
 
 struct Explorer<'a, M: Model> {
     model: &'a M,
-    explored: Explored<M::Seen>,
+    explored: Explored<M::Summary>,
     known: HashMap<Vec<u8>, NodeIndex>,
     queue: VecDeque<Task<M::State>>,
     /// Unlikely moves wait until all the others are done.
     put_off: Option<VecDeque<Task<M::State>>>,
 }
 
-pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -> Explored<M::Seen> {
+pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -> Explored<M::Summary> {
     let mut graph = DiGraph::new();
     let origin = graph.add_node(Node::default());
     graph.add_node(Node { is_expanded: true, ..Node::default() });
@@ -165,13 +165,13 @@ fn expand<M: Model>(model: &M, task: &Task<M::State>, puts_off: bool) -> Expansi
     Expansion { outcomes: played.collect(), put_off }
 }
 
-impl<Seen> Explored<Seen> {
+impl<Summary> Explored<Summary> {
     pub(crate) fn states(&self) -> usize {
         self.graph.node_count() - [ORIGIN, END].len()
     }
 
     /// In the order found.
-    pub(crate) fn links(&self) -> impl Iterator<Item = (EdgeIndex, &Link<Seen>)> {
+    pub(crate) fn links(&self) -> impl Iterator<Item = (EdgeIndex, &Link<Summary>)> {
         self.graph.edge_indices().map(|index| (index, &self.graph[index]))
     }
 

@@ -1,25 +1,25 @@
 //! A breadth-first search of every conversation, on the real engine.
 //!
 //! `moves` makes the inputs that are worth trying at each wait, and `explore` tries them until no new state turns up.
-//! `single` is the search of one flow, which `verify` and `generate` read in their own ways.
+//! `one_flow` is the search of one flow, which `verify` and `generate` read in their own ways.
 
 mod explore;
 mod moves;
-mod single;
+mod one_flow;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gatherflow_engine::inspect::{Open, RuleError};
 use gatherflow_engine::{Location, Program, Refusal, Request, Start};
 use serde::Serialize;
 
+use crate::analysis::{Open, RuleError};
 use crate::fixture::Fixture;
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
-pub(crate) use moves::{Move, Mover, Purpose, answer, distinct, on_other_channel, only_reprompts};
-pub(crate) use single::{Fault, Seen, Single};
+pub(crate) use moves::{Move, MoveMaker, Purpose, answer, distinct, on_other_channel, only_reprompts};
+pub(crate) use one_flow::{Defect, OneFlow, TurnSummary};
 
 const DEFAULT_MAX_STATES: usize = 100_000;
 /// A fixed time, so that a search gives the same result on any day.

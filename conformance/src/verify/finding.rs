@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gatherflow_engine::{Graph, GraphNode, Location, NodeKind, Program, Request};
 use serde::{Serialize, Serializer};
 
-use crate::search::Seen;
+use crate::search::TurnSummary;
 
 /// A fault in a flow, or a note about it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -105,7 +105,7 @@ impl Places {
     }
 
     /// A finding at the step where a turn ended.
-    pub(super) fn finding(&self, kind: FindingKind, seen: &Seen, message: String) -> Finding {
+    pub(super) fn finding(&self, kind: FindingKind, seen: &TurnSummary, message: String) -> Finding {
         let location = self.nodes.get(&(seen.agent.clone(), seen.step.clone()));
         let (file, line) = location.map(|location| (location.file.clone(), location.line)).unwrap_or_default();
         Finding { kind, agent: seen.agent.clone(), step: seen.step.clone(), message, file, line, inputs: Vec::new() }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use gatherflow_engine::Program;
 use serde::Serialize;
 
-use crate::search::{Explored, Fault, Gap, Move, Purpose, Search, SearchError, Seen, Single};
+use crate::search::{Defect, Explored, Gap, Move, OneFlow, Purpose, Search, SearchError, TurnSummary};
 use finding::Places;
 pub use finding::{Finding, FindingKind};
 
@@ -50,18 +50,18 @@ pub struct Verification {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify(program: &Program, search: &Search, rules: &[String]) -> Result<Verification, SearchError> {
-    let single = Single::new(program, search, rules)?;
-    let (explored, mut gaps) = single.explore(vec![Move::start(search.start.clone())], search);
+    let one_flow = OneFlow::new(program, search, rules)?;
+    let (explored, mut gaps) = one_flow.explore(vec![Move::start(search.start.clone())], search);
     let places = Places::of(program);
     let evidence = Evidence { explored: &explored, places: &places };
     let (mut findings, mut notes) = (evidence.faults(rules), evidence.endless_retries());
     // A way out may lie on a side of a condition that was not seen.
-    if single.mover.unseen_sides().is_empty() {
+    if one_flow.mover.unseen_sides().is_empty() {
         findings.extend(evidence.traps());
     }
     findings.sort_by_key(|finding| finding.inputs.len());
     if gaps.is_empty() {
-        let unreached = reach::unreached_steps(program, &single, &evidence, search);
+        let unreached = reach::unreached_steps(program, &one_flow, &evidence, search);
         findings.extend(unreached.on_any_channel);
         notes.extend(unreached.on_this_channel);
         gaps = unreached.gaps;
@@ -72,7 +72,7 @@ pub fn verify(program: &Program, search: &Search, rules: &[String]) -> Result<Ve
 
 /// A finished search, ready to be read.
 struct Evidence<'a> {
-    explored: &'a Explored<Seen>,
+    explored: &'a Explored<TurnSummary>,
     places: &'a Places,
 }
 
@@ -92,17 +92,17 @@ impl Evidence<'_> {
         findings
     }
 
-    fn describe(&self, fault: &Fault, seen: &Seen, rules: &[String]) -> Finding {
+    fn describe(&self, fault: &Defect, seen: &TurnSummary, rules: &[String]) -> Finding {
         match fault {
-            Fault::UnsetRead(read) => {
+            Defect::UnsetRead(read) => {
                 let message = format!("`{}` has no value here", read.path);
                 Finding::new(FindingKind::UnsetRead, &read.agent, read.step.as_deref(), message, &read.location)
             }
-            Fault::Failure(failure) => {
+            Defect::Failure(failure) => {
                 let message = format!("the conversation fails: {} ({})", failure.message, failure.code);
                 self.places.finding(FindingKind::Failure, seen, message)
             }
-            Fault::Violation(rule) => {
+            Defect::Violation(rule) => {
                 let message = format!("`{}` does not hold", rules.get(*rule).map_or("", String::as_str));
                 self.places.finding(FindingKind::Violation, seen, message)
             }

@@ -6,7 +6,7 @@ use gatherflow_engine::{Channel, Graph, NodeKind, Program};
 
 use super::{Evidence, Finding, FindingKind};
 use crate::reach::reachable_edges;
-use crate::search::{Explored, Gaps, Move, Search, Seen, Single, on_other_channel};
+use crate::search::{Explored, Gaps, Move, OneFlow, Search, TurnSummary, on_other_channel};
 
 #[derive(Default)]
 pub(super) struct Unreached {
@@ -17,7 +17,12 @@ pub(super) struct Unreached {
 }
 
 /// A step of a phone line that chat cannot reach is no fault, so the other channel is searched before any is reported.
-pub(super) fn unreached_steps(program: &Program, single: &Single, evidence: &Evidence, search: &Search) -> Unreached {
+pub(super) fn unreached_steps(
+    program: &Program,
+    one_flow: &OneFlow,
+    evidence: &Evidence,
+    search: &Search,
+) -> Unreached {
     let graph = &evidence.places.graph;
     let drawn = targets(graph, reachable_edges(graph, std::slice::from_ref(program)));
     let missed = &drawn - &entered(graph, evidence.explored);
@@ -31,7 +36,7 @@ pub(super) fn unreached_steps(program: &Program, single: &Single, evidence: &Evi
 
     let start = on_other_channel(&search.start);
     let name = if start.channel == Channel::Chat { "chat" } else { "voice" };
-    let (elsewhere, gaps) = single.explore(vec![Move::start(start)], search);
+    let (elsewhere, gaps) = one_flow.explore(vec![Move::start(start)], search);
     let reached = entered(graph, &elsewhere);
     let mut unreached = Unreached { gaps, ..Unreached::default() };
     for (index, node) in missed.into_iter().filter_map(|index| Some((index, graph.nodes.get(index)?))) {
@@ -47,7 +52,7 @@ pub(super) fn unreached_steps(program: &Program, single: &Single, evidence: &Evi
     unreached
 }
 
-fn entered(graph: &Graph, explored: &Explored<Seen>) -> BTreeSet<usize> {
+fn entered(graph: &Graph, explored: &Explored<TurnSummary>) -> BTreeSet<usize> {
     targets(graph, explored.links().flat_map(|(_, link)| link.seen.edges.iter().copied()))
 }
 

@@ -7,10 +7,10 @@ use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, Reversed};
 
 use super::{Evidence, Finding, FindingKind};
-use crate::search::{END, Link, Purpose, Seen};
+use crate::search::{END, Link, Purpose, TurnSummary};
 
 /// Silence is no way out.
-fn is_a_way(link: EdgeReference<Link<Seen>>) -> bool {
+fn is_a_way(link: EdgeReference<Link<TurnSummary>>) -> bool {
     link.weight().play.purpose != Purpose::Silence
 }
 

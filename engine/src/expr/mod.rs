@@ -21,5 +21,5 @@ pub(crate) use eval::EvalError;
 pub(crate) use parse::Parsing;
 pub(crate) use scope::{Bound, RECENT_MESSAGES, Scope, split_mix};
 pub(crate) use template::{Escape, Tag, Template, escape_xml};
-pub(crate) use tree::{Arithmetic, Comparison, Expr, Kind, Path, Test};
+pub(crate) use tree::{Arithmetic, Comparison, Expr, Kind, Logic, Path, Test};
 pub(crate) use uses::{Declared, Use, check_uses, is_system_variable};

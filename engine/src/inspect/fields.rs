@@ -64,7 +64,7 @@ pub struct Field {
 
 /// What a reply means for the field that was asked.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct FieldReading {
     pub verdict: Verdict,
     /// Another field of the GATHER would take a value from it too, if that one were open.
     pub reaches_others: bool,
@@ -215,21 +215,29 @@ impl Field {
         };
         let standings: Vec<_> = (0..self.gather.fields.len()).map(standing).collect();
         let situation = Situation { standings: &standings, asked, corrections: is_filled, digressing: false };
-        let findings = self.gather.reader.read(&Utterance::new(text), situation, locale.caller());
+        let findings = self.gather.reader.read(
+            &Utterance::in_language(text, locale.caller().language()),
+            situation,
+            locale.caller(),
+        );
         findings.iter().any(|it| it.field == index && matches!(it.verdict, understand::Verdict::Valid { .. }))
     }
 
     /// Reads text, or keys with no terminator, as the answer to this field, with the GATHER's other fields open.
-    pub fn read(&self, reply: &Input, locale: &Locale) -> Reading {
+    pub fn read(&self, reply: &Input, locale: &Locale) -> FieldReading {
         let (reader, index) = (&self.gather.reader, self.id.index);
         match reply {
             Input::Text(text) => {
                 let standings = vec![Standing::Open; self.gather.fields.len()];
                 let situation =
                     Situation { standings: &standings, asked: Some(index), corrections: false, digressing: false };
-                let findings = reader.read(&Utterance::new(text.trim()), situation, locale.caller());
+                let findings = reader.read(
+                    &Utterance::in_language(text.trim(), locale.caller().language()),
+                    situation,
+                    locale.caller(),
+                );
                 let own = findings.iter().find(|finding| finding.field == index);
-                Reading {
+                FieldReading {
                     verdict: own.map_or(Verdict::Nothing, |finding| Verdict::of(&finding.verdict)),
                     reaches_others: findings.iter().any(|finding| finding.field != index),
                 }
@@ -237,9 +245,9 @@ impl Field {
             Input::Dtmf(keys) => {
                 let fits = self.digits().is_none_or(|digits| keys.len().try_into().is_ok_and(|n| digits.contains(&n)));
                 let verdict = fits.then(|| Verdict::of(&reader.read_keys(index, keys, locale.caller())));
-                Reading { verdict: verdict.unwrap_or(Verdict::Rejected), reaches_others: false }
+                FieldReading { verdict: verdict.unwrap_or(Verdict::Rejected), reaches_others: false }
             }
-            _ => Reading { verdict: Verdict::Nothing, reaches_others: false },
+            _ => FieldReading { verdict: Verdict::Nothing, reaches_others: false },
         }
     }
 }

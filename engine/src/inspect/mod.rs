@@ -2,18 +2,22 @@
 //!
 //! Nothing here is part of the compatibility promise: any release may change it. It shows sensitive values in the clear.
 
-mod analysis;
 mod documents;
 mod fields;
 mod offers;
+mod outline;
 mod secure;
+mod state;
+mod term;
 mod waiting;
 
-pub use analysis::{Analysis, Hint, Needs, Open, RuleError, Rules, Watch};
 pub use documents::{history_window, source_text};
-pub use fields::{Field, FieldId, Locale, Reading, Verdict, fields};
+pub use fields::{Field, FieldId, FieldReading, Locale, Verdict, fields};
 pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
+pub use outline::{Outline, Read, Routine, Site, Write};
 pub use secure::SecureField;
+pub use state::{AgentState, KeyWriter, Rule, StillRead, agents};
+pub use term::{Function, Op, Origin, Term};
 pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
 
 pub use crate::program::{Member, ParameterType, passes_luhn};

@@ -36,12 +36,17 @@ pub struct Member {
 
 impl ParameterType {
     /// The type of one of its members, or of a list's items.
-    pub(crate) fn part(&self, key: &str) -> Option<&ParameterType> {
+    pub fn part(&self, key: &str) -> Option<&ParameterType> {
         match self {
             Self::Object(members) => members.iter().find(|member| &*member.name == key).map(|member| &member.kind),
             Self::List(item_type) => Some(item_type),
             _ => None,
         }
+    }
+
+    /// Whether the value converts to it.
+    pub fn takes(&self, value: &serde_json::Value) -> bool {
+        Value::from_json(value).is_ok_and(|value| self.convert(&value).is_some())
     }
 
     /// `value` as this type, if it fits. What was sensitive stays so, with the same display.

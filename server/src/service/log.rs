@@ -2,8 +2,7 @@
 //!
 //! Of such an input the log keeps only where it led. Reading the log makes up one that leads to the same place.
 
-use gatherflow_conformance::{Player, secure_answers};
-use gatherflow_engine::inspect::{self, Locale, Wait};
+use gatherflow_conformance::{Player, secure_stand_ins};
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -76,22 +75,7 @@ fn without_digits(result: &Json, turn: &Turn) -> Map<String, Json> {
 /// The first candidate that gives the same turn. A message may repeat a saved field, so the same place will also do.
 fn stand_in(session: &Session, entry: &Withheld) -> Request {
     let try_out = |input: Input| Some((Outline::of(&session.clone().send_at(input.clone(), entry.now).ok()?), input));
-    let tried = candidates(session, entry).into_iter().filter_map(try_out);
+    let tried = secure_stand_ins(session, entry.result.clone()).into_iter().filter_map(try_out);
     let best = tried.min_by_key(|(outline, _)| (outline.place() != entry.withheld.place(), *outline != entry.withheld));
     Request::Input(best.map_or(Input::Secure(String::new()), |(_, input)| input), entry.now)
-}
-
-fn candidates(session: &Session, entry: &Withheld) -> Vec<Input> {
-    match (inspect::wait(session), entry.result.clone()) {
-        // The code that means success may have been among the digits that were left out.
-        (Some(Wait::SecureDelivery(success)), Some(kept)) => {
-            let completed = success.into_iter().chain(kept.clone()).collect();
-            vec![Input::ToolResult(kept.into()), Input::ToolResult(completed)]
-        }
-        (_, Some(kept)) => vec![Input::ToolResult(kept.into())],
-        (Some(Wait::Secure(field)), None) => {
-            secure_answers(&field, &Locale::of(session)).into_iter().map(Input::Secure).collect()
-        }
-        _ => Vec::new(),
-    }
 }

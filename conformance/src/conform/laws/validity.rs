@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::Ruling;
 use crate::conform::observation::Observation;
-use crate::samples::today;
+use crate::made_up::today;
 
 pub(super) fn stored_is_valid(seen: &Observation) -> Ruling {
     let mut applied = false;

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Field, FieldType, Locale, Needs, Shape};
+use gatherflow_engine::inspect::{self, Field, FieldType, Locale, Shape};
 use gatherflow_engine::{Input, Session};
 use serde_json::{Value as Json, json};
 
-use super::near::{Near, number_json};
-use super::{Gap, Move, Mover, Purpose, Setting, first_of_each};
+use super::near::Near;
+use super::{Gap, Move, MoveMaker, Purpose, Setting, first_of_each};
+use crate::analysis::{Needs, number_json};
 use crate::samples::{self, Medium, Sample, Sampler};
 
 /// How many ordinary values are tried beside those that conditions name, so that one is surely none of those.
@@ -28,7 +29,7 @@ pub(super) struct Answers {
     pub(super) unanswerable: Option<Gap>,
 }
 
-impl Mover {
+impl MoveMaker {
     pub(super) fn gather_replies(&self, session: &Session) -> Vec<Move> {
         let Some(gathering) = inspect::gathering(session) else { return Vec::new() };
         let asked = gathering.asked().map(|slot| &slot.field);

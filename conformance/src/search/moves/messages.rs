@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Button, Locale, Needs};
+use gatherflow_engine::inspect::{self, Button, Locale};
 use gatherflow_engine::{Form, FormField, FormFieldKind, Input, Press, Session};
 use serde_json::Value as Json;
 
 use super::near::printed;
-use super::{Gap, Move, Mover, Purpose, Setting, first_of_each};
+use super::{Gap, Move, MoveMaker, Purpose, Setting, first_of_each};
+use crate::analysis::Needs;
 
 /// Words that no flow is likely to look for. The first that it does not is used.
 const PLAIN_WORDS: [&str; 3] = ["something else", "hmm", "zzz"];
@@ -26,7 +27,7 @@ pub(super) struct Messages {
     pub(super) gaps: Vec<Gap>,
 }
 
-impl Mover {
+impl MoveMaker {
     /// `takes_any` if the step waits for any message, and not for an answer.
     pub(super) fn other_messages(&self, session: &Session, takes_any: bool) -> Vec<Move> {
         let messages = self.messages(session);

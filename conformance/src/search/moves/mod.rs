@@ -12,11 +12,12 @@ mod volunteers;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Analysis, Field, FieldId, Locale, Needs, Position, Wait};
+use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Position, Wait};
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, ToolError, Turn};
 use serde_json::json;
 
 use super::{Gap, Gaps};
+use crate::analysis::{Analysis, Needs};
 use crate::samples;
 use answers::Answers;
 use memo::Memo;
@@ -67,7 +68,7 @@ impl Move {
 }
 
 /// Makes the moves for one flow, and keeps those that serve again.
-pub(crate) struct Mover {
+pub(crate) struct MoveMaker {
     pub(crate) program: Program,
     pub(crate) analysis: Analysis,
     /// Every field, in the order of the documents.
@@ -105,7 +106,7 @@ struct Tried {
     gaps: Vec<Gap>,
 }
 
-impl Mover {
+impl MoveMaker {
     pub(crate) fn new(program: &Program, analysis: Analysis) -> Self {
         let fields = inspect::fields(program);
         let named = fields.iter().enumerate().rev().map(|(index, field)| (field.name().to_owned(), index)).collect();
@@ -201,7 +202,7 @@ pub(crate) fn only_reprompts(turn: &Turn) -> bool {
 mod tests {
     use gatherflow_engine::{Channel, compile};
 
-    use crate::search::{Search, Single};
+    use crate::search::{OneFlow, Search};
 
     #[test]
     fn the_moves_in_one_locale_do_not_depend_on_which_was_met_first() {
@@ -209,7 +210,7 @@ mod tests {
             "  ask:\n    REASONING: false\n    GATHER:\n      - day: required\n        type: date\n    THEN: COMPLETE";
         let program = compile(&format!("AGENT: Desk\nGOAL: \"Help.\"\nFLOW:\n{ask}\n")).unwrap();
         let last_moves = |tags: &[&str]| {
-            let mover = Single::new(&program, &Search::default(), &[]).unwrap().mover;
+            let mover = OneFlow::new(&program, &Search::default(), &[]).unwrap().mover;
             let moves = tags.iter().map(|&tag| {
                 let mut start = Search::default().start;
                 (start.channel, start.locale) = (Channel::Voice, Some(tag.to_owned()));

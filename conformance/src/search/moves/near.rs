@@ -1,10 +1,10 @@
 //! Values at, and just beside, the constants that a flow's conditions name.
 
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
-use gatherflow_engine::inspect::{Hint, Needs};
 use serde_json::Value as Json;
 
-use crate::samples::{Dice, text_from};
+use crate::analysis::{Hint, Needs, number_json};
+use crate::made_up::{Dice, text_from};
 
 /// Texts and lists are made no longer than this.
 const MAX_LENGTH: usize = 1_000;
@@ -183,11 +183,6 @@ fn number_of(hint: &Hint) -> Option<f64> {
         (_, Some(Json::String(text))) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
         (_, constant) => constant?.as_f64(),
     }
-}
-
-/// A whole number has no point.
-pub(super) fn number_json(number: f64) -> Json {
-    if number == (number as i64) as f64 { (number as i64).into() } else { number.into() }
 }
 
 pub(super) fn printed(value: &Json) -> String {

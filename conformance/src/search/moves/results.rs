@@ -1,11 +1,12 @@
 //! What a tool may answer: each class of result that its declared type allows, and each failure that the flow tells apart.
 
-use gatherflow_engine::inspect::{self, Hint, Locale, Needs, ParameterType, PendingCall};
+use gatherflow_engine::inspect::{self, Locale, ParameterType, PendingCall};
 use gatherflow_engine::{Input, Session, ToolError};
 use serde_json::{Map, Value as Json};
 
 use super::near::{Near, constant_of, printed};
-use super::{Gap, Move, Mover, Tried, distinct, first_of_each};
+use super::{Gap, Move, MoveMaker, Tried, distinct, first_of_each};
+use crate::analysis::{Hint, Needs};
 use crate::samples;
 
 /// Results of one shape that are tried. Past this, its keys vary one at a time.
@@ -36,14 +37,14 @@ enum Promise {
 }
 
 struct Maker<'a> {
-    mover: &'a Mover,
+    mover: &'a MoveMaker,
     locale: &'a Locale,
     /// Whose values these are, for a gap's message.
     subject: String,
     gaps: Vec<Gap>,
 }
 
-impl Mover {
+impl MoveMaker {
     /// The results, the likeliest first, and then the failures.
     pub(crate) fn call_outcomes(&self, session: &Session) -> Vec<Move> {
         let Some(call) = inspect::pending_call(session) else { return Vec::new() };

@@ -1,14 +1,15 @@
 //! Answers to a field of a `SECURE_INPUT`.
 
-use gatherflow_engine::inspect::{Locale, Needs, SecureField};
+use gatherflow_engine::inspect::{Locale, SecureField};
 use gatherflow_engine::{Input, Session};
 use serde_json::Value as Json;
 
 use super::near::printed;
-use super::{Gap, Move, Mover, Purpose, Setting, Tried, first_of_each};
-use crate::samples::{invalid_secure, valid_secure};
+use super::{Gap, Move, MoveMaker, Purpose, Setting, Tried, first_of_each};
+use crate::analysis::Needs;
+use crate::made_up::{invalid_secure, valid_secure};
 
-impl Mover {
+impl MoveMaker {
     pub(super) fn secure_answers(&self, field: &SecureField, session: &Session) -> Vec<Move> {
         let key = (Setting::of(session), field.name().to_owned());
         self.secure.get(key, || self.make_secure_answers(field, &Locale::of(session))).moves.clone()

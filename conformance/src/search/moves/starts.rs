@@ -1,12 +1,13 @@
 //! The ways in which a caller could start a conversation, as far as the flow tells them apart.
 
-use gatherflow_engine::inspect::{Locale, Needs};
+use gatherflow_engine::inspect::Locale;
 use gatherflow_engine::{Channel, Start};
 
 use super::near::{constant_of, printed};
-use super::{Gap, Mover};
+use super::{Gap, MoveMaker};
+use crate::analysis::Needs;
 
-impl Mover {
+impl MoveMaker {
     /// `start` first. Then the same on the other channel, in each language that a condition names, and with each class
     /// of the variables that the flow expects from its caller.
     pub(crate) fn starts_like(&self, start: &Start) -> (Vec<Start>, Vec<Gap>) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gatherflow_engine::inspect::{Field, Gathering, Locale, Slot};
 use gatherflow_engine::{Input, Session};
 
-use super::{Gap, Gaps, Move, Mover, Purpose, Setting};
+use super::{Gap, Gaps, Move, MoveMaker, Purpose, Setting};
 use crate::samples::{self, Medium, Sampler};
 
 /// The replies that give one field a value while another is asked.
@@ -14,7 +14,7 @@ pub(super) struct Remark {
     moves: Vec<Move>,
 }
 
-impl Mover {
+impl MoveMaker {
     pub(super) fn volunteered(&self, gathering: &Gathering, session: &Session) -> Vec<Move> {
         let asked = gathering.asked().map(|slot| slot.field.id());
         let live = self.analysis.live_among(session, gathering.slots.iter().map(|slot| slot.field.name()));

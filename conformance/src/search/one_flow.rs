@@ -1,13 +1,13 @@
 //! The search of one flow.
 
-use gatherflow_engine::inspect::{Analysis, Rules, Watch};
 use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, Turn, UnsetRead};
 
 use super::moves::{answer, only_reprompts};
-use super::{Explored, Gaps, Model, Move, Mover, Outcome, Search, SearchError, explore};
+use super::{Explored, Gaps, Model, Move, MoveMaker, Outcome, Search, SearchError, explore};
+use crate::analysis::{Analysis, Rules, Watch};
 
-pub(crate) struct Single {
-    pub(crate) mover: Mover,
+pub(crate) struct OneFlow {
+    pub(crate) mover: MoveMaker,
 }
 
 pub(crate) struct State {
@@ -19,7 +19,7 @@ pub(crate) struct State {
 }
 
 /// What is kept of a turn.
-pub(crate) struct Seen {
+pub(crate) struct TurnSummary {
     pub(crate) status: Status,
     pub(crate) agent: String,
     pub(crate) step: Option<String>,
@@ -27,36 +27,36 @@ pub(crate) struct Seen {
     pub(crate) edges: Vec<usize>,
     /// The field that reached its `max_retries`.
     pub(crate) at_limit: Option<String>,
-    pub(crate) faults: Vec<Fault>,
+    pub(crate) faults: Vec<Defect>,
     pub(crate) only_reprompts: bool,
     /// A condition that could not be split lies ahead.
     pub(crate) may_meet_open: bool,
 }
 
-pub(crate) enum Fault {
+pub(crate) enum Defect {
     UnsetRead(UnsetRead),
     Failure(Failure),
     /// The rule at this index held until this turn.
     Violation(usize),
 }
 
-impl Single {
+impl OneFlow {
     pub(crate) fn new(program: &Program, search: &Search, rules: &[String]) -> Result<Self, SearchError> {
         program.start(search.start.clone())?;
         let analysis = Analysis::new(program, &search.start, Rules::parse(rules)?, Watch::Faults);
-        Ok(Self { mover: Mover::new(program, analysis) })
+        Ok(Self { mover: MoveMaker::new(program, analysis) })
     }
 
-    pub(crate) fn explore(&self, starts: Vec<Move>, search: &Search) -> (Explored<Seen>, Gaps) {
+    pub(crate) fn explore(&self, starts: Vec<Move>, search: &Search) -> (Explored<TurnSummary>, Gaps) {
         let explored = explore(self, starts, search);
         let gaps = self.mover.gaps().into_iter().chain(explored.limit.clone()).collect();
         (explored, gaps)
     }
 }
 
-impl Model for Single {
+impl Model for OneFlow {
     type State = State;
-    type Seen = Seen;
+    type Summary = TurnSummary;
 
     fn moves(&self, state: &State) -> Vec<Move> {
         if state.only_reprompts { vec![Move::silence()] } else { self.mover.moves(&state.session) }
@@ -70,10 +70,10 @@ impl Model for Single {
         let broken_rules = analysis.broken_rules(&session, &turn);
         let newly_broken = broken_rules.iter().filter(|rule| before.is_none_or(|it| !it.broken_rules.contains(rule)));
         let (only_reprompts, at_limit) = (only_reprompts(&turn), field_at_limit(&turn));
-        let faults = (turn.unset_reads.into_iter().map(Fault::UnsetRead))
-            .chain(turn.failure.filter(|_| !tool_failed).map(Fault::Failure))
-            .chain(newly_broken.copied().map(Fault::Violation));
-        let seen = Seen {
+        let faults = (turn.unset_reads.into_iter().map(Defect::UnsetRead))
+            .chain(turn.failure.filter(|_| !tool_failed).map(Defect::Failure))
+            .chain(newly_broken.copied().map(Defect::Violation));
+        let seen = TurnSummary {
             status: turn.status,
             agent: turn.agent,
             step: turn.step,

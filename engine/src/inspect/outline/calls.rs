@@ -1,10 +1,9 @@
 //! What a call reads and writes.
 
-use super::demand::{Check, Probe, Want};
-use super::hints::Hint;
-use super::outline::{Routine, Source, result_of};
-use super::survey::Survey;
+use super::survey::{Survey, place};
+use super::{Outline, Read, Routine};
 use crate::expr::Expr;
+use crate::inspect::Term;
 use crate::program::{CallSite, Callable, Parameter, Recovery, Secure, SecureCall, Tool, Unmet};
 use crate::value::Name;
 
@@ -26,13 +25,13 @@ impl<'a> Survey<'a> {
         let result = self.result(&site.tool, tool);
         callable.into_iter().for_each(|callable| self.after_call(callable, &result));
         match (&site.result, tool.and_then(Tool::result_keys)) {
-            (Some(name), _) => self.write(vec![name.clone()], Source::Place(vec![result])),
+            (Some(name), _) => self.write(vec![name.clone()], place(vec![result])),
             (None, _) if tool.is_some_and(|tool| !tool.store_result) => {}
-            (None, None) => self.outline.spreads.push((self.tracer.site, result)),
+            (None, None) => self.outline.spreads.push((self.site, result)),
             (None, Some(keys)) => {
                 let computed = tool.into_iter().flat_map(|tool| &tool.process.result_keys).map(|(key, _)| key);
                 for key in keys.chain(computed) {
-                    self.write(vec![key.clone()], Source::Place(vec![result.clone(), key.clone()]));
+                    self.write(vec![key.clone()], place(vec![result.clone(), key.clone()]));
                 }
             }
         }
@@ -40,7 +39,7 @@ impl<'a> Survey<'a> {
 
     /// The place of the tool's result.
     fn result(&mut self, name: &str, tool: Option<&Tool>) -> Name {
-        let place = result_of(name);
+        let place = Outline::result_of(name);
         self.outline.results.insert(place.clone(), tool.map(|tool| tool.returns.clone()).unwrap_or_default());
         place
     }
@@ -48,10 +47,10 @@ impl<'a> Survey<'a> {
     fn after_call(&mut self, callable: &'a Callable, result: &Name) {
         self.runs(callable.on_result.into_iter().chain(callable.on_error));
         self.runs(callable.asks.iter().map(|(_, block)| *block));
-        self.outline.mappings.extend(callable.on_result.map(|it| (Routine::Block(self.agent, it), result.clone())));
+        self.outline.mappings.extend(callable.on_result.map(|it| (Routine::Block(self.agent.0, it.0), result.clone())));
         for (key, value) in &callable.tool.process.result_keys {
             self.compute(vec![result.clone(), key.clone()], value);
-            self.write(vec!["result".into()], Source::Place(vec![result.clone()]));
+            self.write(vec!["result".into()], place(vec![result.clone()]));
         }
     }
 
@@ -67,8 +66,8 @@ impl<'a> Survey<'a> {
             }
         }
         for (name, value) in &tool.process.arguments {
-            self.tracer.ask(value, Want::Presence, Vec::new());
-            self.bind_argument(name, Source::Expr(value), Some(tool));
+            self.read(Read::Needed(Term::of(value)));
+            self.bind_argument(name, Term::of(value), Some(tool));
         }
         self.conditions(&tool.process.requirements);
         if let Unmet::SayAndHalt(message) = &tool.process.on_fail {
@@ -80,22 +79,20 @@ impl<'a> Survey<'a> {
         let parameter = tool.and_then(|tool| tool.parameters.iter().find(|parameter| parameter.name == *name));
         let may_be_left_out = parameter.is_some_and(|it| !it.required) && value.as_path().is_some();
         self.texts_within(value);
-        self.tracer.ask(value, if may_be_left_out { Want::Mention } else { Want::Presence }, Vec::new());
-        parameter.into_iter().for_each(|parameter| self.tracer.ask_to_fit(value, &parameter.kind));
-        self.bind_argument(name, Source::Expr(value), tool);
+        self.read(if may_be_left_out { Read::Shown(Term::of(value)) } else { Read::Needed(Term::of(value)) });
+        parameter.into_iter().for_each(|parameter| self.read(Read::Converted(Term::of(value), parameter.kind.clone())));
+        self.bind_argument(name, Term::of(value), tool);
     }
 
     fn variable_as_argument(&mut self, parameter: &Parameter, tool: &'a Tool) {
         let variable = vec![parameter.name.clone()];
         self.looks_for(&variable, tool.span);
-        if let Some(fitting) = self.tracer.fitting(&parameter.kind, tool.span) {
-            self.tracer.of_place(variable.clone(), &fitting);
-        }
-        self.bind_argument(&parameter.name, Source::Place(variable), Some(tool));
+        self.read(Read::Converted(Term::path(variable.clone(), tool.span), parameter.kind.clone()));
+        self.bind_argument(&parameter.name, place(variable), Some(tool));
     }
 
     /// Constraints read an argument under `tool_args`, and `process` under `params` or by its bare name.
-    fn bind_argument(&mut self, name: &Name, source: Source<'a>, tool: Option<&Tool>) {
+    fn bind_argument(&mut self, name: &Name, source: Term, tool: Option<&Tool>) {
         if tool.is_some_and(|tool| !(tool.process.arguments.is_empty() && tool.process.requirements.is_empty())) {
             self.write(vec!["params".into(), name.clone()], source.clone());
             self.write(vec![name.clone()], source.clone());
@@ -115,14 +112,11 @@ impl<'a> Survey<'a> {
         }
         let result = self.secure_call(&input.delivery);
         for (key, texts) in &input.success_when {
-            let hints = texts.iter().map(|text| Hint::Equal(text.as_str().into())).collect();
-            let probe = Want::Probe(Probe::new(Check::PrintsAs(texts.clone()), true));
-            self.tracer
-                .of_place(vec![result.clone(), key.clone()], &self.tracer.demand(probe, hints, input.delivery.span));
+            self.read(Read::Printed(Term::path(vec![result.clone(), key.clone()], input.delivery.span), texts.clone()));
         }
         let Some(receipt) = &input.receipt else { return };
         for key in &receipt.fields {
-            self.write(vec![receipt.variable.clone(), key.clone()], Source::Place(vec![result.clone(), key.clone()]));
+            self.write(vec![receipt.variable.clone(), key.clone()], place(vec![result.clone(), key.clone()]));
         }
     }
 

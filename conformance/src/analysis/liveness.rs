@@ -4,13 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
+use gatherflow_engine::inspect::{AgentState, Outline, Routine, Site};
 use indexmap::IndexSet;
 
 use super::demand::Level;
-use super::outline::{Routine, Site, SiteId};
-use crate::program::Compiled;
-use crate::run::Activation;
-use crate::value::Name;
+use super::terms::Name;
 
 pub(super) struct Liveness {
     names: IndexSet<Name>,
@@ -28,12 +26,12 @@ impl Liveness {
     pub(super) fn new(
         sites: &[Site],
         routines: &BTreeMap<Routine, Range<usize>>,
-        reads: &BTreeSet<(SiteId, Name, Level)>,
+        reads: &BTreeSet<(usize, Name, Level)>,
     ) -> Self {
         let names: IndexSet<Name> = reads.iter().map(|(_, name, _)| name.clone()).collect();
         let empty = FixedBitSet::with_capacity(2 * names.len());
         let bits_of = |name: &Name| names.get_index_of(name).map_or(0..0, |index| 2 * index..2 * index + 2);
-        let mut read_at: BTreeMap<SiteId, Vec<usize>> = BTreeMap::new();
+        let mut read_at: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (site, name, level) in reads {
             read_at.entry(*site).or_default().extend(bits_of(name).take(if *level == Level::Value { 2 } else { 1 }));
         }
@@ -50,7 +48,7 @@ impl Liveness {
                     live.clear();
                 }
                 site.overwrites.iter().for_each(|name| live.remove_range(bits_of(name)));
-                live.extend(read_at.get(&SiteId(index)).into_iter().flatten().copied());
+                live.extend(read_at.get(&index).into_iter().flatten().copied());
                 site.runs.iter().filter_map(|run| on_entry.get(run)).for_each(|entry| live.union_with(entry));
                 anywhere.union_with(&live);
             }
@@ -64,14 +62,9 @@ impl Liveness {
     }
 
     /// A halt or a digression can lead back to any part of the current step, so all of that counts.
-    pub(super) fn of(&self, activation: &Activation, program: &Compiled) -> Live<'_> {
-        let (id, agent) = (activation.agent, &program[activation.agent]);
-        let body = activation.step.and_then(|step| agent.step(step)).map_or(agent.routines.enter, |(_, it)| it.body);
-        let blocks = activation.stack.frames().map(|frame| frame.block).chain([body]);
-        let around = [Routine::Everywhere, Routine::Agent(id)];
-        let routines = blocks.map(|block| Routine::Block(id, block)).chain(around);
+    pub(super) fn of(&self, agent: AgentState) -> Live<'_> {
         let mut bits = FixedBitSet::with_capacity(2 * self.names.len());
-        for routine in routines.chain(activation.step.map(|step| Routine::Step(id, step))) {
+        for routine in agent.blocks().chain(agent.surroundings()) {
             self.within.get(&routine).into_iter().for_each(|live| bits.union_with(live));
         }
         Live { names: &self.names, bits }
@@ -104,4 +97,17 @@ impl Live<'_> {
         let indices = self.bits.ones().filter(|bit| bit.is_multiple_of(2)).map(|bit| bit / 2);
         indices.filter_map(|index| Some((self.names.get_index(index)?, self.level_at(index)?)))
     }
+}
+
+/// The sites that can run from `starts`, short of entering another step or agent.
+pub(super) fn sites_within(outline: &Outline, starts: impl IntoIterator<Item = Routine>) -> BTreeSet<usize> {
+    let mut pending: Vec<_> = starts.into_iter().collect();
+    let mut found = BTreeSet::new();
+    while let Some(routine) = pending.pop() {
+        for index in outline.routines.get(&routine).cloned().unwrap_or_default().filter(|index| found.insert(*index)) {
+            let runs = outline.sites.get(index).into_iter().flat_map(|site| &site.runs);
+            pending.extend(runs.filter(|run| matches!(run, Routine::Block(..))));
+        }
+    }
+    found
 }

@@ -4,21 +4,12 @@ use chrono::Datelike;
 use gatherflow_engine::inspect::{Locale, SecureField, passes_luhn};
 
 use super::regex_text::text_from;
-use super::values::today;
-use super::{Dice, MOST_GUESSES};
+use super::{Dice, MOST_GUESSES, today};
 
 const CARD_LENGTH: u32 = 16;
 const USUAL_LENGTH: u32 = 6;
 /// No field takes more keys than 32.
 const TOO_LONG: u32 = 33;
-/// A flow that saves a field may go several ways with it.
-const VALID_ANSWERS: u64 = 8;
-
-/// Made-up answers for each way that the field can go: some valid ones, an invalid one, and one that cancels.
-pub fn secure_answers(field: &SecureField, locale: &Locale) -> Vec<String> {
-    let valid = (0..VALID_ANSWERS).filter_map(|seed| valid_secure(field, seed, locale));
-    valid.chain(invalid_secure(field, 0, locale)).chain(field.cancel_answer().map(str::to_owned)).collect()
-}
 
 /// Digits that pass every rule that needs no tool.
 pub(crate) fn valid_secure(field: &SecureField, seed: u64, locale: &Locale) -> Option<String> {

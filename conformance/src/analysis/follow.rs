@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gatherflow_engine::inspect::{Outline, ParameterType, Write};
+
 use super::demand::{Demand, Identity, Level, Want};
 use super::hints::{Hint, increment};
+use super::liveness::sites_within;
 use super::needs::{EVERY_ITEM, Needs};
-use super::outline::{MESSAGE, Outline, SiteId, Source, Write, sites_within};
+use super::terms::{Name, Path};
 use super::tracer::{Relation, Tracer, every_item};
-use crate::program::{ParameterType, Path};
-use crate::value::Name;
 
+const MESSAGE: &str = Outline::MESSAGE;
 /// A longer path comes of a loop such as `node = node.next`.
 const MAX_PATH: usize = 12;
 const MESSAGE_READERS: [&str; 4] = ["input", "turn_input", "input_transcript", "recent_input"];
@@ -23,25 +25,25 @@ const NOT_SPLIT: &str = "could not be split into classes of values";
 pub(super) struct Followed {
     /// Its members are the variables.
     pub(super) needs: Needs,
-    pub(super) reads: BTreeSet<(SiteId, Name, Level)>,
+    pub(super) reads: BTreeSet<(usize, Name, Level)>,
     /// The demands on the user's message, each with its site if it holds only there.
-    pub(super) on_message: Vec<(Option<SiteId>, Path, Demand)>,
+    pub(super) on_message: Vec<(Option<usize>, Path, Demand)>,
     pub(super) open: Vec<(Demand, &'static str)>,
 }
 
-struct Follower<'a, 'o> {
-    outline: &'o Outline<'a>,
+struct Follower<'a> {
+    outline: &'a Outline,
     tracer: Tracer<'a>,
     /// The sites at which `result` is a tool's, with the place of that result.
-    results: BTreeMap<SiteId, Vec<Name>>,
+    results: BTreeMap<usize, Vec<Name>>,
     seen: BTreeSet<(Path, Identity)>,
     followed: Followed,
 }
 
-pub(super) fn follow<'a>(outline: &Outline<'a>, tracer: Tracer<'a>) -> Followed {
+pub(super) fn follow<'a>(outline: &'a Outline, tracer: Tracer<'a>) -> Followed {
     let mut results: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (mapping, result) in outline.mappings.iter().collect::<BTreeSet<_>>() {
-        for site in sites_within(&outline.sites, &outline.routines, [*mapping]) {
+        for site in sites_within(outline, [*mapping]) {
             results.entry(site).or_default().push(result.clone());
         }
     }
@@ -57,8 +59,8 @@ pub(super) fn follow<'a>(outline: &Outline<'a>, tracer: Tracer<'a>) -> Followed 
     follower.followed
 }
 
-impl<'a> Follower<'a, '_> {
-    fn read(&mut self, site: SiteId, path: Path, demand: Demand) {
+impl<'a> Follower<'a> {
+    fn read(&mut self, site: usize, path: Path, demand: Demand) {
         let Some((root, inner)) = path.split_first().filter(|_| path.len() <= MAX_PATH) else { return };
         let under = |root: &str| [&[root.into()], inner].concat();
         self.followed.reads.extend(demand.level().map(|level| (site, root.clone(), level)));
@@ -68,7 +70,7 @@ impl<'a> Follower<'a, '_> {
             return results.iter().for_each(|result| self.demand(under(result), &demand));
         }
         if &**root == "recent_input" && demand.level().is_some() {
-            self.followed.reads.insert((site, super::WINDOW.into(), Level::Value));
+            self.followed.reads.insert((site, Outline::WINDOW.into(), Level::Value));
         }
         if &**root == MESSAGE || MESSAGE_READERS.contains(&&**root) {
             self.followed.reads.extend(demand.level().map(|level| (site, MESSAGE.into(), level)));
@@ -111,16 +113,17 @@ impl<'a> Follower<'a, '_> {
     }
 
     /// Passes a demand on `path` to what `write` takes its value from.
-    fn through(&mut self, write: &Write<'a>, path: &Path, demand: &Demand) {
+    fn through(&mut self, write: &'a Write, path: &Path, demand: &Demand) {
         let is_same = |(one, other): (&Name, &Name)| one == other || (&**one == EVERY_ITEM && is_position(other));
         if !write.target.iter().zip(path).all(is_same) {
             return;
         }
         self.tracer.site = write.site;
         let inner = path.get(write.target.len()..);
-        let demand = match (&demand.want, &write.source) {
-            (Want::Probe(_) | Want::Count, Source::Expr(expr))
-                if let Some(step) = increment(expr, path, self.tracer.now).filter(|_| write.target == *path) =>
+        let demand = match (&demand.want, write.is_item) {
+            (Want::Probe(_) | Want::Count, false)
+                if let Some(step) =
+                    increment(&write.value, path, self.tracer.now).filter(|_| write.target == *path) =>
             {
                 return self.count(path, step, demand);
             }
@@ -131,13 +134,8 @@ impl<'a> Follower<'a, '_> {
             _ => demand.clone(),
         };
         let inner = inner.unwrap_or_default();
-        match &write.source {
-            Source::Expr(expr) => self.tracer.trace(expr, inner, &demand),
-            Source::Item(list) => self.tracer.trace(list, &every_item(inner), &demand),
-            Source::Text(template) => self.tracer.of_text(template, &demand),
-            Source::Place(source) => self.tracer.of_place([source, inner].concat(), &demand),
-            Source::Value(value) => self.tracer.of_value(value, inner, &demand),
-        }
+        let inner = if write.is_item { every_item(inner) } else { inner.to_vec() };
+        self.tracer.trace(&write.value, &inner, &demand);
     }
 
     /// The place goes up or down by a constant, so what matters is how far it is from the constants that it is tested for.

@@ -2,24 +2,20 @@
 
 use std::sync::Arc;
 
-use super::hints::Hint;
-use super::outline::SiteId;
-use crate::expr::{Bound, EvalError, Expr, Scope};
-use crate::program::{ParameterType, Path};
-use crate::source::Span;
-use crate::time::Timestamp;
-use crate::value::Value;
+use gatherflow_engine::Timestamp;
+use gatherflow_engine::inspect::{Origin, ParameterType, Term};
+use serde_json::Value as Json;
 
-/// The name by which a [`Check`] reads the value that it tests.
-pub(super) const SUBJECT: &str = "#subject";
+use super::hints::Hint;
+use super::terms::{evaluate, is_truthy, to_text};
 
 #[derive(Clone)]
 pub(super) struct Demand {
     pub(super) want: Want,
     pub(super) hints: Vec<Hint>,
     /// Where it is written.
-    pub(super) span: Span,
-    pub(super) site: SiteId,
+    pub(super) span: Origin,
+    pub(super) site: usize,
     /// It comes straight from a condition, by way of no assignment.
     pub(super) is_direct: bool,
 }
@@ -73,30 +69,24 @@ impl Demand {
             Want::Whole => ("whole", 0),
         };
         let stages = if let Want::Probe(probe) = &self.want { &probe.stages[..] } else { &[] };
-        (kind, detail, stages.iter().map(|stage| stage.expr.span()).chain([self.span]).collect())
+        (kind, detail, stages.iter().map(|stage| stage.origin).chain([self.span]).collect())
     }
 }
 
-pub(super) type Identity = (&'static str, usize, Vec<Span>);
+pub(super) type Identity = (&'static str, usize, Vec<Origin>);
 
 /// A test of one value, after what the flow computes from it. The engine's own evaluator runs it.
 #[derive(Clone)]
 pub(super) struct Probe {
-    /// The last runs first.
-    pub(super) stages: Vec<Arc<Stage>>,
+    /// Terms that each read one place. The last runs first.
+    pub(super) stages: Vec<Arc<Term>>,
     pub(super) check: Arc<Check>,
     /// The hints lead to every outcome that there can be.
     pub(super) is_split: bool,
 }
 
-/// An expression that reads only the place `input`.
-pub(super) struct Stage {
-    pub(super) expr: Expr,
-    pub(super) input: Path,
-}
-
 pub(super) enum Check {
-    Holds(Expr),
+    Holds(Term),
     Truth,
     Fits(ParameterType),
     PrintsAs(Vec<String>),
@@ -119,54 +109,13 @@ impl Probe {
     }
 
     /// None if it cannot be evaluated.
-    pub(super) fn outcome(&self, value: &Value, now: Timestamp) -> Option<bool> {
-        let value = self.stages.iter().rev().try_fold(value.clone(), |value, stage| stage.apply(value, now))?;
+    pub(super) fn outcome(&self, value: &Json, now: Timestamp) -> Option<bool> {
+        let value = self.stages.iter().rev().try_fold(value.clone(), |value, stage| evaluate(stage, &value, now))?;
         Some(match &*self.check {
-            Check::Holds(expr) => evaluate(expr, &[(SUBJECT, value)], now)?.is_truthy(),
-            Check::Truth => value.is_truthy(),
-            Check::Fits(kind) => kind.convert(&value).is_some(),
-            Check::PrintsAs(texts) => texts.iter().any(|text| *text == value.revealed().printed()),
+            Check::Holds(term) => is_truthy(&evaluate(term, &value, now)?),
+            Check::Truth => is_truthy(&value),
+            Check::Fits(kind) => kind.takes(&value),
+            Check::PrintsAs(texts) => texts.contains(&to_text(&value)),
         })
     }
-}
-
-impl Stage {
-    pub(super) fn apply(&self, input: Value, now: Timestamp) -> Option<Value> {
-        let (root, inner) = self.input.split_first()?;
-        let mut whole = Value::Null;
-        whole.set_path(inner, input);
-        evaluate(&self.expr, &[(root, whole)], now)
-    }
-}
-
-/// With only `names` set, and the clock at `now`.
-pub(super) fn evaluate(expr: &Expr, names: &[(&str, Value)], now: Timestamp) -> Option<Value> {
-    expr.eval(&mut Bound { outer: &mut Clock(now), names }).ok()
-}
-
-/// A scope with nothing in it but the time.
-struct Clock(Timestamp);
-
-impl Scope for Clock {
-    fn variable(&mut self, _: &str) -> Value {
-        Value::Null
-    }
-
-    fn locale_text(&mut self, _: &str) -> Value {
-        Value::Null
-    }
-
-    fn now(&self) -> Timestamp {
-        self.0
-    }
-
-    fn next_random(&mut self) -> u64 {
-        0
-    }
-
-    fn matched(&mut self, _: Value) {}
-
-    fn error(&mut self, _: EvalError) {}
-
-    fn printed_unset(&mut self, _: Span) {}
 }

@@ -2,25 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gatherflow_engine::Timestamp;
+use gatherflow_engine::inspect::Origin;
 use serde_json::Value as Json;
 
 use super::demand::{Demand, Level, Probe, Want};
 use super::hints::Hint;
-use crate::source::Span;
-use crate::time::Timestamp;
-use crate::value::{Name, Value};
+use super::terms::{Name, is_truthy, part};
 
 /// The part of a path that stands for every item of a list.
 pub(super) const EVERY_ITEM: &str = "*";
 
 /// Values that fall in one class lead the flow the same way.
 #[derive(Clone, Default)]
-pub struct Needs {
+pub(crate) struct Needs {
     hints: Vec<Hint>,
     members: BTreeMap<Name, Needs>,
     probes: Vec<Probe>,
     /// The probes, by index, whose hints are only guesses.
-    guessed: Vec<(usize, Span)>,
+    guessed: Vec<(usize, Origin)>,
     ought_to_be_set: bool,
     is_tested_for_absence: bool,
     is_related: bool,
@@ -36,40 +36,40 @@ pub(super) struct Counter {
 }
 
 impl Needs {
-    pub fn hints(&self) -> &[Hint] {
+    pub(crate) fn hints(&self) -> &[Hint] {
         &self.hints
     }
 
     /// Its keys, positions, `length`, and `*` for every item.
-    pub fn members(&self) -> impl Iterator<Item = (&str, &Needs)> {
+    pub(crate) fn members(&self) -> impl Iterator<Item = (&str, &Needs)> {
         self.members.iter().map(|(key, needs)| (&**key, needs))
     }
 
-    pub fn member(&self, key: &str) -> Option<&Needs> {
+    pub(crate) fn member(&self, key: &str) -> Option<&Needs> {
         self.members.get(key)
     }
 
     /// The members that are items of a list, each with its position. Every item counts as the first.
-    pub fn items(&self) -> impl Iterator<Item = (usize, &Needs)> {
+    pub(crate) fn items(&self) -> impl Iterator<Item = (usize, &Needs)> {
         self.members().filter_map(|(key, needs)| Some((if key == EVERY_ITEM { 0 } else { key.parse().ok()? }, needs)))
     }
 
     /// A message or a call counts on its being set.
-    pub fn ought_to_be_set(&self) -> bool {
+    pub(crate) fn ought_to_be_set(&self) -> bool {
         self.ought_to_be_set
     }
 
-    pub fn is_tested_for_absence(&self) -> bool {
+    pub(crate) fn is_tested_for_absence(&self) -> bool {
         self.is_tested_for_absence
     }
 
     /// Each of its values is a class of its own, as when it is compared with another variable.
-    pub fn tells_all_apart(&self) -> bool {
+    pub(crate) fn tells_all_apart(&self) -> bool {
         self.is_related || self.is_whole
     }
 
     /// Some condition reads it, or a part of it.
-    pub fn is_tested(&self) -> bool {
+    pub(crate) fn is_tested(&self) -> bool {
         self.is_tested_for_absence || self.is_value_tested() || self.members.values().any(Self::is_tested)
     }
 
@@ -114,7 +114,7 @@ impl Needs {
     }
 
     /// Also tells apart whatever `other` does.
-    pub fn absorb(&mut self, other: &Needs) {
+    pub(crate) fn absorb(&mut self, other: &Needs) {
         self.add_hints(&other.hints);
         self.probes.extend_from_slice(&other.probes);
         self.ought_to_be_set |= other.ought_to_be_set;
@@ -128,25 +128,25 @@ impl Needs {
     }
 
     /// The same for two values only if they are in one class.
-    pub fn class(&self, value: &Json, now: Timestamp) -> Vec<u8> {
+    pub(crate) fn class(&self, value: &Json, now: Timestamp) -> Vec<u8> {
         let mut class = Vec::new();
-        self.write_class(&Value::from_json(value).unwrap_or_default(), Level::Value, now, &mut class);
+        self.write_class(value, Level::Value, now, &mut class);
         class
     }
 
-    pub(super) fn write_class(&self, value: &Value, level: Level, now: Timestamp, class: &mut Vec<u8>) {
+    pub(super) fn write_class(&self, value: &Json, level: Level, now: Timestamp, class: &mut Vec<u8>) {
         if self.ought_to_be_set || self.is_tested_for_absence || self.is_value_tested() {
             class.push(presence(value));
         }
         if level == Level::Value {
             class.extend(self.probes.iter().map(|probe| probe.outcome(value, now).map_or(2, u8::from)));
             if let Some(exact) = self.exact_part(value) {
-                class.extend(exact.to_json_revealed().to_string().bytes().chain([0]));
+                class.extend(exact.to_string().bytes().chain([0]));
             }
         }
         for (key, member) in &self.members {
             if &**key != EVERY_ITEM {
-                member.write_class(&value.get(key), level, now, class);
+                member.write_class(&part(value, key), level, now, class);
                 continue;
             }
             let class_of = |item| {
@@ -154,22 +154,22 @@ impl Needs {
                 member.write_class(item, level, now, &mut class);
                 class
             };
-            let items: BTreeSet<_> = value.revealed().as_list().unwrap_or_default().iter().map(class_of).collect();
+            let items: BTreeSet<_> = value.as_array().into_iter().flatten().map(class_of).collect();
             class.extend(items.len().to_le_bytes().into_iter().chain(items.into_iter().flatten()));
         }
     }
 
     /// The value, if it matters as it is. A counter that is past every constant, and cannot come back, stays there.
-    fn exact_part(&self, value: &Value) -> Option<Value> {
+    fn exact_part(&self, value: &Json) -> Option<Json> {
         if self.tells_all_apart() {
             return Some(value.clone());
         }
         let counter = self.counter?;
-        let Some(count) = value.revealed().as_number() else { return Some(value.clone()) };
+        let Some(count) = value.as_f64() else { return Some(value.clone()) };
         let constants = || self.hints.iter().filter_map(Hint::number);
         let is_past = (!counter.falls && constants().all(|constant| count > constant))
             || (!counter.rises && constants().all(|constant| count < constant));
-        Some(if is_past { Value::Bool(true) } else { count.into() })
+        Some(if is_past { Json::Bool(true) } else { count.into() })
     }
 
     /// One more than any constant that it, or a part of it, is compared with.
@@ -179,7 +179,7 @@ impl Needs {
     }
 
     /// The conditions, on it or on a part of it, that had only guesses to go by and that all of `values` fall on one side of.
-    pub(super) fn unsplit(&self, values: &[Value], now: Timestamp) -> Vec<Span> {
+    pub(super) fn unsplit(&self, values: &[Json], now: Timestamp) -> Vec<Origin> {
         let is_unsplit = |index: usize| {
             let outcomes = self.probes.get(index).into_iter().flat_map(|it| values.iter().map(|v| it.outcome(v, now)));
             outcomes.map(|outcome| outcome == Some(true)).collect::<BTreeSet<_>>().len() == 1
@@ -190,19 +190,19 @@ impl Needs {
 }
 
 /// What each of `values` has under `key`.
-fn parts(values: &[Value], key: &str) -> Vec<Value> {
+fn parts(values: &[Json], key: &str) -> Vec<Json> {
     if key == EVERY_ITEM {
-        values.iter().filter_map(Value::as_list).flatten().cloned().collect()
+        values.iter().filter_map(Json::as_array).flatten().cloned().collect()
     } else {
-        values.iter().map(|value| value.get(key)).collect()
+        values.iter().map(|value| part(value, key)).collect()
     }
 }
 
 /// Unset, empty or filled: a handoff leaves an empty value behind, and an empty text fills no field.
-fn presence(value: &Value) -> u8 {
-    match value.revealed() {
-        Value::Null => 0,
-        plain @ (Value::Text(_) | Value::List(_) | Value::Object(_)) if !plain.is_truthy() => 1,
+fn presence(value: &Json) -> u8 {
+    match value {
+        Json::Null => 0,
+        Json::String(_) | Json::Array(_) | Json::Object(_) if !is_truthy(value) => 1,
         _ => 2,
     }
 }

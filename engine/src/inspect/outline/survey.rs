@@ -1,13 +1,11 @@
 //! Walks every action of a program, noting what it reads, writes and runs.
 
-use super::Watch;
-use super::demand::Want;
-use super::outline::{MESSAGE, Outline, Routine, Site, SiteId, Source, Write};
-use super::tracer::{Tracer, every_item};
+use super::{Outline, Read, Routine, Site, Write};
 use crate::expr::{Condition, Expr, Kind};
+use crate::inspect::Term;
 use crate::program::{
     Action, Activation, Agent, AgentId, Assignment, BlockId, Branch, ButtonHandler, Compiled, Delegation, Digression,
-    Field, Gather, Handler, Handoff, Mapping, Path, Reason, Step, StepId, Transform, Writers,
+    Field, Gather, Handler, Handoff, Mapping, Path, Reason, Step, Transform, Writers,
 };
 use crate::run::MESSAGE_NAMES;
 use crate::source::Span;
@@ -18,28 +16,27 @@ use crate::value::Name;
 pub(super) struct Survey<'a> {
     pub(super) program: &'a Compiled,
     pub(super) agent: AgentId,
-    pub(super) watch: Watch,
-    pub(super) outline: Outline<'a>,
-    pub(super) tracer: Tracer<'a>,
+    /// The site that is being surveyed.
+    pub(super) site: usize,
+    pub(super) wording: bool,
+    pub(super) outline: Outline,
 }
 
 impl<'a> Survey<'a> {
-    /// The first site is that of [`Routine::Everywhere`], and it is the current one afterwards.
     pub(super) fn program(&mut self) {
         self.routine(Routine::Everywhere, Self::next_site);
-        for (index, agent) in self.program.agents.values().enumerate() {
-            let id = AgentId(index);
-            self.agent = id;
+        for (id, agent) in self.program.agents.values().enumerate() {
+            self.agent = AgentId(id);
             self.routine(Routine::Agent(id), |survey| survey.whole_agent(agent));
             for (index, step) in agent.steps.values().enumerate() {
-                self.routine(Routine::Step(id, StepId(index)), |survey| survey.step(step));
+                self.routine(Routine::Step(id, index), |survey| survey.step(step));
             }
             for (index, actions) in agent.blocks.values().enumerate() {
-                self.routine(Routine::Block(id, BlockId(index)), |it| actions.iter().for_each(|at| it.action(at)));
+                self.routine(Routine::Block(id, index), |it| actions.iter().for_each(|at| it.action(at)));
             }
         }
-        self.tracer.site = SiteId(0);
-        self.write(vec!["_action".into(), "value".into()], Source::Place(vec![MESSAGE.into()]));
+        self.site = 0;
+        self.write(vec!["_action".into(), "value".into()], place(vec![Outline::MESSAGE.into()]));
     }
 
     fn routine(&mut self, routine: Routine, sites: impl FnOnce(&mut Self)) {
@@ -49,17 +46,17 @@ impl<'a> Survey<'a> {
     }
 
     fn next_site(&mut self) {
-        self.tracer.site = SiteId(self.outline.sites.len());
+        self.site = self.outline.sites.len();
         self.outline.sites.push(Site::default());
     }
 
     fn edit_site(&mut self, edit: impl FnOnce(&mut Site)) {
-        self.outline.sites.get_mut(self.tracer.site.0).map(edit);
+        self.outline.sites.get_mut(self.site).map(edit);
     }
 
     pub(super) fn runs(&mut self, blocks: impl IntoIterator<Item = BlockId>) {
         let agent = self.agent;
-        self.edit_site(|site| site.runs.extend(blocks.into_iter().map(|block| Routine::Block(agent, block))));
+        self.edit_site(|site| site.runs.extend(blocks.into_iter().map(|block| Routine::Block(agent.0, block.0))));
     }
 
     pub(super) fn overwrites(&mut self, path: &[Name]) {
@@ -71,9 +68,18 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub(super) fn write(&mut self, target: Path, source: Source<'a>) {
-        let Some(root) = target.first().cloned() else { return };
-        self.outline.writes.entry(root).or_default().push(Write { site: self.tracer.site, target, source });
+    pub(super) fn read(&mut self, read: Read) {
+        self.edit_site(|site| site.reads.push(read));
+    }
+
+    pub(super) fn write(&mut self, target: Path, value: Term) {
+        self.outline.assigned.extend(target.first().cloned());
+        self.add_write(Write { site: self.site, target, value, is_item: false });
+    }
+
+    fn add_write(&mut self, write: Write) {
+        let Some(root) = write.target.first().cloned() else { return };
+        self.outline.writes.entry(root).or_default().push(write);
     }
 
     pub(super) fn changes(&mut self, path: &[Name]) {
@@ -83,16 +89,16 @@ impl<'a> Survey<'a> {
     /// A text with placeholders reports those that are unset, wherever its value goes.
     pub(super) fn compute(&mut self, target: Path, value: &'a Expr) {
         self.texts_within(value);
-        self.write(target, Source::Expr(value));
+        self.write(target, Term::of(value));
     }
 
     pub(super) fn conditions(&mut self, conditions: impl IntoIterator<Item = &'a Condition>) {
-        conditions.into_iter().for_each(|condition| self.tracer.condition(condition.expr()));
+        conditions.into_iter().for_each(|condition| self.read(Read::Condition(Term::of(condition.expr()))));
     }
 
     /// The engine looks at whether this has a value.
     pub(super) fn looks_for(&mut self, path: &[Name], span: Span) {
-        self.tracer.of_place(path.to_vec(), &self.tracer.demand(Want::Presence, Vec::new(), span));
+        self.read(Read::Needed(Term::path(path.to_vec(), span)));
     }
 
     pub(super) fn branches(&mut self, branches: &'a [Branch]) {
@@ -129,7 +135,8 @@ impl<'a> Survey<'a> {
         }
         let memory = &agent.memory;
         for (path, value) in memory.initial.iter().chain(&memory.reset_each_step).chain(&memory.reset_each_activation) {
-            self.write(path.clone(), Source::Value(value.clone()));
+            let value = Term::constant(value, agent.span);
+            self.add_write(Write { site: self.site, target: path.clone(), value, is_item: false });
         }
         memory.reset_each_step.iter().chain(&memory.reset_each_activation).for_each(|(path, _)| self.changes(path));
         self.outline.changed.extend(agent.top_level.iter().filter(|it| it.transient).map(|it| it.name().clone()));
@@ -184,7 +191,7 @@ impl<'a> Survey<'a> {
             }
             Action::Go { edge, .. } => {
                 let step =
-                    self.program.target(*edge).and_then(|node| node.step).map(|it| Routine::Step(self.agent, it));
+                    self.program.target(*edge).and_then(|node| node.step).map(|it| Routine::Step(self.agent.0, it.0));
                 self.edit_site(|site| {
                     *site = Site { runs: step.into_iter().collect(), leaves: true, ..Site::default() }
                 });
@@ -222,16 +229,14 @@ impl<'a> Survey<'a> {
     }
 
     fn transform(&mut self, transform: &'a Transform) {
-        self.write(vec![transform.item.clone()], Source::Item(&transform.source));
-        self.tracer.trace(
-            &transform.source,
-            &every_item(&[]),
-            &self.tracer.demand(Want::Mention, vec![], Span::default()),
-        );
+        let value = Term::of(&transform.source);
+        self.outline.assigned.insert(transform.item.clone());
+        self.read(Read::Items(value.clone(), None));
+        self.add_write(Write { site: self.site, target: vec![transform.item.clone()], value, is_item: true });
         self.conditions(&transform.filter);
         // Under a `MAP` too, its length is that of the source, less what the filter drops.
-        self.write(transform.into.clone(), Source::Expr(&transform.source));
-        transform.map.iter().for_each(|map| self.compute([&transform.into[..], &every_item(&[])].concat(), map));
+        self.write(transform.into.clone(), Term::of(&transform.source));
+        transform.map.iter().for_each(|map| self.compute([&transform.into[..], &["*".into()]].concat(), map));
         self.changes(&transform.into);
         self.overwrites(&transform.into);
     }
@@ -248,7 +253,7 @@ impl<'a> Survey<'a> {
             self.messages(field.prompt.iter().chain(&field.retry_prompt));
             self.voice(&field.voice);
             if field.infer.is_some() {
-                self.looks_for(&[super::WINDOW.into()], field.span);
+                self.looks_for(&[Outline::WINDOW.into()], field.span);
             }
         }
         self.messages(gather.present.iter().chain(&gather.prompt));
@@ -272,11 +277,11 @@ impl<'a> Survey<'a> {
         self.conditions(route.when.iter().chain(&route.enabled_when));
         route.set.iter().for_each(|assignment| self.assignment(assignment));
         for path in route.pass.iter().filter(|path| matches!(&path[..], [name] if MESSAGE_NAMES.contains(&&**name))) {
-            self.write(path.clone(), Source::Place(vec![MESSAGE.into()]));
+            self.write(path.clone(), place(vec![Outline::MESSAGE.into()]));
         }
         if let Some(summary) = &route.summary {
             self.template(summary);
-            self.write(vec!["handoff_summary".into()], Source::Text(summary));
+            self.write(vec!["handoff_summary".into()], Term::whole("text", &Expr::text(summary.clone(), route.span)));
         }
         self.runs(handoff.on_failure.into_iter().chain(route.on_return.body));
         self.handlers(&handoff.handler);
@@ -294,18 +299,18 @@ impl<'a> Survey<'a> {
     /// Variables keep their names from one agent to the next, so only those that are mapped need a write.
     fn child(&mut self, agent: Option<AgentId>, returns: &'a [Mapping], result: Option<&Name>) {
         if let Some(agent) = agent {
-            let activate = Routine::Block(agent, self.program[agent].routines.activate);
-            self.edit_site(|site| site.runs.extend([Routine::Agent(agent), activate]));
+            let activate = Routine::Block(agent.0, self.program[agent].routines.activate.0);
+            self.edit_site(|site| site.runs.extend([Routine::Agent(agent.0), activate]));
         }
-        let site = std::mem::replace(&mut self.tracer.site, SiteId(0));
+        let site = std::mem::replace(&mut self.site, 0);
         for mapping in returns {
             self.looks_for(&mapping.child, mapping.span);
             let in_result = result.map(|name| vec![name.clone(), "returns".into(), mapping.child.join(".").into()]);
             for target in mapping.parent.iter().cloned().chain(in_result) {
-                self.write(target, Source::Place(mapping.child.clone()));
+                self.write(target, place(mapping.child.clone()));
             }
         }
-        self.tracer.site = site;
+        self.site = site;
     }
 
     pub(super) fn texts_within(&mut self, expr: &'a Expr) {
@@ -314,4 +319,8 @@ impl<'a> Survey<'a> {
             _ => {}
         });
     }
+}
+
+pub(super) fn place(path: Path) -> Term {
+    Term::path(path, Span::default())
 }

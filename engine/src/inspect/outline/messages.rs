@@ -1,10 +1,9 @@
 //! What a message reads.
 
-use super::Watch;
-use super::demand::Want;
+use super::Read;
 use super::survey::Survey;
-use super::tracer::every_item;
 use crate::expr::{Expr, Kind, Tag, Template};
+use crate::inspect::Term;
 use crate::program::{Content, Message, RichContent, Voice};
 
 impl<'a> Survey<'a> {
@@ -37,7 +36,7 @@ impl<'a> Survey<'a> {
         match content {
             Content::Fixed(_) => {}
             Content::Text(template) | Content::Html(template) => self.template(template),
-            Content::Value(expr) => self.tracer.ask(expr, Want::Presence, Vec::new()),
+            Content::Value(expr) => self.read(Read::Needed(Term::of(expr))),
             Content::List(items) => items.iter().for_each(|item| self.content(item)),
             Content::Object(entries) => entries.iter().for_each(|(_, content)| self.content(content)),
             Content::Each { from, template } => self.each(from, |it| template.iter().for_each(|item| it.content(item))),
@@ -52,22 +51,20 @@ impl<'a> Survey<'a> {
         for tag in tags {
             match tag {
                 Tag::Placeholder(expr) => {
-                    let is_reported = matches!(expr.kind, Kind::Path(_)) || self.watch == Watch::Wording;
-                    self.tracer.ask(expr, if is_reported { Want::Presence } else { Want::Mention }, Vec::new());
+                    let is_reported = matches!(expr.kind, Kind::Path(_)) || self.wording;
+                    self.read(if is_reported { Read::Needed(Term::of(expr)) } else { Read::Shown(Term::of(expr)) });
                 }
-                Tag::If { subject, shown, hidden }
-                    if self.watch == Watch::Faults && is_harmless(subject, shown, hidden) =>
-                {
-                    self.tracer.ask(subject, Want::Mention, Vec::new());
+                Tag::If { subject, shown, hidden } if !self.wording && is_harmless(subject, shown, hidden) => {
+                    self.read(Read::Shown(Term::of(subject)));
                 }
                 Tag::If { subject, shown, hidden } => {
-                    self.tracer.condition(subject);
+                    self.read(Read::Condition(Term::of(subject)));
                     self.tags(shown);
                     self.tags(hidden);
                 }
                 Tag::Each { subject, body, otherwise } => {
                     if !otherwise.is_empty() {
-                        self.tracer.condition(subject);
+                        self.read(Read::Condition(Term::of(subject)));
                     }
                     self.each(subject, |survey| survey.tags(body));
                     self.tags(otherwise);
@@ -77,10 +74,10 @@ impl<'a> Survey<'a> {
     }
 
     fn each(&mut self, list: &'a Expr, body: impl FnOnce(&mut Self)) {
-        self.tracer.trace(list, &every_item(&[]), &self.tracer.demand(Want::Presence, Vec::new(), list.span()));
-        self.tracer.lists.push(list);
+        let before = self.outline.sites.get(self.site).map_or(0, |site| site.reads.len());
         body(self);
-        self.tracer.lists.pop();
+        let within = self.outline.sites.get_mut(self.site).map(|site| site.reads.split_off(before));
+        self.read(Read::Items(Term::of(list), within));
     }
 }
 

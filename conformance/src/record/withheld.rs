@@ -1,0 +1,29 @@
+//! Stand-ins for the inputs of a `SECURE_INPUT`, which no log keeps.
+
+use gatherflow_engine::inspect::{self, Locale, Wait};
+use gatherflow_engine::{Input, Session};
+use serde_json::{Map, Value as Json};
+
+use crate::made_up::{invalid_secure, valid_secure};
+
+/// A flow that saves a field may go several ways with it.
+const VALID_ANSWERS: u64 = 8;
+
+/// Made-up inputs for each way in which the session can go on. `kept` is what a log kept of a tool's result.
+pub fn secure_stand_ins(session: &Session, kept: Option<Map<String, Json>>) -> Vec<Input> {
+    match (inspect::wait(session), kept) {
+        // The code that means success may have been among the digits that were left out.
+        (Some(Wait::SecureDelivery(success)), Some(kept)) => {
+            let completed = success.into_iter().chain(kept.clone()).collect();
+            vec![Input::ToolResult(kept.into()), Input::ToolResult(completed)]
+        }
+        (_, Some(kept)) => vec![Input::ToolResult(kept.into())],
+        (Some(Wait::Secure(field)), None) => {
+            let locale = &Locale::of(session);
+            let valid = (0..VALID_ANSWERS).filter_map(|seed| valid_secure(&field, seed, locale));
+            let others = invalid_secure(&field, 0, locale).into_iter().chain(field.cancel_answer().map(str::to_owned));
+            valid.chain(others).map(Input::Secure).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,233 @@
+//! A session's state, for a search that has to know when two sessions will behave alike.
+//!
+//! Each part is destructured in full, so a field that is added to the session does not compile until it is dealt with here.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::outline::Routine;
+use super::term::parse_condition;
+use crate::expr::{Bound, Condition};
+use crate::program::{Action, Agent, AgentId, Compiled, Gather, Program, Role};
+use crate::run::{
+    Activation, AgentData, Conversation, Duty, Frame, Heard, Machine, Progress, ShownForm, Stage, State, unspent,
+};
+use crate::session::Session;
+use crate::turn::Turn;
+use crate::understand::{Caller, Standing, Utterance};
+use crate::value::{Name, Value};
+
+/// One agent at work: the active one, or one that waits for it.
+#[derive(Clone, Copy)]
+pub struct AgentState<'a>(&'a Compiled, &'a Activation);
+
+/// The active one is last.
+pub fn agents(session: &Session) -> impl DoubleEndedIterator<Item = AgentState<'_>> {
+    let state = &session.state;
+    state.parents.iter().chain([&state.active]).map(|activation| AgentState(&session.program.0, activation))
+}
+
+impl AgentState<'_> {
+    /// Its agent and its step, which may interrupt it.
+    pub fn surroundings(&self) -> impl Iterator<Item = Routine> {
+        let step = self.1.step.map(|step| Routine::Step(self.1.agent.0, step.0));
+        [Routine::Everywhere, Routine::Agent(self.1.agent.0)].into_iter().chain(step)
+    }
+
+    /// The blocks that it is running, and the body of its step, which a halt leads back to.
+    pub fn blocks(&self) -> impl Iterator<Item = Routine> {
+        let agent = &self.0[self.1.agent];
+        let body = self.1.step.and_then(|step| agent.step(step)).map_or(agent.routines.enter, |(_, step)| step.body);
+        let blocks = self.1.stack.frames().map(|frame| frame.block).chain([body]);
+        blocks.map(|block| Routine::Block(self.1.agent.0, block.0))
+    }
+
+    /// With nothing masked.
+    pub fn variable(&self, name: &str) -> Option<Json> {
+        self.1.data.vars.get(name).map(Value::to_json_revealed)
+    }
+
+    pub fn is_from_tool(&self, name: &str) -> bool {
+        self.1.data.from_tools.contains(name)
+    }
+}
+
+/// What the rest of a conversation may read of the engine's own state.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StillRead {
+    /// The count of failures that conditions tell apart up to, if they read failures at all.
+    pub failures: Option<u32>,
+    /// Likewise for how often a constraint has broken.
+    pub breaks: u32,
+    pub intent: bool,
+    pub message: bool,
+    /// A field may be inferred from earlier messages.
+    pub inferences: bool,
+    /// A condition reads the words of earlier messages.
+    pub window: bool,
+}
+
+/// Writes all of a session's state that can change what happens next, but for its variables.
+pub struct KeyWriter {
+    /// Those that do not reset their fields' counts on entry.
+    lasting_gathers: Vec<(AgentId, Arc<Gather>)>,
+    inferring_gathers: Vec<Arc<Gather>>,
+}
+
+struct Key<'a>(&'a mut Vec<u8>);
+
+impl Key<'_> {
+    /// JSON delimits itself, so two different sequences of parts never give the same bytes.
+    fn add(&mut self, part: impl Serialize) {
+        // Writing to memory cannot fail, and every map here has texts for keys.
+        let _ = serde_json::to_writer(&mut *self.0, &(part,));
+    }
+}
+
+impl KeyWriter {
+    pub fn new(program: &Program) -> Self {
+        let agents = program.0.agents.values().enumerate();
+        let all = agents.flat_map(|(id, agent)| gathers(agent).map(move |gather| (AgentId(id), Arc::clone(gather))));
+        let infers = |gather: &Arc<Gather>| gather.fields.values().any(|field| field.infer.is_some());
+        Self {
+            lasting_gathers: all.clone().filter(|(_, gather)| gather.role != Role::Step).collect(),
+            inferring_gathers: all.map(|(_, gather)| gather).filter(infers).collect(),
+        }
+    }
+
+    pub fn write(&self, session: &Session, read: StillRead, bytes: &mut Vec<u8>) {
+        let Session { program, state: State { conversation, active, parents }, secrets } = session;
+        let key = &mut Key(bytes);
+        for activation in parents.iter().chain([active]) {
+            self.add_agent(&program.0, activation, read, key);
+        }
+        // The clock and the seed are the same throughout a search, and call ids decide nothing.
+        let Conversation {
+            now,
+            random: _,
+            calls: _,
+            channel,
+            locale,
+            silences,
+            model,
+            window,
+            offers,
+            form,
+            lingering,
+            exchange,
+            ending,
+        } = conversation;
+        let offers: Vec<_> = offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
+        let form = form.as_ref().filter(|form| matches!(form, ShownForm::CollectData(_)));
+        key.add((channel, locale, silences, model, offers, form, lingering, ending, secrets.len()));
+        if read.window || read.inferences {
+            let matters = |heard: &&Heard| read.window || self.is_inferred_from(heard, Caller { now: *now, locale });
+            let window = window.iter().map(|heard| Some(heard).filter(matters));
+            key.add(window.skip_while(Option::is_none).collect::<Vec<_>>());
+        }
+        let mut exchange = exchange.clone();
+        let is_read = read.message || program.0.agents.values().any(|agent| agent.intents.is_some());
+        if let Some(message) = exchange.message.as_mut().filter(|message| message.stage != Stage::Unread && !is_read) {
+            message.text = Name::default();
+        }
+        key.add(exchange);
+    }
+
+    fn add_agent(&self, program: &Compiled, activation: &Activation, read: StillRead, key: &mut Key) {
+        let Activation { agent: id, step, stack, data } = activation;
+        // The search tells variables apart for itself.
+        let AgentData {
+            vars: _,
+            from_tools: _,
+            failures,
+            attempts,
+            gathering,
+            breaks,
+            delegated,
+            intent,
+            intent_at_handoff,
+            duty,
+        } = data;
+        let agent = &program[*id];
+        key.add((id.0, step.map(|step| step.0), stack.depth()));
+        stack.frames().for_each(|frame| add_frame(frame, read, key));
+
+        // A count matters up to its field's limit, and only until its step is left, unless the flow reads it.
+        let own = step.and_then(|step| agent.step(step)?.1.gather.as_deref());
+        let lasting = self.lasting_gathers.iter().filter(|(owner, _)| owner == id).map(|(_, gather)| &**gather);
+        let counts = failures.iter().filter_map(|(name, failures)| {
+            let limits = own.into_iter().chain(lasting.clone()).filter_map(|it| it.fields.get(name)?.max_retries);
+            let count = failures.count.min(limits.map(|(limit, _)| limit).fold(read.failures.unwrap_or(0), u32::max));
+            let details = read.failures.map(|_| (failures.exceeded, &failures.reason));
+            (count > 0 || details.is_some()).then_some((name, count, details))
+        });
+        key.add(sorted(counts));
+
+        let limit = |name: &Name| agent.constraints.iter().find(|rule| rule.name == *name).and_then(|rule| rule.limit);
+        let ceiling = |name| limit(name).map_or(0, |(limit, _)| limit).max(read.breaks);
+        let breaks = breaks.iter().map(|(name, count)| (name, ceiling(name).min(*count)));
+        key.add(sorted(breaks.filter(|(_, count)| *count > 0)));
+        let duty = match duty {
+            Duty::Nothing => 0,
+            Duty::Return => 1,
+            Duty::Report(_) => 2,
+        };
+        key.add((
+            sorted(attempts),
+            gathering,
+            sorted(delegated),
+            read.intent.then_some((intent, intent_at_handoff)),
+            duty,
+        ));
+    }
+
+    fn is_inferred_from(&self, heard: &Heard, caller: Caller) -> bool {
+        let text = unspent(heard);
+        let message = Utterance::in_language(&text, caller.language());
+        self.inferring_gathers.iter().any(|gather| {
+            let inferring: Vec<_> = gather.fields.values().map(|field| field.infer.is_some()).collect();
+            !gather.reader.infer(&message, &vec![Standing::Open; inferring.len()], &inferring, caller).is_empty()
+        })
+    }
+}
+
+fn add_frame(Frame { block, next, state }: &Frame, read: StillRead, key: &mut Key) {
+    let mut state = state.clone();
+    if let Progress::Calling(call) = &mut state.progress {
+        call.id = 0;
+        call.arguments.clear();
+    }
+    if let Some((_, count)) = state.bound.as_mut().filter(|(name, _)| &**name == "_abl_constraint_fail_count") {
+        *count = count.as_number().map(|count| count.min(read.breaks.into())).into();
+    }
+    key.add((block.0, next, state));
+}
+
+fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    items.sort();
+    items
+}
+
+fn gathers(agent: &Agent) -> impl Iterator<Item = &Arc<Gather>> + Clone {
+    agent.blocks.values().flatten().filter_map(|action| if let Action::Gather(it) = action { Some(it) } else { None })
+}
+
+/// A condition on a session and its latest turn.
+pub struct Rule(Condition);
+
+impl Rule {
+    pub fn parse(text: &str, number: usize) -> Result<Self, String> {
+        parse_condition(text, number).map(Self)
+    }
+
+    pub fn holds(&self, session: &Session, turn: &Turn) -> bool {
+        // Testing a condition can change the state, so it is done on a copy.
+        let (mut state, mut secrets) = (session.state.clone(), Vec::new());
+        let mut machine = Machine::new(&session.program.0, &mut state, &mut secrets);
+        let names = [("step", Value::from(turn.step.as_deref())), ("status", turn.status.name().into())];
+        self.0.holds(&mut Bound { outer: &mut machine, names: &names })
+    }
+}
