@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::fixture::Fixture;
 use crate::reach::reachable_edges;
-use crate::search::{Explored, Gap, Gaps, Move, OneFlow, Search, SearchError, TurnSummary};
+use crate::search::{Explored, Gap, Gaps, Move, OneFlow, Search, SearchError, TurnSummary, starts_like};
 use goals::Story;
 
 /// What [`generate`] made.
@@ -68,7 +68,7 @@ fn explore_every_start(program: &Program, search: &Search) -> Result<(Explored<T
     if explored.limit.is_some() || drawn.is_subset(&taken_edges(&explored)) {
         return Ok((explored, gaps));
     }
-    let (starts, unsure) = one_flow.mover.starts_like(&search.start);
+    let (starts, unsure) = starts_like(&one_flow.mover, &search.start);
     let (explored, mut gaps) = one_flow.explore(starts.into_iter().map(Move::start).collect(), search);
     gaps.extend(unsure);
     Ok((explored, gaps))

@@ -18,7 +18,7 @@ use serde::Serialize;
 use crate::analysis::{Open, RuleError};
 use crate::fixture::Fixture;
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
-pub(crate) use moves::{Move, MoveMaker, Purpose, answer, distinct, on_other_channel, only_reprompts};
+pub(crate) use moves::{Move, MoveMaker, Purpose, answer, distinct, on_other_channel, only_reprompts, starts_like};
 pub(crate) use one_flow::{Defect, OneFlow, TurnSummary};
 
 const DEFAULT_MAX_STATES: usize = 100_000;

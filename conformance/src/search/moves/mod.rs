@@ -22,7 +22,7 @@ use crate::samples;
 use answers::Answers;
 use memo::Memo;
 use messages::Messages;
-pub(crate) use starts::on_other_channel;
+pub(crate) use starts::{on_other_channel, starts_like};
 use volunteers::Remark;
 
 #[derive(Clone)]
@@ -135,7 +135,7 @@ impl MoveMaker {
             Some(Wait::Tool | Wait::SecureDelivery(_)) => return self.call_outcomes(session),
             Some(Wait::Lookup) => return outcomes("found").into_iter().chain(failure()).collect(),
             Some(Wait::SecureCheck) => return outcomes("valid").into_iter().chain(failure()).collect(),
-            Some(Wait::Secure(field)) => return self.secure_answers(&field, session),
+            Some(Wait::Secure(field)) => return secure::secure_answers(self, &field, session),
             Some(Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval) => {
                 vec![text("yes"), text("no"), Move::mistake(samples::unreadable())]
             }
