@@ -17,11 +17,12 @@ use crate::{diagnostics, style};
 const AFTER_HELP: &str = "\
 Examples:
   gatherflow serve flows/
+  gatherflow serve flows/ --public-chat table-booking
   gatherflow serve booking.agent.abl --listen 0.0.0.0:8080 --store postgres://ivr@db.internal/ivr
 
 Environment:
   GATHERFLOW_TOKEN           The bearer token for /v1. Any address but a loopback one needs it
-  GATHERFLOW_ENCRYPTION_KEY  64 hexadecimal digits, to encrypt sessions in the store
+  GATHERFLOW_ENCRYPTION_KEY  64 hexadecimal digits, to encrypt the store [default for SQLite: a key in FILE.key]
   GATHERFLOW_STORE           In place of --store, for a URL that holds a password
 
 Each of these turns on a carrier's phone routes:
@@ -48,9 +49,17 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     ttl: Option<Duration>,
 
-    /// How many sessions the store may hold [default: 1000000]
+    /// How many API sessions and phone calls the store may hold [default: 1000000]
     #[arg(long, value_name = "N")]
     max_sessions: Option<u64>,
+
+    /// How many chats it may hold beside them [default: as many, up to 100000]
+    #[arg(long, value_name = "N")]
+    max_chats: Option<u64>,
+
+    /// A proxy whose X-Forwarded-For names the client, such as 10.0.0.0/8. Repeatable. Loopback is always one
+    #[arg(long, value_name = "NETWORK", value_delimiter = ',')]
+    trusted_proxy: Vec<String>,
 
     /// Requests a second to /v1 from one address [default: 1000, and no limit on loopback]
     #[arg(long, value_name = "N")]
@@ -63,6 +72,10 @@ pub(crate) struct Serve {
     /// Show the graph, variables and trace beside the chat, and reload when a file changes. Loopback only
     #[arg(long)]
     dev: bool,
+
+    /// Let anyone chat with this flow, with no token. Repeatable
+    #[arg(long, value_name = "FLOW", value_delimiter = ',', conflicts_with_all = ["dev", "no_chat"])]
+    public_chat: Vec<String>,
 
     /// Serve no web page
     #[arg(long, conflicts_with = "dev")]
@@ -98,10 +111,13 @@ impl Serve {
         config.store = self.store.or(variable("GATHERFLOW_STORE")?).unwrap_or(config.store);
         config.ttl = self.ttl.unwrap_or(config.ttl);
         config.max_sessions = self.max_sessions.unwrap_or(config.max_sessions);
+        config.max_chats = self.max_chats;
+        config.trusted_proxies = self.trusted_proxy;
         config.rate_limit = self.rate_limit;
         config.time_zone = self.time_zone;
         config.dev = self.dev;
         config.chat = !self.no_chat;
+        config.public_chats = self.public_chat;
         config.log_requests = self.log_requests;
         config.outgoing = self.outgoing.config()?;
         config.token = variable("GATHERFLOW_TOKEN")?;

@@ -22,8 +22,12 @@ pub struct Config {
     pub store: String,
     /// How long a session lasts after its last input.
     pub ttl: Duration,
-    /// How many sessions the store may hold.
+    /// How many sessions of the API and of phone calls the store may hold.
     pub max_sessions: u64,
+    /// How many chats it may hold beside them. Without it, as many as those, up to 100,000.
+    pub max_chats: Option<u64>,
+    /// The addresses or networks, such as `10.0.0.0/8`, of proxies whose `X-Forwarded-For` is believed. Loopback always is.
+    pub trusted_proxies: Vec<String>,
     /// Requests a second to `/v1` from one address. Without it, 1,000 from any but a loopback address.
     pub rate_limit: Option<NonZeroU32>,
     /// The IANA name of the callers' time zone. Without it, the machine's.
@@ -31,9 +35,13 @@ pub struct Config {
     /// The bearer token for `/v1`.
     pub token: Option<String>,
     /// Keys of 64 hexadecimal digits, with commas between them. The first encrypts what is stored.
+    /// Without them, SQLite keeps a key in a file beside the database.
     pub encryption_keys: Option<String>,
-    /// Whether to serve the web page.
+    /// Whether to serve the web page. With no [`Config::token`] it serves this machine, and with one only
+    /// [`Config::public_chats`].
     pub chat: bool,
+    /// The flows that anyone may chat with. They need [`Config::token`].
+    pub public_chats: Vec<String>,
     /// Whether the page is the author's, with the graph, variables and trace. It needs a loopback address.
     pub dev: bool,
     /// Phone calls.
@@ -54,11 +62,14 @@ impl Config {
             store: "gatherflow.db".to_owned(),
             ttl: Duration::from_secs(7 * 24 * 60 * 60),
             max_sessions: 1_000_000,
+            max_chats: None,
+            trusted_proxies: Vec::new(),
             rate_limit: None,
             time_zone: None,
             token: None,
             encryption_keys: None,
             chat: true,
+            public_chats: Vec::new(),
             dev: false,
             phone: PhoneConfig::default(),
             log_requests: false,

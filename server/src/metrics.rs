@@ -20,24 +20,8 @@ pub(crate) struct Metrics {
     escalations: Counters,
     /// Also what `--max-sessions` is held against.
     pub(crate) sessions: Gauge,
-}
-
-/// A session that is counted before it is stored. Dropped, it is counted no more.
-pub(crate) struct Reservation<'a> {
-    sessions: Option<&'a Gauge>,
-    pub(crate) taken_before: u64,
-}
-
-impl Reservation<'_> {
-    pub(crate) fn keep(mut self) {
-        self.sessions = None;
-    }
-}
-
-impl Drop for Reservation<'_> {
-    fn drop(&mut self) {
-        self.sessions.map(Gauge::dec);
-    }
+    /// Also what `--max-chats` is held against.
+    pub(crate) chats: Gauge,
 }
 
 impl Metrics {
@@ -58,9 +42,10 @@ impl Metrics {
             "From loading a session to committing its turn",
             turn_seconds.clone(),
         );
-        let sessions = Gauge::default();
-        registry.register("sessions", "Sessions in the store", sessions.clone());
-        Self { registry, requests, turns, turn_seconds, retries, escalations, sessions }
+        let (sessions, chats) = (Gauge::default(), Gauge::default());
+        registry.register("sessions", "Sessions in the store, other than chats", sessions.clone());
+        registry.register("chats", "Chats in the store", chats.clone());
+        Self { registry, requests, turns, turn_seconds, retries, escalations, sessions, chats }
     }
 
     /// In the OpenMetrics text format.
@@ -69,10 +54,6 @@ impl Metrics {
         // Writing to a string cannot fail.
         let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
         text
-    }
-
-    pub(crate) fn reserve_session(&self) -> Reservation<'_> {
-        Reservation { taken_before: self.sessions.inc().try_into().unwrap_or(0), sessions: Some(&self.sessions) }
     }
 
     pub(crate) fn count_request(&self, route: &str, status: &str) {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use gatherflow_engine::{Location, Severity};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -22,12 +23,25 @@ pub fn serve(config: &Config) -> Result<(), Error> {
     tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
         let server = Server::open(config, server::settings(config)?).await?;
         let stop = stop_signal().map_err(failed)?;
-        let url = format!("http://{}", server.listener.local_addr().map_err(failed)?);
-        let flows = server.service.catalog().names().join(", ");
-        tracing::info!(url, flows, encrypted = config.encryption_keys.is_some(), "listening");
+        log_start(&server).map_err(failed)?;
         server.run(stop).await;
         Ok(())
     })
+}
+
+fn log_start(server: &Server) -> io::Result<()> {
+    let url = format!("http://{}", server.listener.socket.local_addr()?);
+    let (catalog, (encrypted, key_file)) = (server.service.catalog(), server.service.encryption());
+    let key_file = key_file.map(std::path::absolute).transpose()?.map(|path| path.display().to_string());
+    tracing::info!(url, flows = catalog.names().join(", "), encrypted, key_file, "listening");
+    for version in catalog.versions() {
+        for warning in version.program.diagnostics().iter().filter(|it| it.severity == Severity::Warning) {
+            let Location { file, line, column, .. } = &warning.location;
+            let (at, help) = (format!("{file}:{line}:{column}"), warning.help.as_deref());
+            tracing::warn!(flow = version.name, code = warning.code, at, help, "{}", warning.message);
+        }
+    }
+    Ok(())
 }
 
 fn start_log(level: Level) {

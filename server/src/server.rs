@@ -9,16 +9,18 @@ use tokio::net::TcpListener;
 use crate::config::Config;
 use crate::error::Error;
 use crate::flows::Catalog;
-use crate::service::{Service, Settings, Zone};
-use crate::store::{Keys, Store, StoreError};
+use crate::http::{Listener, TrustedProxies};
+use crate::service::{Service, Settings, Zone, keep_up, unix_ms};
+use crate::store::{self, Keys, Store, StoreError};
 use crate::{api, http, telephony, web};
 
 /// How long requests and tool calls have to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(20);
 const LEASE: Duration = Duration::from_secs(9);
+const USUAL_MAX_CHATS: u64 = 100_000;
 
 pub(crate) struct Server {
-    pub(crate) listener: TcpListener,
+    pub(crate) listener: Listener,
     pub(crate) service: Arc<Service>,
     routes: Router,
 }
@@ -28,7 +30,16 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
     let zone = config.time_zone.as_deref().map_or(Some(Zone::Machine), Zone::named);
     let zone = zone.ok_or_else(|| setup("--time-zone must be an IANA name, such as Europe/Lisbon"))?;
     let (runners, has_model) = (crate::outgoing::runners(&config.outgoing)?, config.outgoing.model.is_some());
-    Ok(Settings { ttl: config.ttl, max_sessions: config.max_sessions, zone, lease: LEASE, runners, has_model })
+    let max_chats = config.max_chats.unwrap_or(config.max_sessions.min(USUAL_MAX_CHATS));
+    Ok(Settings {
+        ttl: config.ttl,
+        max_sessions: config.max_sessions,
+        max_chats,
+        zone,
+        lease: LEASE,
+        runners,
+        has_model,
+    })
 }
 
 fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
@@ -46,22 +57,26 @@ impl Server {
             setup("GATHERFLOW_ENCRYPTION_KEY must be 64 hexadecimal digits; `openssl rand -hex 32` makes one")
         })?;
         let catalog = Catalog::load(&config.path, config.agent.as_deref())?;
-        let listener = TcpListener::bind(config.listen).await.map_err(|error| {
+        web::check(config, &catalog)?;
+        let proxies = TrustedProxies::parse(&config.trusted_proxies)?;
+        let max_connections =
+            http::connection_limit().map_err(|error| setup(format!("cannot set the limit on open files: {error}")))?;
+        let socket = TcpListener::bind(config.listen).await.map_err(|error| {
             setup(format!("cannot listen on {}: {error}; choose another address with --listen", config.listen))
         })?;
         let unusable = |error: StoreError| {
-            let name = if Store::is_path(&config.store) { &config.store } else { "the store" };
+            let name = if store::is_path(&config.store) { &config.store } else { "the store" };
             setup(format!("cannot open {name}: {error}"))
         };
-        let store = Store::open(&config.store, keys).await.map_err(unusable)?;
+        let store = Store::open(&config.store, keys, unix_ms()).await.map_err(unusable)?;
         let service = Service::open(store, catalog, settings).await.map_err(unusable)?;
-        Ok(Self { listener, routes: routes(&service, config)?, service })
+        Ok(Self { listener: Listener { socket, proxies, max_connections }, routes: routes(&service, config)?, service })
     }
 
     /// Serves until `stop`. Requests and tool calls that have begun are then given time to finish.
     pub(crate) async fn run(self, stop: impl Future<Output = ()>) {
-        let upkeep = tokio::spawn(Arc::clone(&self.service).keep_up());
-        let connections = http::serve_until(self.listener, self.routes, stop).await;
+        let upkeep = tokio::spawn(keep_up(Arc::clone(&self.service)));
+        let connections = self.listener.serve_until(self.routes, stop).await;
         tracing::info!("stopping");
         upkeep.abort();
         let drained = async {

@@ -15,6 +15,7 @@ use tokio::task::JoinHandle;
 use crate::config::Config;
 use crate::server::{self, Server};
 use crate::service::{Service, Settings};
+use crate::store::{Keys, Store};
 
 /// What outlasts a server: its flow, its store and its settings.
 pub(crate) struct Site {
@@ -52,6 +53,16 @@ impl Site {
         self.folder.path().join(name)
     }
 
+    /// All that the store holds, for someone who has its key.
+    pub(crate) async fn stored_text(&self) -> String {
+        let keys = self.config.encryption_keys.as_deref().and_then(Keys::parse).unwrap_or_default();
+        Store::open(&self.config.store, keys, 0).await.unwrap().plaintext().await
+    }
+
+    pub(crate) async fn has_stored(&self, text: &str) -> bool {
+        self.stored_text().await.contains(text)
+    }
+
     /// Why the server does not start.
     pub(crate) async fn refusal(&self) -> String {
         let opened = async { Server::open(&self.config, server::settings(&self.config)?).await };
@@ -66,7 +77,7 @@ impl Site {
         let mut settings = server::settings(&self.config).unwrap();
         adjust(&mut settings);
         let server = Server::open(&self.config, settings).await.unwrap();
-        let (address, service) = (server.listener.local_addr().unwrap(), Arc::clone(&server.service));
+        let (address, service) = (server.listener.socket.local_addr().unwrap(), Arc::clone(&server.service));
         let (stop, stopped) = oneshot::channel();
         let task = tokio::spawn(server.run(async { stopped.await.unwrap_or_default() }));
         let tls = crate::tls::client_config().unwrap();

@@ -66,11 +66,11 @@ test("an edit is played with the same inputs, and a mistake is shown until it is
   const text = readFileSync(path, "utf8");
 
   writeFileSync(path, text.replace("THEN: open", "THEN: opne"));
-  await page.locator("#faults").getByText(/locker.agent.abl:\d+:\d+ error/).waitFor();
-  assert.match(await page.locator("#faults").innerText(), /opne/);
+  await page.locator("#errors").getByText(/locker.agent.abl:\d+:\d+ error/).waitFor();
+  assert.match(await page.locator("#errors").innerText(), /opne/);
 
   writeFileSync(path, text.replace("What is your code?", "Your four digits?").replaceAll("identify", "greet"));
   await says("Your four digits?");
-  assert.ok(await page.locator("#faults").isHidden());
+  assert.ok(await page.locator("#errors").isHidden());
   assert.deepEqual(await names(page, ".current"), ["greet"]);
 });

@@ -1,6 +1,6 @@
 //! What only whole processes can show. The server crate tests the rest.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
@@ -108,7 +108,7 @@ async fn two_servers_taking_turns_answer_as_run_json_does() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn on_sigterm_it_exits_0_and_leaves_one_file() {
+async fn on_sigterm_it_exits_0_and_leaves_no_log_file() {
     let sandbox = Sandbox::with("a.abl", TALLY);
     let mut server = Served::start(&sandbox.path("a.abl"), sandbox.path("sessions.db").to_str().unwrap());
     let mut idle = Connection::open(&server.address).await.unwrap();
@@ -117,9 +117,39 @@ async fn on_sigterm_it_exits_0_and_leaves_one_file() {
     Command::new("sh").args(["-c", &format!("kill -TERM {}", server.process.id())]).status().unwrap();
     let mut log = String::new();
     server.process.stderr.take().unwrap().read_to_string(&mut log).unwrap();
-    assert_eq!(serde_json::from_str::<Json>(&log).unwrap()["message"], "stopping");
+    assert_eq!(serde_json::from_str::<Json>(log.lines().last().unwrap()).unwrap()["message"], "stopping");
     assert!(server.process.wait().unwrap().success());
     assert!(!sandbox.path("sessions.db-wal").exists());
+}
+
+#[test]
+fn the_log_says_where_the_key_is_and_then_gives_the_flows_warnings() {
+    let sandbox = Sandbox::with("a.abl", format!("{TALLY}\n  spare:\n    REASONING: false\n    THEN: count\n"));
+    let (command, store) = (Command::new(env!("CARGO_BIN_EXE_gatherflow")), sandbox.path("sessions.db"));
+    let (mut server, first) = Served::start_by(command, &sandbox.path("a.abl"), store.to_str().unwrap());
+    assert_eq!(first["key_file"], sandbox.path("sessions.db.key").to_str().unwrap());
+
+    let mut lines = BufReader::new(server.process.stderr.take().unwrap()).lines();
+    let warning: Json = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
+    assert_eq!((&warning["level"], &warning["flow"]), (&json!("WARN"), &json!("a")));
+    assert!(warning["at"].as_str().unwrap().starts_with("a.abl:") && warning["code"].is_string(), "{warning}");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn more_idle_connections_than_it_may_open_files_do_not_stall_it() {
+    let sandbox = Sandbox::with("a.abl", TALLY);
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"ulimit -n 100 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_gatherflow")]);
+    let (server, _) = Served::start_by(command, &sandbox.path("a.abl"), sandbox.path("sessions.db").to_str().unwrap());
+    let mut idle = Vec::new();
+    for _ in 0..110 {
+        idle.push(Connection::open(&server.address).await.unwrap());
+    }
+    let mut connection = Connection::open(&server.address).await.unwrap();
+    // Shorter than the time after which idle connections are closed anyway.
+    let (_, answer) = tokio::time::timeout(Duration::from_secs(60), connection.start("{}")).await.unwrap();
+    assert!(answer.contains("How many crates?"));
 }
 
 #[test]

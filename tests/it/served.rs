@@ -16,13 +16,21 @@ pub(crate) struct Served {
 
 impl Served {
     pub(crate) fn start(flow: &Path, store: &str) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gatherflow"));
+        Self::start_by(Command::new(env!("CARGO_BIN_EXE_gatherflow")), flow, store).0
+    }
+
+    /// `command` runs the binary. Also returns the first line of the log, and leaves the rest unread.
+    pub(crate) fn start_by(mut command: Command, flow: &Path, store: &str) -> (Self, Json) {
         command.arg("serve").arg(flow).args(["--listen", "127.0.0.1:0", "--store", store]);
-        let mut process = command.env_remove("GATHERFLOW_TOKEN").stderr(Stdio::piped()).spawn().unwrap();
+        command.env_remove("GATHERFLOW_TOKEN").env_remove("GATHERFLOW_ENCRYPTION_KEY");
+        if store.contains("://") {
+            command.env("GATHERFLOW_ENCRYPTION_KEY", "7".repeat(64));
+        }
+        let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
-        BufReader::new(process.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        BufReader::with_capacity(1, process.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
         let listening: Json = serde_json::from_str(&line).unwrap_or_else(|_| panic!("it did not start: {line}"));
-        Self { process, address: listening["url"].as_str().unwrap().replace("http://", "") }
+        (Self { process, address: listening["url"].as_str().unwrap().replace("http://", "") }, listening)
     }
 }
 

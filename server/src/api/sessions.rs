@@ -110,7 +110,7 @@ pub(super) async fn latest(State(service): State<Arc<Service>>, id: SessionId) -
     (status = 204, description = "It is gone"),
 ))]
 pub(super) async fn delete(State(service): State<Arc<Service>>, id: SessionId) -> Result<StatusCode, Problem> {
-    service.delete(&id).await?;
+    service.erase(&id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -9,14 +9,18 @@ use axum::response::{IntoResponse, Response};
 use crate::http::{JSON, Problem, json};
 use crate::service::Service;
 
-/// Whether the server and its store are up
+/// Whether the server is up and its store can be written
 #[utoipa::path(get, path = "/healthz", responses(
     (status = 200, description = "They are", body = ref("#/components/schemas/Health"), content_type = JSON),
     (status = 503),
 ))]
 pub(super) async fn health(State(service): State<Arc<Service>>) -> Result<Response, Problem> {
-    if !service.is_healthy() {
-        return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "store_unavailable", "the session store is down"));
+    if !service.is_healthy().await {
+        return Err(Problem::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "store_unavailable",
+            "the session store cannot be written",
+        ));
     }
     Ok(json(r#"{"status":"ok"}"#.to_owned()))
 }

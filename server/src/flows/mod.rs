@@ -62,6 +62,13 @@ impl Flows {
 /// A flow is stored before any session can begin in it.
 async fn keep(store: &Store, catalog: &Catalog) -> Result<(), StoreError> {
     for version in catalog.versions() {
+        if !store.is_encrypted() && version.program.has_sensitive_values() {
+            return Err(StoreError::Unreadable(format!(
+                "the flow `{}` has sensitive values, which are never stored in the clear: set \
+                 GATHERFLOW_ENCRYPTION_KEY to 64 hexadecimal digits, as from `openssl rand -hex 32`",
+                version.name
+            )));
+        }
         store.add_flow(&version.id, &version.stored).await?;
     }
     Ok(())

@@ -21,7 +21,7 @@ pub(crate) struct Version {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredFlow {
     name: String,
     is_folder: bool,
     agent: Option<String>,
@@ -38,13 +38,13 @@ impl Version {
         };
         let sources = flow.sources().iter().map(|source| (source.name().to_owned(), source.text().to_owned()));
         let (name, agent) = (name_of(path), agent.map(str::to_owned));
-        let stored = Stored { name: name.clone(), is_folder: path.is_dir(), agent, sources: sources.collect() };
+        let stored = StoredFlow { name: name.clone(), is_folder: path.is_dir(), agent, sources: sources.collect() };
         Ok(Self::new(name, program, json!(stored).to_string()))
     }
 
     /// None if this release cannot read or compile it.
     pub(super) fn restore(stored: String) -> Option<Self> {
-        let Stored { name, is_folder, agent, sources } = serde_json::from_str(&stored).ok()?;
+        let StoredFlow { name, is_folder, agent, sources } = serde_json::from_str(&stored).ok()?;
         let mut sources = sources.into_iter().map(|(name, text)| Source::new(name, text));
         let mut bundle = if is_folder {
             Bundle::folder(sources.collect())

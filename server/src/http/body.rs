@@ -1,5 +1,6 @@
 //! A request's body, read whole.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Bytes;
@@ -7,9 +8,11 @@ use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use gatherflow_engine::Refusal;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::Problem;
+use super::connections::Place;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -26,14 +29,24 @@ impl Body {
             }
         }
     }
+
+    /// `shape` describes a good body, since serde's own message may quote a value.
+    pub(crate) fn parse<T: DeserializeOwned>(&self, shape: &str) -> Result<T, Refusal> {
+        serde_json::from_value(self.json()?)
+            .map_err(|_| Refusal::new("invalid_input", format!("the body must be {shape}")))
+    }
 }
 
 impl<S: Sync> FromRequest<S> for Body {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let place = request.extensions().get::<Arc<Place>>().cloned();
         match tokio::time::timeout(TIMEOUT, Limited::new(request.into_body(), MAX_BODY_BYTES).collect()).await {
-            Ok(Ok(body)) => Ok(Self(body.to_bytes())),
+            Ok(Ok(body)) => {
+                place.inspect(|place| place.mark_busy());
+                Ok(Self(body.to_bytes()))
+            }
             Ok(Err(error)) if error.is::<LengthLimitError>() => {
                 Err(Refusal::new("limit_exceeded", format!("the body is over {MAX_BODY_BYTES} bytes")).into())
             }

@@ -1,6 +1,8 @@
 //! What every route shares: connections, limits, guards and errors.
 
 mod body;
+mod client;
+mod connections;
 mod guard;
 mod listen;
 mod problem;
@@ -16,8 +18,9 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 
 pub(crate) use body::Body;
+pub(crate) use client::{Peer, TrustedProxies};
 pub(crate) use guard::{Access, require_local};
-pub(crate) use listen::{Peer, serve_until};
+pub(crate) use listen::{Listener, connection_limit};
 pub(crate) use problem::Problem;
 pub(crate) use rate::RateLimit;
 

@@ -65,7 +65,9 @@ impl From<ServiceError> for Problem {
             ServiceError::Contended => (StatusCode::CONFLICT, "contended"),
             ServiceError::ToolRunning => (StatusCode::CONFLICT, "tool_running"),
             ServiceError::TooManyInputs(_) => (StatusCode::TOO_MANY_REQUESTS, "too_many_inputs"),
-            ServiceError::TooManySessions(_) => (StatusCode::TOO_MANY_REQUESTS, "too_many_sessions"),
+            ServiceError::TooManySessions(_) | ServiceError::TooManyChats => {
+                (StatusCode::TOO_MANY_REQUESTS, "too_many_sessions")
+            }
             ServiceError::Unavailable(cause) => {
                 log_store_failure(cause);
                 (StatusCode::SERVICE_UNAVAILABLE, "store_unavailable")

@@ -23,6 +23,8 @@ pub(crate) enum ServiceError {
     TooManyInputs(u32),
     #[error("the store holds its limit of {0} sessions: wait for some to expire, or raise --max-sessions")]
     TooManySessions(u64),
+    #[error("the server has as many chats as it takes: try again later")]
+    TooManyChats,
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The cause is for the log.

@@ -7,10 +7,11 @@ use sha2::{Digest, Sha256};
 use super::clock::unix_ms;
 use super::error::ServiceError;
 
+pub(super) const CHAT_PREFIX: &str = "chat:";
 const MAX_ID_LENGTH: usize = 128;
 const MAX_KEY_LENGTH: usize = 255;
 
-/// A session's name. To the public chat page it is also the only credential, so `Debug` shows just its end.
+/// A session's name. It is all that a client of the API needs to read the session, so `Debug` shows just its end.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct SessionId(String);
 
@@ -27,6 +28,16 @@ impl SessionId {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
         let is_id = (1..=MAX_ID_LENGTH).contains(&text.len()) && text.bytes().all(is_allowed);
         is_id.then(|| Self(text.to_owned())).ok_or(ServiceError::UnknownSession)
+    }
+
+    /// The session of the chat whose page holds `ticket`. It is a digest under a prefix of its own. So no ticket names a
+    /// session of the API or a phone call, and whoever sees a session's id, as a tool does, cannot join the chat.
+    pub(crate) fn of_chat(ticket: &str) -> Self {
+        Self(format!("{CHAT_PREFIX}{}", hex::encode(Sha256::digest(ticket))))
+    }
+
+    pub(super) fn is_chat(&self) -> bool {
+        self.0.starts_with(CHAT_PREFIX)
     }
 
     pub(crate) fn as_str(&self) -> &str {

@@ -7,15 +7,18 @@ mod calls;
 mod clock;
 mod direct;
 mod error;
+mod health;
 mod held;
 mod id;
 mod log;
+mod recent;
 mod record;
+mod room;
 mod turns;
 mod upkeep;
 
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use gatherflow_conformance::Fixture;
@@ -25,12 +28,16 @@ use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
 pub(crate) use calls::{Call, Outcome, ToolRunner, tool_failure};
-pub(crate) use clock::Zone;
+pub(crate) use clock::{Zone, unix_ms};
 pub(crate) use error::ServiceError;
-use held::HeldSessions;
+use health::Health;
+use held::Held;
 pub(crate) use id::{IdempotencyKey, SessionId};
+pub(crate) use recent::Recent;
 use record::{Header, Record};
+use room::{Quota, Room};
 use turns::{Loaded, Sender};
+pub(crate) use upkeep::keep_up;
 
 use crate::flows::{Catalog, Flows, Version};
 use crate::metrics::Metrics;
@@ -38,6 +45,8 @@ use crate::store::{Store, StoreError};
 
 /// Characters in one thing that a user says.
 pub(crate) const MAX_TEXT_LENGTH: usize = 10_000;
+/// An ended chat lasts only until its page has the last messages, and no longer than this.
+pub(crate) const ENDED_CHAT_TTL: Duration = Duration::from_secs(60);
 const MAX_INPUTS: u32 = 10_000;
 /// How often an input is tried again after another was committed first.
 const MAX_RACES: u32 = 32;
@@ -48,6 +57,7 @@ pub(crate) struct Settings {
     /// How long a session lasts after its last input.
     pub(crate) ttl: Duration,
     pub(crate) max_sessions: u64,
+    pub(crate) max_chats: u64,
     pub(crate) zone: Zone,
     /// How long after a server dies another takes over its tool calls.
     pub(crate) lease: Duration,
@@ -61,9 +71,10 @@ pub(crate) struct Service {
     store: Store,
     flows: Flows,
     settings: Settings,
-    held: HeldSessions,
+    held: Recent<Held>,
     tasks: TaskTracker,
-    is_healthy: AtomicBool,
+    health: Health,
+    room: Room,
     pub(crate) metrics: Metrics,
 }
 
@@ -109,13 +120,33 @@ impl Answer {
 }
 
 impl Service {
-    /// The caller runs [`Service::keep_up`] beside it.
+    /// The caller runs [`keep_up`] beside it.
     pub(crate) async fn open(store: Store, catalog: Catalog, settings: Settings) -> Result<Arc<Self>, StoreError> {
         let metrics = Metrics::new();
-        metrics.sessions.set(store.count().await?);
+        let room = Room::new(
+            Quota { taken: metrics.sessions.clone(), limit: settings.max_sessions },
+            Quota { taken: metrics.chats.clone(), limit: settings.max_chats },
+        );
+        room.set(store.count(id::CHAT_PREFIX).await?);
         let flows = Flows::open(&store, catalog).await?;
-        let (held, tasks, is_healthy) = (HeldSessions::new(), TaskTracker::new(), AtomicBool::new(true));
-        Ok(Arc::new(Self { store, flows, settings, held, tasks, is_healthy, metrics }))
+        let (held, tasks, health) = (held::sessions(), TaskTracker::new(), Health::default());
+        Ok(Arc::new(Self { store, flows, settings, held, tasks, health, room, metrics }))
+    }
+
+    /// Whether the store can be written.
+    pub(crate) async fn is_healthy(&self) -> bool {
+        self.health.check(&self.store).await
+    }
+
+    /// Whether the store is encrypted, and the key's file if the store made the key itself.
+    pub(crate) fn encryption(&self) -> (bool, Option<&Path>) {
+        (self.store.is_encrypted(), self.store.key_file())
+    }
+
+    /// Ends when the calls that this server is making have.
+    pub(crate) async fn finish_calls(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
     }
 
     /// The flows that new sessions get.
@@ -139,11 +170,7 @@ impl Service {
     ) -> Result<Answer, ServiceError> {
         let catalog = self.catalog();
         let version = catalog.choose(flow).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
-        // The place is taken before the commit, so that starts which arrive together cannot pass the limit.
-        let place = self.metrics.reserve_session();
-        if place.taken_before >= self.settings.max_sessions {
-            return Err(ServiceError::TooManySessions(self.settings.max_sessions));
-        }
+        let place = self.room.reserve(&id)?;
         let committed = self.begin(id, Arc::clone(version), start, key).await?.ok_or(ServiceError::AlreadyStarted)?;
         place.keep();
         Ok(self.follow(committed))
@@ -188,8 +215,8 @@ impl Service {
 
     /// The start and every input since, with made-up answers to a `SECURE_INPUT`. Sensitive values are in the clear.
     async fn requests(&self, id: &SessionId) -> Result<(Arc<Version>, Vec<Request>), ServiceError> {
-        let version = self.load(id, None).await?.version;
-        let entries = self.store.entries(id.as_str()).await?;
+        let Loaded { version, salt, .. } = self.load(id, None).await?;
+        let entries = self.store.entries(id.as_str(), &salt).await?;
         let program = version.program.clone();
         Ok((version, off_thread(move || log::requests(&program, &entries)).await??))
     }
@@ -200,13 +227,19 @@ impl Service {
         off_thread(move || Fixture::record(&version.program, requests)).await
     }
 
-    /// Erases the session, its inputs and its answers.
+    /// Deletes the session, its inputs and its answers, and returns once no copy is left in the store's log.
+    pub(crate) async fn erase(&self, id: &SessionId) -> Result<(), ServiceError> {
+        self.delete(id).await?;
+        Ok(self.store.erase_deleted().await?)
+    }
+
+    /// As [`Service::erase`], but leaves the store's log to the next round of upkeep.
     pub(crate) async fn delete(&self, id: &SessionId) -> Result<(), ServiceError> {
         self.held.forget(id);
-        if !self.store.delete(id.as_str(), clock::unix_ms()).await? {
+        if !self.store.delete(id.as_str(), unix_ms()).await? {
             return Err(ServiceError::UnknownSession);
         }
-        self.metrics.sessions.dec();
+        self.room.release(id);
         Ok(())
     }
 

@@ -3,21 +3,25 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gatherflow_engine::{Input, Request, Session, Start, Timestamp, Turn};
+use gatherflow_engine::{Input, Request, Session, Start, Status, Timestamp, Turn};
 use zeroize::Zeroizing;
 
 use super::calls::{Call, Pending, tool_failure};
 use super::clock::{ClientClock, unix_ms, unix_ms_in};
 use super::held::Held;
 use super::record::{Header, Record, Running, join_turns, without_arguments};
-use super::{Answer, IdempotencyKey, Service, ServiceError, SessionId, log};
+use super::{Answer, ENDED_CHAT_TTL, IdempotencyKey, Service, ServiceError, SessionId, log};
 use crate::flows::Version;
-use crate::store::Commit;
+use crate::store::{Commit, Salt};
+
+/// A visitor who closes the page sends no word of it, and cannot come back to that chat.
+const CHAT_TTL: Duration = Duration::from_secs(60 * 60);
 
 /// A session as the store had it a moment ago.
 pub(super) struct Loaded {
     pub(super) id: SessionId,
     pub(super) version: Arc<Version>,
+    pub(super) salt: Salt,
     pub(super) record: Record,
     /// What the idempotency key was first answered with.
     pub(super) keyed: Option<Record>,
@@ -36,8 +40,8 @@ pub(super) enum Sender {
     Runner(Running),
 }
 
-/// What the engine made of a request.
-struct Played {
+/// A request, and the session and turn that it led to.
+struct Exchange {
     request: Request,
     session: Session,
     turn: Turn,
@@ -51,6 +55,7 @@ impl Service {
         Ok(Loaded {
             id: id.clone(),
             version: self.flows.version(&self.store, &stored.version).await?,
+            salt: stored.salt,
             record: Record::parse(&stored.record)?,
             keyed: stored.keyed_answer.as_deref().map(Record::parse).transpose()?,
             since,
@@ -65,11 +70,12 @@ impl Service {
         mut start: Start,
         key: Option<IdempotencyKey>,
     ) -> Result<Option<Committed>, ServiceError> {
-        let mut empty = Loaded { id, version, record: Record::default(), keyed: None, since: Instant::now() };
+        let (salt, since) = (Salt::random()?, Instant::now());
+        let mut empty = Loaded { id, version, salt, record: Record::default(), keyed: None, since };
         start.now = Some(self.now(&mut empty.record.header, start.now));
         start.model |= self.settings.has_model;
         let (session, turn) = empty.version.program.start(start.clone())?;
-        self.commit(empty, Played { request: Request::Start(start), session, turn }, Sender::Client(key)).await
+        self.commit(empty, Exchange { request: Request::Start(start), session, turn }, Sender::Client(key)).await
     }
 
     /// None if another input was committed first.
@@ -87,7 +93,7 @@ impl Service {
                 .map_err(|error| ServiceError::Broken(error.to_string()))?,
         };
         let turn = session.send_at(input.clone(), now)?;
-        self.commit(loaded, Played { request: Request::Input(input, now), session, turn }, sender).await
+        self.commit(loaded, Exchange { request: Request::Input(input, now), session, turn }, sender).await
     }
 
     /// None if the session no longer waits at `position`.
@@ -111,7 +117,7 @@ impl Service {
     }
 
     pub(super) fn held_at(&self, id: &SessionId, header: &Header) -> Option<Held> {
-        header.secure.then(|| self.held.get(id, header.position)).flatten()
+        header.secure.then(|| self.held.get(id)).flatten().filter(|held| held.position == header.position)
     }
 
     fn now(&self, header: &mut Header, given: Option<Timestamp>) -> Timestamp {
@@ -119,9 +125,14 @@ impl Service {
         header.clock.map_or_else(|| self.settings.zone.now(), |clock| clock.read_at(unix_ms()))
     }
 
-    async fn commit(&self, before: Loaded, played: Played, sender: Sender) -> Result<Option<Committed>, ServiceError> {
-        let Loaded { id, version, record: previous, since, .. } = before;
-        let Played { request, session, mut turn } = played;
+    async fn commit(
+        &self,
+        before: Loaded,
+        exchange: Exchange,
+        sender: Sender,
+    ) -> Result<Option<Committed>, ServiceError> {
+        let Loaded { id, version, salt, record: previous, since, .. } = before;
+        let Exchange { request, session, mut turn } = exchange;
         let entry = log::entry(&request, &turn, previous.header.secure)?;
         let (key, count, earlier) = match sender {
             Sender::Client(key) => (key, 1, None),
@@ -135,7 +146,7 @@ impl Service {
         let is_secure_call = turn.tool.as_ref().is_some_and(|tool| tool.secure);
         let kept = if is_secure_call { without_arguments(&shown)? } else { shown.clone() };
         let record = Record { header, session: session.save(), turn: kept };
-        if !self.write(&id, &version, &record, &entry, key.as_ref()).await? {
+        if !self.write(&id, &version, &salt, &record, &entry, key.as_ref()).await? {
             return Ok(None);
         }
         let position = record.header.position;
@@ -164,23 +175,36 @@ impl Service {
         &self,
         id: &SessionId,
         version: &Version,
+        salt: &Salt,
         record: &Record,
         entry: &str,
         key: Option<&IdempotencyKey>,
     ) -> Result<bool, ServiceError> {
-        let idle_limit = version.program.idle_timeout_ms().map(|limit| Duration::from_millis(limit.into()));
         let answer = key.map(|_| record.print_answer()).transpose()?;
         let commit = Commit {
             id: id.as_str(),
             version: &version.id,
+            salt,
             position: record.header.position,
             entry,
             revision: record.header.revision,
             record: &record.print()?,
-            expires_at: unix_ms_in(self.settings.ttl.min(idle_limit.unwrap_or(Duration::MAX))),
+            expires_at: unix_ms_in(self.settings.ttl.min(longest_life(id, version, record.header.status))),
             lease_ends_at: record.header.running.as_ref().map(|_| unix_ms_in(self.settings.lease)),
             keyed_answer: key.map(IdempotencyKey::as_str).zip(answer.as_deref()),
         };
-        Ok(self.store.commit(&commit).await?)
+        let committed = self.store.commit(&commit).await;
+        self.health.note_commit(committed.is_ok());
+        Ok(committed?)
+    }
+}
+
+/// How long the session may go without an input, whatever `--ttl` allows.
+fn longest_life(id: &SessionId, version: &Version, status: Status) -> Duration {
+    match version.program.idle_timeout_ms() {
+        _ if id.is_chat() && status.is_final() => ENDED_CHAT_TTL,
+        Some(limit) => Duration::from_millis(limit.into()),
+        None if id.is_chat() => CHAT_TTL,
+        None => Duration::MAX,
     }
 }

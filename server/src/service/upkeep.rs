@@ -1,64 +1,56 @@
-//! Work that no request asks for: expiring sessions, taking over calls, and noticing whether the store answers.
+//! Work that no request asks for: erasing expired sessions, and taking over the calls of servers that have died.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::clock::unix_ms;
-use super::{Service, ServiceError};
+use super::id::CHAT_PREFIX;
+use super::{Service, ServiceError, SessionId};
 use crate::store::BATCH;
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// Counting reads a whole index. In between, a server counts only what it adds and removes itself.
 const ROUNDS_PER_COUNT: u64 = 60;
 
-impl Service {
-    /// Never ends.
-    pub(crate) async fn keep_up(self: Arc<Self>) {
-        let mut claims_from = Instant::now();
-        for round in 1_u64.. {
-            tokio::time::sleep(PERIOD).await;
-            self.held.expire(Instant::now());
-            let outcome = self.sweep(Instant::now() >= claims_from, round.is_multiple_of(ROUNDS_PER_COUNT)).await;
-            if outcome.is_err() {
-                // No lease can be renewed while the store is down, so their holders get time to do that first.
-                claims_from = Instant::now() + self.settings.lease;
+/// Never ends.
+pub(crate) async fn keep_up(service: Arc<Service>) {
+    let (mut claims_from, mut was_up) = (Instant::now(), true);
+    for round in 1_u64.. {
+        tokio::time::sleep(PERIOD).await;
+        service.held.expire();
+        let outcome = sweep(&service, Instant::now() >= claims_from, round.is_multiple_of(ROUNDS_PER_COUNT)).await;
+        if outcome.is_err() {
+            // No lease can be renewed while the store is down, so their holders get time to do that first.
+            claims_from = Instant::now() + service.settings.lease;
+        }
+        match (std::mem::replace(&mut was_up, outcome.is_ok()), outcome) {
+            (true, Err(ServiceError::Unavailable(cause) | ServiceError::Broken(cause))) => {
+                tracing::error!(cause, "the store is down");
             }
-            match (self.is_healthy.swap(outcome.is_ok(), Ordering::Relaxed), outcome) {
-                (true, Err(ServiceError::Unavailable(cause) | ServiceError::Broken(cause))) => {
-                    tracing::error!(cause, "the store is down");
-                }
-                (false, Ok(())) => tracing::info!("the store is back"),
-                _ => {}
-            }
+            (false, Ok(())) => tracing::info!("the store is back"),
+            _ => {}
         }
     }
+}
 
-    /// Whether the store answered the last round of upkeep.
-    pub(crate) fn is_healthy(&self) -> bool {
-        self.is_healthy.load(Ordering::Relaxed)
+async fn sweep(service: &Arc<Service>, claim: bool, recount: bool) -> Result<(), ServiceError> {
+    let Service { store, room, .. } = &**service;
+    if claim {
+        service.recover_calls().await?;
     }
-
-    /// Ends when the calls that this server is making have.
-    pub(crate) async fn finish_calls(&self) {
-        self.tasks.close();
-        self.tasks.wait().await;
+    loop {
+        let expired = store.expire(unix_ms()).await?;
+        expired.iter().flat_map(|id| SessionId::parse(id)).for_each(|id| room.release(&id));
+        if expired.len() < BATCH {
+            break;
+        }
     }
-
-    async fn sweep(self: &Arc<Self>, claim: bool, recount: bool) -> Result<(), ServiceError> {
-        if claim {
-            self.recover_calls().await?;
-        }
-        loop {
-            let expired = self.store.expire(unix_ms()).await?;
-            self.metrics.sessions.dec_by(expired as i64);
-            if expired < BATCH {
-                break;
-            }
-        }
-        if recount {
-            self.metrics.sessions.set(self.store.count().await?);
-        }
-        Ok(())
+    if store.has_deleted() {
+        store.erase_deleted().await?;
     }
+    if recount {
+        room.set(store.count(CHAT_PREFIX).await?);
+        store.list_key().await?;
+    }
+    Ok(())
 }

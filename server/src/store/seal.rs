@@ -1,18 +1,27 @@
 //! Encryption at rest.
 //!
-//! A stored value is the byte 0 and its text; or the byte 1, a key id, a nonce and its XChaCha20-Poly1305 ciphertext.
+//! A stored value is the byte 0 and its text; or a format byte, a key id, a nonce and its XChaCha20-Poly1305
+//! ciphertext. Format 2 encrypts under a key of the session's own, made from the server's key and the session's salt,
+//! so erasing the salt makes every stray copy of the session unreadable. Format 1 used the server's key itself.
 
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use chacha20poly1305::{XChaCha20Poly1305, XNonce};
+use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use super::sql::StoreError;
 
 const CLEAR: u8 = 0;
-const SEALED: u8 = 1;
+const UNSALTED: u8 = 1;
+pub(super) const SALTED: u8 = 2;
 const KEY_ID_BYTES: usize = 4;
 const NONCE_BYTES: usize = 24;
+/// The SQLite schema zeroes this many.
+const SALT_BYTES: usize = 16;
+const PIECE_NAME_BYTES: usize = 16;
+
+type Secret = Zeroizing<[u8; 32]>;
 
 /// The first key seals. The others only open, so that a key can be replaced while its sessions live on.
 #[derive(Default)]
@@ -20,53 +29,128 @@ pub(crate) struct Keys(Vec<Key>);
 
 struct Key {
     id: Vec<u8>,
-    cipher: XChaCha20Poly1305,
+    secret: Secret,
+}
+
+/// Random bytes that a session is given when it begins.
+#[derive(Clone)]
+pub(crate) struct Salt(pub(super) Vec<u8>);
+
+impl Salt {
+    pub(crate) fn random() -> Result<Self, StoreError> {
+        random::<SALT_BYTES>().map(|bytes| Self(bytes.into()))
+    }
 }
 
 impl Keys {
     /// Reads keys of 64 hexadecimal digits, with commas between them.
     pub(crate) fn parse(list: &str) -> Option<Self> {
         let key = |digits: &str| {
-            let bytes = Zeroizing::new(hex::decode(digits.trim()).ok()?);
-            let id = Sha256::digest(&*bytes).into_iter().take(KEY_ID_BYTES).collect();
-            Some(Key { id, cipher: XChaCha20Poly1305::new_from_slice(&bytes).ok()? })
+            let mut secret = Secret::default();
+            hex::decode_to_slice(digits.trim(), &mut *secret).ok()?;
+            Some(Key { id: Sha256::digest(*secret).into_iter().take(KEY_ID_BYTES).collect(), secret })
         };
-        list.split(',').map(key).collect::<Option<_>>().map(Self)
+        list.trim_start_matches('\u{feff}').split(',').map(key).collect::<Option<_>>().map(Self)
     }
 
-    /// `place` says whose value this is and where it is kept. Moved anywhere else, it does not open.
-    pub(super) fn seal(&self, place: &str, text: &str) -> Result<Vec<u8>, StoreError> {
-        let Some(key) = self.0.first() else { return Ok([&[CLEAR], text.as_bytes()].concat()) };
-        let failed = || StoreError::Unavailable("a value could not be encrypted".to_owned());
-        let mut nonce = [0; NONCE_BYTES];
-        getrandom::fill(&mut nonce).map_err(|_| failed())?;
-        let payload = Payload { msg: text.as_bytes(), aad: place.as_bytes() };
-        let ciphertext = key.cipher.encrypt(&XNonce::from(nonce), payload).map_err(|_| failed())?;
-        Ok([[SEALED].as_slice(), &key.id, &nonce, &ciphertext].concat())
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    pub(super) fn open(&self, place: &str, stored: &[u8]) -> Result<String, StoreError> {
-        let bytes = match stored.split_first() {
-            Some((&CLEAR, text)) => text.to_vec(),
-            Some((&SEALED, sealed)) => self.decrypt(place, sealed)?,
-            _ => return Err(damaged()),
-        };
-        String::from_utf8(bytes).map_err(|_| damaged())
+    pub(super) fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
     }
 
-    fn decrypt(&self, place: &str, sealed: &[u8]) -> Result<Vec<u8>, StoreError> {
-        let (id, rest) = sealed.split_at_checked(KEY_ID_BYTES).ok_or_else(damaged)?;
-        let (nonce, ciphertext) = rest.split_first_chunk::<NONCE_BYTES>().ok_or_else(damaged)?;
-        let key = self.0.iter().find(|key| key.id == id).ok_or_else(|| {
-            let id = hex::encode(id);
-            StoreError::Unreadable(format!("it was encrypted with the key {id}: add that to GATHERFLOW_ENCRYPTION_KEY"))
-        })?;
-        let payload = Payload { msg: ciphertext, aad: place.as_bytes() };
-        key.cipher.decrypt(&XNonce::from(*nonce), payload).map_err(|_| damaged())
+    /// How every value that these keys seal begins.
+    pub(super) fn prefix(&self) -> Vec<u8> {
+        self.0.first().map_or(vec![CLEAR], |key| [&[SALTED], key.id.as_slice()].concat())
+    }
+
+    /// The id, in hexadecimal, of the key that values with this prefix need, if it is not among these.
+    pub(super) fn missing(&self, prefix: &[u8]) -> Option<String> {
+        let id = prefix.get(1..=KEY_ID_BYTES)?;
+        self.0.iter().all(|key| key.id != id).then(|| hex::encode(id))
+    }
+
+    pub(super) fn for_session<'a>(&'a self, id: &'a str, salt: &'a Salt) -> Sealer<'a> {
+        Sealer { keys: self, id, salt }
     }
 }
 
-fn damaged() -> StoreError {
+/// Seals and opens the values of one session. Moved to another session or column, a value does not open.
+pub(super) struct Sealer<'a> {
+    keys: &'a Keys,
+    id: &'a str,
+    salt: &'a Salt,
+}
+
+impl Sealer<'_> {
+    pub(super) fn seal(&self, column: &str, value: &[u8]) -> Result<Vec<u8>, StoreError> {
+        let prefix = self.keys.prefix();
+        let Some(key) = self.keys.0.first() else { return Ok([&prefix, value].concat()) };
+        let (nonce, place) = (random::<NONCE_BYTES>()?, self.place(column));
+        let cipher = XChaCha20Poly1305::new((&*self.session_key(key)?).into());
+        let ciphertext = cipher.encrypt(&XNonce::from(nonce), Payload { msg: value, aad: place.as_bytes() });
+        Ok([prefix.as_slice(), &nonce, &ciphertext.map_err(|_| not_encrypted())?].concat())
+    }
+
+    pub(super) fn open(&self, column: &str, stored: &[u8]) -> Result<Vec<u8>, StoreError> {
+        let (&format, rest) = stored.split_first().ok_or_else(damaged)?;
+        if format == CLEAR {
+            return Ok(rest.to_vec());
+        }
+        let (id, rest) = rest.split_at_checked(KEY_ID_BYTES).ok_or_else(damaged)?;
+        let (nonce, ciphertext) = rest.split_first_chunk::<NONCE_BYTES>().ok_or_else(damaged)?;
+        let key = self.keys.0.iter().find(|key| key.id == id).ok_or_else(|| {
+            let id = hex::encode(id);
+            StoreError::Unreadable(format!("it was encrypted with the key {id}: add that to GATHERFLOW_ENCRYPTION_KEY"))
+        })?;
+        let secret = match format {
+            UNSALTED => key.secret.clone(),
+            SALTED => self.session_key(key)?,
+            _ => return Err(damaged()),
+        };
+        let place = self.place(column);
+        let payload = Payload { msg: ciphertext, aad: place.as_bytes() };
+        XChaCha20Poly1305::new((&*secret).into()).decrypt(&XNonce::from(*nonce), payload).map_err(|_| damaged())
+    }
+
+    pub(super) fn open_text(&self, column: &str, stored: &[u8]) -> Result<String, StoreError> {
+        String::from_utf8(self.open(column, stored)?).map_err(|_| damaged())
+    }
+
+    /// The same for equal pieces of this session. It is keyed, so that it cannot be used to test a guess at the piece.
+    pub(super) fn piece_name(&self, piece: &[u8]) -> Result<String, StoreError> {
+        let secret = self.keys.0.first().map_or(&[0; 32], |key| &key.secret);
+        let name = hmac(secret, &[b"piece", &self.salt.0, piece])?;
+        Ok(hex::encode(name.split_at(PIECE_NAME_BYTES).0))
+    }
+
+    fn session_key(&self, key: &Key) -> Result<Secret, StoreError> {
+        hmac(&key.secret, &[b"session", &self.salt.0])
+    }
+
+    fn place(&self, column: &str) -> String {
+        format!("{column} {}", self.id)
+    }
+}
+
+fn hmac(secret: &[u8; 32], parts: &[&[u8]]) -> Result<Secret, StoreError> {
+    let mac = Hmac::<Sha256>::new_from_slice(secret).map_err(|_| not_encrypted())?;
+    Ok(Zeroizing::new(parts.iter().fold(mac, Mac::chain_update).finalize().into_bytes().into()))
+}
+
+pub(super) fn random<const LENGTH: usize>() -> Result<[u8; LENGTH], StoreError> {
+    let mut bytes = [0; LENGTH];
+    getrandom::fill(&mut bytes).map_err(|error| StoreError::Unavailable(format!("no random numbers: {error}")))?;
+    Ok(bytes)
+}
+
+fn not_encrypted() -> StoreError {
+    StoreError::Unavailable("a value could not be encrypted".to_owned())
+}
+
+pub(super) fn damaged() -> StoreError {
     StoreError::Unreadable("its stored bytes are damaged, or belong to another session".to_owned())
 }
 
@@ -78,32 +162,43 @@ mod tests {
         Keys::parse(&digits.iter().map(|digit| digit.repeat(64)).collect::<Vec<_>>().join(", ")).unwrap()
     }
 
+    fn seal(keys: &Keys) -> Vec<u8> {
+        keys.for_session("1", &Salt(vec![7; SALT_BYTES])).seal("record", "Zoë".as_bytes()).unwrap()
+    }
+
+    fn open(keys: &Keys, sealed: &[u8]) -> Result<String, StoreError> {
+        keys.for_session("1", &Salt(vec![7; SALT_BYTES])).open_text("record", sealed)
+    }
+
     #[test]
-    fn a_sealed_value_opens_only_in_its_own_place() {
+    fn a_sealed_value_opens_only_in_its_own_place_and_with_its_salt() {
         let keys = keys(&["a"]);
-        let sealed = keys.seal("record 1", "Zoë").unwrap();
-        assert_eq!(keys.open("record 1", &sealed).unwrap(), "Zoë");
-        assert!(keys.open("record 2", &sealed).is_err());
-        assert_ne!(sealed, keys.seal("record 1", "Zoë").unwrap());
+        let sealed = seal(&keys);
+        assert_eq!(open(&keys, &sealed).unwrap(), "Zoë");
+        assert_ne!(sealed, seal(&keys));
+        for (id, salt, column) in [("2", 7, "record"), ("1", 0, "record"), ("1", 7, "entry")] {
+            assert!(keys.for_session(id, &Salt(vec![salt; SALT_BYTES])).open(column, &sealed).is_err());
+        }
     }
 
     #[test]
     fn an_older_key_opens_and_a_missing_one_is_named() {
-        let sealed = keys(&["a"]).seal("record 1", "Zoë").unwrap();
-        assert_eq!(keys(&["B", "A"]).open("record 1", &sealed).unwrap(), "Zoë");
-        let error = keys(&["b"]).open("record 1", &sealed).unwrap_err();
+        let sealed = seal(&keys(&["a"]));
+        assert_eq!(open(&keys(&["B", "A"]), &sealed).unwrap(), "Zoë");
+        let error = open(&keys(&["b"]), &sealed).unwrap_err();
         assert!(error.to_string().contains("GATHERFLOW_ENCRYPTION_KEY"), "{error}");
     }
 
     #[test]
     fn a_value_cut_short_is_an_error() {
         let keys = keys(&["a"]);
-        let sealed = keys.seal("record 1", "Zoë").unwrap();
-        assert!((0..sealed.len()).all(|length| keys.open("record 1", &sealed[..length]).is_err()));
+        let sealed = seal(&keys);
+        assert!((0..sealed.len()).all(|length| open(&keys, &sealed[..length]).is_err()));
     }
 
     #[test]
     fn a_key_is_64_hexadecimal_digits() {
         assert!(["", "hunter2", &"a".repeat(62), &"g".repeat(64)].iter().all(|text| Keys::parse(text).is_none()));
+        assert!(Keys::parse(&format!("\u{feff}{}\r\n", "a".repeat(64))).is_some());
     }
 }

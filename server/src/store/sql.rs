@@ -41,11 +41,17 @@ impl From<Vec<u8>> for Cell {
 pub(super) struct Statement {
     pub(super) sql: &'static str,
     pub(super) parameters: Vec<Cell>,
+    pub(super) has_deadline: bool,
 }
 
 impl Statement {
     pub(super) fn new(sql: &'static str, parameters: impl Into<Vec<Cell>>) -> Self {
-        Self { sql, parameters: parameters.into() }
+        Self { sql, parameters: parameters.into(), has_deadline: true }
+    }
+
+    /// For work on a whole table, which no request waits for.
+    pub(super) fn without_deadline(self) -> Self {
+        Self { has_deadline: false, ..self }
     }
 }
 
@@ -55,6 +61,10 @@ pub(super) struct Row(std::vec::IntoIter<Cell>);
 impl Row {
     pub(super) fn new(cells: Vec<Cell>) -> Self {
         Self(cells.into_iter())
+    }
+
+    pub(super) fn cell(&mut self) -> Result<Cell, StoreError> {
+        self.0.next().ok_or_else(wrong_column)
     }
 
     pub(super) fn integer(&mut self) -> Result<i64, StoreError> {

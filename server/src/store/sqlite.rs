@@ -3,17 +3,19 @@
 use std::fs::OpenOptions;
 use std::io;
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, ToSql, Transaction, TransactionBehavior, params_from_iter};
 use tokio::sync::oneshot;
+use tokio::task::spawn_blocking;
 
 use super::sql::{Cell, Row, Statement, StoreError, Written, migrations_after};
 
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/1.sqlite.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../../migrations/1.sqlite.sql"), include_str!("../../migrations/2.sqlite.sql")];
 /// "gflw", in the file's header.
 const APPLICATION_ID: i64 = 0x6766_6c77;
 const MAX_GROUP: usize = 512;
@@ -21,21 +23,26 @@ const MAX_GROUP: usize = 512;
 const MAX_WAIT: Duration = Duration::from_millis(5);
 /// How long to wait for another process that is writing to the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
+/// Turns wait while the log is cleared, so that soon gives way to another program that is reading the file.
+const CLEARING_TIMEOUT: Duration = Duration::from_millis(50);
 const SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA foreign_keys = ON;
-    PRAGMA secure_delete = FAST;
+    PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
-    PRAGMA wal_autocheckpoint = 4000;";
+    PRAGMA wal_autocheckpoint = 4000;
+    PRAGMA journal_size_limit = 20000000;";
 
-type Reply<T> = oneshot::Sender<Result<T, StoreError>>;
-type Queue<Job, Outcome> = mpsc::Receiver<(Job, Reply<Outcome>)>;
+type Responder<T> = oneshot::Sender<Result<T, StoreError>>;
+type Queue<Job, Outcome> = mpsc::Receiver<(Job, Responder<Outcome>)>;
 
 /// The reader is closed first. The last connection to close folds the write-ahead log into the file.
 pub(super) struct Sqlite {
     reader: Worker<Statement, Vec<Row>>,
     writer: Worker<Vec<Statement>, Written>,
+    /// The writer's connection, which it holds only during a commit.
+    writing: Arc<Mutex<Connection>>,
 }
 
 impl Sqlite {
@@ -44,7 +51,10 @@ impl Sqlite {
         let mut writing = connect(path)?;
         migrate(&mut writing)?;
         writing.execute_batch(SETTINGS)?;
-        Ok(Self { reader: Worker::spawn(connect(path)?, read_all)?, writer: Worker::spawn(writing, write_all)? })
+        let writing = Arc::new(Mutex::new(writing));
+        let (reading, shared) = (connect(path)?, Arc::clone(&writing));
+        let reader = Worker::spawn(move |queue| read_all(reading, queue))?;
+        Ok(Self { reader, writer: Worker::spawn(move |queue| write_all(&shared, queue))?, writing })
     }
 
     pub(super) async fn read(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
@@ -54,18 +64,48 @@ impl Sqlite {
     pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Written, StoreError> {
         self.writer.ask(statements).await
     }
+
+    /// Moves the write-ahead log into the file, and cuts it to nothing. False if a reader or writer is in the way.
+    pub(super) async fn clear_log(&self) -> Result<bool, StoreError> {
+        self.between_commits(|connection| {
+            connection.busy_timeout(CLEARING_TIMEOUT)?;
+            let was_busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+            connection.busy_timeout(BUSY_TIMEOUT)?;
+            Ok(!was_busy?)
+        })
+        .await
+    }
+
+    pub(super) async fn compact(&self) -> Result<(), StoreError> {
+        // The copy that `VACUUM` makes is as large as the database.
+        let sql = "PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY";
+        self.between_commits(|connection| connection.execute_batch(sql)).await?;
+        self.clear_log().await.map(drop)
+    }
+
+    async fn between_commits<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let writing = Arc::clone(&self.writing);
+        Ok(spawn_blocking(move || work(&lock(&writing))).await.map_err(io::Error::from)??)
+    }
 }
 
-/// A connection on a thread of its own. Fields drop in order: closing the queue ends the thread.
+fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
+    connection.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A thread that takes jobs from a queue. Fields drop in order: closing the queue ends the thread.
 struct Worker<Job, Outcome> {
-    jobs: mpsc::Sender<(Job, Reply<Outcome>)>,
+    jobs: mpsc::Sender<(Job, Responder<Outcome>)>,
     _thread: JoinOnDrop,
 }
 
 impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
-    fn spawn(connection: Connection, work: fn(Connection, &Queue<Job, Outcome>)) -> io::Result<Self> {
+    fn spawn(work: impl FnOnce(&Queue<Job, Outcome>) + Send + 'static) -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel();
-        let thread = thread::Builder::new().name("sqlite".to_owned()).spawn(move || work(connection, &queue))?;
+        let thread = thread::Builder::new().name("sqlite".to_owned()).spawn(move || work(&queue))?;
         Ok(Self { jobs, _thread: JoinOnDrop(Some(thread)) })
     }
 
@@ -89,6 +129,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     // With a folder before it, no name means anything special to SQLite, as `:memory:` would.
     let connection = Connection::open(Path::new(".").join(path))?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.set_prepared_statement_cache_capacity(32);
     Ok(connection)
 }
 
@@ -127,9 +168,10 @@ fn read_all(mut connection: Connection, queue: &Queue<Statement, Vec<Row>>) {
     }
 }
 
-/// Under load, the callers that one commit answers soon come back. The next commit waits for as many as that, though
-/// no longer than a commit takes. Otherwise they split into groups that each wait for the other's turn at the disk.
-fn write_all(mut connection: Connection, queue: &Queue<Vec<Statement>, Written>) {
+/// Under load, the clients that one commit answered soon send their next input. So the next commit waits for that many
+/// writes, though no longer than a commit takes. Without the wait, the clients split into groups that take turns at the
+/// disk, and each commit carries only some of them.
+fn write_all(connection: &Mutex<Connection>, queue: &Queue<Vec<Statement>, Written>) {
     let (mut answered, mut wait_until) = (0, Instant::now());
     loop {
         let (mut writes, mut replies): (Vec<_>, Vec<_>) = queue.try_iter().take(MAX_GROUP).unzip();
@@ -146,7 +188,7 @@ fn write_all(mut connection: Connection, queue: &Queue<Vec<Statement>, Written>)
             Some(statements)
         });
         let group = writes.into_iter().chain(later.take(expected));
-        let outcome = commit_group(&mut connection, group);
+        let outcome = commit_group(&mut lock(connection), group);
         answered = replies.len();
         match outcome {
             Ok((outcomes, took)) => {

@@ -59,7 +59,10 @@ async fn an_address_over_its_rate_is_told_to_slow_down() {
 #[tokio::test]
 async fn a_bad_setting_is_named_and_leaves_no_store_behind() {
     type Spoil = fn(&mut Site);
-    let cases: [(Spoil, &str); 5] = [
+    let cases: [(Spoil, &str); 8] = [
+        (|site| site.config.public_chats = vec!["main".to_owned()], "set GATHERFLOW_TOKEN"),
+        (|site| site.config.public_chats = vec!["mian".to_owned()], "the flows are: main"),
+        (|site| site.config.trusted_proxies = vec!["proxy.example".to_owned()], "--trusted-proxy"),
         (|site| site.config.listen.set_ip(Ipv4Addr::UNSPECIFIED.into()), "set GATHERFLOW_TOKEN"),
         (|site| site.config.token = Some(" ".to_owned()), "GATHERFLOW_TOKEN is empty"),
         (|site| site.config.encryption_keys = Some("hunter2".to_owned()), "64 hexadecimal digits"),

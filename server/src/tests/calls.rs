@@ -7,7 +7,7 @@ use gatherflow_engine::{Input, Program};
 use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
-use super::{KENNEL, TOLL, eventually, is_stored, send_keyed};
+use super::{KENNEL, TOLL, eventually, send_keyed};
 use crate::service::{Answer, Call, Outcome, SessionId, ToolRunner};
 use crate::testing::{Site, TestServer};
 
@@ -132,7 +132,7 @@ async fn a_dead_servers_call_is_made_again_under_the_same_key(site: Site) {
 async fn a_dead_servers_secure_call_is_not_made_again(site: Site) {
     let tool = Tool::held(json!({"state": "taken"}));
     let (site, session) = crash_in_call(site, tool.clone(), "voice", ["378282246310005", "905317"]).await;
-    assert!(!is_stored(&site, "378282246310005").await);
+    assert!(!site.has_stored("378282246310005").await);
     tool.gate.close();
 
     let answer = tool.serve(&site, LONG).await.get(&session).await.json();

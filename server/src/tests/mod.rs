@@ -26,6 +26,9 @@ mod access;
 mod api;
 mod calls;
 mod catalog;
+mod erasure;
+mod hosted;
+mod keys;
 mod postgres;
 mod secure;
 mod sessions;
@@ -59,11 +62,15 @@ pub(crate) async fn eventually(what: &str, is_done: impl AsyncFn() -> bool) {
 }
 
 /// Whether `text` is anywhere in the site's store, as someone who stole it would see it.
-async fn is_stored(site: &Site, text: &str) -> bool {
+async fn is_in_the_clear(site: &Site, text: &str) -> bool {
     let bytes = if site.config.store.contains("://") {
         postgres::stored_bytes(&site.config.store).await
     } else {
-        ["sessions.db", "sessions.db-wal"].map(|name| std::fs::read(site.path(name)).unwrap_or_default()).concat()
+        sqlite_files(site)
     };
     String::from_utf8_lossy(&bytes).contains(text)
+}
+
+fn sqlite_files(site: &Site) -> Vec<u8> {
+    ["sessions.db", "sessions.db-wal"].map(|name| std::fs::read(site.path(name)).unwrap_or_default()).concat()
 }

@@ -9,26 +9,34 @@ use tokio::sync::watch;
 use tokio_postgres::{Client, NoTls};
 use url::Url;
 
+use super::sqlite::{FORMAT_1_FILE, FORMAT_1_KEY, go_on_from_format_1};
 use super::{TALLY, eventually, send_keyed};
 use crate::service::SessionId;
 use crate::testing::Site;
 
-/// A site with an empty schema of its own. None if there is no PostgreSQL to test on.
-pub(super) async fn site(flow: &str) -> Option<Site> {
+/// One of the variables that `.ci/postgres.sh` sets. Without it the test is skipped, unless this is CI.
+pub(super) fn setting(name: &str) -> Option<String> {
     static SAY_SO: Once = Once::new();
-    let Ok(url) = std::env::var("GATHERFLOW_TEST_POSTGRES") else {
-        assert!(std::env::var("CI").is_err(), "CI skips nothing: set GATHERFLOW_TEST_POSTGRES");
+    let value = std::env::var(name).ok();
+    if value.is_none() {
+        assert!(std::env::var("CI").is_err(), "CI skips nothing: set {name}");
         // The test harness would hide `eprintln!`.
-        let note = "skipped: the tests on PostgreSQL, since GATHERFLOW_TEST_POSTGRES is not set (see docs/server.md)\n";
+        let note = format!("skipped: tests on PostgreSQL, since {name} is not set (see docs/server.md)\n");
         SAY_SO.call_once(|| std::io::stderr().write_all(note.as_bytes()).unwrap());
-        return None;
-    };
+    }
+    value
+}
+
+/// A site with a key, and an empty schema of its own. None if there is no PostgreSQL to test on.
+pub(super) async fn site(flow: &str) -> Option<Site> {
+    let url = setting("GATHERFLOW_TEST_POSTGRES")?;
     let schema = format!("test_{}", SessionId::random().unwrap().as_str());
     connect(&url).await.batch_execute(&format!("CREATE SCHEMA {schema}")).await.unwrap();
     let mut url = Url::parse(&url).unwrap();
     url.query_pairs_mut().append_pair("options", &format!("-csearch_path={schema}"));
     let mut site = Site::new(flow);
     site.config.store = url.into();
+    site.config.encryption_keys = Some("7".repeat(64));
     Some(site)
 }
 
@@ -39,7 +47,7 @@ async fn connect(url: &str) -> Client {
 }
 
 pub(super) async fn stored_bytes(url: &str) -> Vec<u8> {
-    let sql = "SELECT record FROM gatherflow_sessions
+    let sql = "SELECT record FROM gatherflow_sessions UNION ALL SELECT piece FROM gatherflow_pieces
                UNION ALL SELECT entry FROM gatherflow_inputs UNION ALL SELECT answer FROM gatherflow_answers";
     connect(url).await.query(sql, &[]).await.unwrap().iter().flat_map(|row| row.get::<_, Vec<u8>>(0)).collect()
 }
@@ -104,4 +112,39 @@ async fn a_later_format_is_refused() {
     connect(&site.config.store).await.batch_execute("INSERT INTO gatherflow_format VALUES (99)").await.unwrap();
     let error = site.refusal().await;
     assert!(error.contains("format version 99"), "{error}");
+}
+
+#[tokio::test]
+async fn a_database_that_answers_but_takes_no_turn_is_unhealthy() {
+    let Some(site) = site(TALLY).await else { return };
+    let (server, database) = (site.serve().await, connect(&site.config.store).await);
+    database.batch_execute("ALTER TABLE gatherflow_inputs ADD CONSTRAINT full_up CHECK (false)").await.unwrap();
+    server.get("/healthz").await.is_problem(503, "store_unavailable");
+    database.batch_execute("ALTER TABLE gatherflow_inputs DROP CONSTRAINT full_up").await.unwrap();
+    eventually("the server was healthy", async || server.get("/healthz").await.status == 200).await;
+    assert_eq!(site.stored_text().await, "");
+}
+
+/// Format 1 stored the same bytes in both databases, so the rows come from the SQLite file of that release.
+#[tokio::test]
+async fn sessions_in_a_database_of_format_1_go_on() {
+    let Some(mut site) = site(TALLY).await else { return };
+    site.config.encryption_keys = Some(FORMAT_1_KEY.to_owned());
+    std::fs::write(site.path("old.db"), FORMAT_1_FILE).unwrap();
+    let copy = r"
+        SELECT printf('INSERT INTO gatherflow_flows VALUES (%Q, %Q);', version, sources) FROM gatherflow_flows
+        UNION ALL SELECT printf('INSERT INTO gatherflow_sessions VALUES (%Q, %Q, %d, %d, NULL, ''\x%s'');',
+            id, version, revision, expires_at, hex(record)) FROM gatherflow_sessions
+        UNION ALL SELECT printf('INSERT INTO gatherflow_inputs VALUES (%Q, %d, ''\x%s'');', session, position, hex(entry))
+            FROM gatherflow_inputs
+        UNION ALL SELECT printf('INSERT INTO gatherflow_answers VALUES (%Q, %Q, ''\x%s'');', session, key, hex(answer))
+            FROM gatherflow_answers";
+    let old = rusqlite::Connection::open(site.path("old.db")).unwrap();
+    let rows: String =
+        old.prepare(copy).unwrap().query_map([], |row| row.get::<_, String>(0)).unwrap().map(Result::unwrap).collect();
+    let tables = include_str!("../../migrations/1.postgres.sql");
+    let format =
+        "CREATE TABLE gatherflow_format (version BIGINT PRIMARY KEY); INSERT INTO gatherflow_format VALUES (1);";
+    connect(&site.config.store).await.batch_execute(&[tables, format, &rows].concat()).await.unwrap();
+    go_on_from_format_1(&site).await;
 }

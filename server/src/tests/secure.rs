@@ -3,7 +3,7 @@
 use gatherflow_conformance::Fixture;
 use serde_json::json;
 
-use super::{KENNEL, TOLL, is_stored, send_keyed};
+use super::{KENNEL, TOLL, send_keyed};
 use crate::testing::{Site, TestServer};
 
 const CARD: &str = "378282246310005";
@@ -39,9 +39,9 @@ async fn secure_input_reaches_the_client_and_never_the_store(site: Site) {
     assert_eq!(elsewhere["turn"]["tool"], json!({"id": 1, "name": "charge"}));
     pay(&server, &session).await;
 
-    assert!(is_stored(&site, "T-81").await);
+    assert!(site.has_stored("T-81").await);
     for digits in [CARD, MISTYPED, CODE] {
-        assert!(!is_stored(&site, digits).await, "{digits}");
+        assert!(!site.has_stored(digits).await, "{digits}");
     }
 }
 

@@ -7,7 +7,7 @@ use gatherflow_engine::{Input, Start};
 use reqwest::Method;
 use serde_json::json;
 
-use super::{KENNEL, TALLY, eventually, is_stored, send_keyed};
+use super::{KENNEL, TALLY, eventually, send_keyed};
 use crate::flows::Catalog;
 use crate::service::{IdempotencyKey, ServiceError, SessionId};
 use crate::testing::{Reply, Site};
@@ -24,8 +24,7 @@ on_both_stores! {
     a_deleted_session_is_gone: TALLY,
     a_given_id_starts_once: TALLY,
     a_keyed_starts_answer_outlasts_later_inputs: TALLY,
-    with_a_key_nothing_that_was_said_is_stored_in_the_clear: KENNEL,
-    a_session_needs_the_key_that_sealed_it: KENNEL,
+    a_large_value_is_stored_once_for_all_the_answers_that_hold_it: TALLY,
 }
 
 async fn a_session_resumes_after_a_restart(site: Site) {
@@ -147,25 +146,15 @@ async fn a_keyed_starts_answer_outlasts_later_inputs(site: Site) {
     assert!(service.answer_to(&first.id, &other).await.unwrap().is_none());
 }
 
-async fn with_a_key_nothing_that_was_said_is_stored_in_the_clear(mut site: Site) {
-    for (keys, chip) in [(None, "K111222"), (Some("7".repeat(64)), "K333444")] {
-        site.config.encryption_keys = keys;
-        let server = site.serve().await;
-        let session = server.start(json!({})).await;
-        server.say(&session, chip).await;
-        let answer = send_keyed(&server, &session, "a", json!({"text": "2"})).await.json();
-        assert_eq!(answer["turn"]["tool"]["args"]["chip"], chip);
-        assert_eq!(is_stored(&site, chip).await, site.config.encryption_keys.is_none());
+async fn a_large_value_is_stored_once_for_all_the_answers_that_hold_it(site: Site) {
+    let server = site.serve().await;
+    let stock: Vec<_> = (0..4000).map(|index| format!("crate {index} of pears")).collect();
+    let session = server.start(json!({"vars": {"stock": stock}})).await;
+    let first = send_keyed(&server, &session, "first", json!({"text": "1"})).await;
+    for turn in 0..7 {
+        send_keyed(&server, &session, &turn.to_string(), json!({"text": "9".repeat(turn)})).await;
     }
-}
-
-async fn a_session_needs_the_key_that_sealed_it(mut site: Site) {
-    let (old, new) = ("1".repeat(64), "2".repeat(64));
-    site.config.encryption_keys = Some(old.clone());
-    let session = site.serve().await.start(json!({})).await;
-
-    site.config.encryption_keys = Some(new.clone());
-    site.serve().await.get(&session).await.is_problem(500, "session_unreadable");
-    site.config.encryption_keys = Some(format!("{new},{old}"));
-    assert_eq!(site.serve().await.say(&session, "K123456").await["asking"], "nights");
+    assert_eq!(send_keyed(&server, &session, "first", json!({"text": "1"})).await.text, first.text);
+    // In the start, the session, the latest turn and a piece.
+    assert_eq!(site.stored_text().await.matches("crate 2000 of").count(), 4);
 }

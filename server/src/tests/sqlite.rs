@@ -3,8 +3,12 @@
 use rusqlite::Connection;
 use serde_json::json;
 
-use super::{TALLY, send_keyed};
+use super::{TALLY, eventually, is_in_the_clear, send_keyed};
 use crate::testing::Site;
+
+/// The first release wrote it, and it is never written again. One of its sessions is in the clear, and one is encrypted.
+pub(super) const FORMAT_1_FILE: &[u8] = include_bytes!("version1.sqlite");
+pub(super) const FORMAT_1_KEY: &str = "5555555555555555555555555555555555555555555555555555555555555555";
 
 #[tokio::test]
 async fn while_another_process_holds_the_file_the_answer_is_503_and_then_it_recovers() {
@@ -51,18 +55,46 @@ async fn a_new_store_is_private_to_its_owner() {
     use std::os::unix::fs::PermissionsExt;
     let site = Site::new(TALLY);
     let _server = site.serve().await;
-    for name in ["sessions.db", "sessions.db-wal"] {
+    for name in ["sessions.db", "sessions.db-wal", "sessions.db.key"] {
         assert_eq!(site.path(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
     }
 }
 
-/// The file was written by the first release, and is never written again.
+#[tokio::test]
+async fn a_file_that_opens_but_takes_no_turn_is_unhealthy() {
+    let site = Site::new(TALLY);
+    let (server, database) = (site.serve().await, Connection::open(&site.config.store).unwrap());
+    let refuse = "CREATE TRIGGER full_up BEFORE INSERT ON gatherflow_inputs BEGIN SELECT raise(FAIL, 'full'); END";
+    database.execute_batch(refuse).unwrap();
+    server.get("/healthz").await.is_problem(503, "store_unavailable");
+    database.execute_batch("DROP TRIGGER full_up").unwrap();
+    eventually("the server was healthy", async || server.get("/healthz").await.status == 200).await;
+}
+
 #[tokio::test]
 async fn sessions_in_a_file_of_format_1_go_on() {
     let mut site = Site::new(TALLY);
-    site.config.encryption_keys = Some("5".repeat(64));
-    std::fs::write(&site.config.store, include_bytes!("version1.sqlite")).unwrap();
+    std::fs::write(&site.config.store, FORMAT_1_FILE).unwrap();
+    assert!(is_in_the_clear(&site, "K204817").await);
+    assert!(site.refusal().await.contains("GATHERFLOW_ENCRYPTION_KEY"));
+    site.config.encryption_keys = Some(FORMAT_1_KEY.to_owned());
+    go_on_from_format_1(&site).await;
+}
+
+#[tokio::test]
+async fn what_format_1_left_of_deleted_sessions_is_erased() {
+    let site = Site::new(TALLY);
+    std::fs::write(&site.config.store, FORMAT_1_FILE).unwrap();
+    let delete = "PRAGMA secure_delete = OFF; PRAGMA foreign_keys = ON; DELETE FROM gatherflow_sessions";
+    Connection::open(&site.config.store).unwrap().execute_batch(delete).unwrap();
+    assert!(is_in_the_clear(&site, "K204817").await);
+    let _server = site.serve().await;
+    assert!(!is_in_the_clear(&site, "K204817").await);
+}
+
+pub(super) async fn go_on_from_format_1(site: &Site) {
     let server = site.serve().await;
+    assert!(!is_in_the_clear(site, "K204817").await);
 
     let clear = "/v1/sessions/01a2ad7419cd3d467ceafc82ee2ff33402f0f9fa7060";
     assert_eq!(send_keyed(&server, clear, "first", json!({"text": "?"})).await.json()["turn"]["asking"], "nights");

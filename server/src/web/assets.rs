@@ -2,7 +2,10 @@
 
 use axum::Router;
 use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+
+use super::words;
 
 /// Only this server's own files run or load, and no script can turn a string into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -32,6 +35,7 @@ pub(super) const CHAT_FILES: &[File] = &[
     embed!("icon.svg"),
     embed!("pane.js"),
     embed!("request.js"),
+    embed!("words.js"),
 ];
 pub(super) const DEV_PAGE: File = embed!("dev.html");
 pub(super) const DEV_FILES: &[File] = &[
@@ -44,7 +48,19 @@ pub(super) const DEV_FILES: &[File] = &[
     embed!("transcript.js"),
 ];
 
-pub(super) fn page(path: &str, file: File) -> Router {
+/// An HTML file, with its words in the language of `locale`.
+pub(super) fn page(file: File, locale: Option<&str>) -> Response {
+    respond(file, words::fill(file.text, locale))
+}
+
+/// Serves each under `/page/`.
+pub(super) fn files(files: &[File]) -> Router {
+    files.iter().fold(Router::new(), |routes, &file| {
+        routes.route(&format!("/page/{}", file.name), get(async move || respond(file, file.text)))
+    })
+}
+
+fn respond(file: File, body: impl IntoResponse) -> Response {
     let content_type = match file.name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -58,10 +74,5 @@ pub(super) fn page(path: &str, file: File) -> Router {
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    Router::new().route(path, get(async move || (headers, file.text)))
-}
-
-/// Serves each under `/page/`.
-pub(super) fn files(files: &[File]) -> Router {
-    files.iter().fold(Router::new(), |routes, &file| routes.merge(page(&format!("/page/{}", file.name), file)))
+    (headers, body).into_response()
 }

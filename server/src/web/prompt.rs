@@ -8,14 +8,14 @@ use serde_json::{Value as Json, json};
 /// The parts of a turn that are meant for the user. Nothing else of a turn reaches the public page.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Shown {
+pub(super) struct PublicTurn {
     pub(super) say: Vec<String>,
     rich: Vec<Json>,
     form: Option<Form>,
     asking: Option<String>,
 }
 
-impl Shown {
+impl PublicTurn {
     /// The form and the buttons, and which answers to hide.
     pub(super) fn prompt(&self, session: &Session) -> Json {
         let slots = inspect::gathering(session).map(|gathering| gathering.slots).unwrap_or_default();

@@ -180,7 +180,6 @@ async fn secure_input_reaches_the_tool_and_neither_a_reply_nor_the_store() {
     }
     assert_eq!(office.calls(), [json!({"card": CARD})]);
     server.stop().await;
-    let stored = ["sessions.db", "sessions.db-wal"].map(|name| std::fs::read(site.path(name)).unwrap_or_default());
-    let stored = String::from_utf8_lossy(&stored.concat()).into_owned();
-    assert!(stored.contains("twilio:CA1") && !stored.contains(CARD));
+    let stored = site.stored_text().await;
+    assert!(stored.contains("Your dues are paid.") && !stored.contains(CARD));
 }

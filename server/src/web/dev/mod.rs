@@ -21,24 +21,24 @@ use gatherflow_engine::Refusal;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::{assets, read};
+use super::assets;
 use crate::config::Config;
 use crate::flows::Version;
 use crate::http::{Body, Problem, json};
 use crate::service::{Service, ServiceError, off_thread};
-use play::{Entry, Played};
+use play::{Playback, ScriptEntry};
 
-struct Dev {
+struct Workbench {
     service: Arc<Service>,
     path: PathBuf,
     agent: Option<String>,
-    /// Why the files, as they are now, are not what is served.
-    faults: Mutex<Vec<Json>>,
+    /// The errors in the flow's files, while an earlier version is still served.
+    errors: Mutex<Vec<Json>>,
 }
 
 pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
     let (path, agent) = (config.path.clone(), config.agent.clone());
-    let dev = Arc::new(Dev { service: Arc::clone(service), path, agent, faults: Mutex::default() });
+    let dev = Arc::new(Workbench { service: Arc::clone(service), path, agent, errors: Mutex::default() });
     tokio::spawn(watch::watch(Arc::downgrade(&dev)));
     Router::new()
         .route("/dev/flows", get(flows))
@@ -47,7 +47,7 @@ pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         .route("/dev/call", post(call))
         .route("/dev/fixtures", post(save))
         .with_state(dev)
-        .merge(assets::page("/", assets::DEV_PAGE))
+        .route("/", get(async || assets::page(assets::DEV_PAGE, None)))
         .merge(assets::files(assets::DEV_FILES))
 }
 
@@ -55,7 +55,7 @@ pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
 #[serde(deny_unknown_fields)]
 struct Script {
     flow: String,
-    entries: Vec<Entry>,
+    entries: Vec<ScriptEntry>,
     /// For a fixture.
     #[serde(default)]
     name: String,
@@ -63,36 +63,39 @@ struct Script {
 
 impl Script {
     fn read(body: &Body) -> Result<Self, Problem> {
-        read(body, "an object with `flow` and `entries`")
+        Ok(body.parse("an object with `flow` and `entries`")?)
     }
 }
 
-impl Dev {
-    async fn play(&self, flow: &str, entries: Vec<Entry>) -> Result<(Arc<Version>, Played), ServiceError> {
+impl Workbench {
+    async fn play(&self, flow: &str, entries: Vec<ScriptEntry>) -> Result<(Arc<Version>, Playback), ServiceError> {
         let catalog = self.service.catalog();
         let version = catalog.choose(Some(flow)).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
         let program = version.program.clone();
-        Ok((Arc::clone(version), off_thread(move || Played::new(&program, entries)).await??))
+        Ok((Arc::clone(version), off_thread(move || Playback::new(&program, entries)).await??))
     }
 }
 
-async fn flows(State(dev): State<Arc<Dev>>) -> Response {
+async fn flows(State(dev): State<Arc<Workbench>>) -> Response {
     let catalog = dev.service.catalog();
     let describe =
         |it: &Arc<Version>| json!({"name": it.name, "version": it.id, "diagnostics": it.program.diagnostics()});
     let flows: Vec<_> = catalog.versions().map(describe).collect();
-    let faults = dev.faults.lock().unwrap_or_else(PoisonError::into_inner);
-    json(json!({"flows": flows, "faults": *faults}).to_string())
+    let errors = dev.errors.lock().unwrap_or_else(PoisonError::into_inner);
+    json(json!({"flows": flows, "errors": *errors}).to_string())
 }
 
-async fn graph(State(dev): State<Arc<Dev>>, id: Result<Path<String>, PathRejection>) -> Result<Response, Problem> {
+async fn graph(
+    State(dev): State<Arc<Workbench>>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Response, Problem> {
     let (Path(id), catalog) = (id?, dev.service.catalog());
     let version = catalog.versions().find(|version| version.id == id);
     let program = version.ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?.program.clone();
     Ok(([(header::CONTENT_TYPE, "image/svg+xml")], off_thread(move || svg(&program.graph())).await?).into_response())
 }
 
-async fn play(State(dev): State<Arc<Dev>>, body: Body) -> Result<Response, Problem> {
+async fn play(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {
     let Script { flow, entries, .. } = Script::read(&body)?;
     let (version, played) = dev.play(&flow, entries).await?;
     let is_bound = dev.service.call_directly(&version.program, &played.turn).is_some();
@@ -100,7 +103,7 @@ async fn play(State(dev): State<Arc<Dev>>, body: Body) -> Result<Response, Probl
 }
 
 /// Makes the call that the script ends at, and answers with the input that is its outcome.
-async fn call(State(dev): State<Arc<Dev>>, body: Body) -> Result<Response, Problem> {
+async fn call(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {
     let Script { flow, entries, .. } = Script::read(&body)?;
     let (version, played) = dev.play(&flow, entries).await?;
     let call = dev.service.call_directly(&version.program, &played.turn).filter(|_| played.stopped.is_none());
@@ -109,7 +112,7 @@ async fn call(State(dev): State<Arc<Dev>>, body: Body) -> Result<Response, Probl
     Ok(json(json!(gatherflow_engine::Request::Input(outcome.await?, None)).to_string()))
 }
 
-async fn save(State(dev): State<Arc<Dev>>, body: Body) -> Result<Response, Problem> {
+async fn save(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {
     let Script { flow, entries, name } = Script::read(&body)?;
     let (version, played) = dev.play(&flow, entries).await?;
     let path = off_thread(move || save::save(&dev, &version, played.requests, &name)).await??;

@@ -7,29 +7,29 @@ use serde_json::{Value as Json, json};
 
 use crate::flows::Version;
 use crate::service::ServiceError;
-use crate::web::prompt::Shown;
+use crate::web::prompt::PublicTurn;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Entry {
+pub(super) struct ScriptEntry {
     /// A line of `run --json`.
     request: Json,
-    /// What [`awaited`] said of the turn that it first answered. After an edit it answers that or nothing.
+    /// What the flow waited for when this was first sent. If an edited flow waits for something else, the playback stops.
     answers: Option<String>,
 }
 
-pub(super) struct Played {
-    /// Those that were taken.
+pub(super) struct Playback {
+    /// The requests that were taken.
     pub(super) requests: Vec<Request>,
-    /// Why the next was not.
+    /// Why the next request was not taken.
     pub(super) stopped: Option<String>,
-    /// The last.
+    /// The last turn.
     pub(super) turn: Turn,
     session: Session,
 }
 
-impl Played {
-    pub(super) fn new(program: &Program, entries: Vec<Entry>) -> Result<Self, ServiceError> {
+impl Playback {
+    pub(super) fn new(program: &Program, entries: Vec<ScriptEntry>) -> Result<Self, ServiceError> {
         let mut entries = entries.into_iter();
         let Some(Request::Start(start)) = entries.next().map(|entry| Request::from_json(entry.request)).transpose()?
         else {
@@ -41,7 +41,7 @@ impl Played {
         Ok(played)
     }
 
-    fn take(&mut self, entry: Entry) -> Result<(), String> {
+    fn take(&mut self, entry: ScriptEntry) -> Result<(), String> {
         let now_awaited = awaited(&self.turn);
         if let Some(answers) = entry.answers.filter(|answers| *answers != now_awaited) {
             return Err(format!("the flow now waits for {now_awaited}, and the next input was {answers}"));
@@ -61,7 +61,7 @@ impl Played {
         let exchanges = conversation.exchanges().iter().filter_map(|it| Some((it.answer.as_ref().ok()?, it.is_secret)));
         let edges = exchanges.clone().flat_map(|(turn, _)| &turn.edges);
         let taken: Vec<_> = edges.filter_map(|&index| Some((index, graph.edges.get(index)?))).collect();
-        let shown: Shown = serde_json::from_value(json!(self.turn))?;
+        let shown: PublicTurn = serde_json::from_value(json!(self.turn))?;
         Ok(json!({
             "version": version.id,
             "exchanges": exchanges.map(|(turn, is_secret)| describe(turn, is_secret)).collect::<Vec<_>>(),

@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use gatherflow_conformance::{Fixture, load};
 use gatherflow_engine::Request;
 
-use super::Dev;
+use super::Workbench;
 use crate::flows::Version;
 use crate::http::Problem;
 use crate::service::ServiceError;
@@ -14,7 +14,7 @@ use crate::service::ServiceError;
 const MAX_NAME_LENGTH: usize = 64;
 
 /// Returns where it is. No file is ever replaced.
-pub(super) fn save(dev: &Dev, version: &Version, requests: Vec<Request>, name: &str) -> Result<PathBuf, Problem> {
+pub(super) fn save(dev: &Workbench, version: &Version, requests: Vec<Request>, name: &str) -> Result<PathBuf, Problem> {
     let is_allowed = |character: char| character.is_alphanumeric() || "-_".contains(character);
     if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) || !name.chars().all(is_allowed) {
         let rule = format!("a fixture's name has 1 to {MAX_NAME_LENGTH} letters, digits, `-` and `_`");

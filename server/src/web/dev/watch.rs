@@ -7,7 +7,7 @@ use gatherflow_conformance::{Flow, load};
 use gatherflow_engine::Diagnostic;
 use serde_json::{Value as Json, json};
 
-use super::Dev;
+use super::Workbench;
 use crate::error::Error;
 use crate::flows::Catalog;
 use crate::service::{ServiceError, off_thread};
@@ -19,7 +19,7 @@ const PERIOD: Duration = Duration::from_millis(300);
 type Texts = Result<Vec<(String, String)>, String>;
 
 /// Ends with the server.
-pub(super) async fn watch(dev: Weak<Dev>) {
+pub(super) async fn watch(dev: Weak<Workbench>) {
     let mut seen = None;
     while let Some(dev) = dev.upgrade() {
         if let Err(error) = reload_if_changed(dev, &mut seen).await {
@@ -29,19 +29,21 @@ pub(super) async fn watch(dev: Weak<Dev>) {
     }
 }
 
-async fn reload_if_changed(dev: Arc<Dev>, seen: &mut Option<Texts>) -> Result<(), ServiceError> {
+async fn reload_if_changed(dev: Arc<Workbench>, seen: &mut Option<Texts>) -> Result<(), ServiceError> {
     let (path, agent) = (dev.path.clone(), dev.agent.clone());
     let texts = off_thread(move || load(&path, None).map(|flow| texts_of(&flow)).map_err(|it| it.to_string())).await?;
     if seen.as_ref() == Some(&texts) {
         return Ok(());
     }
     let path = dev.path.clone();
-    let faults = match off_thread(move || Catalog::load(&path, agent.as_deref())).await? {
+    let errors = match off_thread(move || Catalog::load(&path, agent.as_deref())).await? {
         Ok(catalog) => dev.service.publish(catalog).await.map(|()| Vec::new())?,
-        Err(Error::Flow { flow, error, .. }) => error.diagnostics().iter().map(|it| fault(&flow, it)).collect(),
+        Err(Error::Flow { flow, error, .. }) => {
+            error.diagnostics().iter().map(|it| with_full_path(&flow, it)).collect()
+        }
         Err(error) => vec![json!({"severity": "error", "message": error.to_string()})],
     };
-    *dev.faults.lock().unwrap_or_else(PoisonError::into_inner) = faults;
+    *dev.errors.lock().unwrap_or_else(PoisonError::into_inner) = errors;
     *seen = Some(texts);
     Ok(())
 }
@@ -51,7 +53,7 @@ fn texts_of(flow: &Flow) -> Vec<(String, String)> {
 }
 
 /// The diagnostic, with its file's whole path.
-fn fault(flow: &Flow, diagnostic: &Diagnostic) -> Json {
+fn with_full_path(flow: &Flow, diagnostic: &Diagnostic) -> Json {
     let mut diagnostic = diagnostic.clone();
     diagnostic.location.file = flow.path_of(&diagnostic.location.file).display().to_string();
     json!(diagnostic)

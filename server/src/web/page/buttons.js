@@ -2,6 +2,7 @@
 
 import { button, element, onSubmit } from "./dom.js";
 import { HIDDEN, group, labelled } from "./form.js";
+import { word } from "./words.js";
 
 /**
  * @typedef {import("./form.js").Send} Send
@@ -63,7 +64,7 @@ function control(choice, defaultType, sensitive, send) {
     const kind = isHidden ? "password" : (INPUT_TYPES.find((it) => it === inputType) ?? "text");
     const placeholder = textAt(source, "placeholder") ?? "";
     const input = element("input", { type: kind, step: "any", placeholder, required: true });
-    const submit = element("div", { className: "row" }, element("button", { className: "primary" }, "Send"));
+    const submit = element("div", { className: "row" }, element("button", { className: "primary" }, word("send")));
     return onSubmit(element("form", { className: "card" }, labelled(label, input), submit), () => press(input.value, input.value));
   }
   return Object.assign(button(label, () => press(label), "chip"), { title: textAt(source, "description") ?? "" });

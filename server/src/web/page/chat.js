@@ -4,6 +4,7 @@ import { button, byId, element, fill } from "./dom.js";
 import { chosenFlow, flowAddress, flowTitle } from "./flows.js";
 import { Pane } from "./pane.js";
 import { Problem, request } from "./request.js";
+import { word } from "./words.js";
 
 /**
  * @typedef {object} View
@@ -14,19 +15,9 @@ import { Problem, request } from "./request.js";
  * @property {import("./pane.js").Prompt} [prompt]
  */
 
-/** @type {Record<string, string>} */
-const ENDINGS = {
-  escalated: "The automated part of this chat has ended.",
-  handed_off: "This part of the chat has ended.",
-  failed: "Something went wrong, and the chat cannot go on.",
-};
-
-/** @type {Record<string, string>} */
-const TROUBLES = {
-  unreachable: "The server cannot be reached.",
-  rate_limited: "That was too fast. Wait a moment.",
-  limit_exceeded: "That message is too long.",
-};
+/** The endings and the problems that have words of their own. */
+const ENDINGS = ["escalated", "handed_off", "failed"];
+const PROBLEMS = ["unreachable", "rate_limited", "limit_exceeded"];
 
 const pane = new Pane(byId("pane", HTMLElement), send);
 const restartButton = byId("restart", HTMLButtonElement);
@@ -72,7 +63,7 @@ async function start() {
 
 function restart() {
   attempt(async () => {
-    // Hanging up clears the old session's transient values. If that fails, it expires all the same.
+    // Hanging up erases the old session. If that fails, it expires all the same.
     if (view) await request(`chat/sessions/${view.id}/inputs`, { input: { hangup: true } }).catch(() => {});
     await start();
   });
@@ -116,9 +107,9 @@ async function follow(next) {
     for (const text of say) lines.push({ kind: "flow", text, revision });
   }
   const isOver = next.status !== "waiting" && next.status !== "tool";
-  const ending = ENDINGS[next.status] ?? "The chat has ended.";
+  const ending = word(ENDINGS.includes(next.status) ? next.status : "ended");
   pane.show(isOver ? [...lines, { kind: "note", text: ending }] : lines);
-  if (isOver) pane.close(element("div", { className: "row centred" }, button("Start a new chat", restart, "chip")));
+  if (isOver) pane.close(element("div", { className: "row centred" }, button(word("new_chat"), restart, "chip")));
   else if (next.prompt) pane.ask(next.prompt);
   else await catchUp(next.id);
 }
@@ -128,9 +119,9 @@ function attempt(work) {
   if (pane.isBusy) return;
   pane.busyWith(work).catch((error) => {
     const { code } = Problem.from(error);
-    if (code === "unknown_session") return pane.complain("This chat has expired.", button("Start a new chat", restart));
-    const resume = view?.status !== "waiting" && button("Try again", () => attempt(open));
-    pane.complain(TROUBLES[code] ?? "That did not go through. Please try again.", resume);
+    if (code === "unknown_session") return pane.complain(word("expired"), button(word("new_chat"), restart));
+    const resume = view?.status !== "waiting" && button(word("try_again"), () => attempt(open));
+    pane.complain(word(PROBLEMS.includes(code) ? code : "not_sent"), resume);
   });
 }
 

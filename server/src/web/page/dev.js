@@ -14,7 +14,7 @@ import { transcript } from "./transcript.js";
  * @typedef {import("./transcript.js").Entry} Entry
  * @typedef {import("./transcript.js").Play} Play
  * @typedef {import("./inspector.js").Diagnostic} Diagnostic
- * @typedef {{flows: {name: string, version: string, diagnostics: Diagnostic[]}[], faults: Diagnostic[]}} Files
+ * @typedef {{flows: {name: string, version: string, diagnostics: Diagnostic[]}[], errors: Diagnostic[]}} Files
  */
 
 const WATCH_MS = 500;
@@ -28,7 +28,7 @@ const voice = byId("voice", HTMLInputElement);
 const backButton = byId("back", HTMLButtonElement);
 const saving = byId("saving", HTMLDialogElement);
 /** @type {Files} */
-let files = { flows: [], faults: [] };
+let files = { flows: [], errors: [] };
 /** @type {Entry[]} */
 let entries = [];
 /** @type {Play | undefined} */
@@ -52,7 +52,7 @@ watch();
 async function watch() {
   /** @type {Files} */
   const next = await request("dev/flows").catch((error) => {
-    return { ...files, faults: [{ severity: "error", message: Problem.from(error).message }] };
+    return { ...files, errors: [{ severity: "error", message: Problem.from(error).message }] };
   });
   if (JSON.stringify(next) !== JSON.stringify(files)) showFiles(next);
   setTimeout(watch, WATCH_MS);
@@ -61,9 +61,9 @@ async function watch() {
 /** @param {Files} next */
 function showFiles(next) {
   files = next;
-  const faults = byId("faults", HTMLElement);
-  faults.hidden = next.faults.length === 0;
-  fill(faults, element("h2", {}, "Still showing the last version that loaded"), ...next.faults.map(diagnostic));
+  const errors = byId("errors", HTMLElement);
+  errors.hidden = next.errors.length === 0;
+  fill(errors, element("h2", {}, "Still showing the last version that loaded"), ...next.errors.map(diagnostic));
 
   const [before, names] = [flowMenu.value, next.flows.map((flow) => flow.name)];
   fill(flowMenu, ...names.map((value) => element("option", { value }, value)));

@@ -1,6 +1,7 @@
 // A `collect_data` form. Its answers go back as one message: `Label: value, Label: value`, or the value alone.
 
 import { button, element, onSubmit } from "./dom.js";
+import { word } from "./words.js";
 
 /**
  * @typedef {object} Field
@@ -41,10 +42,10 @@ export function form(fields, said, send) {
   if (fields.length === 1 && first.type === "options" && !first.multiple) return optionButtons(first, isAsked, send);
 
   const controls = fields.map((field, index) => (field.type === "options" ? choices(field, index) : box(field)));
-  const submit = element("button", { className: "primary", disabled: true }, "Send");
+  const submit = element("button", { className: "primary", disabled: true }, word("send"));
   const card = element(
     "form",
-    { className: isAsked ? "card asked" : "card", ariaLabel: "Your answers" },
+    { className: isAsked ? "card asked" : "card", ariaLabel: word("answers") },
     ...controls.map((control) => control.node),
     element("div", { className: "row" }, submit),
   );

@@ -3,6 +3,7 @@
 import { buttons } from "./buttons.js";
 import { element, fill, onSubmit } from "./dom.js";
 import { HIDDEN, form } from "./form.js";
+import { word } from "./words.js";
 
 /**
  * @typedef {{kind: "flow" | "user" | "note" | "tool", text: string}} Line
@@ -12,15 +13,15 @@ import { HIDDEN, form } from "./form.js";
 const MAX_MESSAGE_LENGTH = 10_000;
 
 /** @type {Partial<Record<Line["kind"], string>>} */
-const SPEAKERS = { flow: "Assistant: ", user: "You: " };
+const SPEAKERS = { flow: word("flow_speaks"), user: word("user_speaks") };
 
 export class Pane {
-  #log = element("div", { className: "log", role: "log", ariaLabel: "Conversation" });
+  #log = element("div", { className: "log", role: "log", ariaLabel: word("conversation") });
   #offer = element("div", { className: "offer" });
   #error = element("p", { className: "error", role: "alert" });
   #scroller = element("div", { className: "scroller", tabIndex: -1 }, this.#log, this.#offer);
-  #box = element("input", { ariaLabel: "Message", autocomplete: "off", dir: "auto", enterKeyHint: "send" });
-  #submit = element("button", { className: "primary" }, "Send");
+  #box = element("input", { ariaLabel: word("message"), autocomplete: "off", dir: "auto", enterKeyHint: "send" });
+  #submit = element("button", { className: "primary" }, word("send"));
   /** @type {Line[]} */
   #lines = [];
   #wantsFocus = matchMedia("(pointer: fine)").matches;
@@ -34,6 +35,7 @@ export class Pane {
   constructor(root, send) {
     this.#root = root;
     this.#send = send;
+    this.#log.dataset["waiting"] = word("waiting");
     this.#box.maxLength = MAX_MESSAGE_LENGTH;
     const composer = onSubmit(element("form", { className: "composer" }, this.#box, this.#submit), () => this.#sendTyped());
     fill(root, this.#scroller, this.#error, composer);
@@ -122,7 +124,7 @@ export class Pane {
     // What was typed in hiding must not come into view.
     if (this.#box.type === "password" && !sensitive) this.#box.value = "";
     this.#box.type = sensitive ? "password" : "text";
-    this.#box.placeholder = !isOpen ? "" : sensitive ? "Your answer will be hidden" : "Type a message";
+    this.#box.placeholder = !isOpen ? "" : sensitive ? word("type_secret") : word("type_message");
     this.#box.disabled = this.#submit.disabled = !isOpen;
   }
 

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use super::{Lock, SAFE, site};
-use crate::testing::{Reply, TestServer};
+use crate::testing::{Reply, Site, TestServer};
 
 /// The session's path, and its first view.
 async fn start(server: &TestServer) -> (String, Json) {
@@ -28,13 +28,86 @@ async fn reach_the_call(server: &TestServer) -> (String, Reply) {
     (session, reply)
 }
 
-#[tokio::test]
-async fn the_page_and_the_chat_need_no_token() {
-    let mut site = site(SAFE);
+/// `main` is public, and `staff` is not.
+fn public_site() -> Site {
+    let mut site = Site::of_folder(&[("main.abl", SAFE), ("staff.abl", &SAFE.replace("Safe", "Staff"))]);
     site.config.token = Some("for-the-api".to_owned());
+    site.config.public_chats = vec!["main".to_owned()];
+    site
+}
+
+#[tokio::test]
+async fn a_token_alone_opens_no_chat() {
+    let mut site = public_site();
+    let (session, _) = start(&site.serve().await).await;
+    site.config.public_chats.clear();
+    let server = site.serve().await;
+    server.post("/chat/sessions", json!({"flow": "main"})).await.is_problem(404, "unknown_route");
+    for path in ["/", "/chat", "/chat/flows", &session] {
+        server.get(path).await.is_problem(404, "unknown_route");
+    }
+}
+
+#[tokio::test]
+async fn a_flow_that_is_not_public_cannot_be_listed_begun_or_gone_on_with() {
+    let mut site = public_site();
+    let server = site.serve().await;
+    assert_eq!(server.get("/chat/flows").await.json(), json!({"flows": ["main"]}));
+    let refused = server.post("/chat/sessions", json!({"flow": "staff"})).await;
+    refused.is_problem(404, "unknown_flow");
+    assert!(!refused.text.contains("staff"));
+
+    let (session, _) = start(&server).await;
+    site.config.public_chats = vec!["staff".to_owned()];
+    say(&site.serve().await, &session, "12").await.is_problem(404, "unknown_session");
+}
+
+#[tokio::test]
+async fn behind_a_proxy_each_visitor_has_a_limit_of_their_own() {
+    let site = public_site();
+    let server = site.serve().await;
+    // A refused start counts too, and costs the test less.
+    let start_from = |hops: Option<String>| {
+        let request = server.request(Method::POST, "/chat/sessions").body(r#"{"flow": "none"}"#);
+        Reply::to(hops.into_iter().fold(request, |request, hops| request.header("x-forwarded-for", hops)))
+    };
+    let with_false_claims = join_all((0..90).map(|n| start_from(Some(format!("198.51.100.{n}, 192.0.2.7"))))).await;
+    let unnamed = join_all((0..90).map(|_| start_from(None))).await;
+    for replies in [with_false_claims, unnamed] {
+        replies.iter().find(|reply| reply.status != 404).unwrap().is_problem(429, "rate_limited");
+    }
+    start_from(Some("192.0.2.8".to_owned())).await.is_problem(404, "unknown_flow");
+}
+
+#[tokio::test]
+async fn chats_leave_the_room_of_other_sessions_alone() {
+    let mut site = site(SAFE);
+    site.config.max_sessions = 1;
+    start(&site.serve().await).await;
+    let server = site.serve().await;
+    server.post("/chat/sessions", json!({})).await.is_problem(429, "too_many_sessions");
+    server.start(json!({})).await;
+}
+
+#[tokio::test]
+async fn an_ended_chat_stores_nothing_and_its_last_answer_can_be_fetched_again() {
+    let mut site = site(SAFE);
+    site.config.max_chats = Some(1);
+    let server = site.serve().await;
+    let (session, last) = reach_the_call(&server).await;
+    assert_eq!(say(&server, &session, "hello?").await.text, last.text);
+    assert_eq!(server.get(&session).await.text, last.text);
+    assert_eq!(site.stored_text().await, "");
+    start(&server).await;
+}
+
+#[tokio::test]
+async fn a_public_chat_needs_no_token() {
+    let site = public_site();
     let server = site.serve().await;
     let page = Reply::to(server.request(Method::GET, "/").header("host", "chat.example")).await;
     assert_eq!((page.status, page.header("content-type")), (200, "text/html; charset=utf-8"));
+    assert!(page.text.contains(">Start again<") && page.text.contains("&quot;send&quot;") && !page.text.contains("{{"));
     assert!(page.header("content-security-policy").starts_with("default-src 'none'; script-src 'self';"));
     assert_eq!(server.get("/page/chat.js").await.header("content-type"), "text/javascript; charset=utf-8");
     assert_eq!(start(&server).await.1["turns"][0]["say"], json!(["Which room?"]));
@@ -81,8 +154,13 @@ async fn the_chat_cannot_set_variables_the_clock_or_a_tools_result() {
         server.post("/chat/sessions", opening).await.is_problem(400, "invalid_input");
     }
     let (session, _) = start(&server).await;
-    let inputs =
-        [json!({"text": "1", "now": now}), json!({"tool_result": 1}), json!({"tool_error": {}}), json!({"start": {}})];
+    let inputs = [
+        json!({"text": "1", "now": now}),
+        json!({"text": "1", "alternatives": ["2"]}),
+        json!({"tool_result": 1}),
+        json!({"tool_error": {}}),
+        json!({"start": {}}),
+    ];
     for input in inputs {
         server.send(&session, json!({"input": input})).await.is_problem(400, "invalid_input");
     }

@@ -105,9 +105,9 @@ async fn a_broken_edit_is_reported_and_the_next_good_one_is_served() {
     let server = site.serve().await;
     let first = server.get("/dev/flows").await.json()["flows"].take();
     site.write("main.agent.abl", &SAFE.replace("THEN: open", "THEN: opne"));
-    let broken = flows_when(&server, |flows| flows["faults"].to_string().contains("opne")).await;
+    let broken = flows_when(&server, |flows| flows["errors"].to_string().contains("opne")).await;
     assert_eq!(broken["flows"], first);
     site.write("main.agent.abl", &SAFE.replace("Which room?", "Which floor?"));
-    flows_when(&server, |flows| flows["flows"] != first && flows["faults"] == json!([])).await;
+    flows_when(&server, |flows| flows["flows"] != first && flows["errors"] == json!([])).await;
     assert_eq!(server.post("/v1/sessions", json!({})).await.json()["turn"]["say"], json!(["Which floor?"]));
 }

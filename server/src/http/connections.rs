@@ -1,0 +1,93 @@
+//! A limit on open connections, which idle ones cannot use up.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use lru::LruCache;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+/// While every connection has a request in hand, how often to look for one that has become idle.
+const RETRY: Duration = Duration::from_millis(50);
+
+pub(super) struct Connections {
+    places: Arc<Semaphore>,
+    /// Those that wait for their client to send a request, or the rest of one. The longest wait comes first.
+    idle: Mutex<LruCache<u64, CancellationToken>>,
+    next_number: AtomicU64,
+}
+
+/// One connection's place, which is free again when this is dropped.
+pub(super) struct Place {
+    connections: Arc<Connections>,
+    number: u64,
+    evicted: CancellationToken,
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Connections {
+    pub(super) fn new(limit: usize) -> Arc<Self> {
+        let (places, idle) = (Arc::new(Semaphore::new(limit)), Mutex::new(LruCache::unbounded()));
+        Arc::new(Self { places, idle, next_number: AtomicU64::new(0) })
+    }
+
+    /// A place for a new connection. If there is none, the connection that has been idle longest gives up its own.
+    pub(super) async fn admit(self: &Arc<Self>) -> Arc<Place> {
+        let permit = loop {
+            if self.places.available_permits() == 0
+                && let Some((_, longest_idle)) = self.idle().pop_lru()
+            {
+                longest_idle.cancel();
+            }
+            if let Ok(permit) = timeout(RETRY, Arc::clone(&self.places).acquire_owned()).await {
+                break permit.ok();
+            }
+        };
+        let number = self.next_number.fetch_add(1, Ordering::Relaxed);
+        let place = Place { connections: Arc::clone(self), number, evicted: CancellationToken::new(), _permit: permit };
+        place.mark_idle();
+        Arc::new(place)
+    }
+
+    fn idle(&self) -> MutexGuard<'_, LruCache<u64, CancellationToken>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Place {
+    pub(super) fn mark_idle(&self) {
+        self.connections.idle().put(self.number, self.evicted.clone());
+    }
+
+    /// A whole request has arrived, so the connection stays until it is answered.
+    pub(super) fn mark_busy(&self) {
+        self.connections.idle().pop(&self.number);
+    }
+
+    /// Ends when the connection must close.
+    pub(super) async fn evicted(&self) {
+        self.evicted.cancelled().await;
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.connections.idle().pop(&self.number);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_new_connection_takes_the_place_of_the_longest_idle_and_never_of_a_busy_one() {
+        let connections = Connections::new(3);
+        let [busy, older, newer] = [connections.admit().await, connections.admit().await, connections.admit().await];
+        busy.mark_busy();
+        tokio::join!(connections.admit(), async move { older.evicted().await });
+        assert!(!busy.evicted.is_cancelled() && !newer.evicted.is_cancelled());
+    }
+}
