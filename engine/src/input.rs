@@ -7,6 +7,9 @@ use serde_json::{Map, Value as Json};
 
 use crate::time::Timestamp;
 
+/// Characters in one message. Far fewer are understood; this bounds what a session can be made to hold.
+const MAX_MESSAGE_LENGTH: usize = 100_000;
+
 /// How the user takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,6 +75,25 @@ impl Input {
     /// Shorthand for [`Input::Text`].
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
+    }
+
+    /// What the user said or keyed, if anything.
+    pub(crate) fn into_words(self) -> Option<String> {
+        if let Self::Text(words) | Self::Dtmf(words) | Self::Secure(words) = self { Some(words) } else { None }
+    }
+
+    /// Refuses a text that is too long for a session to hold.
+    pub(crate) fn check_limits(&self) -> Result<(), Refusal> {
+        let texts = match self {
+            Self::Text(text) | Self::Dtmf(text) | Self::Secure(text) => [Some(text), None, None],
+            Self::Action(press) => [Some(&press.id), press.value.as_ref(), None],
+            Self::ToolError(error) => [error.kind.as_ref(), error.subtype.as_ref(), error.message.as_ref()],
+            Self::NoInput | Self::Hangup | Self::ToolResult(_) => [None; 3],
+        };
+        if texts.into_iter().flatten().any(|text| text.chars().nth(MAX_MESSAGE_LENGTH).is_some()) {
+            return Err(Refusal::too_large(format!("`{}` is over {MAX_MESSAGE_LENGTH} characters", self.key())));
+        }
+        Ok(())
     }
 
     /// Its key in a JSON line.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::input::{Input, Refusal, Start};
 use crate::program::Program;
-use crate::run::{self, Activation, AgentData, Conversation, Machine, RestoreError, Secrets, Stack, State};
+use crate::run::{self, Environment, RestoreError, Secrets, State};
 use crate::time::Timestamp;
 use crate::turn::{Status, Turn};
 use crate::value::Value;
@@ -50,38 +50,18 @@ impl Program {
             Some(tag) => tag.replace('_', "-").into(),
             None => agent.settings.language.clone().unwrap_or_else(|| "en-US".into()),
         };
-        let now = start.now.unwrap_or_default();
-        let state = State {
-            conversation: Conversation {
-                now,
-                channel: start.channel,
-                locale,
-                random: start.seed,
-                model: start.model,
-                ..Conversation::default()
-            },
-            active: Activation {
-                agent: id,
-                step: None,
-                stack: Stack::new(agent.routines.start),
-                data: AgentData::default(),
-            },
-            parents: Vec::new(),
-        };
-        let mut session = Session { program: self.clone(), state, secrets: Secrets::new() };
-        let turn = {
-            let mut machine = session.machine();
-            machine.start(&vars);
-            machine.take_turn()
-        };
-        Ok((session, turn))
+        let (now, channel) = (start.now.unwrap_or_default(), start.channel);
+        let mut state =
+            State::new(&self.0, id, Environment { now, channel, locale, random: start.seed, model: start.model });
+        let turn = run::start(&self.0, &mut state, &vars);
+        Ok((Session { program: self.clone(), state, secrets: Secrets::default() }, turn))
     }
 
     /// Opens what [`Session::save`] wrote.
     ///
     /// The flow may have been edited since. The session then goes on if the place where it waits is still there.
     pub fn restore(&self, saved: &str) -> Result<Session, RestoreError> {
-        Ok(Session { program: self.clone(), state: run::restore(&self.0, saved)?, secrets: Secrets::new() })
+        Ok(Session { program: self.clone(), state: run::restore(&self.0, saved)?, secrets: Secrets::default() })
     }
 }
 
@@ -98,21 +78,7 @@ impl Session {
 
     /// Takes one input, at the time `now` if that is given. A refusal leaves the session as it was.
     pub fn send_at(&mut self, input: Input, now: Option<Timestamp>) -> Result<Turn, Refusal> {
-        let status = self.status();
-        // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
-        let before = matches!(input, Input::Action(_)).then(|| self.state.clone());
-        let input = run::admit(input, status, self.state.active.stack.waiting())?;
-        if let Some(now) = now.filter(|_| !status.is_final()) {
-            self.state.conversation.now = now;
-        }
-        let turn = {
-            let mut machine = self.machine();
-            machine.receive(input).map(|()| machine.take_turn())
-        };
-        if let (Err(_), Some(before)) = (&turn, before) {
-            self.state = before;
-        }
-        turn
+        run::receive(&self.program.0, &mut self.state, &mut self.secrets, input, now)
     }
 
     /// What the conversation waits for, or how it ended.
@@ -127,11 +93,7 @@ impl Session {
 
     /// Whether part of a `SECURE_INPUT` is held in memory. Restored without it, the session asks for it again.
     pub fn holds_secure_input(&self) -> bool {
-        !self.secrets.is_empty()
-    }
-
-    fn machine(&mut self) -> Machine<'_> {
-        Machine::new(&self.program.0, &mut self.state, &mut self.secrets)
+        self.secrets.len() > 0
     }
 }
 

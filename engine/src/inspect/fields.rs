@@ -23,8 +23,8 @@ pub struct Locale {
 
 impl Locale {
     pub fn of(session: &Session) -> Self {
-        let conversation = &session.state.conversation;
-        Self { now: conversation.now, tag: conversation.locale.to_string() }
+        let environment = &session.state.conversation.environment;
+        Self { now: environment.now, tag: environment.locale.to_string() }
     }
 
     fn caller(&self) -> Caller<'_> {

@@ -1,8 +1,8 @@
 //! What a session would take besides an answer: digressions, buttons, and the outcomes of its call.
 
 use crate::input::{Channel, Press, ToolError};
-use crate::program::{Action, AgentId, Digression, ParameterType, Recovery, StepId};
-use crate::run::{Offer, ShownForm};
+use crate::program::{AgentId, Digression, ParameterType, Recovery, StepId};
+use crate::run::{Offer, Pending, Question, ShownForm, Wait};
 use crate::session::Session;
 use crate::turn::Form;
 
@@ -16,7 +16,7 @@ pub fn position(session: &Session) -> Position {
 
 /// Whether it is on the voice channel.
 pub fn is_call(session: &Session) -> bool {
-    session.state.conversation.channel == Channel::Voice
+    session.state.conversation.environment.channel == Channel::Voice
 }
 
 /// Words that start a digression or a sub-intent, or that name an intent.
@@ -55,7 +55,7 @@ pub struct Button {
 }
 
 pub fn buttons(session: &Session) -> Vec<Button> {
-    let (active, offers) = (&session.state.active, &session.state.conversation.offers);
+    let (active, offers) = (&session.state.active, session.state.conversation.sent.shown().0);
     let agent = &session.program.0[active.agent];
     let is_menu = |offer: &&Offer| !offer.is_option && offers.iter().any(|it| it.is_option && it.id == offer.id);
     let shown = offers.iter().filter(|offer| !is_menu(offer)).map(|offer| Button {
@@ -70,7 +70,7 @@ pub fn buttons(session: &Session) -> Vec<Button> {
 
 /// The `collect_data` form that the next message answers.
 pub fn open_form(session: &Session) -> Option<&Form> {
-    if let Some(ShownForm::CollectData(form)) = &session.state.conversation.form { Some(form) } else { None }
+    if let Some(ShownForm::CollectData(form)) = session.state.conversation.sent.shown().1 { Some(form) } else { None }
 }
 
 /// The call whose outcome a session waits for.
@@ -87,13 +87,15 @@ pub struct PendingCall<'a> {
 pub fn pending_call(session: &Session) -> Option<PendingCall<'_>> {
     let active = &session.state.active;
     let agent = &session.program.0[active.agent];
-    let (tool, handlers) = match agent[active.stack.top.block].get(active.stack.top.next)? {
-        Action::Call(site) => match &site.recovery {
+    let (tool, handlers) = match active.stack.waiting()? {
+        Wait::Caller(Pending::Call(site)) | Wait::User(Question::Approval { site, .. }) => match &site.recovery {
             Recovery::Handled { handlers, .. } => (&site.tool, &handlers[..]),
             Recovery::Fixed(_) => (&site.tool, &[][..]),
         },
-        Action::Secure(secure) => (&secure.input.delivery.tool, &[][..]),
-        _ => return None,
+        Wait::Caller(Pending::SecureCheck { block, .. } | Pending::SecureDelivery(block)) => {
+            (&block.input.delivery.tool, &[][..])
+        }
+        Wait::Caller(Pending::Inquiry(..)) | Wait::User(_) => return None,
     };
     let caught = handlers.iter().flat_map(|handler| {
         let catches = &handler.catches;

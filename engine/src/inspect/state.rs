@@ -12,7 +12,8 @@ use super::term::parse_condition;
 use crate::expr::{Bound, Condition};
 use crate::program::{Action, Agent, AgentId, Compiled, Gather, Program, Role};
 use crate::run::{
-    Activation, AgentData, Conversation, Duty, Frame, Heard, Machine, Progress, ShownForm, Stage, State, unspent,
+    AgentData, AgentFrame, Conversation, Environment, Frame, OnCompletion, PastMessage, Progress, ShownForm, Stage,
+    State, evaluate,
 };
 use crate::session::Session;
 use crate::turn::Turn;
@@ -21,12 +22,12 @@ use crate::value::{Name, Value};
 
 /// One agent at work: the active one, or one that waits for it.
 #[derive(Clone, Copy)]
-pub struct AgentState<'a>(&'a Compiled, &'a Activation);
+pub struct AgentState<'a>(&'a Compiled, &'a AgentFrame);
 
 /// The active one is last.
 pub fn agents(session: &Session) -> impl DoubleEndedIterator<Item = AgentState<'_>> {
     let state = &session.state;
-    state.parents.iter().chain([&state.active]).map(|activation| AgentState(&session.program.0, activation))
+    state.parents.iter().chain([&state.active]).map(|running| AgentState(&session.program.0, running))
 }
 
 impl AgentState<'_> {
@@ -50,7 +51,7 @@ impl AgentState<'_> {
     }
 
     pub fn is_from_tool(&self, name: &str) -> bool {
-        self.1.data.from_tools.contains(name)
+        self.1.data.vars.is_from_tool(name)
     }
 }
 
@@ -100,30 +101,19 @@ impl KeyWriter {
     pub fn write(&self, session: &Session, read: StillRead, bytes: &mut Vec<u8>) {
         let Session { program, state: State { conversation, active, parents }, secrets } = session;
         let key = &mut Key(bytes);
-        for activation in parents.iter().chain([active]) {
-            self.add_agent(&program.0, activation, read, key);
+        for running in parents.iter().chain([active]) {
+            self.add_agent(&program.0, running, read, key);
         }
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
-        let Conversation {
-            now,
-            random: _,
-            calls: _,
-            channel,
-            locale,
-            silences,
-            model,
-            window,
-            offers,
-            form,
-            lingering,
-            exchange,
-            ending,
-        } = conversation;
+        let Conversation { environment, sent, silences, window, lingering, exchange, ending } = conversation;
+        let Environment { now, random: _, channel, locale, model } = environment;
+        let (offers, form) = sent.shown();
         let offers: Vec<_> = offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
-        let form = form.as_ref().filter(|form| matches!(form, ShownForm::CollectData(_)));
+        let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));
         key.add((channel, locale, silences, model, offers, form, lingering, ending, secrets.len()));
         if read.window || read.inferences {
-            let matters = |heard: &&Heard| read.window || self.is_inferred_from(heard, Caller { now: *now, locale });
+            let matters =
+                |heard: &&PastMessage| read.window || self.is_inferred_from(heard, Caller { now: *now, locale });
             let window = window.iter().map(|heard| Some(heard).filter(matters));
             key.add(window.skip_while(Option::is_none).collect::<Vec<_>>());
         }
@@ -135,12 +125,11 @@ impl KeyWriter {
         key.add(exchange);
     }
 
-    fn add_agent(&self, program: &Compiled, activation: &Activation, read: StillRead, key: &mut Key) {
-        let Activation { agent: id, step, stack, data } = activation;
+    fn add_agent(&self, program: &Compiled, running: &AgentFrame, read: StillRead, key: &mut Key) {
+        let AgentFrame { agent: id, step, stack, data } = running;
         // The search tells variables apart for itself.
         let AgentData {
             vars: _,
-            from_tools: _,
             failures,
             attempts,
             gathering,
@@ -148,7 +137,7 @@ impl KeyWriter {
             delegated,
             intent,
             intent_at_handoff,
-            duty,
+            on_completion,
         } = data;
         let agent = &program[*id];
         key.add((id.0, step.map(|step| step.0), stack.depth()));
@@ -169,22 +158,22 @@ impl KeyWriter {
         let ceiling = |name| limit(name).map_or(0, |(limit, _)| limit).max(read.breaks);
         let breaks = breaks.iter().map(|(name, count)| (name, ceiling(name).min(*count)));
         key.add(sorted(breaks.filter(|(_, count)| *count > 0)));
-        let duty = match duty {
-            Duty::Nothing => 0,
-            Duty::Return => 1,
-            Duty::Report(_) => 2,
+        let on_completion = match on_completion {
+            OnCompletion::End => 0,
+            OnCompletion::Return => 1,
+            OnCompletion::Report(_) => 2,
         };
         key.add((
-            sorted(attempts),
+            sorted(attempts.iter()),
             gathering,
-            sorted(delegated),
+            sorted(delegated.iter()),
             read.intent.then_some((intent, intent_at_handoff)),
-            duty,
+            on_completion,
         ));
     }
 
-    fn is_inferred_from(&self, heard: &Heard, caller: Caller) -> bool {
-        let text = unspent(heard);
+    fn is_inferred_from(&self, heard: &PastMessage, caller: Caller) -> bool {
+        let text = heard.unspent();
         let message = Utterance::in_language(&text, caller.language());
         self.inferring_gathers.iter().any(|gather| {
             let inferring: Vec<_> = gather.fields.values().map(|field| field.infer.is_some()).collect();
@@ -224,10 +213,7 @@ impl Rule {
     }
 
     pub fn holds(&self, session: &Session, turn: &Turn) -> bool {
-        // Testing a condition can change the state, so it is done on a copy.
-        let (mut state, mut secrets) = (session.state.clone(), Vec::new());
-        let mut machine = Machine::new(&session.program.0, &mut state, &mut secrets);
         let names = [("step", Value::from(turn.step.as_deref())), ("status", turn.status.name().into())];
-        self.0.holds(&mut Bound { outer: &mut machine, names: &names })
+        evaluate(&session.program.0, &session.state, |scope| self.0.holds(&mut Bound { outer: scope, names: &names }))
     }
 }

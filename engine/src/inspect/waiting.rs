@@ -4,11 +4,10 @@ use serde_json::{Map, Value as Json};
 
 use super::fields::{Field, fields_at};
 use super::secure::SecureField;
-use crate::program::{Action, Activation, Role, SecureInput};
-use crate::run::{Machine, Secrets, Waiting};
+use crate::program::{Activation, Role, SecureInput};
+use crate::run::{self, Confirmation, Inquiry, Pending, Question};
 use crate::session::Session;
 use crate::turn::Event;
-use crate::value::Value;
 
 #[derive(Clone)]
 pub enum Wait {
@@ -74,29 +73,28 @@ impl Slot {
 /// None once the conversation has ended.
 pub fn wait(session: &Session) -> Option<Wait> {
     Some(match session.state.active.stack.waiting()? {
-        Waiting::Answer => Wait::Answer,
-        Waiting::Confirmation { pending, .. } => Wait::Confirmation(
-            pending.iter().map(|proposal| (proposal.field.to_string(), proposal.value.to_json_revealed())).collect(),
-        ),
-        Waiting::Suggestion(_) => Wait::Suggestion,
-        Waiting::Approval { .. } => Wait::Approval,
-        Waiting::Message => Wait::Message,
-        Waiting::Secure { field, failures } => {
-            Wait::Secure(SecureField::named(secure_input(session)?, field, *failures)?.into())
-        }
-        Waiting::Tool | Waiting::Model(_) => Wait::Tool,
-        Waiting::Lookup(_) => Wait::Lookup,
-        Waiting::SecureCheck { .. } => Wait::SecureCheck,
-        Waiting::SecureDelivery => Wait::SecureDelivery(successful_result(secure_input(session)?)),
+        run::Wait::User(question) => match question {
+            Question::Field(_) => Wait::Answer,
+            Question::Confirm(_, Confirmation::Inferred { pending, .. }) => Wait::Confirmation(
+                pending
+                    .iter()
+                    .map(|proposal| (proposal.field.to_string(), proposal.value.to_json_revealed()))
+                    .collect(),
+            ),
+            Question::Confirm(_, Confirmation::NearEntry(_)) => Wait::Suggestion,
+            Question::Approval { .. } => Wait::Approval,
+            Question::Buttons(_) | Question::Rest | Question::Pause => Wait::Message,
+            Question::Secure { block, field, failures } => {
+                Wait::Secure(SecureField::named(&block.input, field, *failures)?.into())
+            }
+        },
+        run::Wait::Caller(pending) => match pending {
+            Pending::Call(_) | Pending::Inquiry(_, Inquiry::Model(_)) => Wait::Tool,
+            Pending::Inquiry(_, Inquiry::Lookup(_)) => Wait::Lookup,
+            Pending::SecureCheck { .. } => Wait::SecureCheck,
+            Pending::SecureDelivery(block) => Wait::SecureDelivery(successful_result(&block.input)),
+        },
     })
-}
-
-fn secure_input(session: &Session) -> Option<&SecureInput> {
-    let active = &session.state.active;
-    match session.program.0[active.agent][active.stack.top.block].get(active.stack.top.next)? {
-        Action::Secure(secure) => Some(&secure.input),
-        _ => None,
-    }
 }
 
 fn successful_result(input: &SecureInput) -> Map<String, Json> {
@@ -110,24 +108,15 @@ fn successful_result(input: &SecureInput) -> Map<String, Json> {
 /// None if the session does not wait in a GATHER.
 pub fn gathering(session: &Session) -> Option<Gathering> {
     let (program, active) = (&*session.program.0, &session.state.active);
-    let top = &active.stack.top;
-    let (Some(_), Some(Action::Gather(gather))) =
-        (active.stack.waiting(), program[active.agent][top.block].get(top.next))
-    else {
-        return None;
-    };
-    // Testing a condition can change the state, so it is done on a copy.
-    let mut copy = None;
-    let mut is_active = |field: &Field| {
-        matches!(field.compiled().activation, Activation::Always) || {
-            let state = copy.get_or_insert_with(|| session.state.clone());
-            Machine::new(program, state, &mut Secrets::new()).is_active(field.compiled())
-        }
+    let (top, gather) = (active.stack.top(), active.stack.waiting()?.gather()?);
+    let is_active = |field: &Field| {
+        matches!(field.compiled().activation, Activation::Always)
+            || run::evaluate(program, &session.state, |scope| scope.is_active(field.compiled()))
     };
     let slots = fields_at(program, active.agent, top.block, top.next).into_iter().map(|field| Slot {
         is_active: is_active(&field),
-        is_filled: active.data.vars.get(field.name()).is_some_and(Value::is_filled),
-        failures: active.data.failures.get(field.name()).map_or(0, |failures| failures.count),
+        is_filled: active.data.vars.has_value(field.name()),
+        failures: active.data.failures.count(field.name()),
         field,
     });
     Some(Gathering {

@@ -143,7 +143,6 @@ FLOW:
 "#;
 
 #[test]
-#[ignore = "the interpreter does not pass on the conversation's language"]
 fn a_flow_in_another_language_reads_and_says_no_english() {
     let start = Start { locale: Some("qaa-ZZ".to_owned()), ..Start::default() };
     let (mut session, turn) = compile(FLOW).unwrap().start(start).unwrap();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{BlockId, CallSite, Delegation, EdgeId, Gather, Handoff, Message, SecureInput};
 use crate::expr::{Condition, Expr, Template};
+use crate::turn::Traced;
 use crate::value::Name;
 
 /// A variable, or a place inside one.
@@ -21,8 +22,7 @@ pub(crate) enum Action {
     Say(Arc<Message>),
     /// Says a built-in message.
     Announce(Announcement),
-    /// Adds an event, perhaps with one detail.
-    Trace(&'static str, Option<(&'static str, Name)>),
+    Trace(Box<Traced>),
 
     Run(BlockId),
     /// Runs the first branch that holds.
@@ -33,9 +33,9 @@ pub(crate) enum Action {
     CountEntry,
 
     Gather(Arc<Gather>),
-    Secure(Box<Secure>),
-    Call(Box<CallSite>),
-    Listen(Box<Listen>),
+    Secure(Arc<Secure>),
+    Call(Arc<CallSite>),
+    Listen(Arc<Listen>),
     /// Tries the `COMPLETE` rules, and again after each message.
     Rest,
     /// Waits for a message, and leaves it unread.

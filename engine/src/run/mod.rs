@@ -1,47 +1,31 @@
 //! Runs a conversation, one input at a time.
 //!
-//! `receive` takes an input, `machine` interprets actions until something waits, and `report` fills in the turn. The
-//! other files are the machine's methods, a subject each. `state` and `stack` hold all that outlives a turn.
+//! Each folder is a part that keeps its data private, and uses only the parts listed before it:
+//!
+//! - `heard`: the user's message, and the window of earlier ones;
+//! - `variables`: their values, and the scope through which expressions read and write them;
+//! - `output`: messages, buttons, forms and tool requests;
+//! - `gather`: which field is next, and what a reply does to the fields;
+//! - `stack`: where an agent stands, and what it waits for;
+//! - `calls`, `constraints`, `agents`: tools and secure input, rules, handoffs and delegates;
+//! - `interpreter`: the order of a turn, and the saved session.
 
-mod answer;
-mod ask;
-mod call;
-mod confirm;
+mod agents;
+mod calls;
 mod constraints;
-mod content;
-mod delegate;
-mod endings;
-mod errors;
-mod form;
-mod handoff;
-mod hints;
-mod infer;
-mod listen;
-mod lookup;
-mod machine;
-mod model;
-mod offer;
-mod present;
-mod read;
-mod receive;
-mod report;
-mod saved;
-mod say;
-mod scope;
-mod secure;
-mod silence;
+mod gather;
+mod heard;
+mod interpreter;
+mod output;
 mod stack;
-mod state;
-mod steps;
 mod variables;
 
-pub(crate) use handoff::MESSAGE_NAMES;
-pub(crate) use infer::unspent;
-pub(crate) use machine::Machine;
-pub(crate) use offer::Offer;
-pub(crate) use receive::admit;
-pub use saved::RestoreError;
-pub(crate) use saved::{restore, save};
-pub(crate) use secure::Secrets;
-pub(crate) use stack::{Frame, Progress, Stack, Waiting};
-pub(crate) use state::{Activation, AgentData, Conversation, Duty, Heard, ShownForm, Stage, State};
+pub(crate) use agents::{AgentData, AgentFrame, MESSAGE_NAMES, OnCompletion};
+pub(crate) use calls::Secrets;
+pub(crate) use gather::{Confirmation, Inquiry};
+pub(crate) use heard::{PastMessage, Stage};
+pub use interpreter::RestoreError;
+pub(crate) use interpreter::{Conversation, State, evaluate, receive, restore, save, start};
+pub(crate) use output::{Offer, ShownForm};
+pub(crate) use stack::{Frame, Pending, Progress, Question, Wait};
+pub(crate) use variables::Environment;

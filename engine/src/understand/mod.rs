@@ -7,7 +7,6 @@ mod field;
 mod finding;
 mod input;
 mod intents;
-mod old_calls;
 mod reader;
 mod reply;
 #[cfg(test)]
@@ -20,7 +19,6 @@ pub(crate) use input::form::cut_form_reply;
 pub(crate) use input::keypad::yes_or_no_key;
 pub(crate) use input::terminal::without_terminal_codes;
 pub(crate) use intents::{IntentSpec, Intents, Phrases};
-pub(crate) use old_calls::*;
 pub(crate) use reader::Reader;
 
 pub(crate) use crate::language::{Evidence, Reason, Utterance, YesNo, is_too_long};

@@ -1,5 +1,7 @@
 //! Digressions and sub-intents: what a user may say at a question instead of answering it.
 
+use std::sync::Arc;
+
 use crate::compile::lower::branches::Owner;
 use crate::compile::lower::calls::{Beside, WrittenCall};
 use crate::compile::lower::{Block, Lowering, assignments, branches, calls, delegates};
@@ -70,7 +72,7 @@ fn sub_intent(lowering: &mut Lowering, item: &Node, mut keys: Keys, parent: &Blo
     assignments::sets(lowering, &mut keys, &mut body);
     assignments::logs(&mut lowering.cx, &mut keys, &mut body);
     let site = keys.take("CALL").and_then(|call| calls::call_site(lowering, &WrittenCall::alone(call), &body));
-    body.actions.extend(site.map(|site| Action::Call(Box::new(site))));
+    body.actions.extend(site.map(|site| Action::Call(Arc::new(site))));
     branches::respond(&mut lowering.cx, &mut keys, &mut body);
     let tail = (!body.ends_by(|last| matches!(last, Action::Say(_)))).then_some(Action::Resume);
     keys.ignore(&["RESUME"], lowering.cx.report);

@@ -14,6 +14,7 @@ use crate::compile::{messages, voice};
 use crate::diagnostic::Code;
 use crate::program::{Action, Attempts, BlockId, Branch, Checkpoint, EdgeKind, Field, Gather, Message, Recovery, Step};
 use crate::syntax::{Keys, Node};
+use crate::turn::Traced;
 use crate::value::Name;
 
 /// The keys that say what happens when a `CHECK` or a `CALL` fails.
@@ -190,8 +191,8 @@ fn lower_check(
         let message = "when this `CHECK` is false, the flow stops here and says nothing";
         lowering.report(Code::FlowCheckWithoutOnFail, span, message).help("add `ON_FAIL: step`");
     }
-    let step = lowering.graph.node_weight(block.approach.from).map(|node| ("step", node.name.clone()));
-    let failed = block.child("check").with([Action::Trace("flow_check_failed", step)]);
+    let step = lowering.graph.node_weight(block.approach.from).map(|node| node.name.clone());
+    let failed = block.child("check").with([Action::Trace(Traced::CheckFailed { step }.into())]);
     let branches =
         on_fail.map(|on_fail| branches::branches(lowering, on_fail, EdgeKind::OnFail, &failed)).unwrap_or_default();
     let failed = failed.with([Action::Choose(branches::close(lowering, branches, || None)), Action::Halt]);
@@ -250,7 +251,7 @@ fn call_and_results(
                     condition.expr().each_path(&mut |path, _| *result_sees_failure |= reads_failure(path));
                 }
             }
-            block.push(Action::Call(Box::new(site)));
+            block.push(Action::Call(Arc::new(site)));
         }
         None => on_success
             .into_iter()

@@ -99,7 +99,7 @@ fn secure_input(lowering: &mut Lowering, node: &Node, block: &mut Block) {
     let on_fail = on_fail.unwrap_or_else(|| lowering.add(block.child("secure failed").with([failed])));
     let (on_timeout, on_cancel) = (on_timeout.unwrap_or(on_fail), on_cancel.unwrap_or(on_fail));
     let on_success = on_success.unwrap_or_else(|| lowering.add(block.child("secure done")));
-    block.push(Action::Secure(Box::new(Secure { input, on_success, on_fail, on_timeout, on_cancel })));
+    block.push(Action::Secure(Arc::new(Secure { input, on_success, on_fail, on_timeout, on_cancel })));
 }
 
 /// Adds `ON_INPUT` and the wait for a button. Returns true if the step may wait there.
@@ -146,7 +146,7 @@ pub(super) fn listen(
     let needs_message = has_buttons || !on_input.is_empty();
     let listens = needs_message || exit_when.is_some();
     if listens {
-        block.push(Action::Listen(Box::new(Listen { on_input, exit_when, needs_message, question, has_then })));
+        block.push(Action::Listen(Arc::new(Listen { on_input, exit_when, needs_message, question, has_then })));
     }
     listens
 }

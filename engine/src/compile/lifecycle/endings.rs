@@ -8,6 +8,7 @@ use crate::diagnostic::Code;
 use crate::expr::{Condition, Expr};
 use crate::program::{Action, Announcement, BlockId, Branch, Checkpoint, EdgeKind};
 use crate::syntax::{Form, Keys, Node};
+use crate::turn::Traced;
 
 pub(crate) fn complete_rules(lowering: &mut Lowering, section: &Node) -> BlockId {
     let rules = (1..)
@@ -16,7 +17,7 @@ pub(crate) fn complete_rules(lowering: &mut Lowering, section: &Node) -> BlockId
     let choice = Action::Choose(rules.collect());
     let block = lowering
         .anywhere("complete_rules", EdgeKind::CompleteRule)
-        .with([Action::Trace("completion_check", None), choice]);
+        .with([Action::Trace(Traced::CompletionCheck.into()), choice]);
     lowering.add(block)
 }
 

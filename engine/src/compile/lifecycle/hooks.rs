@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::expr::Condition;
 use crate::program::{Action, Announcement, BlockId, Branch, EdgeKind, Origin};
 use crate::syntax::{Keys, Node};
+use crate::turn::Traced;
 
 const AFTER_AGENT: &str = "after_agent";
 const BEFORE_TURN: &str = "before_turn";
@@ -31,7 +32,7 @@ fn hook(lowering: &mut Lowering, name: &'static str, node: &Node) -> BlockId {
     let lines = lowering.cx.lines_below(node).iter();
     let mut keys = Keys::new(lines.filter(|line| !branches::skip_language_action(&mut lowering.cx, line)));
     let mut block = lowering.anywhere(&format!("hook {name}"), EdgeKind::NoInput);
-    block.push(Action::Trace("hook_executed", Some(("hook", name.into()))));
+    block.push(Action::Trace(Traced::Hook { hook: name.into() }.into()));
     let is_critical = lowering.cx.flag(keys.take("CRITICAL"));
     let mut stop = block.child("critical").with([Action::Announce(Announcement::Error)]);
     // These two run while the agent is ending, which a failed call must not undo.

@@ -7,10 +7,11 @@ use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::diagnostic::Code;
 use crate::program::{Action, BlockId, Branch, EdgeKind, Origin};
 use crate::syntax::{Keys, Node};
+use crate::turn::Traced;
 
 pub(crate) fn on_start(lowering: &mut Lowering, section: &Node) -> BlockId {
     let mut block =
-        Block::new("on_start", lowering.start_node(), EdgeKind::Route).with([Action::Trace("dsl_on_start", None)]);
+        Block::new("on_start", lowering.start_node(), EdgeKind::Route).with([Action::Trace(Traced::OnStart.into())]);
     block.approach.failures = OnCallFailure::Skipped(None);
     let mut keys = lowering.cx.keys_below(section);
     for set in keys.take_all("SET") {

@@ -57,7 +57,7 @@ pub(crate) fn take_call<'n>(cx: &mut Context, keys: &mut Keys<'n>, rule: Beside)
 /// Takes a block's `CALL`, if it has one, and adds it with no branches of its own.
 pub(crate) fn calls(lowering: &mut Lowering, keys: &mut Keys, rule: Beside, block: &mut Block) {
     let site = take_call(&mut lowering.cx, keys, rule).and_then(|call| call_site(lowering, &call, block));
-    block.actions.extend(site.map(|site| Action::Call(Box::new(site))));
+    block.actions.extend(site.map(|site| Action::Call(Arc::new(site))));
 }
 
 pub(crate) fn call_site(lowering: &mut Lowering, call: &WrittenCall, block: &Block) -> Option<CallSite> {

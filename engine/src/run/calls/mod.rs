@@ -1,0 +1,9 @@
+//! Calls to tools: a `CALL` with its approval and its recovery, and a `SECURE_INPUT`.
+
+mod echo;
+mod recovery;
+mod secure;
+mod tool;
+
+pub(crate) use secure::{Secrets, SecureEntry};
+pub(crate) use tool::ToolCall;

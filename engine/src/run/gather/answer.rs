@@ -1,0 +1,103 @@
+//! Reads a reply to a field's question, in words, keys or a form.
+
+use super::ask::{asked, standings};
+use super::effects::ReplyEffects;
+use super::form::read_form;
+use crate::expr::Scope;
+use crate::program::{Field, Gather, Role};
+use crate::run::heard::Medium;
+use crate::run::output::Output;
+use crate::run::variables::{FlowScope, Writer};
+use crate::understand::{Evidence, Finding, Situation, Utterance, Verdict};
+use crate::value::Value;
+
+/// What a reply gives the fields, before anything is stored.
+pub(super) struct ReadReply<'g> {
+    asked: Option<&'g Field>,
+    pub(super) findings: Vec<Finding>,
+    pub(super) is_form: bool,
+}
+
+pub(super) fn read<'g>(
+    gather: &'g Gather,
+    reply: &Utterance,
+    medium: &Medium,
+    scope: &mut FlowScope,
+    out: &mut Output,
+) -> ReadReply<'g> {
+    let (standings, asked) = (standings(gather, scope), asked(gather, scope));
+    let form = (*medium == Medium::Words).then(|| read_form(gather, reply.text(), &standings, scope, out)).flatten();
+    let is_form = form.is_some();
+    let findings = form.unwrap_or_else(|| match medium {
+        Medium::Keys => asked.map(|asked| read_keys(gather, asked, reply.text(), scope)).into_iter().collect(),
+        Medium::Words | Medium::Button(_) => {
+            let asked = asked.map(|(index, _)| index);
+            let situation =
+                Situation { standings: &standings, asked, corrections: gather.corrections, digressing: false };
+            gather.reader.read(reply, situation, scope.caller())
+        }
+    });
+    ReadReply { asked: asked.map(|(_, field)| field), findings, is_form }
+}
+
+fn read_keys(gather: &Gather, (index, field): (usize, &Field), keys: &str, scope: &FlowScope) -> Finding {
+    let fits = field.voice.digits().is_none_or(|digits| u32::try_from(keys.len()).is_ok_and(|n| digits.contains(&n)));
+    let verdict = if fits {
+        gather.reader.read_keys(index, keys, scope.caller())
+    } else {
+        Verdict::Rejected { reason: gather.reader.usual_reason(index), why: "too few or too many keys" }
+    };
+    Finding { field: index, words: 0..keys.len(), evidence: Evidence::Asked, verdict }
+}
+
+pub(super) fn apply(gather: &Gather, reply: &Utterance, read: &ReadReply, scope: &mut FlowScope) -> ReplyEffects {
+    let mut effects = ReplyEffects::of_answer(read.asked);
+    effects.take_findings(gather, &read.findings, read.is_form, scope);
+    let wants_preferences = gather.fields.values().any(|field| field.has_preferences);
+    if matches!(gather.role, Role::TopLevel { .. }) && wants_preferences && note_preferences(reply, scope) {
+        effects.mark_changed();
+    }
+    effects
+}
+
+/// False if the reply states no like or dislike.
+fn note_preferences(reply: &Utterance, scope: &mut FlowScope) -> bool {
+    let stated = if scope.heard.is_sensitive() { Vec::new() } else { scope.language().preferences(reply) };
+    for (list, preference) in &stated {
+        let (path, preference) = (["preferences".into(), (*list).into()], Value::from(preference.as_str()));
+        let known = scope.read_path(&path);
+        let known = known.as_list().unwrap_or_default();
+        if !known.contains(&preference) {
+            scope.write(&path, known.iter().cloned().chain([preference]).collect(), Writer::System);
+        }
+    }
+    !stated.is_empty()
+}
+
+/// Whether a reply to the question about `field` holds a sensitive value. Hooks and triggers could repeat the reply
+/// before the GATHER gets it, so this is found out first.
+pub(crate) fn holds_secret(
+    gather: &Gather,
+    field: Option<&Field>,
+    reply: &Utterance,
+    medium: &Medium,
+    scope: &mut FlowScope,
+    out: &mut Output,
+) -> bool {
+    let answers_secret = field.is_some_and(|field| scope.is_sensitive(field));
+    if answers_secret || *medium != Medium::Words {
+        return answers_secret;
+    }
+    let findings = read(gather, reply, medium, scope, out).findings;
+    findings.iter().filter_map(|finding| gather.field(finding.field)).any(|field| scope.is_sensitive(field))
+}
+
+/// Keeps the typed values of a message that a digression took.
+pub(crate) fn overhear(gather: &Gather, reply: &Utterance, scope: &mut FlowScope) {
+    let (standings, asked) = (standings(gather, scope), asked(gather, scope).map(|(index, _)| index));
+    let situation = Situation { standings: &standings, asked, corrections: false, digressing: true };
+    let findings = gather.reader.read(reply, situation, scope.caller());
+    if !findings.is_empty() {
+        ReplyEffects::forgiving().take_findings(gather, &findings, false, scope);
+    }
+}

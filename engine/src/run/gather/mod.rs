@@ -1,0 +1,235 @@
+//! Runs a GATHER: which field is next, what a reply does to the fields, and how often the user may try.
+//!
+//! It knows nothing of the stack. Each entry point gives an [`Outcome`], which the interpreter acts on.
+
+mod answer;
+mod ask;
+mod attempts;
+mod confirm;
+mod effects;
+mod form;
+mod infer;
+mod model;
+mod model_request;
+
+pub(crate) use answer::{holds_secret, overhear};
+pub(crate) use ask::asked;
+pub(crate) use attempts::StepAttempts;
+use confirm::Decision;
+pub(crate) use confirm::{ACCEPT, Confirmation, DECLINE, yes_or_no};
+pub(crate) use effects::{Proposal, ReplyEffects};
+pub(crate) use form::{keep_form_answers, show_form};
+pub(crate) use model::{Consultation, awaits_secret};
+
+use super::heard::{Medium, Stage};
+use super::output::Output;
+use super::variables::FlowScope;
+use crate::language::BuiltIn;
+use crate::program::{BlockId, Gather, Role};
+use crate::turn::Traced;
+use crate::understand::{Reason, Utterance};
+use crate::value::{Name, Value};
+
+/// What a GATHER needs next.
+pub(crate) enum Outcome {
+    /// It has what it needs.
+    Complete,
+    /// The step's attempts are used up, and this is its `ON_EXHAUSTED`.
+    Exhausted(BlockId),
+    /// It has asked for the first missing field.
+    AwaitField,
+    AwaitConfirmation(Confirmation),
+    /// It has put a request in the turn.
+    AwaitCaller(Inquiry),
+    /// The reply is dealt with, and the GATHER should run again. `at_limit` has just reached its `max_retries`.
+    Answered {
+        at_limit: Option<Name>,
+    },
+}
+
+/// What a GATHER has asked of the program's caller.
+#[derive(Clone)]
+pub(crate) enum Inquiry {
+    /// To look up the first of the reply's values that need it.
+    Lookup(Box<ReplyEffects>),
+    Model(Consultation),
+}
+
+/// How the user's reply went, for the question that follows it in the same turn.
+#[derive(Default)]
+pub(crate) struct LastReply {
+    failed: Vec<(Name, Reason)>,
+    stored_nothing: bool,
+}
+
+impl LastReply {
+    /// The next question is then asked as if for the first time.
+    pub(crate) fn forget_failures(&mut self) {
+        self.failed.clear();
+    }
+
+    /// Something other than the GATHER has dealt with the reply, so it was not out of scope.
+    pub(crate) fn mark_handled(&mut self) {
+        self.stored_nothing = false;
+    }
+}
+
+/// One GATHER at work.
+pub(crate) struct Gatherer<'s, 'a> {
+    pub(crate) gather: &'s Gather,
+    pub(crate) attempts: &'s mut StepAttempts,
+    pub(crate) last_reply: &'s mut LastReply,
+    pub(crate) scope: &'s mut FlowScope<'a>,
+    pub(crate) out: &'s mut Output<'a>,
+}
+
+impl Gatherer<'_, '_> {
+    /// Begins. `from_model` is the model's answer about earlier messages, once it has been asked.
+    pub(crate) fn enter(&mut self, from_model: Option<&Value>) -> Outcome {
+        let gather = self.gather;
+        if gather.role != Role::Step {
+            return self.ask_next(true, Vec::new());
+        }
+        if from_model.is_none() && model::ask_about_window(gather, self.scope, self.out) {
+            return Outcome::AwaitCaller(Inquiry::Model(Consultation::Window));
+        }
+        self.scope.failures.forget(|name| gather.fields.contains_key(name));
+        let mut found = infer::search_window(gather, self.scope);
+        from_model.into_iter().for_each(|answer| model::add_inferences(gather, answer, &mut found, self.scope));
+        let pending = infer::store_or_hold(gather, found, self.scope);
+        self.ask_next(true, pending)
+    }
+
+    /// Runs again after a reply or a digression.
+    pub(crate) fn go_on(&mut self) -> Outcome {
+        self.ask_next(false, Vec::new())
+    }
+
+    fn ask_next(&mut self, is_entering: bool, inferred: Vec<Proposal>) -> Outcome {
+        let Self { gather, attempts, last_reply, scope, out } = self;
+        let (missing, asked) = ask::note_missing(gather, scope);
+        scope.trace(Traced::Missing { missing: missing.clone() });
+        let is_complete = match (&gather.complete_when, gather.role) {
+            (_, Role::TopLevel { .. }) => false,
+            (Some(condition), _) => scope.holds(condition),
+            (None, _) => missing.is_empty(),
+        };
+        if is_complete && inferred.is_empty() {
+            return Outcome::Complete;
+        }
+        if gather.role == Role::Step
+            && let Some(block) = attempts.exhausted(scope)
+        {
+            return Outcome::Exhausted(block);
+        }
+        if is_entering && !is_complete {
+            gather.present.iter().chain(&gather.prompt).for_each(|message| out.say(message, scope));
+        }
+        if !inferred.is_empty() {
+            return self.confirm(Confirmation::Inferred { pending: inferred, unclear: false });
+        }
+        match (asked, gather.role) {
+            (Some(field), _) => {
+                scope.trace(Traced::Prompt { field: field.name().clone(), missing });
+                ask::ask(gather, field, &std::mem::take(&mut last_reply.failed), is_entering, scope, out);
+            }
+            (None, Role::Step | Role::Aside) => {
+                scope.trace(Traced::NothingToAsk { missing });
+                out.say_built_in(&BuiltIn::MoreNeeded, scope);
+            }
+            (None, Role::TopLevel { .. }) if last_reply.stored_nothing => {
+                scope.trace(Traced::NoRoute);
+                out.say_built_in(&BuiltIn::OutOfScope, scope);
+            }
+            (None, Role::TopLevel { .. }) => {}
+        }
+        Outcome::AwaitField
+    }
+
+    /// Asks for the first missing field again, and changes nothing.
+    pub(crate) fn repeat_prompt(&mut self) {
+        if let (missing, Some(field)) = ask::note_missing(self.gather, self.scope) {
+            self.scope.trace(Traced::Prompt { field: field.name().clone(), missing });
+            ask::ask(self.gather, field, &std::mem::take(&mut self.last_reply.failed), false, self.scope, self.out);
+        }
+    }
+
+    fn confirm(&mut self, confirmation: Confirmation) -> Outcome {
+        confirmation.ask(self.gather, self.scope, self.out);
+        Outcome::AwaitConfirmation(confirmation)
+    }
+
+    /// Takes a reply to a field's question.
+    pub(crate) fn answer(&mut self, reply: &Utterance, medium: &Medium) -> Outcome {
+        self.answer_with(reply, medium, None)
+    }
+
+    fn answer_with(&mut self, reply: &Utterance, medium: &Medium, from_model: Option<&Value>) -> Outcome {
+        let Self { gather, scope, out, .. } = self;
+        let mut read = answer::read(gather, reply, medium, scope, out);
+        if *medium == Medium::Words && !read.is_form {
+            match from_model {
+                Some(answer) => model::amend_findings(gather, answer, reply.text(), &mut read.findings, scope),
+                None if model::ask_about_reply(gather, reply.text(), &read.findings, scope, out) => {
+                    return Outcome::AwaitCaller(Inquiry::Model(Consultation::Reply));
+                }
+                None => {}
+            }
+        }
+        let effects = answer::apply(gather, reply, &read, scope);
+        self.settle(effects)
+    }
+
+    /// Takes a reply to a yes-or-no question about some values.
+    pub(crate) fn answer_confirmation(&mut self, asked: Confirmation, reply: &Utterance, medium: &Medium) -> Outcome {
+        match asked.answer(self.gather, reply, medium, self.scope) {
+            Decision::Decided(effects) => self.settle(effects),
+            Decision::AskAgain(confirmation) => self.confirm(confirmation),
+            Decision::FailedAttempt(confirmation) => {
+                self.attempts.count(self.scope);
+                self.attempts.exhausted(self.scope).map_or_else(|| self.confirm(confirmation), Outcome::Exhausted)
+            }
+        }
+    }
+
+    /// Takes the caller's answer to an inquiry. It is null if the request failed.
+    pub(crate) fn resume(&mut self, inquiry: Inquiry, answer: &Value) -> Outcome {
+        match inquiry {
+            Inquiry::Lookup(mut effects) => {
+                effects.take_lookup(self.gather, answer, self.scope);
+                self.settle(*effects)
+            }
+            Inquiry::Model(Consultation::Window) => self.enter(Some(answer)),
+            Inquiry::Model(Consultation::Reply) => {
+                let text = self.scope.heard.message().map(|message| message.text.clone()).unwrap_or_default();
+                self.answer_with(&self.scope.tokenise(&text), &Medium::Words, Some(answer))
+            }
+            Inquiry::Model(Consultation::Judgement(mut effects)) => {
+                effects.take_judgement(self.gather, answer, self.scope);
+                self.settle(*effects)
+            }
+        }
+    }
+
+    /// Finishes with a reply, once the model has judged its values and the caller has looked them up.
+    fn settle(&mut self, mut effects: ReplyEffects) -> Outcome {
+        let Self { gather, attempts, last_reply, scope, out } = self;
+        if model::ask_for_judgement(gather, &mut effects, scope, out) {
+            return Outcome::AwaitCaller(Inquiry::Model(Consultation::Judgement(effects.into())));
+        }
+        if effects.request_lookup(gather, scope, out) {
+            return Outcome::AwaitCaller(Inquiry::Lookup(effects.into()));
+        }
+        scope.heard.set_stage(Stage::Gathered);
+        effects.acknowledge_corrections(gather, scope, out);
+        if let Some(entry) = effects.take_suggestion() {
+            scope.trace(Traced::EntrySuggested { field: entry.field.clone() });
+            return self.confirm(Confirmation::NearEntry(entry));
+        }
+        **last_reply = LastReply { stored_nothing: effects.is_unanswered(), failed: effects.into_failures(gather) };
+        if gather.role == Role::Step && (last_reply.stored_nothing || !last_reply.failed.is_empty()) {
+            attempts.count(scope);
+        }
+        Outcome::Answered { at_limit: attempts::count_failures(gather, &last_reply.failed, scope) }
+    }
+}

@@ -1,0 +1,210 @@
+//! What the user has said: the message in hand, and the window of earlier ones that fields may infer from.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::{Mask, Name, Value};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct UserMessage {
+    /// Trimmed text, keys, or a button's value.
+    pub(crate) text: Name,
+    pub(crate) medium: Medium,
+    pub(crate) sensitive: bool,
+    pub(crate) in_window: bool,
+    pub(crate) stage: Stage,
+    pub(crate) intent: Option<Name>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Medium {
+    #[default]
+    Words,
+    Keys,
+    /// The button with this id.
+    Button(Name),
+}
+
+/// How far a message has got.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    #[default]
+    Unread,
+    /// The step's GATHER has read it, and its `ON_INPUT` may test it too.
+    Gathered,
+    Taken,
+    /// The step that took it has been left.
+    Spent,
+}
+
+/// The latest messages, oldest first.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Window(VecDeque<PastMessage>);
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PastMessage {
+    /// Empty if the message was sensitive.
+    text: Name,
+    /// The bytes that filled a field.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spent: Vec<Range<usize>>,
+    /// It came while a sensitive field was open, so no model is shown it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    withheld: bool,
+}
+
+impl Window {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &PastMessage> {
+        self.0.iter()
+    }
+
+    /// The last `count` messages, each with its position.
+    pub(crate) fn recent(&self, count: usize) -> impl DoubleEndedIterator<Item = (usize, &PastMessage)> {
+        self.0.iter().enumerate().skip(self.0.len().saturating_sub(count))
+    }
+
+    pub(crate) fn keep_last(&mut self, count: usize) {
+        self.0.drain(..self.0.len().saturating_sub(count));
+    }
+}
+
+impl PastMessage {
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn is_withheld(&self) -> bool {
+        self.withheld
+    }
+
+    /// The text with its spent words turned to spaces, byte for byte, so that the other words keep their places.
+    pub(crate) fn unspent(&self) -> String {
+        let mut bytes = self.text.as_bytes().to_vec();
+        for words in &self.spent {
+            bytes.get_mut(words.clone()).unwrap_or_default().fill(b' ');
+        }
+        String::from_utf8(bytes).unwrap_or_default()
+    }
+}
+
+/// Keeps the message in hand and its copy in the window in step.
+pub(crate) struct Heard<'a> {
+    message: &'a mut Option<UserMessage>,
+    window: &'a mut Window,
+    took_sensitive: &'a mut bool,
+}
+
+impl<'a> Heard<'a> {
+    pub(crate) fn new(
+        message: &'a mut Option<UserMessage>,
+        window: &'a mut Window,
+        took_sensitive: &'a mut bool,
+    ) -> Self {
+        Self { message, window, took_sensitive }
+    }
+
+    /// Takes a new message. The window keeps `capacity` of them, and `withheld` keeps this one from any model.
+    pub(crate) fn take(&mut self, mut message: UserMessage, capacity: usize, withheld: bool) {
+        self.note_sensitive(message.sensitive);
+        message.in_window =
+            capacity > 0 && message.medium == Medium::Words && message.text.contains(char::is_alphanumeric);
+        if message.in_window {
+            let text = if message.sensitive { Name::default() } else { message.text.clone() };
+            self.window.0.push_back(PastMessage { text, spent: Vec::new(), withheld });
+            self.window.keep_last(capacity);
+        }
+        *self.message = Some(message);
+    }
+
+    pub(crate) fn message(&self) -> Option<&UserMessage> {
+        self.message.as_ref()
+    }
+
+    pub(crate) fn message_at(&self, stage: Stage) -> Option<&UserMessage> {
+        self.message().filter(|message| message.stage == stage)
+    }
+
+    /// The message as expressions read it.
+    pub(crate) fn text(&self) -> Value {
+        match self.message() {
+            Some(message) if message.sensitive => Mask::Redact.hide(Value::from(&message.text)),
+            Some(message) => Value::from(&message.text),
+            None => Value::from(""),
+        }
+    }
+
+    pub(crate) fn is_sensitive(&self) -> bool {
+        self.message().is_some_and(|message| message.sensitive)
+    }
+
+    pub(crate) fn set_stage(&mut self, stage: Stage) {
+        self.message.iter_mut().for_each(|message| message.stage = stage);
+    }
+
+    pub(crate) fn set_intent(&mut self, intent: Option<Name>) {
+        if let Some(message) = self.message {
+            message.intent = intent;
+        }
+    }
+
+    pub(crate) fn set_text(&mut self, text: Name) {
+        if let Some(message) = self.message {
+            message.text = text;
+        }
+    }
+
+    pub(crate) fn window(&self) -> &Window {
+        self.window
+    }
+
+    pub(crate) fn restore_window(&mut self, window: Window) {
+        *self.window = window;
+    }
+
+    /// Tells the caller, if `is_sensitive`, to keep this turn's input out of its logs.
+    pub(crate) fn note_sensitive(&mut self, is_sensitive: bool) {
+        *self.took_sensitive |= is_sensitive;
+    }
+
+    /// The message holds a sensitive value: mask it wherever it is read, and blank it in the window.
+    pub(crate) fn conceal(&mut self) {
+        self.note_sensitive(true);
+        self.copy_in_window().into_iter().for_each(|copy| *copy = PastMessage::default());
+        self.message.iter_mut().for_each(|message| message.sensitive = true);
+    }
+
+    /// These bytes of the message filled a field, so no other field may infer from them.
+    pub(crate) fn spend(&mut self, words: Range<usize>) {
+        if let Some(copy) = self.copy_in_window().filter(|copy| !copy.text.is_empty()) {
+            copy.spent.push(words);
+        }
+    }
+
+    /// As [`Heard::spend`], for the message at `position` in the window. A sensitive value blanks all of it.
+    pub(crate) fn spend_earlier(&mut self, position: usize, words: Range<usize>, is_sensitive: bool) {
+        if is_sensitive && position + 1 == self.window.0.len() {
+            self.conceal();
+        }
+        self.note_sensitive(is_sensitive);
+        match self.window.0.get_mut(position) {
+            Some(message) if is_sensitive => *message = PastMessage::default(),
+            Some(message) => message.spent.push(words),
+            None => {}
+        }
+    }
+
+    fn copy_in_window(&mut self) -> Option<&mut PastMessage> {
+        let in_window = self.message()?.in_window;
+        self.window.0.back_mut().filter(|_| in_window)
+    }
+}

@@ -1,0 +1,242 @@
+//! The way in: each input is refused before anything changes, or handed to the part that waits for it.
+
+use zeroize::Zeroizing;
+
+use super::read::button_handler;
+use super::state::{Ending, State};
+use super::{Interpreter, Parts};
+use crate::input::{Input, Press, Refusal};
+use crate::language::BuiltIn;
+use crate::program::{Announcement, Compiled};
+use crate::run::calls::Secrets;
+use crate::run::gather::{ACCEPT, Confirmation, Consultation, DECLINE, Inquiry, awaits_secret, holds_secret};
+use crate::run::heard::{Medium, UserMessage};
+use crate::run::output::{Keyed, Silence, silence, silence_voices, voice_layers, without_terminator};
+use crate::run::stack::{FlowError, Next, Pending, Question, Wait};
+use crate::run::variables::Writer;
+use crate::time::Timestamp;
+use crate::turn::{Traced, Turn};
+use crate::understand::without_terminal_codes;
+use crate::value::{Object, Value};
+
+/// Runs a new conversation's first turn.
+pub(crate) fn start(program: &Compiled, state: &mut State, vars: &Object) -> Turn {
+    let secrets = &mut Secrets::default();
+    let mut interpreter = Interpreter::new(program, state, secrets);
+    let mut scope = interpreter.scope();
+    scope.restore_initial(&scope.agent.memory.initial);
+    for (name, value) in vars {
+        let merged = overlay(scope.variables.get(name), value.clone());
+        scope.write_variable(name, merged, Writer::System);
+    }
+    interpreter.run();
+    interpreter.into_turn()
+}
+
+/// `start.vars` over a default, key by key, so that giving `user.name` keeps the default of `user.tier`.
+fn overlay(default: Option<&Value>, given: Value) -> Value {
+    let (Some(default), Some(given)) = (default.and_then(Value::as_object), given.as_object()) else { return given };
+    let mut merged = default.clone();
+    for (key, value) in given {
+        merged.insert(key.clone(), overlay(default.get(key), value.clone()));
+    }
+    merged.into()
+}
+
+/// Runs the turn that answers `input`. A refusal leaves the state as it was.
+pub(crate) fn receive(
+    program: &Compiled,
+    state: &mut State,
+    secrets: &mut Secrets,
+    input: Input,
+    now: Option<Timestamp>,
+) -> Result<Turn, Refusal> {
+    input.check_limits()?;
+    let wait = state.active.stack.waiting().cloned();
+    check_expected(&input, wait.as_ref())?;
+    let outcome = match &input {
+        Input::ToolResult(json) => {
+            Ok(Value::from_json(json).map_err(|it| Refusal::too_large(format!("`tool_result`: {it}")))?)
+        }
+        Input::ToolError(error) => Err(error.clone().into()),
+        _ => Ok(Value::Null),
+    };
+    // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
+    let before = matches!(input, Input::Action(_)).then(|| state.clone());
+    if let Some(now) = now.filter(|_| wait.is_some()) {
+        state.conversation.environment.now = now;
+    }
+    let mut interpreter = Interpreter::new(program, state, secrets);
+    let next = match wait {
+        None => Ok(interpreter.take_after_the_end(&input)),
+        Some(_) if input == Input::Hangup => Ok(interpreter.abandon()),
+        Some(Wait::Caller(pending)) => Ok(interpreter.take_outcome(pending, outcome)),
+        Some(Wait::User(question)) => interpreter.take_answer(question, input),
+    };
+    let turn = next.map(|next| {
+        interpreter.apply(next);
+        interpreter.run();
+        interpreter.into_turn()
+    });
+    if let (Err(_), Some(before)) = (&turn, before) {
+        *state = before;
+    }
+    turn
+}
+
+fn check_expected(input: &Input, wait: Option<&Wait>) -> Result<(), Refusal> {
+    let awaits_tool = matches!(wait, Some(Wait::Caller(_)));
+    let awaits_secret = matches!(wait, Some(Wait::User(Question::Secure { .. })));
+    Err(match input {
+        Input::ToolResult(_) | Input::ToolError(_) if !awaits_tool => Refusal::unexpected("no tool call is pending"),
+        Input::ToolResult(_) | Input::ToolError(_) | Input::Hangup => return Ok(()),
+        _ if awaits_tool => Refusal::unexpected("a tool call is pending: send `tool_result`, `tool_error` or `hangup`"),
+        Input::Secure(_) if !awaits_secret => Refusal::unexpected("no SECURE_INPUT is waiting for an answer"),
+        Input::Action(_) if awaits_secret => Refusal::unexpected("a SECURE_INPUT is waiting: send `secure`"),
+        Input::Dtmf(keys) if !keys.chars().all(|key| key.is_ascii_digit() || matches!(key, '*' | '#')) => {
+            Refusal::invalid("`dtmf` holds only the keys 0 to 9, * and #")
+        }
+        _ => return Ok(()),
+    })
+}
+
+impl Interpreter<'_> {
+    fn take_after_the_end(&mut self, input: &Input) -> Next {
+        if matches!(self.state.conversation.ending, Some(Ending::Completed)) && *input != Input::Hangup {
+            // An ended session never changes, whatever the message computes or offers.
+            let before = self.state.conversation.clone();
+            self.announce(Announcement::Completion);
+            self.state.conversation = before;
+        }
+        Next::Moved
+    }
+
+    pub(super) fn abandon(&mut self) -> Next {
+        self.scope().clear_transient();
+        self.end(Ending::Abandoned)
+    }
+
+    fn take_outcome(&mut self, pending: Pending, outcome: Result<Value, FlowError>) -> Next {
+        self.stack().stop_waiting();
+        match pending {
+            Pending::Call(site) => self.with_call(&site, |call| call.take_outcome(outcome)),
+            Pending::Inquiry(gather, inquiry) => {
+                let is_about_reply = !matches!(inquiry, Inquiry::Model(Consultation::Window));
+                let outcome = self.with_gatherer(&gather, |it| it.resume(inquiry, &outcome.unwrap_or_default()));
+                let next = self.follow(&gather, outcome);
+                if is_about_reply { self.after_reading(next) } else { next }
+            }
+            Pending::SecureCheck { block, field, failures, check } => {
+                self.with_secure(&block, |entry| entry.checked(&field, failures, check, outcome.ok()))
+            }
+            Pending::SecureDelivery(block) => self.with_secure(&block, |entry| entry.delivered(outcome.ok())),
+        }
+    }
+
+    fn take_answer(&mut self, question: Question, input: Input) -> Result<Next, Refusal> {
+        if let Question::Secure { block, field, failures } = &question {
+            self.stack().stop_waiting();
+            let answer = input.into_words().map(Zeroizing::new);
+            return Ok(
+                self.with_secure(block, |entry| entry.answer(field, *failures, answer.as_ref().map(|it| it.as_str())))
+            );
+        }
+        Ok(match input {
+            Input::Text(text) => self.take_message(question, &text, Medium::Words),
+            Input::Dtmf(keys) => self.take_keys(question, &keys),
+            Input::Action(press) => self.take_press(question, press)?,
+            // The other inputs have been refused or dealt with before this.
+            _ => self.take_silence(&question),
+        })
+    }
+
+    fn take_keys(&mut self, question: Question, keys: &str) -> Next {
+        let mut scope = self.scope();
+        let asked = question.field(&mut scope);
+        let layers = voice_layers(asked.map(|field| &field.voice), &scope);
+        match without_terminator(keys, &layers, asked.map(|field| &field.spec)) {
+            Keyed::Keys(keys) => self.take_message(question, keys, Medium::Keys),
+            Keyed::Silence => self.take_silence(&question),
+        }
+    }
+
+    fn take_press(&mut self, question: Question, Press { id, value }: Press) -> Result<Next, Refusal> {
+        let (offers, _) = self.state.conversation.sent.shown();
+        let offered = offers.iter().find(|offer| offer.id == id).map(|offer| offer.value.clone());
+        let value = value.as_ref().or(offered.as_ref()).unwrap_or(&id);
+        let confirms = matches!(question, Question::Confirm(_, Confirmation::Inferred { .. }))
+            && [ACCEPT, DECLINE].contains(&id.as_str());
+        self.state.conversation.exchange.message =
+            Some(UserMessage { text: value.as_str().into(), ..UserMessage::default() });
+        if confirms || button_handler(&id, &mut self.scope()).is_some() {
+            Ok(self.take_message(question, value, Medium::Button(id.as_str().into())))
+        } else if offered.is_some() {
+            Ok(self.take_message(question, value, Medium::Words))
+        } else {
+            Err(Refusal::new("unknown_action", "no button with that id is on offer, and no handler takes it"))
+        }
+    }
+
+    fn take_message(&mut self, question: Question, text: &str, medium: Medium) -> Next {
+        let text = without_terminal_codes(text);
+        let Parts { mut scope, mut out, stack, .. } = self.parts();
+        let reply = scope.tokenise(text.trim());
+        let sensitive = question.gather().is_some_and(|gather| {
+            gather.fields.values().any(|field| scope.is_sensitive(field))
+                && holds_secret(gather, question.field(&mut scope), &reply, &medium, &mut scope, &mut out)
+        });
+        let withheld =
+            scope.environment.model && stack.waits().filter_map(Wait::gather).any(|it| awaits_secret(it, &scope));
+        let message =
+            UserMessage { text: reply.text().into(), medium: medium.clone(), sensitive, ..UserMessage::default() };
+        scope.heard.take(message, scope.program.window, withheld);
+        scope.classify_intent(Some(&reply));
+        self.state.conversation.silences = 0;
+        self.state.conversation.exchange.owes_after_turn = true;
+        self.mark_visited();
+        // A hook that itself asks the user, to approve a call, does not run again for the answer.
+        let Some(hooks) = self.agent().routines.before_reading.filter(|&hooks| !self.stack().is_running(hooks)) else {
+            return self.read(question, &reply, &medium);
+        };
+        self.stack().push(hooks);
+        Next::Moved
+    }
+
+    fn take_silence(&mut self, question: &Question) -> Next {
+        let (agent, count) = (self.agent(), self.state.conversation.silences.saturating_add(1));
+        let step = self.state.active.step.and_then(|step| agent.step(step)).map(|(_, step)| step);
+        let step_voice = step.map(|step| &step.voice);
+        self.lingers = self.state.conversation.lingering.clone();
+        self.draft.prefer_voices(silence_voices(step_voice, &agent.voice));
+        match silence(step_voice, &agent.voice, count) {
+            Silence::Ignored => {}
+            Silence::Reprompt { agent, step } => {
+                self.state.conversation.silences = count;
+                self.trace(Traced::NoInput { count });
+                let Parts { mut scope, mut out, .. } = self.parts();
+                let has_own_words = agent.or(step).is_some();
+                out.in_voice(question.field(&mut scope).map(|field| &field.voice), |out| match has_own_words {
+                    true => out.say_joined(agent.into_iter().chain(step), &mut scope),
+                    false => out.say_built_in(&BuiltIn::NoInput, &mut scope),
+                });
+                if !has_own_words {
+                    self.repeat(question);
+                }
+            }
+            Silence::Exhausted(message) => {
+                self.state.conversation.silences = 0;
+                self.trace(Traced::NoInputExhausted { count });
+                let outcome = step.and_then(|step| step.silence_exhausted).unwrap_or(agent.routines.silence_exhausted);
+                let Parts { scope, out, stack, .. } = &mut self.parts();
+                match message {
+                    Some(message) => out.say(message, scope),
+                    None if outcome.leaves_call => out.say_built_in(&BuiltIn::NoInputExhausted, scope),
+                    None => {}
+                }
+                stack.push(outcome.block);
+            }
+        }
+        self.draft.prefer_voices([]);
+        Next::Moved
+    }
+}

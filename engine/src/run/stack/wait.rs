@@ -1,0 +1,93 @@
+//! What a session waits for. A wait holds all that its answer needs.
+
+use std::sync::Arc;
+
+use crate::program::{CallSite, Field, Gather, Listen, Secure};
+use crate::run::gather::{Confirmation, Inquiry, asked};
+use crate::run::variables::FlowScope;
+use crate::value::Name;
+
+#[derive(Clone)]
+pub(crate) enum Wait {
+    User(Question),
+    Caller(Pending),
+}
+
+/// What the user has been asked.
+#[derive(Clone)]
+pub(crate) enum Question {
+    /// The GATHER's first missing field.
+    Field(Arc<Gather>),
+    /// A yes or no to values that are not stored yet.
+    Confirm(Arc<Gather>, Confirmation),
+    /// A yes or no to a tool call. `unclear` counts the replies that were neither.
+    Approval {
+        site: Arc<CallSite>,
+        unclear: u32,
+    },
+    Secure {
+        block: Arc<Secure>,
+        field: Name,
+        failures: u32,
+    },
+    /// A button, or a message for `ON_INPUT`.
+    Buttons(Arc<Listen>),
+    /// Any message, after which the `COMPLETE` rules are tried again.
+    Rest,
+    /// Any message, which is left unread.
+    Pause,
+}
+
+/// The tool request whose outcome is due from the program's caller.
+#[derive(Clone)]
+pub(crate) enum Pending {
+    Call(Arc<CallSite>),
+    Inquiry(Arc<Gather>, Inquiry),
+    /// The verdict of the secure field's tool number `check`.
+    SecureCheck {
+        block: Arc<Secure>,
+        field: Name,
+        failures: u32,
+        check: usize,
+    },
+    SecureDelivery(Arc<Secure>),
+}
+
+impl Wait {
+    pub(crate) fn question(&self) -> Option<&Question> {
+        if let Self::User(question) = self { Some(question) } else { None }
+    }
+
+    pub(crate) fn gather(&self) -> Option<&Arc<Gather>> {
+        match self {
+            Self::User(question) => question.gather(),
+            Self::Caller(Pending::Inquiry(gather, _)) => Some(gather),
+            Self::Caller(Pending::Call(_) | Pending::SecureCheck { .. } | Pending::SecureDelivery(_)) => None,
+        }
+    }
+
+    pub(crate) fn is_secure(&self) -> bool {
+        matches!(
+            self,
+            Self::User(Question::Secure { .. })
+                | Self::Caller(Pending::SecureCheck { .. } | Pending::SecureDelivery(_))
+        )
+    }
+}
+
+impl Question {
+    pub(crate) fn gather(&self) -> Option<&Arc<Gather>> {
+        match self {
+            Self::Field(gather) | Self::Confirm(gather, _) => Some(gather),
+            Self::Approval { .. } | Self::Secure { .. } | Self::Buttons(_) | Self::Rest | Self::Pause => None,
+        }
+    }
+
+    /// The GATHER's field that it is about.
+    pub(crate) fn field(&self, scope: &mut FlowScope) -> Option<&Field> {
+        match self {
+            Self::Confirm(gather, confirmation) => confirmation.field(gather),
+            _ => asked(self.gather()?, scope).map(|(_, field)| field),
+        }
+    }
+}
