@@ -5,7 +5,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use super::OutgoingConfig;
 use crate::error::Error;
-use crate::service::{Call, ToolRunner};
+use crate::service::{ToolCall, ToolRunner};
 
 /// Makes the calls of one conversation as a server would, and blocks meanwhile.
 ///
@@ -31,7 +31,7 @@ impl ToolCaller {
 
     /// The outcome of the call that `turn` waits for. None if there is none, or a server would leave it to its client.
     pub fn call(&self, program: &Program, turn: &Turn) -> Option<Input> {
-        let call = Call::new(&turn.agent, turn.tool.as_ref()?);
+        let call = ToolCall::new(&turn.agent, turn.tool.as_ref()?);
         let runner = self.runners.iter().find(|runner| runner.takes(program, &call))?;
         Some(self.runtime.block_on(call.make(runner.as_ref(), program, &self.conversation)))
     }

@@ -16,7 +16,7 @@ use super::error::SendError;
 use super::guard::HostGuard;
 use super::prompt::{ModelPrompt, follows_schema};
 use crate::error::Error;
-use crate::service::{Call, Outcome, ToolRunner};
+use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
 
 const ROUTE: &str = "/chat/completions";
 /// How endpoints answer a parameter that they do not take.
@@ -48,11 +48,11 @@ pub(super) struct ModelClient {
 }
 
 impl ToolRunner for ModelClient {
-    fn takes(&self, _: &Program, call: &Call) -> bool {
+    fn takes(&self, _: &Program, call: &ToolCall) -> bool {
         call.name.starts_with("model:")
     }
 
-    fn run<'a>(&'a self, _: &'a Program, call: &'a Call, _: &'a str) -> Outcome<'a> {
+    fn run<'a>(&'a self, _: &'a Program, call: &'a ToolCall, _: &'a str) -> OutcomeFuture<'a> {
         Box::pin(async move {
             within(self.timeout, self.ask(ModelPrompt::new(call))).await.map_err(|error| {
                 tracing::warn!(request = call.name, %error, "going on without the model");

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::service::Call;
+use crate::service::ToolCall;
 
 const READ: &str = "\
 You fill in a form from what a customer wrote. The next message is JSON that holds the customer's messages, oldest \
@@ -25,7 +25,7 @@ pub(super) struct ModelPrompt {
 }
 
 impl ModelPrompt {
-    pub(super) fn new(call: &Call) -> Self {
+    pub(super) fn new(call: &ToolCall) -> Self {
         let (instructions, users_key, schema) = match call.name.as_str() {
             "model:judge" => (JUDGE, "value", closed([("valid", json!({"type": "boolean"}))])),
             _ => (READ, "messages", proposals(call.args.get("fields"))),

@@ -11,7 +11,7 @@ use super::guard::HostGuard;
 use super::oauth::TokenCache;
 use super::result::{read_result, redact};
 use super::retry_after::RetryAfter;
-use crate::service::{Call, Outcome, ToolRunner};
+use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
 
 /// Gives the value of an environment variable.
 type Environment = fn(&str) -> Option<String>;
@@ -24,11 +24,11 @@ pub(super) struct HttpTools {
 }
 
 impl ToolRunner for HttpTools {
-    fn takes(&self, program: &Program, call: &Call) -> bool {
+    fn takes(&self, program: &Program, call: &ToolCall) -> bool {
         program.http_binding(&call.agent, &call.name).is_some()
     }
 
-    fn run<'a>(&'a self, program: &'a Program, call: &'a Call, idempotency_key: &'a str) -> Outcome<'a> {
+    fn run<'a>(&'a self, program: &'a Program, call: &'a ToolCall, idempotency_key: &'a str) -> OutcomeFuture<'a> {
         Box::pin(async move {
             self.call(program, call, idempotency_key).await.inspect_err(|error| {
                 tracing::warn!(tool = call.name, subtype = error.subtype, error = error.message, "a tool call failed");
@@ -47,7 +47,7 @@ impl HttpTools {
         }
     }
 
-    async fn call(&self, program: &Program, call: &Call, idempotency_key: &str) -> Result<Json, ToolError> {
+    async fn call(&self, program: &Program, call: &ToolCall, idempotency_key: &str) -> Result<Json, ToolError> {
         let binding = program.http_binding(&call.agent, &call.name).ok_or(SendError::Unsendable)?;
         let mut request = binding.request(&call.args, &self.environment)?;
         if let Some(name) = request.idempotency_header.take() {

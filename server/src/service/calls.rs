@@ -13,17 +13,18 @@ use serde_json::{Map, Value as Json};
 use tokio::time::sleep;
 
 use super::clock::{unix_ms, unix_ms_in};
+use super::record::Running;
 use super::turns::Committed;
 use super::{Answer, Service, ServiceError, SessionId};
 
 /// More than any flow needs between two things that a user says. A flow that loops on a tool is hung up on.
 const MAX_CALLS_PER_INPUT: u32 = 200;
-/// While the store is down, an outcome is offered this many times, a lease's third apart.
+/// How many times to try to commit an outcome while the store is down. The tries are a third of a lease apart.
 const COMMIT_TRIES: u32 = 20;
 
 /// A call that a turn asks for. Its arguments are not masked, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Call {
+pub(crate) struct ToolCall {
     /// The agent that declares the tool.
     pub(crate) agent: String,
     pub(crate) id: u32,
@@ -36,7 +37,7 @@ pub(crate) struct Call {
     pub(crate) secure: bool,
 }
 
-impl Call {
+impl ToolCall {
     pub(crate) fn new(agent: &str, request: &ToolRequest) -> Self {
         let ToolRequest { id, name, args, delay_ms, secure, .. } = request.clone();
         Self { agent: agent.to_owned(), id, name, args, delay_ms, secure }
@@ -52,27 +53,32 @@ impl Call {
     }
 }
 
-pub(crate) type Outcome<'a> = Pin<Box<dyn Future<Output = Result<Json, ToolError>> + Send + 'a>>;
+pub(crate) type OutcomeFuture<'a> = Pin<Box<dyn Future<Output = Result<Json, ToolError>> + Send + 'a>>;
 
 /// Makes some of the calls that flows ask for.
 pub(crate) trait ToolRunner: Send + Sync {
     /// Whether this runner makes the call. One that no runner takes goes to the client.
-    fn takes(&self, program: &Program, call: &Call) -> bool;
+    fn takes(&self, program: &Program, call: &ToolCall) -> bool;
 
-    /// It must end by itself. `idempotency_key` is the same for every try of one call, on any server.
-    fn run<'a>(&'a self, program: &'a Program, call: &'a Call, idempotency_key: &'a str) -> Outcome<'a>;
+    /// The future must end on its own, since nothing times it out. `idempotency_key` is the same for every try of one call, on any server.
+    fn run<'a>(&'a self, program: &'a Program, call: &'a ToolCall, idempotency_key: &'a str) -> OutcomeFuture<'a>;
 }
 
-/// The call that a session waits for at `position`. None if it was secure, and lost with the server that held it.
-pub(super) struct Pending {
+/// What a session waits for this server to do.
+pub(super) struct PendingCall {
     pub(super) program: Program,
-    pub(super) position: u32,
+    /// How many turns the session had taken when it asked.
+    pub(super) turns: u32,
+    /// How many calls the client's input has led to.
     pub(super) count: u32,
-    pub(super) call: Option<Call>,
+    /// None if it was secure, and lost with the server that held it.
+    pub(super) call: Option<ToolCall>,
+    /// There is no call: the engine is to get a hang-up that waited for the last one.
+    pub(super) hangup_is_next: bool,
 }
 
 impl Service {
-    pub(super) fn runner_for(&self, program: &Program, call: &Call) -> Option<&dyn ToolRunner> {
+    pub(super) fn runner_for(&self, program: &Program, call: &ToolCall) -> Option<&dyn ToolRunner> {
         self.settings.runners.iter().map(Box::as_ref).find(|runner| runner.takes(program, call))
     }
 
@@ -94,11 +100,11 @@ impl Service {
     async fn recover(self: Arc<Self>, id: SessionId) {
         match self.load(&id, None).await {
             Ok(loaded) => {
-                let header = loaded.record.header;
-                let Some(running) = header.running else { return };
+                let turns = loaded.record.header.turns();
+                let Some(Running { call, count, hangup_is_next, .. }) = loaded.record.header.running else { return };
                 tracing::info!(session = ?id, "taking over a tool call");
-                let program = loaded.version.program.clone();
-                let pending = Pending { program, position: header.position, count: running.count, call: running.call };
+                let pending =
+                    PendingCall { program: loaded.version.program.clone(), turns, count, call, hangup_is_next };
                 self.drive(id, pending).await;
             }
             Err(error) => tracing::warn!(session = ?id, %error, "cannot take over a tool call"),
@@ -106,7 +112,7 @@ impl Service {
     }
 
     /// Makes calls until the session waits for its client. None if something else has moved it on.
-    async fn drive(self: Arc<Self>, id: SessionId, mut pending: Pending) -> Option<Answer> {
+    async fn drive(self: Arc<Self>, id: SessionId, mut pending: PendingCall) -> Option<Answer> {
         loop {
             let committed = tokio::select! {
                 committed = self.call_and_commit(&id, &pending) => committed?,
@@ -119,19 +125,19 @@ impl Service {
         }
     }
 
-    /// Never ends.
+    /// Runs until it is dropped.
     async fn renew_lease(&self, id: &SessionId) {
         loop {
             sleep(self.settings.lease / 3).await;
-            // Upkeep reports a store that is down.
+            // A failure needs no report here, since upkeep logs a store that is down.
             let _ = self.store.renew_lease(id.as_str(), unix_ms_in(self.settings.lease)).await;
         }
     }
 
-    async fn call_and_commit(&self, id: &SessionId, pending: &Pending) -> Option<Committed> {
+    async fn call_and_commit(&self, id: &SessionId, pending: &PendingCall) -> Option<Committed> {
         let outcome = self.outcome(id, pending).await;
         for _ in 0..COMMIT_TRIES {
-            match self.take_outcome(id, pending.position, &outcome).await {
+            match self.take_outcome(id, pending.turns, &outcome).await {
                 Ok(committed) => return committed,
                 Err(ServiceError::Unavailable(_)) => sleep(self.settings.lease / 3).await,
                 Err(error) => {
@@ -143,7 +149,10 @@ impl Service {
         None
     }
 
-    async fn outcome(&self, id: &SessionId, pending: &Pending) -> Input {
+    async fn outcome(&self, id: &SessionId, pending: &PendingCall) -> Input {
+        if pending.hangup_is_next {
+            return Input::Hangup;
+        }
         if pending.count > MAX_CALLS_PER_INPUT {
             tracing::warn!(session = ?id, "hanging up: one input led to over {MAX_CALLS_PER_INPUT} tool calls");
             return Input::Hangup;

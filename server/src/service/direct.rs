@@ -2,7 +2,7 @@
 
 use gatherflow_engine::{Input, Program, Session, Turn};
 
-use super::{Call, Service, ServiceError, SessionId};
+use super::{Service, ServiceError, SessionId, ToolCall};
 
 impl Service {
     /// A copy of the engine's session, to look at.
@@ -18,7 +18,7 @@ impl Service {
         program: &'a Program,
         turn: &Turn,
     ) -> Option<impl Future<Output = Result<Input, ServiceError>> + use<'a>> {
-        let call = Call::new(&turn.agent, turn.tool.as_ref()?);
+        let call = ToolCall::new(&turn.agent, turn.tool.as_ref()?);
         let runner = self.runner_for(program, &call)?;
         Some(async move {
             let key = SessionId::random()?;

@@ -9,6 +9,9 @@ use serde_json::{Map, Value as Json};
 
 use super::error::ServiceError;
 
+/// The entry of a commit that gave the engine nothing.
+pub(super) const NO_REQUEST: &str = "";
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Withheld {
@@ -50,7 +53,7 @@ pub(super) fn entry(request: &Request, turn: &Turn, secure: bool) -> Result<Stri
 pub(super) fn requests(program: &Program, entries: &[String]) -> Result<Vec<Request>, ServiceError> {
     let mut player = Player::new(program);
     let mut requests = Vec::new();
-    for entry in entries {
+    for entry in entries.iter().filter(|entry| *entry != NO_REQUEST) {
         let request = match (serde_json::from_str(entry), player.session()) {
             (Ok(withheld), Some(session)) => stand_in(session, &withheld),
             _ => Request::parse(entry.as_bytes()).map_err(|refusal| ServiceError::Broken(refusal.to_string()))?,

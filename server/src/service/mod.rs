@@ -7,6 +7,7 @@ mod calls;
 mod clock;
 mod direct;
 mod error;
+mod hangup;
 mod health;
 mod held;
 mod id;
@@ -27,7 +28,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-pub(crate) use calls::{Call, Outcome, ToolRunner, tool_failure};
+pub(crate) use calls::{OutcomeFuture, ToolCall, ToolRunner, tool_failure};
 pub(crate) use clock::{Zone, unix_ms};
 pub(crate) use error::ServiceError;
 use health::Health;
@@ -186,8 +187,14 @@ impl Service {
                 return Ok(self.repeated_answer(first, loaded));
             }
             admit(&loaded.record, &input, revision)?;
-            if let Some(committed) = self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await? {
-                return Ok(self.follow(committed));
+            let answer = if input == Input::Hangup && loaded.defers_hangup() {
+                hangup::defer(self, loaded, key.clone()).await?
+            } else {
+                let committed = self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await?;
+                committed.map(|committed| self.follow(committed))
+            };
+            if let Some(answer) = answer {
+                return Ok(answer);
             }
         }
         Err(ServiceError::Contended)

@@ -4,7 +4,7 @@ use gatherflow_engine::{Status, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::calls::Call;
+use super::calls::ToolCall;
 use super::clock::ClientClock;
 use super::error::ServiceError;
 use super::id::IdempotencyKey;
@@ -34,17 +34,23 @@ pub(super) struct Header {
     pub(super) clock: Option<ClientClock>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) running: Option<Running>,
+    /// The user hung up during a call with side effects. See [`super::hangup`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) hung_up: bool,
 }
 
 /// A tool call that the server has yet to finish.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Running {
     /// None if its arguments are secure.
-    pub(super) call: Option<Call>,
+    pub(super) call: Option<ToolCall>,
     /// How many calls the client's input has led to.
     pub(super) count: u32,
     /// That input's key.
     pub(super) key: Option<IdempotencyKey>,
+    /// The call has ended, and what is left is to give the engine the hang-up that waited for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) hangup_is_next: bool,
 }
 
 impl Header {
@@ -60,7 +66,13 @@ impl Header {
             secure: asks_secure || turn.tool.as_ref().is_some_and(|tool| tool.secure),
             clock: self.clock,
             running: None,
+            hung_up: self.hung_up,
         }
+    }
+
+    /// How many turns the engine has taken. Deferring a hang-up adds an entry to the log, and no turn.
+    pub(super) fn turns(&self) -> u32 {
+        self.position - u32::from(self.hung_up)
     }
 }
 

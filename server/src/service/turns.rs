@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use gatherflow_engine::{Input, Request, Session, Start, Status, Timestamp, Turn};
 use zeroize::Zeroizing;
 
-use super::calls::{Call, Pending, tool_failure};
+use super::calls::{PendingCall, ToolCall, tool_failure};
 use super::clock::{ClientClock, unix_ms, unix_ms_in};
 use super::held::Held;
 use super::record::{Header, Record, Running, join_turns, without_arguments};
@@ -30,7 +30,7 @@ pub(super) struct Loaded {
 
 pub(super) struct Committed {
     pub(super) answer: Answer,
-    pub(super) pending: Option<Pending>,
+    pub(super) pending: Option<PendingCall>,
 }
 
 /// Who sent an input.
@@ -96,18 +96,26 @@ impl Service {
         self.commit(loaded, Exchange { request: Request::Input(input, now), session, turn }, sender).await
     }
 
-    /// None if the session no longer waits at `position`.
+    /// None if the session has moved on from the turn that asked for the call, which was its `turns`th.
     pub(super) async fn take_outcome(
         &self,
         id: &SessionId,
-        position: u32,
+        turns: u32,
         outcome: &Input,
     ) -> Result<Option<Committed>, ServiceError> {
-        let take = async |outcome| {
+        // A commit is tried again if it loses a race, since a deferred hang-up may be what won.
+        let take = async |outcome: Input| loop {
             let loaded = self.load(id, None).await?;
             let header = &loaded.record.header;
-            let Some(running) = header.running.clone().filter(|_| header.position == position) else { return Ok(None) };
-            self.advance(loaded, outcome, None, Sender::Runner(running)).await
+            let Some(running) = header.running.clone().filter(|_| header.turns() == turns) else { return Ok(None) };
+            let outlived_user = header.hung_up && !running.hangup_is_next;
+            if let Some(committed) = self.advance(loaded, outcome.clone(), None, Sender::Runner(running)).await? {
+                if outlived_user {
+                    let succeeded = matches!(outcome, Input::ToolResult(_));
+                    tracing::warn!(session = ?id, succeeded, "a call with side effects ended after its user hung up");
+                }
+                return Ok(Some(committed));
+            }
         };
         match take(outcome.clone()).await {
             // A result that is too large for the engine is a failed call, or the session would wait for ever.
@@ -117,7 +125,7 @@ impl Service {
     }
 
     pub(super) fn held_at(&self, id: &SessionId, header: &Header) -> Option<Held> {
-        header.secure.then(|| self.held.get(id)).flatten().filter(|held| held.position == header.position)
+        header.secure.then(|| self.held.get(id)).flatten().filter(|held| held.position == header.turns())
     }
 
     fn now(&self, header: &mut Header, given: Option<Timestamp>) -> Timestamp {
@@ -139,9 +147,16 @@ impl Service {
             Sender::Runner(running) => (running.key, running.count + 1, Some(previous.turn.as_str())),
         };
         let mut header = previous.header.after(&turn, earlier.is_none());
+        if header.hung_up {
+            turn.tool = None;
+        }
         let call = self.take_call(&version, &mut turn);
-        header.running =
-            call.as_ref().map(|call| Running { call: (!call.secure).then(|| call.clone()), count, key: key.clone() });
+        let hangup_is_next = header.hung_up && !turn.status.is_final();
+        let is_running = call.is_some() || hangup_is_next;
+        header.running = is_running.then(|| {
+            let call = call.as_ref().filter(|call| !call.secure).cloned();
+            Running { call, count, key: key.clone(), hangup_is_next }
+        });
         let shown = join_turns(earlier, &turn)?;
         let is_secure_call = turn.tool.as_ref().is_some_and(|tool| tool.secure);
         let kept = if is_secure_call { without_arguments(&shown)? } else { shown.clone() };
@@ -149,9 +164,9 @@ impl Service {
         if !self.write(&id, &version, &salt, &record, &entry, key.as_ref()).await? {
             return Ok(None);
         }
-        let position = record.header.position;
+        let turns = record.header.turns();
         if session.holds_secure_input() {
-            self.held.keep(&id, Held { position, session, turn: Zeroizing::new(shown.clone()) });
+            self.held.keep(&id, Held { position: turns, session, turn: Zeroizing::new(shown.clone()) });
         } else if previous.header.secure {
             self.held.forget(&id);
         }
@@ -159,19 +174,20 @@ impl Service {
         if !previous.header.status.is_final() {
             self.metrics.count_trouble(&version.name, previous.header.asking.as_deref(), &turn);
         }
-        let pending = call.map(|call| Pending { program: version.program.clone(), position, count, call: Some(call) });
+        let pending =
+            is_running.then(|| PendingCall { program: version.program.clone(), turns, count, call, hangup_is_next });
         Ok(Some(Committed { answer: Answer::new(id, version, &record.header, shown), pending }))
     }
 
     /// Takes the call out of `turn` if this server will make it, so that no client makes it too.
-    fn take_call(&self, version: &Version, turn: &mut Turn) -> Option<Call> {
-        let call = Call::new(&turn.agent, turn.tool.as_ref()?);
+    fn take_call(&self, version: &Version, turn: &mut Turn) -> Option<ToolCall> {
+        let call = ToolCall::new(&turn.agent, turn.tool.as_ref()?);
         self.runner_for(&version.program, &call)?;
         turn.tool = None;
         Some(call)
     }
 
-    async fn write(
+    pub(super) async fn write(
         &self,
         id: &SessionId,
         version: &Version,

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use super::{KENNEL, TOLL, eventually, send_keyed};
-use crate::service::{Answer, Call, Outcome, SessionId, ToolRunner};
+use crate::service::{Answer, OutcomeFuture, SessionId, ToolCall, ToolRunner};
 use crate::testing::{Site, TestServer};
 
 on_both_stores! {
@@ -16,6 +16,7 @@ on_both_stores! {
     during_a_call_only_a_hangup_is_taken: KENNEL,
     a_dead_servers_call_is_made_again_under_the_same_key: KENNEL,
     a_dead_servers_secure_call_is_not_made_again: TOLL,
+    a_payment_is_recorded_when_its_caller_hangs_up_through_another_server: TOLL,
 }
 
 /// Takes every call, and answers each when it is let go.
@@ -48,11 +49,11 @@ impl Tool {
 }
 
 impl ToolRunner for Tool {
-    fn takes(&self, _: &Program, _: &Call) -> bool {
+    fn takes(&self, _: &Program, _: &ToolCall) -> bool {
         true
     }
 
-    fn run<'a>(&'a self, _: &'a Program, _: &'a Call, idempotency_key: &'a str) -> Outcome<'a> {
+    fn run<'a>(&'a self, _: &'a Program, _: &'a ToolCall, idempotency_key: &'a str) -> OutcomeFuture<'a> {
         self.keys.lock().unwrap().push(idempotency_key.to_owned());
         Box::pin(async {
             let _ = self.gate.acquire().await;
@@ -137,6 +138,60 @@ async fn a_dead_servers_secure_call_is_not_made_again(site: Site) {
 
     let answer = tool.serve(&site, LONG).await.get(&session).await.json();
     assert_eq!((&answer["turn"]["say"][0], tool.keys().len()), (&json!("Please pay at the booth."), 1));
+}
+
+async fn a_payment_is_recorded_when_its_caller_hangs_up_through_another_server(site: Site) {
+    let tool = Tool::held(json!({"state": "taken", "ref": "T-81"}));
+    let (server, other) = (tool.serve(&site, LONG).await, tool.serve(&site, LONG).await);
+    let (session, answer) = reach_call(&server, "voice", ["378282246310005", "905317"]).await;
+    for _ in 0..2 {
+        let left = other.service.send(&answer.id, Input::Hangup.into()).await.unwrap();
+        assert_eq!((left.running, left.revision), (true, answer.revision + 1));
+    }
+    tool.gate.close();
+    let turn = &other.get(&session).await.json()["turn"];
+    assert_eq!((&turn["status"], &turn["vars"]["receipt"]["ref"]), (&json!("completed"), &json!("T-81")));
+}
+
+/// Its call is a POST, and is followed by another.
+fn kennel_that_books_twice() -> Site {
+    let binding = "the dog\"\n    type: http\n    method: POST\n    endpoint: https://kennel.example/runs";
+    Site::new(
+        &KENNEL.replace("the dog\"", binding).replace("yours.\"\n    THEN: COMPLETE", "yours.\"\n    THEN: reserve"),
+    )
+}
+
+#[tokio::test]
+async fn a_hangup_waits_for_a_call_with_side_effects_and_no_other_is_started() {
+    let (site, tool) = (kennel_that_books_twice(), Tool::held(json!({"run": "B4"})));
+    let server = tool.serve(&site, LONG).await;
+    let (session, answer) = reach_call(&server, "chat", ["K123456", "2"]).await;
+    let release = async {
+        eventually("the hang-up was noted", async || server.service.latest(&answer.id).await.unwrap().revision == 4)
+            .await;
+        tool.gate.close();
+    };
+    let (left, ()) = tokio::join!(send_keyed(&server, &session, "bye", json!({"hangup": true})), release);
+    let turn = &left.json()["turn"];
+    assert_eq!((&turn["status"], &turn["vars"]["booking"]["run"]), (&json!("abandoned"), &json!("B4")));
+    assert_eq!(send_keyed(&server, &session, "bye", json!({"hangup": true})).await.text, left.text);
+    assert_eq!(tool.keys().len(), 1);
+    let fixture = server.get(&format!("{session}/fixture")).await.text.to_lowercase();
+    assert!(fixture.split_once("b4").unwrap().1.contains("hangup"), "{fixture}");
+}
+
+#[tokio::test]
+async fn a_call_whose_server_and_caller_have_both_gone_is_still_finished() {
+    let tool = Tool::held(json!({"run": "B4"}));
+    let (site, session) = crash_in_call(kennel_that_books_twice(), tool.clone(), "chat", ["K123456", "2"]).await;
+    let server = tool.serve(&site, BRIEF).await;
+    let id = SessionId::parse(session.rsplit('/').next().unwrap()).unwrap();
+    server.service.send(&id, Input::Hangup.into()).await.unwrap();
+    tool.gate.close();
+    let turn = &server.get(&session).await.json()["turn"];
+    assert_eq!((&turn["status"], &turn["vars"]["booking"]["run"]), (&json!("abandoned"), &json!("B4")));
+    let keys = tool.keys();
+    assert_eq!((keys.len(), &keys[0]), (2, &keys[1]));
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use super::{HANG, Remote, Scripted, scripted};
 use crate::outgoing::error::MAX_ANSWER_BYTES;
 use crate::outgoing::guard::HostGuard;
 use crate::outgoing::tools::HttpTools;
-use crate::service::{Call, ToolRunner};
+use crate::service::{ToolCall, ToolRunner};
 use crate::testing::Site;
 
 const SECRET: &str = "open sesame/42";
@@ -75,7 +75,7 @@ impl Order {
     async fn call(&self) -> Result<Json, ToolError> {
         let call = json!({"agent": "Mill", "id": 1, "name": "order", "args": {"grain": "rye/../x", "sacks": 2}});
         self.tools
-            .run(&self.program, &Call { secure: self.secure, ..serde_json::from_value(call).unwrap() }, "key-1")
+            .run(&self.program, &ToolCall { secure: self.secure, ..serde_json::from_value(call).unwrap() }, "key-1")
             .await
     }
 

@@ -6,7 +6,7 @@ use gatherflow_engine::Program;
 use tokio::sync::Semaphore;
 
 use super::*;
-use crate::service::{Call, Outcome, ToolRunner};
+use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
 use crate::tests::eventually;
 
 const CARD: &str = "378282246310005";
@@ -36,11 +36,11 @@ impl Office {
 }
 
 impl ToolRunner for Office {
-    fn takes(&self, _: &Program, call: &Call) -> bool {
+    fn takes(&self, _: &Program, call: &ToolCall) -> bool {
         call.id >= self.first_call
     }
 
-    fn run<'a>(&'a self, _: &'a Program, call: &'a Call, _: &'a str) -> Outcome<'a> {
+    fn run<'a>(&'a self, _: &'a Program, call: &'a ToolCall, _: &'a str) -> OutcomeFuture<'a> {
         self.arguments.lock().unwrap().push(call.args.clone().into());
         Box::pin(async {
             self.gate.acquire().await.unwrap_err();

@@ -9,7 +9,7 @@ use std::sync::Once;
 use gatherflow_engine::Program;
 use serde_json::json;
 
-use crate::service::{Call, Outcome, ToolRunner};
+use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
 
 const SAFE: &str = r#"AGENT: Safe
 GOAL: "Open a deposit box."
@@ -59,11 +59,11 @@ ON_ERROR:
 struct Lock(std::sync::Arc<tokio::sync::Semaphore>);
 
 impl ToolRunner for Lock {
-    fn takes(&self, _: &Program, _: &Call) -> bool {
+    fn takes(&self, _: &Program, _: &ToolCall) -> bool {
         true
     }
 
-    fn run<'a>(&'a self, _: &'a Program, _: &'a Call, _: &'a str) -> Outcome<'a> {
+    fn run<'a>(&'a self, _: &'a Program, _: &'a ToolCall, _: &'a str) -> OutcomeFuture<'a> {
         Box::pin(async {
             self.0.acquire().await.unwrap().forget();
             Ok(json!({"shelf": "C"}))

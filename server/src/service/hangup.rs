@@ -1,0 +1,44 @@
+//! A hang-up that arrives while the server is making a call with side effects.
+//!
+//! The engine drops a pending call at a hang-up, and the session would never show whether a payment was taken. So the
+//! hang-up is committed only as a mark in the header. The call goes on, on this server or the one that takes it over,
+//! and the engine gets its outcome and then the hang-up. No other call is started.
+
+use gatherflow_engine::HttpBinding;
+
+use super::turns::Loaded;
+use super::{Answer, IdempotencyKey, Service, ServiceError, log};
+
+impl Loaded {
+    /// Whether a hang-up must wait for the call that a server is making.
+    pub(super) fn defers_hangup(&self) -> bool {
+        let header = &self.record.header;
+        header.running.as_ref().is_some_and(|running| match &running.call {
+            Some(call) => {
+                self.version.program.http_binding(&call.agent, &call.name).is_some_and(HttpBinding::has_side_effects)
+            }
+            // It carries a `SECURE_INPUT`, or a hang-up is already waiting.
+            None => true,
+        })
+    }
+}
+
+/// The answer is still `running`. None if the call's outcome was committed first.
+pub(super) async fn defer(
+    service: &Service,
+    mut loaded: Loaded,
+    key: Option<IdempotencyKey>,
+) -> Result<Option<Answer>, ServiceError> {
+    let header = &mut loaded.record.header;
+    if !header.hung_up {
+        header.hung_up = true;
+        header.revision += 1;
+        header.position += 1;
+        header.running.iter_mut().for_each(|running| running.key.clone_from(&key));
+        let Loaded { id, version, salt, record, .. } = &loaded;
+        if !service.write(id, version, salt, record, log::NO_REQUEST, key.as_ref()).await? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(service.stored_answer(loaded)))
+}
