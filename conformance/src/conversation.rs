@@ -105,9 +105,8 @@ impl fmt::Debug for Conversation {
 /// The words or keys of a reply.
 pub(crate) fn text_of(reply: &Input) -> Option<&str> {
     match reply {
-        Input::Text(text) | Input::Dtmf(text) | Input::Secure(text) => Some(text),
         Input::Action(press) => press.value.as_deref(),
-        _ => None,
+        _ => reply.words(),
     }
 }
 

@@ -78,6 +78,7 @@ impl Exchange {
         let shown = |text: &str| if self.is_secret { HIDDEN } else { text }.to_owned();
         let (speaker, mut text) = match input {
             Input::Text(text) | Input::Secure(text) => (Speaker::User, shown(text)),
+            Input::Speech(speech) => (Speaker::User, shown(&speech.text)),
             Input::Dtmf(keys) => (Speaker::User, format!("(keys) {}", shown(keys))),
             Input::NoInput => (Speaker::User, "(silence)".to_owned()),
             Input::Hangup => (Speaker::User, "(hangs up)".to_owned()),

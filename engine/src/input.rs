@@ -55,6 +55,8 @@ pub struct Start {
 pub enum Input {
     /// The user typed or said this.
     Text(String),
+    /// The user said this, and the recogniser told more than its best guess. In JSON it is a `text`.
+    Speech(Speech),
     /// The user pressed these keys.
     Dtmf(String),
     /// The user stayed silent until the timeout.
@@ -77,15 +79,43 @@ impl Input {
         Self::Text(text.into())
     }
 
-    /// What the user said or keyed, if anything.
-    pub(crate) fn into_words(self) -> Option<String> {
-        if let Self::Text(words) | Self::Dtmf(words) | Self::Secure(words) = self { Some(words) } else { None }
+    /// What a recogniser heard: its best transcript, further ones, best first, and its confidence from 0 to 1.
+    ///
+    /// With neither alternatives nor a confidence, it is an [`Input::Text`].
+    pub fn speech(text: impl Into<String>, alternatives: Vec<String>, confidence: Option<f64>) -> Self {
+        let text = text.into();
+        if alternatives.is_empty() && confidence.is_none() {
+            return Self::Text(text);
+        }
+        Self::Speech(Speech { text, alternatives, confidence })
     }
 
-    /// Refuses a text that is too long for a session to hold.
+    /// What the user typed, said or keyed, if anything.
+    pub fn words(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Speech(Speech { text, .. }) | Self::Dtmf(text) | Self::Secure(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Its words and then their alternatives, for wiping or masking.
+    pub fn transcripts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let (text, alternatives) = match self {
+            Self::Text(text) | Self::Dtmf(text) | Self::Secure(text) => (Some(text), &mut [][..]),
+            Self::Speech(speech) => (Some(&mut speech.text), &mut speech.alternatives[..]),
+            _ => (None, &mut [][..]),
+        };
+        text.into_iter().chain(alternatives)
+    }
+
+    /// Refuses what is too large for a session to hold, and a confidence that is out of range.
     pub(crate) fn check_limits(&self) -> Result<(), Refusal> {
         let texts = match self {
             Self::Text(text) | Self::Dtmf(text) | Self::Secure(text) => [Some(text), None, None],
+            Self::Speech(speech) => {
+                speech.check()?;
+                [Some(&speech.text), speech.alternatives.iter().max_by_key(|text| text.chars().count()), None]
+            }
             Self::Action(press) => [Some(&press.id), press.value.as_ref(), None],
             Self::ToolError(error) => [error.kind.as_ref(), error.subtype.as_ref(), error.message.as_ref()],
             Self::NoInput | Self::Hangup | Self::ToolResult(_) => [None; 3],
@@ -99,7 +129,7 @@ impl Input {
     /// Its key in a JSON line.
     pub(crate) fn key(&self) -> &'static str {
         match self {
-            Self::Text(_) => "text",
+            Self::Text(_) | Self::Speech(_) => "text",
             Self::Dtmf(_) => "dtmf",
             Self::NoInput => "no_input",
             Self::Hangup => "hangup",
@@ -115,6 +145,39 @@ impl Input {
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Input({})", self.key())
+    }
+}
+
+/// What a speech recogniser made of one utterance. Make one with [`Input::speech`].
+#[derive(Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Speech {
+    /// Its best transcript.
+    pub text: String,
+    /// Further transcripts, best first.
+    pub alternatives: Vec<String>,
+    /// How sure it is of `text`, from 0 to 1.
+    pub confidence: Option<f64>,
+}
+
+impl Speech {
+    /// An input with more alternatives than this is refused.
+    pub const MAX_ALTERNATIVES: usize = 20;
+
+    fn check(&self) -> Result<(), Refusal> {
+        if self.alternatives.len() > Self::MAX_ALTERNATIVES {
+            return Err(Refusal::too_large(format!("`alternatives` holds more than {} texts", Self::MAX_ALTERNATIVES)));
+        }
+        if self.confidence.is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
+            return Err(Refusal::invalid("`confidence` must be a number from 0 to 1"));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Speech {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Speech").field("confidence", &self.confidence).finish_non_exhaustive()
     }
 }
 

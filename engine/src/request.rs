@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value as Json};
 
-use crate::input::{Channel, Input, Press, Refusal, Start, ToolError};
+use crate::input::{Channel, Input, Press, Refusal, Speech, Start, ToolError};
 use crate::time::Timestamp;
 
 /// One line of `run --json`. A list of these is a whole conversation.
@@ -27,6 +27,10 @@ impl Request {
     pub fn from_json(json: Json) -> Result<Self, Refusal> {
         let mut line = Entries::of(json, "an input")?;
         let now = line.timestamp()?;
+        let (alternatives, confidence) = (line.texts("alternatives")?, line.number("confidence")?);
+        if (!alternatives.is_empty() || confidence.is_some()) && !line.map.contains_key("text") {
+            return Err(Refusal::invalid("`alternatives` and `confidence` go only beside `text`"));
+        }
         let mut entries = line.map.into_iter();
         let (Some((key, value)), None) = (entries.next(), entries.next()) else {
             return Err(Refusal::invalid(format!("an input holds exactly one of {KINDS}, and perhaps `now`")));
@@ -36,7 +40,7 @@ impl Request {
                 let start = Start::from_json(settings)?;
                 return Ok(Self::Start(Start { now: start.now.or(now), ..start }));
             }
-            ("text", Json::String(text)) => Input::Text(text),
+            ("text", Json::String(text)) => Input::speech(text, alternatives, confidence),
             ("dtmf", Json::String(keys)) => Input::Dtmf(keys),
             ("secure", Json::String(answer)) => Input::Secure(answer),
             ("no_input", Json::Bool(true)) => Input::NoInput,
@@ -128,6 +132,16 @@ impl Entries {
         }
     }
 
+    fn texts(&mut self, key: &str) -> Result<Vec<String>, Refusal> {
+        let texts = self.take(key).map_or(Ok(Vec::new()), serde_json::from_value);
+        texts.map_err(|_| Refusal::invalid(format!("`{key}` must be a list of strings")))
+    }
+
+    fn number(&mut self, key: &str) -> Result<Option<f64>, Refusal> {
+        let number = |value: Json| value.as_f64().ok_or_else(|| Refusal::invalid(format!("`{key}` must be a number")));
+        self.take(key).map(number).transpose()
+    }
+
     fn flag(&mut self, key: &str) -> Result<bool, Refusal> {
         let flag = self.take(key).map_or(Some(false), |value| value.as_bool());
         flag.ok_or_else(|| Refusal::invalid(format!("`{key}` must be true or false")))
@@ -153,6 +167,7 @@ impl Serialize for Request {
                     Input::Text(text) | Input::Dtmf(text) | Input::Secure(text) => {
                         line.serialize_entry(input.key(), text)
                     }
+                    Input::Speech(speech) => write_speech(speech, &mut line),
                     Input::NoInput | Input::Hangup => line.serialize_entry(input.key(), &true),
                     Input::Action(press) => line.serialize_entry(input.key(), press),
                     Input::ToolResult(result) => line.serialize_entry(input.key(), result),
@@ -165,6 +180,14 @@ impl Serialize for Request {
         }
         line.end()
     }
+}
+
+fn write_speech<M: SerializeMap>(speech: &Speech, line: &mut M) -> Result<(), M::Error> {
+    line.serialize_entry("text", &speech.text)?;
+    if !speech.alternatives.is_empty() {
+        line.serialize_entry("alternatives", &speech.alternatives)?;
+    }
+    speech.confidence.map_or(Ok(()), |confidence| line.serialize_entry("confidence", &confidence))
 }
 
 impl Serialize for Start {

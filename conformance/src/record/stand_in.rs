@@ -145,13 +145,13 @@ impl<'a> Search<'a> {
         let reply = |text: &mut String| *text = self.text(text, exchange.is_secret);
         match &mut request {
             Request::Start(start) => start.vars.values_mut().for_each(|value| self.data(value)),
-            Request::Input(Input::Text(text) | Input::Dtmf(text) | Input::Secure(text), _) => reply(text),
             Request::Input(Input::Action(press), _) => press.value.iter_mut().for_each(reply),
             Request::Input(Input::ToolResult(result), _) => self.data(result),
             Request::Input(Input::ToolError(error), _) => {
                 let texts = [&mut error.kind, &mut error.subtype, &mut error.message];
                 texts.into_iter().flatten().for_each(|text| *text = self.text(text, false));
             }
+            Request::Input(input, _) => input.transcripts_mut().for_each(reply),
             _ => {}
         }
         request

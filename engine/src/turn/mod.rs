@@ -25,6 +25,10 @@ pub struct Turn {
     /// The field whose question or confirmation waits for an answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub asking: Option<String>,
+    /// The values that wait for the user's yes, by field. They are not in `vars` yet.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    pub confirming: Map<String, Json>,
     /// The active agent's variables.
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub vars: Map<String, Json>,

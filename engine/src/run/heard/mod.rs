@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::understand::without_terminal_codes;
 use crate::value::{Mask, Name, Value};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -12,11 +13,22 @@ use crate::value::{Mask, Name, Value};
 pub(crate) struct UserMessage {
     /// Trimmed text, keys, or a button's value.
     pub(crate) text: Name,
+    /// Further transcripts of it, best first, until it has been read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) alternatives: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) confidence: Option<f64>,
     pub(crate) medium: Medium,
     pub(crate) sensitive: bool,
     pub(crate) in_window: bool,
     pub(crate) stage: Stage,
     pub(crate) intent: Option<Name>,
+}
+
+impl UserMessage {
+    pub(crate) fn new(text: &str, medium: Medium) -> Self {
+        Self { text: without_terminal_codes(text).trim().into(), medium, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -148,7 +160,11 @@ impl<'a> Heard<'a> {
     }
 
     pub(crate) fn set_stage(&mut self, stage: Stage) {
-        self.message.iter_mut().for_each(|message| message.stage = stage);
+        let Some(message) = self.message else { return };
+        message.stage = stage;
+        if matches!(stage, Stage::Gathered | Stage::Spent) {
+            message.alternatives.clear();
+        }
     }
 
     pub(crate) fn set_intent(&mut self, intent: Option<Name>) {

@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 use super::read::button_handler;
 use super::state::{Ending, State};
 use super::{Interpreter, Parts};
-use crate::input::{Input, Press, Refusal};
+use crate::input::{Input, Press, Refusal, Speech};
 use crate::language::BuiltIn;
 use crate::program::{Announcement, Compiled};
 use crate::run::calls::Secrets;
@@ -16,7 +16,6 @@ use crate::run::stack::{FlowError, Next, Pending, Question, Wait};
 use crate::run::variables::Writer;
 use crate::time::Timestamp;
 use crate::turn::{Traced, Turn};
-use crate::understand::without_terminal_codes;
 use crate::value::{Object, Value};
 
 /// Runs a new conversation's first turn.
@@ -133,16 +132,20 @@ impl Interpreter<'_> {
         }
     }
 
-    fn take_answer(&mut self, question: Question, input: Input) -> Result<Next, Refusal> {
+    fn take_answer(&mut self, question: Question, mut input: Input) -> Result<Next, Refusal> {
         if let Question::Secure { block, field, failures } = &question {
             self.stack().stop_waiting();
-            let answer = input.into_words().map(Zeroizing::new);
-            return Ok(
-                self.with_secure(block, |entry| entry.answer(field, *failures, answer.as_ref().map(|it| it.as_str())))
-            );
+            let transcripts: Vec<_> =
+                input.transcripts_mut().map(|text| Zeroizing::new(std::mem::take(text))).collect();
+            let answer = transcripts.first().map(|text| text.as_str());
+            return Ok(self.with_secure(block, |entry| entry.answer(field, *failures, answer)));
         }
         Ok(match input {
-            Input::Text(text) => self.take_message(question, &text, Medium::Words),
+            Input::Text(text) => self.take_message(question, UserMessage::new(&text, Medium::Words)),
+            Input::Speech(Speech { text, alternatives, confidence }) => self.take_message(
+                question,
+                UserMessage { alternatives, confidence, ..UserMessage::new(&text, Medium::Words) },
+            ),
             Input::Dtmf(keys) => self.take_keys(question, &keys),
             Input::Action(press) => self.take_press(question, press)?,
             // The other inputs have been refused or dealt with before this.
@@ -155,7 +158,7 @@ impl Interpreter<'_> {
         let asked = question.field(&mut scope);
         let layers = voice_layers(asked.map(|field| &field.voice), &scope);
         match without_terminator(keys, &layers, asked.map(|field| &field.spec)) {
-            Keyed::Keys(keys) => self.take_message(question, keys, Medium::Keys),
+            Keyed::Keys(keys) => self.take_message(question, UserMessage::new(keys, Medium::Keys)),
             Keyed::Silence => self.take_silence(&question),
         }
     }
@@ -169,27 +172,25 @@ impl Interpreter<'_> {
         self.state.conversation.exchange.message =
             Some(UserMessage { text: value.as_str().into(), ..UserMessage::default() });
         if confirms || button_handler(&id, &mut self.scope()).is_some() {
-            Ok(self.take_message(question, value, Medium::Button(id.as_str().into())))
+            Ok(self.take_message(question, UserMessage::new(value, Medium::Button(id.as_str().into()))))
         } else if offered.is_some() {
-            Ok(self.take_message(question, value, Medium::Words))
+            Ok(self.take_message(question, UserMessage::new(value, Medium::Words)))
         } else {
             Err(Refusal::new("unknown_action", "no button with that id is on offer, and no handler takes it"))
         }
     }
 
-    fn take_message(&mut self, question: Question, text: &str, medium: Medium) -> Next {
-        let text = without_terminal_codes(text);
+    fn take_message(&mut self, question: Question, message: UserMessage) -> Next {
+        let (text, medium) = (message.text.clone(), message.medium.clone());
         let Parts { mut scope, mut out, stack, .. } = self.parts();
-        let reply = scope.tokenise(text.trim());
+        let reply = scope.tokenise(&text);
         let sensitive = question.gather().is_some_and(|gather| {
             gather.fields.values().any(|field| scope.is_sensitive(field))
                 && holds_secret(gather, question.field(&mut scope), &reply, &medium, &mut scope, &mut out)
         });
         let withheld =
             scope.environment.model && stack.waits().filter_map(Wait::gather).any(|it| awaits_secret(it, &scope));
-        let message =
-            UserMessage { text: reply.text().into(), medium: medium.clone(), sensitive, ..UserMessage::default() };
-        scope.heard.take(message, scope.program.window, withheld);
+        scope.heard.take(UserMessage { sensitive, ..message }, scope.program.window, withheld);
         scope.classify_intent(Some(&reply));
         self.state.conversation.silences = 0;
         self.state.conversation.exchange.owes_after_turn = true;

@@ -15,6 +15,10 @@ pub(super) fn position(question: Option<&Question>, scope: &mut FlowScope, out: 
         let (field, secure) = (question.field(scope), secure_field(question));
         turn.asking = field.map(Field::name).or(secure.map(|(_, field)| &field.name)).map(|name| String::from(&**name));
         turn.asks_sensitive = secure.is_some() || field.is_some_and(|field| scope.is_sensitive(field));
+        if let Question::Confirm(_, confirmation) = question {
+            turn.confirming =
+                confirmation.values().iter().map(|it| (it.field.to_string(), it.value.to_json())).collect();
+        }
         match scope.environment.channel {
             Channel::Chat => turn.form = form(question, field, scope, out),
             Channel::Voice => turn.listen = Some(how_to_listen(question, field, scope, out)),
