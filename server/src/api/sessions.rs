@@ -17,6 +17,10 @@ use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, Se
 
 /// How long a request waits for the server's own tool calls before it answers `running`.
 const PATIENCE: Duration = Duration::from_secs(50);
+const KEY_HEADER: &str = "idempotency-key";
+/// A start's key has no session to set it apart from other clients' keys. A short one, such as a counter, would hand one
+/// client's session to another, so it is ignored.
+const MIN_START_KEY_LENGTH: usize = 22;
 
 impl<S: Send + Sync> FromRequestParts<S> for SessionId {
     type Rejection = Problem;
@@ -46,24 +50,60 @@ pub(super) async fn flows(State(service): State<Arc<Service>>) -> Response {
 
 /// Begin a conversation
 #[utoipa::path(post, path = "/v1/sessions",
+    params(
+        ("Idempotency-Key" = Option<String>, Header, nullable = false, pattern = "^[!-~]{1,255}$", description = "With 22 characters or more, such as a UUID, a repeat of this key and body gets the first answer"),
+    ),
     request_body(content = ref("#/components/schemas/Start"), content_type = JSON),
     responses(
         (status = 201, description = "The answer", body = ref("#/components/schemas/Answer"), content_type = JSON),
         (status = 400),
         (status = 408),
+        (status = 409),
         (status = 413),
     ),
 )]
-pub(super) async fn start(State(service): State<Arc<Service>>, body: Body) -> Result<Response, Problem> {
+pub(super) async fn start(
+    State(service): State<Arc<Service>>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, Problem> {
     let mut settings = body.json()?;
     let flow = match settings.as_object_mut().and_then(|settings| settings.shift_remove("flow")) {
         None | Some(Json::Null) => None,
         Some(Json::String(name)) => Some(name),
         Some(_) => return Err(ServiceError::invalid("`flow` must be a string").into()),
     };
-    let answer = service.start(SessionId::random()?, flow.as_deref(), Start::from_json(settings)?, None).await?;
+    let start = Start::from_json(settings)?;
+    let key = idempotency_key(&headers)?;
+    let answer = match key.filter(|_| headers.get(KEY_HEADER).is_some_and(|key| key.len() >= MIN_START_KEY_LENGTH)) {
+        Some(key) => start_once(&service, flow.as_deref(), start, key, &body).await?,
+        None => service.start(SessionId::random()?, flow.as_deref(), start, None).await?,
+    };
     let location = [(header::LOCATION, format!("/v1/sessions/{}", answer.id.as_str()))];
     Ok((StatusCode::CREATED, location, respond(&service, answer).await?).into_response())
+}
+
+/// The key and the body name the session, so a repeat finds it.
+async fn start_once(
+    service: &Arc<Service>,
+    flow: Option<&str>,
+    start: Start,
+    key: IdempotencyKey,
+    body: &Body,
+) -> Result<Answer, ServiceError> {
+    let id = SessionId::of_start(&key, &body.0);
+    // Not the client's key, which it may use again for an input.
+    let key = IdempotencyKey::digest(b"");
+    match service.start(id.clone(), flow, start, Some(key.clone())).await {
+        Err(error @ (ServiceError::AlreadyStarted | ServiceError::TooManySessions(_))) => {
+            match service.answer_to(&id, &key).await {
+                Ok(Some(first)) => Ok(first),
+                Ok(None) | Err(ServiceError::UnknownSession) => Err(error),
+                Err(other) => Err(other),
+            }
+        }
+        started => started,
+    }
 }
 
 /// Send one input
@@ -90,7 +130,7 @@ pub(super) async fn send(
     body: Body,
 ) -> Result<Response, Problem> {
     let revision = condition.map_err(|_| ServiceError::invalid("`revision` must be one whole number"))?.revision;
-    let key = headers.get("idempotency-key").map(|key| IdempotencyKey::new(key.as_bytes())).transpose()?;
+    let key = idempotency_key(&headers)?;
     let Request::Input(input, now) = Request::from_json(body.json()?)? else {
         return Err(ServiceError::invalid("a session starts once: POST /v1/sessions begins another").into());
     };
@@ -120,6 +160,10 @@ pub(super) async fn delete(State(service): State<Arc<Service>>, id: SessionId) -
 ))]
 pub(super) async fn fixture(State(service): State<Arc<Service>>, id: SessionId) -> Result<String, Problem> {
     Ok(service.fixture(&id).await?.to_string())
+}
+
+fn idempotency_key(headers: &HeaderMap) -> Result<Option<IdempotencyKey>, ServiceError> {
+    headers.get(KEY_HEADER).map(|key| IdempotencyKey::new(key.as_bytes())).transpose()
 }
 
 async fn respond(service: &Service, answer: Answer) -> Result<Response, Problem> {

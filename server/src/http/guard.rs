@@ -10,7 +10,8 @@ use subtle::ConstantTimeEq;
 use super::Problem;
 
 /// Headers that a proxy or a tunnel adds. Through one, a loopback port is anyone's.
-const FORWARDED: [&str; 3] = ["forwarded", "x-forwarded-for", "x-real-ip"];
+const FORWARDED: [&str; 6] =
+    ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 pub(crate) enum Access {
     /// Whoever sends the token with this digest. Digests have one length, so comparing them tells nothing of the token's.

@@ -36,6 +36,11 @@ impl SessionId {
         Self(format!("{CHAT_PREFIX}{}", hex::encode(Sha256::digest(ticket))))
     }
 
+    /// The session that a start with this key and body begins.
+    pub(crate) fn of_start(key: &IdempotencyKey, body: &[u8]) -> Self {
+        Self(hex::encode(Sha256::new_with_prefix(key.as_str()).chain_update(body).finalize()))
+    }
+
     pub(super) fn is_chat(&self) -> bool {
         self.0.starts_with(CHAT_PREFIX)
     }

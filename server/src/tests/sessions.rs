@@ -1,5 +1,6 @@
 //! What a store promises.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -23,6 +24,7 @@ on_both_stores! {
     an_expired_session_is_erased_and_frees_its_place: TALLY,
     a_deleted_session_is_gone: TALLY,
     a_given_id_starts_once: TALLY,
+    a_start_repeated_under_a_long_key_begins_one_session: TALLY,
     a_keyed_starts_answer_outlasts_later_inputs: TALLY,
     a_large_value_is_stored_once_for_all_the_answers_that_hold_it: TALLY,
 }
@@ -132,6 +134,24 @@ async fn a_given_id_starts_once(site: Site) {
     let outcomes = <[_; 2]>::from(tokio::join!(start(), start()));
     assert_eq!(outcomes.iter().filter(|outcome| outcome.is_ok()).count(), 1);
     assert!(outcomes.iter().any(|outcome| matches!(outcome, Err(ServiceError::AlreadyStarted))));
+}
+
+async fn a_start_repeated_under_a_long_key_begins_one_session(mut site: Site) {
+    site.config.max_sessions = 4;
+    let server = site.serve().await;
+    let start = |key, body| {
+        Reply::to(server.request(Method::POST, "/v1/sessions").header("idempotency-key", key).body::<&str>(body))
+    };
+    let uuid = "3f0c2b9e-7a41-4d58-9c36-5e1b8a20d7f4";
+    let (first, twin) = tokio::join!(start(uuid, "{}"), start(uuid, "{}"));
+    assert_eq!((first.status, twin.status, &twin.text), (201, 201, &first.text));
+    assert_eq!(send_keyed(&server, first.header("location"), uuid, json!({"text": "1"})).await.json()["revision"], 2);
+
+    let others = [start(uuid, r#"{"seed": 1}"#).await, start("1", "{}").await, start("1", "{}").await];
+    let sessions: BTreeSet<_> = others.iter().chain([&first]).map(|reply| reply.header("location")).collect();
+    assert_eq!(sessions.len(), 4);
+    let when_full = start(uuid, "{}").await;
+    assert_eq!((when_full.header("idempotent-replayed"), &when_full.text), ("true", &first.text));
 }
 
 async fn a_keyed_starts_answer_outlasts_later_inputs(site: Site) {
