@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::input::{Input, Refusal, Start};
 use crate::program::Program;
-use crate::run::{self, Environment, RestoreError, Secrets, State};
+use crate::run::{self, Environment, RestoreError, Secrets, State, Watch};
 use crate::time::Timestamp;
 use crate::turn::{Status, Turn};
 use crate::value::Value;
@@ -35,6 +35,10 @@ impl Program {
 
     /// Begins a conversation.
     pub fn start(&self, start: Start) -> Result<(Session, Turn), Refusal> {
+        self.start_with(start, None)
+    }
+
+    pub(crate) fn start_with(&self, start: Start, watch: Option<Box<Watch>>) -> Result<(Session, Turn), Refusal> {
         let id = self.0.entry.clone()?;
         let agent = &self.0[id];
         let vars =
@@ -51,8 +55,11 @@ impl Program {
             None => agent.settings.language.clone().unwrap_or_else(|| "en-US".into()),
         };
         let (now, channel) = (start.now.unwrap_or_default(), start.channel);
-        let mut state =
-            State::new(&self.0, id, Environment { now, channel, locale, random: start.seed, model: start.model });
+        let mut state = State::new(
+            &self.0,
+            id,
+            Environment { now, channel, locale, random: start.seed, model: start.model, watch },
+        );
         let turn = run::start(&self.0, &mut state, &vars);
         Ok((Session { program: self.clone(), state, secrets: Secrets::default() }, turn))
     }

@@ -10,6 +10,7 @@ mod secure;
 mod state;
 mod term;
 mod waiting;
+mod watching;
 
 pub use documents::{history_window, source_text};
 pub use fields::{Field, FieldId, FieldReading, Locale, Verdict, fields};
@@ -19,8 +20,10 @@ pub use secure::SecureField;
 pub use state::{AgentState, KeyWriter, Rule, StillRead, agents};
 pub use term::{Function, Op, Origin, Term};
 pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
+pub use watching::{SetAside, has_side_effects, read, start_watching, take_entries};
 
 pub use crate::program::{Member, ParameterType, passes_luhn};
+pub use crate::run::StepEntry;
 pub use crate::understand::{FieldType, Shape, Temporal};
 
 /// The next number of the sequence that `UNIQUE_ID` draws from.

@@ -106,7 +106,7 @@ impl KeyWriter {
         }
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
         let Conversation { environment, sent, silences, window, lingering, exchange, ending } = conversation;
-        let Environment { now, random: _, channel, locale, model } = environment;
+        let Environment { now, random: _, channel, locale, model, watch: _ } = environment;
         let (offers, form) = sent.shown();
         let offers: Vec<_> = offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
         let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));

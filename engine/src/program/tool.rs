@@ -13,6 +13,8 @@ pub(crate) struct Tool {
     pub(crate) parameters: Vec<Parameter>,
     /// The user must agree before each call.
     pub(crate) confirm: bool,
+    /// By `effect` or `side_effects`.
+    pub(crate) has_side_effects: bool,
     pub(crate) store_result: bool,
     pub(crate) voice: Voice,
     pub(crate) process: Process,

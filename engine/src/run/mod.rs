@@ -28,4 +28,5 @@ pub use interpreter::RestoreError;
 pub(crate) use interpreter::{Conversation, State, evaluate, receive, restore, save, start};
 pub(crate) use output::{Offer, ShownForm};
 pub(crate) use stack::{Frame, Pending, Progress, Question, Wait};
-pub(crate) use variables::Environment;
+pub use variables::StepEntry;
+pub(crate) use variables::{Environment, Watch};

@@ -64,6 +64,7 @@ pub(super) fn read<'n>(
         name: heading.name.clone(),
         span: heading.span,
         confirm: needs_confirmation(&mut keys, effect, cx.report),
+        has_side_effects: effect != Effect::ReadOnly,
         store_result: keys.take("store_result").is_none_or(|flag| flag.flag(cx.report)),
         voice: keys.take("voice").map(|node| voice::of_tool(node, cx)).unwrap_or_default(),
         process: keys.take("process").map(|node| process::read(node, &parameters, cx)).unwrap_or_default(),

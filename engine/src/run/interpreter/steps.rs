@@ -76,7 +76,10 @@ impl Interpreter<'_> {
         }
         self.trace(Traced::StepEnter { step: name.clone() });
         self.mark_visited();
-        self.scope().restore_initial(&agent.memory.reset_each_step);
+        let said = self.draft.said();
+        let mut scope = self.scope();
+        scope.watch_entry(name, said);
+        scope.restore_initial(&agent.memory.reset_each_step);
         if let (Entry::Checked, Some(check)) = (entry, agent.routines.entry_check) {
             self.stack().push(check);
         }

@@ -83,6 +83,10 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
+    pub(crate) fn said(&self) -> usize {
+        self.turn.say.len()
+    }
+
     pub(crate) fn is_too_large(&self) -> bool {
         self.size > MAX_OUTPUT
     }
@@ -200,6 +204,10 @@ impl<'a> Output<'a> {
     /// Counts bytes against the turn's limit.
     pub(crate) fn count(&mut self, bytes: usize) {
         self.draft.size += bytes;
+    }
+
+    pub(crate) fn said(&self) -> usize {
+        self.turn.say.len()
     }
 
     pub(crate) fn is_too_large(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod failures;
 mod scope;
+mod watch;
 mod write;
 
 use indexmap::{IndexMap, IndexSet};
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use failures::Failures;
 pub(crate) use scope::{Environment, Evaluation, FlowScope};
+pub use watch::StepEntry;
+pub(crate) use watch::Watch;
 pub(crate) use write::{ORIGINAL, Writer};
 
 use crate::value::{Name, Object, Value};
@@ -42,6 +45,11 @@ impl Variables {
     /// Unsets a variable, and keeps its field's failures.
     pub(crate) fn remove(&mut self, name: &str) {
         self.vars.shift_remove(name);
+    }
+
+    /// Sets a variable that was removed, with no guard consulted.
+    pub(crate) fn put_back(&mut self, name: &Name, value: &Value) {
+        self.vars.entry(name.clone()).or_insert_with(|| value.clone());
     }
 
     pub(crate) fn into_object(self) -> Value {

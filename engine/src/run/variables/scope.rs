@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failures, Variables, descend, is_default, object};
+use super::{Failures, Variables, Watch, descend, is_default, object};
 use crate::expr::{Condition, EvalError, RECENT_MESSAGES, Scope, split_mix};
 use crate::input::Channel;
 use crate::language::{self, Language};
@@ -33,6 +33,8 @@ pub(crate) struct Environment {
     /// The caller answers `model:` requests.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) model: bool,
+    #[serde(skip)]
+    pub(crate) watch: Option<Box<Watch>>,
 }
 
 /// What running a flow's code has cost and reported in one turn.
