@@ -206,10 +206,6 @@ impl<'a> Output<'a> {
         self.draft.size += bytes;
     }
 
-    pub(crate) fn said(&self) -> usize {
-        self.turn.say.len()
-    }
-
     pub(crate) fn is_too_large(&self) -> bool {
         self.draft.is_too_large()
     }
