@@ -35,7 +35,7 @@ word_list! {
     "try" "play" "find" "search" "check" "book" "ask" "pay" "send" "watch" "use" "leaving" "departing" "visiting"
 }
 
-word_list! { is_vague:
+word_list! { pub(super) is_vague:
     "something" "anything" "nothing" "somewhere" "anywhere" "nowhere" "someone" "anyone" "nobody" "whatever" "wherever"
     "else" "none" "bye" "goodbye" "nope" "nah" "correct" "right" "wrong" "fine" "later" "lot" "help" "one" "other"
     "ready" "done" "busy" "confused" "lost" "interested" "hungry" "unsure" "different" "more" "options" "anyway"

@@ -198,6 +198,9 @@ word_list! { names_a_rank:
     "floor" "street" "st" "avenue" "ave" "road" "row" "level" "one" "try" "attempt" "page" "line" "day" "night"
 }
 
+/// The most marks and hesitations between a date and its year.
+const LONGEST_PAUSE: usize = 6;
+
 /// The year after a day and month, if there is one.
 fn year(reply: &Utterance, at: usize) -> (Year, usize) {
     let joined = skip_joiner(reply, at);
@@ -205,16 +208,31 @@ fn year(reply: &Utterance, at: usize) -> (Year, usize) {
     if let Some(year) = written_year(reply, at + 1).filter(|_| is_short_year) {
         return (year, at + 2);
     }
-    let start = reply.skip(reply.skip(reply.skip(joined, ","), "of"), "in");
+    let is_pause = |at: &usize| matches!(reply.word(*at), "," | "." | "…") || lexicon::is_filler(reply.word(*at));
+    let pause = (joined..joined + LONGEST_PAUSE).take_while(is_pause).count();
+    let start = reply.skip(reply.skip(joined + pause, "of"), "in");
     if let Some((years, end)) = relative::steps(reply, start, "year") {
         return (Year::Relative(years), end);
     }
     let typed = reply.digits(start, 4..=4).map(|year| (year, start + 1));
-    let year = typed.or_else(|| spoken_year(reply, start)).filter(|&(year, end)| {
+    let split = || Some((reply.digits(start, 2..=2)? * 100 + reply.digits(start + 1, 2..=2)?, start + 2));
+    // Otherwise it is more likely a time on the 24-hour clock.
+    let split = || split().filter(|year| (1900..2000).contains(&year.0) && (pause > 0 || year.0 % 100 >= 60));
+    if let Some((year, end)) = short_year(reply, start, pause > 0) {
+        return (Year::TwoDigits(year.cast_signed()), end);
+    }
+    let year = typed.or_else(split).or_else(|| spoken_year(reply, start)).filter(|&(year, end)| {
         let is_amount = money::amount(reply, start, false).is_some_and(|(amount, _)| amount.is_money);
         (1500..2500).contains(&year) && !is_amount && !is_counting(reply, end) && clock::meridiem(reply, end).is_none()
     });
     year.map_or((Year::Unsaid, at), |(year, end)| (Year::Full(year.cast_signed()), end))
+}
+
+/// "April 9 61": two digits that end the reply and can be no day or hour. After a pause, a small number may be a count.
+fn short_year(reply: &Utterance, at: usize, is_after_pause: bool) -> Parsed<u32> {
+    let least = if is_after_pause { 50 } else { 32 };
+    let is_last = |end: usize| reply.words(end..end + LONGEST_PAUSE).all(lexicon::is_filler);
+    number::small(reply, at).filter(|&(year, end)| year >= least && is_last(end))
 }
 
 /// "nineteen eighty four", "twenty oh five", "two thousand and ten".

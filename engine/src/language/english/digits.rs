@@ -10,7 +10,7 @@ fn digit_word(reply: &Utterance, at: usize) -> Option<char> {
     }
 }
 
-fn repeats(word: &str) -> Option<usize> {
+pub(super) fn repeats(word: &str) -> Option<usize> {
     match word {
         "double" => Some(2),
         "triple" | "treble" => Some(3),

@@ -1,13 +1,14 @@
 //! Codes that are spelled out, or typed in pieces.
 
-use super::digits;
+use super::{digits, lexicon};
 use crate::language::interface::{Span, Utterance};
 
-word_list! { is_radio_word:
-    "alpha" "alfa" "bravo" "charlie" "delta" "echo" "foxtrot" "golf" "hotel" "india" "juliet" "juliett" "kilo" "lima"
-    "mike" "november" "oscar" "papa" "quebec" "romeo" "sierra" "tango" "uniform" "victor" "whiskey" "whisky" "xray"
-    "yankee" "zulu"
-}
+#[rustfmt::skip]
+pub(super) const RADIO_WORDS: &[&str] = &[
+    "alpha", "alfa", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india", "juliet", "juliett",
+    "kilo", "lima", "mike", "november", "oscar", "papa", "quebec", "romeo", "sierra", "tango", "uniform", "victor",
+    "whiskey", "whisky", "xray", "yankee", "zulu",
+];
 
 /// A longest row of the pieces that codes are made of.
 pub(super) struct CodeRun {
@@ -21,16 +22,37 @@ pub(super) fn codes(reply: &Utterance, at: usize) -> Vec<(Span, String)> {
     let Some(run) = code_run(reply, at, reply.len(), true) else { return Vec::new() };
     let shorter =
         without_stray_words(reply, run.span.clone()).filter_map(|span| code_run(reply, span.start, span.end, true));
+    let mut runs: Vec<_> = std::iter::once(run).chain(shorter).collect();
+    if is_article(reply, at) {
+        runs.sort_by_key(|run| run.span.start == at);
+    }
     let mut codes = Vec::new();
-    for CodeRun { span, joined } in std::iter::once(run).chain(shorter) {
+    for CodeRun { span, joined } in runs {
         let with_letter_o = code_run(reply, span.start, span.end, false).map(|run| run.joined);
         let without_dashes = joined.replace('-', "");
         let texts =
             [reply.slice(span.clone()).to_owned(), joined].into_iter().chain(with_letter_o).chain([without_dashes]);
         codes.extend(texts.map(|text| (span.clone(), text)));
     }
+    codes.extend(typed_in_small_letters(reply, at).map(|span| (span.clone(), reply.slice(span).to_owned())));
     codes.dedup();
     codes
+}
+
+/// A short reply that is all a code, though some of its pieces look like words: "it's kd19 xrt".
+fn typed_in_small_letters(reply: &Utterance, at: usize) -> Option<Span> {
+    const MOST_TOKENS: usize = 12;
+    let is_piece = |at: &usize| reply.is_word(*at) && !lexicon::is_function_word(reply.word(*at));
+    let mut tokens = (reply.len() <= MOST_TOKENS).then(|| reply.all().filter(is_piece))?;
+    let span = tokens.clone().next()?..tokens.next_back()? + 1;
+    (span.contains(&at) && span.clone().any(|at| reply.is_digits(at))).then_some(span)
+}
+
+/// Whether this "a" is written unlike the code after it, which has capitals or is typed in pieces: "a M1 1AE".
+fn is_article(reply: &Utterance, at: usize) -> bool {
+    let is_typed = reply.is_letters(at + 1) && reply.is_glued(at + 2) && reply.is_digits(at + 2);
+    let is_small = reply.raw(at) == "a" && reply.is_capitalised(at + 1);
+    reply.is(at, "a") && (is_small || is_typed && (at == 0 || reply.raw(at) == "a"))
 }
 
 /// The run that starts here and ends by `limit`. A spoken "o" is a letter or a zero, as `o_is_zero` says.
@@ -105,14 +127,14 @@ fn typed_word_end(reply: &Utterance, at: usize) -> usize {
 }
 
 /// "k", "kilo", "K as in kilo", "K for king".
-fn letter(reply: &Utterance, at: usize) -> Option<(char, usize)> {
+pub(super) fn letter(reply: &Utterance, at: usize) -> Option<(char, usize)> {
     if let Some(end) = reply.any_phrase(at, &["x - ray", "x ray"]) {
         return Some(('X', end));
     }
     let word = reply.word(at);
     let first = word.chars().next().filter(char::is_ascii_alphabetic)?;
     if word.len() > 1 {
-        return is_radio_word(word).then_some((first.to_ascii_uppercase(), at + 1));
+        return RADIO_WORDS.contains(&word).then_some((first.to_ascii_uppercase(), at + 1));
     }
     let example_at =
         reply.any_phrase(at + 1, &["as in", "for", "like"]).filter(|&at| reply.word(at).starts_with(first));

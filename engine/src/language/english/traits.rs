@@ -50,7 +50,7 @@ pub(super) fn of(spec: FieldWords) -> Traits {
 }
 
 /// `checkInDate` and `check_in_date` as words.
-fn spaced(name: &str) -> String {
+pub(super) fn spaced(name: &str) -> String {
     let mut words = String::with_capacity(name.len());
     for letter in name.chars() {
         if letter.is_uppercase() && words.ends_with(char::is_lowercase) {

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use regex::Regex;
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::{FieldSpec, Pattern};
-use crate::language::{Span, Spelled, Utterance};
+use super::{FieldSpec, FieldType, Pattern};
+use crate::language::{Span, Spelled, Utterance, only};
 
 /// Anchored forms of a field's regexes. Few replies need one, so each is built on first use.
 #[derive(Debug, Default)]
@@ -31,11 +31,26 @@ impl CodeMatcher {
             let spellings = reply.language().spellings(reply, at, Spelled::Code);
             at = spellings.first().map_or(at + 1, |(span, _)| span.end);
             if let Some((span, code)) =
-                spellings.into_iter().find_map(|(span, text)| Some((span, self.whole(spec, &text)?)))
+                spellings.into_iter().find_map(|(span, text)| Some((span, self.respelled(spec, &text)?)))
             {
                 report(span, code, false);
             }
         }
+    }
+
+    /// The code, if the text is one as it stands, in capitals, or with the space or dash that speech leaves out.
+    fn respelled(&self, spec: &FieldSpec, text: &str) -> Option<String> {
+        /// Each place for a space is tried, so longer text is taken only as it stands.
+        const LONGEST_CODE: usize = 24;
+        let as_it_stands = self.whole(spec, text);
+        if as_it_stands.is_some() || spec.kind == FieldType::Password || text.len() > LONGEST_CODE {
+            return as_it_stands;
+        }
+        let capitals = text.to_uppercase();
+        let halves = (1..capitals.len()).filter_map(|at| capitals.split_at_checked(at));
+        let parted = halves.flat_map(|(head, tail)| [format!("{head} {tail}"), format!("{head}-{tail}")]);
+        // If the space could go in two places, the text does not say which code it is.
+        self.whole(spec, &capitals).or_else(|| only(parted.filter_map(|text| self.whole(spec, &text))))
     }
 
     /// The code, if all of the text matches the pattern, the pattern's group or the rule.

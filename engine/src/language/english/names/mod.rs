@@ -19,7 +19,17 @@ pub(super) struct Names<'a> {
     pub(super) is_taken: &'a dyn Fn(usize) -> bool,
 }
 
-word_list! { is_connector: "of" "the" "de" "del" "la" "le" "di" "da" "van" "von" "der" "upon" "vs" "versus" "&" }
+word_list! {
+    /// The small words of people's names.
+    pub(super) is_particle:
+    "de" "del" "dela" "della" "delle" "degli" "dei" "des" "di" "da" "das" "do" "dos" "du" "la" "las" "le" "los" "van"
+    "von" "vom" "der" "den" "ter" "ten" "te" "zu" "zur" "af" "av" "bin" "bint" "binti" "binte" "ibn" "abu" "al" "el"
+    "ul" "ben" "bat" "ap" "ferch" "y"
+}
+
+fn is_connector(word: &str) -> bool {
+    is_particle(word) || matches!(word, "of" | "the" | "upon" | "vs" | "versus" | "&")
+}
 
 word_list! { takes_infinitive:
     "want" "need" "like" "looking" "trying" "have" "wish" "love" "plan" "planning" "prefer" "able" "hoping"
@@ -73,7 +83,10 @@ impl Names<'_> {
         if self.is_name_word(at) || self.is_number_in_name(at) || is_attached {
             return Some(at + 1);
         }
-        let next = if is_connector(word) { reply.skip(at + 1, "the") } else { at + 1 };
+        // "van der Berg", "de la Cruz", "al-Sayed".
+        let is_more = |at: &usize| is_particle(reply.word(*at)) && !reply.is_capitalised(*at) || reply.is(*at, "the");
+        let more = if is_connector(word) { (at + 1..at + 3).take_while(is_more).count() } else { 0 };
+        let next = if is_particle(word) { reply.skip(at + 1 + more, "-") } else { at + 1 + more };
         let joins = match word {
             "-" | "/" | "'" if reply.is_glued(at) && reply.is_glued(next) => {
                 return reply.is_word(next).then_some(next + 1);
