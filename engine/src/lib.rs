@@ -48,6 +48,7 @@ mod request;
 mod run;
 mod session;
 mod source;
+mod speech;
 mod syntax;
 mod time;
 mod turn;

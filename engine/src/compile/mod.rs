@@ -29,7 +29,9 @@ use crate::expr::RECENT_MESSAGES;
 use crate::input::Refusal;
 use crate::program::{Agent, AgentId, Compiled, Node, NodeKind, StepGraph};
 use crate::source::{Snippet, Source, SourceMap, Span};
+use crate::speech::SpokenAs;
 use crate::syntax::{self, Document, MAX_DOCUMENTS};
+use crate::value::Name;
 use agent::Shared;
 use catalogues::Catalogues;
 pub(crate) use catalogues::is_catalogue;
@@ -64,6 +66,7 @@ pub(crate) fn compile(
     Ok(Compiled {
         entry: entry_agent(&agents, first_agent),
         window: agents.iter().map(|(agent, facts)| messages_needed(agent, facts)).max().unwrap_or_default(),
+        spoken: spoken_fields(&agents),
         agents: agents.into_iter().map(|(agent, _)| (agent.name.clone(), agent)).collect(),
         graph,
         fingerprint: sources.fingerprint(),
@@ -197,6 +200,16 @@ fn entry_agent(agents: &[(Agent, Facts)], asked_for: Option<&str>) -> Result<Age
         };
         Refusal::new("no_entry_agent", format!("{fault}: {help}"))
     })
+}
+
+fn spoken_fields(agents: &[(Agent, Facts)]) -> IndexMap<Name, SpokenAs> {
+    let mut all = IndexMap::<Name, SpokenAs>::new();
+    for (agent, _) in agents {
+        for (name, kind) in agent.spoken.iter().filter(|(name, _)| agent.gathered.contains(*name)) {
+            all.entry(name.clone()).or_insert_with(|| kind.clone()).merge(kind);
+        }
+    }
+    all
 }
 
 /// How many of the user's messages an agent can look back on. A session keeps no more than some agent can.

@@ -15,6 +15,10 @@ impl BoundedText {
         Ok(built.text)
     }
 
+    pub(super) fn as_str(&self) -> &str {
+        &self.text
+    }
+
     /// Adds as much of `piece` as fits, and fails if that is not all of it.
     pub(super) fn push(&mut self, piece: &str) -> Result<(), ValueError> {
         let room = MAX_TEXT_CHARS - self.chars;

@@ -176,7 +176,7 @@ impl<'a> Evaluator<'a> {
         Ok(if is_catalogue && value.is_null() { self.scope.locale_text(&keys.join(".")) } else { value })
     }
 
-    fn each_name(&self, name: &str) -> Option<Value> {
+    pub(super) fn each_name(&self, name: &str) -> Option<Value> {
         let innermost = self.rounds.last()?;
         match name {
             "this" => Some(innermost.item.clone()),

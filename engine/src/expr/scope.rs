@@ -19,9 +19,14 @@ pub(crate) trait Scope {
 
     fn now(&self) -> Timestamp;
 
+    /// The conversation's locale, whose region gives the currency of a spoken amount.
+    fn locale(&self) -> &str {
+        ""
+    }
+
     /// The language that numbers and dates are written in.
     fn language(&self) -> &'static dyn Language {
-        language::DEFAULT
+        language::for_locale(self.locale())
     }
 
     /// [`split_mix`] on the session's state.
@@ -65,6 +70,10 @@ impl Scope for Bound<'_> {
 
     fn language(&self) -> &'static dyn Language {
         self.outer.language()
+    }
+
+    fn locale(&self) -> &str {
+        self.outer.locale()
     }
 
     fn next_random(&mut self) -> u64 {

@@ -46,6 +46,11 @@ pub(crate) fn for_locale(locale: &str) -> &'static dyn Language {
     LANGUAGES.iter().copied().find(|language| language.tag().eq_ignore_ascii_case(tag)).unwrap_or(DEFAULT)
 }
 
+/// The `GB` of `en-GB`, in the case that it is written in.
+pub(crate) fn region_of(locale: &str) -> Option<&str> {
+    locale.split(['-', '_']).skip(1).take(2).find(|part| matches!(part.len(), 2 | 3))
+}
+
 impl Notice {
     /// Its words in the language of a locale such as `en-GB`.
     pub fn text(self, locale: &str) -> &'static str {

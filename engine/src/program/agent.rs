@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Action, Callable, ExternalTable, Field, Gather, Messages, NodeId, Path, Voice, Writers};
 use crate::expr::{Condition, Expr};
 use crate::source::Span;
+use crate::speech::SpokenAs;
 use crate::understand::{Intents, Phrases};
 use crate::value::{Mask, Name, Value};
 
@@ -35,6 +36,8 @@ pub(crate) struct Agent {
     pub(crate) tracks_provenance: bool,
     /// Every field's name: a handoff passes these only on request.
     pub(crate) gathered: IndexSet<Name>,
+    /// How each field's variable is said. `Plain` for one that the agent only sets.
+    pub(crate) spoken: IndexMap<Name, SpokenAs>,
     /// Names that the caller may bind and the flow never writes, so `vars` leaves them out.
     pub(crate) unlisted: Vec<&'static str>,
     pub(crate) digressions: Vec<Digression>,

@@ -10,6 +10,7 @@ use super::{Action, Agent, EdgeId, HttpBinding, Node, NodeKind, StepGraph};
 use crate::diagnostic::Diagnostic;
 use crate::input::Refusal;
 use crate::source::{Location, SourceMap};
+use crate::speech::SpokenAs;
 use crate::value::Name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +19,8 @@ pub(crate) struct AgentId(pub(crate) usize);
 #[derive(Debug)]
 pub(crate) struct Compiled {
     pub(crate) agents: IndexMap<Name, Agent>,
+    /// How the fields of all agents are said, for the variables that one passes to another.
+    pub(crate) spoken: IndexMap<Name, SpokenAs>,
     pub(crate) graph: StepGraph,
     pub(crate) entry: Result<AgentId, Refusal>,
     /// How many of the user's messages a session keeps.
@@ -30,6 +33,14 @@ pub(crate) struct Compiled {
 impl Compiled {
     pub(crate) fn agent_named(&self, name: &str) -> Option<AgentId> {
         self.agents.get_index_of(name).map(AgentId)
+    }
+
+    /// How a variable prints on voice, if a field fills it.
+    pub(crate) fn spoken_as(&self, agent: &Agent, variable: &str) -> Option<SpokenAs> {
+        match agent.spoken.get(variable) {
+            Some(own) => agent.gathered.contains(variable).then(|| own.clone()),
+            None => self.spoken.get(variable).cloned(),
+        }
     }
 
     pub(crate) fn target(&self, edge: EdgeId) -> Option<&Node> {

@@ -3,6 +3,7 @@
 use super::{Bounds, HttpBinding, Message, Voice};
 use crate::expr::{Condition, Expr};
 use crate::source::Span;
+use crate::speech::SpokenAs;
 use crate::understand::FieldSpec;
 use crate::value::{Mask, Name};
 
@@ -20,6 +21,7 @@ pub(crate) struct Field {
     /// The path of the value on file, or of a list of them.
     pub(crate) must_match: Option<Expr>,
     pub(crate) bounds: Bounds,
+    pub(crate) spoken_as: SpokenAs,
     /// False under `activation: optional` too.
     pub(crate) required: bool,
     pub(crate) has_default: bool,

@@ -14,7 +14,8 @@ use crate::compile::messages;
 use crate::diagnostic::{Code, Report};
 use crate::program::{Field, Inference, Lookup, Message};
 use crate::source::{Snippet, Span};
-use crate::understand::{self, Choices, FieldType, Format, Pattern, Shape};
+use crate::speech::SpokenAs;
+use crate::understand::{self, Choices, FieldSpec, FieldType, Format, Pattern, Shape};
 use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
@@ -49,6 +50,7 @@ impl Declared {
         resolver.add_strategy(&mut field, cx.report);
         resolver.add_inference(&mut field, cx.report);
         resolver.add_privacy(&mut field, cx.report);
+        field.spoken_as = resolver.spoken_as(&field.spec);
         field
     }
 
@@ -301,6 +303,27 @@ impl Resolver<'_> {
                 let confidence = own.infer_confidence.map_or(DEFAULT_CONFIDENCE, |confidence| confidence.value);
                 field.infer = Some(Inference { confidence, confirm: own.infer_confirm.is_none_or(|it| it.value) });
             }
+        }
+    }
+
+    fn spoken_as(&self, spec: &FieldSpec) -> SpokenAs {
+        let is_currency_code = |unit: &&String| unit.len() == "USD".len();
+        match (spec.format, spec.kind) {
+            (Some(Format::BirthDate), _) => SpokenAs::BirthDate,
+            (Some(Format::PersonName), _) => SpokenAs::PersonName,
+            (Some(Format::PostalCode | Format::Digits), _) => SpokenAs::Spelled,
+            (_, FieldType::Date | FieldType::DateTime | FieldType::Time) => SpokenAs::Moment,
+            (_, FieldType::Currency) => SpokenAs::Money(
+                self.semantics.unit.as_ref().filter(is_currency_code).map(|it| it.to_uppercase().into()),
+            ),
+            (_, FieldType::Phone) => SpokenAs::Phone,
+            (_, FieldType::Email) => SpokenAs::Email,
+            (_, FieldType::Enum) => SpokenAs::Option,
+            (_, FieldType::Number | FieldType::Integer | FieldType::Boolean) => SpokenAs::Plain,
+            (_, FieldType::String | FieldType::Pattern) if spec.pattern.is_some() || spec.rule.is_some() => {
+                SpokenAs::Code
+            }
+            _ => SpokenAs::MaybeCode,
         }
     }
 

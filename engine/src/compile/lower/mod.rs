@@ -189,11 +189,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// The finished agent, and what the lints need to know of it.
-    pub(crate) fn into_parts(self) -> (Agent, Facts) {
+    pub(crate) fn into_parts(mut self) -> (Agent, Facts) {
         let start = self.start_node();
         let routes = self.routes.into_iter().map(|entry| entry.route).collect();
         let delegates = self.delegates.into_iter().map(|entry| entry.delegate).collect();
         let Context { uses, named, written, .. } = self.cx;
+        for name in &written {
+            self.agent.spoken.entry(name.clone()).or_default();
+        }
         let mut facts = self.facts;
         (facts.start, facts.routes, facts.delegates) = (start, routes, delegates);
         (facts.uses, facts.named, facts.written) = (uses, named, written);
@@ -245,6 +248,7 @@ impl<'a> Lowering<'a> {
     pub(crate) fn note_field(&mut self, field: &Field) {
         let name = field.name();
         self.agent.gathered.insert(name.clone());
+        self.agent.spoken.entry(name.clone()).or_insert_with(|| field.spoken_as.clone()).merge(&field.spoken_as);
         if field.spec.shape == Shape::List {
             self.facts.lists.insert(name.clone());
         }

@@ -1,16 +1,15 @@
 //! Functions on dates.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta};
+use chrono::{Datelike, NaiveDateTime, SecondsFormat, TimeDelta, Timelike};
 use jiff::tz::TimeZoneDatabase;
 
 use super::Call;
 use crate::expr::eval::{Failure, Outcome};
-use crate::language::{Language, Wording};
+use crate::language::{Language, Spoken, Wording};
+use crate::time::{Moment, Timestamp};
 
-/// Each numeric token with its strftime code.
-const TOKENS: [(&str, &str); 6] =
-    [("YYYY", "%Y"), ("MM", "%m"), ("DD", "%d"), ("HH", "%H"), ("mm", "%M"), ("ss", "%S")];
-const DATE_TIME_FORMS: [&str; 2] = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"];
+/// The tokens that count within a word too, as in `DDTHH`. Longer ones come first.
+const PADDED_TOKENS: [&str; 8] = ["YYYY", "MMMM", "MMM", "MM", "DD", "HH", "mm", "ss"];
 const ZONE_COST: usize = 2_000;
 
 pub(super) fn now(call: &mut Call) -> Outcome {
@@ -23,24 +22,14 @@ pub(super) fn format_date(call: &mut Call) -> Outcome {
         return Ok("".into());
     }
     call.evaluator.spend(if zone.is_empty() { 0 } else { ZONE_COST })?;
-    let local = wall_clock(date.trim(), &zone).ok_or(Failure::new("FORMAT_DATE needs an ISO date or date and time"))?;
-    Ok(fill_tokens(&format, local, call.evaluator.scope.language()).into())
-}
-
-fn wall_clock(text: &str, zone: &str) -> Option<NaiveDateTime> {
-    let text = text.to_uppercase().replacen(' ', "T", 1);
-    // chrono would also take `10-03-26`, as the year 10.
-    if text.find('-') != Some("YYYY".len()) {
-        return None;
+    let moment = Moment::parse(&date, Timestamp::default());
+    let mut moment = moment.ok_or(Failure::new("FORMAT_DATE needs an ISO date, time, or date and time"))?;
+    if let Some(utc) = moment.day.zip(moment.time).map(|(day, time)| day.and_time(time)) {
+        let local = utc.checked_add_signed(zone_offset(&zone, utc).unwrap_or_default()).unwrap_or(utc);
+        moment = Moment { day: Some(local.date()), time: Some(local.time()) };
     }
-    if let Ok(date) = text.parse::<NaiveDate>() {
-        return Some(date.and_time(NaiveTime::MIN));
-    }
-    let utc = DATE_TIME_FORMS.into_iter().find_map(|form| {
-        let with_offset = DateTime::parse_from_str(&text, &format!("{form}%#z")).map(|instant| instant.naive_utc());
-        with_offset.or_else(|_| NaiveDateTime::parse_from_str(&text, form)).ok()
-    })?;
-    utc.checked_add_signed(zone_offset(zone, utc).unwrap_or_default())
+    call.evaluator.spend(format.len())?;
+    Ok(fill_tokens(&format, moment, call.evaluator.scope.language())?.into())
 }
 
 /// From the bundled database, so that every host gives the same answer.
@@ -50,22 +39,55 @@ fn zone_offset(name: &str, utc: NaiveDateTime) -> Option<TimeDelta> {
     Some(TimeDelta::seconds(zone.to_offset(instant).seconds().into()))
 }
 
-fn fill_tokens(format: &str, time: NaiveDateTime, language: &dyn Language) -> String {
+/// Short tokens count only as whole words, so that the `a` and `h` of "at the" stay as they are.
+fn fill_tokens(format: &str, moment: Moment, language: &dyn Language) -> Outcome<String> {
+    let words = || format.split(|mark: char| !mark.is_alphabetic());
+    let has_12_hours = words().any(|word| matches!(word.trim_end_matches(['a', 'A']), "h" | "hh"));
+    let is_token = |word: &str| match word {
+        "a" | "A" => has_12_hours,
+        _ => matches!(word, "YY" | "M" | "D" | "Do" | "ddd" | "dddd" | "H" | "h" | "hh"),
+    };
     let mut filled = String::new();
-    let mut rest = format.chars();
-    loop {
-        if let Some(after) = rest.as_str().strip_prefix("MMM") {
-            filled.push_str(&language.word(Wording::ShortMonth(time.month())));
-            rest = after.chars();
-        } else if let Some((after, code)) =
-            TOKENS.iter().find_map(|(token, code)| Some((rest.as_str().strip_prefix(token)?, code)))
-        {
-            filled.push_str(&time.format(code).to_string());
-            rest = after.chars();
-        } else if let Some(other) = rest.next() {
-            filled.push(other);
-        } else {
-            return filled;
+    for piece in format.split_inclusive(|mark: char| !mark.is_alphabetic()) {
+        let word = piece.trim_end_matches(|mark: char| !mark.is_alphabetic());
+        let clock_part =
+            word.strip_suffix(['a', 'A']).filter(|part| has_12_hours && matches!(*part, "h" | "hh" | "mm"));
+        let (first, second) = word.split_at(clock_part.map_or(word.len(), str::len));
+        let mut rest = piece;
+        while let Some(next) = rest.chars().next() {
+            let whole = if rest.len() == piece.len() { first } else { second };
+            let padded = || PADDED_TOKENS.into_iter().find(|token| rest.starts_with(token));
+            let token = Some(whole).filter(|whole| is_token(whole) && rest.starts_with(whole)).or_else(padded);
+            match token {
+                Some(token) => filled.push_str(&token_text(token, moment, language)?),
+                None => filled.push(next),
+            }
+            rest = rest.split_at(token.map_or(next.len_utf8(), str::len)).1;
         }
     }
+    Ok(filled)
+}
+
+fn token_text(token: &str, moment: Moment, language: &dyn Language) -> Outcome<String> {
+    let say = |spoken| language.word(Wording::Spoken(spoken));
+    let day = || moment.day.ok_or(Failure::new("FORMAT_DATE was given a time, and its format needs a date"));
+    let time = moment.time.unwrap_or_default();
+    let (is_afternoon, hour_of_12) = time.hour12();
+    let padded = |number: u32| format!("{number:0width$}", width = token.len());
+    Ok(match token {
+        "YYYY" => format!("{:04}", day()?.year()),
+        "YY" => padded(day()?.year().unsigned_abs() % 100),
+        "MMMM" => say(Spoken::Month(day()?.month())),
+        "MMM" => language.word(Wording::ShortMonth(day()?.month())),
+        "MM" | "M" => padded(day()?.month()),
+        "DD" | "D" => padded(day()?.day()),
+        "Do" => language.word(Wording::Ordinal(day()?.day().into())),
+        "dddd" | "ddd" => say(Spoken::Weekday { day: day()?.weekday(), is_short: token == "ddd" }),
+        "HH" | "H" => padded(time.hour()),
+        "hh" | "h" => padded(hour_of_12),
+        "mm" => padded(time.minute()),
+        "ss" => padded(time.second()),
+        "A" => say(Spoken::HalfOfDay { is_afternoon }).to_uppercase(),
+        _ => say(Spoken::HalfOfDay { is_afternoon }),
+    })
 }

@@ -4,6 +4,7 @@ mod call;
 mod collection;
 mod date;
 mod number;
+pub(super) mod say;
 mod similarity;
 mod text;
 
@@ -60,6 +61,7 @@ static FUNCTIONS: &[Function] = &[
     row("abl.not_matches_pattern", 2..=2, |call| text::has_match(call).map(|found| Value::Bool(!found))),
     row("abl.word_count", 1..=1, |call| Ok(Value::count(call.text(0)?.split_whitespace().count()))),
     row("FORMAT_DATE", 2..=3, date::format_date),
+    row("SAY", 2..=3, say::say),
     row("NOW", 0..=0, date::now),
     row("IS_ARRAY", 1..=1, |call| Ok(call.revealed(0).as_list().is_some().into())),
     row("IS_NUMBER", 1..=1, |call| Ok(call.revealed(0).as_number().is_some().into())),

@@ -3,6 +3,7 @@
 use super::Call;
 use crate::expr::eval::Outcome;
 use crate::language::Wording;
+use crate::speech::{decimals_of, written_money};
 use crate::value::{Value, print_number};
 
 /// A finite number has no digit further from its point than this.
@@ -36,20 +37,7 @@ fn round_printed(number: f64, places: i32) -> f64 {
 
 pub(super) fn format_currency(call: &mut Call) -> Outcome {
     let (amount, code) = (call.number(0)?, call.text(1)?.trim().to_uppercase());
-    let (symbol, gap, decimals): (&str, &str, u8) = match code.as_str() {
-        "USD" => ("$", "", 2),
-        "EUR" => ("€", "", 2),
-        "GBP" => ("£", "", 2),
-        "INR" => ("₹", "", 2),
-        "JPY" => ("¥", "", 0),
-        "" => ("", "", 2),
-        other => (other, " ", 2),
-    };
-    let amount = round_printed(amount, decimals.into());
-    let digits =
-        call.evaluator.scope.language().word(Wording::Grouped { number: amount.abs(), decimals: decimals.into() });
-    let sign = if amount < 0.0 { "-" } else { "" };
-    Ok(format!("{sign}{symbol}{gap}{digits}").into())
+    Ok(written_money(round_printed(amount, decimals_of(&code).into()), &code, call.evaluator.scope.language()).into())
 }
 
 pub(super) fn ordinal(call: &mut Call) -> Outcome {

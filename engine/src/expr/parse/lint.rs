@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
 use crate::expr::function::Function;
+use crate::expr::function::say::KINDS;
 use crate::expr::tree::{Expr, Pattern};
 use crate::source::Span;
 use crate::value::Value;
@@ -75,6 +76,10 @@ pub(super) fn arguments(function: &Function, arguments: &[Expr], report: &mut Re
             report
                 .add(Code::MatchesFunctionRegexLiteral, stored.span, "`MATCHES(…)` compares two texts, not a regex")
                 .help("to test a regex, write `value matches \"pattern\"`");
+        }
+        ("SAY", [_, kind, ..]) if literal_text(kind).is_some_and(|kind| !KINDS.contains(&&*kind.to_lowercase())) => {
+            let help = format!("write one of \"{}\"", KINDS.join("\", \""));
+            report.add(Code::InvalidValue, kind.span, "`SAY` has no such kind").help(help);
         }
         ("FORMAT_CURRENCY", [_, _, locale]) if literal_text(locale).is_some_and(|tag| !is_english(tag)) => {
             report

@@ -5,11 +5,16 @@ use std::collections::BTreeSet;
 use super::{Escape, Helper, Part, Section, Template};
 use crate::expr::bounded_text::BoundedText;
 use crate::expr::eval::{Evaluator, Failure, Outcome, Round};
+use crate::expr::function::say::COST_PER_BYTE;
 use crate::expr::{Expr, Scope};
 use crate::source::Span;
+use crate::speech::{Listener, SpokenAs};
 use crate::value::{MAX_TEXT_CHARS, Value};
 
 const MAX_ROUNDS: usize = 100_000;
+
+/// How the variable of this name is said, if a field fills it.
+type SpokenVariables<'a> = &'a dyn Fn(&str) -> Option<SpokenAs>;
 
 impl Template {
     /// The message, with sensitive values masked. One that passes a limit is cut there, and the scope is told.
@@ -18,11 +23,17 @@ impl Template {
     }
 
     pub(crate) fn render_escaped(&self, scope: &mut dyn Scope, escape: Escape) -> String {
+        self.render_spoken(scope, escape, &|_| None)
+    }
+
+    /// A message for a voice, in which a placeholder that names one of `variables` prints as a person says it.
+    pub(crate) fn render_spoken(&self, scope: &mut dyn Scope, escape: Escape, variables: SpokenVariables) -> String {
         if let Some(text) = self.as_constant().filter(|text| text.len() <= MAX_TEXT_CHARS) {
             return text.to_owned();
         }
         Evaluator::run(scope, |evaluator| {
             let mut renderer = Renderer::new(evaluator, Purpose::Message(escape));
+            renderer.spoken_variables = variables;
             if let Err(failure) = renderer.parts(&self.parts) {
                 renderer.evaluator.scope.error(failure.within(self.span));
             }
@@ -66,20 +77,32 @@ struct Renderer<'a, 'scope> {
     /// The text with nothing masked, from the first sensitive part of a value on.
     revealed: Option<BoundedText>,
     rounds: usize,
+    spoken_variables: SpokenVariables<'a>,
+    /// How the items of the innermost `#each` are said.
+    spoken_items: Option<SpokenAs>,
     /// The tags already reported to the scope, so that `#each` does not flood the trace.
     told: BTreeSet<Span>,
 }
 
 impl<'a, 'scope> Renderer<'a, 'scope> {
     fn new(evaluator: &'a mut Evaluator<'scope>, purpose: Purpose) -> Self {
-        Self { evaluator, purpose, shown: BoundedText::default(), revealed: None, rounds: 0, told: BTreeSet::new() }
+        Self {
+            evaluator,
+            purpose,
+            shown: BoundedText::default(),
+            revealed: None,
+            rounds: 0,
+            spoken_variables: &|_| None,
+            spoken_items: None,
+            told: BTreeSet::new(),
+        }
     }
 
     /// It fails only when a limit ends the whole text.
     fn parts(&mut self, parts: &[Part]) -> Outcome<()> {
-        parts.iter().try_for_each(|part| match part {
+        parts.iter().enumerate().try_for_each(|(at, part)| match part {
             Part::Text(text) => self.push(text, text),
-            Part::Placeholder(expr) => self.placeholder(expr),
+            Part::Placeholder(expr) => self.placeholder(expr, parts.get(at + 1)),
             Part::Section(block) => self.block(block),
         })
     }
@@ -104,13 +127,20 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
-    fn placeholder(&mut self, expr: &Expr) -> Outcome<()> {
+    fn placeholder(&mut self, expr: &Expr, next: Option<&Part>) -> Outcome<()> {
         let Some(value) = self.value(expr)? else { return Ok(()) };
         if value.is_null() && expr.path_names().is_some() && self.told.insert(expr.span) {
             self.evaluator.scope.printed_unset(expr.span);
         }
         self.evaluator.weigh(&value)?;
-        let shown = value.printed();
+        let shown = match self.spoken_as(expr).filter(|kind| !self.needs_stored_form(kind, next)) {
+            Some(kind) => {
+                self.evaluator.spend(value.weight()? * COST_PER_BYTE)?;
+                let scope = &self.evaluator.scope;
+                Listener::new(scope.locale(), scope.now(), true).words(&value, &kind).into()
+            }
+            None => value.printed(),
+        };
         match self.purpose {
             Purpose::Message(Escape::Xml) => self.push(&escape_xml(&shown), ""),
             Purpose::Value if value.is_sensitive() => {
@@ -122,6 +152,35 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
+    fn spoken_as(&self, expr: &Expr) -> Option<SpokenAs> {
+        let (root, keys) = expr.path_names()?.split_first()?;
+        let is_item_or_end = |key: &str| matches!(key, "low" | "high") || key.parse::<usize>().is_ok();
+        match &**root {
+            _ if !keys.iter().all(|key| is_item_or_end(key)) => None,
+            "this" => self.spoken_items.clone(),
+            _ => (self.spoken_variables)(root).filter(|_| self.evaluator.each_name(root).is_none()),
+        }
+    }
+
+    /// Whether the author has seen to the speaking: with SSML, or by naming the currency beside an amount.
+    fn needs_stored_form(&self, kind: &SpokenAs, next: Option<&Part>) -> bool {
+        const LONGEST_TAG: usize = 200;
+        let before = self.shown.as_str();
+        let before = before.split_at(before.floor_char_boundary(before.len().saturating_sub(LONGEST_TAG))).1;
+        let last_tag = before.rsplit_once('<').filter(|_| self.purpose == Purpose::Message(Escape::Xml));
+        if last_tag.is_some_and(|(_, tag)| tag.starts_with("say-as") || !tag.contains('>')) {
+            return true;
+        }
+        let after = if let Some(Part::Text(text)) = next { &**text } else { "" };
+        let names_currency = |word: Option<&str>| {
+            let word = word.unwrap_or_default().trim_matches(['.', ',', '?', '!', ')']).to_lowercase();
+            word.contains(['$', '£', '€', '¥', '₹']) || self.evaluator.scope.language().names_currency(&word)
+        };
+        matches!(kind, SpokenAs::Money(_))
+            && (names_currency(before.split_whitespace().next_back())
+                || names_currency(after.split_whitespace().next()))
+    }
+
     fn block(&mut self, block: &Section) -> Outcome<()> {
         let subject = self.value(&block.subject)?;
         let takes_body = subject.as_ref().is_some_and(|subject| match block.helper {
@@ -130,7 +189,13 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
             Helper::Each => subject.revealed().as_list().is_some_and(|items| !items.is_empty()),
         });
         match subject {
-            Some(list) if takes_body && block.helper == Helper::Each => self.each(&list, &block.body),
+            Some(list) if takes_body && block.helper == Helper::Each => {
+                let items = self.spoken_as(&block.subject);
+                let outer_items = std::mem::replace(&mut self.spoken_items, items);
+                self.each(&list, &block.body)?;
+                self.spoken_items = outer_items;
+                Ok(())
+            }
             _ => self.parts(if takes_body { &block.body } else { &block.otherwise }),
         }
     }

@@ -84,6 +84,14 @@ fn dates_are_in_utc_unless_a_zone_is_named() {
         ("FORMAT_DATE('2031-01-01T12:00+05:30', 'HH:mm', 'Moon/Base')", "06:30"),
         ("FORMAT_DATE('2031-01-01', 'YYYY-MM-DD HH', 'America/Denver')", "2031-01-01 00"),
         ("FORMAT_DATE(x, 'YYYY')", ""),
+        ("FORMAT_DATE('2031-03-02T19:05', 'dddd the Do of MMMM at h:mm a')", "Sunday the 2nd of March at 7:05 pm"),
+        ("FORMAT_DATE('2031-03-02T00:05', 'ddd D/M/YY H hh:mmA ha')", "Sun 2/3/31 0 12:05AM 12am"),
+        ("FORMAT_DATE('2031-03-02T19:05', 'a Date: YYYYMMDDTHHhmm')", "a Date: 20310302T19h05"),
+        ("FORMAT_DATE('19:00', 'h A')", "7 PM"),
+        ("SAY(NOW(), 'date') + ', ' + SAY(NOW(), 'time')", "Friday the 4th of July, 10:15 pm"),
+        ("SAY(12.5, 'money') + ', ' + SAY('3', 'money', 'gbp')", "12 dollars 50, 3 pounds"),
+        ("SAY(480213, 'digits') + '; ' + SAY('Ng', 'spell')", "4 8 0, 2 1 3; N G"),
+        ("SAY(['rye', 'oat', 'spelt'], 'list') + SAY(x, 'list') + SAY(x, 'date')", "rye, oat or spelt"),
     ]);
     let not_dates = ["FORMAT_DATE('soon', 'DD')", "FORMAT_DATE('2031-02-30', 'DD')", "FORMAT_DATE('10-03-26', 'DD')"];
     World::default().fails("ISO date", &not_dates);

@@ -33,6 +33,7 @@ mod quantities;
 mod range;
 mod relative;
 mod spelling;
+mod spoken;
 mod surroundings;
 mod traits;
 mod units;
@@ -66,6 +67,10 @@ impl Language for English {
 
     fn word(&self, wording: Wording) -> String {
         wording::word(wording)
+    }
+
+    fn names_currency(&self, word: &str) -> bool {
+        money::is_currency_name(word) || money::is_code(word) || money::is_cents(word)
     }
 
     fn classify(&self, word: &str) -> Class {

@@ -6,12 +6,12 @@ use crate::language::interface::{Amount, Class, Utterance};
 
 word_list! { pub(super) is_symbol: "$" "€" "£" "¥" "₹" "₩" "₽" "₺" "₪" "₫" "₱" "₦" "₡" "₴" "฿" "₿" }
 
-word_list! { is_code:
+word_list! { pub(super) is_code:
     "usd" "eur" "gbp" "jpy" "inr" "cad" "aud" "nzd" "chf" "cny" "rmb" "hkd" "sgd" "sek" "nok" "dkk" "pln" "czk" "huf"
     "mxn" "brl" "zar" "krw" "aed" "sar" "ils" "thb" "idr" "myr" "ngn" "kes" "btc" "rs"
 }
 
-word_list! { is_currency_name:
+word_list! { pub(super) is_currency_name:
     "dollar" "dollars" "buck" "bucks" "euro" "euros" "pound" "pounds" "quid" "yen" "yuan" "rupee" "rupees" "peso"
     "pesos" "franc" "francs" "lira" "krona" "kronor" "krone" "kroner" "ruble" "rubles" "rouble" "roubles" "rand"
     "dinar" "dinars" "dirham" "dirhams" "shilling" "shillings" "bitcoin" "bitcoins"

@@ -1,8 +1,7 @@
 //! Values and phrases as they stand in a message.
 
-use chrono::Month;
-
-use crate::language::interface::Wording;
+use super::spoken::say;
+use crate::language::interface::{Spoken, Wording};
 use crate::value::print_number;
 
 pub(super) fn word(wording: Wording) -> String {
@@ -10,9 +9,8 @@ pub(super) fn word(wording: Wording) -> String {
         Wording::YesOrNo(yes) => if yes { "yes" } else { "no" }.to_owned(),
         Wording::Ordinal(number) => ordinal(number),
         Wording::Grouped { number, decimals } => in_thousands(&format!("{number:.decimals$}")),
-        Wording::ShortMonth(month) => {
-            Month::try_from(month as u8).map_or("", |month| month.name()).chars().take(3).collect()
-        }
+        Wording::ShortMonth(month) => say(Spoken::Month(month)).chars().take(3).collect(),
+        Wording::Spoken(spoken) => say(spoken),
         Wording::Fields(labels) => labels.join(", "),
         Wording::Values(values) => {
             values.iter().map(|(label, value)| format!("{label}: {value}")).collect::<Vec<_>>().join(", ")
@@ -35,7 +33,7 @@ fn in_thousands(digits: &str) -> String {
     grouped
 }
 
-fn ordinal(number: f64) -> String {
+pub(super) fn ordinal(number: f64) -> String {
     let last_two = (number.abs() % 100.0) as u8;
     let suffix = match (last_two / 10, last_two % 10) {
         (1, _) => "th",

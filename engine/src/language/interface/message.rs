@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::Language;
+use super::{Language, Spoken};
 use crate::value::Value;
 
 /// A message that `MESSAGES` can replace. A field is named by its label.
@@ -137,9 +137,13 @@ pub(crate) enum Wording<'a> {
     /// A whole number as a rank: `3rd`.
     Ordinal(f64),
     /// A number with this many decimals, in groups of thousands.
-    Grouped { number: f64, decimals: usize },
+    Grouped {
+        number: f64,
+        decimals: usize,
+    },
     /// The abbreviation of a month, from 1 to 12.
     ShortMonth(u32),
+    Spoken(Spoken<'a>),
     /// The labels of some fields.
     Fields(&'a [String]),
     /// Labels, each with its value.

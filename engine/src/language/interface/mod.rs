@@ -4,6 +4,7 @@ mod answer;
 mod calendar;
 mod candidate;
 mod message;
+mod spoken;
 mod traits;
 mod units;
 mod utterance;
@@ -15,6 +16,7 @@ pub(crate) use calendar::*;
 pub(crate) use candidate::*;
 pub use message::Notice;
 pub(crate) use message::*;
+pub(crate) use spoken::*;
 pub(crate) use traits::*;
 pub(crate) use units::*;
 pub(crate) use utterance::*;
@@ -38,6 +40,11 @@ pub(crate) trait Language: Debug + Sync {
 
     /// A value or a phrase, for use inside a message.
     fn word(&self, wording: Wording) -> String;
+
+    /// Whether a word of a message, in lower case, says what currency an amount beside it is in.
+    fn names_currency(&self, _word: &str) -> bool {
+        false
+    }
 
     /// The class of a word in lower case. It is asked once for each word of a reply.
     fn classify(&self, word: &str) -> Class;
