@@ -3,6 +3,7 @@
 use super::EvalError;
 use crate::language::{self, Language};
 use crate::source::Span;
+use crate::speech::SpokenAs;
 use crate::time::Timestamp;
 use crate::value::Value;
 
@@ -27,6 +28,11 @@ pub(crate) trait Scope {
     /// The language that numbers and dates are written in.
     fn language(&self) -> &'static dyn Language {
         language::for_locale(self.locale())
+    }
+
+    /// How a message says this variable, if not in its stored form.
+    fn spoken_as(&self, _variable: &str) -> Option<SpokenAs> {
+        None
     }
 
     /// [`split_mix`] on the session's state.
@@ -74,6 +80,10 @@ impl Scope for Bound<'_> {
 
     fn locale(&self) -> &str {
         self.outer.locale()
+    }
+
+    fn spoken_as(&self, variable: &str) -> Option<SpokenAs> {
+        self.outer.spoken_as(variable).filter(|_| self.names.iter().all(|(bound, _)| *bound != variable))
     }
 
     fn next_random(&mut self) -> u64 {

@@ -13,9 +13,6 @@ use crate::value::{MAX_TEXT_CHARS, Value};
 
 const MAX_ROUNDS: usize = 100_000;
 
-/// How the variable of this name is said, if a field fills it.
-type SpokenVariables<'a> = &'a dyn Fn(&str) -> Option<SpokenAs>;
-
 impl Template {
     /// The message, with sensitive values masked. One that passes a limit is cut there, and the scope is told.
     pub(crate) fn render(&self, scope: &mut dyn Scope) -> String {
@@ -23,17 +20,21 @@ impl Template {
     }
 
     pub(crate) fn render_escaped(&self, scope: &mut dyn Scope, escape: Escape) -> String {
-        self.render_spoken(scope, escape, &|_| None)
+        self.render_message(scope, escape, false)
     }
 
-    /// A message for a voice, in which a placeholder that names one of `variables` prints as a person says it.
-    pub(crate) fn render_spoken(&self, scope: &mut dyn Scope, escape: Escape, variables: SpokenVariables) -> String {
+    /// A message that is said. A placeholder that names a field prints as [`Scope::spoken_as`] asks.
+    pub(crate) fn render_spoken(&self, scope: &mut dyn Scope, escape: Escape) -> String {
+        self.render_message(scope, escape, true)
+    }
+
+    fn render_message(&self, scope: &mut dyn Scope, escape: Escape, is_spoken: bool) -> String {
         if let Some(text) = self.as_constant().filter(|text| text.len() <= MAX_TEXT_CHARS) {
             return text.to_owned();
         }
         Evaluator::run(scope, |evaluator| {
             let mut renderer = Renderer::new(evaluator, Purpose::Message(escape));
-            renderer.spoken_variables = variables;
+            renderer.is_spoken = is_spoken;
             if let Err(failure) = renderer.parts(&self.parts) {
                 renderer.evaluator.scope.error(failure.within(self.span));
             }
@@ -77,7 +78,7 @@ struct Renderer<'a, 'scope> {
     /// The text with nothing masked, from the first sensitive part of a value on.
     revealed: Option<BoundedText>,
     rounds: usize,
-    spoken_variables: SpokenVariables<'a>,
+    is_spoken: bool,
     /// How the items of the innermost `#each` are said.
     spoken_items: Option<SpokenAs>,
     /// The tags already reported to the scope, so that `#each` does not flood the trace.
@@ -92,7 +93,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
             shown: BoundedText::default(),
             revealed: None,
             rounds: 0,
-            spoken_variables: &|_| None,
+            is_spoken: false,
             spoken_items: None,
             told: BTreeSet::new(),
         }
@@ -156,9 +157,9 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         let (root, keys) = expr.path_names()?.split_first()?;
         let is_item_or_end = |key: &str| matches!(key, "low" | "high") || key.parse::<usize>().is_ok();
         match &**root {
-            _ if !keys.iter().all(|key| is_item_or_end(key)) => None,
+            _ if !self.is_spoken || !keys.iter().all(|key| is_item_or_end(key)) => None,
             "this" => self.spoken_items.clone(),
-            _ => (self.spoken_variables)(root).filter(|_| self.evaluator.each_name(root).is_none()),
+            _ => self.evaluator.scope.spoken_as(root).filter(|_| self.evaluator.each_name(root).is_none()),
         }
     }
 

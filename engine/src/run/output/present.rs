@@ -62,8 +62,8 @@ pub(super) fn present(
     scope: &mut dyn Scope,
 ) -> Presented {
     let spoken = message.voice.delivery.as_deref().filter(|_| channel == Channel::Voice);
-    let text = spoken.and_then(|spoken| spoken.plain_text.as_ref()).unwrap_or(text).render(scope);
-    let ssml = spoken.and_then(|spoken| spoken.ssml.as_ref()).map(|ssml| ssml.render_escaped(scope, Escape::Xml));
+    let text = spoken.and_then(|spoken| spoken.plain_text.as_ref()).unwrap_or(text).render_spoken(scope, Escape::None);
+    let ssml = spoken.and_then(|spoken| spoken.ssml.as_ref()).map(|ssml| ssml.render_spoken(scope, Escape::Xml));
     let mut presented = delivered(text, ssml.filter(|ssml| !ssml.trim().is_empty()), &message.voice, channel, wider);
     if let Some(rich) = &message.rich {
         add_rich_content(&mut presented, rich, channel, scope);
