@@ -212,6 +212,9 @@ pub struct ToolError {
     /// What a handler reads as `error.message`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The HTTP status of the tool's answer, if there was one. A handler reads it as `error.status`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
 }
 
 /// An input that cannot be used. The session is as it was. It serialises as `{"error": ..., "code": ...}`.

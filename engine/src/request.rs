@@ -101,9 +101,10 @@ fn read_press(json: Json) -> Result<Press, Refusal> {
 
 fn read_tool_error(json: Json) -> Result<ToolError, Refusal> {
     let mut entries = Entries::of(json, "`tool_error`")?;
-    let error =
-        ToolError { kind: entries.text("type")?, subtype: entries.text("subtype")?, message: entries.text("message")? };
-    entries.finish("`type`, `subtype` and `message`").map(|()| error)
+    let (kind, subtype, message) = (entries.text("type")?, entries.text("subtype")?, entries.text("message")?);
+    let status = entries.take("status").map(serde_json::from_value).transpose();
+    let status = status.map_err(|_| Refusal::invalid("`status` must be an HTTP status, such as 404"))?;
+    entries.finish("`type`, `subtype`, `message` and `status`").map(|()| ToolError { kind, subtype, message, status })
 }
 
 /// A JSON object whose keys are taken one by one. A null counts as absent.

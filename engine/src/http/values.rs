@@ -79,5 +79,6 @@ pub(super) fn invalid_argument(name: &str, fault: &str) -> ToolError {
 }
 
 fn failure(subtype: &str, message: String) -> ToolError {
-    ToolError { kind: Some("tool_error".to_owned()), subtype: Some(subtype.to_owned()), message: Some(message) }
+    let (kind, subtype) = (Some("tool_error".to_owned()), Some(subtype.to_owned()));
+    ToolError { kind, subtype, message: Some(message), status: None }
 }

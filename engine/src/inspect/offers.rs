@@ -103,7 +103,7 @@ pub fn pending_call(session: &Session) -> Option<PendingCall<'_>> {
         let kind = catches.kind.as_deref().unwrap_or("unknown_error");
         let subtypes = catches.subtypes.iter().map(|subtype| Some(subtype.to_string()));
         let subtypes = subtypes.chain(catches.subtypes.is_empty().then_some(None));
-        subtypes.map(|subtype| ToolError { kind: Some(kind.to_owned()), subtype, message: None })
+        subtypes.map(|subtype| ToolError { kind: Some(kind.to_owned()), subtype, ..ToolError::default() })
     });
     let returns = agent.tools.get(tool).map(|callable| &callable.tool.returns);
     Some(PendingCall { agent: &agent.name, tool, returns, caught: caught.collect() })

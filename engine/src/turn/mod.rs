@@ -305,6 +305,11 @@ pub struct Keypad {
     pub min_digits: u32,
     /// The most.
     pub max_digits: u32,
+    /// The flow sets no length, so `max_digits` is only a guide. End the entry at the terminator or a pause: one that is
+    /// too long is then refused whole, and not cut.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "openapi", schema(required = false))]
+    pub open_ended: bool,
     /// The key that ends an answer; empty if there is none.
     pub terminator: &'static str,
     /// How long to wait for the next key.

@@ -106,7 +106,8 @@ fn start(catalog: &Catalog) -> Json {
 fn input() -> Json {
     let text =
         json!({"type": "string", "description": format!("Over {MAX_TEXT_LENGTH} characters, the answer is 413")});
-    let error = json!({"type": optional("string"), "subtype": optional("string"), "message": optional("string")});
+    let status = json!({"type": ["integer", "null"], "minimum": 0, "maximum": u16::MAX});
+    let error = json!({"type": optional("string"), "subtype": optional("string"), "message": optional("string"), "status": status});
     let kinds = [
         ("text", text.clone()),
         ("dtmf", json!({"type": "string", "pattern": "^[0-9*#]*$"})),

@@ -49,6 +49,14 @@ impl SendError {
         }
     }
 
+    /// The status of the tool's own answer, if one came.
+    fn status(&self) -> Option<StatusCode> {
+        match self {
+            Self::Status { status, .. } | Self::TooLarge(status) | Self::Unreadable { status, .. } => Some(*status),
+            _ => None,
+        }
+    }
+
     fn subtype(&self) -> &'static str {
         match self {
             Self::Timeout => "tool_timeout",
@@ -84,6 +92,7 @@ impl From<SendError> for ToolError {
         error.kind = Some("tool_error".to_owned());
         error.subtype = Some(cause.subtype().to_owned());
         error.message = Some(cause.to_string());
+        error.status = cause.status().map(u16::from);
         error
     }
 }

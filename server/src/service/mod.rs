@@ -279,15 +279,15 @@ impl Service {
 }
 
 fn check_length(input: &Input) -> Result<(), Refusal> {
-    let text = match input {
-        Input::Text(text) | Input::Dtmf(text) | Input::Secure(text) => text,
-        Input::Action(press) => press.value.as_ref().unwrap_or(&press.id),
-        _ => return Ok(()),
+    let texts: Vec<&str> = match input {
+        Input::Speech(speech) => speech.alternatives.iter().chain([&speech.text]).map(String::as_str).collect(),
+        Input::Action(press) => vec![press.value.as_ref().unwrap_or(&press.id)],
+        _ => input.words().into_iter().collect(),
     };
-    match text.chars().nth(MAX_TEXT_LENGTH) {
-        Some(_) => Err(Refusal::new("limit_exceeded", format!("the input is over {MAX_TEXT_LENGTH} characters"))),
-        None => Ok(()),
+    if texts.iter().any(|text| text.chars().nth(MAX_TEXT_LENGTH).is_some()) {
+        return Err(Refusal::new("limit_exceeded", format!("the input is over {MAX_TEXT_LENGTH} characters")));
     }
+    Ok(())
 }
 
 fn admit(record: &Record, input: &Input, revision: Option<u32>) -> Result<(), ServiceError> {

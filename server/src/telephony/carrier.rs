@@ -12,6 +12,9 @@ use super::voice::SpeechDefaults;
 /// The statuses of a call that is over. Both carriers spell them alike.
 pub(super) const FINAL_STATUSES: [&str; 5] = ["completed", "busy", "failed", "no-answer", "canceled"];
 
+/// The engine refuses an input with more.
+const MAX_ALTERNATIVES: usize = 20;
+
 pub(super) trait Carrier: Send + Sync {
     /// The first part of its routes and of its sessions' ids.
     fn name(&self) -> &'static str;
@@ -71,8 +74,18 @@ impl CallEvent {
         Self::Dialled { answered: matches!(status, "completed" | "answered") }
     }
 
-    pub(super) fn speech(words: &str) -> Self {
-        Self::Input(if words.trim().is_empty() { Input::NoInput } else { Input::text(words) })
+    /// `transcripts` are best first, and `confidence` is that of the first.
+    pub(super) fn speech<'a>(transcripts: impl IntoIterator<Item = &'a str>, confidence: Option<f64>) -> Self {
+        let is_blank = |words: &&str| words.trim().is_empty();
+        let mut transcripts = transcripts.into_iter();
+        let Some(best) = transcripts.next().filter(|words| !is_blank(words)) else {
+            return Self::Input(Input::NoInput);
+        };
+        let others = transcripts.filter(|words| !is_blank(words) && *words != best);
+        // Google's recogniser, which both carriers use, reports 0 when it has no figure.
+        // A figure over 1 is on some other scale.
+        let confidence = confidence.filter(|confidence| *confidence > 0.0 && *confidence <= 1.0);
+        Self::Input(Input::speech(best, others.take(MAX_ALTERNATIVES).map(str::to_owned).collect(), confidence))
     }
 }
 

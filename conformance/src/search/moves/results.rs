@@ -94,9 +94,27 @@ impl MoveMaker {
         };
         let subtypes = [None].into_iter().chain(part("subtype")).map(with(|error, text| error.subtype = text));
         let messages = part("message").into_iter().chain(texts(result.member("error")));
+        let statuses = self.statuses(locale);
         (subtypes.chain(call.caught.clone()))
             .chain(part("type").into_iter().map(with(|error, text| error.kind = text)))
             .chain(messages.map(with(|error, text| error.message = text)))
+            .flat_map(move |error| {
+                statuses.clone().into_iter().map(move |status| {
+                    let mut error = error.clone();
+                    error.status = status;
+                    error
+                })
+            })
+    }
+
+    /// No status, and one of each class that the flow tells apart by `error.status`.
+    fn statuses(&self, locale: &Locale) -> Vec<Option<u16>> {
+        let needs = self.analysis.of_variable("error").and_then(|error| error.member("status"));
+        let Some(needs) = needs else { return vec![None] };
+        let mut statuses = self.near(needs, locale).values(&500.into());
+        statuses.retain(|status| status.as_u64().is_some_and(|status| u16::try_from(status).is_ok()));
+        let statuses = first_of_each(statuses, |status| needs.class(status, locale.now));
+        [None].into_iter().chain(statuses.iter().map(|status| u16::try_from(status.as_u64()?).ok())).collect()
     }
 }
 

@@ -1,18 +1,19 @@
 //! How to listen on a call, and what a lone finish key means. Layers are always narrowest first.
 
+mod key_count;
+
+use key_count::{most_keys, takes_one_key};
+
 use super::hints::Hints;
 use super::offer::Offer;
 use crate::expr::Scope;
 use crate::program::{FinishKeyAlone, Hearing, SecureInput, Voice};
 use crate::turn::{Keypad, Listen};
-use crate::understand::{FieldSpec, FieldType, Shape};
-use crate::value::parse_number;
+use crate::understand::{FieldSpec, FieldType};
 
 const DEFAULT_TIMEOUT_MS: u32 = 5000;
-const DEFAULT_MAX_DIGITS: u32 = 12;
 const DEFAULT_TERMINATOR: &str = "#";
 const DEFAULT_INTER_DIGIT_MS: u32 = 2000;
-const MOST_ONE_KEY_OPTIONS: usize = 9;
 
 /// What a turn waits for.
 pub(crate) struct Listening<'a> {
@@ -64,21 +65,17 @@ fn keypad(listening: &Listening) -> Keypad {
     let layers = listening.layers;
     let takes_one_key = listening.confirming || listening.asked.is_some_and(takes_one_key);
     let applicable = |layer: &Hearing| layer.dtmf.digits.clone().filter(|_| layer.is_of_field || !takes_one_key);
-    let digits = resolve(layers, applicable).unwrap_or(1..=if takes_one_key { 1 } else { DEFAULT_MAX_DIGITS });
+    let known = resolve(layers, applicable).or(takes_one_key.then_some(1..=1));
+    let open_ended = known.is_none();
+    let digits = known.unwrap_or_else(|| 1..=most_keys(listening.asked, listening.secure.is_some()));
     Keypad {
         // However long the field's value is, one key confirms it.
         min_digits: if listening.confirming { 1 } else { *digits.start() },
         max_digits: *digits.end(),
+        open_ended,
         terminator: terminator(layers),
         inter_digit_ms: resolve(layers, |layer| layer.dtmf.inter_digit_ms).unwrap_or(DEFAULT_INTER_DIGIT_MS),
     }
-}
-
-fn takes_one_key(field: &FieldSpec) -> bool {
-    let is_short_menu = (1..=MOST_ONE_KEY_OPTIONS).contains(&field.options.len())
-        && field.options.iter().all(|option| parse_number(&option.value).is_none());
-    field.shape == Shape::Single
-        && (field.kind == FieldType::Boolean || (field.kind == FieldType::Enum && is_short_menu))
 }
 
 /// Empty if there is none.
@@ -166,6 +163,23 @@ mod tests {
         assert_eq!(lengths(AGENT, &["foot", "car"]), 1..=1);
         assert_eq!(lengths(AGENT, &["foot", "12"]), 4..=6);
         assert_eq!(lengths("FIELD:\n  DTMF: { digits: 1..2 }", &["foot", "car"]), 1..=2);
+    }
+
+    #[test]
+    fn with_no_digits_the_keypad_has_room_for_all_that_the_field_can_hold() {
+        let room = |field: FieldSpec| {
+            let keypad = heard("", &field).dtmf;
+            assert!(keypad.open_ended);
+            keypad.max_digits
+        };
+        let ruled = |rule| FieldSpec { rule: Some(crate::pattern::compile(rule).unwrap()), ..FieldSpec::default() };
+        assert_eq!(
+            [r"^\d{16}$", r"^(\d{4}|\d{19})$", r"^\d+$", r"\d{4}"].map(|rule| room(ruled(rule))),
+            [16, 19, 32, 32]
+        );
+        assert_eq!(room(FieldSpec { kind: FieldType::Phone, ..FieldSpec::default() }), 32);
+        assert_eq!(room(menu(&["7", "40012345678901"])), 14);
+        assert!(!heard(AGENT, &FieldSpec::default()).dtmf.open_ended && !heard("", &menu(&["foot"])).dtmf.open_ended);
     }
 
     #[test]

@@ -16,11 +16,13 @@ pub(crate) struct FlowError {
     pub(crate) subtype: Option<Name>,
     pub(crate) message: Value,
     field: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
 }
 
 impl FlowError {
     fn of_tool(subtype: &str, message: Value) -> Self {
-        Self { kind: Catches::TOOL.into(), subtype: Some(subtype.into()), message, field: None }
+        Self { kind: Catches::TOOL.into(), subtype: Some(subtype.into()), message, ..Self::default() }
     }
 
     pub(crate) fn invalid_arguments(message: String) -> Self {
@@ -42,6 +44,7 @@ impl FlowError {
             subtype: Some(Catches::MAX_RETRIES.into()),
             message,
             field: Some(field),
+            status: None,
         }
     }
 
@@ -57,6 +60,7 @@ impl FlowError {
             ("subtype", self.subtype.as_ref().into()),
             ("message", self.message.clone()),
             ("field", self.field.as_ref().into()),
+            ("status", self.status.map_or(Value::Null, |status| Value::count(status.into()))),
         ])
     }
 
@@ -79,6 +83,12 @@ impl From<ToolError> for FlowError {
             None => (Catches::TOOL, subtype.or(Some(kind))),
         };
         let message = error.message.unwrap_or_else(|| "the tool failed".to_owned());
-        Self { kind: kind.into(), subtype: subtype.map(Into::into), message: message.into(), field: None }
+        Self {
+            kind: kind.into(),
+            subtype: subtype.map(Into::into),
+            message: message.into(),
+            field: None,
+            status: error.status,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What the recognisers need to know about a field. The compiler fills it in.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use regex::Regex;
+use regex_syntax::hir::Look;
 
 use super::options::SharedMatcher;
 use crate::language::{self, Unit};
@@ -36,6 +37,23 @@ pub(crate) struct FieldSpec {
     /// `strategy: pattern`.
     pub(crate) patterns_only: bool,
     pub(crate) sensitive: bool,
+    /// The result of [`FieldSpec::longest_match`], which only a phone call asks for.
+    pub(crate) longest_match: OnceLock<Option<u32>>,
+}
+
+impl FieldSpec {
+    /// The length of the longest text that its rule or its pattern takes whole. None if neither has a limit.
+    pub(crate) fn longest_match(&self) -> Option<u32> {
+        *self.longest_match.get_or_init(|| {
+            let properties = |regex: &Regex| Some(regex_syntax::parse(regex.as_str()).ok()?.properties().clone());
+            // A rule that is not anchored also passes any text that holds a match.
+            let rule = self.rule.as_ref().and_then(properties).filter(|rule| {
+                rule.look_set_prefix().contains(Look::Start) && rule.look_set_suffix().contains(Look::End)
+            });
+            let pattern = || properties(&self.pattern.as_ref()?.regex)?.maximum_len();
+            u32::try_from(rule.and_then(|rule| rule.maximum_len()).or_else(pattern)?).ok().filter(|most| *most > 0)
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -177,6 +177,18 @@ async fn a_status_names_the_failure_and_no_redirect_is_followed() {
 }
 
 #[tokio::test]
+async fn a_flow_can_tell_one_status_from_another() {
+    let remote = Remote::answering(&[(200, r#"{"found": true}"#), (409, "")]).await;
+    let on_fail = "AS: placed\n    ON_FAIL:\n      - IF: error.status == 409\n        RESPOND: \"Already ordered.\"\n        THEN: COMPLETE";
+    let mut site = Site::new(&flow(&remote.url(), "").replace("AS: placed", on_fail));
+    site.config.outgoing.allowed_hosts.push("127.0.0.1".to_owned());
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    assert_eq!(server.say(&session, "spelt").await["say"][0], "Already ordered.");
+    assert!(server.get(&format!("{session}/fixture")).await.text.contains("status: 409"));
+}
+
+#[tokio::test]
 async fn a_reply_over_the_limit_fails() {
     let (most, more) = ("x".repeat(MAX_ANSWER_BYTES), "x".repeat(MAX_ANSWER_BYTES + 1));
     let order = Order::new(&[], &[(200, &most), (200, &more)]).await;

@@ -56,9 +56,7 @@ impl Carrier for Jambonz {
             match (field("/reason"), field("/digits")) {
                 (Some("dtmfDetected"), Some(keys)) => CallEvent::Input(Input::Dtmf(keys.to_owned())),
                 (Some("dtmfDetected"), None) => CallEvent::Terminator,
-                (Some("speechDetected"), _) => {
-                    CallEvent::speech(field("/speech/alternatives/0/transcript").unwrap_or_default())
-                }
+                (Some("speechDetected" | "stt-low-confidence"), _) => speech(&body),
                 // With no reason, the gather ended without calling its hook, and this is the redirect that follows it.
                 (Some("error") | None, _) => CallEvent::RecogniserFailed,
                 _ => CallEvent::Input(Input::NoInput),
@@ -80,4 +78,10 @@ impl Carrier for Jambonz {
 fn speech_account(defaults: &Json, purpose: &str) -> SpeechAccount {
     let setting = |key| Some(defaults.get(purpose)?.get(key)?.as_str()?.to_owned());
     SpeechAccount { vendor: setting("vendor"), label: setting("label"), fallback_label: setting("fallback_label") }
+}
+
+fn speech(body: &Json) -> CallEvent {
+    let alternatives = body.pointer("/speech/alternatives").and_then(Json::as_array).into_iter().flatten();
+    let transcripts = alternatives.map(|it| it.get("transcript").and_then(Json::as_str).unwrap_or_default());
+    CallEvent::speech(transcripts, body.pointer("/speech/alternatives/0/confidence").and_then(Json::as_f64))
 }

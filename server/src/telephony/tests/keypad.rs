@@ -2,6 +2,28 @@
 
 use super::*;
 
+const LOYALTY: &str = r#"AGENT: Loyalty
+GOAL: "Find an account."
+FLOW:
+  ask:
+    REASONING: false
+    GATHER:
+      - account: required
+        type: integer
+        prompt: "Which account?"
+    THEN: COMPLETE
+"#;
+
+#[tokio::test]
+async fn an_entry_of_no_stated_length_is_cut_neither_at_a_key_nor_at_a_short_pause() {
+    let site = site(LOYALTY);
+    let server = site.serve().await;
+    let verbs = twilio(&server, "", &[]).await;
+    assert!(!verbs.contains("numDigits") && verbs.contains(r#"speechTimeout="2""#), "{verbs}");
+    let gather = &jambonz(&server, "", json!({})).await[0];
+    assert_eq!((gather.get("maxDigits"), &gather["recognizer"]["asrTimeout"]), (None, &json!(1.5)));
+}
+
 #[tokio::test]
 async fn a_terminator_after_a_full_entry_repeats_the_question_and_the_flow_hears_nothing() {
     let site = site(MARINA);

@@ -1,6 +1,11 @@
 //! Voices, recognisers and languages.
 
+use gatherflow_engine::Input;
+
 use super::*;
+use crate::telephony::carrier::{CallEvent, Carrier};
+use crate::telephony::jambonz::Jambonz;
+use crate::telephony::twilio::Twilio;
 
 /// A flow that asks one question, with these lines in its `EXECUTION.voice`.
 fn chandlery(voice: &[&str]) -> String {
@@ -98,5 +103,36 @@ async fn when_the_recogniser_fails_the_caller_is_offered_the_keypad_and_no_silen
         assert_eq!(twice[0]["text"], "Sorry, something has gone wrong. Please call again later.");
         let keyed = jambonz(&server, &next_query(&again), json!({"reason": "dtmfDetected", "digits": "2"})).await;
         assert_eq!(keyed[0]["text"], "One nylon.");
+    }
+}
+
+fn input_in(carrier: &dyn Carrier, body: &str) -> Input {
+    match carrier.read(body.as_bytes()).unwrap().event {
+        CallEvent::Input(input) => input,
+        _ => panic!("no input in {body}"),
+    }
+}
+
+#[test]
+fn a_confidence_is_passed_on_unless_it_stands_for_no_figure() {
+    let carrier = Twilio::new(Some(SECRET.into()), None).unwrap();
+    for (figure, expected) in
+        [("0.31", Some(0.31)), ("1", Some(1.0)), ("0.0", None), ("", None), ("NaN", None), ("87", None)]
+    {
+        let input = input_in(&carrier, &twilio_form(&[("SpeechResult", "hemp"), ("Confidence", figure)]));
+        assert_eq!(input, Input::speech("hemp", Vec::new(), expected), "{figure}");
+    }
+}
+
+#[test]
+fn jambonz_passes_on_as_many_alternatives_as_the_engine_takes() {
+    let others: Vec<_> = (0..30).map(|count| format!("{count} hemp")).collect();
+    let mut alternatives =
+        vec![json!({"transcript": "hemp", "confidence": 0.4}), json!({"transcript": "hemp"}), json!({})];
+    alternatives.extend(others.iter().map(|words| json!({"transcript": words, "confidence": 0})));
+    for reason in ["speechDetected", "stt-low-confidence"] {
+        let body = json!({"call_sid": "j-1", "reason": reason, "speech": {"alternatives": alternatives}});
+        let input = input_in(&Jambonz::new(SECRET.into()), &body.to_string());
+        assert_eq!(input, Input::speech("hemp", others[..20].to_vec(), Some(0.4)));
     }
 }

@@ -80,7 +80,7 @@ impl Carrier for Twilio {
         } else if field("FinishedOnKey").is_some() && field("SpeechResult").is_none() {
             CallEvent::Terminator
         } else {
-            CallEvent::speech(field("SpeechResult").unwrap_or_default())
+            CallEvent::speech(field("SpeechResult"), field("Confidence").and_then(|figure| figure.parse().ok()))
         };
         let [from, to] = ["From", "To"].map(|name| field(name).unwrap_or_default().to_owned());
         // Left to itself, Twilio passes on `anonymous` or a client's name, and the transfer may be refused (error 13214).
