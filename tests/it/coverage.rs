@@ -83,12 +83,12 @@ fn lcov_has_steps_as_functions_and_edges_as_branches() {
 
 #[test]
 fn junit_has_a_case_for_each_fixture_and_its_text_stays_text() {
-    let sandbox = ferry().and("ferry.a&b.ron", r#"(version: 1, turns: [(start: (), say: ["<b>\u{1}"])])"#);
+    let sandbox = ferry().and("ferry.a&b.ron", r#"(version: 1, turns: [(start: (), say: ["<b>\u{1}\u{ffff}"])])"#);
     sandbox.run("replay . --junit out.xml").exits(1).prints_parts(&["1 passed, 1 failed"]);
     let report = sandbox.read("out.xml");
     let parts = [r#"tests="2""#, r#"failures="1""#, "ferry.a&amp;b.ron", "<failure", "&lt;b&gt;", "ferry.sold.ron"];
     assert_has_in_order(&report, &parts);
-    assert!(!report.contains('\u{1}'));
+    assert!(!report.contains(['\u{1}', '\u{ffff}']));
 }
 
 #[test]

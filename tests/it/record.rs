@@ -93,3 +93,14 @@ fn a_place_that_cannot_take_a_fixture_is_refused_before_the_conversation() {
     sandbox.run("run a.abl --record a.abl").exits(2).remarks(&["ends in .ron"]);
     sandbox.run("run a.abl --record gone/a.ron").exits(2).remarks(&["its folder does not exist"]);
 }
+
+#[test]
+fn every_secret_of_a_long_conversation_gets_a_stand_in() {
+    let flow = "AGENT: Gate\nGOAL: \"Count.\"\nFLOW:\n  ask:\n    REASONING: false\n    GATHER:\n      - code: required\n        \
+                prompt: \"Code?\"\n        validate: \"^K[0-9]{6}$\"\n        sensitive: true\n    THEN: again\n  \
+                again:\n    REASONING: false\n    CLEAR: code\n    RESPOND: \"Noted.\"\n    THEN: ask\n";
+    let codes: Vec<_> = (0..60).map(|number| format!("K8{}", 70_001 + number * 13)).collect();
+    let fixture = recorded(flow, "", &(codes.join("\n") + "\n"));
+    assert_hides(&fixture, &codes.iter().map(String::as_str).collect::<Vec<_>>(), "Noted.");
+    assert_eq!(fixture.matches("Noted.").count(), codes.len());
+}

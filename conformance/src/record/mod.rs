@@ -1,6 +1,7 @@
 //! Makes a fixture of a conversation.
 
 mod candidates;
+mod rewrite;
 mod secrets;
 mod stand_in;
 mod withheld;

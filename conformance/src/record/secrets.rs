@@ -64,7 +64,7 @@ pub(super) fn parting(one: &Conversation, other: &Conversation) -> Option<usize>
     one.exchanges().iter().zip(other.exchanges()).position(|(one, other)| !same_way(&one.answer, &other.answer))
 }
 
-fn same_way(one: &Result<Turn, Refusal>, other: &Result<Turn, Refusal>) -> bool {
+pub(super) fn same_way(one: &Result<Turn, Refusal>, other: &Result<Turn, Refusal>) -> bool {
     match (one, other) {
         (Ok(one), Ok(other)) => {
             (one.status, &one.asking, &one.edges) == (other.status, &other.asking, &other.edges)

@@ -1,25 +1,26 @@
 //! Replaces the secrets of a conversation, word by word, keeping its path wherever it can.
 //!
-//! Each word of a secret gets the first candidate with which the whole conversation, run again, goes the same way. It
-//! gets it wherever it occurs, so a PIN typed twice, or sent back by a tool, still matches. A word that nothing can
-//! replace stays only if it is no part of the secret, as `agent` at a PIN prompt is not.
+//! Each word of a secret gets the first candidate with which the conversation, run again, goes the same way. It gets it
+//! wherever it occurs, so a PIN typed twice, or sent back by a tool, still matches. A word that nothing can replace
+//! stays only if it is no part of the secret, as `agent` at a PIN prompt is not.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use gatherflow_engine::{Event, Input, Program, Request, Turn};
-use serde_json::Value as Json;
+use gatherflow_engine::{Event, Program, Request, Turn};
 
 use super::candidates::candidates;
-use super::secrets::{Secrets, parting, play_for_secrets};
-use super::words::{is_number, replace_words, words};
-use crate::conversation::text_of;
-use crate::conversation::{Conversation, Exchange};
+use super::rewrite::Rewriter;
+use super::secrets::{Secrets, parting, play_for_secrets, same_way};
+use super::words::{has_digit, is_number, words};
+use crate::conversation::{Conversation, Exchange, Player, text_of};
 
-/// A shorter secret that turns up in another text is taken for chance.
-const SHORTEST_ECHO: usize = 3;
-
-/// How often a conversation is run again. Past that, words get their first candidate untried.
-const MAX_TRIALS: usize = 2000;
+/// A candidate is tried on so many turns before and after its word, so that the cost grows only with the length.
+const TURNS_BEFORE: usize = 8;
+const TURNS_AFTER: usize = 24;
+/// The digits of a phone number, less its prefix.
+const SHORTEST_PHONE: usize = 7;
+/// A country code and an area code.
+const MAX_PREFIX: usize = 7;
 
 pub(super) struct Disguise {
     pub(super) requests: Vec<Request>,
@@ -34,10 +35,13 @@ pub(super) fn disguise(program: &Program, requests: &[Request]) -> Option<Disgui
     if let Some(index) = real.exchanges().iter().rposition(infers_secret) {
         real.mark_secret_before(index);
     }
-    let mut search = Search::new(program, &real, &secrets);
-    let unreplaced: Vec<String> = search.secret_words().into_iter().filter(|key| !search.try_to_replace(key)).collect();
-    for key in unreplaced.iter().filter(|key| has_digit(key) || is_in_a_secret(key, &secrets)) {
-        search.replace_anyway(key);
+    let keys = secret_words(&real, &secrets);
+    let mut search = Search::new(program, &real, &secrets, &keys);
+    let unreplaced: Vec<_> = keys.iter().filter(|(turn, key)| !search.try_to_replace(key, *turn)).collect();
+    for (_, key) in unreplaced {
+        if has_digit(key) || search.in_secrets.contains(key) {
+            search.replace_anyway(key);
+        }
     }
     for index in search.still_telling() {
         let reply = real.exchanges().get(index).and_then(|exchange| reply_of(&exchange.request));
@@ -48,19 +52,45 @@ pub(super) fn disguise(program: &Program, requests: &[Request]) -> Option<Disgui
     (disguised != requests).then_some(Disguise { requests: disguised, parts_at })
 }
 
+/// The words of secret replies, then those of secrets that came another way, each with the turn that first has it.
+fn secret_words(real: &Conversation, secrets: &Secrets) -> Vec<(usize, String)> {
+    let keys = |turn: usize, text: &str| words(text).into_iter().map(move |word| (turn, word.key));
+    let mut found = Vec::new();
+    for (turn, exchange) in real.exchanges().iter().enumerate().filter(|(_, exchange)| exchange.is_secret) {
+        let Request::Input(mut input, _) = exchange.request.clone() else { continue };
+        found.extend(keys(turn, text_of(&input).unwrap_or_default()));
+        found.extend(input.transcripts_mut().skip(1).flat_map(|alternative| keys(turn, alternative)));
+    }
+    // A phone number is stored with a prefix that was not typed, and must keep step with what was.
+    let typed: BTreeSet<&str> = found.iter().map(|(_, key)| &**key).filter(|key| key.len() >= SHORTEST_PHONE).collect();
+    let is_typed =
+        |key: &str| (0..=MAX_PREFIX).any(|prefix| key.get(prefix..).is_some_and(|rest| typed.contains(rest)));
+    let stored = secrets.iter().flat_map(|(secret, &turn)| keys(turn, secret));
+    let mut stored: Vec<_> = stored.filter(|(_, key)| !is_typed(key)).collect();
+    stored.sort();
+    found.extend(stored);
+    let mut seen = BTreeSet::new();
+    found.retain(|(_, key)| seen.insert(key.clone()));
+    found
+}
+
 struct Search<'a> {
     program: &'a Program,
     real: &'a Conversation,
     secrets: &'a Secrets,
     year: usize,
     options: Vec<String>,
-    /// From a word's key to its stand-in's.
-    stand_ins: BTreeMap<String, String>,
-    trials: usize,
+    rewriter: Rewriter<'a>,
+    /// The keys of the secrets' words.
+    in_secrets: BTreeSet<String>,
+    /// The stand-ins that have been chosen.
+    taken: BTreeSet<String>,
+    /// The disguised conversation after so many turns, from which trials start.
+    checkpoint: (usize, Player),
 }
 
 impl<'a> Search<'a> {
-    fn new(program: &'a Program, real: &'a Conversation, secrets: &'a Secrets) -> Self {
+    fn new(program: &'a Program, real: &'a Conversation, secrets: &'a Secrets, keys: &'a [(usize, String)]) -> Self {
         let now = match real.exchanges().first().map(|exchange| &exchange.request) {
             Some(Request::Start(start)) => start.now,
             _ => None,
@@ -69,21 +99,17 @@ impl<'a> Search<'a> {
         let turns = real.exchanges().iter().filter_map(|exchange| exchange.answer.as_ref().ok());
         let options: BTreeSet<_> = turns.filter(|turn| turn.asks_sensitive).flat_map(options_of).collect();
         let options = options.into_iter().collect();
-        Self { program, real, secrets, year, options, stand_ins: BTreeMap::new(), trials: 0 }
-    }
-
-    /// The words of secret replies, then those of secrets that came another way.
-    fn secret_words(&self) -> Vec<String> {
-        let keys = |text: &str| words(text).into_iter().map(|word| word.key);
-        let replies = self.real.exchanges().iter().filter_map(secret_reply);
-        let mut found: Vec<String> = replies.flat_map(keys).collect();
-        // A phone number is stored with a prefix that was not typed, and must keep step with what was.
-        let is_typed = |key: &String| found.iter().any(|typed| typed.len() >= 7 && key.contains(typed));
-        let stored: Vec<_> = self.secrets.keys().flat_map(|secret| keys(secret)).filter(|key| !is_typed(key)).collect();
-        found.extend(stored);
-        let mut seen = BTreeSet::new();
-        found.retain(|key| seen.insert(key.clone()));
-        found
+        Self {
+            program,
+            real,
+            secrets,
+            year,
+            options,
+            rewriter: Rewriter::new(secrets, keys.iter().map(|(_, key)| key.as_str())),
+            in_secrets: secrets.keys().flat_map(|secret| words(secret)).map(|word| word.key).collect(),
+            taken: BTreeSet::new(),
+            checkpoint: (0, Player::new(program)),
+        }
     }
 
     /// The candidates for `key` that are no real secret, with those that stand in for no other word first.
@@ -91,29 +117,42 @@ impl<'a> Search<'a> {
         let mut candidates = candidates(key, self.year, &self.options);
         candidates.retain(|candidate| candidate != key);
         candidates.sort_by_cached_key(|candidate| {
-            let is_real = self.stand_ins.contains_key(candidate) || is_in_a_secret(candidate, self.secrets);
-            (is_real, self.stand_ins.values().any(|taken| taken == candidate))
+            let is_real = self.rewriter.stand_ins.contains_key(candidate) || self.in_secrets.contains(candidate);
+            (is_real, self.taken.contains(candidate))
         });
         candidates
     }
 
-    fn try_to_replace(&mut self, key: &str) -> bool {
+    fn try_to_replace(&mut self, key: &str, turn: usize) -> bool {
+        self.move_checkpoint(turn.saturating_sub(TURNS_BEFORE));
         for candidate in self.candidates(key) {
-            self.stand_ins.insert(key.to_owned(), candidate);
-            self.trials += 1;
-            if self.trials > MAX_TRIALS
-                || parting(self.real, &Conversation::play(self.program, self.requests())).is_none()
-            {
+            self.rewriter.stand_ins.insert(key.to_owned(), candidate.clone());
+            let (start, mut player) = self.checkpoint.clone();
+            let mut tried = self.real.exchanges().iter().take(turn + TURNS_AFTER).skip(start);
+            if tried.all(|real| same_way(&real.answer, &player.answer(self.rewriter.request(real)))) {
+                self.taken.insert(candidate);
                 return true;
             }
         }
-        self.stand_ins.remove(key);
+        self.rewriter.stand_ins.remove(key);
         false
+    }
+
+    fn move_checkpoint(&mut self, turn: usize) {
+        if turn < self.checkpoint.0 {
+            self.checkpoint = (0, Player::new(self.program));
+        }
+        let (start, player) = &mut self.checkpoint;
+        for real in self.real.exchanges().get(*start..turn).unwrap_or_default() {
+            // A refusal changes nothing.
+            drop(player.answer(self.rewriter.request(real)));
+        }
+        *start = turn;
     }
 
     fn replace_anyway(&mut self, key: &str) {
         if let Some(candidate) = self.candidates(key).into_iter().next() {
-            self.stand_ins.entry(key.to_owned()).or_insert(candidate);
+            self.taken.insert(self.rewriter.stand_ins.entry(key.to_owned()).or_insert(candidate).clone());
         }
     }
 
@@ -137,75 +176,7 @@ impl<'a> Search<'a> {
     }
 
     fn requests(&self) -> Vec<Request> {
-        self.real.exchanges().iter().map(|exchange| self.request(exchange)).collect()
-    }
-
-    fn request(&self, exchange: &Exchange) -> Request {
-        let mut request = exchange.request.clone();
-        let reply = |text: &mut String| *text = self.text(text, exchange.is_secret);
-        match &mut request {
-            Request::Start(start) => start.vars.values_mut().for_each(|value| self.data(value)),
-            Request::Input(Input::Action(press), _) => press.value.iter_mut().for_each(reply),
-            Request::Input(Input::ToolResult(result), _) => self.data(result),
-            Request::Input(Input::ToolError(error), _) => {
-                let texts = [&mut error.kind, &mut error.subtype, &mut error.message];
-                texts.into_iter().flatten().for_each(|text| *text = self.text(text, false));
-            }
-            Request::Input(input, _) => input.transcripts_mut().for_each(reply),
-            _ => {}
-        }
-        request
-    }
-
-    fn data(&self, value: &mut Json) {
-        match value {
-            Json::String(text) => *text = self.text(text, false),
-            Json::Number(number) => {
-                let text = self.text(&number.to_string(), false);
-                *value = serde_json::from_str(&text).unwrap_or(Json::String(text));
-            }
-            Json::Array(items) => items.iter_mut().for_each(|item| self.data(item)),
-            Json::Object(entries) => {
-                entries.values_mut().for_each(|item| self.data(item));
-                let renamed = |(key, item): (String, _)| (self.key(key), item);
-                *entries = std::mem::take(entries).into_iter().map(renamed).collect();
-            }
-            _ => {}
-        }
-    }
-
-    /// A key is most often a name that the flow reads, so it stays unless it has a digit or is itself a secret.
-    fn key(&self, key: String) -> String {
-        if has_digit(&key) || self.secrets.contains_key(&key.to_lowercase()) { self.text(&key, false) } else { key }
-    }
-
-    /// In a text that holds no whole secret, only codes and numbers are replaced: `my` may have been part of one.
-    fn text(&self, text: &str, is_secret: bool) -> String {
-        let lower = text.to_lowercase();
-        let is_held = |secret: &String| *secret == lower || (secret.len() >= SHORTEST_ECHO && lower.contains(secret));
-        let holds_secret = is_secret || self.secrets.keys().any(is_held);
-        replace_words(text, |key| {
-            let is_echo = |real: &str| real.len() >= SHORTEST_ECHO && has_digit(real);
-            if let Some(stand_in) = self.stand_ins.get(key).filter(|_| holds_secret || is_echo(key)) {
-                return Some(stand_in.clone());
-            }
-            let is_inside = |real: &str| real != key && real.len() > SHORTEST_ECHO && key.contains(real);
-            let inside = self.stand_ins.iter().filter(|(real, _)| is_inside(real));
-            let inside = inside.filter(|(real, _)| is_echo(real) || self.secrets.contains_key(*real));
-            let longest = inside.max_by_key(|(real, _)| real.len());
-            longest.map(|(real, stand_in)| key.replace(real, stand_in)).or_else(|| self.part_of_a_code(key))
-        })
-    }
-
-    /// The same part of its stand-in, for digits out of a longer code, such as a card's last four.
-    fn part_of_a_code(&self, key: &str) -> Option<String> {
-        if !is_number(key) || key.len() <= SHORTEST_ECHO {
-            return None;
-        }
-        self.stand_ins.iter().find_map(|(real, stand_in)| {
-            let start = real.rfind(key)?;
-            stand_in.get(start..start + key.len()).map(str::to_owned)
-        })
+        self.real.exchanges().iter().map(|exchange| self.rewriter.request(exchange)).collect()
     }
 }
 
@@ -221,20 +192,8 @@ fn reply_of(request: &Request) -> Option<&str> {
     }
 }
 
-fn secret_reply(exchange: &Exchange) -> Option<&str> {
-    reply_of(&exchange.request).filter(|_| exchange.is_secret)
-}
-
 fn options_of(turn: &Turn) -> impl Iterator<Item = String> {
     let in_form = turn.form.iter().flat_map(|form| &form.fields).flat_map(|field| &field.options);
     let hinted = turn.listen.iter().flat_map(|listen| &listen.hints);
     in_form.chain(hinted).map(|option| option.to_lowercase()).filter(|option| !is_number(option))
-}
-
-fn has_digit(key: &str) -> bool {
-    key.contains(char::is_numeric)
-}
-
-fn is_in_a_secret(key: &str, secrets: &Secrets) -> bool {
-    secrets.keys().any(|secret| words(secret).iter().any(|word| word.key == key))
 }

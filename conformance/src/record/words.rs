@@ -18,6 +18,10 @@ pub(super) fn is_number(key: &str) -> bool {
     key.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+pub(super) fn has_digit(key: &str) -> bool {
+    key.contains(char::is_numeric)
+}
+
 fn digit_named(name: &str) -> Option<usize> {
     let name = if name.eq_ignore_ascii_case("oh") { "zero" } else { name };
     DIGIT_NAMES.iter().position(|digit| digit.eq_ignore_ascii_case(name))

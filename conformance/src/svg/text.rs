@@ -42,7 +42,7 @@ pub(super) struct Label {
 impl Label {
     pub(super) fn new(text: &str, style: Style) -> Self {
         // XML has no way to write the last two characters.
-        let whole = printable(&text.replace(['\n', '\u{fffe}', '\u{ffff}'], " "));
+        let whole = printable(&text.replace('\n', " "));
         Self { lines: wrap(&whole), whole, style }
     }
 
