@@ -9,7 +9,7 @@ use crate::exit::Stop;
 
 /// Not left to clap, whose errors quote the value.
 pub(crate) fn read_vars(text: &str) -> Result<Map<String, Json>, Stop> {
-    match serde_json::from_str(text) {
+    match gatherflow_engine::parse_json(text.as_bytes()) {
         Ok(Json::Object(vars)) => Ok(vars),
         Ok(_) => Err(Stop::Usage(r#"--vars takes a JSON object, such as {"tier": "gold"}"#.to_owned())),
         Err(error) => Err(Stop::Usage(format!("--vars is not JSON: {error}"))),

@@ -62,7 +62,7 @@ impl Mocks {
     /// Reads a mocks file.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let text = files::read_test_file(path)?;
-        let file = serde_json::from_str::<MocksFile>(files::without_bom(&text));
+        let file = gatherflow_engine::parse_json::<MocksFile>(files::without_bom(&text).as_bytes());
         let file = file.map_err(|error| FileError::new(path, format!("not a mocks file: {error}")))?;
         Ok(Self { tools: file.tools.0.into_iter().collect() })
     }

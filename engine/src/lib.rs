@@ -71,3 +71,4 @@ pub use turn::{
     Escalation, Event, Failure, Form, FormField, FormFieldKind, Handoff, Keypad, Listen, Remember, Rich, Speak, Status,
     ToolRequest, Turn, UnsetRead,
 };
+pub use value::{is_same_number, parse_json};

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::input::{Channel, Input, Press, Refusal, Speech, Start, ToolError};
 use crate::time::Timestamp;
+use crate::value::parse_json;
 
 /// One line of `run --json`. A list of these is a whole conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,7 @@ pub enum Request {
 impl Request {
     /// Reads one JSON object.
     pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
-        let json = serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
+        let json = parse_json(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
         Self::from_json(json.map_err(|error| Refusal::new("invalid_json", format!("not JSON: {error}")))?)
     }
 

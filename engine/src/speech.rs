@@ -5,7 +5,7 @@ use rlibphonenumber::{PhoneNumber, PhoneNumberFormat};
 
 use crate::language::{self, Language, Spoken, Wording};
 use crate::time::{Moment, Timestamp};
-use crate::value::{Name, Value, parse_number};
+use crate::value::{Decimal, Name, Value};
 
 /// How a value is said. A value that is not of its kind is printed as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -115,7 +115,7 @@ impl<'a> Listener<'a> {
             SpokenAs::BirthDate => {
                 Some(self.say(Spoken::Day { day: moment()?.day?, with_weekday: false, with_year: true }))
             }
-            SpokenAs::Money(currency) => self.money(parse_number(text)?, currency.as_deref()),
+            SpokenAs::Money(currency) => self.money(Decimal::parse(text.trim())?, currency.as_deref()),
             SpokenAs::Option => Some(text.replace('_', " ")),
             _ if !self.is_voice => None,
             SpokenAs::Phone => Some(self.spelled(&self.as_dialled(text).unwrap_or_else(|| text.to_owned()))),
@@ -141,14 +141,14 @@ impl<'a> Listener<'a> {
     }
 
     /// None for an amount with a fraction of a cent, which rounding would misstate.
-    fn money(&self, amount: f64, currency: Option<&str>) -> Option<String> {
+    fn money(&self, amount: Decimal, currency: Option<&str>) -> Option<String> {
         let currency = currency.unwrap_or_else(|| currency_of(self.region().as_deref()));
-        let printed = Value::from(amount.abs()).shown();
+        let printed = amount.abs().to_string();
         let (whole, fraction) = printed.split_once('.').unwrap_or((&printed, ""));
         let (whole, cents) =
             (whole.parse().ok()?, format!("{fraction:0<2}").parse().ok().filter(|_| fraction.len() <= 2)?);
         Some(match self.is_voice {
-            true => self.say(Spoken::Money { is_negative: amount < 0.0, whole, cents, currency }),
+            true => self.say(Spoken::Money { is_negative: amount.is_negative(), whole, cents, currency }),
             false => written_money(amount, currency, self.language),
         })
     }
@@ -239,7 +239,7 @@ pub(crate) fn decimals_of(currency: &str) -> u8 {
 }
 
 /// `$1,234.50`, for an amount that is already rounded.
-pub(crate) fn written_money(amount: f64, currency: &str, language: &dyn Language) -> String {
+pub(crate) fn written_money(amount: Decimal, currency: &str, language: &dyn Language) -> String {
     let (symbol, gap) = match currency {
         "USD" => ("$", ""),
         "EUR" => ("€", ""),
@@ -250,7 +250,7 @@ pub(crate) fn written_money(amount: f64, currency: &str, language: &dyn Language
         other => (other, " "),
     };
     let digits = language.word(Wording::Grouped { number: amount.abs(), decimals: decimals_of(currency).into() });
-    format!("{}{symbol}{gap}{digits}", if amount < 0.0 { "-" } else { "" })
+    format!("{}{symbol}{gap}{digits}", if amount.is_negative() { "-" } else { "" })
 }
 
 #[cfg(test)]

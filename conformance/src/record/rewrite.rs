@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::AhoCorasick;
-use gatherflow_engine::{Input, Request};
+use gatherflow_engine::{Input, Request, parse_json};
 use serde_json::Value as Json;
 
 use super::secrets::Secrets;
@@ -66,7 +66,7 @@ impl<'a> Rewriter<'a> {
             Json::String(text) => *text = self.text(text, false),
             Json::Number(number) => {
                 let text = self.text(&number.to_string(), false);
-                *value = serde_json::from_str(&text).unwrap_or(Json::String(text));
+                *value = parse_json(text.as_bytes()).unwrap_or(Json::String(text));
             }
             Json::Array(items) => items.iter_mut().for_each(|item| self.data(item)),
             Json::Object(entries) => {

@@ -3,6 +3,7 @@
 use serde_json::{Deserializer, Value as Json};
 
 use crate::source::{Snippet, Span};
+use crate::value::parse_json;
 
 pub(super) enum Placed {
     Text(Snippet),
@@ -62,10 +63,11 @@ impl Walk<'_> {
         let value = values.next().and_then(Result::ok);
         let length = value.as_ref().map_or(self.rest.len(), |_| values.byte_offset());
         let start = self.source.text().len() - self.rest.len();
-        self.rest = self.rest.get(length..).unwrap_or_default();
+        let (written, rest) = self.rest.split_at_checked(length).unwrap_or_default();
+        self.rest = rest;
         match value.unwrap_or_default() {
             Json::String(text) => Placed::Text(Snippet::new(text, self.source.span_of(start + 1..start + length - 1))),
-            other => Placed::Scalar(other),
+            _ => Placed::Scalar(parse_json(written.as_bytes()).unwrap_or_default()),
         }
     }
 

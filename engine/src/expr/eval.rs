@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scope;
 use super::tree::{Arithmetic, Expr, Kind, Logic, Path, Pattern, Test};
 use crate::source::Span;
-use crate::value::{Name, Object, Value, ValueError};
+use crate::value::{Decimal, Name, Object, Value, ValueError};
 
 /// The work that one expression or message may do. A unit is about one byte or one item, read or built.
 const FUEL: usize = 20_000_000;
@@ -100,16 +100,17 @@ impl<'a> Evaluator<'a> {
 
     /// Returns a newly built value if it is within the limits, else an error.
     pub(super) fn admit(&mut self, value: Value) -> Outcome {
-        if value.as_number().is_some_and(|number| !number.is_finite()) {
-            return Err(Failure::new("a result is too large to be a number"));
-        }
         self.weigh(&value)?;
         Ok(value)
     }
 
-    pub(super) fn number(&mut self, value: &Value) -> Outcome<f64> {
+    pub(super) fn number(&mut self, value: &Value) -> Outcome<Decimal> {
         self.spend(value.revealed().as_text().map_or(0, str::len))?;
-        value.to_number().ok_or(Failure::new("a value that is not a number is used as one"))
+        let problem = || match value.revealed().is_long_number() {
+            true => "a number with more than 38 digits is used in arithmetic",
+            false => "a value that is not a number is used as one",
+        };
+        value.to_exact().ok_or_else(|| Failure::new(problem()))
     }
 
     /// The value printed with nothing masked. The caller must keep what comes of it sensitive.
@@ -218,7 +219,7 @@ impl<'a> Evaluator<'a> {
 
     fn negation(&mut self, operand: &Expr) -> Outcome {
         let value = self.eval(operand)?;
-        self.arithmetic(Arithmetic::Subtract, &Value::Number(0.0), &value)
+        self.arithmetic(Arithmetic::Subtract, &Value::count(0), &value)
     }
 
     fn arithmetic_run(&mut self, first: &Expr, rest: &[(Arithmetic, Expr)]) -> Outcome {

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use super::bounded_text::BoundedText;
 use super::eval::{Evaluator, Failure, Outcome};
 use super::tree::{Arithmetic, Comparison, Expr};
-use crate::value::{Object, Value};
+use crate::value::{Decimal, Object, Value};
 
 /// A regex takes longer over a byte than a plain search does.
 pub(super) const SEARCH_COST_PER_BYTE: usize = 10;
@@ -29,10 +29,13 @@ impl Evaluator<'_> {
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Outcome {
         let result = match (operator, left.revealed(), right.revealed()) {
             (Arithmetic::Add, Value::List(a), Value::List(b)) => a.iter().chain(b.iter()).cloned().collect(),
+            (Arithmetic::Add, a, b) if a.is_long_number() && b.is_long_number() => {
+                return Err(Failure::new("`+` could add or join these two long numbers: use ADD, or a template"));
+            }
             (Arithmetic::Add, Value::Text(a), Value::Text(b)) => BoundedText::concat([&**a, &**b])?.into(),
             (Arithmetic::Add, text @ Value::Text(_), Value::Null)
             | (Arithmetic::Add, Value::Null, text @ Value::Text(_)) => text.clone(),
-            _ => calculate(operator, self.number(left)?, self.number(right)?)?.into(),
+            _ => calculate(operator, self.number(left)?, self.number(right)?)?,
         };
         let result = self.admit(result)?;
         Ok(if left.is_hidden() || right.is_hidden() { result.redacted() } else { result })
@@ -106,15 +109,15 @@ fn text_length(value: &Value) -> usize {
     value.revealed().as_text().map_or(0, str::len)
 }
 
-fn calculate(operator: Arithmetic, left: f64, right: f64) -> Outcome<f64> {
-    match operator {
-        Arithmetic::Divide | Arithmetic::Remainder if right == 0.0 => Err(Failure::new("division by zero")),
-        Arithmetic::Add => Ok(left + right),
-        Arithmetic::Subtract => Ok(left - right),
-        Arithmetic::Multiply => Ok(left * right),
-        Arithmetic::Divide => Ok(left / right),
-        Arithmetic::Remainder => Ok(left % right),
-    }
+fn calculate(operator: Arithmetic, left: Decimal, right: Decimal) -> Outcome {
+    Ok(match operator {
+        Arithmetic::Divide | Arithmetic::Remainder if right.is_zero() => return Err(Failure::new("division by zero")),
+        Arithmetic::Add => left.plus(right),
+        Arithmetic::Subtract => left.minus(right),
+        Arithmetic::Multiply => left.times(right),
+        Arithmetic::Divide => left.over(right),
+        Arithmetic::Remainder => left.modulo(right),
+    }?)
 }
 
 /// The value of `match`: each group under its number, and under its name if it has one.

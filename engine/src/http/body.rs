@@ -61,7 +61,7 @@ fn json_from(template: &BindingText, values: &Values) -> Result<String, ToolErro
             Part::Argument { name, keys } => json.push_str(&values.argument(name, keys).to_string()),
             Part::Setting(variable) => {
                 let text = values.setting(variable)?;
-                json.push_str(&serde_json::from_str(&text).unwrap_or(Json::String(text)).to_string());
+                json.push_str(&crate::value::parse_json(text.as_bytes()).unwrap_or(Json::String(text)).to_string());
             }
         }
     }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::input::ToolError;
 use crate::program::{BindingText, Part, Variable};
-use crate::value::Name;
+use crate::value::{Name, Number};
 
 pub(super) struct Values<'a> {
     pub(super) args: &'a Map<String, Json>,
@@ -61,6 +61,8 @@ pub(super) fn printed(value: &Json) -> Cow<'_, str> {
     match value {
         Json::Null => "".into(),
         Json::String(text) => text.into(),
+        // serde_json would write a very large or small number with an exponent.
+        Json::Number(number) if let Some(number) = Number::from_json(number) => number.exact().to_string().into(),
         _ => value.to_string().into(),
     }
 }

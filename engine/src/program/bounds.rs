@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::expr::{EvalError, Expr, Scope};
 use crate::time::{Moment, Timestamp};
-use crate::value::{Value, parse_number};
+use crate::value::Value;
 
 /// Both ends are allowed. One whose expression has no value sets no limit.
 #[derive(Clone, Debug, Default)]
@@ -58,8 +58,7 @@ impl Bounds {
 /// Dates and times are compared by the parts that both have, so `"09:00"` bounds the time of a `datetime`.
 pub(crate) fn compare_with_bound(value: &Value, bound: &Value, now: Timestamp) -> Option<Ordering> {
     match (value.revealed(), bound.revealed()) {
-        (Value::Number(value), Value::Number(bound)) => value.partial_cmp(bound),
-        (Value::Number(value), Value::Text(bound)) => value.partial_cmp(&parse_number(bound)?),
+        (Value::Number(_), Value::Number(_) | Value::Text(_)) => value.order(bound),
         (Value::Text(value), Value::Text(bound)) => Moment::parse(value, now)?.compare(Moment::parse(bound, now)?),
         _ => None,
     }

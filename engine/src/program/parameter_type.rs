@@ -5,10 +5,7 @@ use std::fmt;
 use chrono::{NaiveDate, NaiveDateTime};
 
 use crate::time::Timestamp;
-use crate::value::{Name, Object, Value, parse_number};
-
-/// From here on, a number no longer holds every digit of the text that spells it.
-const FIRST_INEXACT_WHOLE: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+use crate::value::{Name, Number, Object, Value, parse_json};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[doc(hidden)]
@@ -55,8 +52,8 @@ impl ParameterType {
             (Self::Any, _) | (Self::Text, Value::Text(_)) | (Self::Boolean, Value::Bool(_)) => Some(value.clone()),
             (_, Value::Sensitive(_)) => Some(Value::sensitive(self.convert(value.revealed())?, value.shown().into())),
             (Self::Text, Value::Number(_) | Value::Bool(_)) => Some(value.shown().into()),
-            (Self::Number, _) => spelled_number(value).map(Value::from),
-            (Self::Integer, _) => spelled_number(value).filter(|number| number.fract() == 0.0).map(Value::from),
+            (Self::Number, _) => spelled_number(value).map(Value::Number),
+            (Self::Integer, _) => spelled_number(value).filter(|number| number.exact().is_whole()).map(Value::Number),
             (Self::Boolean, Value::Text(text)) => text.parse::<bool>().ok().map(Value::from),
             (Self::Date, Value::Text(text)) => is_iso_date(text).then(|| value.clone()),
             (Self::Object(_) | Self::List(_), Value::Text(json)) => self.convert(&parse_collection(json)?),
@@ -92,11 +89,8 @@ impl fmt::Display for Member {
     }
 }
 
-fn spelled_number(value: &Value) -> Option<f64> {
-    match value.as_text() {
-        Some(text) => parse_number(text).filter(|number| number.abs() < FIRST_INEXACT_WHOLE),
-        None => value.as_number(),
-    }
+fn spelled_number(value: &Value) -> Option<Number> {
+    Number::new(matches!(value, Value::Number(_) | Value::Text(_)).then(|| value.to_exact())??)
 }
 
 fn is_iso_date(text: &str) -> bool {
@@ -106,7 +100,7 @@ fn is_iso_date(text: &str) -> bool {
 }
 
 fn parse_collection(json: &str) -> Option<Value> {
-    let value = Value::from_json(&serde_json::from_str(json).ok()?).ok()?;
+    let value = Value::from_json(&parse_json(json.as_bytes()).ok()?).ok()?;
     matches!(value, Value::List(_) | Value::Object(_)).then_some(value)
 }
 

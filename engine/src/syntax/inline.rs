@@ -9,7 +9,7 @@ use super::scan::{BracketError, inside_brackets, inside_quotes, split_comment};
 use super::{Form, Node, report_too_deep, split_list, unquoted, without_comment};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
-use crate::value::{Object, Value, parse_number};
+use crate::value::{Object, Value};
 
 const LIST_OF_VALUES: &str = "a list of single values: write `[a, b]`, or one `- a` a line";
 
@@ -108,7 +108,7 @@ impl Node {
             "true" => Some(true.into()),
             "false" => Some(false.into()),
             "null" => Some(Value::Null),
-            _ => parse_number(written).map(Value::from),
+            _ => Value::written_number(written),
         };
         let Some(literal) = literal else { return self.text(report).text().into() };
         self.code(report);

@@ -215,7 +215,7 @@ fn inline_block_and_yaml_data_agree() {
     assert_eq!(Parsed::new(block).read(Node::data), inline);
     assert_eq!(Parsed::new(&block.replace('A', "a")).read(Node::data), inline);
     let Value::Object(object) = inline else { panic!("not an object") };
-    assert_eq!((&object["n"], object.len()), (&Value::Number(1.5), 3));
+    assert_eq!((&object["n"], object.len()), (&Value::from(1.5), 3));
 }
 
 #[test]

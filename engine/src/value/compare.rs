@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Value;
+use super::{Decimal, Number, Value};
 use crate::time::Timestamp;
 
 /// The number that a trimmed decimal text spells. Exponents, `inf` and `NaN` are words, not numbers.
@@ -14,15 +14,15 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
 
 impl Value {
     /// The value as arithmetic takes it.
-    pub(crate) fn to_number(&self) -> Option<f64> {
+    pub(crate) fn to_exact(&self) -> Option<Decimal> {
         match self {
-            Self::Null => Some(0.0),
-            Self::Bool(flag) => Some(u8::from(*flag).into()),
-            Self::Number(number) => Some(*number),
-            Self::Text(text) => parse_number(text),
-            Self::List(items) => Some(items.len() as f64),
+            Self::Null => Some(Decimal::default()),
+            Self::Bool(flag) => Some(i128::from(*flag).into()),
+            Self::Number(number) => Some(number.exact()),
+            Self::Text(text) => Decimal::parse(text.trim()),
+            Self::List(items) => Some((items.len() as i128).into()),
             Self::Object(_) => None,
-            Self::Sensitive(secret) => secret.value.to_number(),
+            Self::Sensitive(secret) => secret.value.to_exact(),
         }
     }
 
@@ -30,7 +30,7 @@ impl Value {
     pub(crate) fn loosely_equals(&self, other: &Value) -> bool {
         match (self.revealed(), other.revealed()) {
             (Self::Number(number), Self::Text(text)) | (Self::Text(text), Self::Number(number)) => {
-                parse_number(text) == Some(*number)
+                Decimal::parse(text.trim()).and_then(Number::new) == Some(*number)
             }
             (Self::Bool(flag), Self::Text(text)) | (Self::Text(text), Self::Bool(flag)) => text.parse() == Ok(*flag),
             (Self::List(left), Self::List(right)) => {
@@ -46,12 +46,14 @@ impl Value {
 
     /// The order that `<` and its kin test, if the two have one.
     pub(crate) fn order(&self, other: &Value) -> Option<Ordering> {
-        if let (Some(left), Some(right)) = (self.to_number(), other.to_number()) {
-            return left.partial_cmp(&right);
+        if let (Some(left), Some(right)) = (self.to_exact(), other.to_exact()) {
+            return Some(left.cmp(&right));
         }
         let (left, right) = (self.revealed().as_text()?, other.revealed().as_text()?);
         match (left.parse::<Timestamp>(), right.parse::<Timestamp>()) {
             (Ok(left), Ok(right)) => Some(left.0.cmp(&right.0)),
+            // By code point, the longer of two numbers could come first.
+            _ if parse_number(left).is_some() && parse_number(right).is_some() => None,
             _ => Some(left.cmp(right)),
         }
     }

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json};
 
 use super::limits::Tally;
-use super::{Object, Value, ValueError};
+use super::{Number, Object, Value, ValueError};
 
 /// Serialises a value with each sensitive part as its display.
 #[derive(Clone, Copy, Debug)]
@@ -15,21 +15,12 @@ impl Serialize for Masked<'_> {
         match self.0 {
             Value::Null => serializer.serialize_unit(),
             Value::Bool(flag) => serializer.serialize_bool(*flag),
-            Value::Number(number) => serialize_number(*number, serializer),
+            Value::Number(number) => number.serialize(serializer),
             Value::Text(text) => serializer.serialize_str(text),
             Value::List(items) => serializer.collect_seq(items.iter().map(Masked)),
             Value::Object(object) => serializer.collect_map(object.iter().map(|(key, value)| (key, Masked(value)))),
             Value::Sensitive(secret) => serializer.serialize_str(&secret.shown),
         }
-    }
-}
-
-/// A whole number is written with no point.
-pub(super) fn serialize_number<S: Serializer>(number: f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if number.fract() == 0.0 && number.abs() < i64::MAX as f64 {
-        serializer.serialize_i64(number as i64)
-    } else {
-        serializer.serialize_f64(number)
     }
 }
 
@@ -58,7 +49,7 @@ fn convert(json: &Json, tally: &mut Tally, depth: usize) -> Result<Value, ValueE
     match json {
         Json::Null => Ok(Value::Null),
         Json::Bool(flag) => Ok(Value::Bool(*flag)),
-        Json::Number(number) => Ok(number.as_f64().map_or(Value::Null, Value::Number)),
+        Json::Number(number) => Ok(Number::from_json(number).map_or(Value::Null, Value::Number)),
         Json::String(text) => tally.text(text).map(|()| text.as_str().into()),
         Json::Array(items) => {
             tally.collection(items.len(), depth)?;

@@ -16,6 +16,7 @@ pub(crate) enum ValueError {
     Items,
     TextLength,
     TotalText,
+    Digits,
 }
 
 impl ValueError {
@@ -25,6 +26,7 @@ impl ValueError {
             Self::Items => "a value holds more than 100,000 items",
             Self::TextLength => "a string is longer than 100,000 characters",
             Self::TotalText => "a value holds more than 4 MB of text",
+            Self::Digits => "a result is too large to keep every digit",
         }
     }
 }

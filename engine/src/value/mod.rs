@@ -1,9 +1,12 @@
 //! The values that variables hold.
 
 mod compare;
+mod decimal;
 mod json;
+mod json_text;
 mod limits;
 mod mask;
+mod number;
 mod path;
 mod print;
 mod saved;
@@ -16,10 +19,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub(crate) use compare::parse_number;
+pub(crate) use decimal::Decimal;
 pub(crate) use json::Masked;
+pub use json_text::{is_same_number, parse_json};
 pub(crate) use limits::{MAX_DEPTH, MAX_TEXT_CHARS, ValueError};
 pub(crate) use mask::{Mask, PiiType, REDACTED, mask_middle};
-pub(crate) use print::print_number;
+pub(crate) use number::Number;
 
 /// The name of an agent, step, field, variable or key. Cheap to clone.
 pub(crate) type Name = Arc<str>;
@@ -32,8 +37,7 @@ pub(crate) enum Value {
     #[default]
     Null,
     Bool(bool),
-    /// Always finite.
-    Number(f64),
+    Number(Number),
     Text(Arc<str>),
     List(Arc<Vec<Value>>),
     Object(Arc<Object>),
@@ -90,7 +94,7 @@ impl Value {
         match self {
             Self::Null => false,
             Self::Bool(flag) => *flag,
-            Self::Number(number) => *number != 0.0,
+            Self::Number(number) => number.to_float() != 0.0,
             Self::Text(text) => !matches!(&**text, "" | "false"),
             Self::List(items) => !items.is_empty(),
             Self::Object(object) => !object.is_empty(),
@@ -129,9 +133,10 @@ impl Value {
         }
     }
 
+    /// The nearest float. To compare or calculate, use [`Value::to_exact`].
     pub(crate) fn as_number(&self) -> Option<f64> {
         match self {
-            Self::Number(number) => Some(*number),
+            Self::Number(number) => Some(number.to_float()),
             _ => None,
         }
     }
@@ -170,7 +175,7 @@ impl Value {
 
     /// A length or a position, as a number.
     pub(crate) fn count(count: usize) -> Value {
-        Self::Number(count as f64)
+        Self::Number((count as u64).into())
     }
 }
 
@@ -180,15 +185,16 @@ impl From<bool> for Value {
     }
 }
 
+/// A float that is not finite becomes null.
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
-        Self::Number(number)
+        Number::from_float(number).map_or(Self::Null, Self::Number)
     }
 }
 
 impl From<u32> for Value {
     fn from(count: u32) -> Self {
-        Self::Number(count.into())
+        Self::Number(u64::from(count).into())
     }
 }
 

@@ -4,20 +4,6 @@ use std::borrow::Cow;
 
 use super::Value;
 
-const SIGNIFICANT_DIGITS: usize = 15;
-
-/// A whole number in full, any other to 15 significant digits, so that `0.1 + 0.2` is `0.3`. Never with an exponent.
-pub(crate) fn print_number(number: f64) -> String {
-    if number == f64::from(number as i32) {
-        return (number as i32).to_string();
-    }
-    if number.fract() == 0.0 {
-        return number.to_string();
-    }
-    let rounded = format!("{number:.*e}", SIGNIFICANT_DIGITS - 1);
-    rounded.parse().unwrap_or(number).to_string()
-}
-
 impl Value {
     /// The printed value, with each sensitive part as its display.
     pub(crate) fn shown(&self) -> String {
@@ -28,7 +14,7 @@ impl Value {
     pub(crate) fn printed(&self) -> Cow<'_, str> {
         match self {
             Self::Null => "".into(),
-            Self::Number(number) => print_number(*number).into(),
+            Self::Number(number) => number.to_string().into(),
             Self::Text(text) => Cow::Borrowed(text),
             Self::Sensitive(secret) => Cow::Borrowed(&secret.shown),
             _ => {
@@ -44,7 +30,7 @@ impl Value {
         match self {
             Self::Null => out.push_str("null"),
             Self::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-            Self::Number(number) => out.push_str(&print_number(*number)),
+            Self::Number(number) => out.push_str(&number.to_string()),
             Self::Text(_) | Self::Sensitive(_) => write_quoted(out, &self.printed()),
             Self::List(items) => write_block(out, ['[', ']'], items.iter().map(|item| (None, item)), depth),
             Self::Object(object) => {

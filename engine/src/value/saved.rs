@@ -9,7 +9,6 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::json::serialize_number;
 use super::{Masked, Name, Object, Value};
 
 const MARK: char = '$';
@@ -20,9 +19,6 @@ const VALUE: &str = "$value";
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            // As an integer, a negative zero would lose its sign.
-            Self::Number(number) if *number == 0.0 && number.is_sign_negative() => serializer.serialize_f64(*number),
-            Self::Number(number) => serialize_number(*number, serializer),
             Self::List(items) => serializer.collect_seq(items.iter()),
             Self::Object(object) => serializer.collect_map(object.iter().map(|(key, value)| (escaped(key), value))),
             Self::Sensitive(secret) => {
@@ -31,7 +27,7 @@ impl Serialize for Value {
                 map.serialize_entry(VALUE, &secret.value)?;
                 map.end()
             }
-            Self::Null | Self::Bool(_) | Self::Text(_) => Masked(self).serialize(serializer),
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Text(_) => Masked(self).serialize(serializer),
         }
     }
 }
@@ -64,11 +60,11 @@ impl<'de> Visitor<'de> for SavedValue {
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Number(number as f64))
+        Ok(Value::Number(number.into()))
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<Value, E> {
-        Ok(Value::Number(number as f64))
+        Ok(Value::Number(number.into()))
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Value, E> {

@@ -25,7 +25,7 @@ impl Body {
         match self.0.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.0) {
             [] => Ok(Json::Object(serde_json::Map::new())),
             text => {
-                serde_json::from_slice(text).map_err(|error| Refusal::new("invalid_json", format!("not JSON: {error}")))
+                gatherflow_engine::parse_json(text).map_err(|error| Refusal::new("invalid_json", format!("not JSON: {error}")))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Finds the model's answer in a chat completion.
 
+use gatherflow_engine::parse_json;
 use serde_json::Value as Json;
 
 /// The marks around a model's reasoning, where its server leaves that in the content.
@@ -11,7 +12,7 @@ pub(super) fn answer_in(completion: &str) -> Option<Json> {
     let completion: Json = serde_json::from_str(completion).ok()?;
     let content = text_of(completion.pointer("/choices/0/message/content")?)?;
     // Tried whole first, since an answer may quote a user who wrote one of the marks.
-    let answer = serde_json::from_str(&content).ok().or_else(|| object_among_words(after_reasoning(&content)?));
+    let answer = parse_json(content.as_bytes()).ok().or_else(|| object_among_words(after_reasoning(&content)?));
     answer.filter(Json::is_object)
 }
 
@@ -31,7 +32,7 @@ fn after_reasoning(content: &str) -> Option<&str> {
 
 /// A model that is not held to a schema may put words or a code fence around its JSON.
 fn object_among_words(text: &str) -> Option<Json> {
-    serde_json::from_str(text.get(text.find('{')?..=text.rfind('}')?)?).ok()
+    parse_json(text.get(text.find('{')?..=text.rfind('}')?)?.as_bytes()).ok()
 }
 
 #[cfg(test)]

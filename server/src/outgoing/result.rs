@@ -11,7 +11,7 @@ const MIN_REDACTED_BYTES: usize = 8;
 /// Its JSON, else its text. Broken JSON is an error: as text, the flow would take it for a success with no fields.
 pub(super) fn read_result(answer: Fetched) -> Result<Json, SendError> {
     let Fetched { status, is_json, text } = answer;
-    let error = match serde_json::from_str(&text) {
+    let error = match gatherflow_engine::parse_json(text.as_bytes()) {
         Ok(result) => return Ok(result),
         Err(error) => error,
     };

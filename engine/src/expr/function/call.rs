@@ -6,7 +6,7 @@ use super::Function;
 use crate::expr::eval::{Evaluator, Outcome};
 use crate::expr::operator::SEARCH_COST_PER_BYTE;
 use crate::expr::tree::{Expr, Pattern};
-use crate::value::Value;
+use crate::value::{Decimal, Value};
 
 pub(super) struct Call<'a, 'scope> {
     pub(super) evaluator: &'a mut Evaluator<'scope>,
@@ -42,14 +42,14 @@ impl Call<'_, '_> {
         value.revealed().clone()
     }
 
-    pub(super) fn number(&mut self, at: usize) -> Outcome<f64> {
+    pub(super) fn number(&mut self, at: usize) -> Outcome<Decimal> {
         let value = self.revealed(at);
         self.evaluator.number(&value)
     }
 
     /// A length or position: rounded toward zero, and never negative.
     pub(super) fn count(&mut self, at: usize) -> Outcome<usize> {
-        Ok(self.number(at)? as usize)
+        Ok(self.number(at)?.to_float() as usize)
     }
 
     pub(super) fn text(&mut self, at: usize) -> Outcome<Arc<str>> {

@@ -12,7 +12,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::eval::Outcome;
-use crate::value::Value;
+use crate::value::{Decimal, Value};
 use call::Call;
 
 const ANY: usize = usize::MAX;
@@ -28,19 +28,19 @@ const fn row(name: &'static str, arity: RangeInclusive<usize>, run: fn(&mut Call
 }
 
 static FUNCTIONS: &[Function] = &[
-    row("ADD", 2..=2, |call| number::binary(call, |a, b| a + b)),
-    row("SUB", 2..=2, |call| number::binary(call, |a, b| a - b)),
-    row("MUL", 2..=2, |call| number::binary(call, |a, b| a * b)),
+    row("ADD", 2..=2, |call| number::binary(call, Decimal::plus)),
+    row("SUB", 2..=2, |call| number::binary(call, Decimal::minus)),
+    row("MUL", 2..=2, |call| number::binary(call, Decimal::times)),
     row("DIV", 2..=2, number::divide),
-    row("MIN", 2..=2, |call| number::binary(call, f64::min)),
-    row("MAX", 2..=2, |call| number::binary(call, f64::max)),
-    row("ABS", 1..=1, |call| Ok(call.number(0)?.abs().into())),
+    row("MIN", 2..=2, |call| number::binary(call, |a, b| a.min(b).to_value())),
+    row("MAX", 2..=2, |call| number::binary(call, |a, b| a.max(b).to_value())),
+    row("ABS", 1..=1, |call| number::unary(call, Decimal::abs)),
     row("ROUND", 1..=2, number::round),
     row("FORMAT_CURRENCY", 2..=3, number::format_currency),
     row("ORDINAL", 1..=1, number::ordinal),
     row("TO_NUMBER", 1..=1, number::to_number),
-    row("double", 1..=1, |call| Ok(call.number(0)?.into())),
-    row("int", 1..=1, |call| Ok(call.number(0)?.trunc().into())),
+    row("double", 1..=1, |call| number::unary(call, |number| number)),
+    row("int", 1..=1, |call| number::unary(call, |number| number.cut(0))),
     row("UPPER", 1..=1, |call| Ok(call.text(0)?.to_uppercase().into())),
     row("LOWER", 1..=1, |call| Ok(call.text(0)?.to_lowercase().into())),
     row("TRIM", 1..=1, |call| Ok(call.text(0)?.trim().into())),

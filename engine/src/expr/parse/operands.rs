@@ -7,7 +7,7 @@ use super::{ParseError, Parsed, Parser, Parsing, Strings, lint};
 use crate::expr::Template;
 use crate::expr::function::Function;
 use crate::expr::tree::{Comparison, Expr, Kind, Path, Test};
-use crate::value::{Name, Value, parse_number, print_number};
+use crate::value::{Name, Value};
 
 impl<'a> Parser<'a> {
     pub(super) fn operand(&mut self) -> Parsed<Expr> {
@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
     fn number(&mut self) -> Parsed<Kind> {
         let token = self.take();
         let too_large = || ParseError::syntax(token.bytes(), "this number is too large", "put it in quotes, as text");
-        Ok(Kind::Literal(parse_number(token.text).ok_or_else(too_large)?.into()))
+        Ok(Kind::Literal(Value::written_number(token.text).ok_or_else(too_large)?))
     }
 
     fn string(&mut self) -> Kind {
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
         }
         let close = Some(self.after(key)).filter(|close| close.text == "]")?;
         let name = match key.shape {
-            Shape::Number => print_number(parse_number(key.text)?).into(),
+            Shape::Number => Value::written_number(key.text)?.shown().into(),
             Shape::Quoted if !key.text.contains("{{") => key.unquote(self.text).text().into(),
             _ => return None,
         };

@@ -144,8 +144,8 @@ fn an_error_points_at_the_part_that_failed() {
 #[test]
 fn bound_names_hide_outer_ones() {
     let mut world = World::with(json!({"a": 1, "b": 2}));
-    let mut bound = Bound { outer: &mut world, names: &[("a", Value::Number(10.0))] };
-    assert_eq!(valid("a + b", Expr::parse).value(&mut bound), Some(Value::Number(12.0)));
+    let mut bound = Bound { outer: &mut world, names: &[("a", Value::from(10.0))] };
+    assert_eq!(valid("a + b", Expr::parse).value(&mut bound), Some(Value::from(12.0)));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use chrono::{Datelike, Month, NaiveTime, Timelike};
 
 use super::wording::{ordinal, word};
 use crate::language::interface::{Spoken, Wording};
+use crate::value::Decimal;
 
 const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
@@ -51,7 +52,7 @@ fn time_of_day(time: NaiveTime) -> String {
 fn money(whole: u64, cents: u8, currency: &str) -> String {
     let grouped = |number, decimals| word(Wording::Grouped { number, decimals });
     let count = |number: u64, [one, many]: [&str; 2]| {
-        format!("{} {}", grouped(number as f64, 0), if number == 1 { one } else { many })
+        format!("{} {}", grouped(i128::from(number).into(), 0), if number == 1 { one } else { many })
     };
     let (unit, hundredth) = match currency {
         "USD" | "CAD" | "AUD" | "NZD" | "SGD" | "HKD" => (["dollar", "dollars"], ["cent", "cents"]),
@@ -61,7 +62,7 @@ fn money(whole: u64, cents: u8, currency: &str) -> String {
         "MXN" => (["peso", "pesos"], ["centavo", "centavos"]),
         "ZAR" => (["rand", "rand"], ["cent", "cents"]),
         other => {
-            let amount = grouped(whole as f64 + f64::from(cents) / 100.0, if cents == 0 { 0 } else { 2 });
+            let amount = grouped(Decimal::new(i128::from(whole) * 100 + i128::from(cents), -2), if cents == 0 { 0 } else { 2 });
             return format!("{amount} {}", if other == "JPY" { "yen" } else { other }).trim_end().to_owned();
         }
     };

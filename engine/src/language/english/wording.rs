@@ -2,7 +2,7 @@
 
 use super::spoken::say;
 use crate::language::interface::{Spoken, Wording};
-use crate::value::print_number;
+use crate::value::Decimal;
 
 pub(super) fn word(wording: Wording) -> String {
     match wording {
@@ -33,8 +33,8 @@ fn in_thousands(digits: &str) -> String {
     grouped
 }
 
-pub(super) fn ordinal(number: f64) -> String {
-    let last_two = (number.abs() % 100.0) as u8;
+pub(super) fn ordinal(number: Decimal) -> String {
+    let last_two = number.last_two_digits();
     let suffix = match (last_two / 10, last_two % 10) {
         (1, _) => "th",
         (_, 1) => "st",
@@ -42,5 +42,5 @@ pub(super) fn ordinal(number: f64) -> String {
         (_, 3) => "rd",
         _ => "th",
     };
-    print_number(number) + suffix
+    format!("{number}{suffix}")
 }

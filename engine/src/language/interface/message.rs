@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{Language, Spoken};
-use crate::value::Value;
+use crate::value::{Decimal, Value};
 
 /// A message that `MESSAGES` can replace. A field is named by its label.
 #[derive(Clone, Debug)]
@@ -135,10 +135,10 @@ pub(crate) enum Wording<'a> {
     /// An option of a form's boolean field.
     YesOrNo(bool),
     /// A whole number as a rank: `3rd`.
-    Ordinal(f64),
+    Ordinal(Decimal),
     /// A number with this many decimals, in groups of thousands.
     Grouped {
-        number: f64,
+        number: Decimal,
         decimals: usize,
     },
     /// The abbreviation of a month, from 1 to 12.

@@ -102,6 +102,7 @@ impl Resolver<'_> {
 
     fn value(&self, candidate: &Candidate) -> Resolved {
         match self.meaning(candidate) {
+            Meaning::Amount(..) if let Some(exact) = self.long_number(candidate) => exact,
             Meaning::Amount(amount, _) => self.number(amount.value),
             Meaning::Stamp(day, clock) if self.field.spec.kind == FieldType::DateTime => {
                 let (typed, moment) = (self.context.reply.slice(candidate.span.clone()), self.moment(*day, *clock)?);
@@ -118,6 +119,17 @@ impl Resolver<'_> {
                 .map_or_else(|| self.refuse("no such option"), |name| Ok(name.into())),
             Meaning::Code { text, .. } => self.field.typed_code(text, self.context.caller),
         }
+    }
+
+    /// A number in more digits than the float of an amount holds is read again from those digits.
+    fn long_number(&self, candidate: &Candidate) -> Option<Resolved> {
+        let written = self.context.reply.slice(candidate.span.clone());
+        let number = Value::written_number(Some(written).filter(|written| written.len() > f64::DIGITS as usize)?)?;
+        Some(match number {
+            Value::Number(whole) if whole.exact().is_whole() && self.field.spec.conversion.is_none() => Ok(number),
+            Value::Number(_) => return None,
+            _ => self.refuse("more digits than a number holds"),
+        })
     }
 
     fn number(&self, value: f64) -> Resolved {
