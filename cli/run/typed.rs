@@ -29,7 +29,9 @@ pub(super) fn read(line: &str, turn: &Turn) -> Result<Typed, String> {
     let is_keys = trimmed.chars().all(|key| key.is_ascii_digit() || key == '*' || key == '#');
     Ok(Typed::Input(match &turn.listen {
         None if trimmed.is_empty() => return Ok(Typed::Nothing),
-        _ if turn.status == Status::Tool => Input::ToolResult(gatherflow_engine::parse_json(line.as_bytes()).map_err(not_a_result)?),
+        _ if turn.status == Status::Tool => {
+            Input::ToolResult(gatherflow_engine::parse_json(line.as_bytes()).map_err(not_a_result)?)
+        }
         Some(_) if trimmed.is_empty() => Input::NoInput,
         Some(listen) if listen.secure => Input::Secure(trimmed.to_owned()),
         Some(_) if is_keys => Input::Dtmf(trimmed.to_owned()),

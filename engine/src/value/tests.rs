@@ -16,7 +16,8 @@ fn reloaded(value: &Value) -> Value {
 
 #[test]
 fn numbers_print_with_no_exponent_or_noise() {
-    let printed = [3.0, -0.0, 0.1 + 0.7, 2.0 / 3.0, 1e21, 1.5e-7, 4_111_111_111_111_111.0].map(|number| Value::from(number).shown());
+    let printed = [3.0, -0.0, 0.1 + 0.7, 2.0 / 3.0, 1e21, 1.5e-7, 4_111_111_111_111_111.0]
+        .map(|number| Value::from(number).shown());
     let expected = ["3", "0", "0.8", "0.666666666666667", "1000000000000000000000", "0.00000015", "4111111111111111"];
     assert_eq!(printed, expected);
 }

@@ -28,7 +28,7 @@ fn a_seed_may_have_a_point_if_it_is_whole_and_exact() {
     for (written, whole) in [("7.0", "7"), ("-7.0", "-7"), ("7e2", "700")] {
         assert_eq!(start(written).unwrap(), start(whole).unwrap());
     }
-    for seed in ["7.5", "9007199254740993.0", "1e30"] {
+    for seed in ["7.5", "18446744073709551617", "1e30"] {
         assert_eq!(start(seed).unwrap_err().to_string(), "`seed` must be an integer");
     }
 }

@@ -17,6 +17,7 @@ mod lifecycle;
 mod manual;
 mod misreads;
 mod model;
+mod numbers;
 mod portability;
 mod problems;
 mod retries;

@@ -24,9 +24,8 @@ impl Body {
     pub(crate) fn json(&self) -> Result<Json, Refusal> {
         match self.0.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.0) {
             [] => Ok(Json::Object(serde_json::Map::new())),
-            text => {
-                gatherflow_engine::parse_json(text).map_err(|error| Refusal::new("invalid_json", format!("not JSON: {error}")))
-            }
+            text => gatherflow_engine::parse_json(text)
+                .map_err(|error| Refusal::new("invalid_json", format!("not JSON: {error}"))),
         }
     }
 

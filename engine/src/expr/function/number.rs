@@ -31,7 +31,8 @@ pub(super) fn round(call: &mut Call) -> Outcome {
 
 pub(super) fn format_currency(call: &mut Call) -> Outcome {
     let (amount, code) = (call.number(0)?, call.text(1)?.trim().to_uppercase());
-    Ok(written_money(amount.as_printed().rounded(decimals_of(&code).into()), &code, call.evaluator.scope.language()).into())
+    Ok(written_money(amount.as_printed().rounded(decimals_of(&code).into()), &code, call.evaluator.scope.language())
+        .into())
 }
 
 pub(super) fn ordinal(call: &mut Call) -> Outcome {

@@ -157,7 +157,9 @@ impl Parser<'_> {
         self.take();
         let operand = self.nested(Self::prefixed)?;
         let kind = match (operator.text, operand.as_literal()) {
-            ("-", Some(Value::Number(number))) if let Ok(negated) = number.exact().negated().to_value() => Kind::Literal(negated),
+            ("-", Some(Value::Number(number))) if let Ok(negated) = number.exact().negated().to_value() => {
+                Kind::Literal(negated)
+            }
             ("-", _) => Kind::Negate(Box::new(operand)),
             _ => Kind::Not(Box::new(operand)),
         };

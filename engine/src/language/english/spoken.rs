@@ -62,7 +62,8 @@ fn money(whole: u64, cents: u8, currency: &str) -> String {
         "MXN" => (["peso", "pesos"], ["centavo", "centavos"]),
         "ZAR" => (["rand", "rand"], ["cent", "cents"]),
         other => {
-            let amount = grouped(Decimal::new(i128::from(whole) * 100 + i128::from(cents), -2), if cents == 0 { 0 } else { 2 });
+            let amount =
+                grouped(Decimal::new(i128::from(whole) * 100 + i128::from(cents), -2), if cents == 0 { 0 } else { 2 });
             return format!("{amount} {}", if other == "JPY" { "yen" } else { other }).trim_end().to_owned();
         }
     };
