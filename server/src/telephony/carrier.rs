@@ -12,9 +12,6 @@ use super::voice::SpeechDefaults;
 /// The statuses of a call that is over. Both carriers spell them alike.
 pub(super) const FINAL_STATUSES: [&str; 5] = ["completed", "busy", "failed", "no-answer", "canceled"];
 
-/// The engine refuses an input with more.
-const MAX_ALTERNATIVES: usize = 20;
-
 pub(super) trait Carrier: Send + Sync {
     /// The first part of its routes and of its sessions' ids.
     fn name(&self) -> &'static str;
@@ -85,7 +82,11 @@ impl CallEvent {
         // Google's recogniser, which both carriers use, reports 0 when it has no figure.
         // A figure over 1 is on some other scale.
         let confidence = confidence.filter(|confidence| *confidence > 0.0 && *confidence <= 1.0);
-        Self::Input(Input::speech(best, others.take(MAX_ALTERNATIVES).map(str::to_owned).collect(), confidence))
+        Self::Input(Input::speech(
+            best,
+            others.take(gatherflow_engine::Speech::MAX_ALTERNATIVES).map(str::to_owned).collect(),
+            confidence,
+        ))
     }
 }
 
