@@ -1,7 +1,8 @@
 //! The fields of one GATHER, ready to read replies.
 
-use super::field::{FieldSpec, PreparedField, ValueKind};
+use super::field::{FieldSpec, Format, PreparedField, ValueKind};
 use super::finding::{Caller, Finding, Situation, Standing, Verdict};
+use super::hearing::{self, HeardSoFar, Hearing, Listener, Transcripts};
 use super::reply::ReplyContext;
 use crate::language::{self, Language, PerLanguage, Reason, Utterance};
 use crate::value::Value;
@@ -56,6 +57,52 @@ impl Reader {
         findings
     }
 
+    /// Hears an attempt at the asked field, in all its transcripts. `findings` are those that `read` gave the first.
+    pub(crate) fn hear(
+        &self,
+        field: usize,
+        heard: Transcripts,
+        findings: &[Finding],
+        caller: Caller,
+        so_far: &mut HeardSoFar,
+    ) -> Hearing {
+        let listener = self.listener(field, caller, heard.is_spoken);
+        listener.map_or(Hearing::Nothing, |listener| listener.hear(heard, findings, so_far))
+    }
+
+    /// As `hear`, for a field with `must_match`. The value that it gives is the entry on file.
+    pub(crate) fn match_on_file(
+        &self,
+        field: usize,
+        heard: Transcripts,
+        findings: &[Finding],
+        on_file: &Value,
+        caller: Caller,
+        so_far: &mut HeardSoFar,
+    ) -> Hearing {
+        let listener = self.listener(field, caller, heard.is_spoken);
+        listener.map_or(Hearing::Nothing, |listener| listener.match_on_file(heard, findings, on_file, so_far))
+    }
+
+    /// The entry on file that is this value, in the file's spelling.
+    pub(crate) fn entry_on_file(&self, field: usize, value: &Value, on_file: &Value) -> Option<Value> {
+        hearing::entry_on_file(self.fields.get(field)?, value, on_file)
+    }
+
+    /// The value that was read back, with the change to one part of it that the reply asks for.
+    pub(crate) fn mend(&self, field: usize, proposed: &Value, reply: &Utterance, caller: Caller) -> Option<Value> {
+        self.listener(field, caller, false)?.mend(proposed, reply)
+    }
+
+    fn listener<'a>(&'a self, index: usize, caller: Caller<'a>, is_spoken: bool) -> Option<Listener<'a>> {
+        Some(Listener::new(index, self.fields_in(caller.language()).get(index)?, caller, is_spoken))
+    }
+
+    /// The format that the field declares, or that its name or prompt implies.
+    pub(crate) fn format(&self, field: usize) -> Option<Format> {
+        self.fields.get(field)?.format
+    }
+
     /// One value of a form reply: trimmed, not cleaned, and read as if its field were asked.
     pub(crate) fn read_form_value(&self, field: usize, text: &str, caller: Caller) -> Verdict {
         self.fields_in(caller.language())
@@ -65,7 +112,9 @@ impl Reader {
 
     /// Whether the field takes any words at all.
     pub(crate) fn is_free_text(&self, field: usize) -> bool {
-        self.fields.get(field).is_some_and(|field| matches!(field.kind, ValueKind::FreeText | ValueKind::WholeText))
+        let takes_words = |field: &PreparedField| matches!(field.format, None | Some(Format::PersonName));
+        let is_text = |field: &PreparedField| matches!(field.kind, ValueKind::FreeText | ValueKind::WholeText);
+        self.fields.get(field).is_some_and(|field| is_text(field) && takes_words(field))
     }
 
     /// Whether the field holds a name or a place, so that a remark or a question is not taken for its value.

@@ -22,6 +22,7 @@ mod cues;
 mod day;
 mod digits;
 mod email;
+mod formats;
 mod lexicon;
 mod messages;
 mod money;
@@ -110,6 +111,10 @@ impl Language for English {
             Spelled::Code => spelling::codes(reply, at),
             Spelled::Phone => digits::phones(reply, at),
         }
+    }
+
+    fn formats(&self) -> &'static dyn FormatWords {
+        &formats::EnglishFormats
     }
 
     fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {

@@ -3,6 +3,7 @@
 mod answer;
 mod calendar;
 mod candidate;
+mod formats;
 mod message;
 mod spoken;
 mod traits;
@@ -14,6 +15,7 @@ use std::fmt::Debug;
 pub(crate) use answer::*;
 pub(crate) use calendar::*;
 pub(crate) use candidate::*;
+pub(crate) use formats::*;
 pub use message::Notice;
 pub(crate) use message::*;
 pub(crate) use spoken::*;
@@ -69,6 +71,11 @@ pub(crate) trait Language: Debug + Sync {
 
     /// The ways to read a code or a phone number that starts at this token, best first.
     fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)>;
+
+    /// The words of spelled codes, names and birth dates.
+    fn formats(&self) -> &'static dyn FormatWords {
+        &NoFormatWords
+    }
 
     /// Words that may spell an email address.
     fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)>;

@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 use super::calendar::Calendar;
 use super::code::CodeMatcher;
 use super::options::OptionMatcher;
-use super::{FieldSpec, FieldType, Shape};
-use crate::language::{Candidate, Counted, Direction, FieldWords, Language, Meaning, Movement, Reason, Traits};
+use super::{FieldSpec, FieldType, Format, Shape, Temporal};
+use crate::language::{
+    Candidate, Counted, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason, Traits,
+};
 use crate::understand::finding::{Caller, Verdict};
 use crate::value::Value;
 
@@ -33,6 +35,8 @@ pub(crate) enum ValueKind {
 pub(crate) struct PreparedField {
     pub(crate) spec: FieldSpec,
     pub(crate) kind: ValueKind,
+    /// The format that it declares, or that its name or prompt implies.
+    pub(crate) format: Option<Format>,
     pub(crate) traits: Traits,
     pub(crate) language: &'static dyn Language,
     /// It is a day or time of a stay. A stay starts by arriving, where a trip starts by leaving.
@@ -107,14 +111,11 @@ impl PreparedField {
     /// A field on its own.
     pub(crate) fn new(spec: FieldSpec, language: &'static dyn Language) -> Self {
         let is_location = spec.kind == FieldType::Location;
+        let words = || FieldWords { name: &spec.name, prompt: &spec.prompt, hints: &spec.hints, is_location };
         Self {
             kind: ValueKind::of(&spec),
-            traits: language.traits(FieldWords {
-                name: &spec.name,
-                prompt: &spec.prompt,
-                hints: &spec.hints,
-                is_location,
-            }),
+            format: format_of(&spec, || language.formats().implied(words(), spec.kind == FieldType::Date)),
+            traits: language.traits(words()),
             language,
             is_of_stay: false,
             options: OptionMatcher::of(&spec, language),
@@ -214,6 +215,7 @@ impl PreparedField {
             FieldType::Time => Reason::InvalidTime,
             FieldType::Email => Reason::InvalidEmail,
             FieldType::Phone => Reason::InvalidPhone,
+            _ if self.format == Some(Format::BirthDate) => Reason::InvalidDate,
             _ => Reason::InvalidValue,
         }
     }
@@ -226,7 +228,24 @@ impl PreparedField {
 
     pub(crate) fn calendar(&self, caller: Caller) -> Calendar {
         let month_first = self.region(caller).is_none_or(|region| region.eq_ignore_ascii_case("US"));
-        Calendar { today: caller.now.0.date_naive(), temporal: self.spec.temporal, month_first }
+        let temporal = if self.format == Some(Format::BirthDate) { Temporal::Past } else { self.spec.temporal };
+        Calendar { today: caller.now.0.date_naive(), temporal, month_first }
+    }
+}
+
+/// Options, a table or a pattern say more than a format does, and a list or a range is read item by item.
+fn format_of(spec: &FieldSpec, implied: impl FnOnce() -> Option<Implied>) -> Option<Format> {
+    let has_own_values = !spec.options.is_empty() || spec.table.is_some() || spec.pattern.is_some();
+    let may_be_implied = matches!(spec.kind, FieldType::String | FieldType::Date)
+        && spec.rule.is_none()
+        && spec.temporal != Temporal::Future;
+    match spec.format {
+        _ if has_own_values || spec.patterns_only || spec.shape != Shape::Single => None,
+        None if may_be_implied => implied().map(|implied| match implied {
+            Implied::Surname => Format::PersonName,
+            Implied::BirthDate => Format::BirthDate,
+        }),
+        declared => declared,
     }
 }
 

@@ -36,6 +36,7 @@ impl PreparedField {
         let as_typed = |text: Option<String>| text.map(|text| self.read_whole(&text, caller));
         let is_digits = keys.bytes().all(|key| key.is_ascii_digit());
         let verdict = match self.kind {
+            _ if self.format.is_some() => as_typed(Some(keys.to_owned())),
             ValueKind::FreeText | ValueKind::WholeText => Some(self.validate(keys.into())),
             ValueKind::Code if self.spec.pattern.is_none() => Some(self.validate(keys.into())),
             ValueKind::Code => {

@@ -11,7 +11,7 @@ impl PreparedField {
     pub(crate) fn read_alone(&self, text: &str, caller: Caller) -> Finding {
         let reply = Utterance::in_language(text, self.language);
         let whole = |verdict| Finding { field: 0, words: 0..text.len(), evidence: Evidence::Asked, verdict };
-        if self.kind == ValueKind::FreeText && self.is_single() && reply.has_words() {
+        if self.kind == ValueKind::FreeText && self.is_single() && self.format.is_none() && reply.has_words() {
             return whole(self.validate(text.into()));
         }
         if self.kind == ValueKind::FreeText
@@ -21,11 +21,14 @@ impl PreparedField {
         {
             return whole(self.text_list(text));
         }
+        self.read_reply(&reply, caller).unwrap_or_else(|| whole(self.rejects("no value was found")))
+    }
+
+    /// Reads a reply to this field's question, with no other field listening.
+    pub(crate) fn read_reply(&self, reply: &Utterance, caller: Caller) -> Option<Finding> {
         let situation =
             Situation { standings: &[Standing::Open], asked: Some(0), corrections: false, digressing: false };
-        let context =
-            ReplyContext { fields: std::slice::from_ref(self), reply: &reply, situation, caller, inferring: &[] };
-        context.findings().pop().unwrap_or_else(|| whole(self.rejects("no value was found")))
+        ReplyContext { fields: std::slice::from_ref(self), reply, situation, caller, inferring: &[] }.findings().pop()
     }
 
     /// As `read_alone`, but words that are not part of the value spoil it.

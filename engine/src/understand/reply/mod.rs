@@ -8,10 +8,12 @@ mod assign;
 mod contact;
 mod context;
 mod cued;
+mod formatted;
 mod passes;
 mod scan;
 mod settle;
 
 pub(super) use alone::on_24_hour_clock;
 pub(super) use context::ReplyContext;
+pub(super) use formatted::without_words_of_others;
 pub(super) use settle::without_repeats;

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::assign::assign;
+use super::formatted::apply_formats;
 use super::settle::Resolver;
 use super::{ReplyContext, scan};
 use crate::language::{
@@ -57,6 +58,7 @@ impl ReplyContext<'_> {
         if !self.inferring.is_empty() {
             self.add_only_number(&candidates, &mut findings);
         }
+        apply_formats(self, &mut findings);
         findings.sort_by_key(|finding| finding.field);
         findings
     }

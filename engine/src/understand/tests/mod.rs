@@ -3,6 +3,8 @@
 mod assignment;
 mod calendar;
 mod codes;
+mod formats;
+mod hearing;
 mod intents;
 mod numbers;
 mod options;
@@ -35,6 +37,15 @@ fn field(name: &str, kind: FieldType, prompt: &str) -> FieldSpec {
 
 fn of_type(kind: FieldType) -> FieldSpec {
     field("answer", kind, "")
+}
+
+fn of_format(format: Format) -> FieldSpec {
+    let kind = if format == Format::BirthDate { FieldType::Date } else { FieldType::String };
+    FieldSpec { format: Some(format), ..of_type(kind) }
+}
+
+fn full_name() -> FieldSpec {
+    FieldSpec { needs_full_name: true, ..of_format(Format::PersonName) }
 }
 
 fn one_of(name: &str, options: &[&str]) -> FieldSpec {

@@ -1,0 +1,30 @@
+//! Runs of digits, said in groups and over pauses.
+
+use super::guess::Guess;
+use super::reader::FormatReader;
+use super::search;
+use crate::language::{Alphabet, Span, Utterance};
+
+/// Longer than any account or card number.
+const MOST_DIGITS: usize = 64;
+
+pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, opening: &str) -> Vec<Guess> {
+    let paths = search::paths(&reader.characters(reply, span.clone(), Alphabet::Digits), span);
+    let runs = paths.iter().filter(|path| (1..=MOST_DIGITS).contains(&path.symbols.len()));
+    runs.map(|path| Guess::new(vec![format!("{opening}{}", path.text())], path.cost)).collect()
+}
+
+/// The first digits of a number, if the words are plainly digits and more digits could make them valid.
+pub(super) fn opening(
+    reader: &FormatReader,
+    reply: &Utterance,
+    span: Span,
+    before: &str,
+    is_valid: impl Fn(&str) -> bool,
+) -> Option<String> {
+    /// A rule's length is found by trying, so this is as far as it is looked for.
+    const MOST_MISSING: usize = 20;
+    let digits = format!("{before}{}", reader.plain_characters(reply, span, Alphabet::Digits)?);
+    let can_grow = || (1..=MOST_MISSING).any(|missing| is_valid(&format!("{digits}{}", "5".repeat(missing))));
+    (digits.len() > 1 && digits.len() < MOST_DIGITS && !is_valid(&digits) && can_grow()).then_some(digits)
+}

@@ -1,0 +1,94 @@
+//! Postal codes: the region's shape picks among the readings, and puts right what a recogniser doubled or misheard.
+
+use super::guess::{Guess, LOST};
+use super::postal_schemes::Scheme;
+use super::reader::FormatReader;
+use super::search::{self, Path};
+use crate::language::{Alphabet, Class, Cost, Span, Utterance, back, only};
+
+/// Recognisers often write a character twice.
+const DOUBLED: Cost = 16;
+const MADE_UP: Cost = 32;
+const LOST_INSIDE: Cost = 30;
+/// For each character that was cut off the end.
+const CUT_OFF: Cost = 12;
+
+pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, opening: &str) -> Vec<Guess> {
+    let scheme = reader.postal_scheme();
+    let may_repair = reader.is_spoken && scheme.has_halves();
+    let extend = |path: &Path<char>, &heard: &char, next: &mut Vec<Path<char>>| {
+        let mut add = |symbols: &[char], cost: Cost| {
+            let path = path.with(symbols, cost);
+            if scheme.lengths(&path.symbols).next().is_some() {
+                next.push(path);
+            }
+        };
+        add(&[heard], 0);
+        if may_repair {
+            reader.words().misheard_from(heard).into_iter().for_each(|(meant, cost)| add(&[meant], cost));
+            add(&[], if path.symbols.last() == Some(&heard) { DOUBLED } else { MADE_UP });
+            if !path.symbols.contains(&LOST) {
+                add(&[LOST, heard], LOST_INSIDE);
+            }
+        }
+    };
+    let steps = reader.characters(reply, span.clone(), alphabet(scheme));
+    let mut paths = search::paths_by(&steps, span.clone(), Path::new(opening.chars()), extend);
+    paths.extend(as_written(scheme, reply, span));
+    let mut guesses = Vec::new();
+    for path in paths.iter().filter(|path| path.symbols.len() > 1) {
+        for length in scheme.lengths(&path.symbols).filter(|&length| may_repair || length == path.symbols.len()) {
+            let cut_off = vec![LOST; length - path.symbols.len()];
+            let code = path.with(&cut_off, CUT_OFF * cut_off.len() as Cost);
+            if scheme.is_code(&code.symbols) {
+                guesses.push(Guess { parts: scheme.halves(&code.text()), cost: code.cost, is_spelled: true });
+            }
+        }
+    }
+    guesses
+}
+
+/// The first characters of a code, if the words are plainly no more than that.
+pub(super) fn opening(reader: &FormatReader, reply: &Utterance, span: Span, before: &str) -> Option<String> {
+    let scheme = reader.postal_scheme();
+    let code = format!("{before}{}", reader.plain_characters(reply, span, alphabet(scheme))?);
+    let characters: Vec<_> = code.chars().collect();
+    let is_begun = characters.len() > 1 && characters.iter().any(char::is_ascii_digit);
+    let is_short = scheme.lengths(&characters).min().is_some_and(|length| length > characters.len());
+    (is_begun && is_short).then_some(code)
+}
+
+fn alphabet(scheme: &Scheme) -> Alphabet {
+    if scheme.has_letters() { Alphabet::LettersAndDigits } else { Alphabet::Digits }
+}
+
+/// The only code that is written out in a longer text, such as an address.
+fn as_written(scheme: &Scheme, reply: &Utterance, span: Span) -> Option<Path<char>> {
+    let word_end = |start: usize| (start + 1..span.end).find(|&at| !reply.is_glued(at) || !reply.is_word(at));
+    let word_end = |start: usize| word_end(start).unwrap_or(span.end);
+    // Characters beside it may be more of the code, which the search must weigh.
+    let is_apart = |at: usize| {
+        let at = if reply.is_word(at) { at } else { return !reply.is(at, "?") };
+        !span.contains(&at) || reply.is_letters(at) && reply.word(at).len() > 3 && !reply.class(at).is_number()
+    };
+    let mut found = Vec::new();
+    for start in span.clone().filter(|&at| reply.is_word(at) && !(reply.is_glued(at) && reply.is_word(at - 1))) {
+        let first_end = word_end(start);
+        for end in [first_end, word_end(first_end)].into_iter().filter(|&end| reply.is_word(end - 1)) {
+            let code = Path::new(reply.words(start..end).flat_map(str::chars).map(|it| it.to_ascii_uppercase()));
+            let is_halved =
+                end == first_end || scheme.halves(&code.text()).first() == Some(&upper(reply, start..first_end));
+            if scheme.is_code(&code.symbols) && is_halved && (end == first_end || scheme.has_halves()) {
+                let is_alone = scheme.has_halves() && is_apart(back(start, 1)) && is_apart(end);
+                found.push(code.with(&[], if is_alone { 0 } else { CUT_OFF }));
+            }
+        }
+    }
+    found.dedup_by(|code, before| code.symbols == before.symbols);
+    let is_denied = span.into_iter().any(|at| reply.class(at) == Class::Negation);
+    only(found).filter(|_| !is_denied)
+}
+
+fn upper(reply: &Utterance, span: Span) -> String {
+    reply.slice(span).to_ascii_uppercase()
+}

@@ -1,0 +1,81 @@
+//! Checks a reply against the values on file.
+//!
+//! The record picks among the transcripts, but never among the readings of one: only what a transcript most plainly
+//! says is compared. So a value that differs when it is heard right does not pass.
+
+use super::listener::{Listener, rank_cost, with_earlier_half};
+use super::{HeardSoFar, Hearing, Transcripts};
+use crate::language::{Cost, SURE, only};
+use crate::understand::field::{FieldType, PreparedField, ValueKind};
+use crate::understand::finding::Finding;
+use crate::understand::formats::{Guess, letters_and_digits};
+use crate::value::Value;
+
+/// A reading that takes more repair than this proves nothing of the caller.
+const MOST_REPAIR: Cost = 30;
+
+impl Listener<'_> {
+    pub(crate) fn match_on_file(
+        &self,
+        heard: Transcripts,
+        findings: &[Finding],
+        on_file: &Value,
+        so_far: &mut HeardSoFar,
+    ) -> Hearing {
+        let transcripts = self.guesses(heard, findings, so_far.earlier());
+        let plainest = transcripts.iter().enumerate().flat_map(|(rank, guesses)| self.plainest(guesses, rank));
+        let valued =
+            |guess: &Guess| Some((self.value(&with_earlier_half(&guess.parts, so_far.earlier()))?, guess.is_spelled));
+        let said: Vec<(Value, bool)> = plainest.filter_map(valued).collect();
+        let exact = said.iter().find_map(|(value, _)| entry_on_file(self.reader.field, value, on_file));
+        let by_sound =
+            || said.iter().filter(|(_, is_spelled)| !is_spelled).find_map(|(it, _)| self.sound_alike(it, on_file));
+        if let Some(value) = exact.or_else(by_sound) {
+            return Hearing::Value { value, is_doubtful: false };
+        }
+        let own = transcripts.first().map_or(&[][..], Vec::as_slice);
+        let is_whole = self.plainest(own, 0).any(|guess| valued(guess).is_some());
+        let half = (!is_whole).then(|| self.half(heard.text, own, so_far)).flatten();
+        half.unwrap_or_else(|| {
+            so_far.conclude(own.first().map(|guess| guess.parts.clone()), Vec::new());
+            Hearing::Nothing
+        })
+    }
+
+    fn plainest<'g>(&self, guesses: &'g [Guess], rank: usize) -> impl Iterator<Item = &'g Guess> {
+        let least = guesses.iter().map(|guess| guess.cost).min().unwrap_or(0);
+        let most_repair = if self.reader.is_spoken { MOST_REPAIR.saturating_sub(rank_cost(rank)) } else { SURE };
+        guesses.iter().filter(move |guess| guess.cost <= (least + SURE).min(most_repair))
+    }
+
+    /// The one name on file that sounds the same as a spoken one.
+    fn sound_alike(&self, said: &Value, on_file: &Value) -> Option<Value> {
+        let said = said.as_text().filter(|_| self.reader.is_spoken && self.reader.is_name())?;
+        let sounds_same =
+            |entry: &&Value| entry.revealed().as_text().is_some_and(|it| self.reader.sounds_same(said, it));
+        only(entries(on_file).iter().filter(sounds_same)).map(Value::fully_revealed)
+    }
+}
+
+/// The entry on file that is this value, whatever its case, spaces and punctuation.
+pub(crate) fn entry_on_file(field: &PreparedField, value: &Value, on_file: &Value) -> Option<Value> {
+    let is_loose =
+        field.spec.kind != FieldType::Password && !matches!(field.kind, ValueKind::Email | ValueKind::Number);
+    let is_same = |entry: &&Value| match (value.revealed(), entry.revealed()) {
+        (Value::Text(said), Value::Text(entry)) if is_loose => {
+            let said = letters_and_digits(said);
+            !said.is_empty() && said == letters_and_digits(entry)
+        }
+        (Value::Text(said), Value::Text(entry)) if field.kind == ValueKind::Email => {
+            *said == entry.to_lowercase().into()
+        }
+        (Value::Text(said), Value::Text(entry)) => said == entry,
+        (Value::Text(said), entry @ Value::Number(_)) => **said == *entry.printed(),
+        (said, entry) => !entry.is_null() && said.loosely_equals(entry),
+    };
+    entries(on_file).iter().find(is_same).map(Value::fully_revealed)
+}
+
+fn entries(on_file: &Value) -> &[Value] {
+    on_file.revealed().as_list().unwrap_or(std::slice::from_ref(on_file))
+}

@@ -1,0 +1,30 @@
+//! Options that a recogniser wrote in another spelling.
+
+use crate::language::{Utterance, only};
+use crate::understand::field::PreparedField;
+
+/// Each word of the reply is compared with each word of the options, so both are bounded.
+const MOST_TOKENS: usize = 24;
+const MOST_OPTIONS: usize = 256;
+
+/// The reply with each word that sounds like just one word of the field's options spelled as that word.
+pub(super) fn respelled_as_options(field: &PreparedField, reply: &Utterance) -> Option<String> {
+    let options = &field.spec.options;
+    if reply.len() > MOST_TOKENS || !(1..=MOST_OPTIONS).contains(&options.len()) {
+        return None;
+    }
+    let sound = |word: &str| field.language.formats().sound(word);
+    let names = options.iter().flat_map(|option| option.synonyms.iter().map(String::as_str).chain([&*option.value]));
+    let words = names.flat_map(|name| name.split(|letter: char| !letter.is_alphabetic())).map(str::to_lowercase);
+    let mut words: Vec<_> = words.filter(|word| word.len() > 2).map(|word| (sound(&word), word)).collect();
+    words.sort();
+    words.dedup();
+    let mut text = reply.text().to_owned();
+    for at in reply.all().rev().filter(|&at| reply.is_letters(at)) {
+        let heard = sound(reply.word(at));
+        if let Some((_, word)) = only(words.iter().filter(|(sound, _)| *sound == heard)) {
+            text.replace_range(reply.bytes(at..at + 1), word);
+        }
+    }
+    (text != reply.text()).then_some(text)
+}
