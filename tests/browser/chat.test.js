@@ -90,3 +90,16 @@ test("a message whose answer was lost is put back, and is not taken twice", asyn
   await says("How many places?");
   assert.deepEqual(await page.locator(".log p").allTextContents(), ["What is your name?", "Ada", "How many places?"]);
 });
+
+test("a read-back is answered with a button, and the ending survives a lost answer", async (t) => {
+  const { page, box, says, type, press } = await visit(t, "/?flow=groomer");
+  await type("Labradodle");
+  await press("No");
+  await type("Schnauser");
+  await says("Schnauzer");
+  await page.route("**/inputs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await press("Yes");
+  await page.getByRole("alert").getByText("cannot be reached").waitFor();
+  await box.press("Enter");
+  await says("One Schnauzer, booked.");
+});

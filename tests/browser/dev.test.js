@@ -74,3 +74,19 @@ test("an edit is played with the same inputs, and a mistake is shown until it is
   assert.ok(await page.locator("#errors").isHidden());
   assert.deepEqual(await names(page, ".current"), ["greet"]);
 });
+
+test("unclear speech is sent with its alternatives, and a read-back shows what waits for a yes", async (t) => {
+  const { page, says, press } = await visit(t, "/?flow=groomer", { flags: ["--dev"] });
+  await says("Which breed?");
+  await page.getByLabel("Phone").check();
+  await page.getByText("Unclear speech").click();
+  await page.getByLabel("Transcripts").fill("Schnauser\nsnow sir\n");
+  await page.getByLabel("Confidence").fill("0.8");
+  const sent = page.waitForRequest("**/dev/play");
+  await press("Send speech");
+  const heard = { text: "Schnauser", alternatives: ["snow sir"], confidence: 0.8 };
+  assert.deepEqual((await sent).postDataJSON().entries.at(-1).request, heard);
+  assert.match(await section(page, "Confirming"), /breed\s+"Schnauzer"/);
+  await press("Yes");
+  await says("One Schnauzer, booked.");
+});

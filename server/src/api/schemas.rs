@@ -108,8 +108,14 @@ fn input() -> Json {
         json!({"type": "string", "description": format!("Over {MAX_TEXT_LENGTH} characters, the answer is 413")});
     let status = json!({"type": ["integer", "null"], "minimum": 0, "maximum": u16::MAX});
     let error = json!({"type": optional("string"), "subtype": optional("string"), "message": optional("string"), "status": status});
+    let transcripts = "Further transcripts, best first. With over 20, the answer is 413";
+    let said = json!({
+        "text": text,
+        "alternatives": {"type": ["array", "null"], "items": text, "description": transcripts},
+        "confidence": {"type": ["number", "null"], "minimum": 0, "maximum": 1},
+        "now": now(),
+    });
     let kinds = [
-        ("text", text.clone()),
         ("dtmf", json!({"type": "string", "pattern": "^[0-9*#]*$"})),
         ("no_input", json!({"const": true})),
         ("hangup", json!({"const": true})),
@@ -118,7 +124,9 @@ fn input() -> Json {
         ("tool_result", json!({})),
         ("tool_error", closed(&[], error)),
     ];
-    json!({"oneOf": kinds.map(|(key, value)| closed(&[key], json!({key: value, "now": now()})))})
+    let others = kinds.map(|(key, value)| closed(&[key], json!({key: value, "now": now()})));
+    let all: Vec<_> = [closed(&["text"], said)].into_iter().chain(others).collect();
+    json!({"oneOf": all})
 }
 
 fn answer() -> Json {

@@ -133,3 +133,18 @@ async fn the_openapi_document_describes_every_key_of_a_turn() {
     assert_eq!(schemas["Turn"]["required"], json!(["say", "status", "agent", "vars", "trace"]));
     assert!(schemas["ToolRequest"]["properties"]["masked_args"].is_null());
 }
+
+#[tokio::test]
+async fn alternatives_and_confidence_reach_the_log_and_the_fixture() {
+    let site = Site::new(TALLY);
+    let server = site.serve().await;
+    let session = server.start(json!({"channel": "voice"})).await;
+    let heard = json!({"text": "fifteen", "alternatives": ["fifty", "a fifth"], "confidence": 0.875});
+    assert_eq!(server.send(&session, heard).await.status, 200);
+    let fixture = server.get(&format!("{session}/fixture")).await.text;
+    assert!(fixture.contains("a fifth") && fixture.contains("0.875"), "{fixture}");
+
+    let long = json!({"text": "1", "alternatives": ["é".repeat(MAX_TEXT_LENGTH + 1)]});
+    server.send(&session, long).await.is_problem(413, "limit_exceeded");
+    server.send(&session, json!({"text": "1", "confidence": 1.5})).await.is_problem(400, "invalid_input");
+}

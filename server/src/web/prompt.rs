@@ -3,6 +3,7 @@
 use gatherflow_engine::inspect::{self, Slot};
 use gatherflow_engine::{Form, Session};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
 
 /// The parts of a turn that are meant for the user. Nothing else of a turn reaches the public page.
@@ -13,6 +14,8 @@ pub(super) struct PublicTurn {
     rich: Vec<Json>,
     form: Option<Form>,
     asking: Option<String>,
+    /// The page learns only whether there is one.
+    confirming: Option<IgnoredAny>,
 }
 
 impl PublicTurn {
@@ -22,7 +25,7 @@ impl PublicTurn {
         let is_asked = |slot: &&Slot| Some(slot.field.name()) == self.asking.as_deref();
         let is_sensitive = slots.iter().find(is_asked).is_some_and(|slot| slot.field.is_sensitive());
         let fields = self.form.as_ref().map(|form| form_fields(form, &slots)).unwrap_or_default();
-        json!({"fields": fields, "rich": self.rich, "sensitive": is_sensitive})
+        json!({"fields": fields, "rich": self.rich, "sensitive": is_sensitive, "confirming": self.confirming.is_some()})
     }
 }
 

@@ -80,6 +80,9 @@ pub(super) const PAGE_WORDS: &[(&str, &str)] = &[
     ("conversation", "Conversation"),
     ("message", "Message"),
     ("send", "Send"),
+    // These two are also sent as the answer to a read-back, so the language must read them as yes and no.
+    ("yes", "Yes"),
+    ("no", "No"),
     ("type_message", "Type a message"),
     ("type_secret", "Your answer will be hidden"),
     ("answers", "Your answers"),

@@ -82,6 +82,7 @@ fn awaited(turn: &Turn) -> String {
     match (&turn.tool, &turn.asking) {
         _ if turn.status.is_final() => "nothing".to_owned(),
         (Some(call), _) => format!("the result of `{}`", call.name),
+        (None, Some(field)) if !turn.confirming.is_empty() => format!("a yes or no to `{field}`"),
         (None, Some(field)) => format!("an answer to `{field}`"),
         (None, None) => "a message".to_owned(),
     }

@@ -5,7 +5,7 @@ import { chosenFlow, flowAddress } from "./flows.js";
 import { Graph } from "./graph.js";
 import { diagnostic, inspector } from "./inspector.js";
 import { Pane } from "./pane.js";
-import { keypad } from "./phone.js";
+import { keypad, recogniser } from "./phone.js";
 import { Problem, request } from "./request.js";
 import { toolCard } from "./tool.js";
 import { transcript } from "./transcript.js";
@@ -134,7 +134,8 @@ function show(played) {
     pane.close(toolCard(turn.tool.name, (outcome) => send(outcome, JSON.stringify(outcome)), call));
   } else if (turn.status === "waiting") {
     const sensitive = played.sensitive;
-    pane.ask({ ...played.prompt, sensitive }, ...(turn.listen ? [keypad(turn.listen, sensitive, send)] : []));
+    const phone = turn.listen ? [keypad(turn.listen, sensitive, send), recogniser(sensitive, send)] : [];
+    pane.ask({ ...played.prompt, sensitive }, ...phone);
   } else {
     pane.close();
   }

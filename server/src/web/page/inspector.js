@@ -34,6 +34,7 @@ export function inspector(entries, play, turn, diagnostics) {
   return [
     section("Now", table(place.flatMap(([name, value]) => (value ? [[name, value]] : [])))),
     diagnostics.length > 0 && section("Diagnostics", ...diagnostics.map(diagnostic)),
+    turn.confirming && section("Confirming", variables(turn.confirming, turn.confirming)),
     section("Variables", variables(turn.vars, play.exchanges.at(-2)?.turn.vars ?? {})),
     play.fields.length > 0 && section("Retries", table(play.fields.map(retries))),
     section("Trace", ...traces.reverse()),

@@ -1,13 +1,18 @@
 // The chat itself: the transcript, the ways to answer its last turn, and the message box.
 
 import { buttons } from "./buttons.js";
-import { element, fill, onSubmit } from "./dom.js";
+import { button, element, fill, onSubmit } from "./dom.js";
 import { HIDDEN, form } from "./form.js";
 import { word } from "./words.js";
 
 /**
  * @typedef {{kind: "flow" | "user" | "note" | "tool", text: string}} Line
- * @typedef {{fields: import("./form.js").Field[], rich: import("./buttons.js").Rich[], sensitive: boolean}} Prompt
+ *
+ * @typedef {object} Prompt
+ * @property {import("./form.js").Field[]} fields
+ * @property {import("./buttons.js").Rich[]} rich
+ * @property {boolean} sensitive
+ * @property {boolean} confirming Whether the turn reads a value back, and waits for a yes or no.
  */
 
 const MAX_MESSAGE_LENGTH = 10_000;
@@ -80,11 +85,11 @@ export class Pane {
    * @param {Prompt} prompt
    * @param {HTMLElement[]} extras
    */
-  ask({ fields, rich, sensitive }, ...extras) {
+  ask({ fields, rich, sensitive, confirming }, ...extras) {
     const said = this.#lines.findLast((line) => line.kind === "flow")?.text ?? "";
     const pressable = rich.flatMap((it) => buttons(it, sensitive, this.#send));
     this.#enable(true, sensitive);
-    this.#present([form(fields, said, this.#send), ...pressable, ...extras]);
+    this.#present([form(fields, said, this.#send), ...pressable, confirming && this.#yesOrNo(), ...extras]);
   }
 
   /**
@@ -107,6 +112,11 @@ export class Pane {
    */
   restore(text) {
     this.#box.value ||= text;
+  }
+
+  #yesOrNo() {
+    const answers = [word("yes"), word("no")].map((text) => button(text, () => this.#send({ text }, text), "chip"));
+    return element("div", { className: "row" }, ...answers);
   }
 
   #sendTyped() {

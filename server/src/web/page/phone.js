@@ -1,14 +1,14 @@
-// A phone's keypad. It collects keys as a carrier would: up to the terminator or the most digits.
+// What a carrier sends: keys, collected up to the terminator or the most digits, and a recogniser's guesses.
 
-import { button, element } from "./dom.js";
-import { HIDDEN } from "./form.js";
+import { button, element, onSubmit } from "./dom.js";
+import { HIDDEN, labelled } from "./form.js";
 
 /**
  * @typedef {object} Listen
  * @property {string[]} input
  * @property {string[]} hints
  * @property {number} timeout_ms
- * @property {{max_digits: number, terminator: string}} dtmf
+ * @property {{max_digits: number, terminator: string, open_ended?: boolean}} dtmf
  */
 
 const KEYS = [..."123456789*0#"];
@@ -30,7 +30,8 @@ export function keypad(listen, sensitive, send) {
   /** @param {string} key */
   const press = (key) => {
     setKeys(keys + key);
-    if (key === listen.dtmf.terminator || keys.length >= listen.dtmf.max_digits) sendKeys();
+    const isFull = !listen.dtmf.open_ended && keys.length >= listen.dtmf.max_digits;
+    if (key === listen.dtmf.terminator || isFull) sendKeys();
   };
   const actions = [
     button("Send keys", sendKeys),
@@ -51,6 +52,31 @@ export function keypad(listen, sensitive, send) {
     if (key === "Backspace") setKeys(keys.slice(0, -1));
   };
   return pad;
+}
+
+/**
+ * For speech that the recogniser was unsure of.
+ * @param {boolean} sensitive
+ * @param {(request: object, shown: string) => void} send
+ */
+export function recogniser(sensitive, send) {
+  const guesses = element("textarea", { rows: 3, required: true, spellcheck: false });
+  const score = element("input", { type: "number", min: "0", max: "1", step: "any" });
+  const card = element(
+    "form",
+    { className: "card" },
+    labelled("Transcripts, one a line, best first", guesses),
+    labelled("Confidence, from 0 to 1", score),
+    element("div", { className: "row" }, element("button", { className: "primary" }, "Send speech")),
+  );
+  onSubmit(card, () => {
+    const transcripts = guesses.value.split("\n").flatMap((line) => line.trim() || []);
+    const [text = "", ...alternatives] = transcripts;
+    const confidence = score.value ? score.valueAsNumber : undefined;
+    const shown = transcripts.join(" | ") + (score.value && ` (confidence ${score.value})`);
+    send({ text, alternatives, confidence }, sensitive ? HIDDEN : shown);
+  });
+  return element("details", {}, element("summary", {}, "Unclear speech"), card);
 }
 
 /** @param {Listen} listen */

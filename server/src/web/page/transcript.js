@@ -9,6 +9,7 @@ import { HIDDEN } from "./form.js";
  * @property {string} agent
  * @property {string} [step]
  * @property {string} [asking]
+ * @property {Record<string, unknown>} [confirming]
  * @property {Record<string, unknown>} vars
  * @property {{name: string, args: object}} [tool]
  * @property {{reason: string}} [escalation]
