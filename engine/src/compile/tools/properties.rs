@@ -34,7 +34,7 @@ enum Confirm {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
+enum DeclaredEffect {
     ReadOnly,
     StateWrite,
     SideEffect,
@@ -64,7 +64,7 @@ pub(super) fn read<'n>(
         name: heading.name.clone(),
         span: heading.span,
         confirm: needs_confirmation(&mut keys, effect, cx.report),
-        has_side_effects: effect != Effect::ReadOnly,
+        has_side_effects: effect != DeclaredEffect::ReadOnly,
         store_result: keys.take("store_result").is_none_or(|flag| flag.flag(cx.report)),
         voice: keys.take("voice").map(|node| voice::of_tool(node, cx)).unwrap_or_default(),
         process: keys.take("process").map(|node| process::read(node, &parameters, cx)).unwrap_or_default(),
@@ -73,7 +73,7 @@ pub(super) fn read<'n>(
         returns: heading.returns.clone(),
         binding: None,
     };
-    let declares_side_effects = effect != Effect::ReadOnly;
+    let declares_side_effects = effect != DeclaredEffect::ReadOnly;
     let subject =
         BoundTool { tool: &tool, defaults, hinted_timeout: hints.timeout, tool_timeout, declares_side_effects };
     tool.binding = binding::read(&subject, &mut keys, cx.report);
@@ -93,20 +93,23 @@ fn hints(node: &Node, report: &mut Report) -> ToolHints {
     ToolHints { side_effects, timeout }
 }
 
-fn effect(keys: &mut Keys, hints: &ToolHints, report: &mut Report) -> Effect {
-    const EFFECTS: [(&str, Effect); 3] =
-        [("read_only", Effect::ReadOnly), ("state_write", Effect::StateWrite), ("side_effect", Effect::SideEffect)];
+fn effect(keys: &mut Keys, hints: &ToolHints, report: &mut Report) -> DeclaredEffect {
+    const EFFECTS: [(&str, DeclaredEffect); 3] = [
+        ("read_only", DeclaredEffect::ReadOnly),
+        ("state_write", DeclaredEffect::StateWrite),
+        ("side_effect", DeclaredEffect::SideEffect),
+    ];
     let effect = keys.take("effect").and_then(|effect| choice(effect, &EFFECTS, Code::InvalidValue, report));
     let flag = keys.take("side_effects").is_some_and(|flag| flag.flag(report));
-    if flag || hints.side_effects { Effect::SideEffect } else { effect.unwrap_or(Effect::ReadOnly) }
+    if flag || hints.side_effects { DeclaredEffect::SideEffect } else { effect.unwrap_or(DeclaredEffect::ReadOnly) }
 }
 
-fn needs_confirmation(keys: &mut Keys, effect: Effect, report: &mut Report) -> bool {
+fn needs_confirmation(keys: &mut Keys, effect: DeclaredEffect, report: &mut Report) -> bool {
     let policies = [keys.take("confirm"), keys.take("confirmation")].map(|node| policy(node?, report));
     policies.into_iter().flatten().any(|policy| match policy {
         Confirm::Always => true,
         Confirm::Never => false,
-        Confirm::WhenSideEffects => effect == Effect::SideEffect,
+        Confirm::WhenSideEffects => effect == DeclaredEffect::SideEffect,
     })
 }
 
