@@ -256,8 +256,10 @@ impl Verdict {
     fn of(verdict: &understand::Verdict) -> Self {
         match verdict {
             understand::Verdict::Valid { value, .. } => Self::Valid(value.to_json_revealed()),
-            understand::Verdict::Near(_) => Self::Near,
-            understand::Verdict::Rejected { .. } => Self::Rejected,
+            understand::Verdict::Near(_) | understand::Verdict::Doubtful { .. } => Self::Near,
+            understand::Verdict::Rejected { .. } | understand::Verdict::Either(..) | understand::Verdict::Part(_) => {
+                Self::Rejected
+            }
         }
     }
 }

@@ -83,8 +83,20 @@ impl Language for Invented {
     fn traits(&self, _: FieldWords) -> Traits {
         Traits::default()
     }
-    fn implied_count(&self, _: &Utterance, _: &Traits, _: bool) -> Option<(Span, f64)> {
+    fn implied_count(&self, _: &Utterance, _: &Traits, _: bool) -> Option<Candidate> {
         None
+    }
+
+    fn hour_in_day(&self, _: &Utterance, _: u32) -> Option<u32> {
+        None
+    }
+
+    fn fit(&self, _: &Utterance, _: &Candidate, _: &[Candidate], _: Taker) -> Fit {
+        Fit::Whole
+    }
+
+    fn text_fit(&self, _: &Utterance, _: &Span, _: &Traits) -> Fit {
+        Fit::Whole
     }
     fn spellings(&self, _: &Utterance, _: usize, _: Spelled) -> Vec<(Span, String)> {
         Vec::new()

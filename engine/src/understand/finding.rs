@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::language::{self, Evidence, Language, Reason};
+use super::part::Part;
+use crate::language::{self, Doubt, Evidence, Fit, Language, Reason};
 use crate::time::Timestamp;
 use crate::value::Value;
 
@@ -51,8 +52,14 @@ pub(crate) struct Finding {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Verdict {
-    /// In its stored form, and past the field's rule and inline table.
+    /// A sure value: in its stored form, and past the field's rule and inline table.
     Valid { value: Value, before_conversion: Option<f64> },
+    /// As `Valid`, but it must not be stored unless the user confirms it.
+    Doubtful { value: Value, before_conversion: Option<f64>, why: Doubt },
+    /// The user named two values for the asked field, and must choose.
+    Either(Value, Value),
+    /// Half an answer.
+    Part(Part),
     /// A table entry that the reply is close to. The user must confirm it.
     Near(Value),
     /// `why` is for the trace: a fixed phrase, such as "two different values", that never quotes the reply.
@@ -60,6 +67,16 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// A sure value becomes doubtful if its words do not account for those around them.
+    pub(super) fn given(self, fit: Fit) -> Self {
+        match (self, fit) {
+            (Self::Valid { value, before_conversion }, Fit::Doubtful(why)) => {
+                Self::Doubtful { value, before_conversion, why }
+            }
+            (verdict, _) => verdict,
+        }
+    }
+
     pub(crate) fn into_value(self) -> Result<Value, Self> {
         match self {
             Self::Valid { value, .. } => Ok(value),

@@ -10,6 +10,7 @@ mod formats;
 mod hearing;
 mod input;
 mod intents;
+mod part;
 mod reader;
 mod reply;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub(crate) use input::form::cut_form_reply;
 pub(crate) use input::keypad::yes_or_no_key;
 pub(crate) use input::terminal::without_terminal_codes;
 pub(crate) use intents::{IntentSpec, Intents, Phrases};
+pub(crate) use part::{Part, Rest};
 pub(crate) use reader::Reader;
 
-pub(crate) use crate::language::{Evidence, Reason, Utterance, YesNo, is_too_long};
+pub(crate) use crate::language::{Doubt, Evidence, Reason, Utterance, YesNo, is_too_long};

@@ -3,8 +3,9 @@
 use super::field::{FieldSpec, Format, PreparedField, ValueKind};
 use super::finding::{Caller, Finding, Situation, Standing, Verdict};
 use super::hearing::{self, HeardSoFar, Hearing, Listener, Transcripts};
+use super::part::Part;
 use super::reply::ReplyContext;
-use crate::language::{self, Language, PerLanguage, Reason, Utterance};
+use crate::language::{self, Class, Clock, Language, PerLanguage, Position, Reason, Unnamed, Utterance};
 use crate::value::Value;
 
 const NO_SUCH_FIELD: Verdict = Verdict::Rejected { reason: Reason::InvalidValue, why: "no such field" };
@@ -38,7 +39,8 @@ impl Reader {
     ///
     /// A finding for a filled field is a correction. The asked field has none if nothing was meant for it.
     pub(crate) fn read(&self, reply: &Utterance, situation: Situation, caller: Caller) -> Vec<Finding> {
-        ReplyContext { fields: self.fields_in(reply.language()), reply, situation, caller, inferring: &[] }.findings()
+        ReplyContext { fields: self.fields_in(reply.language()), reply, situation, caller, inferring: &[], kept: None }
+            .findings()
     }
 
     /// What one earlier message gives the fields marked in `inferring`. The others still compete for its words.
@@ -50,9 +52,15 @@ impl Reader {
         caller: Caller,
     ) -> Vec<Finding> {
         let situation = Situation { standings, asked: None, corrections: false, digressing: false };
-        let mut findings =
-            ReplyContext { fields: self.fields_in(message.language()), reply: message, situation, caller, inferring }
-                .findings();
+        let mut findings = ReplyContext {
+            fields: self.fields_in(message.language()),
+            reply: message,
+            situation,
+            caller,
+            inferring,
+            kept: None,
+        }
+        .findings();
         findings.retain(|finding| inferring.get(finding.field) == Some(&true));
         findings
     }
@@ -101,6 +109,46 @@ impl Reader {
     /// The format that the field declares, or that its name or prompt implies.
     pub(crate) fn format(&self, field: usize) -> Option<Format> {
         self.fields.get(field)?.format
+    }
+
+    /// What a reply makes of the half answer that is kept for a field. `None` if it gives nothing toward it.
+    pub(crate) fn complete(&self, field: usize, part: &Part, reply: &Utterance, caller: Caller) -> Option<Verdict> {
+        let (fields, standings) = (self.fields_in(reply.language()), &vec![Standing::Open; self.fields.len()]);
+        let situation = Situation { standings, asked: Some(field), corrections: false, digressing: false };
+        let context = ReplyContext { fields, reply, situation, caller, inferring: &[], kept: Some(part) };
+        let found = context.findings().into_iter().find(|finding| finding.field == field);
+        found.map(|finding| finding.verdict).or_else(|| {
+            let Clock::Ambiguous { hour, minute } = part.clock()? else { return None };
+            let hour = reply.language().hour_in_day(reply, hour)?;
+            Some(fields.get(field)?.moment(part.day_with(None), Some(Clock::At { hour, minute, second: 0 }), caller))
+        })
+    }
+
+    /// Settles am or pm, if only one of them lies within the bounds. They are times of day, or days with times.
+    pub(crate) fn within(
+        &self,
+        field: usize,
+        part: Part,
+        min: Option<&Value>,
+        max: Option<&Value>,
+        caller: Caller,
+    ) -> Verdict {
+        self.fields.get(field).and_then(|field| field.within(&part, min, max, caller)).unwrap_or(Verdict::Part(part))
+    }
+
+    /// The one of two offered values that a reply picks by its position.
+    pub(crate) fn choose(&self, [first, second]: [&Value; 2], reply: &Utterance) -> Option<Value> {
+        // Offered "2 or 3", a reply of "2" is the value and not the second one.
+        let is_bare_number = reply.all().any(|at| reply.class(at).is_number())
+            && !reply.all().any(|at| matches!(reply.class(at), Class::Ordinal(_)));
+        let holds_digits = first.printed().contains(|character: char| character.is_ascii_digit());
+        match reply.language().unnamed(reply)? {
+            Unnamed::Position(Position::Last) => Some(second.clone()),
+            _ if is_bare_number && holds_digits => None,
+            Unnamed::Position(Position::Nth(1)) => Some(first.clone()),
+            Unnamed::Position(Position::Nth(2)) => Some(second.clone()),
+            _ => None,
+        }
     }
 
     /// One value of a form reply: trimmed, not cleaned, and read as if its field were asked.

@@ -3,17 +3,34 @@
 use super::cued_text::{is_dated, with_names};
 use super::lexicon::is_function_word;
 use super::names::Names;
-use super::{aside, clause, cleaning, relative};
+use super::{aside, clause, cleaning, relative, text_repair};
 use crate::language::interface::{
     Candidate, Claim, CuedText, Evidence, Meaning, Naming, Span, TextSearch, Traits, Utterance, covering, only,
 };
 
 pub(super) fn find(TextSearch { reply, field, candidates, cued, may_store }: TextSearch) -> Option<Span> {
-    AskedText { reply, index: field.index, traits: field.traits, cued, may_store }.find(candidates)
+    let from =
+        |start| AskedText { reply, start, index: field.index, traits: field.traits, cued, may_store }.find(candidates);
+    let repair = text_repair::last(reply).filter(|_| field.traits.naming.is_proper() || field.traits.is_pointed);
+    let repaired = repair.and_then(|repair| {
+        from(repair.end).filter(|text| {
+            // In "Wells, sorry I'm late" the small letters show that no other name follows.
+            let has_capital =
+                |mut words: Span| words.any(|at| reply.is_capitalised(at) && !is_function_word(reply.word(at)));
+            text.start >= repair.end
+                && (text.start == repair.end || has_capital(text.clone()) || !has_capital(0..repair.start))
+        })
+    });
+    // In "not Leeds, York" the first clause only rules something out.
+    let is_ruled_out = reply.is(0, "not") && field.traits.naming.is_proper();
+    let second = || from(clause::clauses(reply).nth(1).filter(|_| is_ruled_out)?.start);
+    repaired.or_else(second).or_else(|| from(0))
 }
 
 struct AskedText<'a> {
     reply: &'a Utterance<'a>,
+    /// The words before this token were taken back.
+    start: usize,
     index: usize,
     traits: &'a Traits,
     cued: &'a [CuedText],
@@ -27,8 +44,19 @@ impl AskedText<'_> {
         let preamble = clauses.iter().take_while(|clause| aside::is_preamble(reply, clause)).count();
         let (first, later) = clauses.get(preamble.min(clauses.len().saturating_sub(1))..)?.split_first()?;
         let cleaned = cleaning::clean(reply, first.clone(), traits);
-        let own = || self.cued.iter().filter(|text| text.field == self.index).map(|text| text.value.clone());
+        let own = || {
+            self.cued
+                .iter()
+                .filter(|text| text.field == self.index && text.value.start >= self.start)
+                .map(|text| text.value.clone())
+        };
         let is_cued_later = traits.naming != Naming::Open && own().any(|value| value.start >= first.end);
+        // The words that lead to one's own name show where it starts: "first name Ada".
+        if let Some(name) = only(own())
+            .filter(|name| traits.naming == Naming::OwnName && name.start > cleaned.start && name.start < cleaned.end)
+        {
+            return Some(name);
+        }
         let is_remark = cleaned.start == first.start && self.is_remark(&cleaned, later);
         if cleaned.is_empty() || is_remark || is_cued_later || self.is_out_of_turn(first, &cleaned, candidates) {
             return if own().next().is_some() { only(own()) } else { self.search(candidates) };
@@ -55,7 +83,8 @@ impl AskedText<'_> {
     /// The reply's clauses. A mark inside a value ends none.
     fn clauses(&self, candidates: &[Candidate]) -> Vec<Span> {
         let mut clauses: Vec<Span> = Vec::new();
-        for clause in clause::clauses(self.reply) {
+        for clause in clause::clauses(self.reply).filter(|clause| clause.end > self.start) {
+            let clause = clause.start.max(self.start)..clause.end;
             match clauses.last_mut() {
                 Some(last) if covering(candidates, last.end).is_some() => last.end = clause.end,
                 _ => clauses.push(clause),
@@ -119,7 +148,9 @@ impl AskedText<'_> {
             let is_value =
                 covering(candidates, at).is_some_and(|candidate| candidate.owner().is_some() || is_dated(candidate));
             let next_text = self.cued.get(self.cued.partition_point(|text| text.words.end <= at));
-            is_value || next_text.is_some_and(|text| text.field != self.index && text.words.contains(&at))
+            at < self.start
+                || is_value
+                || next_text.is_some_and(|text| text.field != self.index && text.words.contains(&at))
         };
         let names = Names { reply: self.reply, traits, is_taken: &is_taken };
         let by_direction = || {

@@ -78,7 +78,11 @@ pub(super) fn negation(reply: &Utterance, at: usize) -> Option<bool> {
             (!is_idiom).then_some(true)
         }
         Class::Other => match reply.word(at) {
-            "but" | "unavailable" => Some(true),
+            "but" | "unavailable" | "allergic" | "intolerant" | "hate" | "hates" | "dislike" | "avoid" => Some(true),
+            "skip" | "hold" | "minus" => (next == "the").then_some(true),
+            "apart" | "aside" => (next == "from").then_some(true),
+            // Unpunctuated speech: "I can't eat prawns so chicken".
+            "so" => (reply.class(back(at, 1)) != Class::Negation).then_some(false),
             "busy" => matches!(reply.word_before(at), "i'm" | "am" | "we're" | "are").then_some(true),
             "than" => matches!(reply.word_before(at), "other" | "rather").then_some(true),
             "instead" => (next == "of").then_some(true),
@@ -95,22 +99,14 @@ pub(super) fn follows_no(reply: &Utterance, at: usize) -> bool {
     reply.word_before(at) == "no"
 }
 
+#[rustfmt::skip]
+pub(super) const REPAIRS: &[&str] = &[
+    "sorry", "i mean", "i meant", "actually", "make that", "no wait", "no , wait", "wait no", "wait , no", "scratch that",
+    "or rather", "correction", "oops", "my mistake", "my bad", "on second thought", "on second thoughts",
+];
+
 pub(super) fn holds_repair(reply: &Utterance, between: Span) -> bool {
-    reply.holds(
-        between,
-        &[
-            "sorry",
-            "i mean",
-            "i meant",
-            "actually",
-            "make that",
-            "no wait",
-            "no , wait",
-            "scratch that",
-            "or rather",
-            "correction",
-        ],
-    )
+    reply.holds(between, REPAIRS)
 }
 
 pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relation {

@@ -1,7 +1,7 @@
 //! Times of day.
 
 use super::lexicon;
-use super::{Parsed, number};
+use super::{Parsed, clause, number};
 use crate::language::interface::{Class, Clock, Utterance, back};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ word_list! {
     "midday" "midnight" "mid" "half" "quarter" "quarters" "past" "minutes" "minute" "mins" "min"
 }
 
-fn day_part(word: &str) -> Option<DayPart> {
+pub(super) fn day_part(word: &str) -> Option<DayPart> {
     match word {
         "morning" => Some(DayPart::Morning),
         "afternoon" => Some(DayPart::Afternoon),
@@ -59,6 +59,27 @@ pub(super) fn only_day_part(reply: &Utterance) -> Option<DayPart> {
     let mut parts = reply.all().filter(is_meant).filter_map(|at| day_part(reply.word(at)));
     let first = parts.next()?;
     (parts.all(|part| part == first) && !reply.all().any(|at| reply.class(at) == Class::Negation)).then_some(first)
+}
+
+/// The hour that a reply such as "in the evening" or "pm" makes of an hour before noon.
+pub(super) fn hour_in_day(reply: &Utterance, hour: u32) -> Option<u32> {
+    // The "am" of "I am not sure" is a verb.
+    let half = |at| {
+        meridiem(reply, at).filter(|_| reply.word_before(at) != "i" && !reply.is(at + 1, "i")).map(|(half, _)| half)
+    };
+    let meal = |at| match reply.word(at) {
+        "breakfast" => Some(DayPart::Morning),
+        "dinner" | "supper" => Some(DayPart::Evening),
+        _ => None,
+    };
+    let is_meant = |&at: &usize| reply.word_before(at) != "good" && !clause::is_negated(reply, at);
+    let parts = reply
+        .all()
+        .filter_map(|at| half(at).or_else(|| day_part(reply.word(at))).or_else(|| meal(at)).filter(|_| is_meant(&at)));
+    let face = ClockFace { hour: if hour == 0 { 12 } else { hour }, ..ClockFace::default() };
+    let mut hours = parts.map(|part| face.in_part(part));
+    let first @ Clock::At { hour, .. } = hours.next()? else { return None };
+    hours.all(|other| other == first).then_some(hour)
 }
 
 /// "pm", "a.m.", "p m", and the "p" of "9p".
@@ -102,13 +123,13 @@ pub(super) fn time(reply: &Utterance, at: usize, elsewhere: impl Fn() -> Option<
     let clock = match half.or(after).or(before) {
         Some(part) => face.in_part(part),
         None if face.is_24_hour || !(1..=11).contains(&face.hour) => match elsewhere() {
-            // "Tonight at 12" is not noon, and may not be today.
-            Some(DayPart::Night | DayPart::Evening) if face.hour == 12 && !face.is_24_hour => Clock::Ambiguous,
+            // "Tonight at 12" is not noon.
+            Some(part @ (DayPart::Night | DayPart::Evening)) if face.hour == 12 && !face.is_24_hour => {
+                face.in_part(part)
+            }
             _ => face.at(face.hour),
         },
-        None => elsewhere()
-            .filter(|&part| part != DayPart::Night || face.hour > 4)
-            .map_or(Clock::Ambiguous, |part| face.in_part(part)),
+        None => elsewhere().map_or_else(|| face.in_either_half(), |part| face.in_part(part)),
     };
     Some((SpokenTime { clock, is_bare: !is_evident && before.is_none() }, end))
 }
@@ -213,6 +234,9 @@ fn relative_face(reply: &Utterance, at: usize) -> Parsed<ClockFace> {
     }
     // "Ten to six" is a time, where "5 to 7" and "from five to seven" are ranges.
     let is_usual = is_named
+        || (minutes > 12
+            && !matches!(reply.word_before(at), "from" | "between")
+            && number::small(reply, link_at + 1).is_some_and(|(hour, _)| hour <= 12))
         || (!reply.is_digits(at)
             && matches!(minutes, 5 | 10 | 20 | 25)
             && !matches!(reply.word_before(at), "from" | "between"));
@@ -242,6 +266,13 @@ impl ClockFace {
             (_, hour) => hour + 12,
         };
         self.at(hour)
+    }
+
+    fn in_either_half(self) -> Clock {
+        match self.at(self.hour) {
+            Clock::At { hour, minute, .. } => Clock::Ambiguous { hour, minute },
+            other => other,
+        }
     }
 
     fn at(self, hour: u32) -> Clock {

@@ -2,9 +2,9 @@
 
 use super::lexicon::is_function_word;
 use super::names::Names;
-use super::{aside, clause, cleaning, cues};
+use super::{aside, clause, cleaning, cues, own_name};
 use crate::language::interface::{
-    Candidate, CuedText, DayBase, Direction, Meaning, Naming, Span, TextField, Traits, Utterance, covering, only,
+    Candidate, CuedText, Direction, Meaning, Naming, Span, TextField, Traits, Utterance, covering, only,
 };
 
 /// Runs a search for the field's name that keeps off days, times and other fields' values.
@@ -21,7 +21,7 @@ pub(super) fn with_names<T>(
 
 pub(super) fn is_dated(candidate: &Candidate) -> bool {
     candidate.meaning.is_calendar()
-        && !matches!(candidate.meaning, Meaning::Day(day) if day.base == DayBase::Period && candidate.span.len() == 1)
+        && !matches!(candidate.meaning, Meaning::Day(day) if day.base.is_period() && candidate.span.len() == 1)
 }
 
 /// "My town is Hull", "from Leeds to York": every value that a cue gives to a free-text field.
@@ -29,7 +29,7 @@ pub(super) fn find(reply: &Utterance, fields: &[TextField], candidates: &[Candid
     let mut found = Vec::new();
     let mut at = 0;
     while at < reply.len() {
-        found.extend(stated(reply, fields, candidates, at));
+        found.extend(own_name(reply, fields, candidates, at).or_else(|| stated(reply, fields, candidates, at)));
         let may_start_journey = at == 0 || cues::direction_at(reply, at).is_some();
         if may_start_journey && found.last().is_none_or(|text| text.words.end <= at) {
             add_journey(reply, fields, candidates, at, &mut found);
@@ -37,6 +37,20 @@ pub(super) fn find(reply: &Utterance, fields: &[TextField], candidates: &[Candid
         at = found.last().map_or(0, |text| text.words.end).max(at + 1);
     }
     found
+}
+
+fn own_name(reply: &Utterance, fields: &[TextField], candidates: &[Candidate], at: usize) -> Option<CuedText> {
+    let field = only(fields.iter().filter(|field| field.traits.naming == Naming::OwnName))?;
+    // A field for a first name or a surname takes only what is said to be one.
+    let is_whole_name = field.traits.cues.iter().take(field.traits.name_cues).all(|cue| {
+        !matches!(
+            cue.as_str(),
+            "first" | "last" | "given" | "family" | "middl" | "surnam" | "firstnam" | "lastnam" | "user"
+        )
+    });
+    let (words, value) =
+        with_names(reply, field.traits, candidates, |names| own_name::stated(names, at)).filter(|_| is_whole_name)?;
+    Some(CuedText { field: field.index, words, value })
 }
 
 fn stated(reply: &Utterance, fields: &[TextField], candidates: &[Candidate], at: usize) -> Option<CuedText> {

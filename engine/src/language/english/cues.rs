@@ -1,8 +1,8 @@
 //! The words around a value that say which field it is for.
 
-use super::clause;
 use super::lexicon;
-use crate::language::interface::{Class, Counted, Direction, Movement, Span, Utterance, back};
+use super::{clause, party};
+use crate::language::interface::{Counted, Direction, Movement, Span, Utterance, back};
 
 /// How far back in its clause a word may say which end of a period a day is.
 const DIRECTION_REACH: usize = 14;
@@ -33,7 +33,7 @@ word_list! { is_person:
 
 pub(super) fn counted(word: &str) -> Option<Counted> {
     Some(match word.strip_suffix('s').unwrap_or(word) {
-        "child" | "children" | "kid" | "infant" => Counted::Children,
+        _ if party::is_child(word) => Counted::Children,
         "room" | "suite" => Counted::Rooms,
         "bed" | "bedroom" | "br" => Counted::Beds,
         "bath" | "bathroom" | "washroom" | "restroom" => Counted::Baths,
@@ -46,7 +46,7 @@ pub(super) fn counted(word: &str) -> Option<Counted> {
         "week" => Counted::Weeks,
         "month" => Counted::Months,
         "year" => Counted::Years,
-        singular if is_person(singular) => Counted::People,
+        singular if is_person(singular) || party::is_counted_adult(word) => Counted::People,
         _ => return None,
     })
 }
@@ -101,31 +101,6 @@ pub(super) fn is_part_of_name(reply: &Utterance, number: &Span) -> bool {
     let is_address = is_name(number.end)
         && (reply.word(number.start).len() > 2 || (1..4).any(|ahead| is_street(reply.word(number.end + ahead))));
     (follows_name && !lexicon::may_be_noun(reply, number.end)) || is_address || reply.word_before(number.start) == "#"
-}
-
-/// "None" is 0, and "just me" is one person.
-pub(super) fn implied_count(reply: &Utterance, counts: &[Counted], is_asked: bool) -> Option<(Span, f64)> {
-    let alone = || (is_asked && counts.contains(&Counted::People)).then(|| only_the_speaker(reply)).flatten();
-    none_at_all(reply, counts, is_asked).map(|words| (words, 0.0)).or_else(|| Some((alone()?, 1.0)))
-}
-
-/// "Just me" and the like, as a count of people.
-pub(super) fn only_the_speaker(reply: &Utterance) -> Option<Span> {
-    const PHRASES: &[&str] = &[
-        "just me",
-        "only me",
-        "just myself",
-        "only myself",
-        "by myself",
-        "just for me",
-        "only for me",
-        "for myself",
-        "alone",
-        "on my own",
-    ];
-    let has_company =
-        reply.holds(reply.all(), &["and", "with", "plus"]) || reply.all().any(|at| reply.class(at) == Class::Negation);
-    reply.all().find_map(|at| Some(at..reply.any_phrase(at, PHRASES)?)).filter(|_| !has_company)
 }
 
 /// The direction that this token gives, if it is "from" or "to".
@@ -191,33 +166,7 @@ pub(super) fn movement_after(reply: &Utterance, end: usize) -> Option<Movement> 
     movement_at(reply, at)
 }
 
-/// "None", or "no" before a word for what is counted: "no bags".
-pub(super) fn none_at_all(reply: &Utterance, counts: &[Counted], is_asked: bool) -> Option<Span> {
-    reply.all().find_map(|at| match reply.word(at) {
-        "none" if is_asked && reply.phrase(at + 1, "of your").is_none() => Some(at..at + 1),
-        "no" => {
-            // Nobody books no nights, so "no rooms" is a complaint.
-            let is_extra = |counted| {
-                matches!(counted, Counted::Children | Counted::Bags | Counted::Stops) && counts.contains(&counted)
-            };
-            counted_after(reply, at + 1).is_some_and(is_extra).then_some(at..at + 2)
-        }
-        _ => None,
-    })
-}
-
 /// Whether a number stands as in "for 2", and is not the first of "for 6 or 7pm".
 pub(super) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
     follows_for(reply, number.start) && !matches!(reply.word(number.end), "or" | "to" | "-")
-}
-
-/// Whether the number counts the speaker's company: "me and two friends", "me plus one".
-pub(super) fn leaves_out_speaker(reply: &Utterance, number: &Span) -> bool {
-    let start = number.start - usize::from(reply.word_before(number.start) == "my");
-    let is_company = matches!(
-        reply.word(number.end),
-        "friend" | "friends" | "other" | "others" | "more" | "guest" | "guests" | "colleagues"
-    );
-    reply.any_phrase(back(start, 2), &["me and", "me plus", "myself and", "myself plus"]).is_some()
-        && (is_company || !reply.is_word(number.end))
 }

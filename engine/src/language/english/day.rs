@@ -4,7 +4,7 @@ use chrono::Weekday;
 
 use super::lexicon;
 use super::{Parsed, clock, cues, money, number, relative};
-use crate::language::interface::{Class, Day, DayBase, Shift, Utterance, WhichWeek, Year, back};
+use crate::language::interface::{Class, Day, DayBase, Utterance, WhichWeek, Year, back};
 
 /// Any one day, or a period that was offered as one.
 pub(super) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
@@ -26,14 +26,17 @@ pub(super) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
         });
         return Some(match dated {
             Some((base, end)) => (Day { weekday: Some(weekday), ..base.into() }, end),
-            None if reply.is(end, "week") => {
-                (Day { shift: Shift { months: 0, days: 7 }, ..DayBase::Weekday(weekday, which).into() }, end + 1)
-            }
-            None => (DayBase::Weekday(weekday, which).into(), end),
+            None => weeks_on(reply, DayBase::Weekday(weekday, which).into(), end),
         });
     }
     let named = || holiday(reply, at).or_else(|| period(reply, at)).map(|(base, end)| (base.into(), end));
-    relative::near_day(reply, at).or_else(named)
+    relative::near_day(reply, at).map(|(day, end)| weeks_on(reply, day, end)).or_else(named)
+}
+
+fn weeks_on(reply: &Utterance, mut day: Day, at: usize) -> (Day, usize) {
+    let (days, end) = relative::trailing_weeks(reply, at).unwrap_or((0, at));
+    day.shift.days += days;
+    (day, end)
 }
 
 fn date(reply: &Utterance, at: usize) -> Parsed<DayBase> {
@@ -336,16 +339,13 @@ fn holiday(reply: &Utterance, at: usize) -> Parsed<DayBase> {
 /// "next week", "in March", "June 2027".
 fn period(reply: &Utterance, at: usize) -> Parsed<DayBase> {
     let stepped = ["week", "weekend", "month", "year"].iter().find_map(|unit| relative::steps(reply, at, unit));
-    let end = stepped.map(|(_, end)| end).or_else(|| {
-        let (_, end) = month(reply, at)?;
+    stepped.map(|(_, end)| (DayBase::Period, end)).or_else(|| {
+        let (month, end) = month(reply, at)?;
         let (year, end) = year(reply, end);
         let is_led = matches!(reply.word_before(at), "in" | "of" | "next" | "early" | "late" | "during");
-        (year != Year::Unsaid || is_led || reply.trim(reply.all()) == (at..end)).then_some(end)
-    })?;
-    Some((DayBase::Period, end))
-}
-
-/// Whether the day is only a limit on the one that is meant: "after Friday".
-pub(super) fn is_limit(reply: &Utterance, at: usize) -> bool {
-    matches!(reply.word_before(at), "after" | "before") && reply.word(back(at, 2)) != "or"
+        let is_alone = reply.words(0..at).rev().chain(reply.words(end..reply.len())).take(8).all(lexicon::is_filler);
+        // "Next March" may be this year's or the one after.
+        let base = if reply.word_before(at) == "next" { DayBase::Period } else { DayBase::Month { year, month } };
+        (year != Year::Unsaid || is_led || is_alone).then_some((base, end))
+    })
 }

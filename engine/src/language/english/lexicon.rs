@@ -129,7 +129,7 @@ word_list! { pub(super) is_determiner:
 
 word_list! { pub(super) is_preposition:
     "in" "on" "at" "to" "from" "for" "of" "with" "by" "about" "around" "near" "into" "until" "till" "til" "through"
-    "thru" "after" "before" "between" "under" "over" "as" "via" "during" "within" "than"
+    "thru" "after" "before" "between" "under" "over" "as" "via" "during" "within" "than" "toward" "towards"
 }
 
 word_list! { pub(super) is_subject:
@@ -149,7 +149,7 @@ word_list! { pub(super) is_question_word:
 word_list! { is_other_function_word:
     "and" "or" "but" "if" "because" "since" "though" "then" "also" "too" "just" "only" "now" "there" "here" "me" "us"
     "him" "them" "no" "not" "many" "much" "all" "very" "really" "actually" "instead" "maybe" "perhaps" "probably"
-    "again" "thank" "sorry" "rather" "preferably"
+    "again" "thank" "sorry" "rather" "preferably" "plus" "including" "besides"
 }
 
 /// A word that carries grammar rather than a subject.

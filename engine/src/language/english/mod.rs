@@ -12,23 +12,31 @@ macro_rules! word_list {
     };
 }
 
+mod account;
 mod aside;
 mod asked_text;
 mod clause;
 mod cleaning;
 mod clock;
+mod consent;
 mod cued_text;
 mod cues;
 mod day;
 mod digits;
 mod email;
+mod everyday;
 mod formats;
+mod implied_count;
 mod lexicon;
+mod measure;
 mod messages;
 mod money;
 mod names;
 mod number;
 mod option_words;
+mod own_name;
+mod party;
+mod predicate;
 mod preferences;
 mod quantities;
 mod range;
@@ -36,6 +44,7 @@ mod relative;
 mod spelling;
 mod spoken;
 mod surroundings;
+mod text_repair;
 mod traits;
 mod units;
 mod wording;
@@ -102,8 +111,20 @@ impl Language for English {
         quantities::find(reply, wanted)
     }
 
-    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<(Span, f64)> {
-        cues::implied_count(reply, &field.counts, is_asked)
+    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<Candidate> {
+        implied_count::find(reply, &field.counts, is_asked)
+    }
+
+    fn hour_in_day(&self, reply: &Utterance, hour: u32) -> Option<u32> {
+        clock::hour_in_day(reply, hour)
+    }
+
+    fn fit(&self, reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
+        account::fit(reply, candidate, all, taker)
+    }
+
+    fn text_fit(&self, reply: &Utterance, text: &Span, field: &Traits) -> Fit {
+        text_repair::fit(reply, text, field)
     }
 
     fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {

@@ -2,7 +2,7 @@
 
 use super::lexicon;
 use super::{Parsed, number, units};
-use crate::language::interface::{Amount, Class, Utterance};
+use crate::language::interface::{Amount, Class, Utterance, back};
 
 word_list! { pub(super) is_symbol: "$" "€" "£" "¥" "₹" "₩" "₽" "₺" "₪" "₫" "₱" "₦" "₡" "₴" "฿" "₿" }
 
@@ -24,16 +24,27 @@ pub(super) fn amount(reply: &Utterance, at: usize, measures: bool) -> Parsed<Amo
     let signed = number::after_minus(reply, at);
     let after_mark = leading_mark(reply, signed);
     let start = after_mark.unwrap_or(at);
-    let is_one = matches!(reply.word(at), "a") && matches!(reply.word(at + 1), "dollar" | "buck" | "euro");
+    let is_one = reply.is(at, "a") && matches!(reply.word(at + 1), "dollar" | "buck" | "euro" | "grand");
     let (value, number_end) = if is_one { (1.0, at + 1) } else { number::number(reply, start, measures)? };
-    let (value, number_end) = match money_scale(reply, number_end, after_mark.is_some()) {
+    // "Half a dollar", "three quarters of a euro".
+    let after_article = reply.skip(reply.skip(number_end, "of"), "a");
+    let number_end =
+        if value < 1.0 && is_currency_name(reply.word(after_article)) { after_article } else { number_end };
+    // The "$" of "$1-2m" marks both ends.
+    let ends_marked_range = matches!(reply.word_before(at), "-" | "to") && is_symbol(reply.word(back(at, 3)));
+    let (value, number_end) = match money_scale(reply, number_end, after_mark.is_some() || ends_marked_range) {
         Some(power) => (number::shift(value, power), number_end + 1),
         None => (value, number_end),
     };
     let value = if after_mark.is_some() && signed > at { -value } else { value };
     let unit = measures.then(|| units::unit_at(reply, number_end)).flatten();
     let found = |value, is_money, end| Some((Amount { value, is_money, unit }, end));
-    if is_cents(reply.word(number_end)) {
+    // "75c" and "50p" are coins, where "9p" may be a time and "20 C" a temperature.
+    let is_coin = matches!(reply.raw(number_end), "c" | "p" | "ct" | "cts")
+        && !measures
+        && !matches!(reply.word(reply.skip(number_end + 1, ".")), "m")
+        && !(reply.is_glued(number_end + 1) && reply.is_word(number_end + 1));
+    if is_cents(reply.word(number_end)) || is_coin {
         return found(number::shift(value, -2), true, number_end + 1);
     }
     let after_name =
@@ -48,13 +59,18 @@ pub(super) fn amount(reply: &Utterance, at: usize, measures: bool) -> Parsed<Amo
     }
 }
 
+/// Whether a mark of money that follows a whole amount stands here. The "dollar" of "2 100 dollar bills" is none.
+pub(super) fn ends_amount(reply: &Utterance, at: usize) -> bool {
+    trailing_mark(reply, at).is_some_and(|end| !lexicon::may_be_noun(reply, end))
+}
+
 /// Whether an amount could start with this token, which is no number.
 pub(super) fn may_lead(reply: &Utterance, at: usize) -> bool {
     (reply.is_digits(at + 1) || reply.class(at + 1) == Class::Mark) && leading_mark(reply, at).is_some()
 }
 
 /// "$", "EUR", "US$", "Rs.".
-fn leading_mark(reply: &Utterance, at: usize) -> Option<usize> {
+pub(super) fn leading_mark(reply: &Utterance, at: usize) -> Option<usize> {
     let word = reply.word(at);
     if is_symbol(word) {
         return Some(at + 1);
@@ -81,7 +97,9 @@ fn money_scale(reply: &Utterance, at: usize, is_marked: bool) -> Option<u8> {
         "grand" if !lexicon::may_be_noun(reply, at + 1) => Some(3),
         "m" | "mm" if is_marked || trailing_mark(reply, at + 1).is_some() => Some(6),
         "b" if is_marked => Some(9),
-        "meur" | "musd" => Some(6),
+        "meur" | "musd" | "millions" | "mill" => Some(6),
+        "thousands" | "thou" => Some(3),
+        "billions" => Some(9),
         _ => None,
     }
 }
@@ -93,7 +111,7 @@ fn cents(reply: &Utterance, at: usize, may_be_bare: bool) -> Parsed<u32> {
     }
     let start = reply.skip(reply.skip(at, ","), "and");
     let (cents, end) = number::small(reply, start)?;
-    if is_cents(reply.word(end)) {
+    if is_cents(reply.word(end)) || (matches!(reply.raw(end), "c" | "p") && reply.is_glued(end)) {
         return Some((cents, end + 1));
     }
     let is_alone = match reply.class(end) {

@@ -56,7 +56,22 @@ fn mixed_number(reply: &Utterance, at: usize) -> Parsed<f64> {
 fn scaled(reply: &Utterance, (value, at): (f64, usize)) -> Parsed<f64> {
     match reply.class(at) {
         Class::Scale(power) => Some((shift(value, power), at + 1)),
-        _ => reply.is(at, "dozen").then_some((value * 12.0, at + 1)),
+        _ if matches!(reply.word(at), "mil" | "mill") && !reply.is_digits(back(at, 1)) => {
+            Some((shift(value, 6), at + 1))
+        }
+        _ if reply.is(at, "grand") && value < 1.0 => Some((shift(value, 3), at + 1)),
+        _ => is_dozen(reply.word(at)).then_some((value * 12.0, at + 1)),
+    }
+}
+
+/// The power of ten that a word of scale, or its abbreviation, stands for.
+pub(super) fn scale_named(reply: &Utterance, at: usize) -> Option<u8> {
+    match (reply.class(at), reply.word(at)) {
+        (Class::Scale(power), _) => Some(power),
+        (_, "k" | "grand") => Some(3),
+        (_, "m" | "mm" | "mil" | "mill" | "mn" | "mln") => Some(6),
+        (_, "b" | "bn" | "bln") => Some(9),
+        _ => None,
     }
 }
 
@@ -66,7 +81,7 @@ pub(super) fn shift(value: f64, power: impl Into<i32>) -> f64 {
 }
 
 fn abbreviated_scale(reply: &Utterance, at: usize, measures: bool) -> Option<u8> {
-    if !reply.is_digits(back(at, 1)) || (reply.is_glued(at + 1) && reply.is_digits(at + 1)) {
+    if !reply.class(back(at, 1)).is_number() || (reply.is_glued(at + 1) && reply.is_digits(at + 1)) {
         return None;
     }
     match reply.raw(at) {
@@ -101,13 +116,19 @@ fn with_decimals(reply: &Utterance, (whole, at): (f64, usize)) -> (f64, usize) {
 }
 
 /// "half", "three quarters", "4/5".
-fn fraction(reply: &Utterance, at: usize) -> Parsed<f64> {
+pub(super) fn fraction(reply: &Utterance, at: usize) -> Parsed<f64> {
     if reply.joins_digits(at + 1, "/") {
         let (above, below) = (reply.digits(at, 1..=3)?, reply.digits(at + 2, 1..=3).filter(|&below| below > 0)?);
         return Some((f64::from(above) / f64::from(below), at + 3));
     }
     let (count, end) = match reply.word(at) {
         "half" => return Some((0.5, at + 1)),
+        "quarter"
+            if !reply.class(back(at, 1)).is_number()
+                && matches!(reply.word(at + 1), "of" | "a" | "million" | "mil" | "billion") =>
+        {
+            return Some((0.25, at + 1));
+        }
         "a" => (1, at + 1),
         _ => small(reply, at)?,
     };
@@ -155,7 +176,7 @@ fn hundreds(reply: &Utterance, at: usize) -> Parsed<f64> {
         _ => below_hundred(reply, at).map(|(count, end)| (f64::from(count), end))?,
     };
     let scale_at = reply.skip(end, "-");
-    if reply.is(scale_at, "dozen") {
+    if is_dozen(reply.word(scale_at)) {
         return Some((count * 12.0, scale_at + 1));
     }
     if reply.class(scale_at) != Class::Scale(2) {
@@ -169,6 +190,7 @@ fn hundreds(reply: &Utterance, at: usize) -> Parsed<f64> {
     Some((shift(count, 2) + f64::from(rest), end))
 }
 
+word_list! { is_dozen: "dozen" "dozens" }
 word_list! { is_vague: "few" "couple" "several" "some" "many" "of" }
 
 /// Zero to ninety-nine in words.
@@ -218,11 +240,15 @@ fn written(reply: &Utterance, at: usize) -> Parsed<f64> {
     Some((value.ok().filter(|_| is_sound).unwrap_or(UNREADABLE), end))
 }
 
-/// The end of "1 234 567" or "12 000". "2 100" is two numbers.
+/// The end of "1 234 567" or "12 000". "2 100" is two numbers, unless it is marked as money.
 fn spaced_thousands(reply: &Utterance, at: usize) -> usize {
     const MOST_GROUPS: usize = 5;
     let groups = (at + 1..=at + MOST_GROUPS).take_while(|&group| reply.digits(group, 3..=3).is_some()).count();
-    let is_one_number = reply.word(at).len() <= 3 && (groups > 1 || reply.word(at + 1).starts_with('0'));
+    let end = at + 1 + groups;
+    let is_money = money::leading_mark(reply, back(at, 1)).is_some() || money::ends_amount(reply, end);
+    let is_alone = reply.word(at).len() > 1 && !counts_something(reply, end) && !reply.is_digits(back(at, 1));
+    let is_one_number =
+        reply.word(at).len() <= 3 && (groups > 1 || reply.word(at + 1).starts_with('0') || is_money || is_alone);
     at + 1 + if is_one_number && !reply.is_digits(at + 1 + groups) { groups } else { 0 }
 }
 
@@ -312,7 +338,7 @@ pub(super) fn may_open(reply: &Utterance, at: usize) -> bool {
         "a" | "an" => {
             reply.class(at + 1) != Class::Other
                 || super::relative::is_unit(next)
-                || matches!(next, "dollar" | "buck" | "euro")
+                || matches!(next, "dollar" | "buck" | "euro" | "grand" | "pound")
         }
         _ => true,
     }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::lexicon;
 use super::number;
-use crate::language::interface::{Class, Position, Span, Utterance};
+use crate::language::interface::{Class, Position, Span, Utterance, back};
 
 /// Adds the term that starts here to `key`, with numbers in digits, and says where it ends.
 pub(super) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize {
@@ -20,7 +20,18 @@ pub(super) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize
             return end;
         }
     }
-    key.push_str(if reply.is(at, "&") { "and" } else { reply.word(at) });
+    let follows_letters = reply.is_letters(back(at, 1))
+        && reply.word_before(at).len() <= 2
+        && !lexicon::is_function_word(reply.word_before(at))
+        || reply.word_before(at) == "a";
+    key.push_str(match reply.word(at) {
+        "&" => "and",
+        "plus" => "+",
+        "positive" | "pos" if follows_letters => "+",
+        "minus" | "negative" | "neg" if follows_letters => "-",
+        "sharp" if follows_letters => "#",
+        word => word,
+    });
     at + 1
 }
 
@@ -43,8 +54,10 @@ pub(super) fn position(reply: &Utterance) -> Option<Position> {
     };
     let at = reply.all().find(matters)?;
     let nth = |(nth, end): (u32, usize)| (Position::Nth(nth as usize), end);
-    let ranked =
-        number::ordinal(reply, at).map(nth).or_else(|| reply.phrase(at, "last").map(|end| (Position::Last, end)));
+    let ranked = number::ordinal(reply, at)
+        .map(nth)
+        .or_else(|| reply.any_phrase(at, &["last", "latter"]).map(|end| (Position::Last, end)))
+        .or_else(|| reply.phrase(at, "former").map(|end| (Position::Nth(1), end)));
     let counted = || {
         number::small(reply, at).filter(|_| {
             reply.word_before(at) != "the" && !reply.holds(0..at, &["take", "like", "want"])

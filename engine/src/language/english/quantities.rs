@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 use std::cmp::{Ordering, Reverse};
 
-use chrono::{Datelike, NaiveDateTime, Timelike};
+use chrono::{NaiveDateTime, Timelike};
 
 use super::clock::{self, DayPart};
 use super::relative::{self, RelativeTime};
-use super::{Parsed, clause, cues, day, money, number};
+use super::{Parsed, clause, cues, day, measure, money, number, party, units};
 use crate::language::interface::{
-    Amount, Candidate, Class, Clock, Counted, Day, DayBase, Link, Meaning, Span, Utterance, Wanted, Year,
+    Amount, Candidate, Class, Clock, Day, DayBase, Doubt, Fit, Link, Meaning, Span, Utterance, Wanted, only,
 };
 
 /// The numbers, days and times of a reply, in order.
@@ -21,6 +21,11 @@ pub(super) fn find(reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
     }
     share_months(reply, &mut found);
     settle_head_counts(reply, &mut found);
+    share_scales(reply, &mut found);
+    pass_midnight(reply, &mut found, wanted.hour_now);
+    if let Some(head_count) = wanted.people {
+        party::add_up(reply, &mut found, head_count);
+    }
     found
 }
 
@@ -47,9 +52,13 @@ impl<'a> Quantities<'a> {
     fn may_start(&self, at: usize) -> bool {
         let reply = self.reply;
         match reply.class(at) {
-            Class::Other | Class::Negation => money::may_lead(reply, at),
+            Class::Other | Class::Negation => money::may_lead(reply, at) || reply.phrase(at + 1, "and a").is_some(),
             Class::Mark => matches!(reply.word(at), "-" | ".") || money::is_symbol(reply.word(at)),
-            Class::Opener => number::may_open(reply, at),
+            Class::Opener => {
+                number::may_open(reply, at)
+                    || reply.phrase(at + 2, "and a").is_some()
+                    || (self.wanted.measures && units::unit_named(reply.word(at + 1)).is_some())
+            }
             _ => true,
         }
     }
@@ -57,7 +66,8 @@ impl<'a> Quantities<'a> {
     /// Adds the longest reading that starts here, and says where to go on.
     fn read(&self, at: usize, found: &mut Vec<Candidate>) -> usize {
         let reply = self.reply;
-        let amount = money::amount(reply, at, self.wanted.measures);
+        let amount = measure::compound(reply, at, self.wanted.measures)
+            .or_else(|| money::amount(reply, at, self.wanted.measures));
         let reckoned = self.names_a_length.then(|| self.reckoned(at)).flatten();
         let readings = [self.stamp(at), self.day(at), reckoned, self.may_hold_time.then(|| self.time(at)).flatten()];
         let calendar = readings.into_iter().flatten().min_by_key(|&(_, end)| Reverse(end));
@@ -76,13 +86,10 @@ impl<'a> Quantities<'a> {
     }
 
     fn counting(&self, span: Span, amount: Amount) -> Meaning {
-        let counted = cues::counted_after(self.reply, span.end).filter(|_| !amount.is_money);
-        match counted {
-            None | Some(Counted::People) if !amount.is_money && cues::leaves_out_speaker(self.reply, &span) => {
-                Meaning::Amount(Amount { value: amount.value + 1.0, ..amount }, Some(Counted::People))
-            }
-            _ => Meaning::Amount(amount, counted),
-        }
+        // The noun of "two hours and a half" is among its own words.
+        let inner = span.clone().find_map(|at| cues::counted(self.reply.word(at)));
+        let counted = inner.or_else(|| cues::counted_after(self.reply, span.end)).filter(|_| !amount.is_money);
+        Meaning::Amount(amount, counted)
     }
 
     fn is_quantity(&self, at: usize, end: usize, amount: Amount) -> bool {
@@ -97,7 +104,15 @@ impl<'a> Quantities<'a> {
             let day = day::compact(self.reply, at).filter(|_| self.wanted.asks_for_day)?;
             Some((day, at + 1))
         };
-        day::day(self.reply, at).or_else(compact).map(|(day, end)| (Meaning::Day(day), end))
+        let of_known_month = || {
+            let start = self.reply.skip(at, "the");
+            let (day, end) = number::ordinal(self.reply, start)
+                .or_else(|| number::small(self.reply, start))
+                .filter(|_| self.wanted.asks_for_day_of_month)?;
+            (!number::counts_something(self.reply, end) && !number::is_no_quantity(self.reply, start, end))
+                .then(|| (DayBase::DayOfMonth(day).into(), end))
+        };
+        day::day(self.reply, at).or_else(compact).or_else(of_known_month).map(|(day, end)| (Meaning::Day(day), end))
     }
 
     fn reckoned(&self, at: usize) -> Parsed<Meaning> {
@@ -134,7 +149,7 @@ impl<'a> Quantities<'a> {
         let time = chrono::DateTime::parse_from_rfc3339(typed).map(|time| time.naive_local());
         let time =
             time.or_else(|_| typed.parse()).or_else(|_| NaiveDateTime::parse_from_str(typed, "%Y-%m-%dT%H:%M")).ok()?;
-        let day = Day::from(DayBase::Date { year: Year::Full(time.year()), month: time.month(), day: time.day() });
+        let day = Day::from(time.date());
         Some((
             Meaning::Stamp(day, Clock::At { hour: time.hour(), minute: time.minute(), second: time.second() }),
             span.end,
@@ -180,6 +195,53 @@ fn settle_head_counts(reply: &Utterance, found: &mut [Candidate]) {
     for candidate in found.iter_mut().filter(|candidate| matches!(candidate.meaning, Meaning::Time { .. })) {
         if let Some(amount) = candidate.other_meanings.pop_if(|_| cues::is_head_count(reply, &candidate.span)) {
             candidate.meaning = amount;
+        }
+    }
+}
+
+/// A scale that is said once is meant for both ends: "15-20k", "two or three hundred".
+fn share_scales(reply: &Utterance, found: &mut [Candidate]) {
+    for index in 1..found.len() {
+        let Some([first, second]) = found.get_mut(index - 1..=index) else { continue };
+        let scale = |candidate: &Candidate| candidate.span.clone().rev().find_map(|at| number::scale_named(reply, at));
+        let is_linked = matches!(clause::link(reply, &first.span, &second.span), Some(Link::Choice | Link::Stretch));
+        let scales = (scale(first), scale(second));
+        let (Meaning::Amount(low, _), Meaning::Amount(high, _), true) =
+            (&mut first.meaning, &mut second.meaning, is_linked)
+        else {
+            continue;
+        };
+        match scales {
+            // "$500 to $2k" would run backward.
+            (None, Some(power)) if number::shift(low.value, power) < high.value => {
+                low.value = number::shift(low.value, power)
+            }
+            (Some(power), None) if high.value < low.value => high.value = number::shift(high.value, power),
+            _ => {}
+        }
+    }
+}
+
+/// The small hours of a night fall on the next day: "tonight at 1am".
+fn pass_midnight(reply: &Utterance, found: &mut [Candidate], hour_now: u32) {
+    const FIRST_HOUR_OF_MORNING: u32 = 6;
+    let hours = found.iter().filter_map(|candidate| match candidate.meaning {
+        Meaning::Time { clock: Clock::At { hour, .. }, .. } => Some(hour),
+        _ => None,
+    });
+    let Some(hour) = only(hours).filter(|&hour| hour < FIRST_HOUR_OF_MORNING) else { return };
+    let is_night = |at| matches!(clock::day_part(reply.word(at)), Some(DayPart::Night | DayPart::Evening));
+    let says_midnight = reply.holds(reply.all(), &["midnight"]);
+    for candidate in found {
+        let Meaning::Day(day) = &mut candidate.meaning else { continue };
+        let is_tonight = is_night(candidate.span.end - 1) && day.shift.days == 0;
+        let is_this_night = is_tonight && hour_now <= hour && hour_now < FIRST_HOUR_OF_MORNING;
+        if is_night(candidate.span.end - 1) || is_night(candidate.span.end) {
+            day.shift.days += i32::from(!is_this_night);
+        } else if says_midnight {
+            // Some mean the midnight that starts the day, and most the one that ends it.
+            day.shift.days += 1;
+            candidate.fit = Fit::Doubtful(Doubt::Convention);
         }
     }
 }

@@ -99,17 +99,19 @@ pub(super) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parse
     let (length, end) = length(reply, at + usize::from(is_led))?;
     let is_duration = reply.word_before(at) == "for" && counts_days;
     let today = Day::from_today(0);
+    // "In two weeks on Friday" names a week and a day in it.
+    let is_in_weeks = length.days % 7.0 == 0.0
+        && length.seconds == 0.0
+        && !is_duration
+        && !(is_led && !is_tomorrow(reply.word(end)) && !reply.is(end, "today"));
+    let counted_from = is_in_weeks.then(|| near_or_weekday(reply, reply.skip(end, "on"))).flatten();
     let (from, sign, end) = match reply.word(end) {
-        "ago" => (today, -1.0, end + 1),
+        "ago" => near_or_weekday(reply, reply.skip(end + 1, "on"))
+            .map_or((today, -1.0, end + 1), |(from, end)| (from, -1.0, end)),
         "later" | "hence" => (today, 1.0, end + 1),
         "from" if reply.is(end + 1, "now") && !is_duration => (today, 1.0, end + 2),
-        "on" if length.days == 7.0
-            && !is_led
-            && reply.word_before(at) != "for"
-            && matches!(reply.class(end + 1), Class::Weekday(_)) =>
-        {
-            day::day(reply, end + 1).map(|(from, end)| (from, 1.0, end))?
-        }
+        // "A week on Friday", "two weeks tomorrow".
+        _ if counted_from.is_some() => counted_from.map(|(from, end)| (from, 1.0, end))?,
         link @ ("from" | "after" | "before") if length.seconds == 0.0 && !is_duration => {
             let (from, end) = day::day(reply, end + 1)
                 .filter(|(from, _)| link != "from" || !counts_days || from.base == DayBase::Today)?;
@@ -133,6 +135,20 @@ pub(super) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parse
     }
     let shift = Shift { months: (sign * length.months) as i32, days: from.shift.days + (sign * length.days) as i32 };
     Some((RelativeTime::Day(Day { shift, ..from }), end))
+}
+
+/// A day that weeks can be counted from.
+fn near_or_weekday(reply: &Utterance, at: usize) -> Parsed<Day> {
+    day::day(reply, at).filter(|(day, _)| matches!(day.base, DayBase::Today | DayBase::Weekday(..)))
+}
+
+/// The days that "week" or "fortnight" adds after a day: "tomorrow week", "Friday fortnight".
+pub(super) fn trailing_weeks(reply: &Utterance, at: usize) -> Parsed<i32> {
+    match reply.word(at) {
+        "week" => Some((7, at + 1)),
+        "fortnight" => Some((14, at + 1)),
+        _ => None,
+    }
 }
 
 pub(super) fn is_unit(word: &str) -> bool {

@@ -1,12 +1,14 @@
 //! What the words around each value say about it.
 
-use super::{clause, cues, day, range};
+use super::predicate::{self, Judgement};
+use super::{clause, clock, cues, number, range};
 use crate::language::interface::{Candidate, Cues, Meaning, Span, Utterance};
 
 pub(super) fn find_cues(reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool) {
     let (mut at, mut clause_start, mut is_negated) = (0, 0, false);
-    let (mut last_end, mut last_day_end) = (0, 0);
-    for candidate in candidates {
+    let (mut last_end, mut last_day_end, mut is_list_negated) = (0, 0, false);
+    for index in 0..candidates.len() {
+        let Some((earlier, [candidate, later @ ..])) = candidates.split_at_mut_checked(index) else { break };
         let span = candidate.span.clone();
         for between in at..span.start {
             if clause::ends_clause(reply, between) {
@@ -16,7 +18,16 @@ pub(super) fn find_cues(reply: &Utterance, candidates: &mut [Candidate], no_may_
             }
         }
         let follows_no = clause::follows_no(reply, span.start) && !(no_may_answer && span.start == 1);
-        candidate.is_negated = is_negated || follows_no || clause::is_rejected_after(reply, span.end);
+        let is_listed_under_no =
+            is_list_negated && earlier.last().is_some_and(|earlier| continues_list(reply, earlier, candidate, later));
+        is_list_negated = is_negated || follows_no || is_listed_under_no;
+        let limit = later.first().map_or(reply.len(), |next| next.span.start);
+        // What follows a count is about the things counted, unless it rules out a bound: "over 500 is too much".
+        let has_predicate =
+            !matches!(candidate.meaning, Meaning::Amount(..)) || range::end_given(reply, &span, false).is_some();
+        let is_rejected = clause::is_rejected_after(reply, span.end)
+            || (has_predicate && predicate::judgement(reply, &span, limit) == Judgement::Rejects);
+        candidate.is_negated = is_list_negated || is_rejected;
         let is_day = matches!(candidate.meaning, Meaning::Day(_));
         let lead = clause_start.max(last_end)..span.start;
         // The verb of "back at noon on Friday" reaches the day past the time.
@@ -28,6 +39,38 @@ pub(super) fn find_cues(reply: &Utterance, candidates: &mut [Candidate], no_may_
             last_day_end = last_end;
         }
     }
+}
+
+/// Whether a value is the next in a list, so that a negation before the list covers it: "no pickles or onions".
+fn continues_list(reply: &Utterance, earlier: &Candidate, value: &Candidate, later: &[Candidate]) -> bool {
+    /// Look at most this many values ahead for the word that ends the list.
+    const REACH: usize = 8;
+    let joiner = |first: &Candidate, second: &Candidate| {
+        let after_comma = reply.skip(first.span.end, ",");
+        let is_word = matches!(reply.word(after_comma), "or" | "nor" | "and" | "/" | "&");
+        let start = reply.skip(reply.skip(reply.skip(after_comma + usize::from(is_word), "the"), "any"), "on");
+        let joiner = if is_word { reply.word(after_comma) } else { reply.word(first.span.end) };
+        (start >= second.span.start && first.is_like(second)).then_some(joiner)
+    };
+    match joiner(earlier, value) {
+        Some("or" | "nor" | "/" | "and" | "&") => true,
+        // In "not Friday, Monday" the comma ends the negation. In "no ham, egg or cheese" it does not.
+        Some(",") => {
+            let joiners =
+                std::iter::once(value).chain(later).zip(later).take(REACH).map(|(first, second)| joiner(first, second));
+            matches!(value.meaning, Meaning::Choice { .. })
+                && matches!(joiners.into_iter().find(|&joiner| joiner != Some(",")), Some(Some("or" | "nor")))
+        }
+        _ => false,
+    }
+}
+
+fn has_vague_time(reply: &Utterance, day: &Span) -> bool {
+    let next = reply
+        .any_phrase(day.end, &["in the", "between", "from", "around", "about", "after", "before", "by", ","])
+        .unwrap_or(day.end);
+    let is_number = reply.class(next).is_number() && !number::counts_something(reply, next + 1);
+    is_number || clock::day_part(reply.word(next)).is_some() || clock::day_part(reply.word_before(day.end)).is_some()
 }
 
 fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: Span, verb_start: usize) -> Cues {
@@ -42,7 +85,7 @@ fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: 
         counted: is_bare.then(|| cues::counted_before(reply, span, lead.start)).flatten(),
         is_part_of_name: is_bare && cues::is_part_of_name(reply, span),
         may_be_head_count: cues::follows_for(reply, span.start),
-        is_limit: day::is_limit(reply, span.start),
+        has_vague_time: matches!(candidate.meaning, Meaning::Day(_)) && has_vague_time(reply, span),
         range_end: range::end_given(reply, span, candidate.is_negated),
         lead,
     }

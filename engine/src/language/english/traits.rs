@@ -36,6 +36,18 @@ pub(super) fn of(spec: FieldWords) -> Traits {
         cues,
         name_cues,
         counts: counts(&name, &texts),
+        counts_only_adults: name.holds(name.all(), &["adult", "adults"])
+            || (prompt_holds(&["many adults"]) && !prompt_holds(&["children", "kids"])),
+        asks_for_time: prompt_holds(&["time"]),
+        asks_for_limit: [&name].into_iter().chain(&texts).any(|text| {
+            text.holds(
+                text.all(),
+                &[
+                    "after", "before", "earliest", "latest", "deadline", "since", "maximum", "minimum", "max", "min",
+                    "budget", "limit",
+                ],
+            )
+        }),
         direction: firm_direction.or(says_to.then_some(Direction::To)),
         is_direction_firm: firm_direction.is_some(),
         movement,

@@ -41,5 +41,5 @@ pub(super) fn unit_at(reply: &Utterance, at: usize) -> Option<Unit> {
 pub(super) fn may_touch_digits(word: &str) -> bool {
     unit_named(word).is_some()
         || super::cues::is_counted(word)
-        || matches!(word, "mm" | "mg" | "mph" | "kph" | "kwh" | "gb" | "x" | "ish")
+        || matches!(word, "mm" | "mg" | "mcg" | "mph" | "kph" | "kwh" | "gb" | "x" | "ish")
 }

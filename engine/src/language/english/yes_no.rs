@@ -1,14 +1,14 @@
 //! Yes and no.
 
-use super::clause;
 use super::lexicon;
+use super::{clause, consent};
 use crate::language::interface::{Answer, AnswerTo, Class, Span, Traits, Utterance, back};
 
 word_list! { is_yes: "yes" "yeah" "yep" "yup" "true" "yea" "yeh" "yah" "ya" "yess" "aye" "affirmative" }
 word_list! { is_no: "no" "nope" "nah" "false" "noo" "naw" "nay" }
 word_list! { refuses: "decline" "disagree" "wrong" "incorrect" "negative" "refuse" "reject" "nevermind" }
 
-word_list! { agrees:
+word_list! { pub(super) agrees:
     "ok" "okay" "sure" "fine" "correct" "right" "confirm" "confirmed" "agree" "agreed" "absolutely" "certainly"
     "definitely" "exactly" "indeed" "alright" "accept" "approve" "approved" "proceed" "precisely" "surely" "gladly"
 }
@@ -58,12 +58,23 @@ const SHORT_YESES: &[&str] = &[
 ];
 
 pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
-    let answer = match to {
-        AnswerTo::Check => answer(reply),
-        AnswerTo::Prompt(traits) => answer(reply).or_else(|| implied(reply, traits)),
+    let (traits, prompt) = match to {
+        AnswerTo::Check => (None, ""),
+        AnswerTo::Prompt(traits, prompt) => (Some(traits), prompt),
         AnswerTo::NameAt(at) => return beside(reply, at),
     };
+    let question = if reply.question().is_empty() { prompt } else { reply.question() };
+    let answer = consent::closing(reply, question).or_else(|| {
+        answer(reply)
+            .or_else(|| implied(reply, traits?))
+            .filter(|answer| !answer.yes || consent::is_plain(reply, answer, question))
+    });
     answer.map(|answer| Answer { is_qualified: clause::is_qualified(reply), ..answer })
+}
+
+/// Whether a clause holds a yes or words of approval.
+pub(super) fn approves(reply: &Utterance, clause: Span) -> bool {
+    reply.words(clause.clone()).any(is_yes) || clause_answer(reply, clause).is_some_and(|answer| answer.yes)
 }
 
 fn answer(reply: &Utterance) -> Option<Answer> {

@@ -27,8 +27,8 @@ pub(crate) struct Answer {
 pub(crate) enum AnswerTo<'a> {
     /// A question of the engine's own.
     Check,
-    /// The prompt of a boolean field.
-    Prompt(&'a Traits),
+    /// A boolean field, with the authored words of its prompt.
+    Prompt(&'a Traits, &'a str),
     /// A field that the reply names at this token: "no insurance".
     NameAt(usize),
 }

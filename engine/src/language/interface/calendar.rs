@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use chrono::Weekday;
+use chrono::{Datelike, NaiveDate, Weekday};
 
 /// A day that still depends on today's date, the locale and the field's `temporal`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +42,12 @@ pub(crate) enum DayBase {
         year: Year,
     },
     Weekday(Weekday, WhichWeek),
-    /// More than one day: a month, a week.
+    /// A month with no day.
+    Month {
+        year: Year,
+        month: u32,
+    },
+    /// Any other stretch of days: a week, a weekend.
     Period,
 }
 
@@ -78,14 +83,23 @@ pub(crate) enum Clock {
         minute: u32,
         second: u32,
     },
-    /// It could be before or after noon.
-    Ambiguous,
+    /// It could be before or after noon. The hour is the one before.
+    Ambiguous {
+        hour: u32,
+        minute: u32,
+    },
     Impossible,
 }
 
 impl From<DayBase> for Day {
     fn from(base: DayBase) -> Self {
         Self { base, weekday: None, shift: Shift::default() }
+    }
+}
+
+impl From<NaiveDate> for Day {
+    fn from(date: NaiveDate) -> Self {
+        DayBase::Date { year: Year::Full(date.year()), month: date.month(), day: date.day() }.into()
     }
 }
 
@@ -96,6 +110,11 @@ impl Day {
 }
 
 impl DayBase {
+    /// Whether it is more than one day.
+    pub(crate) fn is_period(self) -> bool {
+        matches!(self, Self::Month { .. } | Self::Period)
+    }
+
     /// Another day of the month that this one names, if it compares with this one as `order` says.
     pub(crate) fn in_same_month(self, other: u32, order: Ordering) -> Option<Self> {
         match self {

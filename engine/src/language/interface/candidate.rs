@@ -52,6 +52,7 @@ pub(crate) struct Candidate {
     pub(crate) other_meanings: Vec<Meaning>,
     pub(crate) is_negated: bool,
     pub(crate) cues: Cues,
+    pub(crate) fit: Fit,
     pub(crate) claim: Claim,
 }
 
@@ -71,9 +72,41 @@ pub(crate) struct Cues {
     pub(crate) is_part_of_name: bool,
     /// The word before it leads to a head count as well as to a time: "for 7".
     pub(crate) may_be_head_count: bool,
-    /// It is only a limit on the day that is meant: "after Friday".
-    pub(crate) is_limit: bool,
+
+    /// It is a day that comes with a time too vague to store: "Friday afternoon", "Friday 9-11".
+    pub(crate) has_vague_time: bool,
     pub(crate) range_end: Option<RangeEnd>,
+}
+
+/// How well a candidate accounts for the words around it, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    Whole,
+    Doubtful(Doubt),
+    /// The words around it show that it is not the value: "after 3pm", "half my balance".
+    Spoiled,
+}
+
+/// Why a value must not be stored unless the user confirms it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Doubt {
+    /// It rests on a guess between two ways of writing or counting.
+    Convention,
+    /// It was read from a word that only sounds like it.
+    SoundAlike,
+    /// A word beside it may change its meaning.
+    UnknownWord,
+}
+
+impl Doubt {
+    /// As the trace shows it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Convention => "convention",
+            Self::SoundAlike => "sound_alike",
+            Self::UnknownWord => "unknown_word",
+        }
+    }
 }
 
 /// Which field has a candidate.
@@ -110,7 +143,15 @@ impl Meaning {
 
 impl Candidate {
     pub(crate) fn new(span: Span, meaning: Meaning) -> Self {
-        Self { span, meaning, other_meanings: Vec::new(), is_negated: false, cues: Cues::default(), claim: Claim::Free }
+        Self {
+            span,
+            meaning,
+            other_meanings: Vec::new(),
+            is_negated: false,
+            cues: Cues::default(),
+            fit: Fit::Whole,
+            claim: Claim::Free,
+        }
     }
 
     pub(crate) fn meanings(&self) -> impl Iterator<Item = &Meaning> {
@@ -218,11 +259,24 @@ pub(crate) enum RangeEnd {
 pub(crate) struct Wanted {
     /// Some field converts units, so "pounds" are a weight.
     pub(crate) measures: bool,
-    /// Some field takes a number, so "3 days" may be a count.
+    /// Some field could count days, so "3 days" may be a count.
     pub(crate) counts_days: bool,
     pub(crate) asks_for_day: bool,
     pub(crate) asks_for_time: bool,
     pub(crate) takes_time: bool,
+    /// The month is known, so a bare number is its day.
+    pub(crate) asks_for_day_of_month: bool,
+    /// How to add up people who are named one by one, if some field counts them.
+    pub(crate) people: Option<HeadCount>,
+    /// The hour on the user's clock.
+    pub(crate) hour_now: u32,
+}
+
+/// How the fields count a party.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HeadCount {
+    Total,
+    AdultsAndChildren,
 }
 
 /// A kind of value that is said character by character.

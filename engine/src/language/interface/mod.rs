@@ -66,8 +66,11 @@ pub(crate) trait Language: Debug + Sync {
     /// The numbers, amounts, days and times of a reply, in order.
     fn quantities(&self, reply: &Utterance, wanted: Wanted) -> Vec<Candidate>;
 
-    /// A count that is said with no number: "none", "just me".
-    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<(Span, f64)>;
+    /// A count that is said with no number: "none", "just me", "for" where "four" was meant.
+    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<Candidate>;
+
+    /// The hour on the 24-hour clock, if the reply says in which part of the day this hour before noon lies.
+    fn hour_in_day(&self, reply: &Utterance, hour: u32) -> Option<u32>;
 
     /// The ways to read a code or a phone number that starts at this token, best first.
     fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)>;
@@ -88,6 +91,12 @@ pub(crate) trait Language: Debug + Sync {
 
     /// Fills in each candidate's `is_negated` and `cues`. With `no_may_answer`, an opening "no" negates nothing.
     fn find_cues(&self, reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool);
+
+    /// How well the rest of its clause is accounted for, once a candidate has been given to a field.
+    fn fit(&self, reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit;
+
+    /// The same for free text.
+    fn text_fit(&self, reply: &Utterance, text: &Span, field: &Traits) -> Fit;
 
     fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation;
 

@@ -1,6 +1,6 @@
 //! What a field's name, prompt and hints say about the answers it expects.
 
-use super::{Candidate, Span, Utterance};
+use super::{Candidate, Meaning, Span, Utterance};
 
 /// The words that a flow gives a field.
 pub(crate) struct FieldWords<'a> {
@@ -37,6 +37,12 @@ pub(crate) struct Traits {
     /// It may well be answered in digits alone, as an account number is.
     pub(crate) is_code_like: bool,
     pub(crate) counts: Vec<Counted>,
+    /// The people that it counts are adults, so children are left out.
+    pub(crate) counts_only_adults: bool,
+    /// The prompt asks for a time of day, so a day alone is half an answer.
+    pub(crate) asks_for_time: bool,
+    /// It asks for a bound, so "after 3pm" or "under 500" answers it.
+    pub(crate) asks_for_limit: bool,
     pub(crate) direction: Option<Direction>,
     /// The direction rests on more than a "to" in the prompt.
     pub(crate) is_direction_firm: bool,
@@ -95,6 +101,10 @@ pub(crate) enum Counted {
 }
 
 impl Counted {
+    pub(crate) fn is_time(self) -> bool {
+        matches!(self, Self::Minutes | Self::Hours | Self::Days | Self::Weeks | Self::Months | Self::Years)
+    }
+
     /// Whether a count of these could answer a question about `asked`.
     pub(crate) fn may_answer(self, asked: Self) -> bool {
         self == asked
@@ -149,4 +159,20 @@ pub(crate) struct TextSearch<'a> {
     pub(crate) cued: &'a [CuedText],
     /// Whether this reply can give a field a value.
     pub(crate) may_store: &'a dyn Fn(usize) -> bool,
+}
+
+/// The field that a candidate was given to, for a language to judge the words around the candidate.
+#[derive(Clone, Copy)]
+pub(crate) struct Taker<'a> {
+    pub(crate) traits: &'a Traits,
+    /// The candidate as this field reads it.
+    pub(crate) meaning: &'a Meaning,
+    pub(crate) is_money: bool,
+    pub(crate) is_whole_number: bool,
+    pub(crate) converts_units: bool,
+
+    pub(crate) is_list: bool,
+    pub(crate) is_range: bool,
+    /// Whether a stem is among the words of any field in the GATHER.
+    pub(crate) is_field_word: &'a dyn Fn(&str) -> bool,
 }

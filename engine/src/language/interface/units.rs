@@ -46,6 +46,11 @@ impl Unit {
         Self { family, size, offset: 0.0 }
     }
 
+    /// How much of the other unit one of these is, if they are of one family.
+    pub(crate) fn share_of(self, other: Self) -> Option<f64> {
+        (self.family == other.family).then_some(self.size / other.size)
+    }
+
     /// Rounds to four decimals. Units of two families give nothing.
     pub(crate) fn convert(self, value: f64, to: Self) -> Option<f64> {
         let converted = (value + self.offset) * self.size / to.size - to.offset;

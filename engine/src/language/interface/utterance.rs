@@ -77,21 +77,32 @@ pub(crate) struct Utterance<'t> {
     folded: String,
     tokens: Vec<Token>,
     language: &'static dyn Language,
+    /// What was last said to the user, if that is known.
+    question: &'t str,
 }
 
 impl<'t> Utterance<'t> {
     pub(crate) fn in_language(text: &'t str, language: &'static dyn Language) -> Self {
         if is_too_long(text) {
-            return Self { text, folded: String::new(), tokens: Vec::new(), language };
+            return Self { text, folded: String::new(), tokens: Vec::new(), language, question: "" };
         }
         let folded = String::with_capacity(text.len() + text.len() / 2 + 2);
-        let mut reply = Self { text, folded, tokens: Vec::with_capacity(text.len() / 3 + 2), language };
+        let mut reply = Self { text, folded, tokens: Vec::with_capacity(text.len() / 3 + 2), language, question: "" };
         let mut rest = text.trim_start_matches(is_blank);
         while let Some((raw, after)) = rest.split_at_checked(token_length(rest)).filter(|_| !rest.is_empty()) {
             reply.push(text.len() - rest.len(), raw);
             rest = after.trim_start_matches(is_blank);
         }
         reply
+    }
+
+    /// The same reply, to be read against the words of the question that it follows.
+    pub(crate) fn answering(self, question: &'t str) -> Self {
+        Self { question, ..self }
+    }
+
+    pub(crate) fn question(&self) -> &'t str {
+        self.question
     }
 
     fn push(&mut self, start: usize, raw: &str) {

@@ -123,6 +123,12 @@ impl ReplyEffects {
                         self.suggestion = Some(Proposal::new(field, entry, None, scope));
                     }
                 }
+                Verdict::Doubtful { .. } | Verdict::Either(..) | Verdict::Part(_) => {
+                    reading.refused = Some("it is not sure");
+                    if self.asked.as_ref() == Some(name) {
+                        self.reject(name, gather.reader.usual_reason(finding.field), scope);
+                    }
+                }
                 Verdict::Rejected { reason, why } => {
                     reading.refused = Some(why);
                     if is_form || self.asked.as_ref() == Some(name) || scope.variables.has_value(name) {

@@ -28,7 +28,7 @@ impl Shift {
 impl Calendar {
     /// The date, or why there is none.
     pub(crate) fn resolve(self, day: Day) -> Result<NaiveDate, &'static str> {
-        if day.base == DayBase::Period {
+        if day.base.is_period() {
             return Err("a period, not a day");
         }
         let agrees = |date: &NaiveDate| day.weekday.is_none_or(|weekday| weekday == date.weekday());
@@ -64,7 +64,7 @@ impl Calendar {
             DayBase::Weekday(weekday, which) => {
                 Shift { months: 0, days: self.days_to(weekday, which) }.apply(self.today)
             }
-            DayBase::Period => None,
+            DayBase::Month { .. } | DayBase::Period => None,
         }
     }
 

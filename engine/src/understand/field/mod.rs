@@ -2,6 +2,7 @@
 
 mod calendar;
 mod code;
+mod moment;
 pub(super) mod options;
 mod prepared;
 mod spec;

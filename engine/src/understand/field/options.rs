@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Choice, FieldSpec, Table};
-use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind};
+use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind, back};
 use crate::value::Name;
 
 /// An option with fewer letters must be the whole reply or be written as declared.
@@ -39,9 +39,21 @@ enum CaseRule {
     ExactCase(Box<str>),
 }
 
+/// Whether a token is a symbol that ends a name, as in "A-", "B+" and "C#".
+fn is_sign(reply: &Utterance, at: usize) -> bool {
+    let ends_short_word =
+        || reply.is_letters(back(at, 1)) && reply.word_before(at).len() <= 2 && !reply.is_word(at + 1);
+    match reply.word(at) {
+        "+" | "#" => reply.is_glued(at) && !(reply.is_glued(at + 1) && reply.is_word(at + 1)),
+        "-" => ends_short_word(),
+        _ => false,
+    }
+}
+
 /// Whether a token only separates the terms of an option.
 fn is_separator(reply: &Utterance, at: usize) -> bool {
     !reply.is_word(at)
+        && !is_sign(reply, at)
         && (reply.is_punctuation(at) || matches!(reply.word(at), "_" | "-" | "(" | ")" | "'" | "\"" | "/"))
 }
 
@@ -86,7 +98,12 @@ impl OptionMatcher {
         self.may_match_number |= holds_number || words.all().any(|at| matches!(words.class(at), Class::Ordinal(_)));
         let case_rule = match words.slice(words.trim(words.all())) {
             bare if case_sensitive => CaseRule::ExactCase(bare.into()),
-            bare if !holds_number && words.text().chars().count() < SHORTEST_FREE_MATCH => CaseRule::Short(bare.into()),
+            bare if !holds_number
+                && !words.all().any(|at| is_sign(words, at))
+                && words.text().chars().count() < SHORTEST_FREE_MATCH =>
+            {
+                CaseRule::Short(bare.into())
+            }
             _ => CaseRule::AnyCase,
         };
         let is_punctuated = words.all().any(|at| words.is_punctuation(at));
@@ -131,7 +148,7 @@ impl OptionMatcher {
 impl Spelling {
     fn fits(&self, reply: &Utterance, span: &Span) -> bool {
         let touches = |at: usize| reply.is_glued(at) && reply.is_word(at) && reply.is_word(at - 1);
-        if touches(span.start) || touches(span.end) {
+        if touches(span.start) || touches(span.end) || is_sign(reply, span.end) {
             return false;
         }
         let said = reply.slice(span.clone());

@@ -8,7 +8,7 @@ use super::code::CodeMatcher;
 use super::options::OptionMatcher;
 use super::{FieldSpec, FieldType, Format, Shape, Temporal};
 use crate::language::{
-    Candidate, Counted, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason, Traits,
+    Candidate, Counted, Day, DayBase, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason, Traits,
 };
 use crate::understand::finding::{Caller, Verdict};
 use crate::value::Value;
@@ -200,6 +200,7 @@ impl PreparedField {
             _ if self.spec.conversion.is_some() => true,
             _ if self.spec.kind == FieldType::Currency => counted.is_none(),
             _ if counts.is_empty() => true,
+            Some(Counted::Children) if self.traits.counts_only_adults => false,
             Some(counted) => counts.iter().any(|&asked| counted.may_answer(asked)),
             None => !is_money || self.spec.kind != FieldType::Integer,
         }
@@ -224,6 +225,13 @@ impl PreparedField {
     pub(crate) fn region<'a>(&'a self, caller: Caller<'a>) -> Option<&'a str> {
         let locale = self.spec.locale.as_deref().unwrap_or(caller.locale);
         locale.split(['-', '_']).skip(1).take(2).find(|part| matches!(part.len(), 2 | 3))
+    }
+
+    /// Whether a date such as 4/3 could be either of two days, and the locale does not say which.
+    pub(crate) fn guesses_order(&self, day: Day, caller: Caller) -> bool {
+        let has_convention = self.region(caller).is_some_and(|region| !region.eq_ignore_ascii_case("CA"));
+        matches!(day.base, DayBase::Numeric { first, second, .. } if first != second && first.max(second) <= 12)
+            && !has_convention
     }
 
     pub(crate) fn calendar(&self, caller: Caller) -> Calendar {

@@ -1,7 +1,7 @@
 //! Reads a value that is known to be for one field: from a form, a pattern's capture or a model.
 
 use super::ReplyContext;
-use crate::language::{Evidence, Unnamed, Utterance};
+use crate::language::{Doubt, Evidence, Unnamed, Utterance};
 use crate::understand::field::{PreparedField, Shape, ValueKind};
 use crate::understand::finding::{Caller, Finding, Situation, Standing, Verdict};
 use crate::value::{Object, Value};
@@ -21,14 +21,27 @@ impl PreparedField {
         {
             return whole(self.text_list(text));
         }
-        self.read_reply(&reply, caller).unwrap_or_else(|| whole(self.rejects("no value was found")))
+        let Some(finding) = self.read_reply(&reply, caller) else { return whole(self.rejects("no value was found")) };
+        // Such a value is not read back or completed, so it is sure or it is refused.
+        let verdict = match finding.verdict {
+            Verdict::Doubtful { value, before_conversion, why: Doubt::Convention } => {
+                Verdict::Valid { value, before_conversion }
+            }
+            Verdict::Doubtful { .. } => self.rejects("there are words beside the value"),
+            Verdict::Either(..) => self.rejects("two different values"),
+            Verdict::Part(_) => self.rejects("only part of a value"),
+            verdict => verdict,
+        };
+        Finding { verdict, ..finding }
     }
 
     /// Reads a reply to this field's question, with no other field listening.
     pub(crate) fn read_reply(&self, reply: &Utterance, caller: Caller) -> Option<Finding> {
         let situation =
             Situation { standings: &[Standing::Open], asked: Some(0), corrections: false, digressing: false };
-        ReplyContext { fields: std::slice::from_ref(self), reply, situation, caller, inferring: &[] }.findings().pop()
+        ReplyContext { fields: std::slice::from_ref(self), reply, situation, caller, inferring: &[], kept: None }
+            .findings()
+            .pop()
     }
 
     /// As `read_alone`, but words that are not part of the value spoil it.

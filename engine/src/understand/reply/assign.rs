@@ -2,7 +2,7 @@
 
 use super::ReplyContext;
 use super::cued::give_cued;
-use crate::language::{Candidate, Claim, DayBase, Direction, Evidence, Link, Meaning, only};
+use crate::language::{Candidate, Claim, Direction, Evidence, Link, Meaning, only};
 use crate::understand::field::{FieldType, PreparedField, ValueKind};
 use crate::understand::finding::Standing;
 
@@ -148,7 +148,7 @@ fn is_evident(context: &ReplyContext, meaning: &Meaning, field: &PreparedField, 
                 || (standing == Standing::Filled && !context.listening().any(|(_, field)| is_currency(field)))
         }
         Meaning::Amount(..) => standing == Standing::Filled,
-        Meaning::Day(day) => day.base != DayBase::Period || standing == Standing::Filled,
+        Meaning::Day(day) => !day.base.is_period() || standing == Standing::Filled,
         _ => true,
     }
 }

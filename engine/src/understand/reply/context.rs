@@ -3,6 +3,7 @@
 use crate::language::{Candidate, Language, Relation, Utterance};
 use crate::understand::field::{PreparedField, ValueKind};
 use crate::understand::finding::{Caller, Situation, Standing};
+use crate::understand::part::Part;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ReplyContext<'a> {
@@ -12,6 +13,8 @@ pub(crate) struct ReplyContext<'a> {
     pub(crate) caller: Caller<'a>,
     /// The fields that infer, if the reply is an earlier message.
     pub(crate) inferring: &'a [bool],
+    /// What an earlier reply gave of the asked field's value.
+    pub(crate) kept: Option<&'a Part>,
 }
 
 impl<'a> ReplyContext<'a> {

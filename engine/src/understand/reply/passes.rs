@@ -7,11 +7,15 @@ use super::formatted::apply_formats;
 use super::settle::Resolver;
 use super::{ReplyContext, scan};
 use crate::language::{
-    Amount, AnswerTo, Candidate, Claim, CuedText, Evidence, Meaning, Span, TextField, TextSearch, Unnamed, only,
+    Amount, AnswerTo, Candidate, Claim, CuedText, Doubt, Evidence, Fit, Meaning, Span, Taker, TextField, TextSearch,
+    Unnamed, only,
 };
 use crate::understand::field::options;
 use crate::understand::field::{FieldType, PreparedField, Shape, ValueKind};
 use crate::understand::finding::{Finding, Standing, Verdict};
+
+/// The words of at most this many fields are known beside a value, so that a huge GATHER is read in linear time.
+const MOST_FIELDS_CONSULTED: usize = 32;
 
 impl ReplyContext<'_> {
     /// At most one finding a field, in field order.
@@ -33,6 +37,7 @@ impl ReplyContext<'_> {
         });
         let text = takes_text
             .and_then(|(index, field)| self.asked_text(self.text_field(index, field), &texts, &mut candidates));
+        self.account_for_clauses(&mut candidates);
         let mut findings = Vec::new();
         for (index, field) in self.listening().filter(|&(index, _)| self.may_store(index)) {
             let finding = match field.kind {
@@ -61,6 +66,39 @@ impl ReplyContext<'_> {
         apply_formats(self, &mut findings);
         findings.sort_by_key(|finding| finding.field);
         findings
+    }
+
+    /// Judges each value that a field took by the words around it.
+    fn account_for_clauses(&self, candidates: &mut [Candidate]) {
+        for at in 0..candidates.len() {
+            let fit = candidates.get(at).map_or(Fit::Whole, |candidate| self.fit(candidate, candidates));
+            candidates.get_mut(at).into_iter().for_each(|candidate| candidate.fit = fit);
+        }
+    }
+
+    fn fit(&self, candidate: &Candidate, all: &[Candidate]) -> Fit {
+        let Some((index, field)) = candidate.owner().and_then(|index| Some((index, self.fields.get(index)?))) else {
+            return candidate.fit;
+        };
+        let taker = Taker {
+            traits: &field.traits,
+            meaning: field.meaning_in(index, candidate).unwrap_or(&candidate.meaning),
+            is_money: field.spec.kind == FieldType::Currency,
+            is_whole_number: field.spec.kind == FieldType::Integer,
+            converts_units: field.spec.conversion.is_some(),
+            is_list: field.spec.shape == Shape::List,
+            is_range: field.spec.shape == Shape::Range,
+            is_field_word: &|stem| {
+                self.fields
+                    .iter()
+                    .take(MOST_FIELDS_CONSULTED)
+                    .chain([field])
+                    .any(|field| field.traits.cues.iter().any(|cue| cue == stem))
+            },
+        };
+        let is_guess = matches!(taker.meaning, Meaning::Day(day) if field.guesses_order(*day, self.caller));
+        let own = if is_guess { Fit::Doubtful(Doubt::Convention) } else { Fit::Whole };
+        own.max(candidate.fit).max(self.language().fit(self.reply, candidate, all, taker))
     }
 
     fn text_field<'f>(&self, index: usize, field: &'f PreparedField) -> TextField<'f> {
@@ -121,7 +159,7 @@ impl ReplyContext<'_> {
     }
 
     fn asked_boolean(&self, index: usize, field: &PreparedField, corrects: bool) -> Option<Finding> {
-        let answer = self.language().answer(self.reply, AnswerTo::Prompt(&field.traits))?;
+        let answer = self.language().answer(self.reply, AnswerTo::Prompt(&field.traits, &field.spec.prompt))?;
         // "Friday would be fine" changes the day, and approves of nothing yet.
         if answer.yes && corrects && (!answer.is_plain || answer.is_qualified) {
             return None;
@@ -145,7 +183,8 @@ impl ReplyContext<'_> {
     }
 
     fn text_finding(&self, index: usize, field: &PreparedField, words: Span, evidence: Evidence) -> Finding {
-        self.finding(index, words.clone(), evidence, field.validate(self.reply.slice(words).into()))
+        let fit = self.language().text_fit(self.reply, &words, &field.traits);
+        self.finding(index, words.clone(), evidence, field.validate(self.reply.slice(words).into()).given(fit))
     }
 
     fn cued_text(
@@ -215,10 +254,11 @@ impl ReplyContext<'_> {
     fn unsaid_count(&self, index: usize, field: &PreparedField) -> Option<Finding> {
         let is_asked = self.is_asked(index);
         let count = self.language().implied_count(self.reply, &field.traits, is_asked);
-        let (words, value) = count.filter(|&(_, value)| field.is_single() || value != 0.0)?;
-        let meaning = Meaning::Amount(Amount { value, is_money: false, unit: None }, None);
+        let count = count.filter(|count| {
+            field.is_single() || !matches!(count.meaning, Meaning::Amount(Amount { value: 0.0, .. }, _))
+        })?;
         let claim = Claim::Taken(index, if is_asked { Evidence::Asked } else { Evidence::Cued });
-        self.settled(index, field, &[Candidate { claim, ..Candidate::new(words, meaning) }])
+        self.settled(index, field, &[Candidate { claim, ..count }])
     }
 
     /// An option by its position, or a table entry that the text is close to.
@@ -251,7 +291,8 @@ impl ReplyContext<'_> {
             .filter(|candidate| candidate.meanings().any(|meaning| matches!(meaning, Meaning::Amount(..))));
         let is_usable = |number: &&Candidate| number.claim == Claim::Free && field.meaning_in(index, number).is_some();
         if let Some(number) = only(numbers).filter(is_usable) {
-            let guess = Candidate { claim: Claim::Taken(index, Evidence::OnlyNumber), ..number.clone() };
+            let mut guess = Candidate { claim: Claim::Taken(index, Evidence::OnlyNumber), ..number.clone() };
+            guess.fit = self.fit(&guess, candidates);
             findings.extend(self.settled(index, field, &[guess]));
         }
     }

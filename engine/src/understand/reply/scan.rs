@@ -2,9 +2,12 @@
 
 use std::cmp::Reverse;
 
+use chrono::Timelike;
+
 use super::{ReplyContext, contact};
-use crate::language::{Candidate, Meaning, Spelled, Wanted};
+use crate::language::{Candidate, Counted, HeadCount, Meaning, Spelled, Wanted};
 use crate::understand::field::{FieldType, PreparedField, ValueKind};
+use crate::understand::part::{Part, Rest};
 
 /// The candidates of a reply, in order.
 pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
@@ -42,14 +45,35 @@ pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
 }
 
 fn wanted(context: &ReplyContext) -> Wanted {
+    let rest = context.kept.map(Part::missing);
+    let numbers = || {
+        context
+            .listening_for(ValueKind::Number)
+            .map(|(_, field)| field)
+            .filter(|field| field.spec.kind != FieldType::Currency)
+    };
+    let counting = |counted| numbers().filter(|field| field.traits.counts.contains(&counted)).count();
+    let asks_for_any_count = context
+        .asked()
+        .is_some_and(|(_, asked)| numbers().any(|field| std::ptr::eq(field, asked)) && asked.traits.counts.is_empty());
+    let people = match (counting(Counted::People), counting(Counted::Children)) {
+        (0, 0) => asks_for_any_count.then_some(HeadCount::Total),
+        (1, 0) if !numbers().any(|field| field.traits.counts_only_adults) => Some(HeadCount::Total),
+        (0 | 1, 0 | 1) => Some(HeadCount::AdultsAndChildren),
+        // Fields for adults, seniors and students each take their own number.
+        _ => None,
+    };
     Wanted {
         measures: context.listening().any(|(_, field)| field.spec.conversion.is_some()),
-        counts_days: context.listening_for(ValueKind::Number).next().is_some(),
+        counts_days: numbers().any(|field| field.traits.counts.iter().all(|counted| counted.is_time())),
         asks_for_day: context.is_asking_for(ValueKind::Day),
-        asks_for_time: context.is_asking_for(ValueKind::Time),
+        asks_for_time: rest.map_or(context.is_asking_for(ValueKind::Time), |rest| rest == Rest::Time),
         takes_time: context
             .listening()
             .any(|(_, field)| matches!(field.spec.kind, FieldType::Time | FieldType::DateTime)),
+        asks_for_day_of_month: rest == Some(Rest::DayOfMonth),
+        people,
+        hour_now: context.caller.now.0.hour(),
     }
 }
 
@@ -59,8 +83,13 @@ fn add_emails(context: &ReplyContext, found: &mut Vec<Candidate>) {
         let address = reply.text().get(bytes.clone()).unwrap_or_default().to_lowercase().replace('’', "'");
         found.push(Candidate::new(reply.span_of(bytes), Meaning::Email(address)));
     }
-    if found.len() == before && context.is_asking_for(ValueKind::Email) {
+    if found.len() <= before + 1 && context.is_asking_for(ValueKind::Email) {
         let spoken = context.language().spoken_email(reply).filter(|(address, _)| contact::is_email(address));
+        // A recogniser may have written only the end of an address as one.
+        let typed = found.get(before).map(|typed| typed.span.clone());
+        let spoken = spoken.filter(|(_, span)| {
+            typed.is_none_or(|typed| span.start <= typed.start && span.end >= typed.end && span.len() > typed.len())
+        });
         found.extend(spoken.map(|(address, span)| Candidate::new(span, Meaning::Email(address))));
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use chrono::{NaiveDate, TimeDelta, Timelike};
+use chrono::{TimeDelta, Timelike};
 use smallvec::SmallVec;
 
 use super::ReplyContext;
-use crate::language::{Amount, Candidate, Clock, Day, DayBase, Link, Meaning, RangeEnd, Reason, WordKind};
+use crate::language::{Amount, Candidate, Clock, Day, Doubt, Fit, Link, Meaning, RangeEnd, WordKind};
 use crate::time::Timestamp;
-use crate::understand::field::{FieldType, PreparedField, Shape, Temporal, ValueKind};
+use crate::understand::field::{FieldType, PreparedField, Shape, ValueKind};
 use crate::understand::field::{declared_unit, options};
 use crate::understand::finding::Verdict;
+use crate::understand::part::{Part, Rest};
 use crate::value::{Object, Value};
 
 const AMBIGUOUS: &str = "two different values";
@@ -29,12 +30,26 @@ pub(super) struct Resolver<'a> {
 impl Resolver<'_> {
     /// The verdict on the field's candidates, of which there is at least one.
     pub(super) fn verdict(&self, given: &[&Candidate]) -> Verdict {
-        let settled = match self.field.spec.shape {
+        let resolved = match self.field.spec.shape {
             Shape::Single => self.single(given),
             Shape::List => self.list(given).map(|list| self.field.validate(list)),
             Shape::Range => self.range(given).map(|range| self.field.validate(range)),
         };
-        settled.unwrap_or_else(|rejection| rejection)
+        let has_money = given.iter().any(|candidate| self.meaning(candidate).is_money());
+        let is_beside_money = |candidate: &Candidate| has_money && !self.meaning(candidate).is_money();
+        let meant = given.iter().filter(|candidate| {
+            (!candidate.is_negated || self.field.spec.shape == Shape::Range) && !is_beside_money(candidate)
+        });
+        // A value that was passed over still casts doubt on the one that was taken.
+        let fit =
+            meant.map(|candidate| candidate.fit).max().unwrap_or(Fit::Whole).min(Fit::Doubtful(Doubt::UnknownWord));
+        let is_in_doubt =
+            given.iter().any(|candidate| !candidate.is_negated && matches!(candidate.fit, Fit::Doubtful(_)));
+        match resolved.unwrap_or_else(|rejection| rejection) {
+            // A part carries no doubt on to the next turn, so only a sure one is kept.
+            Verdict::Part(_) if is_in_doubt || !self.field.is_single() => self.field.rejects("only part of a value"),
+            verdict => verdict.given(fit),
+        }
     }
 
     fn refuse<T>(&self, why: &'static str) -> Resolved<T> {
@@ -46,29 +61,52 @@ impl Resolver<'_> {
     }
 
     fn single(&self, given: &[&Candidate]) -> Resolved<Verdict> {
-        let mut kept: SmallVec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
+        let mut kept = self.meant(given)?;
         if kept.len() > 1 {
             self.drop_weaker(&mut kept);
         }
-        let Some(&first) = kept.first() else { return self.refuse("it was ruled out") };
-        if kept.iter().any(|candidate| matches!(self.meaning(candidate), Meaning::Day(_)) && candidate.cues.is_limit) {
-            return self.refuse("a limit, not a day");
+        let is_calendar = matches!(self.field.kind, ValueKind::Day | ValueKind::Time);
+        if is_calendar && (self.field.spec.kind == FieldType::DateTime || self.context.kept.is_some()) {
+            return self.date_and_time(&kept, given).map(|value| self.field.validate(value));
         }
-        if self.field.kind == ValueKind::Day && self.field.spec.kind == FieldType::DateTime {
-            return self.date_and_time(&kept).map(|value| self.field.validate(value));
-        }
-        let value = self.value(first)?;
-        for &other in kept.iter().skip(1) {
-            if self.measure_other_things(first, other) || self.value(other).ok().as_ref() != Some(&value) {
-                return self.refuse(AMBIGUOUS);
+        let [first, others @ ..] = kept.as_slice() else { return self.refuse("it was ruled out") };
+        let value = self.value(first);
+        for other in others {
+            if self.measure_other_things(first, other) || self.value(other) != value {
+                return self.either(&kept);
             }
         }
+        let value = value?;
         match (self.field.validate(value), self.meaning(first)) {
             (Verdict::Valid { .. }, &Meaning::Amount(amount, _)) if self.field.spec.conversion.is_some() => {
                 self.converted(amount)
             }
             (verdict, _) => Ok(verdict),
         }
+    }
+
+    /// The candidates that are neither ruled out nor spoiled.
+    fn meant<'c>(&self, given: &[&'c Candidate]) -> Resolved<SmallVec<[&'c Candidate; 4]>> {
+        let meant: SmallVec<_> =
+            given.iter().copied().filter(|candidate| !candidate.is_negated && candidate.fit != Fit::Spoiled).collect();
+        match meant.is_empty() {
+            true if given.iter().all(|candidate| candidate.is_negated) => self.refuse("it was ruled out"),
+            true => self.refuse("the words around it change its meaning"),
+            false => Ok(meant),
+        }
+    }
+
+    /// "Two or three" is put back to the user as a choice.
+    fn either(&self, kept: &[&Candidate]) -> Resolved<Verdict> {
+        let [first, second] = kept else { return self.refuse(AMBIGUOUS) };
+        let is_choice =
+            self.context.is_asked(self.index) && self.context.relation(first, second).link == Some(Link::Choice);
+        let alone = |candidate: &Candidate| {
+            self.single(&[candidate]).ok()?.into_value().ok().filter(|_| is_choice && candidate.fit == Fit::Whole)
+        };
+        alone(first)
+            .zip(alone(second))
+            .map_or_else(|| self.refuse(AMBIGUOUS), |(first, second)| Ok(Verdict::Either(first, second)))
     }
 
     /// "2 adults and 2 children" are not 2 people, and "2 kg or 2 lb" is not one weight.
@@ -82,7 +120,8 @@ impl Resolver<'_> {
         units_differ || counts_a.zip(*counts_b).is_some_and(|(a, b)| a != b)
     }
 
-    /// A marked amount outweighs a bare number, and so does a clear time, unless they are offered side by side.
+    /// A marked amount outweighs a bare number, a clear time a bare one, and any value a doubtful one of its kind. That
+    /// does not hold for values that are offered side by side.
     fn drop_weaker(&self, kept: &mut SmallVec<[&Candidate; 4]>) {
         let is_weak = |candidate: &Candidate| match self.meaning(candidate) {
             Meaning::Amount(amount, _) => self.field.spec.kind == FieldType::Currency && !amount.is_money,
@@ -98,20 +137,26 @@ impl Resolver<'_> {
         if has_strong && !kept.windows(2).any(is_linked) {
             kept.retain(|candidate| !is_weak(candidate));
         }
+        let sure: SmallVec<[_; 4]> =
+            kept.iter().copied().filter(|candidate| candidate.fit == Fit::Whole).take(2).collect();
+        if !kept.windows(2).any(is_linked) {
+            kept.retain(|candidate| candidate.fit == Fit::Whole || !sure.iter().any(|sure| sure.is_like(candidate)));
+        }
     }
 
     fn value(&self, candidate: &Candidate) -> Resolved {
         match self.meaning(candidate) {
             Meaning::Amount(..) if let Some(exact) = self.long_number(candidate) => exact,
             Meaning::Amount(amount, _) => self.number(amount.value),
-            Meaning::Stamp(day, clock) if self.field.spec.kind == FieldType::DateTime => {
-                let (typed, moment) = (self.context.reply.slice(candidate.span.clone()), self.moment(*day, *clock)?);
-                Ok(if typed.parse::<Timestamp>().is_ok() { typed.into() } else { moment })
+            Meaning::Stamp(day, clock) => {
+                let (typed, moment) =
+                    (self.context.reply.slice(candidate.span.clone()), self.moment(Some(*day), Some(*clock))?);
+                let is_kept_as_typed =
+                    self.field.spec.kind == FieldType::DateTime && typed.parse::<Timestamp>().is_ok();
+                Ok(if is_kept_as_typed { typed.into() } else { moment })
             }
-            Meaning::Stamp(_, clock) if self.field.kind == ValueKind::Time => self.time_of_day(*clock),
-            Meaning::Day(day) | Meaning::Stamp(day, _) => self.date(*day).map(|date| date.to_string().into()),
-            Meaning::Time { .. } if self.field.kind == ValueKind::Day => self.refuse("a time with no day"),
-            Meaning::Time { clock, .. } => self.time_of_day(*clock),
+            Meaning::Day(day) => self.moment(Some(*day), None),
+            Meaning::Time { clock, .. } => self.moment(None, Some(*clock)),
             Meaning::FromNow(seconds) => self.after_now(*seconds),
             Meaning::Email(text) | Meaning::Phone { number: Some(text), .. } => Ok(text.as_str().into()),
             Meaning::Phone { number: None, .. } => self.refuse("not a possible phone number"),
@@ -152,35 +197,8 @@ impl Resolver<'_> {
         }
     }
 
-    fn date(&self, day: Day) -> Resolved<NaiveDate> {
-        let calendar = self.field.calendar(self.context.caller);
-        let date = calendar.resolve(day).map_err(|why| self.field.rejects(why))?;
-        match calendar.temporal {
-            Temporal::Future if date < calendar.today => {
-                Err(Verdict::Rejected { reason: Reason::DateNotInFuture, why: "it is before today" })
-            }
-            Temporal::Past if date > calendar.today => {
-                Err(Verdict::Rejected { reason: Reason::DateNotInPast, why: "it is after today" })
-            }
-            _ => Ok(date),
-        }
-    }
-
-    fn clock(&self, clock: Clock) -> Resolved<(u32, u32, u32)> {
-        match clock {
-            Clock::At { hour, minute, second } => Ok((hour, minute, second)),
-            Clock::Ambiguous => self.refuse("it could be am or pm"),
-            Clock::Impossible => self.refuse("no such time"),
-        }
-    }
-
-    fn time_of_day(&self, clock: Clock) -> Resolved {
-        self.clock(clock).map(|(hour, minute, _)| format!("{hour:02}:{minute:02}").into())
-    }
-
-    fn moment(&self, day: Day, clock: Clock) -> Resolved {
-        let (date, (hour, minute, second)) = (self.date(day)?, self.clock(clock)?);
-        Ok(format!("{date}T{hour:02}:{minute:02}:{second:02}").into())
+    fn moment(&self, day: Option<Day>, clock: Option<Clock>) -> Resolved {
+        self.field.stored_moment(day, clock, self.context.caller)
     }
 
     fn after_now(&self, seconds: i64) -> Resolved {
@@ -190,32 +208,37 @@ impl Resolver<'_> {
         };
         let clock = Clock::At { hour: then.hour(), minute: then.minute(), second: then.second() };
         let days = i32::try_from((then.date() - now.date()).num_days()).unwrap_or(i32::MAX);
-        if self.field.kind == ValueKind::Time {
-            self.time_of_day(clock)
-        } else {
-            self.moment(Day::from_today(days), clock)
-        }
+        self.moment(Some(Day::from_today(days)), Some(clock))
     }
 
-    /// Joins one day and one time. Each may be said more than once.
-    fn date_and_time(&self, given: &[&Candidate]) -> Resolved {
+    /// Joins one day and one time, of which one may be kept from an earlier reply. Each may be said more than once.
+    fn date_and_time(&self, meant: &[&Candidate], given: &[&Candidate]) -> Resolved {
+        let date = |day| self.field.date(day, self.context.caller);
         let (mut day, mut clock) = (None, None);
-        for &candidate in given {
+        for &candidate in meant {
             match *self.meaning(candidate) {
-                Meaning::Day(next)
-                    if day.is_none_or(|day: Day| day.base != DayBase::Period && self.date(day) == self.date(next)) =>
-                {
+                Meaning::Day(next) if day.is_none_or(|day: Day| !day.base.is_period() && date(day) == date(next)) => {
                     day = Some(next)
                 }
                 Meaning::Time { clock: next, .. } if clock.is_none_or(|clock| clock == next) => clock = Some(next),
-                _ if given.len() == 1 => return self.value(candidate),
+                _ if meant.len() == 1 => return self.value(candidate),
                 _ => return self.refuse(AMBIGUOUS),
             }
         }
-        match (day, clock) {
-            (Some(day), Some(clock)) => self.moment(day, clock),
-            (Some(day), None) => self.date(day).map(|date| date.to_string().into()),
-            (None, _) => self.refuse("a time with no day"),
+        if let Some(kept) = self.context.kept.filter(|_| self.context.is_asked(self.index)) {
+            (day, clock) = (kept.day_with(day), clock.or(kept.clock()));
+        }
+        // A day alone is a value, unless a time was asked for or the user spoke of one.
+        let speaks_of_time = given
+            .iter()
+            .any(|candidate| candidate.cues.has_vague_time || matches!(candidate.meaning, Meaning::Time { .. }));
+        let needs_time = self.field.spec.kind == FieldType::DateTime
+            && (self.field.traits.asks_for_time
+                || speaks_of_time
+                || self.context.kept.is_some_and(|kept| kept.missing() == Rest::Time));
+        match day.filter(|day| needs_time && clock.is_none() && !day.base.is_period()) {
+            Some(day) => Err(Verdict::Part(Part::new(Some(date(day)?), None, None))),
+            None => self.moment(day, clock),
         }
     }
 
@@ -230,7 +253,7 @@ impl Resolver<'_> {
                     && self.context.relation(first, second).link == Some(Link::Together)
             };
             let (value, used) = match others.first().filter(is_pair) {
-                Some(second) => (self.date_and_time(&[first, second])?, 2),
+                Some(second) => (self.date_and_time(&[first, second], &[])?, 2),
                 None => (self.value(first)?, 1),
             };
             items.push((*first, value));
@@ -243,9 +266,9 @@ impl Resolver<'_> {
         if self.has_part_without_value(given) {
             return self.refuse("a part of the list is no value");
         }
-        let kept: Vec<_> = given.iter().copied().filter(|candidate| !candidate.is_negated).collect();
-        if kept.is_empty() {
-            return self.refuse("it was ruled out");
+        let mut kept = self.meant(given)?;
+        if kept.iter().any(|candidate| candidate.fit == Fit::Whole) {
+            kept.retain(|candidate| candidate.fit == Fit::Whole);
         }
         Ok(without_repeats(self.items(&kept)?.into_iter().map(|(_, value)| value)))
     }
@@ -266,6 +289,9 @@ impl Resolver<'_> {
     }
 
     fn range(&self, given: &[&Candidate]) -> Resolved {
+        if given.iter().any(|candidate| candidate.fit == Fit::Spoiled) {
+            return self.refuse("the words around it change its meaning");
+        }
         let items = self.items(given)?;
         let is_stretch = given
             .windows(2)

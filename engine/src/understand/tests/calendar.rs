@@ -91,7 +91,7 @@ fn times_are_read_with_any_sign_of_morning_or_evening() {
 fn an_hour_that_could_be_am_or_pm_is_refused() {
     let time = ask(of_type(FieldType::Time));
     time.refuses(&["9", "half past eight", "10:30", "6 or 7 pm", "good morning, at 9", "13:75", "15 am"]);
-    assert_eq!(time.reason("at nine"), Some(Reason::InvalidTime));
+    assert_eq!(time.reason("13:75"), Some(Reason::InvalidTime));
 }
 
 #[test]
@@ -103,8 +103,9 @@ fn a_datetime_needs_a_day_and_keeps_a_time() {
         ("in an hour and a half", "2026-09-16T11:30:00"),
         ("2026-10-01T08:15:00Z", "2026-10-01T08:15:00Z"),
         ("Saturday", "2026-09-19"),
+        ("tonight at 12", "2026-09-17T00:00:00"),
     ]);
-    moment.refuses(&["2 pm", "Saturday at 2", "tonight at 12", "Saturday or Sunday at 2 pm"]);
+    moment.refuses(&["2 pm", "Saturday at 2", "Saturday or Sunday at 2 pm"]);
 }
 
 #[test]

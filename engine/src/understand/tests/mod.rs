@@ -2,13 +2,17 @@
 
 mod assignment;
 mod calendar;
+mod clauses;
 mod codes;
+mod consent;
 mod formats;
 mod hearing;
 mod intents;
 mod numbers;
 mod options;
 mod other_inputs;
+mod parts;
+mod people;
 mod pitfalls;
 mod properties;
 mod text;
@@ -118,17 +122,28 @@ impl Gather {
 
     #[track_caller]
     fn reads<T: Into<Json> + Clone>(&self, replies: &[(&str, T)]) {
-        for (reply, expected) in replies {
+        let mistake = |(reply, expected): &(&str, T)| {
             let (found, expected) = (self.value(reply), expected.clone().into());
             let is_same_number = found.is_number() && found.as_f64() == expected.as_f64();
-            assert!(is_same_number || found == expected, "{reply:?} gave {found}, not {expected}");
-        }
+            (!is_same_number && found != expected).then(|| format!("{reply}: {found}, not {expected}"))
+        };
+        let mistakes: Vec<_> = replies.iter().filter_map(mistake).collect();
+        assert!(mistakes.is_empty(), "{mistakes:?}");
     }
 
+    /// No reply gives the first field a sure value.
     #[track_caller]
     fn refuses(&self, replies: &[&str]) {
-        for reply in replies {
-            assert_eq!(self.value(reply), Json::Null, "{reply:?}");
+        let stored: Vec<_> = replies.iter().filter(|reply| !self.value(reply).is_null()).collect();
+        assert!(stored.is_empty(), "{stored:?}");
+    }
+
+    /// The reply gives the first field this value, which must be read back.
+    #[track_caller]
+    fn doubts(&self, reply: &str, expected: impl Into<Json>) {
+        match self.findings(reply).first().map(|finding| &finding.verdict) {
+            Some(Verdict::Doubtful { value, .. }) => assert_eq!(value.to_json(), expected.into(), "{reply:?}"),
+            other => panic!("{reply:?} gave {other:?}"),
         }
     }
 

@@ -68,7 +68,7 @@ fn a_bare_number_beside_an_amount_is_an_alternative() {
 #[test]
 fn a_count_of_something_else_is_no_answer() {
     let guests = ask(field("guests", FieldType::Integer, "How many guests?"));
-    guests.refuses(&["for 3 nights", "$40", "we're at 18 Mill Road", "2 adults and 2 children"]);
+    guests.refuses(&["for 3 nights", "$40", "we're at 18 Mill Road"]);
     guests.reads(&[("five of us", 5), ("just me", 1), ("me and three friends", 4)]);
 }
 

@@ -1,0 +1,302 @@
+//! Whether a yes is plain consent to the question that was asked.
+
+use std::collections::BTreeSet;
+
+use super::{English, clause, cues, everyday, lexicon, quantities, yes_no};
+use crate::language::interface::{
+    Answer, Class, Clock, Day, DayBase, Meaning, Span, Utterance, Wanted, WordKind, back,
+};
+
+#[rustfmt::skip]
+const DELAYS: &[&str] = &[
+    "hold on", "hang on", "hold up", "hold please", "bear with", "one moment", "one second", "one sec", "one minute",
+    "a moment", "a second", "a sec", "a minute", "a tick", "two secs", "two seconds", "think about", "think it", "think on",
+    "get back to", "call back", "call you back", "ring back", "ring you back", "let you know", "tell you later", "check with",
+    "check first", "double check", "double - check", "ask my", "talk to", "speak to", "speak with", "talk with", "consult",
+    "sleep on", "not so fast", "slow down", "before you", "before we", "before i", "before that",
+];
+
+/// The end of words that put the answer off, if they start here.
+pub(super) fn delay(reply: &Utterance, at: usize) -> Option<usize> {
+    match reply.word(at) {
+        "wait" => (reply.class(back(at, 1)) != Class::Negation).then_some(at + 1),
+        "let" | "lemme" => {
+            let verb = reply.skip(reply.skip(at + 1, "me"), "just");
+            let asks_for_it = matches!(reply.word(verb), "have" | "book" | "do" | "buy" | "pay" | "know" | "us");
+            (!asks_for_it && (verb > at + 1 || reply.is(at, "lemme"))).then_some(verb)
+        }
+        // "A second ticket" is no moment.
+        _ => reply
+            .any_phrase(at, DELAYS)
+            .filter(|&end| !reply.is(end - 1, "second") || !lexicon::may_be_noun(reply, end) || reply.is(end, "let")),
+    }
+}
+
+word_list! { contrasts: "but" "though" "although" "except" "however" "unless" "provided" "providing" "assuming" "instead" }
+
+word_list! {
+    /// Words that agree when they stand alone, and otherwise only open what is said next.
+    opens_talk: "ok" "okay" "right" "alright" "sure" "fine"
+}
+
+word_list! { goes_ahead:
+    "book" "send" "charge" "pay" "add" "go" "do" "make" "schedule" "reserve" "transfer" "move" "let's" "lets" "get" "set"
+    "buy" "order" "place" "put" "use" "take" "play" "sign" "submit" "continue" "with" "by" "i'll" "i'd" "thing" "cheers"
+}
+
+/// Whether nothing in the reply takes the yes back, puts it off, sets a condition or changes what was asked.
+pub(super) fn is_plain(reply: &Utterance, yes: &Answer, question: &str) -> bool {
+    if reply
+        .words(yes.span.end..reply.len())
+        .chain(reply.words(0..yes.span.start))
+        .all(|word| matches!(word, "please" | "thanks"))
+    {
+        return true;
+    }
+    let question = Utterance::in_language(question, &English);
+    let is_held_back = clause::clauses_with_mood(reply)
+        .any(|(words, is_question)| words.clone().any(|at| holds_back(reply, at, yes, is_question, &question)));
+    let is_contrasted = reply
+        .all()
+        .any(|at| contrasts(reply.word(at)) && at >= yes.span.end && !matches!(reply.word(at + 1), "of" | "thanks"));
+    !is_held_back && !is_contrasted && !only_opens_talk(reply, yes) && !changes_a_value(reply, &question)
+}
+
+fn holds_back(reply: &Utterance, at: usize, yes: &Answer, is_question: bool, question: &Utterance) -> bool {
+    let (word, next) = (reply.word(at), reply.word(at + 1));
+    // Asked "Do you want to speak to someone?", the same words in a reply put nothing off.
+    let is_asked = || question.words(question.all()).any(|asked| asked == word);
+    if delay(reply, at).is_some() && (lexicon::is_function_word(word) || !is_asked()) {
+        return true;
+    }
+    if at < yes.span.end {
+        return false;
+    }
+    match word {
+        "if" | "once" | "after" | "when" if !is_question => {
+            let is_reported = matches!(
+                reply.word_before(at),
+                "me" | "know" | "check" | "see" | "ask" | "out" | "and" | "wondering" | "wonder" | "us"
+            );
+            let is_courtesy = reply
+                .any_phrase(
+                    at + 1,
+                    &[
+                        "possible",
+                        "you can",
+                        "you could",
+                        "you would",
+                        "you don't mind",
+                        "you please",
+                        "that's ok",
+                        "that's okay",
+                        "that's alright",
+                        "all",
+                        "again",
+                    ],
+                )
+                .is_some();
+            !is_reported && !is_courtesy
+        }
+        "as" | "so" => next == "long",
+        "on" => matches!(next, "condition") || reply.phrase(at + 1, "one condition").is_some(),
+        "only" | "just" => {
+            matches!(next, "half" | "if" | "not" | "kidding" | "joking" | "part" | "some")
+                || (word == "only" && (lexicon::is_preposition(next) || next == "the"))
+        }
+        "make" => {
+            matches!(next, "it" | "that")
+                && reply.is_word(at + 2)
+                && !matches!(reply.word(at + 2), "for" | "so" | "happen" | "please" | "now" | "reservation" | "booking")
+        }
+        "first" | "later" => {
+            !lexicon::may_be_noun(reply, at + 1)
+                && !matches!(reply.word_before(at), "the" | "you")
+                && !matches!(next, "today" | "of")
+                && !matches!(reply.class(back(at, 1)), Class::Month(_))
+        }
+        "cancel" | "stop" | "forget" | "scrap" | "scratch" => {
+            !is_question && matches!(next, "that" | "it" | "") && !is_asked()
+        }
+        "rather" | "nevermind" | "half" | "twice" => next != "past",
+        "apart" | "aside" | "other" => matches!(next, "from" | "than"),
+        "double" | "skip" | "leave" => matches!(next, "it" | "that") && !reply.is_word(at + 2),
+        "pass" | "decline" | "refuse" | "disagree" => !reply.is_word(at + 1) || next == "on",
+        "hold" => next == "off",
+        "another" => matches!(next, "time" | "day"),
+        "change" | "switch" => !is_asked() && !matches!(next, "it" | "that") || reply.is(at + 2, "to"),
+        // A negation in a later sentence is about something else, unless that sentence is a refusal.
+        _ if reply.class(at) == Class::Negation && !is_question => {
+            let is_idiom = clause::negation(reply, at).is_none()
+                || word == "without"
+                || matches!(next, "bad" | "a" | "forget" | "worry");
+            let is_later_sentence = (yes.span.end..at).rev().take(12).any(|at| clause::ends_sentence(reply, at));
+            !is_idiom && (!is_later_sentence || reply.trim(at..reply.len()).len() <= 4)
+        }
+        _ => false,
+    }
+}
+
+/// Whether the yes is only an "okay" that leads into a question or another matter.
+fn only_opens_talk(reply: &Utterance, yes: &Answer) -> bool {
+    let is_slight = |word: &str| {
+        lexicon::word_kind(word) <= WordKind::Courtesy
+            || matches!(word, "then" | "now" | "all" | "very" | "much")
+            || opens_talk(word)
+    };
+    let is_opener = opens_talk(reply.word(yes.span.start)) && reply.words(0..yes.span.end).all(is_slight);
+    // "Yes, how long will it take?" agrees, where "yeah so how much is it" has not yet.
+    let is_so_question = reply.is(reply.skip(yes.span.end, ","), "so")
+        && clause::opens_question(reply, reply.skip(yes.span.end, ",") + 1);
+    let Some(next) =
+        (yes.span.end..reply.len()).find(|&at| reply.is_word(at) && !is_slight(reply.word(at))).filter(|_| is_opener)
+    else {
+        return is_so_question;
+    };
+    let verb = reply.any_phrase(next, &["i'll", "i will", "i'd like to", "i want to", "can"]).unwrap_or(next);
+    let is_order = (goes_ahead(reply.word(verb)) || (reply.is(next, "can") && !reply.is_word(verb)))
+        && !matches!(reply.word(verb + 1), "you" | "i" | "back");
+    let agrees_again = clause::clauses_with_mood(reply).any(|(words, is_question)| {
+        !is_question && words.end > next && yes_no::approves(reply, words.start.max(next)..words.end)
+    });
+    !is_order && !agrees_again
+}
+
+/// Whether the reply gives another value in place of one that the question holds.
+fn changes_a_value(reply: &Utterance, question: &Utterance) -> bool {
+    let (asked, said) = (
+        numbers_in(question),
+        clause::clauses_with_mood(reply).filter(|(_, is_question)| !is_question).map(|(words, _)| words),
+    );
+    let statements: Vec<Span> = said.collect();
+    let is_stated = |at: usize| {
+        statements.get(statements.partition_point(|words| words.end <= at)).is_some_and(|words| words.contains(&at))
+    };
+    let has_other_number = !asked.is_empty()
+        && numbers_in(reply)
+            .iter()
+            .any(|(at, number)| is_stated(*at) && asked.iter().all(|(_, asked)| asked != number));
+    let names_day = |text: &Utterance, at| {
+        matches!(text.class(at), Class::Weekday(_) | Class::Month(_)) && !text.is(at, "may")
+            || matches!(text.word(at), "today" | "tonight" | "tomorrow")
+    };
+    let asked_days: Vec<_> = question
+        .all()
+        .filter(|&at| names_day(question, at))
+        .map(|at| (question.class(at), question.word(at)))
+        .collect();
+    let is_asked_day = |at| {
+        asked_days
+            .iter()
+            .any(|&(class, word)| word == reply.word(at) || (class == reply.class(at) && class != Class::Opener))
+    };
+    let has_other_day = !(asked_days.is_empty() && asked.is_empty())
+        && reply.all().any(|at| is_stated(at) && names_day(reply, at) && !is_asked_day(at));
+    // "To checking", where the question said "to savings".
+    let asked_words: BTreeSet<_> = question.words(question.all()).map(cues::stem).collect();
+    let asked_prepositions: BTreeSet<_> =
+        question.all().filter(|&at| object_of(question, at).is_some()).map(|at| question.word(at)).collect();
+    let has_other_object = reply.all().any(|at| {
+        is_stated(at)
+            && asked_prepositions.contains(reply.word(at))
+            && object_of(reply, at).is_some_and(|object| !asked_words.contains(cues::stem(object)))
+    });
+    has_other_number || has_other_day || has_other_object
+}
+
+/// Each number that a text holds, with its position: amounts, days of the month, and times in minutes past twelve.
+fn numbers_in(text: &Utterance) -> Vec<(usize, f64)> {
+    let mut numbers = Vec::new();
+    for candidate in quantities::find(text, Wanted::default()) {
+        let values = match candidate.meaning {
+            Meaning::Amount(amount, _) => vec![amount.value],
+            Meaning::Time { clock: Clock::At { hour, minute, .. } | Clock::Ambiguous { hour, minute }, .. } => {
+                vec![f64::from((hour + 11) % 12 + 1) + f64::from(minute) / 100.0]
+            }
+            Meaning::Day(Day {
+                base: DayBase::Date { day, .. } | DayBase::DayOfMonth(day) | DayBase::InMonth { day, .. },
+                ..
+            }) => vec![day.into()],
+            Meaning::Day(Day { base: DayBase::Numeric { first, second, .. }, .. }) => vec![first.into(), second.into()],
+            _ => Vec::new(),
+        };
+        numbers.extend(values.into_iter().map(|value| (candidate.span.start, value)));
+    }
+    numbers
+}
+
+/// The noun after a preposition, unless it is an everyday word.
+fn object_of<'t>(text: &'t Utterance, at: usize) -> Option<&'t str> {
+    let noun = at + 1 + usize::from(lexicon::is_determiner(text.word(at + 1)));
+    let is_bare_verb = everyday::is_verb(text.word(noun)) && !text.word(noun).ends_with("ing");
+    (matches!(text.word(at), "to" | "from" | "on" | "in" | "at" | "into")
+        && lexicon::may_be_noun(text, noun)
+        && !is_bare_verb)
+        .then(|| text.word(noun))
+}
+
+#[rustfmt::skip]
+const OFFERS_OF_MORE: &[&str] = &[
+    "anything else", "something else", "anything more", "anything further", "any other", "any more", "any further", "another",
+    "what else", "more help", "further help", "further assistance",
+];
+
+#[rustfmt::skip]
+const CLOSINGS: &[&str] = &[
+    "that's it", "thats it", "that is it", "that was it", "that's all", "thats all", "that is all", "that was all", "be all",
+    "be it", "that's everything", "thats everything", "that is everything", "be everything", "that's the lot", "that's me",
+    "that's enough", "that's about it", "that's fine", "that's ok", "that's okay", "that'll do", "that will do", "should do",
+    "that does it", "covers it", "covers everything", "covered everything", "answered everything", "all i need", "all i needed",
+    "all i wanted", "everything i need", "everything i needed", "what i needed", "all for", "it for", "nothing", "no more",
+    "all set", "all good", "all done", "all sorted", "done", "finished", "sorted", "good for now", "fine for now", "good to go",
+    "bye", "goodbye", "have a good", "have a nice", "have a great",
+];
+
+/// The answer that words which close a conversation give: no to "Anything else?", and yes to "Is that all?".
+pub(super) fn closing(reply: &Utterance, question: &str) -> Option<Answer> {
+    let is_content = |at: usize| {
+        let state = at + 1 + usize::from(matches!(reply.word(at + 1), "am" | "are"));
+        let is_speaker = matches!(reply.word(at), "i'm" | "im" | "we're" | "i" | "we");
+        (is_speaker
+            && matches!(
+                reply.word(state),
+                "good" | "fine" | "ok" | "okay" | "alright" | "set" | "happy" | "great" | "grand"
+            ))
+        .then_some(state + 1)
+    };
+    let ends_phrase = |&end: &usize| {
+        !lexicon::may_be_noun(reply, end)
+            || matches!(
+                reply.word(end),
+                "else" | "more" | "further" | "day" | "bye" | "questions" | "cheers" | "evening" | "weekend"
+            )
+    };
+    let is_only_thanks = || {
+        reply.holds(reply.all(), &["thanks", "thank you", "cheers"])
+            && reply.words(reply.all()).all(|word| {
+                yes_no::praises(word)
+                    || matches!(
+                        word,
+                        "thanks" | "thank" | "you" | "cheers" | "ok" | "okay" | "so" | "very" | "much" | "that's"
+                    )
+            })
+    };
+    let span = reply
+        .all()
+        .find_map(|at| Some(at..reply.any_phrase(at, CLOSINGS).or_else(|| is_content(at)).filter(ends_phrase)?));
+    let span = span.or_else(|| is_only_thanks().then(|| reply.all()))?;
+    let question = Utterance::in_language(question, &English);
+    let asks_if_done =
+        question.holds(question.all(), &["that all ?", "that be all", "that everything", "that it ?", "that all for"]);
+    let goes_on = clause::is_negated(reply, span.start)
+        || reply.holds(reply.all(), &["but", "except", "also", "one more", "another", "apart", "actually"])
+        || reply.all().any(|at| {
+            clause::opens_question(reply, at) && !span.contains(&at) && (at == 0 || clause::ends_clause(reply, at - 1))
+        });
+    ((asks_if_done || question.holds(question.all(), OFFERS_OF_MORE)) && !goes_on).then_some(Answer {
+        yes: asks_if_done,
+        span,
+        is_plain: true,
+        is_qualified: false,
+    })
+}

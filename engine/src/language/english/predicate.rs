@@ -1,0 +1,89 @@
+//! What the words after a value say about it: "Friday I can't", "the tofu sounds good".
+
+use super::{clause, everyday, lexicon, yes_no};
+use crate::language::interface::{Class, Span, Utterance};
+
+/// A predicate is judged by at most this many tokens, which keeps reading linear.
+const LONGEST_PREDICATE: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Judgement {
+    Accepts,
+    /// It holds a word that is not known to accept the value.
+    Unclear,
+    Rejects,
+}
+
+word_list! { links_to_predicate: "sounds" "seems" "looks" "makes" "gives" }
+word_list! { opens_new_clause: "if" "because" "since" "so" "as" "when" "unless" "though" "that" "which" "with" "without" }
+word_list! { rules_out: "no" "busy" "unavailable" "impossible" "out" "too" "wrong" "allergic" }
+
+/// What the rest of its clause says of a value. The next value starts at `limit`.
+pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgement {
+    let (start, first) = (value.end, reply.word(value.end));
+    let has_subject = lexicon::is_subject(first);
+    // The "not" of "Friday not Monday" is about Monday.
+    let is_contrast = first == "not" && limit < reply.len();
+    let is_negation = reply.class(start) == Class::Negation
+        && !matches!(first, "without" | "except" | "excluding" | "neither" | "nor")
+        && !is_contrast;
+    if !(has_subject
+        || is_negation
+        || links_to_predicate(first)
+        || (lexicon::is_auxiliary(first) && !clause::opens_question(reply, start)))
+    {
+        return next_clause(reply, start, limit);
+    }
+    let words = predicate(reply, start, limit);
+    let is_topic =
+        (0..value.start).rev().take(LONGEST_PREDICATE).take_while(|&at| !clause::ends_clause(reply, at)).all(|at| {
+            let word = reply.word(at);
+            lexicon::is_function_word(word) && !lexicon::is_subject(word)
+                || matches!(word, "anything" | "more" | "less" | "above" | "below")
+        });
+    let is_against = |at: usize| {
+        let is_idiom = matches!(reply.word(at + 1), "problem" | "trouble")
+            || (reply.is(at, "too") && !reply.is_word(at + 1))
+            || reply.word_before(at).starts_with("check");
+        (rules_out(reply.word(at)) || clause::negation(reply, at) == Some(true)) && !is_idiom
+    };
+    if words.clone().any(is_against) {
+        return if is_topic { Judgement::Rejects } else { Judgement::Unclear };
+    }
+    let is_plain = |at: usize| {
+        !reply.is_letters(at)
+            || lexicon::is_function_word(reply.word(at))
+            || (everyday::is_known(reply.word(at))
+                && !matches!(reply.word(at), "booked" | "reserved" | "travelling" | "traveling"))
+            || yes_no::is_appraisal(reply.word(at))
+    };
+    let is_about_something_else = has_subject && !is_topic;
+    if is_about_something_else || words.clone().any(|at| everyday::approves(reply, at)) || words.clone().all(is_plain) {
+        Judgement::Accepts
+    } else {
+        Judgement::Unclear
+    }
+}
+
+fn predicate(reply: &Utterance, start: usize, limit: usize) -> Span {
+    let goes_on =
+        |&at: &usize| !clause::ends_clause(reply, at) && (at <= start + 1 || !opens_new_clause(reply.word(at)));
+    start..start + (start..limit).take(LONGEST_PREDICATE).take_while(goes_on).count()
+}
+
+/// In "Friday? No, I can't" a clause with no value of its own takes the value back.
+fn next_clause(reply: &Utterance, end: usize, limit: usize) -> Judgement {
+    let start = end + (end..end + 3).take_while(|&at| reply.is_punctuation(at) || reply.is(at, "but")).count();
+    if start == end || limit < reply.len() {
+        return Judgement::Accepts;
+    }
+    let words = predicate(reply, start, limit);
+    let is_against = |at: usize| reply.is(at, "no") || clause::negation(reply, at) == Some(true);
+    let is_slight = |at: usize| {
+        is_against(at)
+            || lexicon::is_function_word(reply.word(at))
+            || everyday::approves(reply, at)
+            || matches!(reply.word(at), "make" | "wait" | "come" | "manage" | "way")
+    };
+    if words.clone().any(is_against) && words.clone().all(is_slight) { Judgement::Unclear } else { Judgement::Accepts }
+}

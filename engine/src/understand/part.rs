@@ -1,0 +1,80 @@
+//! Half of a day or a time, which a later reply completes.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::language::{Clock, Day, DayBase, Year};
+
+/// What is known of a value so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Part {
+    /// In ISO form.
+    date: Option<String>,
+    /// A month whose day is missing, with its year if that was said.
+    month: Option<(u32, Option<i32>)>,
+    /// The hour and the minute.
+    time: Option<(u32, u32)>,
+    /// The time may also be twelve hours later.
+    needs_half_of_day: bool,
+}
+
+/// What a [`Part`] lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rest {
+    HalfOfDay,
+    DayOfMonth,
+    Day,
+    Time,
+}
+
+impl Part {
+    pub(super) fn new(date: Option<NaiveDate>, month: Option<(u32, Option<i32>)>, clock: Option<Clock>) -> Self {
+        let time = match clock {
+            Some(Clock::At { hour, minute, .. } | Clock::Ambiguous { hour, minute }) => Some((hour, minute)),
+            Some(Clock::Impossible) | None => None,
+        };
+        Self {
+            date: date.map(|date| date.to_string()),
+            month,
+            time,
+            needs_half_of_day: matches!(clock, Some(Clock::Ambiguous { .. })),
+        }
+    }
+
+    /// What to ask for next.
+    pub(crate) fn missing(&self) -> Rest {
+        match self {
+            Self { needs_half_of_day: true, .. } => Rest::HalfOfDay,
+            Self { month: Some(_), .. } => Rest::DayOfMonth,
+            Self { date: None, .. } => Rest::Day,
+            _ => Rest::Time,
+        }
+    }
+
+    pub(super) fn clock(&self) -> Option<Clock> {
+        let (hour, minute) = self.time?;
+        Some(if self.needs_half_of_day {
+            Clock::Ambiguous { hour, minute }
+        } else {
+            Clock::At { hour, minute, second: 0 }
+        })
+    }
+
+    /// The day that the kept part and a newly said one come to.
+    pub(super) fn day_with(&self, said: Option<Day>) -> Option<Day> {
+        let Some((month, year)) = self.month else {
+            return said.or_else(|| Some(self.date.as_ref()?.parse::<NaiveDate>().ok()?.into()));
+        };
+        let year = year.map_or(Year::Unsaid, Year::Full);
+        Some(match said {
+            Some(said @ Day { base: DayBase::DayOfMonth(day), .. }) => {
+                Day { base: DayBase::Date { year, month, day }, ..said }
+            }
+            // "Friday" is not known to be the next one, when another month was named.
+            Some(Day { base: DayBase::Weekday(..), .. }) => DayBase::Period.into(),
+            Some(said) => said,
+            None => DayBase::Month { year, month }.into(),
+        })
+    }
+}
