@@ -4,6 +4,8 @@ use regex::{Regex, RegexBuilder};
 use regex_syntax::ast::parse::ParserBuilder;
 use regex_syntax::ast::{Ast, ErrorKind, RepetitionKind, RepetitionRange};
 
+use crate::value::composed;
+
 const MAX_CHARS: usize = 500;
 const MAX_NESTING: u32 = 64;
 const MAX_COMPILED_BYTES: usize = 2 << 20;
@@ -26,12 +28,12 @@ pub(crate) enum PatternError {
 }
 
 pub(crate) fn compile(source: &str) -> Result<Regex, PatternError> {
-    build(&translate(source)?)
+    build(&translate(&composed(source))?)
 }
 
 /// For fields, where upstream also refuses what would be slow in a backtracking engine.
 pub(crate) fn compile_safe(source: &str) -> Result<Regex, PatternError> {
-    let translated = translate(source)?;
+    let translated = translate(&composed(source))?;
     if has_nested_repeat(&parse(&translated)?) {
         return Err(PatternError::NestedRepeat);
     }

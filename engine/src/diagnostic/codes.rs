@@ -38,6 +38,7 @@ codes! {
     InvalidValue = "INVALID_VALUE", Error;
     UnknownTemplate = "UNKNOWN_TEMPLATE", Error;
     LimitExceeded = "LIMIT_EXCEEDED", Error;
+    GuardSkipped = "GUARD_SKIPPED", Error;
     UnknownKey = "UNKNOWN_KEY", Warning;
     DuplicateKey = "DUPLICATE_KEY", Warning;
     MixedIndent = "MIXED_INDENT", Warning;
@@ -85,8 +86,8 @@ codes! {
     OptionalWithDefault = "W822", Warning;
     UnusedRequiredGatherField = "UNUSED_REQUIRED_GATHER_FIELD", Warning;
     SystemIdentifierShadow = "SYSTEM_IDENTIFIER_SHADOW", Warning;
-    GatherListFormIgnored = "GATHER_LIST_FORM_IGNORED", Warning;
-    GatherFieldNameIgnored = "GATHER_FIELD_NAME_IGNORED", Warning;
+    GatherListFormIgnored = "GATHER_LIST_FORM_IGNORED", Error;
+    GatherFieldNameIgnored = "GATHER_FIELD_NAME_IGNORED", Error;
     GatherRequiredNotOverridden = "GATHER_REQUIRED_NOT_OVERRIDDEN", Warning;
     GatherDefaultNotStored = "GATHER_DEFAULT_NOT_STORED", Warning;
     GatherRegexDoubleBackslash = "GATHER_REGEX_DOUBLE_BACKSLASH", Warning;
@@ -115,7 +116,7 @@ codes! {
     UnknownFieldType = "UNKNOWN_FIELD_TYPE", Warning;
     UnknownTemporal = "UNKNOWN_TEMPORAL", Warning;
     AnchoredExtractionPattern = "ANCHORED_EXTRACTION_PATTERN", Warning;
-    EnumWithoutOptions = "ENUM_WITHOUT_OPTIONS", Warning;
+    EnumWithoutOptions = "ENUM_WITHOUT_OPTIONS", Error;
     EntityKeyCase = "W171", Warning;
     UnknownEntityType = "W172", Warning;
     EntityLineIgnored = "ENTITY_LINE_IGNORED", Warning;

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use super::bounded_text::BoundedText;
 use super::eval::{Evaluator, Failure, Outcome};
 use super::tree::{Arithmetic, Comparison, Expr};
-use crate::value::{Decimal, Object, Value};
+use crate::value::{Decimal, Object, Value, composed};
 
 /// A regex takes longer over a byte than a plain search does.
 pub(super) const SEARCH_COST_PER_BYTE: usize = 10;
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
                 }
                 Ok(false)
             }
-            Value::Object(object) if !item.is_null() => Ok(object.contains_key(&self.revealed_text(item)?)),
+            Value::Object(_) if !item.is_null() => Ok(collection.has_key(&self.revealed_text(item)?)),
             _ => Ok(false),
         }
     }
@@ -89,7 +89,7 @@ impl Evaluator<'_> {
     fn search(&mut self, whole: &Value, part: &Value, is_found: fn(&str, &str) -> bool) -> Outcome<bool> {
         let Some(text) = whole.revealed().as_text().filter(|_| !part.is_null()) else { return Ok(false) };
         self.spend(text.len())?;
-        Ok(is_found(text, &self.revealed_text(part)?))
+        Ok(is_found(&composed(text), &composed(&self.revealed_text(part)?)))
     }
 
     fn matches(&mut self, subject: &Value, source: &Value, written: &Expr) -> Outcome<bool> {
@@ -98,7 +98,8 @@ impl Evaluator<'_> {
         let pattern = self.pattern(written, &source_text)?;
         let Ok(regex) = &pattern.regex else { return Ok(false) };
         self.spend(text.len() * SEARCH_COST_PER_BYTE)?;
-        let Some(captures) = regex.captures(text) else { return Ok(false) };
+        let text = composed(text);
+        let Some(captures) = regex.captures(&text) else { return Ok(false) };
         let groups = self.admit(groups(regex, &captures))?;
         self.scope.matched(if subject.is_hidden() || source.is_sensitive() { groups.redacted() } else { groups });
         Ok(true)

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::Node;
-use crate::diagnostic::{Code, Report, nearest};
+use super::{Node, guards};
+use crate::diagnostic::{Code, Report, Severity, nearest};
 
 /// Whatever is never taken is reported, with the nearest key that was asked for. So suggestions cannot go stale.
 #[derive(Debug)]
@@ -103,6 +103,9 @@ impl<'n> Keys<'n> {
         for node in self.left {
             if node.key().is_empty() {
                 report_stray(node, report);
+                continue;
+            }
+            if unknown.severity() != Severity::Error && guards::report_misspelt(node, &self.asked, report) {
                 continue;
             }
             let help = match nearest(node.key(), self.asked.iter().copied()) {

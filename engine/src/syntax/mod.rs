@@ -4,6 +4,7 @@
 //! by the reader that it calls: [`Node::text`], [`Node::code`], [`Node::list`] and so on.
 
 mod concrete;
+mod guards;
 mod inline;
 mod keys;
 mod layout;

@@ -243,7 +243,9 @@ impl Node {
 
     fn report_skipped(&self, report: &mut Report) {
         let message = format!("`{}` is indented under a line that takes no keys, and is skipped", self.key());
-        report.add(Code::UnknownKey, self.span(), message).help("line it up with the keys that it belongs to");
+        report
+            .add(super::guards::code_for_skipped(self), self.span(), message)
+            .help("line it up with the keys that it belongs to");
     }
 }
 

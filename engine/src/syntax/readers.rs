@@ -75,7 +75,7 @@ impl Node {
         self.subject().flag_or(false, report)
     }
 
-    /// Only `false` is false: for `sensitive`, where a slip must not show a value.
+    /// Only `false` is false: for flags such as `sensitive`, where a slip must not switch a guard off.
     pub(crate) fn flag_failing_closed(&self, report: &mut Report) -> bool {
         let node = self.subject();
         node.value().text() == "yes" || node.flag_or(true, report)

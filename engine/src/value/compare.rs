@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Decimal, Number, Value};
+use super::path::entry;
+use super::{Decimal, Number, Value, composed};
 use crate::time::Timestamp;
 
 /// The number that a trimmed decimal text spells. Exponents, `inf` and `NaN` are words, not numbers.
@@ -33,12 +34,13 @@ impl Value {
                 Decimal::parse(text.trim()).and_then(Number::new) == Some(*number)
             }
             (Self::Bool(flag), Self::Text(text)) | (Self::Text(text), Self::Bool(flag)) => text.parse() == Ok(*flag),
+            (Self::Text(left), Self::Text(right)) => left == right || composed(left) == composed(right),
             (Self::List(left), Self::List(right)) => {
                 left.len() == right.len() && left.iter().zip(right.iter()).all(|(a, b)| a.loosely_equals(b))
             }
             (Self::Object(left), Self::Object(right)) => {
                 left.len() == right.len()
-                    && left.iter().all(|(key, a)| right.get(key).is_some_and(|b| a.loosely_equals(b)))
+                    && left.iter().all(|(key, a)| entry(right, key).is_some_and(|b| a.loosely_equals(b)))
             }
             (left, right) => left == right,
         }
@@ -54,7 +56,7 @@ impl Value {
             (Ok(left), Ok(right)) => Some(left.0.cmp(&right.0)),
             // By code point, the longer of two numbers could come first.
             _ if parse_number(left).is_some() && parse_number(right).is_some() => None,
-            _ => Some(left.cmp(right)),
+            _ => Some(composed(left).cmp(&composed(right))),
         }
     }
 }

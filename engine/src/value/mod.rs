@@ -12,6 +12,7 @@ mod print;
 mod saved;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::fmt;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub use json_text::{is_same_number, parse_json};
 pub(crate) use limits::{MAX_DEPTH, MAX_TEXT_CHARS, ValueError};
 pub(crate) use mask::{Mask, PiiType, REDACTED, mask_middle};
 pub(crate) use number::Number;
+pub(crate) use text::composed;
 
 /// The name of an agent, step, field, variable or key. Cheap to clone.
 pub(crate) type Name = Arc<str>;

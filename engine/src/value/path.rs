@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
-use super::{MAX_DEPTH, Name, Object, REDACTED, Sensitive, Value};
+use super::text::decomposed;
+use super::{MAX_DEPTH, Name, Object, REDACTED, Sensitive, Value, composed};
 
 impl Value {
     /// One step along a path: a key, a position in a list, or `length`. Null if there is no such part.
     pub(crate) fn get(&self, key: &str) -> Value {
         match self {
-            Self::Object(object) => object.get(key).cloned().unwrap_or_default(),
+            Self::Object(object) => entry(object, key).cloned().unwrap_or_default(),
             Self::List(items) if key == "length" => Self::count(items.len()),
             Self::Text(text) if key == "length" => Self::count(text.chars().count()),
             Self::List(items) => position(key, items).and_then(|at| items.get(at)).cloned().unwrap_or_default(),
             Self::Sensitive(secret) => self.masked_part(secret.value.get(key)),
             _ => Self::Null,
         }
+    }
+
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        self.revealed().as_object().is_some_and(|object| entry(object, key).is_some())
     }
 
     /// `part`, which was taken from within this value, and is sensitive if the whole of this is.
@@ -81,6 +86,14 @@ impl Value {
             *self = inner.redacted();
         }
     }
+}
+
+/// The value under `key`, however its accents are written.
+pub(super) fn entry<'o>(object: &'o Object, key: &str) -> Option<&'o Value> {
+    object.get(key).or_else(|| {
+        let wanted = (!key.is_ascii()).then(|| composed(key))?;
+        object.get(&*wanted).or_else(|| object.get(&*decomposed(key)))
+    })
 }
 
 fn position(key: &str, items: &[Value]) -> Option<usize> {

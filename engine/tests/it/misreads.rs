@@ -41,8 +41,12 @@ fn an_inline_list_does_not_hide_a_misplaced_key_near_it() {
 
 #[test]
 fn a_key_below_a_description_is_reported_and_more_prose_is_not() {
-    let tool = |below: &str| problems(&format!("TOOLS:\n  refund()\n    description: Pays it back\n      {below}"));
-    assert_eq!(tool("confirm: always"), ["UNKNOWN_KEY confirm"]);
+    let tool = |below: &str| {
+        problems(&format!(
+            "ON_START:\n  CALL: refund\nTOOLS:\n  refund()\n    description: Pays it back\n      {below}"
+        ))
+    };
+    assert_eq!(tool("confirm: always"), ["GUARD_SKIPPED confirm"]);
     assert_eq!(tool("to the same card: in full"), [""; 0]);
     assert_eq!(problems("DESCRIPTION: \"A desk.\"\n  HOOKS:"), ["UNKNOWN_KEY HOOKS"]);
 }

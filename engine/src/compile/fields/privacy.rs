@@ -129,7 +129,7 @@ fn pii_type(node: &Node, report: &mut Report) -> Option<PiiType> {
 }
 
 fn is_transient(node: &Node, place: Place, report: &mut Report) -> bool {
-    let is_set = node.raw() == "yes" || node.flag(report);
+    let is_set = node.flag_failing_closed(report);
     if is_set && place == Place::Step {
         let help = "set it on a top-level GATHER field of the same name";
         report.add(Code::GatherTransientInStep, node.span(), "`transient` does nothing in a step").help(help);

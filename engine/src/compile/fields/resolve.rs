@@ -160,7 +160,9 @@ impl Resolver<'_> {
                     self.properties.kind.or(self.entity.kind).filter(|_| self.semantics.lookup.is_none())
                 {
                     let help = "list its `options`, or an entity's `VALUES`";
-                    report.add(Code::EnumWithoutOptions, kind.span, "an enum with no values takes any text").help(help);
+                    report
+                        .add(Code::EnumWithoutOptions, kind.span, "an enum with no values would take any text")
+                        .help(help);
                 }
                 FieldType::String
             }

@@ -27,7 +27,12 @@ pub(super) const TYPES: &[(&str, FieldType)] = &[
 ];
 
 pub(super) fn field_type(node: &Node, report: &mut Report) -> FieldType {
-    keyword(node, TYPES, Code::UnknownFieldType, ", so the field takes any text", report).unwrap_or_default()
+    let meant = nearest(node.word(report).text(), TYPES.iter().map(|&(name, _)| name));
+    let (code, effect) = match TYPES.iter().find(|&&(name, _)| Some(name) == meant) {
+        Some((_, FieldType::Password)) => (Code::GuardSkipped, ", so the answer would be shown"),
+        _ => (Code::UnknownFieldType, ", so the field takes any text"),
+    };
+    keyword(node, TYPES, code, effect, report).unwrap_or_default()
 }
 
 #[derive(Debug, Default)]

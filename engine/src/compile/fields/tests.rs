@@ -167,7 +167,7 @@ fn allowed_values_make_an_enum_however_they_are_written() {
 #[test]
 fn each_slip_in_a_field_is_reported_at_its_cause() {
     let slips = [
-        ("maxRetries: 2", "W170", "maxRetries"),
+        ("maxRetries: 2", "GUARD_SKIPPED", "maxRetries"),
         ("type: colour", "UNKNOWN_FIELD_TYPE", "colour"),
         ("type: enum", "ENUM_WITHOUT_OPTIONS", "type"),
         ("type: text; max_retries: 2", "GATHER_VALIDATION_RULE_REQUIRED", "max_retries"),

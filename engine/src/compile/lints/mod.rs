@@ -2,6 +2,7 @@
 
 mod graph;
 mod links;
+mod tools;
 mod variables;
 
 use indexmap::{IndexMap, IndexSet};
@@ -17,6 +18,7 @@ const LINTS: &[fn(&Subject, &mut Report)] = &[
     graph::silent_wait_after_gather,
     variables::misread_variables,
     variables::unused_fields,
+    tools::called_only_by_a_model,
     links::undeclared_categories,
     links::unknown_return_fields,
     links::delegates_that_cannot_finish,

@@ -86,7 +86,7 @@ pub(super) fn read<'n>(
 fn hints(node: &Node, report: &mut Report) -> ToolHints {
     let block = block(node, report);
     let mut keys = Keys::of(&block);
-    let side_effects = keys.take("side_effects").is_some_and(|flag| flag.flag(report));
+    let side_effects = keys.take("side_effects").is_some_and(|flag| flag.flag_failing_closed(report));
     let timeout = keys.take("timeout").and_then(|timeout| timeout.whole(1..=u32::MAX, report));
     keys.ignore(&["cacheable", "latency", "requires_auth", "parallelizable"], report);
     keys.finish(report);
@@ -100,7 +100,7 @@ fn effect(keys: &mut Keys, hints: &ToolHints, report: &mut Report) -> DeclaredEf
         ("side_effect", DeclaredEffect::SideEffect),
     ];
     let effect = keys.take("effect").and_then(|effect| choice(effect, &EFFECTS, Code::InvalidValue, report));
-    let flag = keys.take("side_effects").is_some_and(|flag| flag.flag(report));
+    let flag = keys.take("side_effects").is_some_and(|flag| flag.flag_failing_closed(report));
     if flag || hints.side_effects { DeclaredEffect::SideEffect } else { effect.unwrap_or(DeclaredEffect::ReadOnly) }
 }
 

@@ -140,7 +140,7 @@ fn whatever_is_not_run_says_so() {
         "IGNORED sandbox",
         "IGNORED code",
         "IGNORED rate_limit",
-        "UNKNOWN_KEY confrim",
+        "GUARD_SKIPPED confrim",
     ];
     assert_eq!(declare(lines).problems, expected);
     assert_eq!(declare("collect_data(fields: object[])").problems, ["IGNORED collect_data"]);

@@ -1,12 +1,13 @@
 //! A function's arguments. Reading a sensitive one makes the result sensitive, so no function has to remember to.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Function;
 use crate::expr::eval::{Evaluator, Outcome};
 use crate::expr::operator::SEARCH_COST_PER_BYTE;
 use crate::expr::tree::{Expr, Pattern};
-use crate::value::{Decimal, Value};
+use crate::value::{Decimal, Value, composed};
 
 pub(super) struct Call<'a, 'scope> {
     pub(super) evaluator: &'a mut Evaluator<'scope>,
@@ -56,6 +57,12 @@ impl Call<'_, '_> {
         self.print(&self.passed(at))
     }
 
+    /// A text that is searched, or searched for.
+    pub(super) fn searched_text(&mut self, at: usize) -> Outcome<Arc<str>> {
+        let text = self.text(at)?;
+        Ok(if let Cow::Owned(composed) = composed(&text) { composed.into() } else { text })
+    }
+
     pub(super) fn print(&mut self, value: &Value) -> Outcome<Arc<str>> {
         let text = self.evaluator.revealed_text(value)?;
         self.read_sensitive |= value.is_sensitive();
@@ -76,7 +83,7 @@ impl Call<'_, '_> {
 
     /// The first argument, and the regex in the second that is to search it.
     pub(super) fn text_and_pattern(&mut self) -> Outcome<(Arc<str>, Arc<Pattern>)> {
-        let (text, source) = (self.text(0)?, self.text(1)?);
+        let (text, source) = (self.searched_text(0)?, self.text(1)?);
         self.evaluator.spend(text.len() * SEARCH_COST_PER_BYTE)?;
         let pattern = match self.written.get(1) {
             Some(written) => self.evaluator.pattern(written, &source)?,

@@ -51,7 +51,7 @@ fn compare_by_argument(call: &mut Call) -> Outcome<Likeness> {
 }
 
 fn compare(call: &mut Call, kind: &str) -> Outcome<Likeness> {
-    let (said, stored) = (call.text(0)?, call.text(1)?);
+    let (said, stored) = (call.searched_text(0)?, call.searched_text(1)?);
     call.disclose();
     let (Some(said), Some(stored)) = (reduce(&said, kind), reduce(&stored, kind)) else {
         return Ok(Likeness::Missing);

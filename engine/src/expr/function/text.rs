@@ -19,7 +19,7 @@ pub(super) fn substring(call: &mut Call) -> Outcome {
 }
 
 pub(super) fn replace(call: &mut Call) -> Outcome {
-    let (text, find, with) = (call.text(0)?, call.text(1)?, call.text(2)?);
+    let (text, find, with) = (call.searched_text(0)?, call.searched_text(1)?, call.text(2)?);
     if find.is_empty() {
         return Ok(Value::Text(text));
     }
@@ -28,7 +28,7 @@ pub(super) fn replace(call: &mut Call) -> Outcome {
 }
 
 pub(super) fn split(call: &mut Call) -> Outcome {
-    let (text, separator) = (call.text(0)?, call.text(1)?);
+    let (text, separator) = (call.searched_text(0)?, call.searched_text(1)?);
     // A list prints as a text of any length.
     within_limit(text.chars().count())?;
     Ok(if separator.is_empty() { text.chars().map(String::from).collect() } else { text.split(&*separator).collect() })

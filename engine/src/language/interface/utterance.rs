@@ -5,7 +5,10 @@ use std::ops::Range;
 use chrono::Weekday;
 use zeroize::Zeroize;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::Language;
+use crate::value::composed;
 
 /// A longer reply has no tokens, so nothing is found in it.
 const MAX_REPLY_CHARS: usize = 10_000;
@@ -107,7 +110,7 @@ impl<'t> Utterance<'t> {
 
     fn push(&mut self, start: usize, raw: &str) {
         let from = self.folded.len();
-        for character in raw.chars() {
+        for character in composed(raw).chars() {
             match character {
                 ..='\x7f' => self.folded.push(character.to_ascii_lowercase()),
                 '\u{2018}' | '\u{2019}' => self.folded.push('\''),
@@ -277,7 +280,8 @@ fn is_letter(character: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_alphabetic();
     }
-    let is_accent = matches!(character, '\u{300}'..='\u{36f}');
+    // A variation selector only changes how an emoji looks.
+    let is_accent = is_combining_mark(character) && !matches!(character, '\u{20e3}' | '\u{fe00}'..='\u{fe0f}');
     is_accent || character.is_alphanumeric()
 }
 

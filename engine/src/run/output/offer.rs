@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use crate::value::composed;
+
 /// An element, a quick reply or an option of a select, as it was rendered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Offer {
@@ -79,7 +81,7 @@ pub(crate) fn pressed_by_keys<'a>(offers: &'a [Offer], keys: &str) -> Option<&'a
 /// Without case or closing punctuation.
 fn comparable(text: &str) -> String {
     let is_closing = |mark: char| mark.is_whitespace() || ".!?,;:…。！？".contains(mark);
-    text.trim_start().trim_end_matches(is_closing).to_lowercase()
+    composed(text).trim_start().trim_end_matches(is_closing).to_lowercase()
 }
 
 fn list_at<'j>(object: &'j Json, key: &str) -> &'j [Json] {

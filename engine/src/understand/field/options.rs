@@ -4,8 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Choice, FieldSpec, Table};
+<<<<<<< HEAD
 use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind, back};
 use crate::value::Name;
+=======
+use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind};
+use crate::value::{Name, composed};
+>>>>>>> 10921f6 (Refuse slips that would drop a guard, and compare texts in one Unicode form)
 
 /// An option with fewer letters must be the whole reply or be written as declared.
 const SHORTEST_FREE_MATCH: usize = 3;
@@ -96,7 +101,7 @@ impl OptionMatcher {
         }
         let holds_number = words.all().any(|at| words.class(at).is_number());
         self.may_match_number |= holds_number || words.all().any(|at| matches!(words.class(at), Class::Ordinal(_)));
-        let case_rule = match words.slice(words.trim(words.all())) {
+        let case_rule = match composed(words.slice(words.trim(words.all()))) {
             bare if case_sensitive => CaseRule::ExactCase(bare.into()),
             bare if !holds_number
                 && !words.all().any(|at| is_sign(words, at))
@@ -215,7 +220,7 @@ pub(crate) fn nearest<'t>(table: &'t Table, text: &str) -> Option<&'t Name> {
         if (length.min(entry_length) as f64) < needed * length.max(entry_length) as f64 {
             continue;
         }
-        let score = strsim::normalized_levenshtein(&text, &entry.to_lowercase());
+        let score = strsim::normalized_levenshtein(&text, &composed(entry).to_lowercase());
         if score >= needed {
             (best, needed) = (Some(entry), score + TOLERANCE);
         }

@@ -72,5 +72,9 @@ pub(crate) fn cheapest(mut guesses: Vec<Guess>, most: usize) -> Vec<Guess> {
 
 /// The form in which values are compared: in lower case, with no spaces or marks.
 pub(crate) fn letters_and_digits(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    crate::value::composed(text)
+        .chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
