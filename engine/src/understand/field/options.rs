@@ -4,13 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Choice, FieldSpec, Table};
-<<<<<<< HEAD
 use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind, back};
-use crate::value::Name;
-=======
-use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind};
 use crate::value::{Name, composed};
->>>>>>> 10921f6 (Refuse slips that would drop a guard, and compare texts in one Unicode form)
 
 /// An option with fewer letters must be the whole reply or be written as declared.
 const SHORTEST_FREE_MATCH: usize = 3;
