@@ -39,6 +39,13 @@ pub(super) fn missing(parts: &[String]) -> Option<Missing> {
     }
 }
 
+/// A surname is seldom one letter, or the first name again.
+pub(super) fn unlikeliness(parts: &[String]) -> Cost {
+    let [first, last] = parts else { return 0 };
+    let is_letter = last.rsplit(' ').next().is_some_and(|word| word.chars().count() == 1);
+    if first == last || is_letter { 3 * UNPLACED } else { 0 }
+}
+
 /// The words of the name, with spelled letters in place of the words that they spell.
 fn words_of(reader: &FormatReader, reply: &Utterance, name: &NameReading, nth: usize) -> Option<(Vec<String>, Cost)> {
     let (mut words, mut cost) = (Vec::new(), 0);

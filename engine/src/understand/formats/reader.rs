@@ -105,6 +105,7 @@ impl FormatReader<'_> {
     pub(crate) fn unlikeliness(&self, parts: &[String]) -> Cost {
         match self.field.format {
             Some(Format::PostalCode) => self.postal_scheme().unlikeliness(&parts.concat()),
+            Some(Format::PersonName) => person_name::unlikeliness(parts),
             _ => 0,
         }
     }

@@ -6,7 +6,7 @@ use super::{HeardSoFar, Hearing, Transcripts};
 use crate::language::{Cost, SURE, Utterance};
 use crate::understand::field::{Format, PreparedField, ValueKind};
 use crate::understand::finding::{Caller, Finding, Verdict};
-use crate::understand::formats::{Earlier, FormatReader, Guess, MISMATCH, Missing, cheapest};
+use crate::understand::formats::{Earlier, FormatReader, Guess, Missing, cheapest};
 use crate::understand::reply::without_words_of_others;
 use crate::value::Value;
 
@@ -214,7 +214,7 @@ fn pooled(transcripts: Vec<Vec<Guess>>) -> Vec<Guess> {
 fn offers<'r>(ranked: &'r [(Value, Ranked)], so_far: &HeardSoFar) -> Vec<&'r (Value, Ranked)> {
     let attempts = so_far.attempts().len();
     let is_open = |(value, it): &&(Value, Ranked)| {
-        !so_far.is_refused(value) && it.latest_cost < WORTH_OFFERING + MISMATCH * Cost::from(attempts > 2)
+        !so_far.is_refused(value) && it.latest_cost < WORTH_OFFERING + NEAR * Cost::from(attempts > 2)
     };
     let mut open = ranked.iter().filter(is_open);
     let Some(first) = open.next() else { return Vec::new() };

@@ -6,7 +6,7 @@
 use super::listener::{Listener, rank_cost, with_earlier_half};
 use super::{HeardSoFar, Hearing, Transcripts};
 use crate::language::{Cost, SURE, only};
-use crate::understand::field::{FieldType, PreparedField, ValueKind};
+use crate::understand::field::{FieldType, Format, PreparedField, ValueKind};
 use crate::understand::finding::Finding;
 use crate::understand::formats::{Guess, letters_and_digits};
 use crate::value::Value;
@@ -22,7 +22,12 @@ impl Listener<'_> {
         on_file: &Value,
         so_far: &mut HeardSoFar,
     ) -> Hearing {
-        let transcripts = self.guesses(heard, findings, so_far.earlier());
+        let mut transcripts = self.guesses(heard, findings, so_far.earlier());
+        // A code or a date that comes out the same twice running was heard right.
+        let first = transcripts.first().and_then(|guesses| guesses.first());
+        if !self.reader.is_name() && first.is_some_and(|it| it.cost <= SURE && it.parts == so_far.earlier().parts) {
+            transcripts.truncate(1);
+        }
         let plainest = transcripts.iter().enumerate().flat_map(|(rank, guesses)| self.plainest(guesses, rank));
         let valued =
             |guess: &Guess| Some((self.value(&with_earlier_half(&guess.parts, so_far.earlier()))?, guess.is_spelled));
@@ -44,7 +49,12 @@ impl Listener<'_> {
 
     fn plainest<'g>(&self, guesses: &'g [Guess], rank: usize) -> impl Iterator<Item = &'g Guess> {
         let least = guesses.iter().map(|guess| guess.cost).min().unwrap_or(0);
-        let most_repair = if self.reader.is_spoken { MOST_REPAIR.saturating_sub(rank_cost(rank)) } else { SURE };
+        let most_repair = match self.reader.field.format {
+            _ if !self.reader.is_spoken => SURE,
+            // A code's shape vouches for a repair, but almost any three numbers make a date.
+            Some(Format::BirthDate) if rank > 0 => SURE,
+            _ => MOST_REPAIR.saturating_sub(rank_cost(rank)),
+        };
         guesses.iter().filter(move |guess| guess.cost <= (least + SURE).min(most_repair))
     }
 

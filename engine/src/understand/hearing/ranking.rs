@@ -2,7 +2,8 @@
 //!
 //! A value's cost in one attempt is that of the guess that explains it best, plus the distance between their parts.
 //! Costs add up over attempts, so what two attempts agree on outranks what either has alone. A part counts at most
-//! `MISMATCH` against a value, so one attempt that was misheard altogether does not outvote the others.
+//! `MISMATCH` against a value, so one attempt that was misheard altogether does not outvote the others. An earlier
+//! attempt counts for a quarter less, since it has already failed once.
 
 use crate::language::Cost;
 use crate::understand::formats::{FormatReader, Guess, MISMATCH};
@@ -38,7 +39,8 @@ pub(super) fn rank(reader: &FormatReader, attempts: &[Vec<Guess>]) -> Vec<Ranked
     }
     let ranked = |value: Vec<&Form>| {
         let parts: Vec<String> = value.iter().map(|form| form.text.to_owned()).collect();
-        let costs = attempts.iter().enumerate().map(|(attempt, guesses)| cost_in(attempt, guesses, &value));
+        let weighed = |attempt: usize, cost: Cost| if attempt + 1 < attempts.len() { cost - cost / 4 } else { cost };
+        let costs = attempts.iter().enumerate().map(|(at, guesses)| weighed(at, cost_in(at, guesses, &value)));
         let cost = costs.fold(reader.unlikeliness(&parts), Cost::saturating_add);
         Ranked { parts, cost, latest_cost: cost_of_given_parts(attempts.len() - 1, latest, &value) }
     };
