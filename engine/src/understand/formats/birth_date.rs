@@ -40,6 +40,11 @@ pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, miss
     for path in search::paths(&reader.words().date_parts(reply, span.clone()), span.clone()) {
         for said in readings(&path.symbols, calendar.month_first) {
             let is_off_topic = missing.is_some_and(|missing| !said.supplies(missing));
+            // Two digits on their own may be an age.
+            let is_lone = matches!(said, Said { year: Some(Year::TwoDigits(_)), month: None, .. });
+            if is_lone && missing != Some(Missing::Year) {
+                continue;
+            }
             let cost = path.cost + said.cost + if is_off_topic { REGROUPED } else { 0 };
             guesses.extend(dated(Said { cost, ..said }, calendar.today, reader.is_birth_date()));
         }

@@ -2,16 +2,20 @@
 
 use super::guess::Guess;
 use super::reader::FormatReader;
-use super::search;
-use crate::language::{Alphabet, Span, Utterance};
+use super::search::{self, Path};
+use crate::language::{Alphabet, Cost, Span, Utterance};
 
 /// Longer than any account or card number.
 const MOST_DIGITS: usize = 64;
+const LONE_DIGIT: Cost = 12;
 
 pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, opening: &str) -> Vec<Guess> {
+    let is_sentence = reply.words(span.clone()).count() > 1;
     let paths = search::paths(&reader.characters(reply, span.clone(), Alphabet::Digits), span);
     let runs = paths.iter().filter(|path| (1..=MOST_DIGITS).contains(&path.symbols.len()));
-    runs.map(|path| Guess::new(vec![format!("{opening}{}", path.text())], path.cost)).collect()
+    // "I have one" gives no number.
+    let cost = |path: &Path<char>| path.cost + if path.symbols.len() == 1 && is_sentence { LONE_DIGIT } else { 0 };
+    runs.map(|path| Guess::new(vec![format!("{opening}{}", path.text())], cost(path))).collect()
 }
 
 /// The first digits of a number, if the words are plainly digits and more digits could make them valid.

@@ -1,6 +1,6 @@
 //! Changes one part of a value as the caller asks.
 
-use super::guess::{Guess, letters_and_digits};
+use super::guess::{Guess, Missing, letters_and_digits};
 use super::reader::FormatReader;
 use super::{birth_date, person_name};
 use crate::language::{Alphabet, CharacterKind, Mend, NameHalf, NamePart, Place, SURE, Span, Utterance};
@@ -28,7 +28,8 @@ impl Mender<'_> {
         let (date, time) = self.value.split_at_checked("2026-03-11".len())?;
         let parts: Vec<String> = date.split('-').map(str::to_owned).collect();
         let read = |span: &Span| {
-            let mut guesses = birth_date::guesses(self.reader, self.reply, span.clone(), None);
+            let read = |missing| birth_date::guesses(self.reader, self.reply, span.clone(), missing);
+            let mut guesses = [read(None), read(Some(Missing::Year))].concat();
             guesses.retain(|guess| guess.cost <= SURE);
             guesses
         };
@@ -143,7 +144,11 @@ impl Mender<'_> {
             Mend::Repeat { letter, times } if !domain.is_empty() => {
                 return Some(with_run(text, *letter, *times)? + domain);
             }
-            Mend::Part(span) => last_digits(&characters, &places(None), self.read(span, Alphabet::Digits)?)?,
+            Mend::Part(span) => {
+                let has_letters = text.contains(char::is_alphabetic);
+                let new = self.read(span, if has_letters { alphabet } else { Alphabet::Digits });
+                like_end(&characters, &places(None), new.filter(|_| alphabet != Alphabet::Name)?, has_letters)?
+            }
             _ => return None,
         };
         let new = if text.contains(char::is_lowercase) { new.to_lowercase() } else { new };
@@ -163,11 +168,16 @@ impl Mender<'_> {
     }
 }
 
-/// A few digits on their own stand for the last ones, if they are much like them: "0188, sorry, 0189".
-fn last_digits(characters: &[char], places: &[usize], new: String) -> Option<(Vec<usize>, String)> {
-    let tail = places.get(places.len().checked_sub(new.len()).filter(|&kept| kept > 1)?..)?;
-    let same = tail.iter().zip(new.chars()).filter(|&(&at, digit)| characters.get(at) == Some(&digit)).count();
-    (new.len() > 1 && same * 2 >= new.len()).then(|| (tail.to_vec(), new))
+/// A few characters on their own stand for the end that they are much like: "0188, sorry, 0189".
+fn like_end(characters: &[char], places: &[usize], new: String, may_be_start: bool) -> Option<(Vec<usize>, String)> {
+    let kept = places.len().checked_sub(new.len()).filter(|&kept| kept > 1 && new.len() > 1)?;
+    let is_like = |end: &&[usize]| {
+        let same = end.iter().zip(new.chars()).filter(|&(&at, new)| characters.get(at) == Some(&new));
+        same.count() * 2 >= new.len()
+    };
+    let start = places.get(..new.len()).filter(|_| may_be_start);
+    let end = places.get(kept..).into_iter().chain(start).find(is_like)?.to_vec();
+    Some((end, new))
 }
 
 /// The word with its first run of this letter that has another length, past its first letter, made `times` long.

@@ -147,7 +147,7 @@ fn halves(
             match earlier.missing {
                 _ if is_spelled && like_both > like_first.max(like_last) => vec![(both(&[head], &[tail]), 0)],
                 Some(Missing::Surname) if is_spelled && like_first >= LIKE && like_first < 1.0 => vec![(as_first, 0)],
-                Some(Missing::Surname) => vec![(as_last, 0)],
+                Some(Missing::Surname) => vec![(as_last, if like_first < 1.0 { 0 } else { UNPLACED })],
                 Some(Missing::FirstName) => vec![(as_first, 0)],
                 _ => vec![(if like_last > like_first { as_last } else { as_first }, 0)],
             }
@@ -156,7 +156,7 @@ fn halves(
         // Asked for a surname, two words may be one: Lloyd Webber.
         _ if earlier.missing == Some(Missing::Surname) && words.iter().all(|word| like(word, known_first) < LIKE) => {
             let is_particled = first.iter().any(|word| language.is_name_particle(&word.to_lowercase()));
-            vec![(both(first, rest), if is_particled { 2 * UNPLACED } else { 0 }), (as_last, UNPLACED)]
+            vec![(both(first, rest), if is_particled { 2 * UNPLACED } else { UNPLACED / 2 }), (as_last, UNPLACED)]
         }
         _ => vec![(both(first, rest), 0)],
     }

@@ -46,6 +46,7 @@ impl<'a> Listener<'a> {
             let value = self.value(&long.parts).filter(|value| !so_far.is_refused(value));
             return value.map_or(Hearing::Nothing, |value| Hearing::Value { value, is_doubtful: long.cost > SURE });
         }
+        let plain = self.plain_readings(&transcripts);
         let guesses = pooled(transcripts);
         // This attempt was read as the rest of the opening, whose characters must not count twice.
         let opening = so_far.earlier().opening;
@@ -68,7 +69,7 @@ impl<'a> Listener<'a> {
             so_far.conclude(ranked.first().map(|(_, best)| best.parts.clone()), Vec::new());
             return Hearing::Nothing;
         };
-        let is_doubtful = !self.is_sure(best, &own, &ranked, so_far);
+        let is_doubtful = !self.is_sure(best, &own, &plain, so_far);
         so_far.conclude(Some(best.parts.clone()), offers.iter().skip(1).map(|(value, _)| value.clone()).collect());
         Hearing::Value { value: value.clone(), is_doubtful }
     }
@@ -79,6 +80,11 @@ impl<'a> Listener<'a> {
         let is_spelled_out =
             matches!(field.kind, ValueKind::Day | ValueKind::Code | ValueKind::Email | ValueKind::Phone);
         if !field.is_single() || !(field.format.is_some() || is_spelled_out || self.reader.is_name()) {
+            return None;
+        }
+        // A whole new code may look like a part of the old one. Any digits are a whole run of digits.
+        let has_shape = field.format == Some(Format::PostalCode) || field.kind != ValueKind::FreeText;
+        if has_shape && field.kind != ValueKind::Day && is_value(&field.read_whole(reply.text(), self.reader.caller)) {
             return None;
         }
         let mended = self.reader.mended(proposed.revealed().as_text()?, reply, reply.all());
@@ -157,12 +163,24 @@ impl<'a> Listener<'a> {
         self.reader.opening(&reply, before, is_valid).or_else(|| self.reader.opening(&reply, "", is_valid))
     }
 
+    /// What each of the recogniser's better transcripts most plainly says.
+    fn plain_readings(&self, transcripts: &[Vec<Guess>]) -> Vec<Guess> {
+        let mut plain = Vec::new();
+        for (rank, guesses) in transcripts.iter().enumerate() {
+            let cost = |guess: &Guess| guess.cost + self.reader.unlikeliness(&guess.parts);
+            let least = guesses.iter().map(cost).min().unwrap_or(0);
+            let is_plain = |guess: &&Guess| cost(guess) <= least + SURE && guess.cost + rank_cost(rank) < NEAR;
+            plain.extend(guesses.iter().filter(is_plain).cloned());
+        }
+        plain
+    }
+
     /// Whether the first transcript plainly gave the value, and nothing near it speaks for another.
-    fn is_sure(&self, best: &Ranked, own: &[Guess], ranked: &[(Value, Ranked)], so_far: &HeardSoFar) -> bool {
-        let gives = |guess: &Guess, part: usize| {
-            let meant = best.parts.get(part).map_or("", String::as_str);
-            guess.cost <= SURE && self.reader.distance(guess, part, meant) == 0
+    fn is_sure(&self, best: &Ranked, own: &[Guess], plain: &[Guess], so_far: &HeardSoFar) -> bool {
+        let is_same = |guess: &Guess, part: usize| {
+            best.parts.get(part).is_some_and(|meant| self.reader.distance(guess, part, meant) == 0)
         };
+        let gives = |guess: &Guess, part: usize| guess.cost <= SURE && is_same(guess, part);
         let parts = || 0..best.parts.len();
         let before = so_far.attempts().split_last().map_or(&[][..], |(_, before)| before);
         let was_given = |part: usize| before.iter().flatten().any(|guess| gives(guess, part));
@@ -170,11 +188,9 @@ impl<'a> Listener<'a> {
         let was_kept = |part: usize| so_far.earlier().missing.is_some() && was_given(part);
         let is_given =
             own.iter().any(|it| parts().all(|part| gives(it, part) || is_unsaid(it, part) && was_kept(part)));
-        let is_rival = |(value, other): &(Value, Ranked)| {
-            other.parts != best.parts
-                && other.cost < best.cost + NEAR
-                && other.latest_cost < NEAR
-                && !so_far.is_refused(value)
+        let is_rival = |other: &Guess| {
+            let is_open = self.value(&other.parts).is_some_and(|value| !so_far.is_refused(&value));
+            is_open && parts().any(|part| !is_same(other, part))
         };
         let field = self.reader.field;
         let is_code_or_name = match field.format {
@@ -183,7 +199,7 @@ impl<'a> Listener<'a> {
                 self.reader.is_name() || matches!(field.kind, ValueKind::Code | ValueKind::Email | ValueKind::Phone)
             }
         };
-        is_given && (!is_code_or_name || !ranked.iter().any(is_rival) || parts().all(was_given))
+        is_given && (!is_code_or_name || !plain.iter().any(is_rival) || parts().all(was_given))
     }
 }
 

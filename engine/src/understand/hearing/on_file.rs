@@ -50,7 +50,7 @@ impl Listener<'_> {
     fn plainest<'g>(&self, guesses: &'g [Guess], rank: usize) -> impl Iterator<Item = &'g Guess> {
         let least = guesses.iter().map(|guess| guess.cost).min().unwrap_or(0);
         let most_repair = match self.reader.field.format {
-            _ if !self.reader.is_spoken => SURE,
+            _ if !self.reader.is_spoken && !self.reader.is_name() => SURE,
             // A code's shape vouches for a repair, but almost any three numbers make a date.
             Some(Format::BirthDate) if rank > 0 => SURE,
             _ => MOST_REPAIR.saturating_sub(rank_cost(rank)),

@@ -165,6 +165,9 @@ impl<'a> Readings<'a> {
             "a" | "an" | "i" if at == 0 || frame::is_framing(reply, at - 1) && reply.word_before(at).len() > 2 => {
                 self.add(end, "", if at == 0 { STRAY_SMALL_WORD } else { HOMOPHONE });
             }
+            "i" if reply.word(end).len() > 3 && !reply.class(end).is_number() => {
+                self.add(end, "", STRAY_SMALL_WORD / 2)
+            }
             // Among digits, a word that is not understood may well part two numbers.
             _ if length == 1 || self.alphabet == Alphabet::Digits && is_between_numbers(reply, at) => {}
             _ => self.add(end, "", if lexicon::is_function_word(word) { STRAY_SMALL_WORD } else { STRAY_WORD }),

@@ -6,7 +6,7 @@ use crate::language::interface::{Class, Span, Statement, Traits, Utterance};
 #[rustfmt::skip]
 const REPAIRS: &[&str] = &[
     "sorry", "i mean", "i meant", "actually", "make that", "no", "wait", "scratch that", "or rather", "correction",
-    "oops",
+    "oops", "or is it", "or was it",
 ];
 
 word_list! {
@@ -26,9 +26,9 @@ word_list! { is_subject_matter:
 pub(super) fn statement(reply: &Utterance) -> Statement {
     let first_value = reply.all().find(|&at| reply.is_word(at) && !is_framing(reply, at)).unwrap_or(reply.len());
     let marker = |at: usize| reply.any_phrase(at, REPAIRS).filter(|_| !reply.is_glued(at) || !reply.is_word(at - 1));
-    let has_value = |span: Span| span.into_iter().any(|at| reply.is_word(at) && !is_framing(reply, at));
+    let last_value = reply.all().rfind(|&at| reply.is_word(at) && !is_framing(reply, at)).unwrap_or(0);
     let markers = (first_value + 1..reply.len()).filter_map(|at| Some(at..marker(at)?));
-    let repair = markers.clone().rfind(|marker| has_value(marker.end..reply.len()));
+    let repair = markers.clone().rfind(|marker| marker.end <= last_value);
     if let Some((first, last)) = markers.clone().next().zip(repair) {
         return Statement { said: 0..first.start, repair: Some(last.end..reply.len()) };
     }
@@ -93,7 +93,8 @@ pub(super) fn core(reply: &Utterance, span: Span, field: &Traits, may_be_part: i
 }
 
 fn lead_phrase(reply: &Utterance, at: usize) -> Option<usize> {
-    reply.any_phrase(at, &["it is", "that is", "this is", "it should be", "it would be", "that would be", "i said"])
+    let openings = ["it's", "it is", "that is", "this is", "it should be", "it would be", "that would be", "i said"];
+    reply.any_phrase(at, &openings).or_else(|| reply.phrase(at, "yes").filter(|_| at == 0))
 }
 
 /// Whether a new clause starts here that has nothing to say of the value: ", it's the flat over the shop".

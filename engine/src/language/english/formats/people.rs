@@ -15,8 +15,8 @@ const SPELLS: &[&str] = &["spelled", "spelt", "spelling", "that's", "that is", "
 word_list! { is_title: "mr" "mrs" "ms" "miss" "mx" "mister" "dr" "doctor" }
 
 word_list! {
-    /// Function words that are also common names.
-    is_also_a_name: "will" "can" "do" "he" "so" "an" "oh" "her" "well" "to" "than" "much" "sure"
+    /// Function words and small talk that are also common names.
+    is_also_a_name: "will" "can" "do" "he" "so" "an" "oh" "her" "well" "to" "than" "much" "sure" "fine" "right" "more"
 }
 
 pub(super) fn readings(reply: &Utterance, span: Span, field: &Traits) -> Vec<NameReading> {
@@ -69,7 +69,7 @@ fn label(reply: &Utterance, at: usize) -> Option<(NameHalf, usize)> {
     let start = reply.skip(reply.skip(reply.skip(at, "and"), "my"), "the");
     let last = reply.any_phrase(start, LAST_NAME).map(|end| (NameHalf::Last, end));
     let (half, end) = last.or_else(|| reply.any_phrase(start, FIRST_NAME).map(|end| (NameHalf::First, end)))?;
-    Some((half, reply.skip(end, "is")))
+    Some((half, reply.any_phrase(end, &["is", "would be", "will be"]).unwrap_or(end)))
 }
 
 /// Reads said words and spelled runs, up to a remark.
@@ -147,6 +147,9 @@ fn said_word(reply: &Utterance, span: Span) -> Option<(String, usize)> {
     if word == "o" && end < span.end && reply.word(end).len() > 2 {
         return Some((format!("{}'{}", reply.raw(at), reply.raw(end)), end + 1));
     }
+    if matches!(reply.word(end), "hyphen" | "dash") && end + 1 < span.end && reply.is_letters(end + 1) {
+        return Some((format!("{}-{}", reply.raw(at), reply.raw(end + 1)), end + 2));
+    }
     let text = reply.slice(at..end);
     Some((text.strip_suffix("'s").map_or_else(|| text.to_owned(), |stem| format!("{stem}s")), end))
 }
@@ -166,9 +169,12 @@ fn oddness(reply: &Utterance, span: &Span, name: &NameReading) -> Option<Cost> {
         return Some(if small_words > 3 { 2 * ODD } else { 0 });
     }
     // Good and Best are surnames, but "yes" and "right" answer another question.
-    let is_reply = |word: &str| lexicon::is_filler(word) && !is_also_a_name(word) || aside::is_vague(word);
+    let is_reply = |word: &str| (lexicon::is_filler(word) || aside::is_vague(word)) && !is_also_a_name(word);
     let is_one_word = span.len() == 1 && !is_reply(reply.word(span.start));
-    let is_praise = span.len() == 1 && yes_no::praises(reply.word(span.start)) && reply.is_capitalised(span.start);
+    let is_praise = span.len() == 1
+        && !is_also_a_name(reply.word(span.start))
+        && yes_no::praises(reply.word(span.start))
+        && reply.is_capitalised(span.start);
     match small_words {
         _ if is_praise && is_one_word => Some(0),
         _ if span.len() == 1 => is_one_word.then_some(ODD),
@@ -188,7 +194,9 @@ fn spelled_run(reply: &Utterance, span: Span) -> Option<usize> {
         if let Some((_, after)) = spelling::letter(reply, start) {
             *(if word.len() > 1 && start == at { &mut radio_words } else { &mut letters }) += 1 + start - at;
             (at, end) = (after, after);
-        } else if may_be_letters(reply, at) && (end > span.start || word.len() <= 2 && !names::is_particle(word)) {
+        } else if may_be_letters(reply, at)
+            && (end > span.start || word == "capital" || word.len() <= 2 && !names::is_particle(word))
+        {
             (at, end, others) = (at + 1, at + 1, others + 1);
         } else if !reply.is_word(at) && end > span.start {
             at += 1;
@@ -199,7 +207,9 @@ fn spelled_run(reply: &Utterance, span: Span) -> Option<usize> {
     // Charlie Victor is a name, and J R are the initials of whatever follows.
     let is_all = end == span.end && others + radio_words == 0;
     let is_spelled = letters + radio_words >= 3 || letters >= 2 && (others > 0 || is_all) || others >= 3 && letters > 0;
-    is_spelled.then_some(end.min(span.end))
+    let are_initials =
+        span.start == 0 && end < span.end && letters <= 3 && !reply.holds(0..end, &["a", "e", "i", "o", "u", "y"]);
+    (is_spelled && !(are_initials && radio_words + others == 0)).then_some(end.min(span.end))
 }
 
 fn may_be_letters(reply: &Utterance, at: usize) -> bool {
