@@ -146,7 +146,7 @@ fn halves(
             let [head, tail] = cut_like(word, known_first, known_last);
             match earlier.missing {
                 _ if is_spelled && like_both > like_first.max(like_last) => vec![(both(&[head], &[tail]), 0)],
-                Some(Missing::Surname) if is_spelled && like_first >= LIKE && like_first < 1.0 => vec![(as_first, 0)],
+                Some(Missing::Surname) if is_spelled && (LIKE..1.0).contains(&like_first) => vec![(as_first, 0)],
                 Some(Missing::Surname) => vec![(as_last, if like_first < 1.0 { 0 } else { UNPLACED })],
                 Some(Missing::FirstName) => vec![(as_first, 0)],
                 _ => vec![(if like_last > like_first { as_last } else { as_first }, 0)],

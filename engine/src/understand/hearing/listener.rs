@@ -7,7 +7,7 @@ use crate::language::{Cost, SURE, Utterance};
 use crate::understand::field::{Format, PreparedField, ValueKind};
 use crate::understand::finding::{Caller, Finding, Verdict};
 use crate::understand::formats::{Earlier, FormatReader, Guess, Missing, cheapest};
-use crate::understand::reply::without_words_of_others;
+use crate::understand::reply::{has_value, without_words_of_others};
 use crate::value::Value;
 
 const MOST_ALTERNATIVES: usize = 20;
@@ -84,7 +84,8 @@ impl<'a> Listener<'a> {
         }
         // A whole new code may look like a part of the old one. Any digits are a whole run of digits.
         let has_shape = field.format == Some(Format::PostalCode) || field.kind != ValueKind::FreeText;
-        if has_shape && field.kind != ValueKind::Day && is_value(&field.read_whole(reply.text(), self.reader.caller)) {
+        let is_whole = || matches!(field.read_whole(reply.text(), self.reader.caller), Verdict::Valid { .. });
+        if has_shape && field.kind != ValueKind::Day && is_whole() {
             return None;
         }
         let mended = self.reader.mended(proposed.revealed().as_text()?, reply, reply.all());
@@ -96,7 +97,7 @@ impl<'a> Listener<'a> {
         let alternatives = heard.alternatives.iter().take(MOST_ALTERNATIVES).map(|text| self.utterance(text));
         if self.reader.field.format.is_some() {
             let rest = without_words_of_others(heard.text, findings, self.index);
-            let own = findings.iter().find(|finding| finding.field == self.index && is_value(&finding.verdict));
+            let own = findings.iter().find(|finding| finding.field == self.index && has_value(&finding.verdict));
             let text = own.and_then(|own| rest.get(own.words.clone())).unwrap_or(&rest);
             let replies = std::iter::once(self.utterance(text)).chain(alternatives);
             return replies.map(|reply| self.reader.guesses(&reply, earlier)).collect();
@@ -158,7 +159,7 @@ impl<'a> Listener<'a> {
             Some(format) => is_spoken || format == Format::Digits,
             None => is_spoken && is_number,
         };
-        let is_valid = |digits: &str| is_value(&field.read_whole(digits, caller));
+        let is_valid = |digits: &str| has_value(&field.read_whole(digits, caller));
         let reply = may_pause.then(|| self.utterance(text))?;
         self.reader.opening(&reply, before, is_valid).or_else(|| self.reader.opening(&reply, "", is_valid))
     }
@@ -203,14 +204,11 @@ impl<'a> Listener<'a> {
     }
 }
 
-fn is_value(verdict: &Verdict) -> bool {
-    matches!(verdict, Verdict::Valid { .. })
-}
-
 /// A value of any type as a guess of one part, which is its saved form.
 fn guess_of(verdict: &Verdict) -> Option<Guess> {
     let (value, cost) = match verdict {
         Verdict::Valid { value, .. } => (value, 0),
+        Verdict::Doubtful { value, .. } => (value, UNSURE),
         _ => return None,
     };
     Some(Guess::new(vec![serde_json::to_string(value).ok()?], cost))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rlibphonenumber::{NumberLengthType, PhoneNumber, PhoneNumberFormat, Region};
+use rlibphonenumber::{NumberLengthType, PHONE_NUMBER_UTIL, PhoneNumber, PhoneNumberFormat, PhoneNumberType, Region};
 
 /// Fewer digits are no phone number anywhere, and are not worth loading the rules of every region for.
 pub(super) const FEWEST_PHONE_DIGITS: usize = 6;
@@ -17,7 +17,12 @@ pub(super) fn e164(digits: &str, region: Option<&str>) -> Option<String> {
     let possible = |digits: &str| {
         let number = PhoneNumber::parse(digits, Some(region)).ok()?;
         let is_possible = matches!(number.is_possible_with_reason(), Ok(NumberLengthType::IsPossible));
-        is_possible.then(|| number.format_as(PhoneNumberFormat::E164).into_owned())
+        // Short service numbers make the first digits of an ordinary one look possible.
+        let length =
+            PHONE_NUMBER_UTIL.is_possible_number_for_type_with_reason(&number, PhoneNumberType::FixedLineOrMobile);
+        let is_ordinary = matches!(length, Ok(NumberLengthType::IsPossible));
+        (is_possible && (is_ordinary || number.is_valid()))
+            .then(|| number.format_as(PhoneNumberFormat::E164).into_owned())
     };
     // 011 also starts national numbers, as in Leeds.
     match (digits.strip_prefix("00"), digits.strip_prefix("011")) {

@@ -11,9 +11,10 @@ mod cued;
 mod formatted;
 mod passes;
 mod scan;
+mod self_repair;
 mod settle;
 
 pub(super) use alone::on_24_hour_clock;
 pub(super) use context::ReplyContext;
-pub(super) use formatted::without_words_of_others;
+pub(super) use formatted::{has_value, without_words_of_others};
 pub(super) use settle::without_repeats;

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::assign::assign;
 use super::formatted::apply_formats;
+use super::self_repair::apply_self_repair;
 use super::settle::Resolver;
 use super::{ReplyContext, scan};
 use crate::language::{
@@ -63,6 +64,7 @@ impl ReplyContext<'_> {
         if !self.inferring.is_empty() {
             self.add_only_number(&candidates, &mut findings);
         }
+        apply_self_repair(self, &mut findings);
         apply_formats(self, &mut findings);
         findings.sort_by_key(|finding| finding.field);
         findings

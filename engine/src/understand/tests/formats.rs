@@ -173,13 +173,3 @@ fn a_code_gets_the_case_and_the_space_that_its_rule_has() {
         ("A K 1 9 X R T", "AK19 XRT"),
     ]);
 }
-
-#[test]
-fn a_repair_of_some_digits_is_never_ignored() {
-    let phone = ask(of_type(FieldType::Phone));
-    phone.reads(&[
-        ("202 555 0171, no wait, 0117", "+12025550117"),
-        ("202 555 0171, sorry, it ends in 72", "+12025550172"),
-    ]);
-    phone.refuses(&["202 555 0171, sorry, 303"]);
-}

@@ -78,6 +78,26 @@ fn a_sound_alike_or_a_repair_is_doubtful() {
 }
 
 #[test]
+fn a_repair_of_some_digits_is_never_ignored() {
+    let phone = |reply| line(of_type(FieldType::Phone)).hear(reply);
+    assert_eq!(phone("020 7946 0171, no wait, 0117"), doubtful("+442079460117"));
+    assert_eq!(phone("020 7946 0171, sorry, it ends in 72"), doubtful("+442079460172"));
+    assert_eq!(phone("020 7946 0171, sorry, 303"), Hearing::Nothing);
+}
+
+#[test]
+fn only_what_was_plainly_heard_is_a_rival() {
+    assert_eq!(line(of_format(Format::PersonName)).hear("A M O S"), sure("Amos"));
+    assert_eq!(postcode().hear("yes, it's g 4 2 8 b d"), sure("G42 8BD"));
+    assert_eq!(line(of_format(Format::PersonName)).hear("Amos|Amis"), doubtful("Amos"));
+}
+
+#[test]
+fn an_age_is_no_year() {
+    assert_eq!(line(of_format(Format::BirthDate)).hear("I'm 62"), Hearing::Nothing);
+}
+
+#[test]
 fn a_rival_makes_a_code_doubtful_and_is_offered_next() {
     let mut call = postcode();
     assert_eq!(call.hear("c f 2 4 3 a b|c f 2 4 3 a d"), doubtful("CF24 3AB"));
@@ -144,7 +164,7 @@ fn half_an_answer_is_kept() {
     halves(full_name(), "Nia", Missing::Surname, "it's Long", "Nia Long");
     halves(full_name(), "Mr de Souza", Missing::FirstName, "Rui", "Rui de Souza");
     halves(of_format(Format::PostalCode), "CF24", Missing::Rest, "3 a b", "CF24 3AB");
-    halves(of_type(FieldType::Phone), "0207", Missing::Rest, "946 0018", "+442079460018");
+    halves(of_type(FieldType::Phone), "020 7946", Missing::Rest, "0018", "+442079460018");
     let account = FieldSpec { format: Some(Format::Digits), ..with_rule("account", r"^\d{8}$") };
     halves(account.clone(), "0012", Missing::Rest, "then 3400", "00123400");
     halves(account, "0012", Missing::Rest, "0012 3400", "00123400");
@@ -169,6 +189,7 @@ fn one_character_of_a_code_is_mended() {
             ("P, not B", Some("CF24 3AP")),
             ("no, not 24, 14", Some("CF14 3AB")),
             ("the B should be a D", Some("CF24 3AD")),
+            ("no, it's 3 A D", Some("CF24 3AD")),
             ("no", None),
             ("yes that's right", None),
             ("no, it's CF11 9LJ", None),
