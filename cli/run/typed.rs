@@ -4,6 +4,7 @@ use gatherflow_engine::{Input, Press, Status, ToolError, Turn};
 
 pub(super) const HELP: &str = "\
 /say TEXT               send TEXT as words, even if it is digits or begins with a slash
+/heard A | B @ 0.4      be heard as A, or else as B, with that confidence; either part is optional
 /keys 123#              press keys; with --voice, a line of only keys does too
 /silence                stay silent; with --voice, an empty line does too
 /press ID [VALUE]       press a button; typing its label does too
@@ -52,6 +53,8 @@ fn read_command(command: &str) -> Result<Typed, String> {
         ("vars", "") => return Ok(Typed::Vars),
         ("quit", "") => return Ok(Typed::Quit),
         ("say", _) => Input::text(rest),
+        ("heard", "") => return Err("/heard needs the words, as in /heard fifteen | fifty @ 0.4".to_owned()),
+        ("heard", _) => speech(rest),
         ("silence", "") => Input::NoInput,
         ("hangup", "") => Input::Hangup,
         ("keys", "") => return Err("/keys needs the keys, as in /keys 123#".to_owned()),
@@ -66,6 +69,14 @@ fn read_command(command: &str) -> Result<Typed, String> {
         }
         _ => return Err("no such command: /help lists them, and /say sends a text that begins with a slash".to_owned()),
     }))
+}
+
+/// Transcripts between bars, best first, and perhaps a confidence after an `@`.
+fn speech(typed: &str) -> Input {
+    let rated = typed.rsplit_once('@').and_then(|(words, number)| Some((words, Some(number.trim().parse().ok()?))));
+    let (words, confidence) = rated.unwrap_or((typed, None));
+    let mut transcripts = words.split('|').map(|text| text.trim().to_owned());
+    Input::speech(transcripts.next().unwrap_or_default(), transcripts.collect(), confidence)
 }
 
 fn first_word(text: &str) -> (&str, &str) {

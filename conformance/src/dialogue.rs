@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gatherflow_engine::{Input, Request, ToolRequest, Turn};
+use gatherflow_engine::{Input, Request, Speech, ToolRequest, Turn};
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -78,7 +78,7 @@ impl Exchange {
         let shown = |text: &str| if self.is_secret { HIDDEN } else { text }.to_owned();
         let (speaker, mut text) = match input {
             Input::Text(text) | Input::Secure(text) => (Speaker::User, shown(text)),
-            Input::Speech(speech) => (Speaker::User, shown(&speech.text)),
+            Input::Speech(speech) => (Speaker::User, shown(&transcripts(speech))),
             Input::Dtmf(keys) => (Speaker::User, format!("(keys) {}", shown(keys))),
             Input::NoInput => (Speaker::User, "(silence)".to_owned()),
             Input::Hangup => (Speaker::User, "(hangs up)".to_owned()),
@@ -111,6 +111,12 @@ impl Exchange {
         lines.extend(turn.status.is_final().then(|| ending_line(turn)));
         lines
     }
+}
+
+/// As `/heard` takes them.
+fn transcripts(speech: &Speech) -> String {
+    let texts: Vec<&str> = std::iter::once(&speech.text).chain(&speech.alternatives).map(String::as_str).collect();
+    texts.join(" | ") + &speech.confidence.map(|confidence| format!(" @ {confidence}")).unwrap_or_default()
 }
 
 fn element_line(element: &Json) -> Line {

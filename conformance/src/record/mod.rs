@@ -69,6 +69,7 @@ fn describe(turn: &Turn, previous: Option<&Turn>) -> Vec<Expectation> {
         (Key::Status, json!((!status_is_implied).then_some(turn.status))),
         (Key::Agent, json!(is_new_agent.then_some(&turn.agent))),
         (Key::Asking, json!(turn.asking)),
+        (Key::Confirming, json!((!turn.confirming.is_empty()).then_some(&turn.confirming))),
         (Key::Vars, json!((!changed.is_empty()).then_some(changed))),
         (Key::Tool, json!(turn.tool.as_ref().map(|call| json!({"name": call.name, "args": call.args})))),
         (Key::Escalation, json!(turn.escalation)),
