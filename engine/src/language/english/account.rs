@@ -197,8 +197,9 @@ impl ValueInClause<'_> {
         if self.is_limit() {
             return Fit::Spoiled;
         }
-        let is_bare_weekday =
-            matches!(day.base, DayBase::Weekday(..)) && matches!(reply.class(self.span.start), Class::Weekday(_));
+        let is_bare_weekday = matches!(day.base, DayBase::Weekday(..))
+            && matches!(reply.class(self.span.start), Class::Weekday(_))
+            && self.span.len() == 1;
         // "The Friday after Easter" is counted from something that is no known day.
         let is_anchored = matches!(reply.word(after), "after" | "before" | "following" | "of")
             && (reply.word_before(self.span.start) == "the"
@@ -208,8 +209,13 @@ impl ValueInClause<'_> {
                     "that" | "the" | "next" | "last" | "easter" | "christmas" | "thanksgiving"
                 ));
         let is_remark = yes_no::praises(reply.word(before)) && !matches!(reply.word(before), "good" | "super");
+        // A writer who gives the weekday a capital would give one to a holiday.
+        let is_common_word = reply.is_capitalised(self.span.start)
+            && !reply.is_capitalised(before)
+            && matches!(reply.word(back(before, 1)), "the" | "a" | "my" | "our" | "come" | "go")
+            && !reply.is(before, "holiday");
         let is_named_day = is_bare_weekday
-            && ((self.is_unknown(before) && !is_remark)
+            && ((self.is_unknown(before) && !is_remark && !is_common_word)
                 || matches!(reply.class(before), Class::Ordinal(_))
                 || matches!(reply.word(before), "every" | "other" | "another"));
         // A holiday that is not known must not be offered as the next such weekday.
@@ -225,7 +231,7 @@ impl ValueInClause<'_> {
                 || (reply.is(before, "on") && is_shifted(back(before, 1)))
                 || is_shifted(after)
                 || has_stray_date
-                || (self.has_unknown_noun_after() && !reply.is_word(after + 1))
+                || (self.has_unknown_noun_after() && reply.word(after).ends_with('s'))
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
         )
@@ -265,7 +271,9 @@ impl ValueInClause<'_> {
         }
         let is_own_clock = reply.is(self.after(), "local");
         doubtful_if(
-            (self.has_unknown_noun_after() && !is_own_clock)
+            (self.has_unknown_noun_after()
+                && !is_own_clock
+                && (reply.is_capitalised(self.after()) || !lexicon::may_be_noun(reply, self.after() + 1)))
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
         )
@@ -287,20 +295,30 @@ impl ValueInClause<'_> {
         if is_moment || opens_sentence || (is_in_delay && (is_rank || reply.is(self.span.start, "later"))) {
             return Fit::Spoiled;
         }
-        let verb = if lexicon::is_determiner(reply.word(before)) { back(before, 1) } else { before };
+        // What is avoided is "the tofu" or "tofu", and seldom "a tofu".
+        let is_introduced = lexicon::is_determiner(reply.word(before)) || reply.class(before).is_number();
+        let verb = if is_introduced && !matches!(reply.word(before), "a" | "an") { back(before, 1) } else { before };
+        // In "a lemon cake" the option describes what is being ordered.
+        let describes_noun = is_introduced
+            && after == self.span.end
+            && !matches!(
+                reply.word(after),
+                "allergy" | "intolerance" | "aversion" | "phobia" | "off" | "out" | "away" | "rare" | "less"
+            );
         let is_spelled_on =
             reply.word(self.span.start).len() == 1 && reply.raw(before).len() == 1 && reply.is_capitalised(before);
         let is_compared = party::is_child(reply.word(before))
             || matches!(reply.word(before), "too" | "very" | "than" | "between" | "over" | "under");
         let is_praised =
             yes_no::praises(reply.word(verb)) && !reply.is(verb, "super") || matches!(reply.word(verb), "best");
-        let is_changed_after = self.has_unknown_noun_after() || matches!(reply.word(after), "free" | "sharp" | "plus");
+        let is_changed_after = (self.has_unknown_noun_after() && !describes_noun)
+            || matches!(reply.word(after), "free" | "sharp" | "plus");
         // A comma does not show where a negation ends: "no pickles, onions".
         let earlier =
             covering(self.all, back(self.span.start, 2)).filter(|_| reply.word_before(self.span.start) == ",");
         let may_be_negated = self.taker.is_list && earlier.is_some_and(|earlier| earlier.is_negated);
         doubtful_if(
-            (self.is_unknown(verb) && !is_praised)
+            ((self.is_unknown(verb) || reply.is(verb, "cancel")) && !is_praised)
                 || is_spelled_on
                 || is_compared
                 || is_changed_after

@@ -18,6 +18,7 @@ word_list! {
     "doing" "manage" "suit" "fit" "seat" "bring" "expect" "plan" "arrange" "confirm" "interest" "decide" "proceed"
     "continue" "speak" "talk" "help" "know" "let" "head" "land" "reach" "live" "press" "enter" "email" "mail" "contact"
     "write" "message" "using" "having" "being" "require" "suggest" "recommend" "join" "happen" "born" "grab" "serve"
+    "cancel" "met" "locate" "desire" "list"
 }
 
 word_list! {
@@ -36,6 +37,7 @@ word_list! {
 word_list! { is_harmless_adverb:
     "approx" "already" "still" "even" "today" "anyway" "sometime" "anytime" "ideal" "sharp" "ish" "altogether" "together"
     "early" "late" "later" "next" "up" "back" "most" "first" "asap" "cheers" "thx" "plz" "mate" "sir" "always" "myself"
+    "nearby" "inside" "outside" "indoors" "outdoors" "home"
 }
 
 word_list! { is_favourable: "best" "better" "possible" "free" "available" "convenient" "ready" "happy" "keen" "open" "fun" }

@@ -57,7 +57,7 @@ pub(super) fn is_child(word: &str) -> bool {
 }
 
 pub(super) fn is_counted_adult(word: &str) -> bool {
-    names_adult(singular(word)) || singular(word) == "grownup"
+    names_adult(singular(word)) || matches!(singular(word), "grownup" | "grown")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,6 +108,8 @@ pub(super) fn add_up(reply: &Utterance, found: &mut Vec<Candidate>, head_count: 
         } else if let Some((speaker, fit)) = search.as_party(&members) {
             let fit = if is_cut { Fit::Doubtful(Doubt::UnknownWord) } else { fit };
             parties.push(first.span.start..at);
+            // In "my wife and I will come with our twins" the speaker has been counted.
+            let speaker = if totals.is_empty() { speaker } else { 0.0 };
             totals.extend(sums(&members, speaker, head_count).map(|total| Candidate { fit, ..total }));
         } else {
             // In "two adults. Oh, and my son" someone is added who is in no list.
@@ -357,7 +359,13 @@ impl PartySearch<'_> {
             noun if names_child(noun) => Some(Who::Child),
             noun if names_anyone(noun) => Some(Who::Anyone),
             noun if names_adult(noun) => Some(Who::Adult),
-            "other" if lexicon::may_be_noun(reply, at + 1) && !everyday::is_verb(reply.word(at + 1)) => None,
+            "other"
+                if reply.is(at, "other")
+                    && lexicon::may_be_noun(reply, at + 1)
+                    && !everyday::is_verb(reply.word(at + 1)) =>
+            {
+                None
+            }
             noun if names_companion(noun) || names_group(noun) => Some(Who::Companion),
             noun => names_pet(noun).then_some(Who::Pet),
         };

@@ -16,6 +16,7 @@ pub(super) enum Judgement {
 
 word_list! { links_to_predicate: "sounds" "seems" "looks" "makes" "gives" }
 word_list! { opens_new_clause: "if" "because" "since" "so" "as" "when" "unless" "though" "that" "which" "with" "without" }
+word_list! { wishes: "want" "need" "like" "prefer" "plan" "think" "believe" "guess" "reckon" "hope" }
 word_list! { rules_out: "no" "busy" "unavailable" "impossible" "out" "too" "wrong" "allergic" }
 
 /// What the rest of its clause says of a value. The next value starts at `limit`.
@@ -58,7 +59,19 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
             || yes_no::is_appraisal(reply.word(at))
     };
     let is_about_something_else = has_subject && !is_topic;
-    if is_about_something_else || words.clone().any(|at| everyday::approves(reply, at)) || words.clone().all(is_plain) {
+    let head = words.clone().find(|&at| !lexicon::is_function_word(reply.word(at))).map_or("", |at| reply.word(at));
+    let is_wish = wishes(head) && !reply.holds(words.clone(), &["work", "off", "away", "to be", "to go", "to stay"]);
+    // "Monday I have an appointment" and "Monday I'm visiting" say what the day is already taken by.
+    let has_other_plan = has_subject
+        && words.clone().any(|at| {
+            let owns = matches!(reply.word(at), "have" | "got")
+                && lexicon::is_determiner(reply.word(at + 1))
+                && !matches!(reply.word(at + 2), "booking" | "reservation" | "table");
+            owns || matches!(reply.word(at), "visiting" | "meeting" | "seeing" | "attending" | "driving" | "playing")
+        });
+    let is_harmless =
+        is_wish || reply.phrase(start, "is when").is_some() || (words.clone().all(is_plain) && !has_other_plan);
+    if is_about_something_else || is_harmless || words.clone().any(|at| everyday::approves(reply, at)) {
         Judgement::Accepts
     } else {
         Judgement::Unclear

@@ -117,6 +117,9 @@ fn a_day_that_is_ruled_out_afterward_is_not_stored() {
         "I'm tied up Monday",
         "Monday I'm off",
         "Monday clashes",
+        "Monday I have an appointment",
+        "Monday I need to work",
+        "Monday I'm visiting my aunt",
         "Monday I'm already booked",
     ]);
     day().reads(&[
@@ -258,6 +261,7 @@ fn an_option_with_an_unknown_word_attached_is_not_sure() {
         ("large size please", "large"),
         ("a nice large one", "large"),
         ("medium is fine", "medium"),
+        ("a small coffee", "small"),
     ]);
     size.doubts("extra large", "large");
 }
