@@ -123,7 +123,7 @@ impl ValueInClause<'_> {
             && !matches!(reply.word(state), "away" | "off" | "out" | "working" | "busy");
         // No cue gave this option to its field, so an unknown word that leads to it may be the point: "keep me away from crab".
         let governs_option = matches!(self.taker.meaning, Meaning::Choice { .. })
-            && matches!(reply.word(lead), "from" | "to" | "of")
+            && matches!(reply.word(lead), "from" | "to" | "of" | "on")
             && !matches!(self.candidate.claim, Claim::Taken(_, Evidence::Cued));
         (has_subject || governs_option)
             && !is_heading
@@ -145,6 +145,11 @@ impl ValueInClause<'_> {
         let is_led = match reply.word_before(start) {
             "after" | "before" => !reply.is(back(start, 2), "or"),
             "than" => matches!(reply.word(back(start, 2)), "later" | "earlier" | "sooner"),
+            "to" => {
+                reply.is(back(start, 2), "up")
+                    && !matches!(self.candidate.claim, Claim::Taken(_, Evidence::Cued))
+                    && !reply.holds(start.saturating_sub(5)..start, &["move", "bring", "push"])
+            }
             "past" | "beyond" | "between" => !matches!(self.candidate.claim, Claim::Taken(_, Evidence::Cued)),
             _ => false,
         };
@@ -157,6 +162,8 @@ impl ValueInClause<'_> {
                         "onwards",
                         "onward",
                         "or later",
+                        "and later",
+                        "and after",
                         "or earlier",
                         "or after",
                         "or before",
@@ -216,6 +223,7 @@ impl ValueInClause<'_> {
             && !reply.is(before, "holiday");
         let is_named_day = is_bare_weekday
             && ((self.is_unknown(before) && !is_remark && !is_common_word)
+                || (matches!(reply.word(before), "day" | "weekend") && self.is_unknown(back(before, 1)))
                 || matches!(reply.class(before), Class::Ordinal(_))
                 || matches!(reply.word(before), "every" | "other" | "another"));
         // A holiday that is not known must not be offered as the next such weekday.
@@ -231,6 +239,8 @@ impl ValueInClause<'_> {
                 || (reply.is(before, "on") && is_shifted(back(before, 1)))
                 || is_shifted(after)
                 || has_stray_date
+                || (matches!(reply.word(after), "plus" | "minus")
+                    && (reply.is(after + 1, "a") || reply.class(after + 1).is_number()))
                 || (self.has_unknown_noun_after() && reply.word(after).ends_with('s'))
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
@@ -250,8 +260,10 @@ impl ValueInClause<'_> {
                     || reply.word(at).ends_with("dt")
                     || matches!(reply.word(at), "utc" | "gmt" | "cet" | "et" | "pt" | "ct" | "mt"));
             let names_clock = reply.is(at + 1, "time") || reply.is(at + 2, "time") && self.is_unknown(at + 1);
-            let is_region =
-                matches!(reply.word(at), "pacific" | "eastern" | "central" | "mountain" | "atlantic" | "zulu");
+            let is_region = matches!(
+                reply.word(at),
+                "pacific" | "eastern" | "central" | "mountain" | "atlantic" | "zulu" | "coast"
+            );
             (self.is_unknown(at)
                 && !everyday::approves(reply, at)
                 && !reply.is(at, "local")
@@ -265,9 +277,16 @@ impl ValueInClause<'_> {
         let lead = back(self.span.start - usize::from(matches!(reply.word_before(self.span.start), "," | "at")), 1);
         let has_zone = is_zone(next)
             || (reply.is(lead, "time") && is_zone(back(lead, 1)))
-            || (is_zone(lead) && reply.is_capitalised(lead));
+            || (is_zone(lead) && (reply.is_capitalised(lead) || reply.is(lead, "coast")));
         if self.is_limit() || has_zone || (self.is_joined_to_stray_number() && !self.taker.is_range) {
             return Fit::Spoiled;
+        }
+        let opens_window = reply.word_before(self.span.start) == "from"
+            && !self.taker.is_range
+            && self.taker.traits.direction.is_none()
+            && self.taker.traits.movement.is_none();
+        if opens_window {
+            return UNKNOWN_WORD;
         }
         let is_own_clock = reply.is(self.after(), "local");
         doubtful_if(
@@ -313,6 +332,11 @@ impl ValueInClause<'_> {
             yes_no::praises(reply.word(verb)) && !reply.is(verb, "super") || matches!(reply.word(verb), "best");
         let is_changed_after = (self.has_unknown_noun_after() && !describes_noun)
             || matches!(reply.word(after), "free" | "sharp" | "plus");
+        // "Prawns? Yuck."
+        let has_last_word = reply.is_punctuation(after)
+            && self.is_unknown(after + 1)
+            && reply.trim(after + 1..reply.len()).len() == 1
+            && !everyday::approves(reply, after + 1);
         // A comma does not show where a negation ends: "no pickles, onions".
         let earlier =
             covering(self.all, back(self.span.start, 2)).filter(|_| reply.word_before(self.span.start) == ",");
@@ -323,6 +347,7 @@ impl ValueInClause<'_> {
                 || is_compared
                 || is_changed_after
                 || may_be_negated
+                || has_last_word
                 || is_in_delay
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
@@ -346,7 +371,8 @@ impl ValueInClause<'_> {
             && amount.value < 1.0
             && !span.clone().any(|at| matches!(reply.word(at), "." | "point"))
             && amount.value > 0.0;
-        let is_share = (taker.is_money && (is_percent || is_fraction || next == "times"))
+        let is_part_of_sum = !amount.is_money && amount.value < 1.0 && next == "of";
+        let is_share = (taker.is_money && (is_percent || is_fraction || is_part_of_sum || next == "times"))
             || (is_fraction && (next == "of" || lexicon::is_determiner(next)) && counted.is_none());
         let is_of_share = reply.word_before(span.start) == "of"
             && matches!(
@@ -364,7 +390,10 @@ impl ValueInClause<'_> {
         let has_other_unit = taker.converts_units
             && amount.unit.is_none()
             && !names_own_thing
-            && (self.has_unknown_noun_after() || counted.is_some() || is_percent)
+            && (self.has_unknown_noun_after()
+                || counted.is_some()
+                || is_percent
+                || (lexicon::may_be_noun(reply, noun) && next.ends_with('s')))
             && !next.starts_with("deg");
         if (has_thousands_point && (is_money || taker.is_whole_number))
             || is_share
@@ -387,6 +416,10 @@ impl ValueInClause<'_> {
             && !taker.traits.counts.contains(&Counted::Children);
         let is_relative = matches!(next, "less" | "fewer" | "extra" | "off")
             || (next == "more" && (is_money || reply.is(noun + 1, "than")))
+            || (is_money
+                && (matches!(reply.word_before(span.start), "plus" | "less" | "¢")
+                    || (reply.is(span.start, "minus") && lexicon::may_be_noun(reply, back(span.start, 1)))))
+            || (taker.converts_units && reply.any_phrase(span.end, &["and a", "and some"]).is_some())
             || reply.word_before(span.start) == "another"
             || reply.holds(span.start.saturating_sub(2)..span.start, &["twice", "double", "triple", "half"]);
         let is_bound = matches!(reply.word_before(span.start), "under" | "over" | "below" | "above")

@@ -79,7 +79,9 @@ pub(super) fn negation(reply: &Utterance, at: usize) -> Option<bool> {
         }
         Class::Other => match reply.word(at) {
             "but" | "unavailable" | "allergic" | "intolerant" | "hate" | "hates" | "dislike" | "avoid" => Some(true),
-            "skip" | "hold" | "minus" => (next == "the").then_some(true),
+            "skip" | "hold" => (next == "the").then_some(true),
+            "none" => (next == "of").then_some(true),
+            "no" => (next == "to" && at == 0).then_some(true),
             "apart" | "aside" => (next == "from").then_some(true),
             // Unpunctuated speech: "I can't eat prawns so chicken".
             "so" => (reply.class(back(at, 1)) != Class::Negation).then_some(false),
@@ -109,10 +111,19 @@ pub(super) fn holds_repair(reply: &Utterance, between: Span) -> bool {
     reply.holds(between, REPAIRS)
 }
 
+/// Whether only a "no" stands between two values: "4, no, 5".
+pub(super) fn is_bare_no(reply: &Utterance, between: Span) -> bool {
+    between.len() <= 3 && reply.words(between).eq(["no"])
+}
+
 pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relation {
     let between = first.end..second.start;
     let adds = between.len() > 6 || reply.holds(between.clone(), &["and", "also", "plus"]);
-    Relation { link: link(reply, first, second), is_repair: holds_repair(reply, between), adds }
+    Relation {
+        link: link(reply, first, second),
+        is_repair: is_bare_no(reply, between.clone()) || holds_repair(reply, between),
+        adds,
+    }
 }
 
 pub(super) fn link(reply: &Utterance, first: &Span, second: &Span) -> Option<Link> {

@@ -59,7 +59,44 @@ pub(super) fn is_plain(reply: &Utterance, yes: &Answer, question: &str) -> bool 
     let is_contrasted = reply
         .all()
         .any(|at| contrasts(reply.word(at)) && at >= yes.span.end && !matches!(reply.word(at + 1), "of" | "thanks"));
-    !is_held_back && !is_contrasted && !only_opens_talk(reply, yes) && !changes_a_value(reply, &question)
+    let asks_leave = !question.has_words() || question.holds(question.all(), ASKS_LEAVE);
+    !is_held_back
+        && !is_contrasted
+        && !(asks_leave && has_unknown_remark(reply, yes, &question))
+        && !only_opens_talk(reply, yes)
+        && !changes_a_value(reply, &question)
+}
+
+/// Words that make a question one for leave to act, rather than one about a fact.
+#[rustfmt::skip]
+const ASKS_LEAVE: &[&str] = &[
+    "shall", "may i", "may we", "can i", "can we", "should i", "should we", "me to", "us to", "go ahead", "proceed", "confirm",
+    "agree", "accept", "consent", "authorise", "authorize", "correct", "right ?", "okay", "ok",
+];
+
+word_list! { deliberates: "thinking" "checking" "looking" "deciding" "considering" "changed" }
+
+/// Whether the sentence goes on with a remark that is not known to agree: "yeah, I doubt it", "yes, that's too much".
+fn has_unknown_remark(reply: &Utterance, yes: &Answer, question: &Utterance) -> bool {
+    let end = (yes.span.end..reply.len()).find(|&at| clause::ends_sentence(reply, at)).unwrap_or(reply.len());
+    let statements = clause::clauses_with_mood(reply)
+        .filter(|(words, is_question)| !is_question && words.end > yes.span.end && words.start < end);
+    statements.map(|(words, _)| words.start.max(yes.span.end)..words.end).any(|words| {
+        let Some(head) = words.clone().find(|&at| reply.is_word(at) && !lexicon::is_function_word(reply.word(at)))
+        else {
+            return reply.holds(words, &["too much", "too many"]);
+        };
+        let word = reply.word(head);
+        let is_detail =
+            reply.words(words.start..head).any(lexicon::is_preposition) || !matches!(reply.class(head), Class::Other);
+        let is_known = everyday::is_known(word)
+            || goes_ahead(word)
+            || yes_no::is_appraisal(word)
+            || question.words(question.all()).any(|asked| cues::stem(asked) == cues::stem(word));
+        let is_against = reply.word_before(head) == "too"
+            || (deliberates(word) && !matches!(reply.word(head + 1), "forward" | "good" | "is" | "account"));
+        is_against || !(is_detail || is_known || everyday::approves(reply, head) || yes_no::approves(reply, words))
+    })
 }
 
 fn holds_back(reply: &Utterance, at: usize, yes: &Answer, is_question: bool, question: &Utterance) -> bool {
@@ -196,9 +233,11 @@ fn changes_a_value(reply: &Utterance, question: &Utterance) -> bool {
     let asked_words: BTreeSet<_> = question.words(question.all()).map(cues::stem).collect();
     let asked_prepositions: BTreeSet<_> =
         question.all().filter(|&at| object_of(question, at).is_some()).map(|at| question.word(at)).collect();
+    // A question with an amount in it is about the whole of a payment or a booking.
+    let is_whole_deal = !asked.is_empty() && !asked_prepositions.is_empty();
     let has_other_object = reply.all().any(|at| {
         is_stated(at)
-            && asked_prepositions.contains(reply.word(at))
+            && (is_whole_deal || asked_prepositions.contains(reply.word(at)))
             && object_of(reply, at).is_some_and(|object| !asked_words.contains(cues::stem(object)))
     });
     has_other_number || has_other_day || has_other_object
@@ -247,10 +286,17 @@ const CLOSINGS: &[&str] = &[
     "be it", "that's everything", "thats everything", "that is everything", "be everything", "that's the lot", "that's me",
     "that's enough", "that's about it", "that's fine", "that's ok", "that's okay", "that'll do", "that will do", "should do",
     "that does it", "covers it", "covers everything", "covered everything", "answered everything", "all i need", "all i needed",
-    "all i wanted", "everything i need", "everything i needed", "what i needed", "all for", "it for", "nothing", "no more",
+    "all i wanted", "have what i need", "got what i need", "got everything", "have everything", "it's fine", "it's ok", "everything i need", "everything i needed", "what i needed", "all for", "it for", "nothing", "no more",
     "all set", "all good", "all done", "all sorted", "done", "finished", "sorted", "good for now", "fine for now", "good to go",
     "bye", "goodbye", "have a good", "have a nice", "have a great",
 ];
+
+/// Whether mere approval, such as "great", meets an offer of more, which it neither takes nor declines.
+pub(super) fn only_praises_offer(reply: &Utterance, yes: &Answer, question: &str) -> bool {
+    let question = Utterance::in_language(question, &English);
+    reply.words(yes.span.clone()).any(|word| yes_no::praises(word) || word == "fine")
+        && question.holds(question.all(), OFFERS_OF_MORE)
+}
 
 /// The answer that words which close a conversation give: no to "Anything else?", and yes to "Is that all?".
 pub(super) fn closing(reply: &Utterance, question: &str) -> Option<Answer> {

@@ -18,7 +18,7 @@ word_list! { introduces_address: "is" "it's" "its" "that's" "to" "use" "at" "be"
 #[rustfmt::skip]
 const REMARKS: &[&str] = &[
     "all in lowercase", "all in lower case", "all lowercase", "all lower case", "in lowercase", "in lower case", "lowercase",
-    "lower case", "all small letters", "small letters", "all small", "all caps", "all one word", "as one word", "one word",
+    "lower case", "in small letters", "without spaces", "all small letters", "small letters", "all small", "all caps", "all one word", "as one word", "one word",
     "all together", "with no spaces", "no spaces", "no space", "no dots", "no capitals", "no caps", "um", "uh", "er", "erm",
 ];
 
@@ -88,6 +88,7 @@ pub(super) fn spoken_email(reply: &Utterance) -> Option<(String, Span)> {
             && !matches!(reply.word(at), "will" | "my" | "me" | "the"))
             || (at..=at + MOST_PLAIN_WORDS).all(|at| at < end && is_plain_word(reply, at))
     });
+    let has_remark = has_remark || reply.holds(start..end, &["capital", "uppercase"]);
     let has_lost_front = reply.holds(0..start, &["dot", "underscore"]) && !reply.holds(0..start, clause::REPAIRS);
     (!has_remark && !has_lost_front)
         .then(|| (format!("{}@{}", join(reply, start..at), join(reply, at + 1..end)), start..end))

@@ -31,7 +31,8 @@ pub(super) fn amount(reply: &Utterance, at: usize, measures: bool) -> Parsed<Amo
     let number_end =
         if value < 1.0 && is_currency_name(reply.word(after_article)) { after_article } else { number_end };
     // The "$" of "$1-2m" marks both ends.
-    let ends_marked_range = matches!(reply.word_before(at), "-" | "to") && is_symbol(reply.word(back(at, 3)));
+    let ends_marked_range = matches!(reply.word_before(at), "-" | "to")
+        && (is_symbol(reply.word(back(at, 3))) || reply.is(back(at, 2), "k"));
     let (value, number_end) = match money_scale(reply, number_end, after_mark.is_some() || ends_marked_range) {
         Some(power) => (number::shift(value, power), number_end + 1),
         None => (value, number_end),

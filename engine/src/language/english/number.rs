@@ -134,7 +134,8 @@ pub(super) fn fraction(reply: &Utterance, at: usize) -> Parsed<f64> {
     };
     let name_at = reply.skip(end, "-");
     let name = reply.word(name_at);
-    let name = if count == 1 { name } else { name.strip_suffix('s')? };
+    let is_part_of_scale = name == "quarter" && matches!(reply.class(name_at + 1), Class::Scale(_));
+    let name = if count == 1 || is_part_of_scale { name } else { name.strip_suffix('s')? };
     let parts = match (name, lexicon::classify(name)) {
         ("half" | "halve", _) => 2,
         ("quarter", _) => 4,
@@ -240,13 +241,13 @@ fn written(reply: &Utterance, at: usize) -> Parsed<f64> {
     Some((value.ok().filter(|_| is_sound).unwrap_or(UNREADABLE), end))
 }
 
-/// The end of "1 234 567" or "12 000". "2 100" is two numbers, unless it is marked as money.
+/// The end of "1 234 567" or "12 000". "2 100 watt bulbs" holds two numbers.
 fn spaced_thousands(reply: &Utterance, at: usize) -> usize {
     const MOST_GROUPS: usize = 5;
     let groups = (at + 1..=at + MOST_GROUPS).take_while(|&group| reply.digits(group, 3..=3).is_some()).count();
     let end = at + 1 + groups;
     let is_money = money::leading_mark(reply, back(at, 1)).is_some() || money::ends_amount(reply, end);
-    let is_alone = reply.word(at).len() > 1 && !counts_something(reply, end) && !reply.is_digits(back(at, 1));
+    let is_alone = !counts_something(reply, end) && !reply.is_digits(back(at, 1));
     let is_one_number =
         reply.word(at).len() <= 3 && (groups > 1 || reply.word(at + 1).starts_with('0') || is_money || is_alone);
     at + 1 + if is_one_number && !reply.is_digits(at + 1 + groups) { groups } else { 0 }

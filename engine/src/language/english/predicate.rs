@@ -14,14 +14,17 @@ pub(super) enum Judgement {
     Rejects,
 }
 
-word_list! { links_to_predicate: "sounds" "seems" "looks" "makes" "gives" }
+word_list! { links_to_predicate: "sounds" "seems" "looks" "makes" "gives" "make" "give" }
 word_list! { opens_new_clause: "if" "because" "since" "so" "as" "when" "unless" "though" "that" "which" "with" "without" }
 word_list! { wishes: "want" "need" "like" "prefer" "plan" "think" "believe" "guess" "reckon" "hope" }
 word_list! { rules_out: "no" "busy" "unavailable" "impossible" "out" "too" "wrong" "allergic" }
 
 /// What the rest of its clause says of a value. The next value starts at `limit`.
 pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgement {
-    let (start, first) = (value.end, reply.word(value.end));
+    let is_adverb =
+        reply.word(value.end).ends_with("ly") || matches!(reply.word(value.end), "just" | "also" | "always" | "though");
+    let start = value.end + usize::from(is_adverb && value.end < limit);
+    let first = reply.word(start);
     let has_subject = lexicon::is_subject(first);
     // The "not" of "Friday not Monday" is about Monday.
     let is_contrast = first == "not" && limit < reply.len();
@@ -31,7 +34,7 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
     if !(has_subject
         || is_negation
         || links_to_predicate(first)
-        || (lexicon::is_auxiliary(first) && !clause::opens_question(reply, start)))
+        || (lexicon::is_auxiliary(first) && (!clause::opens_question(reply, start) || reply.is(start + 1, "the"))))
     {
         return next_clause(reply, start, limit);
     }
@@ -86,17 +89,22 @@ fn predicate(reply: &Utterance, start: usize, limit: usize) -> Span {
 
 /// In "Friday? No, I can't" a clause with no value of its own takes the value back.
 fn next_clause(reply: &Utterance, end: usize, limit: usize) -> Judgement {
-    let start = end + (end..end + 3).take_while(|&at| reply.is_punctuation(at) || reply.is(at, "but")).count();
+    let is_pause = |&at: &usize| {
+        reply.is_punctuation(at)
+            || matches!(reply.word(at), "-" | "but" | "sorry" | "oh" | "um" | "actually" | "hmm" | "ah")
+    };
+    let start = end + (end..end + 6).take_while(is_pause).count();
     if start == end || limit < reply.len() {
         return Judgement::Accepts;
     }
     let words = predicate(reply, start, limit);
-    let is_against = |at: usize| reply.is(at, "no") || clause::negation(reply, at) == Some(true);
+    let is_against =
+        |at: usize| reply.is(at, "no") || reply.is(at, "busy") || clause::negation(reply, at) == Some(true);
     let is_slight = |at: usize| {
         is_against(at)
             || lexicon::is_function_word(reply.word(at))
             || everyday::approves(reply, at)
-            || matches!(reply.word(at), "make" | "wait" | "come" | "manage" | "way")
+            || matches!(reply.word(at), "make" | "wait" | "come" | "manage" | "way" | "chance")
     };
     if words.clone().any(is_against) && words.clone().all(is_slight) { Judgement::Unclear } else { Judgement::Accepts }
 }

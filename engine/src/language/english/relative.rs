@@ -100,7 +100,7 @@ pub(super) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parse
     let is_duration = reply.word_before(at) == "for" && counts_days;
     let today = Day::from_today(0);
     // "In two weeks on Friday" names a week and a day in it.
-    let is_in_weeks = length.days % 7.0 == 0.0
+    let is_in_weeks = (length.days % 7.0 == 0.0 || !counts_days)
         && length.seconds == 0.0
         && !is_duration
         && !(is_led && !is_tomorrow(reply.word(end)) && !reply.is(end, "today"));

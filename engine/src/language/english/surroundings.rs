@@ -1,8 +1,8 @@
 //! What the words around each value say about it.
 
 use super::predicate::{self, Judgement};
-use super::{clause, clock, cues, number, range};
-use crate::language::interface::{Candidate, Cues, Meaning, Span, Utterance};
+use super::{clause, clock, cues, everyday, lexicon, number, range};
+use crate::language::interface::{Candidate, Cues, Meaning, Span, Utterance, back};
 
 pub(super) fn find_cues(reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool) {
     let (mut at, mut clause_start, mut is_negated) = (0, 0, false);
@@ -17,7 +17,22 @@ pub(super) fn find_cues(reply: &Utterance, candidates: &mut [Candidate], no_may_
                 is_negated = clause::negation(reply, between).unwrap_or(is_negated);
             }
         }
-        let follows_no = clause::follows_no(reply, span.start) && !(no_may_answer && span.start == 1);
+        let is_option = matches!(candidate.meaning, Meaning::Choice { .. });
+        // "4, no 5" is a repair, where "ham, no egg" is not.
+        let is_repair = !is_option
+            && earlier.last().is_some_and(|earlier| {
+                earlier.is_like(candidate) && clause::is_bare_no(reply, earlier.span.end..span.start)
+            });
+        let follows_no = clause::follows_no(reply, span.start) && !(no_may_answer && span.start == 1) && !is_repair;
+        // "No raw onions", "everything minus onions".
+        let adjective = back(span.start, 1);
+        let follows_no = follows_no
+            || (is_option
+                && (reply.is(adjective, "minus")
+                    || (clause::follows_no(reply, adjective)
+                        && lexicon::may_be_noun(reply, adjective)
+                        && !everyday::is_known(reply.word(adjective))
+                        && !reply.is(adjective, "wait"))));
         let is_listed_under_no =
             is_list_negated && earlier.last().is_some_and(|earlier| continues_list(reply, earlier, candidate, later));
         is_list_negated = is_negated || follows_no || is_listed_under_no;

@@ -1,6 +1,6 @@
 //! A name that is taken back in the same reply: "Leeds, sorry, York".
 
-use super::{aside, clause, lexicon};
+use super::{aside, clause, everyday, lexicon};
 use crate::language::interface::{Class, Doubt, Fit, Naming, Span, Traits, Utterance, WordKind, back};
 
 /// The end of a word of repair that starts here. "No" and "wait" are one only where a pause sets them off.
@@ -12,7 +12,21 @@ fn marker(reply: &Utterance, at: usize) -> Option<usize> {
     let is_short = matches!(reply.word(at), "no" | "nope" | "wait" | "rather")
         && !reply.is_digits(reply.skip(at + 1, "."))
         && (is_set_off() || is_between_names());
-    let is_request = || reply.any_phrase(at, &["make it", "change that to", "change it to", "i should say"]);
+    let is_request = || {
+        reply.any_phrase(
+            at,
+            &[
+                "make it",
+                "change that to",
+                "change it to",
+                "i should say",
+                "hang on",
+                "hold on",
+                "pardon me",
+                "beg your pardon",
+            ],
+        )
+    };
     reply.any_phrase(at, clause::REPAIRS).or_else(is_request).or(is_short.then_some(at + 1))
 }
 
@@ -65,5 +79,15 @@ pub(super) fn fit(reply: &Utterance, text: &Span, field: &Traits) -> Fit {
         && text.start == 0
         && field.naming == Naming::OwnName
         && next.is_some_and(|next| next.len() > 2 && aside::is_talk(reply, &next));
-    if is_in_doubt || is_remark { Fit::Doubtful(Doubt::UnknownWord) } else { Fit::Whole }
+    // In "Leeds, er, York" another name follows, with nothing to say which one is meant.
+    let is_other_name = |next: &Span| {
+        next.start > text.end
+            && next.clone().all(|at| {
+                reply.is_capitalised(at) && lexicon::may_be_noun(reply, at) && !everyday::is_known(reply.word(at))
+            })
+            && !aside::is_aside(reply, next, field)
+    };
+    let has_rival =
+        clause::clauses(reply).last().is_some_and(|last| is_other_name(&last) && reply.is(last.start - 1, ","));
+    if is_in_doubt || is_remark || has_rival { Fit::Doubtful(Doubt::UnknownWord) } else { Fit::Whole }
 }

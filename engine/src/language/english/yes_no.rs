@@ -68,6 +68,7 @@ pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
         answer(reply)
             .or_else(|| implied(reply, traits?))
             .filter(|answer| !answer.yes || consent::is_plain(reply, answer, question))
+            .filter(|answer| !answer.yes || answer.is_plain || !consent::only_praises_offer(reply, answer, question))
     });
     answer.map(|answer| Answer { is_qualified: clause::is_qualified(reply), ..answer })
 }

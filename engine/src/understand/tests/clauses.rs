@@ -117,6 +117,9 @@ fn a_day_that_is_ruled_out_afterward_is_not_stored() {
         "I'm tied up Monday",
         "Monday I'm off",
         "Monday clashes",
+        "Monday is the worst",
+        "Monday, sorry, I'm busy",
+        "Monday sadly I can't",
         "Monday I have an appointment",
         "Monday I need to work",
         "Monday I'm visiting my aunt",
@@ -145,6 +148,7 @@ fn a_holiday_is_not_the_next_such_weekday() {
         "bank holiday Monday",
         "on Shrove Tuesday",
         "Cyber Monday",
+        "Labor Day Monday",
         "it's Maundy Thursday",
         "the Friday after Thanksgiving",
         "the Monday before Christmas",
@@ -275,6 +279,9 @@ fn an_option_to_avoid_is_not_chosen() {
         "I have a crab allergy",
         "I'm sick of lentils",
         "skip the lamb",
+        "lentils make me ill",
+        "crab? Yuck",
+        "no to the crab",
         "crab is disgusting",
         "something crab-free",
         "I'm intolerant to lentils",
@@ -408,6 +415,8 @@ fn a_share_of_something_unstated_is_no_amount() {
     money().refuses(&[
         "half",
         "half of it",
+        "the minimum plus 20",
+        "0.5 of the balance",
         "a third of the bill",
         "a quarter of what's left",
         "10%",
@@ -524,6 +533,7 @@ fn a_repaired_name_is_the_later_one() {
     town.reads(&replies.map(|reply| (reply, "Wells")));
     let name = ask(field("name", FieldType::String, "Your name?"));
     name.reads(&[("Tom, sorry, Thomas Reed", "Thomas Reed"), ("it's Ann, I mean Anna", "Anna")]);
+    town.doubts("Bath, er, Wells", "Bath");
     name.doubts("Thomas Reed, sorry, Reid", "Reid");
 }
 
@@ -552,6 +562,7 @@ fn a_guess_is_doubtful() {
     guests.doubts("for people", 4);
     guests.doubts("um, too", 2);
     guests.doubts("3 dogs", 3);
+    guests.reads(&[("4, no 5", 5), ("4, no, 5", 5)]);
     guests.refuses(&["for us", "more than 6"]);
     day().in_locale("en").doubts("10/11/2026", "2026-10-11");
     day().in_locale("en").reads(&[("10/21/2026", "2026-10-21")]);

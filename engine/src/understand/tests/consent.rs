@@ -17,6 +17,10 @@ fn a_word_that_only_opens_a_delay_or_a_refusal_is_no_consent() {
         &charge,
         &[
             "ok wait",
+            "yeah, I doubt it",
+            "yes, stand by",
+            "yeah, that's too much",
+            "yeah, I'm still thinking",
             "right, hang on",
             "sure, one moment",
             "yeah let me find my wallet",
@@ -70,12 +74,18 @@ fn a_word_that_only_opens_a_delay_or_a_refusal_is_no_consent() {
 }
 
 #[test]
+fn a_yes_about_a_fact_may_go_on() {
+    asking("Do you have any pets?").reads(&[("yes, two dogs", true), ("yeah, I own a ferret", true)]);
+}
+
+#[test]
 fn a_yes_that_changes_something_is_no_consent() {
     let transfer = asking("Shall I send $80 to savings on Friday?");
     never_yes(
         &transfer,
         &[
             "yes, 60",
+            "yes, from checking",
             "yeah but only half",
             "yes, send sixty dollars",
             "yes, to checking",
@@ -139,6 +149,7 @@ fn closing_words_decline_an_offer_of_more() {
     let more = asking("Can I help with anything else?");
     more.reads(&closings.map(|reply| (reply, false)));
     more.reads(&[("yes, one more thing", true), ("yes there is", true)]);
+    never_yes(&more, &["great", "it's fine"]);
     asking("Will that be all?").reads(&[("that's all", true), ("no", false)]);
     asking("Is that your address?").reads(&[("that's it", true)]);
 }
