@@ -82,7 +82,9 @@ fn has_unknown_remark(reply: &Utterance, yes: &Answer, question: &Utterance) -> 
     let statements = clause::clauses_with_mood(reply)
         .filter(|(words, is_question)| !is_question && words.end > yes.span.end && words.start < end);
     statements.map(|(words, _)| words.start.max(yes.span.end)..words.end).any(|words| {
-        let Some(head) = words.clone().find(|&at| reply.is_word(at) && !lexicon::is_function_word(reply.word(at)))
+        let Some(head) = words
+            .clone()
+            .find(|&at| reply.is_word(at) && !lexicon::is_function_word(reply.word(at)) && !reply.is(at, "still"))
         else {
             return reply.holds(words, &["too much", "too many"]);
         };

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Choice, FieldSpec, Table};
 use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind, back};
 use crate::value::{Name, composed};
@@ -30,6 +32,8 @@ struct Spelling {
     /// It may run over the end of a clause, because it has one itself.
     is_punctuated: bool,
     case_rule: CaseRule,
+    /// Its letters that are not ASCII, which tell "pâté" from "pate".
+    accented: String,
 }
 
 #[derive(Debug)]
@@ -55,6 +59,46 @@ fn is_separator(reply: &Utterance, at: usize) -> bool {
     !reply.is_word(at)
         && !is_sign(reply, at)
         && (reply.is_punctuation(at) || matches!(reply.word(at), "_" | "-" | "(" | ")" | "'" | "\"" | "/"))
+}
+
+/// Adds a term to the key with no accents on its Latin letters, since users often leave them off.
+fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize {
+    let start = key.len();
+    let end = reply.language().push_term(reply, at, key);
+    if key.get(start..).is_some_and(|term| !term.is_ascii()) {
+        for letter in key.split_off(start).nfd() {
+            match letter {
+                '\u{300}'..='\u{36f}' if key.ends_with(|last: char| last.is_ascii()) => {}
+                'ß' => key.push_str("ss"),
+                'æ' => key.push_str("ae"),
+                'œ' => key.push_str("oe"),
+                'ø' => key.push('o'),
+                'ł' => key.push('l'),
+                'đ' => key.push('d'),
+                'ı' => key.push('i'),
+                _ => key.push(letter),
+            }
+        }
+    }
+    end
+}
+
+fn accented(text: &Utterance, words: Span) -> String {
+    text.words(words).flat_map(str::chars).filter(|letter| !letter.is_ascii()).collect()
+}
+
+/// The spelling with the accents that were typed, else the first, unless only accents tell it from the others.
+fn by_accents<'s>(
+    mut fitting: impl Iterator<Item = &'s Spelling> + Clone,
+    reply: &Utterance,
+    words: &Span,
+) -> Option<&'s Spelling> {
+    let first = fitting.clone().next()?;
+    if fitting.clone().all(|other| other.accented == first.accented || other.index == first.index) {
+        return Some(first);
+    }
+    let typed = accented(reply, words.clone());
+    fitting.find(|spelling| spelling.accented == typed)
 }
 
 impl OptionMatcher {
@@ -92,7 +136,7 @@ impl OptionMatcher {
                 }
                 key.push(' ');
             }
-            at = words.language().push_term(words, start, &mut key);
+            at = push_term(words, start, &mut key);
         }
         let holds_number = words.all().any(|at| words.class(at).is_number());
         self.may_match_number |= holds_number || words.all().any(|at| matches!(words.class(at), Class::Ordinal(_)));
@@ -107,7 +151,12 @@ impl OptionMatcher {
             _ => CaseRule::AnyCase,
         };
         let is_punctuated = words.all().any(|at| words.is_punctuation(at));
-        self.prefixes.entry(key.into()).or_default().push(Spelling { index, is_punctuated, case_rule });
+        self.prefixes.entry(key.into()).or_default().push(Spelling {
+            index,
+            is_punctuated,
+            case_rule,
+            accented: accented(words, words.all()),
+        });
         holds_number
     }
 
@@ -117,7 +166,7 @@ impl OptionMatcher {
         let mut at = 0;
         while let Some(start) = (at..reply.len()).find(|&at| !is_separator(reply, at)) {
             key.clear();
-            at = reply.language().push_term(reply, start, &mut key);
+            at = push_term(reply, start, &mut key);
             if let Some((span, index)) = self.longest(reply, start..at, &mut key) {
                 report(span, index);
             }
@@ -132,7 +181,8 @@ impl OptionMatcher {
             let plural = forms.into_iter().flatten().flatten().filter_map(|singular| self.prefixes.get(singular));
             let fits =
                 |spelling: &&Spelling| (spelling.is_punctuated || !crosses_clause) && spelling.fits(reply, &span);
-            if let Some(spelling) = exact.filter(|_| forms.is_some()).into_iter().chain(plural).flatten().find(fits) {
+            let fitting = exact.filter(|_| forms.is_some()).into_iter().chain(plural).flatten().filter(fits);
+            if let Some(spelling) = by_accents(fitting, reply, &span) {
                 found = Some((span.clone(), spelling.index));
             }
             let Some(next) = exact.and_then(|_| (span.end..reply.len()).find(|&at| !is_separator(reply, at))) else {
@@ -140,7 +190,7 @@ impl OptionMatcher {
             };
             crosses_clause |= (span.end..next).any(|at| reply.language().ends_clause(reply, at));
             key.push(' ');
-            span.end = reply.language().push_term(reply, next, key);
+            span.end = push_term(reply, next, key);
         }
     }
 }

@@ -350,6 +350,23 @@ fn symbols_tell_options_apart() {
 }
 
 #[test]
+fn an_option_needs_no_accents_unless_they_tell_it_from_another() {
+    let town = ask(one_of("town", &["Zürich", "São Paulo", "Łódź", "Tromsø", "Gießen", "Malaga"]));
+    town.reads(&[
+        ("zurich", "Zürich"),
+        ("Zu\u{308}rich please", "Zürich"),
+        ("SAO PAULO", "São Paulo"),
+        ("lodz", "Łódź"),
+        ("Tromso", "Tromsø"),
+        ("giessen", "Gießen"),
+        ("Málaga", "Malaga"),
+    ]);
+    let dish = ask(one_of("dish", &["pâte", "pâté"]));
+    dish.reads(&[("pâté", "pâté"), ("pâte", "pâte")]);
+    dish.refuses(&["pate"]);
+}
+
+#[test]
 fn a_negated_bound_is_the_other_end() {
     let high = json!({"high": 90});
     let replies = [

@@ -6,7 +6,7 @@ fn question(prompt: &str) -> Gather {
 
 #[test]
 fn plain_words_outweigh_approval() {
-    question("").reads(&[("nah, that's fine", false), ("Yup, the wrong colour", true), ("y", true), ("0", false)]);
+    question("").reads(&[("nah, that's fine", false), ("Yup, nothing wrong", true), ("y", true), ("0", false)]);
 }
 
 #[test]
