@@ -107,7 +107,14 @@ pub(super) fn phone_digits(reply: &Utterance, at: usize, across_commas: bool) ->
     }
 }
 
-/// Drops spaces and dashes, and turns digit words into digits. Other characters stay.
+word_list! { pub(super) is_hesitation: "um" "umm" "uh" "uhh" "er" "erm" "ah" "hm" "hmm" }
+
+/// The point of "12.50", but not those of "1.2.3.4".
+fn is_decimal_point(reply: &Utterance, at: usize) -> bool {
+    reply.joins_digits(at, ".") && at == 1 && !reply.joins_digits(at + 2, ".")
+}
+
+/// Drops spaces, dashes and a recogniser's punctuation, and turns digit words into digits. Other characters stay.
 pub(super) fn spoken_digits(text: &str) -> String {
     let reply = Utterance::in_language(text, &English);
     // Room for all of it, so that growing leaves no copy behind.
@@ -115,7 +122,8 @@ pub(super) fn spoken_digits(text: &str) -> String {
     let mut at = 0;
     while at < reply.len() {
         at = push_group(&reply, at, &mut digits).unwrap_or_else(|| {
-            digits.push_str(if reply.is(at, "-") { "" } else { reply.raw(at) });
+            let is_pause = reply.is_punctuation(at) && !is_decimal_point(&reply, at) || is_hesitation(reply.word(at));
+            digits.push_str(if is_pause || reply.is(at, "-") { "" } else { reply.raw(at) });
             at + 1
         });
     }

@@ -16,41 +16,57 @@ pub(crate) struct CodeMatcher {
     whole_rule: OnceLock<Option<Regex>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    /// The pattern found it in the raw reply.
+    ByPattern,
+    AsSaid,
+    /// It was written in small letters, where the rule has capitals.
+    InOtherCase,
+}
+
 impl CodeMatcher {
-    /// Reports each code with its words, and whether the pattern found it in the raw reply.
-    pub(crate) fn find(&self, spec: &FieldSpec, reply: &Utterance, mut report: impl FnMut(Span, String, bool)) {
+    /// Reports each code with its words, and how it was found.
+    pub(crate) fn find(&self, spec: &FieldSpec, reply: &Utterance, mut report: impl FnMut(Span, String, Found)) {
         let mut is_found = false;
         if let Some(pattern) = &spec.pattern {
             search(pattern, reply, |span, text| {
                 is_found = true;
-                report(span, text.to_owned(), true);
+                report(span, text.to_owned(), Found::ByPattern);
             });
         }
         let mut at = 0;
         while at < reply.len() && !is_found {
             let spellings = reply.language().spellings(reply, at, Spelled::Code);
             at = spellings.first().map_or(at + 1, |(span, _)| span.end);
-            if let Some((span, code)) =
-                spellings.into_iter().find_map(|(span, text)| Some((span, self.respelled(spec, &text)?)))
-            {
-                report(span, code, false);
+            let first = |read: &dyn Fn(&str) -> Option<String>| {
+                spellings.iter().find_map(|(span, text)| Some((span.clone(), read(text)?)))
+            };
+            if let Some((span, code)) = first(&|text| self.spaced(spec, text)) {
+                report(span, code, Found::AsSaid);
+            } else if let Some((span, code)) = first(&|text| self.in_capitals(spec, text)) {
+                report(span, code, Found::InOtherCase);
             }
         }
     }
 
-    /// The code, if the text is one as it stands, in capitals, or with the space or dash that speech leaves out.
-    fn respelled(&self, spec: &FieldSpec, text: &str) -> Option<String> {
+    /// The code, if the text is one as it stands, or with the space or dash that speech leaves out.
+    fn spaced(&self, spec: &FieldSpec, text: &str) -> Option<String> {
         /// Each place for a space is tried, so longer text is taken only as it stands.
         const LONGEST_CODE: usize = 24;
-        let as_it_stands = self.whole(spec, text);
-        if as_it_stands.is_some() || spec.kind == FieldType::Password || text.len() > LONGEST_CODE {
-            return as_it_stands;
-        }
-        let capitals = text.to_uppercase();
-        let halves = (1..capitals.len()).filter_map(|at| capitals.split_at_checked(at));
+        let may_part = spec.kind != FieldType::Password && text.len() <= LONGEST_CODE;
+        let halves = (1..text.len()).take_while(|_| may_part).filter_map(|at| text.split_at_checked(at));
         let parted = halves.flat_map(|(head, tail)| [format!("{head} {tail}"), format!("{head}-{tail}")]);
         // If the space could go in two places, the text does not say which code it is.
-        self.whole(spec, &capitals).or_else(|| only(parted.filter_map(|text| self.whole(spec, &text))))
+        self.whole(spec, text).or_else(|| only(parted.filter_map(|text| self.whole(spec, &text))))
+    }
+
+    /// The code, if the text is one in capitals. The case of a password counts, as does that of a rule's fixed letters.
+    fn in_capitals(&self, spec: &FieldSpec, text: &str) -> Option<String> {
+        let may_differ = spec.kind != FieldType::Password && text.contains(char::is_lowercase);
+        let code = may_differ.then(|| self.spaced(spec, &text.to_uppercase())).flatten()?;
+        let regex = spec.pattern.as_ref().map(|pattern| &pattern.regex).or(spec.rule.as_ref())?;
+        (!has_fixed_letters(&regex_syntax::parse(regex.as_str()).ok()?)).then_some(code)
     }
 
     /// The code, if all of the text matches the pattern, the pattern's group or the rule.
@@ -82,6 +98,15 @@ fn matches_whole(regex: &Regex, whole: &OnceLock<Option<Regex>>, text: &str) -> 
 
 fn anchored(source: &str) -> Option<Regex> {
     Regex::new(&format!("^(?:{source})$")).ok()
+}
+
+/// Whether every match has certain letters, as those of `INV\d+` do.
+fn has_fixed_letters(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.iter().any(u8::is_ascii_alphabetic),
+        HirKind::Alternation(choices) => choices.iter().all(has_fixed_letters),
+        kind => kind.subs().iter().any(has_fixed_letters),
+    }
 }
 
 fn group_of(hir: &Hir, group: usize) -> Option<&Hir> {

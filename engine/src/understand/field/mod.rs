@@ -7,6 +7,7 @@ pub(super) mod options;
 mod prepared;
 mod spec;
 
+pub(super) use code::Found;
 pub(super) use prepared::{PreparedField, ValueKind};
 pub(super) use spec::declared_unit;
 pub(crate) use spec::{Choice, Choices, FieldSpec, Format, Pattern, Table, can_convert};

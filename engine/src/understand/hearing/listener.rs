@@ -1,10 +1,10 @@
 //! Hears one attempt at a field of any type, and decides what to propose.
 
 use super::ranking::{Ranked, rank};
-use super::sound_alike::respelled_as_options;
+use super::sound_alike::{respelled_as_options, with_codes_in_capitals};
 use super::{HeardSoFar, Hearing, Transcripts};
 use crate::language::{Cost, SURE, Utterance};
-use crate::understand::field::{Format, PreparedField, ValueKind};
+use crate::understand::field::{FieldType, Format, PreparedField, ValueKind};
 use crate::understand::finding::{Caller, Finding, Verdict};
 use crate::understand::formats::{Earlier, FormatReader, Guess, Missing, cheapest};
 use crate::understand::reply::{has_value, without_words_of_others};
@@ -113,10 +113,13 @@ impl<'a> Listener<'a> {
         guess_of(&self.reader.field.read_reply(reply, self.reader.caller)?.verdict)
     }
 
-    /// The option that the reply names, once its words are respelled as the options that they sound like.
+    /// What a spoken reply gives when it is written as the field's options or codes are.
     fn by_sound(&self, text: &str) -> Option<Guess> {
-        let respelled =
-            self.reader.is_spoken.then(|| respelled_as_options(self.reader.field, &self.utterance(text)))??;
+        let (field, reply) = (self.reader.field, self.reader.is_spoken.then(|| self.utterance(text))?);
+        let respelled = match field.kind {
+            ValueKind::Code if field.spec.kind != FieldType::Password => with_codes_in_capitals(&reply),
+            _ => respelled_as_options(field, &reply)?,
+        };
         self.read(&self.utterance(&respelled)).map(|guess| Guess { cost: guess.cost + UNSURE, ..guess })
     }
 

@@ -50,6 +50,8 @@ impl Listener<'_> {
     fn plainest<'g>(&self, guesses: &'g [Guess], rank: usize) -> impl Iterator<Item = &'g Guess> {
         let least = guesses.iter().map(|guess| guess.cost).min().unwrap_or(0);
         let most_repair = match self.reader.field.format {
+            // That the value is the one on file settles any doubt that the reader had.
+            None => MOST_REPAIR,
             _ if !self.reader.is_spoken && !self.reader.is_name() => SURE,
             // A code's shape vouches for a repair, but almost any three numbers make a date.
             Some(Format::BirthDate) if rank > 0 => SURE,

@@ -1,4 +1,4 @@
-//! Options that a recogniser wrote in another spelling.
+//! Options and codes that a recogniser wrote in another spelling.
 
 use crate::language::{Utterance, only};
 use crate::understand::field::PreparedField;
@@ -27,4 +27,11 @@ pub(super) fn respelled_as_options(field: &PreparedField, reply: &Utterance) -> 
         }
     }
     (text != reply.text()).then_some(text)
+}
+
+/// The reply with capitals for the letters that touch digits. Their case was the recogniser's choice.
+pub(super) fn with_codes_in_capitals(reply: &Utterance) -> String {
+    let is_code = |word: &str| word.contains(|character: char| character.is_ascii_digit());
+    let words = reply.text().split_inclusive(char::is_whitespace);
+    words.map(|word| if is_code(word) { word.to_uppercase() } else { word.to_owned() }).collect()
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use chrono::Timelike;
 
 use super::{ReplyContext, contact};
-use crate::language::{Candidate, Counted, HeadCount, Meaning, Spelled, Wanted};
-use crate::understand::field::{FieldType, PreparedField, ValueKind};
+use crate::language::{Candidate, Counted, Doubt, Fit, HeadCount, Meaning, Spelled, Wanted};
+use crate::understand::field::{FieldType, Found, PreparedField, ValueKind};
 use crate::understand::part::{Part, Rest};
 
 /// The candidates of a reply, in order.
@@ -29,8 +29,10 @@ pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
             ValueKind::Choice => profile
                 .options
                 .find(reply, |span, index| found.push(Candidate::new(span, Meaning::Choice { field, index }))),
-            ValueKind::Code => profile.code.find(&profile.spec, reply, |span, text, by_pattern| {
-                found.push(Candidate::new(span, Meaning::Code { field, text, by_pattern }));
+            ValueKind::Code => profile.code.find(&profile.spec, reply, |span, text, how| {
+                let fit = if how == Found::InOtherCase { Fit::Doubtful(Doubt::Convention) } else { Fit::Whole };
+                let meaning = Meaning::Code { field, text, by_pattern: how == Found::ByPattern };
+                found.push(Candidate { fit, ..Candidate::new(span, meaning) });
             }),
             _ => {}
         }

@@ -71,4 +71,6 @@ fn emails_are_typed_or_spoken() {
 #[test]
 fn secret_digits_keep_everything_but_spaces_and_dashes() {
     assert_eq!(ENGLISH.spoken_digits("four-oh double two 09 *#x"), "402209*#x");
+    assert_eq!(ENGLISH.spoken_digits("5500, um, 0000. Four, four."), "5500000044");
+    assert_eq!(ENGLISH.spoken_digits("12.50"), "12.50");
 }

@@ -165,10 +165,9 @@ fn keys_are_read_as_the_format() {
 }
 
 #[test]
-fn a_code_gets_the_case_and_the_space_that_its_rule_has() {
+fn a_code_gets_the_space_that_its_rule_has() {
     ask(with_rule("plate", r"^[A-Z]{1,2}\d{2} [A-Z]{3}$")).reads(&[
         ("k d 1 9 x r t", "KD19 XRT"),
-        ("kd19 xrt", "KD19 XRT"),
         ("it's a K19 XRT", "K19 XRT"),
         ("A K 1 9 X R T", "AK19 XRT"),
     ]);

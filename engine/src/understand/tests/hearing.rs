@@ -93,6 +93,16 @@ fn only_what_was_plainly_heard_is_a_rival() {
 }
 
 #[test]
+fn a_code_in_small_letters_is_doubtful() {
+    let plate = || line(with_rule("plate", r"^[A-Z]{2}\d{2} [A-Z]{3}$")).typed();
+    assert_eq!(plate().hear("it's kd19 xrt"), doubtful("KD19 XRT"));
+    assert!(plate().passes("kd19xrt", "KD19 XRT"));
+    let invoice = || line(with_rule("invoice", r"^INV\d{3}$"));
+    assert_eq!(invoice().hear("inv204"), doubtful("INV204"));
+    assert_eq!(invoice().typed().hear("inv204"), Hearing::Nothing);
+}
+
+#[test]
 fn an_age_is_no_year() {
     assert_eq!(line(of_format(Format::BirthDate)).hear("I'm 62"), Hearing::Nothing);
 }

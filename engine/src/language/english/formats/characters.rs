@@ -156,11 +156,11 @@ impl<'a> Readings<'a> {
         }
         match word {
             _ if touches_digits => {}
-            "um" | "uh" | "er" | "ah" | "hm" => {
-                self.add(end, "", if self.alphabet == Alphabet::Digits { 0 } else { HESITATION })
+            _ if digits::is_hesitation(word) => {
+                self.add(end, "", if length == 2 && self.alphabet != Alphabet::Digits { HESITATION } else { 0 });
             }
             "dash" | "hyphen" | "space" if self.alphabet != Alphabet::Name => self.add(end, "", 0),
-            "umm" | "uhh" | "erm" | "hmm" | "then" | "capital" | "letter" | "number" => self.add(end, "", 0),
+            "then" | "capital" | "letter" | "number" => self.add(end, "", 0),
             "and" if self.alphabet == Alphabet::Digits || reply.is(end, "then") => self.add(end, "", 0),
             "a" | "an" | "i" if at == 0 || frame::is_framing(reply, at - 1) && reply.word_before(at).len() > 2 => {
                 self.add(end, "", if at == 0 { STRAY_SMALL_WORD } else { HOMOPHONE });

@@ -92,7 +92,7 @@ fn in_words(reply: &Utterance, span: Span) -> Option<NameReading> {
             continue;
         } else if !is_first && is_remark(reply, at..span.end) {
             break;
-        } else if !reply.is_word(at) || matches!(reply.word(at), "um" | "uh" | "er" | "erm") && span.len() > 1 {
+        } else if !reply.is_word(at) || digits::is_hesitation(reply.word(at)) && span.len() > 1 {
             let follows_word = matches!(name.parts.last(), Some(NamePart::Said(_)));
             let parts_names = follows_word && reply.is(at, ",") && said_word(reply, at + 1..span.end).is_some();
             let parts_names =
