@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::catalogues::Catalogues;
 use super::fields::{self, Definitions};
 use super::flow::buttons;
-use super::lifecycle::{constraints, endings, hooks, memory, start};
+use super::lifecycle::{constraints, endings, hooks, memory, repair, start};
 use super::lower::{Block, Lowering};
 use super::lower::{calls, delegates, handlers, handoffs, routes, silence};
 use super::sections::Sections;
@@ -57,6 +57,8 @@ pub(super) fn document<'n>(lowering: &mut Lowering, sections: &Sections<'n>, fil
 
     turn_routines(lowering);
     start_routines(lowering, outline.and_then(|outline| outline.entry).as_ref(), on_start);
+    repair::lower(lowering, section("CONVERSATION"));
+    lowering.agent.input_tests = std::mem::take(&mut lowering.cx.input_tests);
     super::secure::refuse_references(&mut lowering.cx);
     lowering.agent.unlisted = CALLER_NAMES.into_iter().filter(|name| !lowering.cx.written.contains(*name)).collect();
     lowering.facts.categories = definitions.categories;

@@ -18,17 +18,35 @@ pub(super) struct Context<'r> {
     pub(super) named: IndexSet<Name>,
     /// Every variable that the agent declares or writes.
     pub(super) written: IndexSet<Name>,
+    /// The conditions that read `input`.
+    pub(super) input_tests: Vec<Condition>,
     /// The `TEMPLATES` section, which is read first.
     pub(super) templates: IndexMap<Name, Option<Message>>,
 }
 
 impl<'r> Context<'r> {
     pub(super) fn new(report: &'r mut Report) -> Self {
-        Self { report, uses: Vec::new(), named: IndexSet::new(), written: IndexSet::new(), templates: IndexMap::new() }
+        Self {
+            report,
+            uses: Vec::new(),
+            input_tests: Vec::new(),
+            named: IndexSet::new(),
+            written: IndexSet::new(),
+            templates: IndexMap::new(),
+        }
     }
 
     pub(super) fn parsing(&mut self) -> Parsing<'_> {
         Parsing { report: self.report, uses: &mut self.uses }
+    }
+
+    pub(super) fn parse_condition(&mut self, text: &Snippet) -> Condition {
+        let first_use = self.uses.len();
+        let condition = Condition::parse(text, &mut self.parsing());
+        if self.uses.iter().skip(first_use).any(|it| &*it.root == "input") {
+            self.input_tests.push(condition.clone());
+        }
+        condition
     }
 
     /// A condition in which prose is only warned of.
@@ -38,7 +56,7 @@ impl<'r> Context<'r> {
     }
 
     pub(super) fn condition_from(&mut self, text: &Snippet) -> Condition {
-        let condition = Condition::parse(text, &mut self.parsing());
+        let condition = self.parse_condition(text);
         if let Some(prose) = condition.prose() {
             self.report
                 .add(Code::NeedsModel, prose, "only a model could judge this condition, so it never holds")

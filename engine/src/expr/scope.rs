@@ -74,10 +74,6 @@ impl Scope for Bound<'_> {
         self.outer.now()
     }
 
-    fn language(&self) -> &'static dyn Language {
-        self.outer.language()
-    }
-
     fn locale(&self) -> &str {
         self.outer.locale()
     }

@@ -105,12 +105,12 @@ impl KeyWriter {
             self.add_agent(&program.0, running, read, key);
         }
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
-        let Conversation { environment, sent, silences, window, lingering, exchange, ending } = conversation;
+        let Conversation { environment, sent, silences, repairs, window, lingering, exchange, ending } = conversation;
         let Environment { now, random: _, channel, locale, model, watch: _ } = environment;
         let (offers, form) = sent.shown();
         let offers: Vec<_> = offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
         let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));
-        key.add((channel, locale, silences, model, offers, form, lingering, ending, secrets.len()));
+        key.add((channel, locale, silences, repairs.key(), model, offers, form, lingering, ending, secrets.len()));
         if read.window || read.inferences {
             let matters =
                 |heard: &&PastMessage| read.window || self.is_inferred_from(heard, Caller { now: *now, locale });

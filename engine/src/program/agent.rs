@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Action, Callable, ExternalTable, Field, Gather, Messages, NodeId, Path, Voice, Writers};
+use super::{Action, Callable, ExternalTable, Field, Gather, Messages, NodeId, Path, RepairPolicies, Voice, Writers};
 use crate::expr::{Condition, Expr};
 use crate::source::Span;
 use crate::speech::SpokenAs;
@@ -42,6 +42,9 @@ pub(crate) struct Agent {
     pub(crate) unlisted: Vec<&'static str>,
     pub(crate) digressions: Vec<Digression>,
     pub(crate) button_handlers: Vec<ButtonHandler>,
+    pub(crate) repairs: RepairPolicies,
+    /// The conditions outside its steps that read `input`. Words that one of them tests for are no request to the line.
+    pub(crate) input_tests: Vec<Condition>,
     pub(crate) constraints: Vec<Constraint>,
     pub(crate) tools: IndexMap<Name, Callable>,
     pub(crate) tables: Vec<ExternalTable>,
@@ -148,6 +151,8 @@ pub(crate) struct Step {
     pub(crate) gather: Option<Arc<Gather>>,
     pub(crate) attempts: Option<Attempts>,
     pub(crate) digressions: Vec<Digression>,
+    /// As [`Agent::input_tests`], for this step alone.
+    pub(crate) input_tests: Vec<Condition>,
     pub(crate) sub_intents: Vec<Digression>,
     pub(crate) button_handlers: Vec<ButtonHandler>,
     pub(crate) voice: Voice,

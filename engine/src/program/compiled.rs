@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Action, Agent, EdgeId, HttpBinding, Node, NodeKind, StepGraph};
+use super::{Action, Agent, EdgeId, EdgeKind, HttpBinding, Node, NodeKind, StepGraph};
 use crate::diagnostic::Diagnostic;
 use crate::input::Refusal;
 use crate::source::{Location, SourceMap};
@@ -125,6 +125,7 @@ impl Program {
             from: edge.source().index(),
             to: edge.target().index(),
             kind: edge.weight.kind.name(),
+            is_built_in: edge.weight.kind == EdgeKind::Repair { is_built_in: true },
             label: edge.weight.label.to_string(),
             location: sources.locate(edge.weight.span),
         });
@@ -177,6 +178,8 @@ pub struct GraphEdge {
     pub to: usize,
     /// As a `flow_transition` event gives it under `via`: `then`, `on_input`, `on_error`, `digression` and so on.
     pub kind: &'static str,
+    /// It is a default for a request to the line, which no document declares.
+    pub is_built_in: bool,
     /// The condition, intent or error that leads along it. It may be empty.
     pub label: String,
     /// Where its target is written.

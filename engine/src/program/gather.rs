@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Field, Handler, Message, RichContent};
 use crate::expr::Condition;
@@ -50,6 +50,21 @@ impl Gather {
             complete_when: None,
             at_limit: None,
         }
+    }
+
+    /// These fields, and then all that depend on them through any chain.
+    pub(crate) fn with_dependents<'a>(&'a self, names: &'a [Name]) -> IndexSet<&'a Name> {
+        let mut dependents = IndexMap::<&Name, Vec<&Name>>::new();
+        for (name, field) in &self.fields {
+            field.depends_on.iter().for_each(|needed| dependents.entry(needed).or_default().push(name));
+        }
+        let mut all: IndexSet<&Name> = names.iter().collect();
+        let mut next = 0;
+        while let Some(&name) = all.get_index(next) {
+            all.extend(dependents.get(name).into_iter().flatten().copied());
+            next += 1;
+        }
+        all
     }
 
     pub(crate) fn field(&self, index: usize) -> Option<&Field> {

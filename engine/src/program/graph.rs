@@ -33,6 +33,8 @@ pub enum NodeKind {
     Complete,
     /// A person takes over.
     Escalate,
+    /// The caller asks to stop.
+    Abandon,
     /// An agent that is not in this program.
     Outside,
 }
@@ -69,6 +71,10 @@ pub(crate) enum EdgeKind {
     CompleteRule,
     Route,
     Delegate,
+    /// A request to the line.
+    Repair {
+        is_built_in: bool,
+    },
 }
 
 impl EdgeKind {
@@ -92,6 +98,7 @@ impl EdgeKind {
             Self::CompleteRule => "complete_rule",
             Self::Route => "route",
             Self::Delegate => "delegate",
+            Self::Repair { .. } => "repair",
         }
     }
 }

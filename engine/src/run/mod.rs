@@ -8,6 +8,7 @@
 //! - `gather`: which field is next, and what a reply does to the fields;
 //! - `stack`: where an agent stands, and what it waits for;
 //! - `calls`, `constraints`, `agents`: tools and secure input, rules, handoffs and delegates;
+//! - `repair`: requests to the line, such as "say that again";
 //! - `interpreter`: the order of a turn, and the saved session.
 
 mod agents;
@@ -17,6 +18,7 @@ mod gather;
 mod heard;
 mod interpreter;
 mod output;
+mod repair;
 mod stack;
 mod variables;
 

@@ -74,6 +74,7 @@ events! {
     WriteDropped "data_mutation" { field: Name, reason: Word }
     NoInput "no_input" { count: u32 }
     NoInputExhausted "no_input_exhausted" { count: u32 }
+    Repair "repair" { kind: Word }
 
     Missing "gather_slot_ledger" { missing "missingFields": Vec<Name> }
     Prompt "dsl_prompt" { field: Name, missing "missingFields": Vec<Name> }

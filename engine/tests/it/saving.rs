@@ -41,9 +41,9 @@ fn a_session_does_not_grow_with_the_conversation() {
     let mut call = Call::chat(
         "FLOW:\n  ask:\n    GATHER:\n      - n: required\n        type: integer\n        infer: true\n    THEN: COMPLETE",
     );
-    let size = call.text("what").text("what").session.save().len();
+    let size = call.text("blue").text("blue").session.save().len();
     for _ in 0..50 {
-        call.text("what");
+        call.text("blue");
     }
     assert_eq!(call.session.save().len(), size);
 }

@@ -81,7 +81,7 @@ fn on_input_forgives_case_only_for_its_conditions() {
 #[test]
 fn only_a_message_that_matches_nothing_is_an_attempt() {
     let mut call = Call::chat(MENU);
-    call.text("help").text("help").text("what").says(&["Sales or help?"]).text("eh").escalates("Lost in the menu");
+    call.text("help").text("help").text("rye").says(&["Sales or help?"]).text("oat").escalates("Lost in the menu");
 }
 
 #[test]

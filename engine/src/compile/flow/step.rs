@@ -28,6 +28,7 @@ pub(super) fn step(lowering: &mut Lowering, node: &Node, definitions: &Definitio
     let mut step = Step { span: declared.span, node: declared.node, ..Step::default() };
     let mut block = Block::new(format!("step {}", node.key()), step.node, EdgeKind::Then);
     let mut keys = lowering.cx.keys_below(node);
+    let first_test = lowering.cx.input_tests.len();
     let first_edge = lowering.graph.edge_count();
     let own_handlers =
         keys.take("ON_ERROR").map_or(0, |handlers| handlers::read_handlers(lowering, handlers, Some(&block)));
@@ -69,6 +70,7 @@ pub(super) fn step(lowering: &mut Lowering, node: &Node, definitions: &Definitio
 
     interruptions(lowering, &mut keys, &mut step, &block);
     keys.finish_as(Code::UnknownKey, Code::DuplicateStepKey, lowering.cx.report);
+    step.input_tests = lowering.cx.input_tests.split_off(first_test);
     lowering.handlers.drain(..own_handlers);
     check_early_reads(&mut lowering.cx, early_uses, step.gather.as_deref(), result.as_ref());
     if then.is_none() {

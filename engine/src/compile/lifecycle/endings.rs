@@ -23,7 +23,7 @@ pub(crate) fn complete_rules(lowering: &mut Lowering, section: &Node) -> BlockId
 
 fn complete_rule(lowering: &mut Lowering, number: u32, item: &Node, mut keys: Keys) -> Option<Branch> {
     let text = lowering.cx.required(&mut keys, &["WHEN"], item)?.code(lowering.cx.report);
-    let condition = Condition::parse(&text, &mut lowering.cx.parsing());
+    let condition = lowering.cx.parse_condition(&text);
     if let Some(prose) = condition.prose() {
         lowering
             .report(Code::PlainEnglishCompleteWhen, prose, "a `COMPLETE` rule needs a condition, not a description")

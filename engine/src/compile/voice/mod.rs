@@ -98,6 +98,8 @@ pub(super) fn of_agent(conversation: Option<&Node>, execution_voice: Option<&Nod
         let conversation = block(conversation, cx);
         let mut keys = Keys::of(&conversation);
         let listening = keys.take("listening").map(|listening| read_listening(listening, cx));
+        // It names steps, so it is read once they are known.
+        keys.take("repair");
         settings::ignore_rest(keys, cx);
         listening
     });

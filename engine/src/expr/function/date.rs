@@ -1,7 +1,7 @@
 //! Functions on dates.
 
 use chrono::{Datelike, NaiveDateTime, SecondsFormat, TimeDelta, Timelike};
-use jiff::tz::TimeZoneDatabase;
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 
 use super::Call;
 use crate::expr::eval::{Failure, Outcome};
@@ -22,6 +22,7 @@ pub(super) fn format_date(call: &mut Call) -> Outcome {
         return Ok("".into());
     }
     call.evaluator.spend(if zone.is_empty() { 0 } else { ZONE_COST })?;
+    let zone = zone_named(&zone).ok_or(Failure::new("FORMAT_DATE needs an IANA time zone, such as Europe/Oslo"))?;
     let moment = Moment::parse(&date, Timestamp::default());
     let mut moment = moment.ok_or(Failure::new("FORMAT_DATE needs an ISO date, time, or date and time"))?;
     if let Some(utc) = moment.day.zip(moment.time).map(|(day, time)| day.and_time(time)) {
@@ -32,9 +33,12 @@ pub(super) fn format_date(call: &mut Call) -> Outcome {
     Ok(fill_tokens(&format, moment, call.evaluator.scope.language())?.into())
 }
 
-/// From the bundled database, so that every host gives the same answer.
-fn zone_offset(name: &str, utc: NaiveDateTime) -> Option<TimeDelta> {
-    let zone = TimeZoneDatabase::bundled().get(name).ok()?;
+/// From the bundled database, so that every host gives the same answer. No name at all is UTC.
+pub(in crate::expr) fn zone_named(name: &str) -> Option<TimeZone> {
+    if name.is_empty() { Some(TimeZone::UTC) } else { TimeZoneDatabase::bundled().get(name.trim()).ok() }
+}
+
+fn zone_offset(zone: &TimeZone, utc: NaiveDateTime) -> Option<TimeDelta> {
     let instant = jiff::Timestamp::from_second(utc.and_utc().timestamp()).ok()?;
     Some(TimeDelta::seconds(zone.to_offset(instant).seconds().into()))
 }

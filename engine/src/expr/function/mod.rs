@@ -2,7 +2,7 @@
 
 mod call;
 mod collection;
-mod date;
+pub(super) mod date;
 mod number;
 pub(super) mod say;
 mod similarity;

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
 use crate::expr::function::Function;
+use crate::expr::function::date::zone_named;
 use crate::expr::function::say::KINDS;
 use crate::expr::tree::{Expr, Pattern};
 use crate::source::Span;
@@ -80,6 +81,12 @@ pub(super) fn arguments(function: &Function, arguments: &[Expr], report: &mut Re
         ("SAY", [_, kind, ..]) if literal_text(kind).is_some_and(|kind| !KINDS.contains(&&*kind.to_lowercase())) => {
             let help = format!("write one of \"{}\"", KINDS.join("\", \""));
             report.add(Code::InvalidValue, kind.span, "`SAY` has no such kind").help(help);
+        }
+        ("FORMAT_DATE", [_, _, zone]) if literal_text(zone).is_some_and(|name| zone_named(name).is_none()) => {
+            let known: Vec<_> = jiff::tz::TimeZoneDatabase::bundled().available().map(|it| it.to_string()).collect();
+            let near = report.did_you_mean(literal_text(zone).unwrap_or_default(), known.iter().map(String::as_str));
+            let help = near.unwrap_or_else(|| "write an IANA name, such as `Europe/Oslo`".to_owned());
+            report.add(Code::InvalidValue, zone.span, "there is no such time zone").help(help);
         }
         ("FORMAT_CURRENCY", [_, _, locale]) if literal_text(locale).is_some_and(|tag| !is_english(tag)) => {
             report

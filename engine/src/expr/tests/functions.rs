@@ -81,7 +81,7 @@ fn dates_are_in_utc_unless_a_zone_is_named() {
         ("FORMAT_DATE(NOW(), 'DD MMM (MM) YYYY, HH:mm:ss %é')", "05 Jul (07) 2031, 02:15:09 %é"),
         ("FORMAT_DATE('2031-07-01T12:00:00', 'HH', 'Europe/Oslo')", "14"),
         ("FORMAT_DATE('2031-01-01 12:00', 'HH', 'Europe/Oslo')", "13"),
-        ("FORMAT_DATE('2031-01-01T12:00+05:30', 'HH:mm', 'Moon/Base')", "06:30"),
+        ("FORMAT_DATE('2031-01-01T12:00+05:30', 'HH:mm')", "06:30"),
         ("FORMAT_DATE('2031-01-01', 'YYYY-MM-DD HH', 'America/Denver')", "2031-01-01 00"),
         ("FORMAT_DATE(x, 'YYYY')", ""),
         ("FORMAT_DATE('2031-03-02T19:05', 'dddd the Do of MMMM at h:mm a')", "Sunday the 2nd of March at 7:05 pm"),
@@ -95,6 +95,7 @@ fn dates_are_in_utc_unless_a_zone_is_named() {
     ]);
     let not_dates = ["FORMAT_DATE('soon', 'DD')", "FORMAT_DATE('2031-02-30', 'DD')", "FORMAT_DATE('10-03-26', 'DD')"];
     World::default().fails("ISO date", &not_dates);
+    World::default().fails("time zone", &["FORMAT_DATE(NOW(), 'DD', 'Moon/' + 'Base')"]);
 }
 
 #[test]

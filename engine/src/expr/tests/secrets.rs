@@ -66,9 +66,12 @@ fn no_function_shows_a_secret() {
     for function in Function::names().filter_map(Function::named) {
         for list in lists.iter().filter(|list| function.arity.contains(&list.matches(';').count())) {
             let source = format!("{}({})", function.name, list.replace(';', ","));
-            // A literal that is no kind of `SAY` does not compile.
-            let kinds = [("'no'", "'spell'"), ("'.+'", "'list'")].into_iter().filter(|_| function.name == "SAY");
-            let source = kinds.fold(source, |source, (text, kind)| source.replace(text, kind));
+            // An unknown kind or zone does not compile if it is a literal.
+            let source = match function.name {
+                "SAY" => source.replace("'no'", "'spell'").replace("'.+'", "'list'"),
+                "FORMAT_DATE" => source.replace("'no'", "'UTC'").replace("'.+'", "'Europe/Oslo'"),
+                _ => source,
+            };
             let seen = format!("{:?}", world.eval(&source).map(|value| (value.shown(), value)));
             assert!(!seen.contains("739") && !seen.contains("7 3 9"), "{source}: {seen}");
         }

@@ -128,6 +128,7 @@ impl<'a> Survey<'a> {
         if agent.blocks.values().flatten().any(|action| matches!(action, Action::Linger(_))) {
             self.runs([it.restart]);
         }
+        self.runs(agent.repairs.values().filter_map(|policy| policy.block()));
         self.interruptions(agent.digressions.iter(), &agent.button_handlers);
         for rule in &agent.constraints {
             self.conditions([&rule.condition].into_iter().chain(&rule.when));

@@ -23,6 +23,12 @@ pub(super) fn message(message: &BuiltIn) -> String {
         BuiltIn::Escalation { .. } => "I am passing you to a person now.",
         // A handoff is announced only if the flow has words for it.
         BuiltIn::Handoff { .. } => "",
+        BuiltIn::Help { accepted, range } => return super::requests::help(accepted, range.as_deref()),
+        BuiltIn::TakeYourTime => "Of course. Take your time.",
+        BuiltIn::CannotGoBack => "Sorry, I cannot go back to that from here.",
+        BuiltIn::OfferToGoOn => "I can pass you to a person, but it may be quicker with me. Shall we carry on?",
+        BuiltIn::ConfirmStop => "Do you want to stop here?",
+        BuiltIn::Goodbye => "All right. Goodbye.",
         BuiltIn::MoreNeeded => "I need a little more to go on. Could you tell me more?",
         BuiltIn::Error => "Sorry, something went wrong.",
         BuiltIn::ConstraintBlocked => "Sorry, I cannot do that.",

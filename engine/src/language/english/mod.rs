@@ -41,6 +41,7 @@ mod preferences;
 mod quantities;
 mod range;
 mod relative;
+mod requests;
 mod spelling;
 mod spoken;
 mod surroundings;
@@ -183,6 +184,14 @@ impl Language for English {
 
     fn answer(&self, reply: &Utterance, to: AnswerTo) -> Option<Answer> {
         yes_no::answer_to(reply, to)
+    }
+
+    fn line_request(&self, reply: &Utterance) -> Option<LineRequest> {
+        requests::find(reply)
+    }
+
+    fn is_among(&self, word: &str, words: &Utterance) -> bool {
+        requests::is_among(word, words)
     }
 
     fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Spoken};
+use super::{Accepted, Language, Spoken};
 use crate::value::{Decimal, Value};
 
 /// A message that `MESSAGES` can replace. A field is named by its label.
@@ -46,6 +46,17 @@ pub(crate) enum BuiltIn {
     OutOfScope,
     NoInput,
     NoInputExhausted,
+    TakeYourTime,
+    /// `range` is the field's bounds, in words.
+    Help {
+        accepted: Accepted,
+        range: Option<String>,
+    },
+    CannotGoBack,
+    /// Answers the first request for a person. A yes means to go on.
+    OfferToGoOn,
+    ConfirmStop,
+    Goodbye,
 }
 
 impl BuiltIn {
@@ -68,6 +79,12 @@ impl BuiltIn {
             Self::OutOfScope => "out_of_scope",
             Self::NoInput => "no_input",
             Self::NoInputExhausted => "no_input_exhausted",
+            Self::TakeYourTime => "repair_wait",
+            Self::Help { .. } => "repair_help",
+            Self::CannotGoBack => "repair_cannot_go_back",
+            Self::OfferToGoOn => "repair_person_offer",
+            Self::ConfirmStop => "repair_stop_check",
+            Self::Goodbye => "repair_stopped",
         })
     }
 
@@ -87,6 +104,7 @@ impl BuiltIn {
                 ]
             }
             Self::Escalation { reason, priority } => vec![("reason", reason.clone()), ("priority", priority.clone())],
+            Self::Help { .. } => vec![("accepted", language.message(self).into())],
             Self::Handoff { target } => vec![("target", target.clone())],
             _ => Vec::new(),
         }

@@ -5,6 +5,7 @@ mod calendar;
 mod candidate;
 mod formats;
 mod message;
+mod request;
 mod spoken;
 mod traits;
 mod units;
@@ -18,6 +19,7 @@ pub(crate) use candidate::*;
 pub(crate) use formats::*;
 pub use message::Notice;
 pub(crate) use message::*;
+pub(crate) use request::*;
 pub(crate) use spoken::*;
 pub(crate) use traits::*;
 pub(crate) use units::*;
@@ -121,6 +123,16 @@ pub(crate) trait Language: Debug + Sync {
         let Answer { yes, span, .. } = self.answer(reply, AnswerTo::Check)?;
         let rest = (span.end..reply.len()).find(|&at| !reply.is_punctuation(at)).unwrap_or(reply.len());
         Some(YesNo { yes, rest: reply.bytes(rest..reply.len()) })
+    }
+
+    /// What the reply asks of the line itself, if anything.
+    fn line_request(&self, _reply: &Utterance) -> Option<LineRequest> {
+        None
+    }
+
+    /// Whether a word in lower case, or one that means the same, is among these words about a field.
+    fn is_among(&self, word: &str, words: &Utterance) -> bool {
+        words.words(words.all()).any(|known| self.stem(known) == self.stem(word))
     }
 
     /// Each like or dislike that a reply states: the list that it adds to, and its subject.

@@ -10,8 +10,9 @@ use crate::program::{COLLECT_DATA, CallSite, Callable, collect_data_form};
 use crate::run::output::{Output, label};
 use crate::run::stack::{Call, FlowError, Next, Pending, Progress, Question, Stack};
 use crate::run::variables::{FlowScope, Writer, object};
+use crate::speech::SpokenAs;
 use crate::turn::Traced;
-use crate::value::{Object, Value};
+use crate::value::{Name, Object, Value};
 
 /// Answers that are neither yes nor no, after which a call counts as declined.
 const MAX_UNCLEAR_APPROVALS: u32 = 3;
@@ -106,7 +107,12 @@ impl<'a> ToolCall<'_, 'a> {
 
     pub(crate) fn ask_for_approval(&mut self, unclear: u32) -> Next {
         let arguments = self.call_so_far().unwrap_or_default().arguments;
-        let arguments = arguments.iter().map(|(name, value)| (label(name, self.scope), value.shown())).collect();
+        let in_words = |(name, value): (&Name, &Value)| {
+            // Only a date or a time can be told from its value alone.
+            let kind = self.scope.program.spoken_as(self.scope.agent, name).unwrap_or(SpokenAs::Moment);
+            (label(name, self.scope), self.scope.listener().words(value, &kind))
+        };
+        let arguments = arguments.iter().map(in_words).collect();
         let question = BuiltIn::ConfirmTool { tool: self.site.tool.to_string(), arguments };
         let voice = self.callable().map(|callable| &callable.tool.voice);
         self.out.in_voice(voice, |out| out.say_built_in(&question, self.scope));

@@ -25,7 +25,7 @@ pub(super) fn note_missing<'g>(gather: &'g Gather, scope: &mut FlowScope) -> (Ve
 }
 
 /// For each field, whether a reply could reach it.
-pub(super) fn standings(gather: &Gather, scope: &mut FlowScope) -> Vec<Standing> {
+pub(crate) fn standings(gather: &Gather, scope: &mut FlowScope) -> Vec<Standing> {
     let standing = |field: &Field| {
         if field.unread || !field.writers.user_input || !scope.is_active(field) {
             Standing::Closed

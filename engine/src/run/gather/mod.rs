@@ -13,7 +13,7 @@ mod model;
 mod model_request;
 
 pub(crate) use answer::{holds_secret, overhear};
-pub(crate) use ask::asked;
+pub(crate) use ask::{asked, standings};
 pub(crate) use attempts::StepAttempts;
 use confirm::Decision;
 pub(crate) use confirm::{ACCEPT, Confirmation, DECLINE, yes_or_no};

@@ -24,6 +24,7 @@ use super::constraints::Breaks;
 use super::gather::{Gatherer, LastReply, StepAttempts};
 use super::heard::Heard;
 use super::output::{Draft, Output};
+use super::repair::{Repairs, Said};
 use super::stack::{Next, Progress, Question, Stack, Wait};
 use super::variables::{Evaluation, FlowScope};
 use crate::language::BuiltIn;
@@ -47,6 +48,7 @@ struct Interpreter<'a> {
     last_reply: LastReply,
     took_sensitive: bool,
     edges: Vec<usize>,
+    said: Said,
     remembered: Vec<Remember>,
     /// The `TERMINAL: false` rule that ends this turn.
     lingers: Option<Name>,
@@ -61,6 +63,8 @@ struct Parts<'a> {
     last_reply: &'a mut LastReply,
     breaks: &'a mut Breaks,
     secrets: &'a mut Secrets,
+    repairs: &'a mut Repairs,
+    edges: &'a mut Vec<usize>,
 }
 
 /// Evaluates expressions as the session would. That can change a state, so it is done on a copy.
@@ -79,6 +83,7 @@ impl<'a> Interpreter<'a> {
             last_reply: LastReply::default(),
             took_sensitive: false,
             edges: Vec::new(),
+            said: Said::Anew,
             remembered: Vec::new(),
             lingers: None,
         }
@@ -118,7 +123,18 @@ impl<'a> Interpreter<'a> {
         let report = data.on_completion.report().or_else(|| parents.report());
         let out = Output::new(&mut self.draft, &mut conversation.sent, &mut exchange.sent, report);
         let (attempts, breaks) = (&mut data.attempts, &mut data.breaks);
-        Parts { scope, out, stack, attempts, last_reply: &mut self.last_reply, breaks, secrets: self.secrets }
+        let (repairs, edges) = (&mut conversation.repairs, &mut self.edges);
+        Parts {
+            scope,
+            out,
+            stack,
+            attempts,
+            last_reply: &mut self.last_reply,
+            breaks,
+            secrets: self.secrets,
+            repairs,
+            edges,
+        }
     }
 
     fn scope(&mut self) -> FlowScope<'_> {
@@ -317,6 +333,7 @@ impl<'a> Interpreter<'a> {
     fn end(&mut self, ending: Ending) -> Next {
         self.state.conversation.ending = Some(ending);
         self.state.conversation.window.keep_last(0);
+        self.state.conversation.repairs = Repairs::default();
         self.state.conversation.sent.withdraw_offers();
         self.state.active.stack = Stack::new(self.agent().routines.start);
         self.state.parents = Parents::default();
@@ -350,9 +367,13 @@ impl<'a> Interpreter<'a> {
         if status != Status::Tool {
             self.state.conversation.exchange = Exchange::default();
         }
-        let Self { evaluation, draft, took_sensitive, edges, remembered: remember, .. } = self;
+        let Self { state, said, evaluation, draft, took_sensitive, edges, remembered: remember, .. } = self;
         let (Turn { say, speak, rich, tool, .. }, (trace, unset_reads)) =
             (draft.into_turn(), evaluation.into_reports());
+        if !status.is_final() {
+            state.conversation.repairs.note_said(&say, said);
+            turn.listen.iter_mut().for_each(|listen| state.conversation.repairs.adjust(listen));
+        }
         Turn { status, say, speak, rich, tool, remember, trace, took_sensitive, edges, unset_reads, ..turn }
     }
 }

@@ -1,17 +1,18 @@
-//! Who takes a user's message: a digression, a sub-intent, a button's handler, or the question that waits.
+//! Who takes a user's message: a digression, a sub-intent, a button's handler, the line itself, or the question that waits.
 
 use std::sync::Arc;
 
 use super::{Interpreter, Parts};
-use crate::program::{BlockId, Digression, Listen};
+use crate::program::{BlockId, Digression, Listen, Occasion};
 use crate::run::gather::{keep_form_answers, overhear, yes_or_no};
 use crate::run::heard::{Medium, Stage};
 use crate::run::output::{pressed_by_keys, pressed_by_text};
+use crate::run::repair::{Outcome, Repairer};
 use crate::run::stack::{Next, Question, Wait};
 use crate::run::variables::{FlowScope, object};
 use crate::turn::Traced;
 use crate::understand::Utterance;
-use crate::value::Value;
+use crate::value::{Name, Value};
 
 /// A digression may itself wait, for the approval of a call. Another may interrupt that, but no deeper.
 const MAX_NESTED_WAITS: usize = 2;
@@ -32,8 +33,52 @@ impl Interpreter<'_> {
             Medium::Button(id) => self.press(id),
             Medium::Keys => false,
         };
-        let next = if is_taken { Next::Moved } else { self.answer(question, reply, medium) };
+        if is_taken {
+            self.state.conversation.repairs.interrupt();
+            return self.after_reading(Next::Moved);
+        }
+        let next = self.repair(&question, reply, medium).unwrap_or_else(|| self.answer(question, reply, medium));
         self.after_reading(next)
+    }
+
+    /// Takes a request to the line, or the answer to its check. None if the reply is neither.
+    pub(super) fn repair(&mut self, question: &Question, reply: &Utterance, medium: &Medium) -> Option<Next> {
+        let outcome = {
+            let Parts { scope, out, stack, repairs, edges, .. } = &mut self.parts();
+            Repairer { question, repairs, scope, out, stack, edges }.take(reply, medium)?
+        };
+        self.lingers = self.state.conversation.lingering.clone();
+        match outcome {
+            Outcome::KeepWaiting => {}
+            Outcome::AskAgain => self.ask_again(question, false),
+            Outcome::SayAgain => self.ask_again(question, true),
+            // Its words are no digits, so they fail a secure field as they are.
+            Outcome::Failure if matches!(question, Question::Secure { .. }) => return None,
+            Outcome::Failure => {
+                let nothing = self.scope().tokenise("");
+                return Some(self.answer(question.clone(), &nothing, &Medium::Keys));
+            }
+            Outcome::Run(block) => self.stack().push(block),
+            Outcome::Gather(gather) => self.gather_again(&gather),
+            Outcome::Abandon(edge) => {
+                self.take_edge(edge);
+                return Some(self.abandon());
+            }
+        }
+        Some(Next::Moved)
+    }
+
+    /// The question is made afresh, for its buttons and its SSML. The last turn's other messages go before it with
+    /// `with_lead_in`, and stand in for a question that has no words of its own.
+    pub(super) fn ask_again(&mut self, question: &Question, with_lead_in: bool) {
+        let first = self.parts().out.said().len();
+        self.repeat(question);
+        let Parts { scope, out, repairs, .. } = &mut self.parts();
+        if with_lead_in || out.said().len() == first {
+            let is_unsaid = |text: &&Name| out.said().iter().all(|said| **said != ***text);
+            let lead_in: Vec<_> = repairs.last_said().iter().filter(is_unsaid).collect();
+            out.say_at(first, &lead_in, scope);
+        }
     }
 
     fn answer(&mut self, question: Question, reply: &Utterance, medium: &Medium) -> Next {
@@ -184,6 +229,9 @@ impl Interpreter<'_> {
 
     /// Says the question again, and changes nothing.
     pub(super) fn repeat(&mut self, question: &Question) {
+        if let Some(check) = self.state.conversation.repairs.pending_check() {
+            return self.say_built_in(&check);
+        }
         match question {
             Question::Field(gather) => self.with_gatherer(gather, |it| it.repeat_prompt()),
             Question::Confirm(gather, confirmation) => {
@@ -194,7 +242,14 @@ impl Interpreter<'_> {
                 let Parts { scope, out, .. } = &mut self.parts();
                 listen.question.iter().for_each(|question| out.say(question, scope));
             }
-            Question::Secure { .. } | Question::Rest | Question::Pause => {}
+            Question::Secure { block, field, .. } => {
+                let Parts { scope, out, .. } = &mut self.parts();
+                for field in block.input.fields.iter().filter(|it| it.name == *field) {
+                    let prompt = field.prompt(Occasion::First, &scope.environment.locale);
+                    out.in_voice([&field.voice], |out| out.say(prompt, scope));
+                }
+            }
+            Question::Rest | Question::Pause => {}
         }
     }
 }

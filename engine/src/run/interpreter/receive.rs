@@ -12,6 +12,7 @@ use crate::run::calls::Secrets;
 use crate::run::gather::{ACCEPT, Confirmation, Consultation, DECLINE, Inquiry, awaits_secret, holds_secret};
 use crate::run::heard::{Medium, UserMessage};
 use crate::run::output::{Keyed, Silence, silence, silence_voices, voice_layers, without_terminator};
+use crate::run::repair::Said;
 use crate::run::stack::{FlowError, Next, Pending, Question, Wait};
 use crate::run::variables::Writer;
 use crate::time::Timestamp;
@@ -116,6 +117,7 @@ impl Interpreter<'_> {
     }
 
     fn take_outcome(&mut self, pending: Pending, outcome: Result<Value, FlowError>) -> Next {
+        self.said = Said::Continued;
         self.stack().stop_waiting();
         match pending {
             Pending::Call(site) => self.with_call(&site, |call| call.take_outcome(outcome)),
@@ -134,10 +136,13 @@ impl Interpreter<'_> {
 
     fn take_answer(&mut self, question: Question, mut input: Input) -> Result<Next, Refusal> {
         if let Question::Secure { block, field, failures } = &question {
-            self.stack().stop_waiting();
             let transcripts: Vec<_> =
                 input.transcripts_mut().map(|text| Zeroizing::new(std::mem::take(text))).collect();
             let answer = transcripts.first().map(|text| text.as_str());
+            if let Some(next) = self.repair_secure(&question, answer) {
+                return Ok(next);
+            }
+            self.stack().stop_waiting();
             return Ok(self.with_secure(block, |entry| entry.answer(field, *failures, answer)));
         }
         Ok(match input {
@@ -151,6 +156,27 @@ impl Interpreter<'_> {
             // The other inputs have been refused or dealt with before this.
             _ => self.take_silence(&question),
         })
+    }
+
+    /// A secure answer never becomes a message, so a request to the line is looked for here. None for a silence.
+    fn repair_secure(&mut self, question: &Question, answer: Option<&str>) -> Option<Next> {
+        let Some(answer) = answer else {
+            self.state.conversation.repairs.interrupt();
+            return self.end_pause(question);
+        };
+        self.state.conversation.repairs.begin_reply();
+        self.scope().heard.note_sensitive(true);
+        let medium = if answer.contains(char::is_alphabetic) { Medium::Words } else { Medium::Keys };
+        let reply = self.scope().tokenise(answer.trim().trim_end_matches('#'));
+        let next = self.repair(question, &reply, &medium);
+        reply.wipe();
+        next
+    }
+
+    /// The silence after "hold on" counts nothing.
+    fn end_pause(&mut self, question: &Question) -> Option<Next> {
+        let was_paused = self.state.conversation.repairs.end_pause();
+        was_paused.then(|| self.ask_again(question, false)).map(|()| Next::Moved)
     }
 
     fn take_keys(&mut self, question: Question, keys: &str) -> Next {
@@ -193,6 +219,7 @@ impl Interpreter<'_> {
         scope.heard.take(UserMessage { sensitive, ..message }, scope.program.window, withheld);
         scope.classify_intent(Some(&reply));
         self.state.conversation.silences = 0;
+        self.state.conversation.repairs.begin_reply();
         self.state.conversation.exchange.owes_after_turn = true;
         self.mark_visited();
         // A hook that itself asks the user, to approve a call, does not run again for the answer.
@@ -208,6 +235,10 @@ impl Interpreter<'_> {
         let step = self.state.active.step.and_then(|step| agent.step(step)).map(|(_, step)| step);
         let step_voice = step.map(|step| &step.voice);
         self.lingers = self.state.conversation.lingering.clone();
+        self.said = Said::InPassing;
+        if let Some(next) = self.end_pause(question) {
+            return next;
+        }
         self.draft.prefer_voices(silence_voices(step_voice, &agent.voice));
         match silence(step_voice, &agent.voice, count) {
             Silence::Ignored => {}
@@ -226,6 +257,8 @@ impl Interpreter<'_> {
             }
             Silence::Exhausted(message) => {
                 self.state.conversation.silences = 0;
+                self.state.conversation.repairs.interrupt();
+                self.said = Said::Anew;
                 self.trace(Traced::NoInputExhausted { count });
                 let outcome = step.and_then(|step| step.silence_exhausted).unwrap_or(agent.routines.silence_exhausted);
                 let Parts { scope, out, stack, .. } = &mut self.parts();

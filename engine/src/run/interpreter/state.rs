@@ -7,6 +7,7 @@ use crate::program::{AgentId, Compiled};
 use crate::run::agents::{AgentFrame, Handoffs, OnCompletion, Parents};
 use crate::run::heard::{UserMessage, Window};
 use crate::run::output::{Sent, SentSinceInput};
+use crate::run::repair::Repairs;
 use crate::run::stack::Wait;
 use crate::run::variables::{Environment, is_default};
 use crate::turn::{Escalation, Failure, Handoff, Status};
@@ -51,6 +52,8 @@ pub(crate) struct Conversation {
     pub(crate) sent: Sent,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) silences: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) repairs: Repairs,
     #[serde(skip_serializing_if = "Window::is_empty")]
     pub(crate) window: Window,
     /// The `TERMINAL: false` rule that ended the last turn.

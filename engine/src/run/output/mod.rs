@@ -144,6 +144,26 @@ impl<'a> Output<'a> {
         self.add(presented);
     }
 
+    /// This turn's messages so far.
+    pub(crate) fn said(&self) -> &[String] {
+        &self.draft.turn.say
+    }
+
+    /// Says these plain texts before the message at `position`.
+    pub(crate) fn say_at(&mut self, position: usize, texts: &[&Name], scope: &FlowScope) {
+        let turn = &mut self.draft.turn;
+        let later = turn.say.split_off(position);
+        let indices = turn.speak.iter_mut().map(|it| &mut it.say).chain(turn.rich.iter_mut().map(|it| &mut it.say));
+        indices.filter(|index| **index >= position && !later.is_empty()).for_each(|index| *index += texts.len());
+        let last_spoken = self.draft.last_spoken.clone().filter(|_| !later.is_empty());
+        for text in texts {
+            self.add(present_text(text.to_string(), scope.environment.channel, &self.voices(scope)));
+        }
+        self.draft.turn.say.extend(later);
+        self.draft.turn.speak.sort_by_key(|speak| speak.say);
+        self.draft.last_spoken = last_spoken.or(self.draft.last_spoken.take());
+    }
+
     /// Adds a step's buttons to the last message.
     pub(crate) fn show_controls(&mut self, controls: &RichContent, scope: &mut FlowScope) {
         self.add(present_controls(controls, scope.environment.channel, scope));

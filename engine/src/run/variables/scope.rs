@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{Failures, Variables, Watch, descend, is_default, object};
 use crate::expr::{Condition, EvalError, RECENT_MESSAGES, Scope, split_mix};
 use crate::input::Channel;
-use crate::language::{self, Language};
 use crate::program::{Activation, Agent, BlockId, Branch, Compiled, Field, Step, StepId};
 use crate::run::heard::{Heard, Medium, Stage};
 use crate::source::Span;
+use crate::speech::{Listener, SpokenAs};
 use crate::time::Timestamp;
 use crate::turn::{Event, Traced, UnsetRead};
 use crate::understand::{Caller, Utterance};
@@ -109,6 +109,10 @@ impl<'a> FlowScope<'a> {
 
     pub(crate) fn caller(&self) -> Caller<'_> {
         Caller { now: self.environment.now, locale: &self.environment.locale }
+    }
+
+    pub(crate) fn listener(&self) -> Listener<'_> {
+        Listener::new(&self.environment.locale, self.environment.now, self.environment.channel == Channel::Voice)
     }
 
     pub(crate) fn tokenise<'t>(&self, text: &'t str) -> Utterance<'t> {
@@ -274,8 +278,12 @@ impl Scope for FlowScope<'_> {
         text.into()
     }
 
-    fn language(&self) -> &'static dyn Language {
-        language::for_locale(&self.environment.locale)
+    fn locale(&self) -> &str {
+        &self.environment.locale
+    }
+
+    fn spoken_as(&self, variable: &str) -> Option<SpokenAs> {
+        (self.environment.channel == Channel::Voice).then(|| self.program.spoken_as(self.agent, variable)).flatten()
     }
 
     fn now(&self) -> Timestamp {

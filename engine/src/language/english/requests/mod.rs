@@ -1,0 +1,207 @@
+//! Requests to the line, read by the shape of the clause.
+//!
+//! A request is a *core* ("say that again", "speak to someone") in a *frame* of words that only ask or hedge ("sorry,
+//! could you just"). Any other word makes the clause about something else, unless the core may run on into a remark.
+//! So "stop" is a request, and "bus stop", "stop my paper" and "don't stop" are not.
+
+mod cores;
+mod help;
+#[cfg(test)]
+mod tests;
+
+use cores::{Core, Shape, is_negation};
+pub(super) use help::help;
+
+use super::cues::stem;
+use crate::language::interface::{Class, Extent, LineRequest, RepairKind, RequestDetail, Span, Utterance, WordKind};
+
+/// Nobody asks at such length, and it bounds the work.
+const MOST_TOKENS: usize = 60;
+/// More words than this are a story, and not the name of an answer.
+const MOST_SUBJECT_WORDS: usize = 4;
+
+word_list! {
+    /// Words that ask, hedge or point, and have no subject of their own.
+    is_frame:
+    "i" "i'm" "im" "i'd" "id" "i'll" "i've" "ive" "me" "my" "you" "you're" "your" "ya" "u" "we" "us" "it" "it's" "its"
+    "that" "that's" "thats" "this" "there" "there's" "here" "a" "an" "the" "some" "any" "all" "bit" "little" "can"
+    "could" "would" "will" "shall" "should" "may" "might" "must" "do" "does" "did" "is" "are" "was" "am" "be" "have"
+    "has" "had" "got" "gotta" "get" "give" "gimme" "let" "let's" "lets" "lemme" "going" "gonna" "want" "wanted" "wanna"
+    "need" "needed" "like" "love" "prefer" "rather" "mind" "try" "think" "guess" "afraid" "wonder" "wondering" "able"
+    "possible" "possibly" "chance" "way" "if" "to" "for" "of" "with" "on" "at" "in" "and" "but" "or" "then" "just" "only"
+    "really" "quite" "actually" "honestly" "maybe" "perhaps" "please" "pls" "plz" "kindly" "now" "again" "instead"
+    "already" "still" "too" "very" "much" "terribly" "quick" "quickly" "immediately" "said" "last" "part" "use" "how"
+    "what" "what's" "whats" "why" "about" "anyway" "slowly" "slower" "louder" "more" "clearly" "properly" "exactly"
+    "completely" "totally" "better" "look" "listen" "damn" "bloody" "excuse" "pardon" "apologies" "question" "from" "s" "say" "asked" "ask"
+}
+
+word_list! {
+    /// Words that only open or soften a reply.
+    is_opening:
+    "um" "umm" "uh" "uhh" "er" "erm" "ah" "oh" "ooh" "oops" "whoops" "hmm" "hm" "ugh" "well" "so" "hey" "hi" "hello"
+    "sorry" "please" "thanks" "thank" "cheers" "i'm" "im"
+}
+
+word_list! { is_assent: "yes" "yeah" "yep" "no" "nope" "nah" "ok" "okay" "alright" "right" "sure" "fine" }
+
+word_list! {
+    /// Words that show that a new clause has begun, in speech that has no commas.
+    starts_clause:
+    "i" "i'm" "im" "i'd" "i'll" "i've" "it's" "its" "you're" "there's" "can" "could" "would" "please" "me" "because"
+    "while" "whilst"
+}
+
+word_list! {
+    /// What a caller calls an earlier answer when not naming it.
+    is_any_answer:
+    "answer" "answers" "one" "thing" "something" "previous" "earlier" "before" "step" "ago" "gave" "given" "told" "put"
+    "made" "typed" "entered" "heard" "wrote" "down" "info" "information" "details" "response" "reply" "entry"
+}
+
+/// A core, where it stands in a clause.
+struct Found {
+    core: Core,
+    span: Span,
+}
+
+pub(super) fn find(reply: &Utterance) -> Option<LineRequest> {
+    if reply.len() > MOST_TOKENS {
+        return None;
+    }
+    let found = find_cores(reply);
+    if found.is_empty() || is_spelling(reply) || holds_address(reply) {
+        return None;
+    }
+    let unknown: Vec<usize> = reply.all().filter(|at| !is_accounted(reply, *at, &found)).collect();
+    let requests: Vec<_> = found.iter().filter_map(|it| Some((it, request(reply, it, &unknown)?))).collect();
+    let is_explained = |at: &usize| {
+        let takes_object = |found: &Found| matches!(found.core.shape, Shape::WithObject | Shape::About);
+        requests.iter().any(|(found, request)| takes_object(found) && request.clause.contains(at))
+    };
+    let is_whole = unknown.iter().all(is_explained);
+    let rank = |(found, request): &&(&Found, LineRequest)| {
+        let is_weak = matches!(found.core.shape, Shape::Alone | Shape::Ambiguous | Shape::Resume);
+        (is_weak, request.kind, request.detail == RequestDetail::None)
+    };
+    let (_, best) = requests.iter().min_by_key(rank)?;
+    Some(match best.extent {
+        Extent::Part if is_whole && unknown.is_empty() => {
+            LineRequest { extent: Extent::Whole, words: reply.all(), clause: reply.all(), ..best.clone() }
+        }
+        Extent::Part if is_whole => LineRequest { extent: Extent::Whole, ..best.clone() },
+        _ => best.clone(),
+    })
+}
+
+fn find_cores(reply: &Utterance) -> Vec<Found> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < reply.len() {
+        match cores::starting_at(reply, at) {
+            Some((core, end)) => at = found.push_mut(Found { core, span: at..end }).span.end,
+            None => at += 1,
+        }
+    }
+    found
+}
+
+/// Three letters in a row, said one by one, make any word before them a name.
+fn is_spelling(reply: &Utterance) -> bool {
+    let words: Vec<&str> = reply.words(reply.all()).collect();
+    words.windows(3).any(|three| three.iter().all(|word| word.len() == 1 && word.contains(char::is_alphabetic)))
+}
+
+/// `help@depot.test` and `/help/back` ask for nothing.
+fn holds_address(reply: &Utterance) -> bool {
+    let joins_words = |at: usize| reply.is_glued(at + 1) && reply.is_letters(at + 1) && reply.is_glued(at);
+    let is_ellipsis = |at: usize| reply.word_before(at) == ".";
+    reply.all().any(|at| matches!(reply.word(at), "@" | "." | "/" | "_") && joins_words(at) && !is_ellipsis(at))
+}
+
+fn is_accounted(reply: &Utterance, at: usize, found: &[Found]) -> bool {
+    let word = reply.word(at);
+    let is_filler = || reply.language().word_kind(word) <= WordKind::Courtesy && !is_negation(word);
+    // "Why can't I speak to someone" asks, and does not refuse.
+    let is_rhetorical = is_negation(word) && matches!(reply.word(at + 1), "i" | "you" | "we" | "there");
+    reply.class(at) == Class::Mark
+        || found.iter().any(|found| found.span.contains(&at))
+        || (is_frame(word) || is_opening(word) || is_assent(word) || is_rhetorical || is_filler())
+}
+
+/// The request that a core makes, if the rest of its clause lets it. Its extent is never `Whole`.
+fn request(reply: &Utterance, found: &Found, unknown: &[usize]) -> Option<LineRequest> {
+    let Found { core: Core { kind, shape }, span } = found;
+    let start = (0..span.start).rfind(|&at| reply.is_punctuation(at)).map_or(0, |mark| mark + 1);
+    let end = (span.end..reply.len()).find(|&at| reply.is_punctuation(at)).unwrap_or(reply.len());
+    let in_clause = || unknown.iter().copied().filter(|at| (start..end).contains(at));
+    let (before, after) = (in_clause().rfind(|&at| at < span.start), in_clause().find(|&at| at >= span.end));
+    let words = before.map_or(start, |at| at + 1)..after.unwrap_or(end);
+    if before.is_some_and(|at| is_negation(reply.word(at))) || reply.phrase(words.start, "no need").is_some() {
+        return None;
+    }
+    let is_own_clause = |mut frame: Span| frame.any(|at| starts_clause(reply.word(at)));
+    let begins = before.is_none() || is_own_clause(words.start..span.end) || *shape == Shape::Closing;
+    let ends = after.is_none() || is_own_clause(span.end..words.end);
+    let mut request = LineRequest {
+        kind: *kind,
+        extent: Extent::Part,
+        core: span.clone(),
+        clause: words.start..end,
+        words,
+        detail: RequestDetail::None,
+    };
+    let fits = match shape {
+        Shape::Closed | Shape::Closing => begins && ends,
+        Shape::RunsOn | Shape::WithObject => begins,
+        Shape::Alone => reply.all().all(|at| span.contains(&at) || !reply.is_word(at) || is_opening(reply.word(at))),
+        Shape::Ambiguous => {
+            request.extent = Extent::Ambiguous;
+            unknown.is_empty()
+        }
+        Shape::Resume | Shape::FromStart => {
+            request.detail = if *shape == Shape::Resume { RequestDetail::Resume } else { RequestDetail::FromStart };
+            begins && ends
+        }
+        Shape::About => {
+            let subject: Vec<usize> = in_clause().filter(|&at| !is_any_answer(reply.word(at))).collect();
+            // "Nothing is wrong" denies it.
+            let denies =
+                (start..span.start).any(|at| is_negation(reply.word(at)) || reply.word(at).starts_with("nothing"));
+            let fits =
+                subject.len() <= MOST_SUBJECT_WORDS && !denies && reply.phrase(span.end - 1, "right now").is_none();
+            (request.words, request.clause) = (start..end, start..end);
+            if !subject.is_empty() {
+                request.detail = RequestDetail::About(subject);
+                // "My bill is wrong" may be why the caller rang. "I gave you the wrong number" is not.
+                if !reply.holds(start..end, &["i gave", "i told", "i said", "i typed", "i entered", "i've given"]) {
+                    request.extent = Extent::Ambiguous;
+                }
+            }
+            fits
+        }
+    };
+    // "The agent" and "my back" name things.
+    let is_noun = span.len() == 1 && matches!(reply.word_before(span.start), "the" | "my" | "your" | "this" | "in");
+    let is_wanted =
+        || reply.words(start..span.start).any(|word| matches!(word, "want" | "need" | "like" | "get" | "give"));
+    (fits && (!is_noun || is_wanted() || *kind == RepairKind::Back)).then_some(request)
+}
+
+/// Whether `word` is one of the words of `description`, or means the same.
+pub(super) fn is_among(word: &str, description: &Utterance) -> bool {
+    fn topic(word: &str) -> &str {
+        match stem(word) {
+            _ if matches!(word, "date" | "dates" | "when") => "day",
+            _ if matches!(word, "telephone" | "mobile" | "cell") => "phone",
+            _ if matches!(word, "postcode" | "postal" | "zipcode") => "zip",
+            _ if matches!(word, "birthday" | "dob" | "born") => "birth",
+            _ if matches!(word, "people" | "guests" | "party" | "persons") => "guest",
+            _ if matches!(word, "street" | "road" | "address") => "address",
+            _ if matches!(word, "sum" | "price" | "much" | "amount") => "amount",
+            _ if matches!(word, "many" | "quantity" | "count" | "number") => "number",
+            _ if matches!(word, "surname" | "name" | "names") => "name",
+            _ if matches!(word, "day" | "phone" | "zip" | "birth" | "guest") => word,
+            stem => stem,
+        }
+    }
+    description.words(description.all()).any(|known| topic(known) == topic(word))
+}

@@ -1,0 +1,166 @@
+//! Requests to the line: to repeat, to wait, for help, to go back, for a person, or to stop.
+//!
+//! The language finds a request, `contest` says whether an answer outranks it, and this acts on it. The question that
+//! waits stays on the stack throughout, so an offer or a check is only a note of how to read the next reply.
+
+mod back;
+mod contest;
+mod help;
+mod state;
+
+use std::sync::Arc;
+
+pub(crate) use state::{Repairs, Said};
+
+use super::gather::yes_or_no;
+use super::heard::Medium;
+use super::output::Output;
+use super::stack::{Question, Stack};
+use super::variables::FlowScope;
+use crate::expr::Scope;
+use crate::input::Channel;
+use crate::language::{BuiltIn, Extent, LineRequest, RepairKind, RequestDetail, Utterance};
+use crate::program::{BlockId, EdgeId, Gather, RepairPolicy};
+use crate::turn::Traced;
+
+const OPERATOR_KEY: &str = "0";
+
+/// What the interpreter does once a reply has been taken as a request, or as the answer to a check.
+pub(crate) enum Outcome {
+    KeepWaiting,
+    AskAgain,
+    /// Say the last messages again.
+    SayAgain,
+    /// Count it as a reply that gave nothing.
+    Failure,
+    Run(BlockId),
+    /// A field was cleared, and the stack stands at its GATHER.
+    Gather(Arc<Gather>),
+    Abandon(EdgeId),
+}
+
+/// Deals with one reply to `question`.
+pub(crate) struct Repairer<'s, 'a> {
+    pub(crate) question: &'s Question,
+    pub(crate) repairs: &'s mut Repairs,
+    pub(crate) scope: &'s mut FlowScope<'a>,
+    pub(crate) out: &'s mut Output<'a>,
+    pub(crate) stack: &'s mut Stack,
+    pub(crate) edges: &'s mut Vec<usize>,
+}
+
+impl Repairer<'_, '_> {
+    /// None if the reply is for the question.
+    pub(crate) fn take(&mut self, reply: &Utterance, medium: &Medium) -> Option<Outcome> {
+        let check = self.repairs.take_answered_check();
+        let request = self.request(reply, medium, check.is_some());
+        let yes = check.and_then(|_| yes_or_no(reply, medium, self.scope)).map(|answer| answer.yes);
+        let is_resuming = request.as_ref().is_some_and(|request| request.detail == RequestDetail::Resume);
+        let outcome = match (check, request.as_ref().map(|request| request.kind)) {
+            (Some(check), _) if is_resuming => self.end_check(check, false),
+            (Some(RepairKind::Stop), None | Some(RepairKind::Stop)) if yes == Some(false) => {
+                self.end_check(RepairKind::Stop, false)
+            }
+            (Some(check), Some(kind)) if check == kind => self.end_check(check, true),
+            (_, Some(_)) => request.and_then(|request| self.act(&request, reply, check)),
+            // The offer of a person asks whether to go on, and the other check whether to stop.
+            (Some(check), None) => yes.and_then(|yes| self.end_check(check, yes == (check == RepairKind::Stop))),
+            (None, None) => None,
+        };
+        match outcome {
+            // No field may later infer a number from "one moment".
+            Some(_) => self.scope.heard.spend(0..reply.text().len()),
+            None => self.repairs.end_run(),
+        }
+        outcome
+    }
+
+    fn request(&mut self, reply: &Utterance, medium: &Medium, is_at_check: bool) -> Option<LineRequest> {
+        let request = match medium {
+            Medium::Words => self.scope.language().line_request(reply)?,
+            Medium::Keys if reply.text() == OPERATOR_KEY && self.scope.environment.channel == Channel::Voice => {
+                let (words, detail) = (reply.all(), RequestDetail::None);
+                let (core, clause) = (words.clone(), words.clone());
+                LineRequest { kind: RepairKind::Person, extent: Extent::Whole, core, words, clause, detail }
+            }
+            Medium::Keys | Medium::Button(_) => return None,
+        };
+        let applies = match request.detail {
+            RequestDetail::Resume if is_at_check => return Some(request),
+            RequestDetail::Resume => self.repairs.follows(RepairKind::Wait),
+            _ => self.scope.agent.repairs.contains_key(&request.kind),
+        };
+        (applies && !contest::answer_wins(&request, reply, medium, self.question, self.scope, self.out))
+            .then_some(request)
+    }
+
+    /// `check` is the one that the caller made this request at, if any.
+    fn act(&mut self, request: &LineRequest, reply: &Utterance, check: Option<RepairKind>) -> Option<Outcome> {
+        let kind = request.kind;
+        if request.detail == RequestDetail::Resume {
+            self.repairs.end_run();
+            return Some(Outcome::AskAgain);
+        }
+        let policy = *self.scope.agent.repairs.get(&kind)?;
+        self.scope.trace(Traced::Repair { kind: kind.name() });
+        let is_one_too_many = self.repairs.count(kind);
+        match policy {
+            RepairPolicy::Target(block) => return Some(Outcome::Run(block)),
+            RepairPolicy::Escalate(block) if self.repairs.has_offered_person() => return Some(Outcome::Run(block)),
+            RepairPolicy::Escalate(_) | RepairPolicy::Abandon(_) => {
+                self.repairs.begin_check(kind);
+                return Some(Outcome::AskAgain);
+            }
+            RepairPolicy::Stay(edge) => self.edges.push(edge.index()),
+        }
+        if is_one_too_many {
+            return Some(Outcome::Failure);
+        }
+        if let Some(check) = check.filter(|_| kind != RepairKind::Back) {
+            self.repairs.begin_check(check);
+        }
+        Some(match kind {
+            RepairKind::Wait => {
+                self.repairs.pause();
+                self.say(&BuiltIn::TakeYourTime);
+                Outcome::KeepWaiting
+            }
+            RepairKind::Back => self.go_back(request, reply),
+            _ if check.is_some() => Outcome::AskAgain,
+            RepairKind::Help => {
+                help::say(self.question, self.scope, self.out);
+                Outcome::AskAgain
+            }
+            RepairKind::Repeat | RepairKind::Person | RepairKind::Stop => Outcome::SayAgain,
+        })
+    }
+
+    fn go_back(&mut self, request: &LineRequest, reply: &Utterance) -> Outcome {
+        let Some(gather) = back::clear(&request.detail, reply, self.question, self.scope, self.stack) else {
+            self.say(&BuiltIn::CannotGoBack);
+            return Outcome::AskAgain;
+        };
+        // Going back through several fields is progress, and ends by itself.
+        self.repairs.end_run();
+        Outcome::Gather(gather)
+    }
+
+    fn end_check(&mut self, check: RepairKind, is_leaving: bool) -> Option<Outcome> {
+        self.repairs.end_run();
+        if !is_leaving {
+            return Some(Outcome::AskAgain);
+        }
+        self.scope.trace(Traced::Repair { kind: check.name() });
+        match *self.scope.agent.repairs.get(&check)? {
+            RepairPolicy::Abandon(edge) => {
+                self.say(&BuiltIn::Goodbye);
+                Some(Outcome::Abandon(edge))
+            }
+            policy => policy.block().map(Outcome::Run),
+        }
+    }
+
+    fn say(&mut self, message: &BuiltIn) {
+        self.out.say_built_in(message, self.scope);
+    }
+}
