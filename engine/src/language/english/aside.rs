@@ -39,7 +39,8 @@ word_list! { pub(super) is_vague:
     "something" "anything" "nothing" "somewhere" "anywhere" "nowhere" "someone" "anyone" "nobody" "whatever" "wherever"
     "else" "none" "bye" "goodbye" "nope" "nah" "correct" "right" "wrong" "fine" "later" "lot" "help" "one" "other"
     "ready" "done" "busy" "confused" "lost" "interested" "hungry" "unsure" "different" "more" "options" "anyway"
-    "nevermind" "wait" "oops" "wow" "exactly" "confirmed" "absolutely" "definitely"
+    "nevermind" "wait" "oops" "wow" "exactly" "confirmed" "absolutely" "definitely" "cheers" "cheerio" "ciao"
+    "adios" "laters" "farewell" "toodles" "clue" "forgot"
 }
 
 fn is_only(reply: &Utterance, clause: &Span, phrases: &[&str]) -> bool {

@@ -574,6 +574,13 @@ fn ones_own_name_is_found_in_a_sentence() {
 }
 
 #[test]
+fn everyday_words_are_not_surely_a_name() {
+    let name = ask(FieldSpec { format: Some(Format::PersonName), ..field("name", FieldType::String, "What name?") });
+    name.refuses(&["talk soon", "gonna head off", "I'm undecided", "adios", "Ines Moura booking"]);
+    name.reads(&[("ines moura", "Ines Moura"), ("I'm Ines", "Ines"), ("Tom Price", "Tom Price")]);
+}
+
+#[test]
 fn a_guess_is_doubtful() {
     let guests = ask(field("guests", FieldType::Integer, "How many people?"));
     guests.doubts("for people", 4);

@@ -1,7 +1,7 @@
 //! Finds a person's name in a reply, said or spelled.
 
 use super::{frame, sounds};
-use crate::language::english::{aside, clause, cleaning, digits, lexicon, names, spelling, yes_no};
+use crate::language::english::{aside, clause, cleaning, digits, everyday, lexicon, names, spelling, yes_no};
 use crate::language::interface::{Class, Cost, NameHalf, NamePart, NameReading, Naming, Span, Traits, Utterance};
 
 /// Something about the words is odd for a name, so the caller should hear it back.
@@ -166,7 +166,12 @@ fn oddness(reply: &Utterance, span: &Span, name: &NameReading) -> Option<Cost> {
         |at: &usize| reply.is_letters(*at) && !reply.is_capitalised(*at) && !names::is_particle(reply.word(*at));
     let small_words = span.clone().filter(is_small).count();
     if !aside::is_talk(reply, span) {
-        return Some(if small_words > 3 { 2 * ODD } else { 0 });
+        let is_everyday = |at: usize| is_small(&at) && everyday::is_known(reply.word(at));
+        let describes_speaker = matches!(reply.word_before(span.start), "am" | "i'm" | "im")
+            && is_small(&span.start)
+            && ["less", "ful", "ed", "ing"].iter().any(|ending| reply.word(span.start).ends_with(ending));
+        let is_phrase = span.len() > 1 && span.clone().any(is_everyday);
+        return Some(if small_words > 3 || is_phrase || describes_speaker { 2 * ODD } else { 0 });
     }
     // Good and Best are surnames, but "yes" and "right" answer another question.
     let is_reply = |word: &str| (lexicon::is_filler(word) || aside::is_vague(word)) && !is_also_a_name(word);
