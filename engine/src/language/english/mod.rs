@@ -18,6 +18,7 @@ mod asked_text;
 mod clause;
 mod cleaning;
 mod clock;
+mod closing;
 mod consent;
 mod cued_text;
 mod cues;

@@ -40,11 +40,10 @@ pub(super) fn amount(reply: &Utterance, at: usize, measures: bool) -> Parsed<Amo
     let value = if after_mark.is_some() && signed > at { -value } else { value };
     let unit = measures.then(|| units::unit_at(reply, number_end)).flatten();
     let found = |value, is_money, end| Some((Amount { value, is_money, unit }, end));
-    // "75c" and "50p" are coins, where "9p" may be a time and "20 C" a temperature.
-    let is_coin = matches!(reply.raw(number_end), "c" | "p" | "ct" | "cts")
-        && !measures
-        && !matches!(reply.word(reply.skip(number_end + 1, ".")), "m")
-        && !(reply.is_glued(number_end + 1) && reply.is_word(number_end + 1));
+    // "75c" and "50p" are coins, where "9 p.m." is a time and "20 C" a temperature.
+    let runs_on = reply.is(reply.skip(number_end + 1, "."), "m")
+        || (reply.is_glued(number_end + 1) && reply.is_word(number_end + 1));
+    let is_coin = matches!(reply.raw(number_end), "c" | "p" | "ct" | "cts") && !measures && !runs_on;
     if is_cents(reply.word(number_end)) || is_coin {
         return found(number::shift(value, -2), true, number_end + 1);
     }

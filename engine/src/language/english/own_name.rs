@@ -56,9 +56,9 @@ pub(super) fn stated(names: &Names, at: usize) -> Option<(Span, Span)> {
         let name = opens_clause.then(|| capitalised(names, reply.skip(at, "the"))).flatten()?;
         let has_tail = reply.any_phrase(name.end, TAILS).is_some()
             && (name.len() > 1 || reply.is(name.end, "is") || reply.is(name.end, "speaking"));
-        return has_tail.then(|| (at..name.end, name));
+        return has_tail.then_some((at..name.end, name));
     }?;
-    (!clause::is_negated(reply, at)).then(|| (at..name.end, name))
+    (!clause::is_negated(reply, at)).then_some((at..name.end, name))
 }
 
 fn may_be_first_name(reply: &Utterance, name: &Span) -> bool {

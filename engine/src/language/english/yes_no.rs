@@ -1,7 +1,7 @@
 //! Yes and no.
 
 use super::lexicon;
-use super::{clause, consent};
+use super::{clause, closing, consent};
 use crate::language::interface::{Answer, AnswerTo, Class, Span, Traits, Utterance, back};
 
 word_list! { is_yes: "yes" "yeah" "yep" "yup" "true" "yea" "yeh" "yah" "ya" "yess" "aye" "affirmative" }
@@ -64,11 +64,11 @@ pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
         AnswerTo::NameAt(at) => return beside(reply, at),
     };
     let question = if reply.question().is_empty() { prompt } else { reply.question() };
-    let answer = consent::closing(reply, question).or_else(|| {
+    let answer = closing::answer(reply, question).or_else(|| {
         answer(reply)
             .or_else(|| implied(reply, traits?))
             .filter(|answer| !answer.yes || consent::is_plain(reply, answer, question))
-            .filter(|answer| !answer.yes || answer.is_plain || !consent::only_praises_offer(reply, answer, question))
+            .filter(|answer| !answer.yes || answer.is_plain || !closing::only_praises_offer(reply, answer, question))
     });
     answer.map(|answer| Answer { is_qualified: clause::is_qualified(reply), ..answer })
 }

@@ -1,0 +1,96 @@
+//! The words around a number or an amount.
+
+use super::{UNKNOWN_WORD, ValueInClause, doubtful_if};
+use crate::language::english::{cues, lexicon};
+use crate::language::interface::{Amount, Counted, Doubt, Fit, back};
+
+impl ValueInClause<'_> {
+    pub(super) fn amount(&self, amount: &Amount, counted: Option<Counted>) -> Fit {
+        let (reply, span, taker) = (self.reply, self.span, self.taker);
+        let (noun, next) = (self.after(), reply.word(self.after()));
+        let is_money = amount.is_money || taker.is_money;
+        // Much of the world writes 2,500 as 2.500.
+        let has_thousands_point = span.clone().any(|at| {
+            reply.joins_digits(at, ".")
+                && reply.word(at + 1).len() == 3
+                && reply.digits(back(at, 1), 1..=3).is_some()
+                && !reply.word_before(at).starts_with('0')
+        }) && amount.value < 1000.0;
+        let is_percent = matches!(next, "%" | "percent" | "pct") || reply.phrase(noun, "per cent").is_some();
+        let is_fraction = !amount.is_money
+            && amount.unit.is_none()
+            && amount.value < 1.0
+            && !span.clone().any(|at| matches!(reply.word(at), "." | "point"))
+            && amount.value > 0.0;
+        let is_part_of_sum = !amount.is_money && amount.value < 1.0 && next == "of";
+        let is_share = (taker.is_money && (is_percent || is_fraction || is_part_of_sum || next == "times"))
+            || (is_fraction && (next == "of" || lexicon::is_determiner(next)) && counted.is_none());
+        let is_of_share = reply.word_before(span.start) == "of"
+            && matches!(
+                cues::stem(reply.word(back(span.start, 2))),
+                "half" | "third" | "quarter" | "percent" | "%" | "cent"
+            );
+        let is_own_word = |at: usize| taker.traits.cues.iter().any(|cue| cue == cues::stem(reply.word(at)));
+        let names_own_thing = (noun..noun + 3).take_while(|&at| lexicon::may_be_noun(reply, at)).any(is_own_word);
+        let asks_for_minutes = counted == Some(Counted::Minutes)
+            && taker.traits.counts.is_empty()
+            && (reply.is(span.start, "one") || reply.phrase(back(span.start, 2), "give me").is_some());
+        let is_moment = (asks_for_minutes || matches!(cues::stem(next), "second" | "sec" | "moment" | "tick"))
+            && amount.unit.is_none()
+            && !names_own_thing;
+        let has_other_unit = taker.converts_units
+            && amount.unit.is_none()
+            && !names_own_thing
+            && (self.has_unknown_noun_after()
+                || counted.is_some()
+                || is_percent
+                || (lexicon::may_be_noun(reply, noun) && next.ends_with('s')))
+            && !next.starts_with("deg");
+        if (has_thousands_point && (is_money || taker.is_whole_number))
+            || is_share
+            || is_of_share
+            || is_moment
+            || has_other_unit
+        {
+            return Fit::Spoiled;
+        }
+        if taker.is_range {
+            return doubtful_if(self.has_unclear_predicate());
+        }
+        let is_counted = counted.is_some() || amount.is_money || amount.unit.is_some() || names_own_thing;
+        let counts_other_thing = !is_counted
+            && (taker.is_money || !taker.traits.counts.is_empty())
+            && (self.has_unknown_noun_after() || is_percent);
+        // Children alone are seldom the whole party.
+        let is_part_of_party = counted == Some(Counted::Children)
+            && !taker.traits.counts.is_empty()
+            && !taker.traits.counts.contains(&Counted::Children);
+        let is_relative = matches!(next, "less" | "fewer" | "extra" | "off")
+            || (next == "more" && (is_money || reply.is(noun + 1, "than")))
+            || (is_money
+                && (matches!(reply.word_before(span.start), "plus" | "less" | "¢")
+                    || (reply.is(span.start, "minus") && lexicon::may_be_noun(reply, back(span.start, 1)))))
+            || (taker.converts_units && reply.any_phrase(span.end, &["and a", "and some"]).is_some())
+            || reply.word_before(span.start) == "another"
+            || reply.holds(span.start.saturating_sub(2)..span.start, &["twice", "double", "triple", "half"]);
+        let is_bound = matches!(reply.word_before(span.start), "under" | "over" | "below" | "above")
+            || (reply.word_before(span.start) == "than"
+                && matches!(reply.word(back(span.start, 2)), "more" | "less" | "fewer"));
+        let is_spaced = !amount.is_money
+            && span.len() == 2
+            && reply.is_digits(span.start)
+            && reply.is_digits(span.start + 1)
+            && !reply.word(span.start + 1).starts_with('0');
+        match () {
+            _ if counts_other_thing
+                || is_part_of_party
+                || is_relative
+                || (is_bound && !taker.traits.asks_for_limit) =>
+            {
+                UNKNOWN_WORD
+            }
+            _ if is_spaced => Fit::Doubtful(Doubt::Convention),
+            _ => Fit::Whole,
+        }
+    }
+}

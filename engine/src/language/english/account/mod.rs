@@ -1,0 +1,160 @@
+//! Accounts for the words around a value, so that none which changes its meaning is passed over.
+//!
+//! Function words, other values, the fields' own words and the `everyday` ones are accounted for. Any other word makes
+//! the reading doubtful if it is attached to the value: directly before it, as the verb that governs it, directly after
+//! it, or in what the clause says of it.
+
+mod amount;
+mod calendar;
+mod option;
+
+use super::predicate::{self, Judgement};
+use super::{cues, email, everyday, lexicon};
+use crate::language::interface::{
+    Candidate, Claim, Class, Counted, Doubt, Evidence, Fit, Meaning, Movement, Span, Taker, Utterance, back, covering,
+};
+
+const UNKNOWN_WORD: Fit = Fit::Doubtful(Doubt::UnknownWord);
+
+pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
+    let value = ValueInClause { reply, span: &candidate.span, candidate, all, taker };
+    match taker.meaning {
+        Meaning::Amount(amount, counted) => value.amount(amount, *counted),
+        _ if reply.len() == candidate.span.len() && !matches!(taker.meaning, Meaning::Email(_)) => Fit::Whole,
+        Meaning::Day(day) => value.day(day),
+        Meaning::Time { .. } => value.time(),
+        Meaning::Choice { .. } => value.option(),
+        Meaning::Email(_) => value.email(),
+        Meaning::FromNow(_) | Meaning::Stamp(..) | Meaning::Phone { .. } | Meaning::Code { .. } => Fit::Whole,
+    }
+}
+
+fn doubtful_if(is_in_doubt: bool) -> Fit {
+    if is_in_doubt { UNKNOWN_WORD } else { Fit::Whole }
+}
+
+struct ValueInClause<'a> {
+    reply: &'a Utterance<'a>,
+    span: &'a Span,
+    candidate: &'a Candidate,
+    all: &'a [Candidate],
+    taker: Taker<'a>,
+}
+
+impl ValueInClause<'_> {
+    fn is_unknown(&self, at: usize) -> bool {
+        let (reply, word) = (self.reply, self.reply.word(at));
+        let is_in_value =
+            |at| covering(self.all, at).is_some_and(|other| other.owner().is_some() || other.meaning.is_calendar());
+        let is_counted_by_value =
+            cues::is_counted(word) && (is_in_value(back(at, 1)) || !cues::counted(word).is_some_and(Counted::is_time));
+        let is_particle = matches!(word, "out" | "off")
+            && (1..=3).any(|steps| {
+                cues::movement_at(reply, back(at, steps)).is_some_and(|movement| movement == Movement::End)
+            });
+        reply.is_letters(at)
+            && reply.class(at) != Class::Negation
+            && !reply.class(at).is_number()
+            && !(lexicon::is_function_word(word) || is_in_value(at) || is_counted_by_value || is_particle)
+            && !(everyday::is_known(word)
+                || (self.taker.is_field_word)(cues::stem(word))
+                || cues::movement_at(reply, at).is_some())
+    }
+
+    /// The word before the value, past a hyphen that joins the two.
+    fn before(&self) -> usize {
+        let at = back(self.span.start, 1);
+        if self.reply.is(at, "-") && self.reply.is_glued(at) && self.reply.is_glued(self.span.start) {
+            back(at, 1)
+        } else {
+            at
+        }
+    }
+
+    fn after(&self) -> usize {
+        let at = self.span.end;
+        at + usize::from(self.reply.is(at, "-") && self.reply.is_glued(at) && self.reply.is_glued(at + 1))
+    }
+
+    fn has_unknown_noun_after(&self) -> bool {
+        let at = self.after();
+        self.is_unknown(at) && !lexicon::is_comment(self.reply.word(at)) && !everyday::approves(self.reply, at)
+    }
+
+    /// Whether the value completes a state that is not known to welcome it: "I'm away on Friday", "sick of tofu".
+    fn follows_unknown_state(&self) -> bool {
+        let reply = self.reply;
+        let lead = self.before();
+        let lead = if lexicon::is_determiner(reply.word(lead)) || reply.is(lead, "all") { back(lead, 1) } else { lead };
+        let state = if lexicon::is_preposition(reply.word(lead)) { back(lead, 1) } else { lead };
+        let state = if matches!(reply.word(state), "up" | "badly") { back(state, 1) } else { state };
+        let is_link = |at: &usize| {
+            matches!(
+                reply.word(*at),
+                "really"
+                    | "very"
+                    | "so"
+                    | "a"
+                    | "an"
+                    | "bit"
+                    | "quite"
+                    | "on"
+                    | "at"
+                    | "in"
+                    | "to"
+                    | "of"
+                    | "out"
+                    | "all"
+                    | "also"
+            ) || reply.word(*at).ends_with("ly")
+        };
+        let head = (0..state.min(reply.len())).rev().take(4).find(|at| !is_link(at));
+        let has_subject = head.is_none_or(|at| {
+            let is_speaker = |at| {
+                matches!(
+                    reply.word(at),
+                    "i" | "i'm" | "im" | "i've" | "i'll" | "we" | "we're" | "we've" | "we'll" | "he's" | "she's"
+                )
+            };
+            is_speaker(at)
+                || ((lexicon::is_auxiliary(reply.word(at)) || reply.is(at, "got")) && is_speaker(back(at, 1)))
+                || matches!(reply.word(at), "is" | "are") && state < lead
+        });
+        // A noun that opens the reply, as in "yoga on Friday", is no state.
+        let is_heading = head.is_none()
+            && self.taker.meaning.is_calendar()
+            && !matches!(reply.word(state), "away" | "off" | "out" | "working" | "busy");
+        // No cue gave this option to its field, so an unknown word that leads to it may be the point: "keep me away from crab".
+        let governs_option = matches!(self.taker.meaning, Meaning::Choice { .. })
+            && matches!(reply.word(lead), "from" | "to" | "of" | "on")
+            && !matches!(self.candidate.claim, Claim::Taken(_, Evidence::Cued));
+        (has_subject || governs_option)
+            && !is_heading
+            && self.is_unknown(state)
+            && (reply.is(state, "work") || !everyday::approves(reply, state))
+    }
+
+    fn has_unclear_predicate(&self) -> bool {
+        let next = self.all.get(self.all.partition_point(|other| other.span.start < self.span.end));
+        predicate::judgement(self.reply, self.span, next.map_or(self.reply.len(), |next| next.span.start))
+            == Judgement::Unclear
+    }
+
+    fn email(&self) -> Fit {
+        let (reply, span) = (self.reply, self.span);
+        let is_typed = span.clone().skip(1).all(|at| reply.is_glued(at));
+        let lead = back(span.start, 1);
+        // "John. Smith@example.com" is one address that a recogniser cut in two.
+        let lead = if matches!(reply.word(lead), "." | "," | "-") && lead == 1 { 0 } else { lead };
+        let has_front =
+            (self.is_unknown(lead) && email::is_plain_word(reply, lead) && !everyday::approves(reply, lead))
+                || reply.is_digits(lead)
+                || reply.word(lead).len() == 1 && reply.is_letters(lead);
+        let has_tail = email::symbol(reply.word(span.end)).is_some() && reply.is_letters(span.end)
+            || (reply.is(span.end, ".") && reply.word(span.end + 1).len() == 2 && self.is_unknown(span.end + 1));
+        // Two plain words in a row may be one name, or a name and a remark.
+        let has_loose_words = !is_typed
+            && span.clone().skip(1).any(|at| email::is_plain_word(reply, at - 1) && email::is_plain_word(reply, at));
+        doubtful_if(has_front || has_tail || has_loose_words)
+    }
+}
