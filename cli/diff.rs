@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use gatherflow_conformance::{Comparison, Conversation, Difference, Exchange, diff, printable};
+use gatherflow_conformance::{Comparison, Conversation, Difference, DifferenceKind, Exchange, diff, printable};
 use gatherflow_engine::Program;
 
 use crate::exit::{self, Exit, Stop};
@@ -16,7 +16,8 @@ Examples:
   gatherflow diff live/booking.agent.abl booking.agent.abl
   gatherflow diff live/ next/ --channel voice
 
-Exit status: 0 no difference was found; 1 one was, or a flow has errors; 2 the call is at fault.";
+Exit status: 0 the search is complete and found no difference; 1 it found one, or a flow has errors; 2 the call is at
+fault; 3 it found none, and is not complete.";
 
 /// Show the shortest conversations on which two versions of a flow behave differently
 #[derive(Args)]
@@ -34,6 +35,10 @@ pub(crate) struct Diff {
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
 
+    /// Exit with 0, and not 3, if nothing is found and the search is not complete
+    #[arg(long)]
+    allow_open: bool,
+
     /// For programs: print one JSON object
     #[arg(long)]
     json: bool,
@@ -46,21 +51,25 @@ impl Diff {
     pub(crate) fn execute(self) -> Result<Exit, Stop> {
         let compile = |path: &Path| Target { path: path.to_owned(), agent: self.agent.clone() }.compile_to_start();
         let (old, new) = (compile(&self.old)?, compile(&self.new)?);
-        let comparison = self.search.run(self.json, |search| diff(&old, &new, search))?;
+        let comparison = self.search.run(&self.new, |search| diff(&old, &new, search))?;
         let output = match self.json {
             true => search::json_line(serde_json::to_string(&comparison))?,
             false => report(&old, &new, &comparison),
         };
-        exit::finish(&output, if comparison.differences.is_empty() { Exit::Success } else { Exit::Fault })
+        exit::finish(&output, search::exit(!comparison.differences.is_empty(), comparison.complete, self.allow_open))
     }
 }
 
 fn report(old: &Program, new: &Program, comparison: &Comparison) -> String {
-    let shown: String = comparison.differences.iter().map(|it| side_by_side(old, new, it) + "\n").collect();
-    let count = match comparison.differences.len() {
-        0 => "no differences".to_owned(),
-        count => style::counted(count, "difference"),
-    };
+    let (mut shown, mut counts) = (String::new(), Vec::new());
+    for differences in comparison.differences.chunk_by(|one, other| one.kind == other.kind) {
+        let is_wording = differences.iter().any(|difference| difference.kind == DifferenceKind::Wording);
+        let kind = if is_wording { "wording" } else { "behaviour" };
+        shown += &format!("{}\n", paint(style::PLAIN.bold(), format!("In {kind}:")));
+        shown.extend(differences.iter().map(|difference| side_by_side(old, new, difference) + "\n"));
+        counts.push(format!("{} in {kind}", style::counted(differences.len(), "difference")));
+    }
+    let count = if counts.is_empty() { "no differences".to_owned() } else { counts.join(", ") };
     let extent = search::extent(comparison.complete, comparison.states);
     format!("{shown}{}{count}; {extent}\n", search::open_lines(&comparison.open))
 }

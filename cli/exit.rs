@@ -7,7 +7,7 @@ use gatherflow_conformance::FileError;
 
 use crate::style;
 
-/// The exit status, from best to worst.
+/// The exit status. The first three go from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
     Success = 0,
@@ -15,6 +15,8 @@ pub(crate) enum Exit {
     Fault = 1,
     /// The call is at fault.
     Usage = 2,
+    /// A search found nothing, and was not complete.
+    Open = 3,
 }
 
 impl From<Exit> for ExitCode {

@@ -33,7 +33,7 @@ pub(crate) struct Generate {
 impl Generate {
     pub(crate) fn execute(self) -> Result<Exit, Stop> {
         let program = self.target.compile_to_start()?;
-        let generated = self.search.run(false, |search| generate(&program, search))?;
+        let generated = self.search.run(&self.target.path, |search| generate(&program, search))?;
         let named = generated.fixtures.into_iter().map(|(name, fixture)| (format!("{name}.generated"), fixture));
         let paths = self.target.save_fixtures(named, &self.out)?;
         let mut output: String = paths.iter().map(|path| printable(&path.to_string_lossy()) + "\n").collect();

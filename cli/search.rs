@@ -1,16 +1,21 @@
 //! What `verify`, `generate` and `diff` share: their options, their progress, and parts of their reports.
 
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use clap::Args;
-use gatherflow_conformance::{Gap, Line, Search, SearchError, printable};
+use gatherflow_conformance::{Gap, Line, Rules, Search, SearchError, printable};
 use gatherflow_engine::{Channel, Timestamp};
 use indicatif::ProgressBar;
 
-use crate::exit::Stop;
+use crate::exit::{Exit, Stop};
 use crate::options;
 use crate::style::{self, paint};
+
+/// Between two lines of progress, where there is no terminal to show it on.
+const PROGRESS_SECONDS: u64 = 10;
 
 #[derive(Args)]
 #[command(next_help_heading = "The search")]
@@ -19,11 +24,11 @@ pub(crate) struct SearchOptions {
     #[arg(long, default_value = "chat", value_parser = options::channel)]
     channel: Channel,
 
-    /// Variables that the conversation starts with, as a JSON object
+    /// Variables that the conversation starts with, as a JSON object. Others that it tests are varied
     #[arg(long, value_name = "JSON")]
     vars: Option<String>,
 
-    /// The caller's clock and time zone [default: a fixed day, so that results repeat]
+    /// The caller's clock and time zone [default: each time that the flow tells apart, from a fixed day]
     #[arg(long, value_name = "TIME")]
     now: Option<Timestamp>,
 
@@ -41,20 +46,36 @@ pub(crate) struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// Runs a search. Unless it is `quiet`, a terminal shows how far it has got.
-    pub(crate) fn run<T>(&self, quiet: bool, work: impl FnOnce(&Search) -> Result<T, SearchError>) -> Result<T, Stop> {
+    /// Runs a search. It takes the rules that lie beside `flow`, and shows on standard error how far it has got.
+    pub(crate) fn run<T>(&self, flow: &Path, work: impl FnOnce(&Search) -> Result<T, SearchError>) -> Result<T, Stop> {
         let mut search = Search::default();
         search.start.channel = self.channel;
         search.start.vars = self.vars.as_deref().map(options::read_vars).transpose()?.unwrap_or_default();
         search.start.now = self.now.or(search.start.now);
+        (search.varies_clock, search.rules) = (self.now.is_none(), Rules::beside(flow)?);
         search.start.locale.clone_from(&self.locale);
         (search.max_states, search.time) = (self.max_states, self.time);
-        let progress = if quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        let (progress, began, lines) = (ProgressBar::new_spinner(), Instant::now(), AtomicU64::new(0));
         let shown = progress.clone();
-        search.on_progress = Some(Arc::new(move |states| shown.set_message(format!("searching: {states} states"))));
+        search.on_progress = Some(Arc::new(move |states| {
+            let (message, due) = (format!("searching: {states} states"), began.elapsed().as_secs() / PROGRESS_SECONDS);
+            if shown.is_hidden() && lines.fetch_max(due, Ordering::Relaxed) < due {
+                style::remark(&message);
+            }
+            shown.set_message(message);
+        }));
         let outcome = work(&search);
         progress.finish_and_clear();
         outcome.map_err(|error| Stop::Usage(error.to_string()))
+    }
+}
+
+/// A search that found nothing shows nothing unless it is complete.
+pub(crate) fn exit(found_any: bool, complete: bool, allow_open: bool) -> Exit {
+    match (found_any, complete || allow_open) {
+        (true, _) => Exit::Fault,
+        (false, true) => Exit::Success,
+        (false, false) => Exit::Open,
     }
 }
 

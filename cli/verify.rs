@@ -15,7 +15,13 @@ use crate::target::Target;
 const EXAMPLES: &str = r#"Examples:
   gatherflow verify booking.agent.abl
   gatherflow verify line.agent.abl --channel voice --save findings/
-  gatherflow verify bank/ --always 'step != "pay" OR signed_in == true'"#;
+  gatherflow verify bank/ --always 'step != "pay" OR signed_in == true'
+  gatherflow verify bank/ --reach 'status == "escalated"' --within 3
+
+Rules are also read from the `.rules` files beside the flow.
+
+Exit status: 0 the search is complete and found nothing; 1 it found a fault; 2 the call or a rule is at fault; 3 it
+found nothing, and is not complete."#;
 
 /// Search every conversation for traps, unset variables and broken rules
 #[derive(Args)]
@@ -24,13 +30,25 @@ pub(crate) struct Verify {
     #[command(flatten)]
     target: Target,
 
-    /// A rule that must hold after every turn. It sees the variables, `step` and `status`
+    /// A rule that must hold on entering each step, at each call and after each turn
     #[arg(long, value_name = "EXPR")]
     always: Vec<String>,
+
+    /// Something that some answers must be able to make true, from every point
+    #[arg(long, value_name = "EXPR", requires = "within")]
+    reach: Vec<String>,
+
+    /// How many of the user's turns `--reach` may take
+    #[arg(long, value_name = "N", requires = "reach")]
+    within: Option<usize>,
 
     /// Write each finding's conversation as a fixture in this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     save: Option<PathBuf>,
+
+    /// Exit with 0, and not 3, if nothing is found and the search is not complete
+    #[arg(long)]
+    allow_open: bool,
 
     /// For programs: print one JSON object
     #[arg(long)]
@@ -43,8 +61,12 @@ pub(crate) struct Verify {
 impl Verify {
     pub(crate) fn execute(self) -> Result<Exit, Stop> {
         let program = self.target.compile_to_start()?;
-        let run = |search: &Search| Ok((verify(&program, search, &self.always)?, search.clone()));
-        let (verification, search) = self.search.run(self.json, run)?;
+        let run = |search: &Search| {
+            let mut search = search.clone();
+            self.reach.iter().try_for_each(|goal| search.rules.reach(goal, self.within.unwrap_or_default()))?;
+            Ok((verify(&program, &search, &self.always)?, search))
+        };
+        let (verification, search) = self.search.run(&self.target.path, run)?;
         if let Some(folder) = &self.save {
             let shown = verification.findings.iter().filter(|finding| !finding.inputs.is_empty());
             let fixtures = shown.enumerate().map(|(index, finding)| {
@@ -59,7 +81,7 @@ impl Verify {
             true => search::json_line(serde_json::to_string(&verification))?,
             false => report(&program, &verification),
         };
-        exit::finish(&output, if verification.findings.is_empty() { Exit::Success } else { Exit::Fault })
+        exit::finish(&output, search::exit(!verification.findings.is_empty(), verification.complete, self.allow_open))
     }
 }
 

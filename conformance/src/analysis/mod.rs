@@ -1,208 +1,300 @@
-//! What a search of every conversation has to know of a flow: which values differ, and what can be forgotten.
+//! What a search of every conversation has to know of a flow: what each state and each input can still decide.
 //!
-//! The engine outlines the program, and `tracer` takes each condition and message apart into demands on the places that it
-//! reads. `follow` carries those back through assignments, so that each field and tool result has its [`Needs`].
-//! `liveness` works out how long each variable matters, and the key of a session leaves out the rest.
+//! The engine outlines the flow. `steps` turns each test and write into formulas, and `propagate` carries them back, so
+//! that each wait has the formulas that decide everything after it. Put a session's values into those, and what is left
+//! is its `key`. Leave one input open, and what is left is the [`Question`] by which that input is split.
 
-mod demand;
-mod follow;
-mod hints;
-mod liveness;
-mod needs;
-mod rules;
+mod key;
+mod propagate;
+mod start;
+mod steps;
 mod terms;
-mod tracer;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
-use gatherflow_engine::inspect::{self, KeyWriter, Origin, Outline, StillRead};
-use gatherflow_engine::{Location, Program, Session, Start, Timestamp, Turn};
-use serde_json::Value as Json;
+use fixedbitset::FixedBitSet;
+use gatherflow_engine::inspect::{self, Field, KeyWriter, Locale, Origin, Outline, ParameterType};
+use gatherflow_engine::{Program, Session, Start};
+use indexmap::IndexSet;
 
-use demand::{Demand, Level};
-pub(crate) use hints::Hint;
-use liveness::{Liveness, sites_within};
-pub(crate) use needs::Needs;
-pub(crate) use rules::{RuleError, Rules};
-use terms::Path;
-pub(crate) use terms::number_json;
-use tracer::Tracer;
-
-const FAILURE_READERS: [&str; 3] = ["_validation_retries", "_validation_exceeded", "_validation_errors"];
-/// Live while an [`Open`] condition lies ahead.
-const OPEN: &str = "#open";
+use crate::formula::{Formula, Input, Lowering, MESSAGE, NOW, Name, Node, Op, Variable};
+use crate::rules::{FileLine, Rules};
+use crate::split::{Question, subject};
+pub(crate) use key::Shelf;
+use propagate::{Live, union};
+use steps::Survey;
+use terms::{OPEN, Terms, is_shown, marker};
 
 /// What the search looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Watch {
     /// A message matters only if it could print something unset.
     Faults,
-    /// So does each choice of words within it.
+    /// So does each value and each choice of words within it.
     Wording,
 }
 
-/// A condition that the search may not have seen from every side.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Open {
-    pub(crate) message: String,
-    /// None for one of the author's rules.
-    pub(crate) location: Option<Location>,
+/// The input that is to be split.
+#[derive(Clone, Copy)]
+pub(crate) enum About<'a> {
+    /// What this variable of the active agent is about to be given.
+    Variable(&'a str),
+    Message,
+    /// A reply that this field takes whole.
+    Both(&'a str),
+    /// What a later step will infer for this field.
+    Inferred(&'a Variable),
 }
 
 pub(crate) struct Analysis {
-    program: Program,
-    now: Timestamp,
-    rules: Rules,
-    /// Its members are the variables.
-    needs: Needs,
-    of_start: Needs,
-    on_message: Vec<(Option<usize>, Path, Demand)>,
-    open: Vec<(Origin, &'static str)>,
-    liveness: Liveness,
+    pub(crate) program: Program,
+    pub(crate) rules: Rules,
+    /// Without its points.
     outline: Outline,
+    terms: Terms,
+    /// By point, for those that a session can stand at.
+    live: BTreeMap<usize, Live>,
+    survey: Survey,
+    /// The agent that conversations start in, and its initial values.
+    entry: (usize, BTreeMap<Name, Formula>),
+    /// The formulas that read the clock, the message or the like.
+    of_shared: FixedBitSet,
+    /// What each formula is while no variable is set.
+    baselines: Vec<OnceLock<Formula>>,
+    /// The counts of failures, and of broken constraints, that tests tell apart up to.
+    ceilings: [u32; 2],
     keys: KeyWriter,
 }
 
+/// The values that a session's variables have.
+struct Values(BTreeMap<Variable, Formula>);
+
+impl Values {
+    fn get(&self, variable: &Variable) -> Formula {
+        self.0.get(variable).cloned().unwrap_or_else(Formula::null)
+    }
+
+    fn put_into(&self, formula: &Formula) -> Formula {
+        formula.bind(&|variable| Some(self.get(variable)))
+    }
+}
+
 impl Analysis {
-    /// For conversations that begin with `start`, and that must keep to `rules`.
+    /// For conversations that begin much as `start` does, and that must keep to `rules`.
     pub(crate) fn new(program: &Program, start: &Start, rules: Rules, watch: Watch) -> Self {
-        let now = start.now.unwrap_or_default();
-        let mut outline = Outline::of(program, watch == Watch::Wording);
-        start.vars.iter().for_each(|(name, value)| outline.start_with(name, value));
-        let mut tracer = Tracer::new(now);
-        for (index, site) in outline.sites.iter().enumerate() {
-            tracer.site = index;
-            site.reads.iter().for_each(|read| tracer.read(read));
-        }
-        tracer.site = 0;
-        rules.0.iter().for_each(|(_, term, _)| tracer.condition(term));
-        let mut followed = follow::follow(&outline, tracer);
-        followed.reads.extend(followed.open.iter().map(|(demand, _)| (demand.site, OPEN.into(), Level::Presence)));
-        let mut of_start = Needs::default();
-        for (name, needs) in followed.needs.members().filter(|(name, _)| outline.is_left_to_others(name)) {
-            of_start.at_mut(&[name.into()]).clone_from(needs);
-        }
+        let mut outline = Outline::of(program, watch == Watch::Wording || rules.texts_listened_for().next().is_some());
+        let mut terms = Terms::default();
+        let given = start.vars.keys().map(|name| name.as_str().into()).collect();
+        let (steps, survey) = steps::of(program, &outline, given, &rules, &mut terms);
+        let all = propagate::live_formulas(&outline, &steps, &survey, &mut terms);
+        let kept = outline.wait_points().flat_map(|wait| [wait.before, wait.after]).chain([outline.start]);
+        let live = kept.filter_map(|point| Some((point, all.get(point)?.clone()))).collect();
+        let entry = (outline.points.first().map_or(0, |point| point.agent), start::initial_values(steps.first()));
+        outline.points = Vec::new();
+
+        let shared = terms.variables().filter(|it| it.agent.is_none() && !it.name.starts_with("#ahead"));
+        let ceiling = |name: &str| {
+            let tests = terms.of_input(&Input::Engine(name.into())).iter().flat_map(|id| terms.get(*id).nodes());
+            tests
+                .filter_map(|node| node.value()?.as_f64())
+                .map(|limit| (limit as u32).saturating_add(1))
+                .max()
+                .unwrap_or(1)
+        };
         Self {
             program: program.clone(),
-            now,
-            rules,
-            needs: followed.needs,
-            of_start,
-            on_message: followed.on_message,
-            open: followed.open.iter().map(|(demand, cause)| (demand.span, *cause)).collect(),
-            liveness: Liveness::new(&outline.sites, &outline.routines, &followed.reads),
-            outline,
+            of_shared: shared.flat_map(|variable| terms.of_variable(variable)).copied().collect(),
+            baselines: vec![OnceLock::new(); terms.len()],
+            ceilings: ["_validation_retries", "_abl_constraint_fail_count"].map(ceiling),
             keys: KeyWriter::new(program),
+            rules,
+            outline,
+            terms,
+            live,
+            survey,
+            entry,
         }
-    }
-
-    /// Makes each of two versions of a flow tell apart the values that either does.
-    pub(crate) fn align(&mut self, other: &mut Self) {
-        let own = self.needs.clone();
-        self.needs.absorb(&other.needs);
-        other.needs.absorb(&own);
-    }
-
-    pub(crate) fn of_variable(&self, name: &str) -> Option<&Needs> {
-        self.needs.member(name)
-    }
-
-    pub(crate) fn of_result(&self, tool: &str) -> Option<&Needs> {
-        self.needs.member(&Outline::result_of(tool))
-    }
-
-    /// Its members are the variables that only `start.vars` can give.
-    pub(crate) fn of_start(&self) -> &Needs {
-        &self.of_start
     }
 
     /// Whether the flow itself sets or clears the variable, anywhere.
     pub(crate) fn changes(&self, name: &str) -> bool {
-        self.outline.changed.contains(name)
+        self.survey.assigned.contains(name)
     }
 
-    /// Of the user's next message, in the step where `session` stands.
-    pub(crate) fn of_message(&self, session: &Session) -> Needs {
-        let active = inspect::agents(session).next_back();
-        let here = sites_within(&self.outline, active.iter().flat_map(|agent| agent.surroundings()));
-        let mut needs = Needs::default();
-        let applying = self.on_message.iter().filter(|(site, ..)| site.is_none_or(|site| here.contains(&site)));
-        applying.for_each(|(_, path, demand)| needs.at_mut(path).add(demand));
-        if let Some(shared) = self.needs.at(&[Outline::MESSAGE.into()]).filter(|_| needs.tells_all_apart()) {
-            needs.add_hints(shared.hints());
-        }
-        needs
+    /// Whether the flow gives the variable a value or reads it, or the conversation starts with it.
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        let is_of_flow = |id: &usize| self.terms.pedigree(*id).origin.outside().is_none();
+        let mut named = self.terms.variables().filter(|variable| &*variable.name == name);
+        self.survey.known.contains(name)
+            || named.any(|variable| self.terms.of_variable(variable).iter().any(is_of_flow))
     }
 
-    /// Those of `names` that something may still read.
-    pub(crate) fn live_among<'n>(&self, session: &Session, names: impl Iterator<Item = &'n str>) -> BTreeSet<&'n str> {
-        let live = inspect::agents(session).next_back().map(|agent| self.liveness.of(agent));
-        names.filter(|name| live.as_ref().is_some_and(|live| live.level(name).is_some())).collect()
+    /// The first field that fills the variable.
+    pub(crate) fn field(&self, variable: &Variable) -> Option<&Field> {
+        self.survey.fields.get(variable)
     }
 
-    /// Whether a field may yet be inferred from the user's next message.
-    pub(crate) fn may_infer(&self, session: &Session) -> bool {
-        self.is_live(session, Outline::WINDOW)
+    pub(crate) fn type_from(&self, source: &str) -> Option<&ParameterType> {
+        self.survey.received.get(source)
     }
 
-    /// Whether one of [`Analysis::open`] lies ahead.
-    pub(crate) fn may_meet_open(&self, session: &Session) -> bool {
-        !self.open.is_empty() && self.is_live(session, OPEN)
+    /// The fields that may yet be inferred from the user's next message.
+    pub(crate) fn inferred_ahead(&self, session: &Session) -> Vec<(&Variable, &Field)> {
+        let live = (!self.survey.inferred.is_empty()).then(|| self.live_at(session, true)).unwrap_or_default();
+        self.survey
+            .inferred
+            .iter()
+            .filter(|(_, (id, _))| live.contains(*id))
+            .map(|(variable, (_, field))| (variable, field))
+            .collect()
     }
 
-    fn is_live(&self, session: &Session, name: &str) -> bool {
-        inspect::agents(session).any(|agent| self.liveness.of(agent).level(name).is_some())
+    /// The tests of what the search cannot choose, each with where it is written.
+    pub(crate) fn unsteered(&self) -> impl Iterator<Item = (&Name, Origin)> {
+        self.terms.unsteered.iter().filter_map(|(test, origin)| {
+            let name =
+                test.inputs().find_map(|input| if let Input::Unsteered(name) = input { Some(name) } else { None })?;
+            Some((name, test.origin().unwrap_or(*origin)))
+        })
     }
 
-    /// The same for two sessions only if the same inputs lead both the same way.
-    pub(crate) fn key(&self, session: &Session) -> Vec<u8> {
-        let (mut key, mut lives) = (Vec::new(), Vec::new());
-        for agent in inspect::agents(session) {
-            for (name, level) in lives.push_mut(self.liveness.of(agent)).iter() {
-                match (agent.variable(name), self.needs.member(name)) {
-                    (Some(value), Some(needs)) => {
-                        key.push(1 + u8::from(agent.is_from_tool(name)));
-                        needs.write_class(&value, level, self.now, &mut key);
-                    }
-                    _ => key.push(0),
-                }
+    /// Whether one of [`Analysis::unsteered`] lies ahead.
+    pub(crate) fn may_meet_unsteered(&self, session: &Session) -> bool {
+        !self.terms.unsteered.is_empty() && self.is_ahead(&self.live_at(session, false), OPEN)
+    }
+
+    /// Whether one of this flow's functions is written there.
+    pub(crate) fn has_origin(&self, origin: Origin) -> bool {
+        (0..self.terms.len()).any(|id| self.terms.get(id).any(&|node| node.origin() == Some(origin)))
+    }
+
+    /// For lowering a rule that reads none of the flow's variables.
+    pub(crate) fn lowering(&self) -> Lowering<'_> {
+        Lowering { program: &self.program, agent: self.entry.0, written: &self.survey.known }
+    }
+
+    /// What is written at `origin`, and where, unless it is a rule of no file.
+    pub(crate) fn source_of(&self, origin: Origin) -> (String, Option<FileLine>) {
+        match origin.outside() {
+            Some(rule) => self.rules.source_of(rule),
+            None => {
+                let location = origin.location(&self.program);
+                (origin.text(&self.program).to_owned(), Some((location.file, location.line)))
             }
         }
-        let level = |name| lives.iter().filter_map(|live| live.level(name)).max();
-        let ceiling = |name| self.needs.member(name).filter(|needs| needs.is_tested()).map_or(0, Needs::ceiling);
-        let reads_failures = FAILURE_READERS.iter().any(|name| level(name).is_some());
-        let read = StillRead {
-            failures: reads_failures.then(|| ceiling("_validation_retries").max(1)),
-            breaks: ceiling("_abl_constraint_fail_count"),
-            intent: level("intent").is_some(),
-            message: level(Outline::MESSAGE).is_some(),
-            inferences: level(Outline::WINDOW).is_some(),
-            window: level(Outline::WINDOW) == Some(Level::Value),
+    }
+
+    /// What the rest of the conversation asks of the input that `session` waits for.
+    pub(crate) fn question(&self, session: &Session, about: About) -> Question {
+        let (live, agent) = (self.live_at(session, true), active_agent(session));
+        let message = [MESSAGE, Outline::FRESH_INPUT].map(Variable::shared);
+        let (variables, answer): (Vec<_>, _) = match about {
+            About::Variable(name) => (vec![Variable::of(agent, name)], None),
+            About::Message => (message.into(), None),
+            About::Both(name) => (message.into_iter().chain([Variable::of(agent, name)]).collect(), None),
+            About::Inferred(variable) => (Vec::new(), Some(Input::Answer(variable.clone(), 0))),
         };
-        self.keys.write(session, read, &mut key);
-        key
+        let read = variables
+            .iter()
+            .flat_map(|variable| self.terms.of_variable(variable))
+            .copied()
+            .filter(|id| live.contains(*id));
+        let ids: BTreeSet<_> = read.chain(answer.iter().flat_map(|answer| self.about_input(answer, &live))).collect();
+        if ids.is_empty() {
+            return Question::default();
+        }
+        let mut values = self.values(session, &live);
+        values.0.extend(variables.into_iter().map(|variable| (variable, subject())));
+        let question = self.question_of(ids, &live, &values);
+        answer.map_or(question.clone(), |answer| question.replace(&answer.into(), &subject()))
     }
 
-    /// The conditions that could not be split into classes, in the order of the documents.
-    pub(crate) fn open(&self) -> Vec<Open> {
-        self.open.iter().collect::<BTreeSet<_>>().into_iter().map(|(span, cause)| self.open_at(*span, cause)).collect()
+    /// The formulas with these numbers, and those on each future input that they lead to.
+    fn question_of(&self, ids: BTreeSet<usize>, live: &Live, values: &Values) -> Question {
+        let mut ids: IndexSet<_> = ids.into_iter().collect();
+        let (mut tests, mut shown, mut followed, mut next) = (IndexSet::new(), IndexSet::new(), IndexSet::new(), 0);
+        while let Some(&id) = ids.get_index(next) {
+            next += 1;
+            let formula = values.put_into(self.terms.get(id));
+            if is_shown(&formula) {
+                shown.extend(formula.inputs().next().is_some().then(|| formula.clone()));
+            } else if formula.value().is_none() {
+                let futures = formula.inputs().filter(|input| matches!(input, Input::Answer(..) | Input::Outside(_)));
+                let new: Vec<_> = futures.filter(|input| followed.insert((*input).clone())).collect();
+                ids.extend(
+                    new.into_iter()
+                        .flat_map(|input| self.about_input(input, live))
+                        .filter(|id| !is_shown(self.terms.get(*id))),
+                );
+                tests.insert(formula);
+            }
+        }
+        Question { tests: tests.into_iter().collect(), assumed: Vec::new(), shown: shown.into_iter().collect() }
     }
 
-    /// The conditions in `needs` for which `values` were guesses, and all fell on one side.
-    pub(crate) fn unsplit(&self, needs: &Needs, values: &[Json]) -> Vec<Open> {
-        let spans = needs.unsplit(values, self.now).into_iter();
-        spans.map(|span| self.open_at(span, "came out the same for every value that was tried")).collect()
+    /// A formula that reads no variable is kept at no point, so it counts everywhere.
+    fn about_input(&self, input: &Input, live: &Live) -> impl Iterator<Item = usize> {
+        let applies = |id: &usize| live.contains(*id) || self.terms.get(*id).variables().next().is_none();
+        self.terms.of_input(input).iter().copied().filter(applies)
     }
 
-    fn open_at(&self, span: Origin, cause: &str) -> Open {
-        let rule = span.outside().and_then(|index| self.rules.0.get(index));
-        let text = rule.map_or_else(|| span.text(&self.program), |(text, ..)| text);
-        Open { message: format!("`{text}` {cause}"), location: rule.is_none().then(|| span.location(&self.program)) }
+    /// Whether something may read the field before its GATHER has asked for it, so that giving it early can matter.
+    pub(crate) fn is_read_early(&self, session: &Session, name: &str) -> bool {
+        fn is_bare(formula: &Formula, variable: &Variable) -> bool {
+            let operands = formula.operands().iter().filter(|it| formula.op() != Some(&Op::Asked) || it.op().is_some());
+            matches!(&**formula, Node::Variable(own) if own == variable)
+                || operands.into_iter().any(|it| is_bare(it, variable))
+        }
+        let (live, variable) = (self.live_at(session, true), Variable::of(active_agent(session), name));
+        let formulas =
+            self.terms.of_variable(&variable).iter().filter(|id| live.contains(**id)).map(|id| self.terms.get(*id));
+        formulas.into_iter().any(|formula| !is_shown(formula) && is_bare(formula, &variable))
     }
 
-    /// The indices of the rules that do not hold after `turn`.
-    pub(crate) fn broken_rules(&self, session: &Session, turn: &Turn) -> Vec<usize> {
-        let rules = self.rules.0.iter().enumerate();
-        rules.filter(|(_, (.., rule))| !rule.holds(session, turn)).map(|(index, _)| index).collect()
+    /// The formulas that are live where `session` waits, or just after its next input.
+    fn live_at(&self, session: &Session, after_input: bool) -> Live {
+        let waits = inspect::agents(session).flat_map(|agent| agent.wait_points(&self.outline));
+        let points = waits.map(|wait| if after_input { wait.after } else { wait.before });
+        points.filter_map(|point| self.live.get(&point).cloned()).reduce(union).unwrap_or_default()
     }
+
+    /// Whether the outline has the place where `session` waits. If it had not, nothing would be known of it.
+    pub(crate) fn has_outlined(&self, session: &Session) -> bool {
+        inspect::agents(session).next_back().is_some_and(|agent| !agent.wait_points(&self.outline).is_empty())
+    }
+
+    fn is_ahead(&self, live: &Live, fact: &str) -> bool {
+        self.terms.id_of(&marker(fact)).is_some_and(|id| live.contains(id))
+    }
+
+    /// Of the variables that some formula in `live` reads.
+    fn values(&self, session: &Session, live: &Live) -> Values {
+        let is_read = |variable: &Variable| self.terms.of_variable(variable).iter().any(|id| live.contains(*id));
+        let mut values = BTreeMap::new();
+        for agent in inspect::agents(session) {
+            let read =
+                agent.names().map(|name| Variable { agent: Some(agent.number()), name: name.clone() }).filter(is_read);
+            values.extend(
+                read.filter_map(|variable| {
+                    Some((variable.clone(), Formula::constant(agent.variable(&variable.name)?)))
+                }),
+            );
+        }
+        let shared = live.intersection(&self.of_shared).flat_map(|id| self.terms.get(id).variables());
+        let mut names: Vec<_> = shared.filter(|it| it.agent.is_none()).map(|it| it.name.clone()).collect();
+        names.sort();
+        names.dedup();
+        if !names.is_empty() {
+            for (name, value) in names.iter().zip(inspect::read(session, &names)) {
+                let value = if &**name == NOW { Locale::of(session).now.to_string().into() } else { value };
+                values.insert(Variable::shared(name), Formula::constant(value));
+            }
+        }
+        Values(values)
+    }
+}
+
+fn active_agent(session: &Session) -> usize {
+    inspect::agents(session).next_back().map_or(0, |agent| agent.number())
 }

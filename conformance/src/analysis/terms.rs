@@ -1,96 +1,144 @@
-//! Evaluates terms, and asks simple things of them.
+//! Every formula that some point of a flow depends on, each with a number.
 
-use std::sync::{Arc, LazyLock};
+use std::collections::{BTreeMap, HashMap};
 
-use gatherflow_engine::Timestamp;
-use gatherflow_engine::inspect::{Function, Op, Term};
-use serde_json::Value as Json;
+use gatherflow_engine::inspect::{Origin, ParameterType};
+use indexmap::IndexSet;
 
-pub(super) type Name = Arc<str>;
-/// A variable, or a place inside one.
-pub(super) type Path = Vec<Name>;
+use crate::formula::{Formula, Input, Node, Op, Variable, determiners};
 
-static INDEX: LazyLock<Option<Function>> = LazyLock::new(|| function_in("a[b]"));
-static SUM: LazyLock<Option<Function>> = LazyLock::new(|| function_in("ADD(a, b)"));
-static TEXT: LazyLock<Option<Function>> = LazyLock::new(|| function_in("TO_STRING(a)"));
-static IF: LazyLock<Option<Function>> = LazyLock::new(|| function_in("IF(a, b, c)"));
+/// Stands in a set of formulas for "a test that cannot be split lies ahead".
+pub(super) const OPEN: &str = "open";
 
-fn function_in(text: &str) -> Option<Function> {
-    if let Op::Call(function) = Term::parse(text, 0).ok()?.op { Some(function) } else { None }
+#[derive(Default)]
+pub(super) struct Terms {
+    formulas: IndexSet<Formula>,
+    pedigrees: Vec<Pedigree>,
+    by_variable: BTreeMap<Variable, Vec<usize>>,
+    by_input: HashMap<Input, Vec<usize>>,
+    /// Tests of what the search cannot choose.
+    pub(super) unsteered: Vec<(Formula, Origin)>,
+    /// No regex of the flow has a group that may stay empty, so a match sets every group.
+    pub(super) groups_are_sure: bool,
 }
 
-fn apply(function: &Option<Function>, operands: &[Json]) -> Option<Json> {
-    function.as_ref()?.apply(operands, Timestamp::default())
+/// How a formula came about.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pedigree {
+    /// Where the test that it stems from is written.
+    pub(super) origin: Origin,
+    /// The formula that was carried back over a write to give it, and the number of that write.
+    pub(super) parent: Option<(usize, usize)>,
+    /// The first formula of its line.
+    pub(super) root: Option<usize>,
 }
 
-/// One step along a path.
-pub(super) fn part(whole: &Json, key: &str) -> Json {
-    match whole {
-        Json::Object(members) => members.get(key).cloned().unwrap_or_default(),
-        _ => apply(&INDEX, &[whole.clone(), key.into()]).unwrap_or_default(),
+/// A formula that stands for a fact about what lies ahead, and that nothing writes.
+pub(super) fn marker(fact: &str) -> Formula {
+    Variable::shared(&format!("#ahead {fact}")).into()
+}
+
+pub(super) fn is_shown(formula: &Formula) -> bool {
+    matches!(formula.op(), Some(Op::Shown(_)))
+}
+
+impl Terms {
+    pub(super) fn len(&self) -> usize {
+        self.formulas.len()
     }
-}
 
-pub(super) fn to_number(value: &Json) -> Option<f64> {
-    value.as_f64().or_else(|| apply(&SUM, &[value.clone(), 0.into()])?.as_f64())
-}
+    #[expect(clippy::indexing_slicing, reason = "numbers come from this set")]
+    pub(super) fn get(&self, id: usize) -> &Formula {
+        &self.formulas[id]
+    }
 
-pub(super) fn to_text(value: &Json) -> String {
-    apply(&TEXT, std::slice::from_ref(value)).and_then(|text| text.as_str().map(str::to_owned)).unwrap_or_default()
-}
+    pub(super) fn id_of(&self, formula: &Formula) -> Option<usize> {
+        self.formulas.get_index_of(formula)
+    }
 
-pub(super) fn is_truthy(value: &Json) -> bool {
-    value.as_bool().unwrap_or_else(|| apply(&IF, &[value.clone(), true.into(), false.into()]) == Some(true.into()))
-}
+    pub(super) fn pedigree(&self, id: usize) -> Pedigree {
+        self.pedigrees.get(id).copied().unwrap_or_default()
+    }
 
-/// A whole number has no point.
-pub(crate) fn number_json(number: f64) -> Json {
-    if number == (number as i64) as f64 { (number as i64).into() } else { number.into() }
-}
+    pub(super) fn of_variable(&self, variable: &Variable) -> &[usize] {
+        self.by_variable.get(variable).map_or(&[], Vec::as_slice)
+    }
 
-/// With every place that it reads set to `input`. None if it cannot be evaluated.
-pub(super) fn evaluate(term: &Term, input: &Json, now: Timestamp) -> Option<Json> {
-    let all = || term.operands.iter().map(|operand| evaluate(operand, input, now));
-    let truths = || all().map(|value| Some(is_truthy(&value?)));
-    match &term.op {
-        Op::Constant(value) => Some(value.clone()),
-        Op::Path(_) => Some(input.clone()),
-        Op::List => all().collect(),
-        Op::Object(keys) => keys.iter().zip(all()).map(|(key, value)| Some((key.to_string(), value?))).collect(),
-        Op::Not => Some((!truths().next()??).into()),
-        Op::And => truths().find(|truth| *truth != Some(true)).unwrap_or(Some(true)).map(Json::from),
-        Op::Or => truths().find(|truth| *truth != Some(false)).unwrap_or(Some(false)).map(Json::from),
-        Op::Choice => {
-            let (arms, otherwise) = term.operands.as_chunks();
-            for [condition, value] in arms {
-                if is_truthy(&evaluate(condition, input, now)?) {
-                    return evaluate(value, input, now);
+    pub(super) fn of_input(&self, input: &Input) -> &[usize] {
+        self.by_input.get(input).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.by_variable.keys()
+    }
+
+    /// Adds what decides `formula`, and returns the numbers of those parts that depend on the state.
+    pub(super) fn observe(&mut self, formula: &Formula, pedigree: Pedigree) -> Vec<usize> {
+        let mut ids = Vec::new();
+        for part in parts(formula) {
+            let mut markers = Vec::new();
+            if !is_shown(&part) {
+                let kept = part
+                    .inputs()
+                    .filter_map(|input| if let Input::Engine(name) = input { Some(marker(name)) } else { None });
+                markers.extend(kept);
+                if self.tests_unsteered(&part) {
+                    self.unsteered.push((part.clone(), pedigree.origin));
+                    markers.push(marker(OPEN));
                 }
             }
-            evaluate(otherwise.first()?, input, now)
+            let has_variables = part.variables().next().is_some();
+            let id = self.insert(part, pedigree);
+            ids.extend(has_variables.then_some(id));
+            ids.extend(markers.into_iter().map(|marker| self.insert(marker, Pedigree::default())));
         }
-        Op::Call(function) => function.apply(&all().collect::<Option<Vec<_>>>()?, now),
+        ids
+    }
+
+    pub(super) fn insert(&mut self, formula: Formula, pedigree: Pedigree) -> usize {
+        let (id, is_new) = self.formulas.insert_full(formula.clone());
+        if is_new {
+            self.pedigrees.push(Pedigree { root: pedigree.root.or(Some(id)), ..pedigree });
+            let note = |ids: &mut Vec<usize>| ids.extend((ids.last() != Some(&id)).then_some(id));
+            formula.variables().for_each(|variable| note(self.by_variable.entry(variable.clone()).or_default()));
+            formula.inputs().for_each(|input| note(self.by_input.entry(input.clone()).or_default()));
+        }
+        id
+    }
+
+    /// Whether it asks more of such a value than that it is there.
+    fn tests_unsteered(&self, formula: &Formula) -> bool {
+        let only_asks_presence = match formula.op() {
+            Some(Op::Fits(kind)) => kind.0 == ParameterType::Text,
+            _ => formula.is_type_test(),
+        };
+        match (&**formula, formula.operands()) {
+            (Node::Input(input), _) => matches!(input, Input::Unsteered(_)),
+            (_, [operand]) if only_asks_presence && let Some((input, _)) = operand.place() => {
+                *input == Input::Unsteered("match".into()) && !self.groups_are_sure
+            }
+            (_, operands) if only_asks_presence && let Some(parts) = determiners(formula) => {
+                !operands.is_empty() && parts.iter().any(|part| self.tests_unsteered(part))
+            }
+            (_, operands) => operands.iter().any(|operand| self.tests_unsteered(operand)),
+        }
     }
 }
 
-/// Its function's name, or the empty text.
-pub(super) fn name_of(term: &Term) -> &'static str {
-    if let Op::Call(function) = &term.op { function.name() } else { "" }
-}
-
-pub(super) fn path_of(term: &Term) -> Option<&Path> {
-    if let Op::Path(path) = &term.op { Some(path) } else { None }
-}
-
-/// Every place that it reads.
-pub(super) fn places(term: &Term) -> Vec<&Path> {
-    path_of(term).into_iter().chain(term.operands.iter().flat_map(places)).collect()
-}
-
-pub(super) fn reads(term: &Term) -> bool {
-    path_of(term).is_some() || term.operands.iter().any(reads)
-}
-
-pub(super) fn calls(term: &Term, name: &str) -> bool {
-    name_of(term) == name || term.operands.iter().any(|operand| calls(operand, name))
+/// Smaller formulas that between them decide this one, so that a loop does not make it grow.
+fn parts(formula: &Formula) -> Vec<Formula> {
+    let smaller = match (formula.op(), formula.operands()) {
+        (None, _) if matches!(**formula, Node::Constant(_) | Node::Error) => Vec::new(),
+        (Some(Op::Shown(_)), [value]) if value.variables().next().is_none() => Vec::new(),
+        (Some(Op::Not), [operand]) => vec![operand.under(Op::Truth)],
+        (Some(Op::Holds), [operand]) if operand.is_type_test() || operand.op() == Some(&Op::Not) => {
+            vec![operand.clone()]
+        }
+        (Some(Op::List | Op::Object(_) | Op::Stored), operands) => operands.to_vec(),
+        _ => match determiners(formula) {
+            Some(determiners) => determiners,
+            None => return vec![formula.clone()],
+        },
+    };
+    smaller.iter().flat_map(parts).collect()
 }

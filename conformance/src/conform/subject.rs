@@ -10,8 +10,9 @@ use regex::Regex;
 use super::audit::{Audit, Breach};
 use super::caller::Caller;
 use super::replies::{Move, Speaker};
-use crate::analysis::{Analysis, Rules, Watch};
+use crate::analysis::{Analysis, Watch};
 use crate::conversation::Conversation;
+use crate::rules::Rules;
 use crate::search::MoveMaker;
 
 /// Every conversation of a run takes place at this time, so that a seed repeats a run on any day.
@@ -45,7 +46,7 @@ impl Subject {
     pub fn new(program: &Program) -> Self {
         let all_fields = inspect::fields(program);
         let steps = program.graph().nodes.iter().filter(|node| node.kind == NodeKind::Step).count();
-        let mover = MoveMaker::new(program, Analysis::new(program, &plain_start(), Rules::default(), Watch::Faults));
+        let mover = MoveMaker::new(Analysis::new(program, &plain_start(), Rules::default(), Watch::Faults));
         let text = inspect::source_text(program).to_lowercase();
         let (mut fields, mut rules) = (BTreeMap::new(), BTreeMap::new());
         for field in &all_fields {

@@ -16,6 +16,13 @@ pub struct Change {
     pub new: Json,
 }
 
+impl Change {
+    /// Whether the key holds only what is said or shown to the user.
+    pub(super) fn is_of_words(&self) -> bool {
+        matches!(self.key.as_str(), "say" | "speak" | "rich" | "form")
+    }
+}
+
 type Answer<'a> = Result<&'a Turn, &'a Refusal>;
 
 pub(super) fn between(old: Answer, new: Answer) -> Vec<Change> {
@@ -35,6 +42,7 @@ fn observed(answer: Answer) -> Map<String, Json> {
     };
     let parts = [
         ("say", json!(turn.say)),
+        ("confirming", json!(turn.confirming.values().collect::<Vec<_>>())),
         ("status", json!(turn.status)),
         ("tool", json!(turn.tool)),
         ("escalation", json!(turn.escalation)),

@@ -1,16 +1,17 @@
-//! Finds a shortest conversation on which two versions of a flow behave differently.
+//! Finds the shortest conversations on which two versions of a flow behave differently, or say different things.
 
 mod changes;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use gatherflow_engine::inspect;
-use gatherflow_engine::{Program, Request, Session};
+use gatherflow_engine::inspect::{self, Position};
+use gatherflow_engine::{Graph, Program, Request, Session, Turn};
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Rules, Watch};
+use crate::analysis::{Analysis, Shelf, Watch};
+use crate::formula::write_key;
 use crate::search::{
-    Gap, Model, Move, MoveMaker, Outcome, Search, SearchError, answer, distinct, explore, only_reprompts,
+    Choices, Gap, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore, starts_like,
 };
 pub use changes::Change;
 
@@ -18,98 +19,178 @@ pub use changes::Change;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The search closed, and saw every condition from every side.
+    /// The search closed, and split everything that either version reads or shows.
     pub complete: bool,
     /// How many different pairs of states it met.
     pub states: usize,
-    /// One for each step in which the two part ways, the shortest first. What follows one is not compared.
+    /// Those of behaviour, and then those of wording: one of each for each step, the shortest first.
     pub differences: Vec<Difference>,
     /// Why it is not complete.
     pub open: Vec<Gap>,
 }
 
-/// A conversation that the two versions answer alike until its last input.
+/// A conversation whose last input the two versions answer differently.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
+    /// Whether more than words differ.
+    pub kind: DifferenceKind,
     /// From the start.
     pub inputs: Vec<Request>,
     /// How the last answers differ.
     pub changes: Vec<Change>,
 }
 
+/// What sort of thing a [`Difference`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DifferenceKind {
+    /// The two part ways. What follows is not compared.
+    Behaviour,
+    /// They take the same way with the same values, in other words. The comparison goes on.
+    Wording,
+}
+
 /// Holds every conversation with both versions, and compares what a user or a caller would see.
+///
+/// Of `search.rules`, only the assumptions count.
 pub fn diff(old: &Program, new: &Program, search: &Search) -> Result<Comparison, SearchError> {
-    let analyse = |program: &Program| {
-        program.start(search.start.clone())?;
-        Ok::<_, SearchError>(Analysis::new(program, &search.start, Rules::default(), Watch::Wording))
+    let new_analysis = search.analyse(new, search.rules.assumptions(), Watch::Wording)?;
+    // The old version may lack a tool that is assumed something of.
+    old.start(search.start.clone())?;
+    let old_analysis = Analysis::new(old, &search.start, search.rules.assumptions(), Watch::Wording);
+    let pair = Pair {
+        old: MoveMaker::new(old_analysis),
+        new: MoveMaker::new(new_analysis),
+        graphs: [old.graph(), new.graph()],
     };
-    let (mut of_old, mut of_new) = (analyse(old)?, analyse(new)?);
-    of_old.align(&mut of_new);
-    let pair = Pair { old: MoveMaker::new(old, of_old), new: MoveMaker::new(new, of_new) };
-    let explored = explore(&pair, vec![Move::start(search.start.clone())], search);
+    let starts = starts_like(&[&pair.old, &pair.new], &search.start, search.varies_clock);
+    let explored = explore(&pair, starts.moves, search);
 
     let mut reported = BTreeSet::new();
     let parted = explored.links().filter_map(|(index, link)| Some((index, link.seen.as_ref()?)));
-    let differences = parted
-        .filter(|(_, parting)| reported.insert(parting.place))
-        .map(|(index, parting)| Difference { inputs: explored.conversation(index), changes: parting.changes.clone() });
-    let mut gaps = pair.old.gaps();
-    gaps.extend(pair.new.gaps().into_iter().chain(explored.limit.clone()));
-    let (complete, states) = (gaps.is_empty(), explored.states());
-    Ok(Comparison { complete, states, differences: differences.collect(), open: gaps.into_iter().collect() })
+    let mut differences: Vec<_> = parted
+        .filter(|(_, parting)| reported.insert((parting.kind, parting.place)))
+        .map(|(index, it)| Difference {
+            kind: it.kind,
+            inputs: explored.conversation(index),
+            changes: it.changes.clone(),
+        })
+        .collect();
+    differences.sort_by_key(|difference| difference.kind);
+    let mut gaps = &pair.old.gaps() | &pair.new.gaps();
+    gaps.extend(starts.gaps.into_iter().chain(explored.gaps.iter().cloned()).chain(explored.limit.clone()));
+    if differences.iter().all(|difference| difference.kind == DifferenceKind::Wording) {
+        gaps.extend(changed_readers(old, new));
+    }
+    Ok(Comparison {
+        complete: gaps.is_empty(),
+        states: explored.states(),
+        differences,
+        open: gaps.into_iter().collect(),
+    })
+}
+
+/// The fields that read replies in another way. There is no end of wordings, so finding none that shows it proves nothing.
+fn changed_readers(old: &Program, new: &Program) -> Vec<Gap> {
+    let mut ways = BTreeMap::<_, BTreeSet<_>>::new();
+    for field in inspect::fields(old) {
+        ways.entry(field.name().to_owned()).or_default().insert(field.way_of_reading());
+    }
+    let is_changed =
+        |field: &inspect::Field| ways.get(field.name()).is_some_and(|ways| !ways.contains(&field.way_of_reading()));
+    let gap = |field: inspect::Field| {
+        let (location, name) = (field.location(new), field.name());
+        Gap::new(
+            format!("`{name}` is read in another way, and no reply was found that shows it"),
+            Some((location.file, location.line)),
+        )
+    };
+    inspect::fields(new).into_iter().filter(is_changed).map(gap).collect()
 }
 
 struct Pair {
     old: MoveMaker,
     new: MoveMaker,
+    graphs: [Graph; 2],
 }
 
 struct Sessions {
     old: Session,
     new: Session,
-    only_reprompt: bool,
+    standstill: Standstill,
 }
 
 struct Parting {
+    kind: DifferenceKind,
     /// Where the old version was waiting.
-    place: Option<inspect::Position>,
+    place: Option<Position>,
     changes: Vec<Change>,
+}
+
+impl Pair {
+    /// Whether the two turns took the same way, and left the same values.
+    fn go_alike(&self, turns: [&Turn; 2]) -> bool {
+        let [old, new] = [0, 1].map(|version| {
+            let (graph, turn) = (self.graphs.get(version)?, turns.get(version)?);
+            let edges: Vec<_> =
+                turn.edges.iter().filter_map(|edge| graph.edges.get(*edge)).map(|edge| &edge.id).collect();
+            let events: Vec<_> = turn.trace.iter().map(|event| event.name()).collect();
+            Some((edges, events, &turn.asking, &turn.vars))
+        });
+        old == new
+    }
+
+    /// Each version's key forgets values that decide nothing. That the two disagree on one must not be forgotten.
+    fn key(&self, old: &Session, new: &Session) -> Vec<u8> {
+        let mut key = Vec::new();
+        write_key(
+            &(self.old.analysis.key(old, &Shelf::default()), self.new.analysis.key(new, &Shelf::default())),
+            &mut key,
+        );
+        let shown = (self.old.analysis.shown_ahead(old), self.new.analysis.shown_ahead(new));
+        write_key(&shown.0.symmetric_difference(&shown.1).collect::<Vec<_>>(), &mut key);
+        let (old, new) = (inspect::revealed_vars(old), inspect::revealed_vars(new));
+        write_key(
+            &old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect::<BTreeSet<_>>(),
+            &mut key,
+        );
+        key
+    }
 }
 
 impl Model for Pair {
     type State = Sessions;
     type Summary = Option<Parting>;
 
-    fn moves(&self, state: &Sessions) -> Vec<Move> {
-        if state.only_reprompt {
-            return vec![Move::silence()];
-        }
-        distinct([self.old.moves(&state.old), self.new.moves(&state.new)].concat())
+    fn moves(&self, state: &Sessions) -> Choices {
+        state.standstill.moves().unwrap_or_else(|| {
+            let mut choices = self.old.moves(&state.old, Some((&self.new, &state.new)));
+            choices.add(&self.new.moves(&state.new, Some((&self.old, &state.old))));
+            choices.distinct()
+        })
     }
 
     fn play(&self, before: Option<&Sessions>, play: &Move) -> Option<Outcome<Self>> {
-        let old = answer(&self.old.program, before.map(|state| &state.old), &play.request);
-        let new = answer(&self.new.program, before.map(|state| &state.new), &play.request);
+        let old = answer(&self.old.analysis.program, before.map(|state| &state.old), &play.request);
+        let new = answer(&self.new.analysis.program, before.map(|state| &state.new), &play.request);
         let changes = changes::between(old.as_ref().map(|(_, turn)| turn), new.as_ref().map(|(_, turn)| turn));
-        if !changes.is_empty() {
-            let place = before.map(|state| inspect::position(&state.old));
-            return Some(Outcome { seen: Some(Parting { place, changes }), next: None });
+        let both = old.ok().zip(new.ok());
+        let is_wording = changes.iter().all(Change::is_of_words)
+            && both.as_ref().is_some_and(|(old, new)| self.go_alike([&old.1, &new.1]));
+        let kind = if is_wording { DifferenceKind::Wording } else { DifferenceKind::Behaviour };
+        let place = before.map(|state| inspect::position(&state.old));
+        let seen = (!changes.is_empty()).then_some(Parting { kind, place, changes });
+        if seen.is_some() && !is_wording {
+            return Some(Outcome { seen, next: None });
         }
-        let ((old, old_turn), (new, new_turn)) = (old.ok()?, new.ok()?);
+        let ((old, old_turn), (new, new_turn)) = both?;
         let next = (!old_turn.status.is_final()).then(|| {
-            let own_keys = [self.old.analysis.key(&old), self.new.analysis.key(&new)];
-            let key = own_keys.iter().flat_map(|key| key.len().to_le_bytes().into_iter().chain(key.iter().copied()));
-            let key = key.chain(differing_variables(&old, &new).into_bytes()).collect();
-            (key, Sessions { old, new, only_reprompt: only_reprompts(&old_turn) && only_reprompts(&new_turn) })
+            let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(&play.request, turn));
+            let standstill = if standstill == other { standstill } else { Standstill::No };
+            (self.key(&old, &new), Sessions { old, new, standstill })
         });
-        Some(Outcome { seen: None, next })
+        Some(Outcome { seen, next })
     }
-}
-
-/// Each key forgets values that decide nothing. That the two versions disagree on one must not be forgotten.
-fn differing_variables(old: &Session, new: &Session) -> String {
-    let (old, new) = (inspect::revealed_vars(old), inspect::revealed_vars(new));
-    let names: BTreeSet<_> = old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect();
-    names.into_iter().flat_map(|name| [name, "\n"]).collect()
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::fixture::Fixture;
 use crate::reach::reachable_edges;
-use crate::search::{Explored, Gap, Gaps, Move, OneFlow, Search, SearchError, TurnSummary, starts_like};
+use crate::search::{Explored, Gap, Gaps, OneFlow, Search, SearchError, TurnSummary, on_other_channel, starts_like};
 use goals::Story;
 
 /// What [`generate`] made.
@@ -60,18 +60,18 @@ pub(crate) fn impossible_edges(program: &Program, edges: &BTreeSet<usize>) -> BT
     }
 }
 
-/// The given start alone, if that takes every edge.
+/// On the given channel alone, if that takes every edge.
 fn explore_every_start(program: &Program, search: &Search) -> Result<(Explored<TurnSummary>, Gaps), SearchError> {
-    let one_flow = OneFlow::new(program, search, &[])?;
-    let (explored, gaps) = one_flow.explore(vec![Move::start(search.start.clone())], search);
+    let one_flow = OneFlow::new(program, search, search.rules.assumptions())?;
+    let starts = |start: &_| starts_like(&[&one_flow.mover], start, search.varies_clock);
+    let (explored, gaps) = one_flow.explore(starts(&search.start), search);
     let drawn = reachable_edges(&program.graph(), std::slice::from_ref(program));
     if explored.limit.is_some() || drawn.is_subset(&taken_edges(&explored)) {
         return Ok((explored, gaps));
     }
-    let (starts, unsure) = starts_like(&one_flow.mover, &search.start);
-    let (explored, mut gaps) = one_flow.explore(starts.into_iter().map(Move::start).collect(), search);
-    gaps.extend(unsure);
-    Ok((explored, gaps))
+    let mut both = starts(&search.start);
+    both.add(&starts(&on_other_channel(&search.start)));
+    Ok(one_flow.explore(both, search))
 }
 
 fn taken_edges(explored: &Explored<TurnSummary>) -> BTreeSet<usize> {

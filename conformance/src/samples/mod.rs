@@ -13,7 +13,6 @@ use serde_json::Value as Json;
 
 pub(crate) use crate::conversation::text_of;
 use crate::made_up::{Dice, MOST_GUESSES};
-pub(crate) use values::day;
 
 /// How a reply is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

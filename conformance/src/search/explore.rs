@@ -8,7 +8,7 @@ use gatherflow_engine::Request;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use rayon::prelude::*;
 
-use super::{Gap, Move, Search};
+use super::{Choices, Gap, Gaps, Move, Search};
 
 /// States expanded between two looks at the limits.
 const BATCH: usize = 256;
@@ -26,7 +26,7 @@ pub(crate) trait Model: Sync {
     /// What is kept of each turn.
     type Summary: Send + Sync;
 
-    fn moves(&self, state: &Self::State) -> Vec<Move>;
+    fn moves(&self, state: &Self::State) -> Choices;
 
     /// With no state, the move is a start. None if it is refused.
     fn play(&self, state: Option<&Self::State>, play: &Move) -> Option<Outcome<Self>>;
@@ -43,6 +43,8 @@ pub(crate) struct Explored<Summary> {
     pub(crate) graph: DiGraph<Node, Link<Summary>>,
     /// Why it stopped short, if it did.
     pub(crate) limit: Option<Gap>,
+    /// What the moves that were made leave open.
+    pub(crate) gaps: Gaps,
 }
 
 #[derive(Default)]
@@ -50,6 +52,8 @@ pub(crate) struct Node {
     /// The link that found it.
     pub(crate) arrival: Option<EdgeIndex>,
     pub(crate) is_expanded: bool,
+    /// Some class of input may not have been tried in it.
+    pub(crate) is_open: bool,
     inputs: usize,
 }
 
@@ -69,7 +73,8 @@ struct Task<State> {
 
 struct Expansion<M: Model> {
     outcomes: Vec<(Move, Outcome<M>)>,
-    put_off: Vec<Move>,
+    /// With the moves that are left for later.
+    put_off: Choices,
 }
 
 struct Explorer<'a, M: Model> {
@@ -87,7 +92,7 @@ pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -
     graph.add_node(Node { is_expanded: true, ..Node::default() });
     let mut explorer = Explorer {
         model,
-        explored: Explored { graph, limit: None },
+        explored: Explored { graph, limit: None, gaps: Gaps::new() },
         known: HashMap::new(),
         queue: [Task { node: origin, state: None, moves: Some(starts) }].into(),
         put_off: Some(VecDeque::new()),
@@ -113,12 +118,15 @@ impl<M: Model> Explorer<'_, M> {
         let expansions: Vec<_> = tasks.par_iter().map(|task| expand(model, task, puts_off)).collect();
         let mut spent = Vec::new();
         for (task, expansion) in tasks.into_iter().zip(expansions) {
-            self.explored.graph[task.node].is_expanded = true;
+            let Choices { moves: put_off, gaps, is_open } = expansion.put_off;
+            let node = &mut self.explored.graph[task.node];
+            (node.is_expanded, node.is_open) = (true, node.is_open || is_open);
+            self.explored.gaps.extend(gaps);
             for (play, outcome) in expansion.outcomes {
                 spent.extend(self.link(task.node, play, outcome));
             }
-            if let Some(later) = self.put_off.as_mut().filter(|_| !expansion.put_off.is_empty()) {
-                later.push_back(Task { moves: Some(expansion.put_off), ..task });
+            if let Some(later) = self.put_off.as_mut().filter(|_| !put_off.is_empty()) {
+                later.push_back(Task { moves: Some(put_off), ..task });
             }
         }
         // Most moves lead to a known state, and freeing their sessions here would keep the other cores waiting.
@@ -137,7 +145,7 @@ impl<M: Model> Explorer<'_, M> {
             Some((Entry::Occupied(known), state)) => (*known.get(), Some(state)),
             Some((Entry::Vacant(place), state)) => {
                 let (arrival, inputs) = (Some(EdgeIndex::new(graph.edge_count())), graph[from].inputs + 1);
-                let node = graph.add_node(Node { arrival, is_expanded: false, inputs });
+                let node = graph.add_node(Node { arrival, is_expanded: false, is_open: false, inputs });
                 self.queue.push_back(Task { node, state: Some(state), moves: None });
                 (*place.insert(node), None)
             }
@@ -159,10 +167,12 @@ impl<M: Model> Explorer<'_, M> {
 }
 
 fn expand<M: Model>(model: &M, task: &Task<M::State>, puts_off: bool) -> Expansion<M> {
-    let moves = task.moves.clone().or_else(|| Some(model.moves(task.state.as_ref()?))).unwrap_or_default();
+    let given = task.moves.clone().map(Choices::from);
+    let mut choices = given.or_else(|| Some(model.moves(task.state.as_ref()?))).unwrap_or_default();
+    let moves = std::mem::take(&mut choices.moves);
     let (put_off, moves): (Vec<_>, Vec<_>) = moves.into_iter().partition(|play| puts_off && play.is_unlikely);
     let played = moves.into_par_iter().filter_map(|play| model.play(task.state.as_ref(), &play).map(|it| (play, it)));
-    Expansion { outcomes: played.collect(), put_off }
+    Expansion { outcomes: played.collect(), put_off: Choices { moves: put_off, ..choices } }
 }
 
 impl<Summary> Explored<Summary> {

@@ -12,13 +12,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gatherflow_engine::{Location, Program, Refusal, Request, Start};
+use gatherflow_engine::{Program, Refusal, Request, Start};
 use serde::Serialize;
 
-use crate::analysis::{Open, RuleError};
+use crate::analysis::{Analysis, Watch};
 use crate::fixture::Fixture;
+use crate::rules::{FileLine, RuleError, Rules};
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
-pub(crate) use moves::{Move, MoveMaker, Purpose, answer, distinct, on_other_channel, only_reprompts, starts_like};
+pub(crate) use moves::{Choices, Move, MoveMaker, Purpose, Standstill, answer, on_other_channel, starts_like};
 pub(crate) use one_flow::{Defect, OneFlow, TurnSummary};
 
 const DEFAULT_MAX_STATES: usize = 100_000;
@@ -29,8 +30,12 @@ const DEFAULT_NOW: &str = "2026-06-10T09:00:00Z";
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Search {
-    /// How each conversation begins. The clock stands still at its `now`.
+    /// How each conversation begins. Variables that the flow tests, and that this leaves out, are varied.
     pub start: Start,
+    /// Whether conversations also begin at other times in the year after `start.now`, where the flow tells them apart.
+    pub varies_clock: bool,
+    /// What the flow is held to, and what may be assumed of its tools.
+    pub rules: Rules,
     /// It stops when it has found this many states.
     pub max_states: usize,
     /// It stops after this long.
@@ -43,11 +48,26 @@ impl Default for Search {
     fn default() -> Self {
         let mut start = Start::default();
         start.now = DEFAULT_NOW.parse().ok();
-        Self { start, max_states: DEFAULT_MAX_STATES, time: None, on_progress: None }
+        Self {
+            start,
+            varies_clock: true,
+            rules: Rules::default(),
+            max_states: DEFAULT_MAX_STATES,
+            time: None,
+            on_progress: None,
+        }
     }
 }
 
 impl Search {
+    /// Refuses a start that the flow refuses, and rules that name what it lacks.
+    pub(crate) fn analyse(&self, program: &Program, rules: Rules, watch: Watch) -> Result<Analysis, SearchError> {
+        program.start(self.start.clone())?;
+        let analysis = Analysis::new(program, &self.start, rules, watch);
+        analysis.rules.check_names(program, &|name| analysis.knows(name))?;
+        Ok(analysis)
+    }
+
     /// A fixture of a conversation that this search found. Only `start.vars` can hold a real person's values, and then
     /// the sensitive ones are replaced.
     #[doc(hidden)]
@@ -63,7 +83,7 @@ impl fmt::Debug for Search {
     }
 }
 
-/// Why a search cannot begin: the flow refuses the start, or a rule is no expression.
+/// Why a search cannot begin: the flow refuses the start, or a rule cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct SearchError(String);
@@ -97,14 +117,8 @@ pub struct Gap {
 pub(crate) type Gaps = BTreeSet<Gap>;
 
 impl Gap {
-    pub(crate) fn new(message: impl Into<String>, location: Option<Location>) -> Self {
-        let (file, line) = location.map(|location| (location.file, location.line)).unzip();
+    pub(crate) fn new(message: impl Into<String>, location: Option<FileLine>) -> Self {
+        let (file, line) = location.unzip();
         Self { file, line, message: message.into() }
-    }
-}
-
-impl From<Open> for Gap {
-    fn from(open: Open) -> Self {
-        Self::new(open.message, open.location)
     }
 }

@@ -1,21 +1,37 @@
 //! The search of one flow.
 
-use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, Turn, UnsetRead};
+use std::collections::BTreeSet;
 
-use super::moves::{answer, only_reprompts};
-use super::{Explored, Gaps, Model, Move, MoveMaker, Outcome, Search, SearchError, explore};
-use crate::analysis::{Analysis, Rules, Watch};
+use gatherflow_engine::inspect;
+use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, ToolRequest, Turn, UnsetRead};
+
+use super::{
+    Choices, Explored, Gap, Gaps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore,
+};
+use crate::analysis::{Shelf, Watch};
+use crate::formula::{printed, write_key};
+use crate::rules::{History, Monitor, Rules, Verdicts};
+
+/// A shorter value turns up inside other text by chance.
+const SHORTEST_SECRET: usize = 4;
 
 pub(crate) struct OneFlow {
     pub(crate) mover: MoveMaker,
+    monitor: Monitor,
+    /// The text of the documents.
+    source: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct State {
     session: Session,
+    shelf: Shelf,
+    history: History,
+    standstill: Standstill,
     /// A tool has failed since the user last spoke.
     tool_failed: bool,
-    only_reprompts: bool,
-    broken_rules: Vec<usize>,
+    /// The calls with side effects since the user last spoke.
+    effects: Vec<ToolRequest>,
 }
 
 /// What is kept of a turn.
@@ -27,30 +43,75 @@ pub(crate) struct TurnSummary {
     pub(crate) edges: Vec<usize>,
     /// The field that reached its `max_retries`.
     pub(crate) at_limit: Option<String>,
-    pub(crate) faults: Vec<Defect>,
-    pub(crate) only_reprompts: bool,
-    /// A condition that could not be split lies ahead.
+    pub(crate) defects: Vec<Defect>,
+    pub(crate) rules: Verdicts,
+    /// It only said something again, or waited.
+    pub(crate) stands_still: bool,
+    /// A test of something that the search cannot choose lies ahead.
     pub(crate) may_meet_open: bool,
 }
 
 pub(crate) enum Defect {
     UnsetRead(UnsetRead),
     Failure(Failure),
-    /// The rule at this index held until this turn.
-    Violation(usize),
+    /// The value of this sensitive variable is said.
+    Leak(String),
+    /// This tool has side effects, and is called again with the same arguments.
+    RepeatedCall(String),
 }
 
 impl OneFlow {
-    pub(crate) fn new(program: &Program, search: &Search, rules: &[String]) -> Result<Self, SearchError> {
-        program.start(search.start.clone())?;
-        let analysis = Analysis::new(program, &search.start, Rules::parse(rules)?, Watch::Faults);
-        Ok(Self { mover: MoveMaker::new(program, analysis) })
+    pub(crate) fn new(program: &Program, search: &Search, rules: Rules) -> Result<Self, SearchError> {
+        let monitor = Monitor::new(program, &rules);
+        let mover = MoveMaker::new(search.analyse(program, rules, Watch::Faults)?);
+        Ok(Self { mover, monitor, source: inspect::source_text(program) })
     }
 
-    pub(crate) fn explore(&self, starts: Vec<Move>, search: &Search) -> (Explored<TurnSummary>, Gaps) {
-        let explored = explore(self, starts, search);
-        let gaps = self.mover.gaps().into_iter().chain(explored.limit.clone()).collect();
+    /// Also gives all that the search left open.
+    pub(crate) fn explore(&self, starts: Choices, search: &Search) -> (Explored<TurnSummary>, Gaps) {
+        let mut explored = explore(self, starts.moves, search);
+        let met = std::mem::take(&mut explored.gaps).into_iter().chain(explored.limit.clone());
+        let gaps = self.mover.gaps().into_iter().chain(starts.gaps).chain(met).collect();
         (explored, gaps)
+    }
+
+    /// The next session and its turn, with what is on the shelf afterwards.
+    fn answer(&self, before: Option<&State>, request: &Request) -> Option<(Session, Turn, Shelf)> {
+        let program = &self.mover.analysis.program;
+        let (Some(before), Request::Input(..)) = (before, request) else {
+            let Request::Start(start) = request else { return None };
+            return self
+                .monitor
+                .start(program, start.clone())
+                .ok()
+                .map(|(session, turn)| (session, turn, Shelf::default()));
+        };
+        let (session, turn) = answer(program, Some(&before.session), request).ok()?;
+        if turn.unset_reads.is_empty() || before.shelf.is_empty() {
+            return Some((session, turn, before.shelf.clone()));
+        }
+        let mut whole = before.session.clone();
+        before.shelf.put_back(&mut whole);
+        answer(program, Some(&whole), request).ok().map(|(session, turn)| (session, turn, Shelf::default()))
+    }
+
+    /// The sensitive variables whose values are said, though no document and no other answer holds the same text.
+    fn leaks(&self, session: &Session, turn: &Turn) -> Vec<String> {
+        let Some(agent) = inspect::agents(session).next_back() else { return Vec::new() };
+        let text_of = |name: &str| agent.variable(name).as_ref().map(printed);
+        let is_answer = |text: &str| {
+            let mut fields =
+                agent.names().filter(|name| !agent.is_sensitive(name) && !self.mover.analysis.changes(name));
+            fields.any(|name| text_of(name).is_some_and(|other| other.contains(text)))
+        };
+        let is_said = |text: String| {
+            text.len() >= SHORTEST_SECRET
+                && turn.say.iter().any(|it| it.contains(&text))
+                && !self.source.contains(&text)
+                && !is_answer(&text)
+        };
+        let secrets = agent.names().filter(|name| agent.is_sensitive(name));
+        secrets.filter(|name| text_of(name).is_some_and(is_said)).map(ToString::to_string).collect()
     }
 }
 
@@ -58,21 +119,37 @@ impl Model for OneFlow {
     type State = State;
     type Summary = TurnSummary;
 
-    fn moves(&self, state: &State) -> Vec<Move> {
-        if state.only_reprompts { vec![Move::silence()] } else { self.mover.moves(&state.session) }
+    fn moves(&self, state: &State) -> Choices {
+        let mut choices = state.standstill.moves().unwrap_or_else(|| self.mover.moves(&state.session, None));
+        if self.monitor.has_lost_count(&state.history) {
+            choices.leave_open([Gap::new("a rule compares a count of calls that grows without end", None)]);
+        }
+        choices
     }
 
     fn play(&self, before: Option<&State>, play: &Move) -> Option<Outcome<Self>> {
         let analysis = &self.mover.analysis;
-        let (session, turn) = answer(&self.mover.program, before.map(|state| &state.session), &play.request).ok()?;
-        let tool_failed = matches!(*play.request, Request::Input(Input::ToolError(_), _))
-            || before.is_some_and(|state| state.tool_failed);
-        let broken_rules = analysis.broken_rules(&session, &turn);
-        let newly_broken = broken_rules.iter().filter(|rule| before.is_none_or(|it| !it.broken_rules.contains(rule)));
-        let (only_reprompts, at_limit) = (only_reprompts(&turn), field_at_limit(&turn));
-        let faults = (turn.unset_reads.into_iter().map(Defect::UnsetRead))
-            .chain(turn.failure.filter(|_| !tool_failed).map(Defect::Failure))
-            .chain(newly_broken.copied().map(Defect::Violation));
+        let (mut session, turn, mut shelf) = self.answer(before, &play.request)?;
+        let mut history = before.map(|state| state.history.clone()).unwrap_or_default();
+        let rules = self.monitor.follow(&mut history, &mut session, &turn);
+        let tool_failed =
+            matches!(*play.request, Request::Input(Input::ToolError(_), _)) || before.is_some_and(|it| it.tool_failed);
+        let (standstill, at_limit) = (Standstill::after(&play.request, &turn), field_at_limit(&turn));
+
+        let mut effects = before.map(|state| state.effects.clone()).unwrap_or_default();
+        let has_effects = |call: &&ToolRequest| {
+            call.delay_ms.is_none() && inspect::has_side_effects(&analysis.program, &turn.agent, &call.name)
+        };
+        let call = turn.tool.as_ref().filter(has_effects);
+        let repeated = call
+            .filter(|call| effects.iter().any(|earlier| (&earlier.name, &earlier.args) == (&call.name, &call.args)));
+        effects.extend(call.filter(|_| repeated.is_none()).cloned());
+        let mut defects: Vec<_> = self.leaks(&session, &turn).into_iter().map(Defect::Leak).collect();
+        defects.extend(repeated.map(|call| Defect::RepeatedCall(call.name.clone())));
+        defects.extend(turn.unset_reads.into_iter().map(Defect::UnsetRead));
+        defects.extend(turn.failure.filter(|_| !tool_failed).map(Defect::Failure));
+
+        let is_final = turn.status.is_final();
         let seen = TurnSummary {
             status: turn.status,
             agent: turn.agent,
@@ -80,15 +157,19 @@ impl Model for OneFlow {
             asking: turn.asking,
             edges: turn.edges,
             at_limit,
-            faults: faults.collect(),
-            only_reprompts,
-            may_meet_open: analysis.may_meet_open(&session),
+            defects,
+            rules,
+            stands_still: standstill != Standstill::No,
+            may_meet_open: !is_final && analysis.may_meet_unsteered(&session),
         };
-        let next = (!seen.status.is_final()).then(|| {
-            let tool_failed = tool_failed && seen.status == Status::Tool;
-            let mut key = analysis.key(&session);
-            key.push(tool_failed.into());
-            (key, State { session, tool_failed, only_reprompts, broken_rules })
+        let next = (!is_final).then(|| {
+            let waits_for_tool = seen.status == Status::Tool;
+            effects.retain(|_| waits_for_tool);
+            analysis.tidy(&mut session, &mut shelf);
+            let (mut key, tool_failed) = (analysis.key(&session, &shelf), tool_failed && waits_for_tool);
+            key.extend(self.monitor.key(&history));
+            write_key(&(tool_failed, effects.iter().map(|call| &call.name).collect::<BTreeSet<_>>()), &mut key);
+            (key, State { session, shelf, history, standstill, tool_failed, effects })
         });
         Some(Outcome { seen, next })
     }

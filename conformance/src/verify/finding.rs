@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use gatherflow_engine::{Graph, GraphNode, Location, NodeKind, Program, Request};
 use serde::{Serialize, Serializer};
 
+use crate::rules::Rule;
 use crate::search::TurnSummary;
 
 /// A fault in a flow, or a note about it.
@@ -39,7 +40,7 @@ pub enum FindingKind {
     UnsetRead,
     /// The conversation ends as `failed`, and no tool failed.
     Failure,
-    /// One of the author's rules does not hold.
+    /// One of the author's rules does not hold, or one of the two that are built in.
     Violation,
     /// No conversation reaches a step that an edge leads to.
     Unreachable,
@@ -47,6 +48,8 @@ pub enum FindingKind {
     EndlessRetry,
     /// A note: a step is reached only on the channel that was not searched.
     OtherChannel,
+    /// A note: a rule can never be false, or its premise is never met.
+    VacuousRule,
 }
 
 impl FindingKind {
@@ -60,6 +63,7 @@ impl FindingKind {
             Self::Unreachable => "unreachable",
             Self::EndlessRetry => "endless_retry",
             Self::OtherChannel => "other_channel",
+            Self::VacuousRule => "vacuous_rule",
         }
     }
 }
@@ -106,8 +110,19 @@ impl Places {
 
     /// A finding at the step where a turn ended.
     pub(super) fn finding(&self, kind: FindingKind, seen: &TurnSummary, message: String) -> Finding {
-        let location = self.nodes.get(&(seen.agent.clone(), seen.step.clone()));
-        let (file, line) = location.map(|location| (location.file.clone(), location.line)).unwrap_or_default();
-        Finding { kind, agent: seen.agent.clone(), step: seen.step.clone(), message, file, line, inputs: Vec::new() }
+        self.in_step(kind, (seen.agent.clone(), seen.step.clone()), message)
+    }
+
+    pub(super) fn in_step(&self, kind: FindingKind, place: (String, Option<String>), message: String) -> Finding {
+        let (file, line) =
+            self.nodes.get(&place).map(|location| (location.file.clone(), location.line)).unwrap_or_default();
+        Finding { kind, agent: place.0, step: place.1, message, file, line, inputs: Vec::new() }
+    }
+
+    /// A finding at a rule, or at the first agent if the rule is in no file.
+    pub(super) fn of_rule(&self, kind: FindingKind, rule: &Rule, message: String) -> Finding {
+        let agent = self.graph.nodes.first().map(|node| node.agent.clone()).unwrap_or_default();
+        let finding = self.in_step(kind, (agent, None), message);
+        rule.location.clone().map_or(finding.clone(), |(file, line)| Finding { file, line, ..finding })
     }
 }

@@ -2,14 +2,17 @@
 
 mod finding;
 mod reach;
+mod rules;
 mod traps;
 
 use std::collections::BTreeSet;
 
 use gatherflow_engine::Program;
+use gatherflow_engine::inspect::Locale;
 use serde::Serialize;
 
-use crate::search::{Defect, Explored, Gap, Move, OneFlow, Purpose, Search, SearchError, TurnSummary};
+use crate::rules::Rules;
+use crate::search::{Defect, Explored, Gap, OneFlow, Purpose, Search, SearchError, TurnSummary, starts_like};
 use finding::Places;
 pub use finding::{Finding, FindingKind};
 
@@ -17,7 +20,7 @@ pub use finding::{Finding, FindingKind};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verification {
-    /// The search closed, and saw every condition from every side.
+    /// The search closed, and split every test that it met into exact classes.
     pub complete: bool,
     /// How many different states it met.
     pub states: usize,
@@ -29,9 +32,10 @@ pub struct Verification {
     pub open: Vec<Gap>,
 }
 
-/// Searches every conversation for traps, unset variables, failures and unreachable steps, and holds each turn to `rules`.
+/// Searches every conversation for traps, unset variables, failures and unreachable steps, and holds it to
+/// `search.rules`.
 ///
-/// A rule is an expression over the flow's variables, `step` and `status`.
+/// Each of `always` is one more rule, as [`Rules::always`] takes it.
 ///
 /// ```
 /// use gatherflow_conformance::{FindingKind, Search, verify};
@@ -49,16 +53,20 @@ pub struct Verification {
 /// assert_eq!(verification.findings[0].kind, FindingKind::UnsetRead);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn verify(program: &Program, search: &Search, rules: &[String]) -> Result<Verification, SearchError> {
+pub fn verify(program: &Program, search: &Search, always: &[String]) -> Result<Verification, SearchError> {
+    let mut rules = search.rules.clone();
+    always.iter().try_for_each(|rule| rules.always(rule))?;
     let one_flow = OneFlow::new(program, search, rules)?;
-    let (explored, mut gaps) = one_flow.explore(vec![Move::start(search.start.clone())], search);
-    let places = Places::of(program);
+    let (mover, places) = (&one_flow.mover, Places::of(program));
+    let (explored, mut gaps) = one_flow.explore(starts_like(&[mover], &search.start, search.varies_clock), search);
     let evidence = Evidence { explored: &explored, places: &places };
-    let (mut findings, mut notes) = (evidence.faults(rules), evidence.endless_retries());
-    // A way out may lie on a side of a condition that was not seen.
-    if one_flow.mover.unseen_sides().is_empty() {
-        findings.extend(evidence.traps());
+    let (mut findings, mut notes) = (evidence.faults(&mover.analysis.rules), evidence.endless_retries());
+    // A way out may need a remark that was not found.
+    if !mover.lacks_remarks() {
+        findings.extend(evidence.traps().into_iter().chain(rules::out_of_reach(&evidence, &mover.analysis)));
     }
+    let locale = Locale::of(&program.start(search.start.clone())?.0);
+    notes.extend(rules::vacuous(&evidence, &mover.analysis, &locale, gaps.is_empty()));
     findings.sort_by_key(|finding| finding.inputs.len());
     if gaps.is_empty() {
         let unreached = reach::unreached_steps(program, &one_flow, &evidence, search);
@@ -78,12 +86,15 @@ struct Evidence<'a> {
 
 impl Evidence<'_> {
     /// The first time that each was seen.
-    fn faults(&self, rules: &[String]) -> Vec<Finding> {
+    fn faults(&self, rules: &Rules) -> Vec<Finding> {
         let mut findings = Vec::new();
         let mut reported = BTreeSet::new();
         for (index, link) in self.explored.links().filter(|(_, link)| !link.is_unlikely) {
-            for fault in &link.seen.faults {
-                let finding = self.describe(fault, &link.seen, rules);
+            let violations = link.seen.rules.broken.iter().map(|(rule, agent, step)| {
+                let message = format!("`{}` does not hold", rules.source_of(*rule).0);
+                self.places.in_step(FindingKind::Violation, (agent.clone(), step.clone()), message)
+            });
+            for finding in link.seen.defects.iter().map(|defect| self.describe(defect, &link.seen)).chain(violations) {
                 if reported.insert(finding.identity()) {
                     findings.push(finding.shown_by(self.explored.conversation(index)));
                 }
@@ -92,8 +103,8 @@ impl Evidence<'_> {
         findings
     }
 
-    fn describe(&self, fault: &Defect, seen: &TurnSummary, rules: &[String]) -> Finding {
-        match fault {
+    fn describe(&self, defect: &Defect, seen: &TurnSummary) -> Finding {
+        match defect {
             Defect::UnsetRead(read) => {
                 let message = format!("`{}` has no value here", read.path);
                 Finding::new(FindingKind::UnsetRead, &read.agent, read.step.as_deref(), message, &read.location)
@@ -102,8 +113,12 @@ impl Evidence<'_> {
                 let message = format!("the conversation fails: {} ({})", failure.message, failure.code);
                 self.places.finding(FindingKind::Failure, seen, message)
             }
-            Defect::Violation(rule) => {
-                let message = format!("`{}` does not hold", rules.get(*rule).map_or("", String::as_str));
+            Defect::Leak(name) => {
+                self.places.finding(FindingKind::Violation, seen, format!("the sensitive value of `{name}` is said"))
+            }
+            Defect::RepeatedCall(tool) => {
+                let message =
+                    format!("`{tool}` has side effects, and is called twice for one answer with the same arguments");
                 self.places.finding(FindingKind::Violation, seen, message)
             }
         }

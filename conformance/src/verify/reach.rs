@@ -6,7 +6,7 @@ use gatherflow_engine::{Channel, Graph, NodeKind, Program};
 
 use super::{Evidence, Finding, FindingKind};
 use crate::reach::reachable_edges;
-use crate::search::{Explored, Gaps, Move, OneFlow, Search, TurnSummary, on_other_channel};
+use crate::search::{Explored, Gaps, OneFlow, Search, TurnSummary, on_other_channel, starts_like};
 
 #[derive(Default)]
 pub(super) struct Unreached {
@@ -36,7 +36,7 @@ pub(super) fn unreached_steps(
 
     let start = on_other_channel(&search.start);
     let name = if start.channel == Channel::Chat { "chat" } else { "voice" };
-    let (elsewhere, gaps) = one_flow.explore(vec![Move::start(start)], search);
+    let (elsewhere, gaps) = one_flow.explore(starts_like(&[&one_flow.mover], &start, search.varies_clock), search);
     let reached = entered(graph, &elsewhere);
     let mut unreached = Unreached { gaps, ..Unreached::default() };
     for (index, node) in missed.into_iter().filter_map(|index| Some((index, graph.nodes.get(index)?))) {

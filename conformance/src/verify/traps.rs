@@ -25,7 +25,7 @@ impl Evidence<'_> {
             let Some(arrival) = graph[node].arrival.filter(|&arrival| !graph[arrival].is_unlikely) else { continue };
             let seen = &graph[arrival].seen;
             let was_inside = graph.edge_endpoints(arrival).is_some_and(|(from, _)| inside.contains(&from));
-            let is_first = !was_inside && seen.status == Status::Waiting && !seen.only_reprompts;
+            let is_first = !was_inside && seen.status == Status::Waiting && !seen.stands_still;
             inside.extend((was_inside || is_first).then_some(node));
             if is_first && reported.insert((&seen.agent, &seen.step)) {
                 let finding = self.places.finding(FindingKind::Trap, seen, self.account_of_trap(node, arrival));
@@ -35,15 +35,18 @@ impl Evidence<'_> {
         findings
     }
 
+    /// Whether some way on from the state may not have been tried.
+    pub(super) fn is_unsure(&self, node: NodeIndex) -> bool {
+        let (graph, node) = (&self.explored.graph, &self.explored.graph[node]);
+        !node.is_expanded || node.is_open || node.arrival.is_some_and(|link| graph[link].seen.may_meet_open)
+    }
+
     /// The states that can reach an ending, or for all that the search can tell, may.
     fn free_states(&self) -> BTreeSet<NodeIndex> {
         let graph = &self.explored.graph;
         let ways = EdgeFiltered::from_fn(graph, is_a_way);
-        let is_unsure = |node: &NodeIndex| {
-            !graph[*node].is_expanded || graph[*node].arrival.is_some_and(|link| graph[link].seen.may_meet_open)
-        };
         let mut walk = Dfs::new(Reversed(&ways), END.into());
-        walk.stack.extend(graph.node_indices().filter(is_unsure));
+        walk.stack.extend(graph.node_indices().filter(|node| self.is_unsure(*node)));
         std::iter::from_fn(|| walk.next(Reversed(&ways))).collect()
     }
 

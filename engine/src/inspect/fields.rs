@@ -4,14 +4,17 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
+use super::waiting::{Gathering, Slot};
+use crate::expr::Expr;
 use crate::input::Input;
-use crate::program::{self, Action, AgentId, BlockId, Compiled, Gather, Program};
+use crate::program::{self, Action, AgentId, BlockId, Compiled, Confirmation, Gather, Program};
+use crate::run::evaluate;
 use crate::session::Session;
 use crate::source::Location;
 use crate::time::Timestamp;
-use crate::understand::{self, Caller, FieldType, Shape, Situation, Standing, Temporal, Utterance};
+use crate::understand::{self, Caller, FieldType, Format, Shape, Situation, Standing, Temporal, Utterance};
 
 /// Where and when a conversation takes place. Dates and phone numbers are read by it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +55,13 @@ pub struct FieldId {
     block: BlockId,
     action: usize,
     index: usize,
+}
+
+impl FieldId {
+    /// A number that differs between neighbouring fields.
+    pub fn position(self) -> usize {
+        self.agent.0 + self.block.0 + self.index
+    }
 }
 
 /// One field of one GATHER, with all that it inherits. It is cheap to clone.
@@ -148,6 +158,57 @@ impl Field {
         self.compiled().spec.pattern.as_ref().map(|pattern| pattern.regex.as_str())
     }
 
+    /// That regex, if the value is all that it matches.
+    pub fn whole_pattern(&self) -> Option<&str> {
+        self.compiled().spec.pattern.as_ref().filter(|pattern| pattern.group == 0).map(|pattern| pattern.regex.as_str())
+    }
+
+    /// The declared `semantics.format`, if it is one of those that have a reader of their own.
+    pub fn format(&self) -> Option<&'static str> {
+        Some(match self.compiled().spec.format? {
+            Format::PostalCode => "postal_code",
+            Format::PersonName => "person_name",
+            Format::BirthDate => "birth_date",
+            Format::Digits => "digits",
+        })
+    }
+
+    /// `auto`, `always` or `never`.
+    pub fn confirmation(&self) -> &'static str {
+        match self.compiled().confirmation {
+            Confirmation::Auto => "auto",
+            Confirmation::Always => "always",
+            Confirmation::Never => "never",
+        }
+    }
+
+    /// Its `min` and its `max`, where they are written out.
+    pub fn constant_bounds(&self) -> [Option<Json>; 2] {
+        let bounds = &self.compiled().bounds;
+        [&bounds.min, &bounds.max].map(|bound| Some(bound.as_ref()?.as_constant()?.to_json()))
+    }
+
+    /// Its `min` and its `max`, as they stand in `session`.
+    pub fn bounds(&self, session: &Session) -> [Option<Json>; 2] {
+        let bounds = &self.compiled().bounds;
+        [&bounds.min, &bounds.max].map(|bound| value_in(session, bound.as_ref()?).filter(|value| !value.is_null()))
+    }
+
+    /// The value of its `must_match` in `session`, which may be null. None if it has none.
+    pub fn on_file(&self, session: &Session) -> Option<Json> {
+        value_in(session, self.compiled().must_match.as_ref()?)
+    }
+
+    /// The same for two fields only if they read replies alike, but for their `validate` and their prompts.
+    pub fn way_of_reading(&self) -> String {
+        let (field, spec) = (self.compiled(), &self.compiled().spec);
+        let table = spec.table.as_ref().map(|table| (&table.entries, table.case_sensitive, table.fuzzy_threshold));
+        let pattern = spec.pattern.as_ref().map(|pattern| (pattern.regex.as_str(), pattern.group));
+        let value = (spec.kind, spec.shape, spec.format, spec.needs_full_name, spec.temporal, &spec.conversion);
+        let words = (&spec.hints, &*spec.options, table, pattern, &spec.locale, spec.patterns_only);
+        format!("{:?}", (value, words, field.infer, field.confirmation, self.digits()))
+    }
+
     /// The regex that its stored value must match, likewise.
     pub fn rule(&self) -> Option<&str> {
         self.compiled().spec.rule.as_ref().map(|rule| rule.as_str())
@@ -205,22 +266,13 @@ impl Field {
         program.0.sources.locate(self.compiled().span)
     }
 
-    /// Whether `text` gives it a valid value while another field of its GATHER, or none, is asked.
-    pub fn takes_unasked(&self, text: &str, asked: Option<&Field>, is_filled: bool, locale: &Locale) -> bool {
-        let (index, asked) = (self.id.index, asked.map(|asked| asked.id.index));
-        let standing = |other| match other {
-            _ if other == index && !is_filled => Standing::Open,
-            _ if other == index || asked.is_none_or(|asked| other < asked) => Standing::Filled,
-            _ => Standing::Open,
-        };
-        let standings: Vec<_> = (0..self.gather.fields.len()).map(standing).collect();
-        let situation = Situation { standings: &standings, asked, corrections: is_filled, digressing: false };
-        let findings = self.gather.reader.read(
-            &Utterance::in_language(text, locale.caller().language()),
-            situation,
-            locale.caller(),
-        );
-        findings.iter().any(|it| it.field == index && matches!(it.verdict, understand::Verdict::Valid { .. }))
+    /// The value that it would infer from an earlier message.
+    pub fn inferred_from(&self, text: &str, locale: &Locale) -> Option<Json> {
+        let inferring: Vec<_> = self.gather.fields.values().map(|field| field.infer.is_some()).collect();
+        let message = Utterance::in_language(text, locale.caller().language());
+        let findings =
+            self.gather.reader.infer(&message, &vec![Standing::Open; inferring.len()], &inferring, locale.caller());
+        valid_value(&findings.iter().find(|finding| finding.field == self.id.index)?.verdict)
     }
 
     /// Reads text, or keys with no terminator, as the answer to this field, with the GATHER's other fields open.
@@ -249,6 +301,39 @@ impl Field {
             }
             _ => FieldReading { verdict: Verdict::Nothing, reaches_others: false },
         }
+    }
+}
+
+fn value_in(session: &Session, expr: &Expr) -> Option<Json> {
+    evaluate(&session.program.0, &session.state, |scope| expr.eval(scope).ok()).map(|value| value.to_json_revealed())
+}
+
+fn valid_value(verdict: &understand::Verdict) -> Option<Json> {
+    if let Verdict::Valid(value) = Verdict::of(verdict) { Some(value) } else { None }
+}
+
+impl Gathering {
+    /// The values that `text` would give its fields, as they stand.
+    pub fn values_in(&self, text: &str, locale: &Locale) -> Map<String, Json> {
+        let Some(first) = self.slots.first() else { return Map::new() };
+        let standing = |slot: &Slot| match (slot.is_active && slot.field.takes_replies(), slot.is_filled) {
+            (false, _) => Standing::Closed,
+            (true, true) => Standing::Filled,
+            (true, false) => Standing::Open,
+        };
+        let (standings, asked) =
+            (self.slots.iter().map(standing).collect::<Vec<_>>(), self.asked().map(|it| it.field.id.index));
+        let situation =
+            Situation { standings: &standings, asked, corrections: self.takes_corrections, digressing: false };
+        let findings = first.field.gather.reader.read(
+            &Utterance::in_language(text, locale.caller().language()),
+            situation,
+            locale.caller(),
+        );
+        let named = |it: &understand::Finding| {
+            Some((self.slots.get(it.field)?.field.name().to_owned(), valid_value(&it.verdict)?))
+        };
+        findings.iter().filter_map(named).collect()
     }
 }
 

@@ -12,15 +12,15 @@ mod term;
 mod waiting;
 mod watching;
 
-pub use documents::{history_window, source_text};
+pub use documents::{ToolShape, asked_names, has_side_effects, history_window, source_text, tools};
 pub use fields::{Field, FieldId, FieldReading, Locale, Verdict, fields};
 pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
-pub use outline::{Outline, Read, Routine, Site, Write};
+pub use outline::{Effect, Outline, Point, WaitPoints};
 pub use secure::SecureField;
-pub use state::{AgentState, KeyWriter, Rule, StillRead, agents};
-pub use term::{Function, Op, Origin, Term};
+pub use state::{AgentState, KeyWriter, StillRead, agents};
+pub use term::{Function, Op, Origin, Term, translated_regex};
 pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
-pub use watching::{SetAside, has_side_effects, read, start_watching, take_entries};
+pub use watching::{SetAside, read, start_watching, take_entries};
 
 pub use crate::program::{Member, ParameterType, passes_luhn};
 pub use crate::run::StepEntry;

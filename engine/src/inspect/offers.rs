@@ -4,6 +4,7 @@ use crate::input::{Channel, Press, ToolError};
 use crate::program::{AgentId, Digression, ParameterType, Recovery, StepId};
 use crate::run::{Offer, Pending, Question, ShownForm, Wait};
 use crate::session::Session;
+use crate::source::Location;
 use crate::turn::Form;
 
 /// An agent, and its current step.
@@ -82,6 +83,8 @@ pub struct PendingCall<'a> {
     pub returns: Option<&'a ParameterType>,
     /// One for each type and subtype that a handler names.
     pub caught: Vec<ToolError>,
+    /// Where the tool is declared.
+    pub location: Option<Location>,
 }
 
 pub fn pending_call(session: &Session) -> Option<PendingCall<'_>> {
@@ -106,5 +109,6 @@ pub fn pending_call(session: &Session) -> Option<PendingCall<'_>> {
         subtypes.map(|subtype| ToolError { kind: Some(kind.to_owned()), subtype, ..ToolError::default() })
     });
     let returns = agent.tools.get(tool).map(|callable| &callable.tool.returns);
-    Some(PendingCall { agent: &agent.name, tool, returns, caught: caught.collect() })
+    let location = agent.tools.get(tool).map(|callable| session.program.0.sources.locate(callable.tool.span));
+    Some(PendingCall { agent: &agent.name, tool, returns, caught: caught.collect(), location })
 }

@@ -7,51 +7,57 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::outline::Routine;
-use super::term::parse_condition;
-use crate::expr::{Bound, Condition};
+use super::outline::{Outline, WaitPoints, WaitSite};
 use crate::program::{Action, Agent, AgentId, Compiled, Gather, Program, Role};
 use crate::run::{
     AgentData, AgentFrame, Conversation, Environment, Frame, OnCompletion, PastMessage, Progress, ShownForm, Stage,
-    State, evaluate,
+    State, Wait,
 };
 use crate::session::Session;
-use crate::turn::Turn;
 use crate::understand::{Caller, Standing, Utterance};
 use crate::value::{Name, Value};
 
 /// One agent at work: the active one, or one that waits for it.
 #[derive(Clone, Copy)]
-pub struct AgentState<'a>(&'a Compiled, &'a AgentFrame);
+pub struct AgentState<'a>(&'a AgentFrame);
 
 /// The active one is last.
 pub fn agents(session: &Session) -> impl DoubleEndedIterator<Item = AgentState<'_>> {
     let state = &session.state;
-    state.parents.iter().chain([&state.active]).map(|running| AgentState(&session.program.0, running))
+    state.parents.iter().chain([&state.active]).map(AgentState)
 }
 
-impl AgentState<'_> {
-    /// Its agent and its step, which may interrupt it.
-    pub fn surroundings(&self) -> impl Iterator<Item = Routine> {
-        let step = self.1.step.map(|step| Routine::Step(self.1.agent.0, step.0));
-        [Routine::Everywhere, Routine::Agent(self.1.agent.0)].into_iter().chain(step)
+impl<'a> AgentState<'a> {
+    pub fn number(self) -> usize {
+        self.0.agent.0
     }
 
-    /// The blocks that it is running, and the body of its step, which a halt leads back to.
-    pub fn blocks(&self) -> impl Iterator<Item = Routine> {
-        let agent = &self.0[self.1.agent];
-        let body = self.1.step.and_then(|step| agent.step(step)).map_or(agent.routines.enter, |(_, step)| step.body);
-        let blocks = self.1.stack.frames().map(|frame| frame.block).chain([body]);
-        blocks.map(|block| Routine::Block(self.1.agent.0, block.0))
+    /// Where it waits. There are several places if the outline has several copies of its block.
+    pub fn wait_points(self, outline: &Outline) -> &[WaitPoints] {
+        let (top, is_for_user) = (self.0.stack.top(), matches!(self.0.stack.waiting(), Some(Wait::User(_))));
+        let site = WaitSite { agent: self.0.agent, step: self.0.step, block: top.block, action: top.next, is_for_user };
+        outline.waits.get(&site).map_or(&[], Vec::as_slice)
+    }
+
+    /// Of its variables, and of what its running blocks bind, such as `error`.
+    pub fn names(self) -> impl Iterator<Item = &'a Name> {
+        let bound = self.0.stack.frames().filter_map(|frame| frame.state.bound.as_ref());
+        self.0.data.vars.iter().map(|(name, _)| name).chain(bound.map(|(name, _)| name))
     }
 
     /// With nothing masked.
-    pub fn variable(&self, name: &str) -> Option<Json> {
-        self.1.data.vars.get(name).map(Value::to_json_revealed)
+    pub fn variable(self, name: &str) -> Option<Json> {
+        let mut bound = self.0.stack.frames().rev().filter_map(|frame| frame.state.bound.as_ref());
+        let (bound, own) = (bound.find(|(own, _)| &**own == name).map(|(_, value)| value), self.0.data.vars.get(name));
+        if name == "result" { bound.or(own) } else { own.or(bound) }.map(Value::to_json_revealed)
     }
 
-    pub fn is_from_tool(&self, name: &str) -> bool {
-        self.1.data.vars.is_from_tool(name)
+    pub fn is_from_tool(self, name: &str) -> bool {
+        self.0.data.vars.is_from_tool(name)
+    }
+
+    pub fn is_sensitive(self, name: &str) -> bool {
+        self.0.data.vars.get(name).is_some_and(Value::is_sensitive)
     }
 }
 
@@ -63,11 +69,8 @@ pub struct StillRead {
     /// Likewise for how often a constraint has broken.
     pub breaks: u32,
     pub intent: bool,
-    pub message: bool,
     /// A field may be inferred from earlier messages.
     pub inferences: bool,
-    /// A condition reads the words of earlier messages.
-    pub window: bool,
 }
 
 /// Writes all of a session's state that can change what happens next, but for its variables.
@@ -111,14 +114,13 @@ impl KeyWriter {
         let offers: Vec<_> = offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
         let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));
         key.add((channel, locale, silences, repairs.key(), model, offers, form, lingering, ending, secrets.len()));
-        if read.window || read.inferences {
-            let matters =
-                |heard: &&PastMessage| read.window || self.is_inferred_from(heard, Caller { now: *now, locale });
+        if read.inferences {
+            let matters = |heard: &&PastMessage| self.is_inferred_from(heard, Caller { now: *now, locale });
             let window = window.iter().map(|heard| Some(heard).filter(matters));
             key.add(window.skip_while(Option::is_none).collect::<Vec<_>>());
         }
         let mut exchange = exchange.clone();
-        let is_read = read.message || program.0.agents.values().any(|agent| agent.intents.is_some());
+        let is_read = program.0.agents.values().any(|agent| agent.intents.is_some());
         if let Some(message) = exchange.message.as_mut().filter(|message| message.stage != Stage::Unread && !is_read) {
             message.text = Name::default();
         }
@@ -186,7 +188,10 @@ fn add_frame(Frame { block, next, state }: &Frame, read: StillRead, key: &mut Ke
     let mut state = state.clone();
     if let Progress::Calling(call) = &mut state.progress {
         call.id = 0;
-        call.arguments.clear();
+        // An approval sends the arguments as they were when it was asked for.
+        if !matches!(state.waiting, Some(Wait::User(_))) {
+            call.arguments.clear();
+        }
     }
     if let Some((_, count)) = state.bound.as_mut().filter(|(name, _)| &**name == "_abl_constraint_fail_count") {
         *count = count.as_number().map(|count| count.min(read.breaks.into())).into();
@@ -202,18 +207,4 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 
 fn gathers(agent: &Agent) -> impl Iterator<Item = &Arc<Gather>> + Clone {
     agent.blocks.values().flatten().filter_map(|action| if let Action::Gather(it) = action { Some(it) } else { None })
-}
-
-/// A condition on a session and its latest turn.
-pub struct Rule(Condition);
-
-impl Rule {
-    pub fn parse(text: &str, number: usize) -> Result<Self, String> {
-        parse_condition(text, number).map(Self)
-    }
-
-    pub fn holds(&self, session: &Session, turn: &Turn) -> bool {
-        let names = [("step", Value::from(turn.step.as_deref())), ("status", turn.status.name().into())];
-        evaluate(&session.program.0, &session.state, |scope| self.0.holds(&mut Bound { outer: scope, names: &names }))
-    }
 }

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::outline::Outline;
 use crate::diagnostic::{Report, Severity};
-use crate::expr::{self, Arithmetic, Bound, Comparison, Condition, EvalError, Expr, Kind, Logic, Parsing, Scope, Test};
-use crate::program::Program;
+use crate::expr::{
+    self, Arithmetic, Bound, Comparison, Condition, EvalError, Expr, Kind, Logic, Parsing, Scope, Template, Test,
+};
+use crate::program::{ParameterType, Program};
 use crate::source::{Location, Snippet, Span};
 use crate::time::Timestamp;
 use crate::value::{Name, Value};
@@ -25,8 +28,10 @@ pub struct Term {
 #[derive(Clone, Debug)]
 pub enum Op {
     Constant(Json),
-    /// A variable, and the keys that are read from it.
-    Path(Vec<Name>),
+    /// True if it was written `session.NAME`, which no item of an `#each` hides.
+    Variable(Name, bool),
+    /// A key, a position or `length`.
+    Part(Name),
     List,
     /// The operands are the values of these keys.
     Object(Vec<Name>),
@@ -36,6 +41,32 @@ pub enum Op {
     /// Each condition with its value, and then the last value.
     Choice,
     Call(Function),
+    /// `IS SET`, as a flow writes it.
+    IsSet,
+
+    // The rest say what the engine does by itself.
+    /// It is not null.
+    Present,
+    /// It is neither null nor the empty text.
+    Filled,
+    /// It is null, or converts to this type.
+    Fits(ParameterType),
+    /// It can be evaluated, and counts as true.
+    Holds,
+    /// The first operand that is not null.
+    FirstPresent,
+    LowerCase,
+    /// The second operand, in which this name stands for the first.
+    Let(Name),
+    /// These three take a list, and a term in which the name stands for each item in turn.
+    Map(Name),
+    Filter(Name),
+    Any(Name),
+    /// By the part at this path, and whether in descending order.
+    Sort(Vec<Name>, bool),
+    Limit(usize),
+    /// A value that the engine makes of what is said.
+    Unsteered(Name),
 }
 
 /// A built-in function or an operator.
@@ -72,8 +103,56 @@ impl Term {
         parse_condition(text, number).map(|condition| Self::of(condition.expr()))
     }
 
-    pub(super) fn path(names: Vec<Name>, span: Span) -> Self {
-        Self { op: Op::Path(names), operands: Vec::new(), origin: Origin(span) }
+    pub(super) fn apply(op: Op, operands: Vec<Term>) -> Self {
+        let mut origins = operands.iter().map(|operand| operand.origin);
+        Self { op, origin: origins.find(|origin| *origin != Origin::default()).unwrap_or_default(), operands }
+    }
+
+    pub(super) fn under(self, op: Op) -> Self {
+        Self::apply(op, vec![self])
+    }
+
+    /// The term, with `name` standing for `value`.
+    pub(super) fn given(self, name: &str, value: &Term) -> Self {
+        Self { origin: self.origin, op: Op::Let(name.into()), operands: vec![value.clone(), self] }
+    }
+
+    pub(super) fn variable(name: &str) -> Self {
+        Self::path(&[name.into()], Span::default())
+    }
+
+    pub(super) fn path(names: &[Name], span: Span) -> Self {
+        Self::qualified_path(names, false, span)
+    }
+
+    fn qualified_path(names: &[Name], through_session: bool, span: Span) -> Self {
+        let Some((root, keys)) = names.split_first() else { return Self::constant(&Value::Null, span) };
+        let root = Self { op: Op::Variable(root.clone(), through_session), operands: Vec::new(), origin: Origin(span) };
+        keys.iter().fold(root, |whole, key| whole.under(Op::Part(key.clone())))
+    }
+
+    pub(super) fn object(entries: impl IntoIterator<Item = (Name, Term)>) -> Self {
+        let (keys, values) = entries.into_iter().unzip();
+        Self::apply(Op::Object(keys), values)
+    }
+
+    pub(super) fn condition(condition: &Condition) -> Self {
+        Self::of(condition.expr()).given("input", &Self::variable(Outline::FRESH_INPUT))
+    }
+
+    pub(super) fn compare(comparison: Comparison, left: Term, right: Term) -> Self {
+        let written = Expr::literal(Value::Null, right.origin.0);
+        let kind = Kind::Compare(comparison, parameter(&written, 0).into(), parameter(&written, 1).into());
+        let op = Op::Call(Function::new(comparison_name(comparison), kind, &written));
+        Self { op, origin: right.origin, operands: vec![left, right] }
+    }
+
+    pub(super) fn text(template: &Template, span: Span) -> Self {
+        Self::of(&Expr::text(template.clone(), span))
+    }
+
+    pub(super) fn reads(&self, name: &str) -> bool {
+        matches!(&self.op, Op::Variable(own, _) if &**own == name) || self.operands.iter().any(|it| it.reads(name))
     }
 
     pub(super) fn constant(value: &Value, span: Span) -> Self {
@@ -88,7 +167,7 @@ impl Term {
         match &expr.kind {
             Kind::Literal(_) | Kind::Pattern(_) => Self::constant(&expr.as_constant().unwrap_or_default(), origin.0),
             Kind::Prose => Self::constant(&false.into(), origin.0),
-            Kind::Path(path) => Self::path(path.names.clone(), origin.0),
+            Kind::Path(path) => Self::qualified_path(&path.names, path.through_session, origin.0),
             Kind::Text(template) => template.lone_placeholder().map_or_else(|| Self::whole("text", expr), Self::of),
             Kind::List(_) => node(Op::List, operands_of(expr)),
             Kind::Object(entries) => {
@@ -107,8 +186,8 @@ impl Term {
             Kind::Index(..) => call("[]", Kind::Index(hole(0), hole(1))),
             Kind::Negate(_) => call("negate", Kind::Negate(hole(0))),
             Kind::Test(Test::Number, _) => call("is number", Kind::Test(Test::Number, hole(0))),
-            Kind::Test(Test::Set, _) => call("is set", Kind::Test(Test::Set, hole(0))),
-            Kind::Test(Test::NotSet, _) => node(Op::Not, vec![call("is set", Kind::Test(Test::Set, hole(0)))]),
+            Kind::Test(Test::Set, _) => node(Op::IsSet, operands_of(expr)),
+            Kind::Test(Test::NotSet, _) => node(Op::Not, vec![node(Op::IsSet, operands_of(expr))]),
             Kind::Compare(it, ..) => call(comparison_name(*it), Kind::Compare(*it, hole(0), hole(1))),
             Kind::Arithmetic(_, rest) if rest.len() > LONGEST_RUN => Self::whole("arithmetic", expr),
             Kind::Arithmetic(first, rest) => rest.iter().fold(Self::of(first), |left, (operator, right)| {
@@ -125,7 +204,7 @@ impl Term {
     }
 
     /// `expr` as one function of the places that it reads.
-    pub(super) fn whole(name: &'static str, expr: &Expr) -> Self {
+    fn whole(name: &'static str, expr: &Expr) -> Self {
         let mut places = Vec::new();
         expr.each_path(&mut |names, _| {
             let is_key = |key: &&Name| &***key != "length" && key.parse::<usize>().is_err();
@@ -134,13 +213,17 @@ impl Term {
         // A whole is bound after its parts, and so replaces them.
         places.sort_by(|one, other| other.cmp(one));
         places.dedup();
-        let operands = places.iter().map(|place| Self::path(place.clone(), expr.span())).collect();
+        let mut operands: Vec<_> = places.iter().map(|place| Self::path(place, expr.span())).collect();
+        // The body needs no more. These show an analysis whether the text depends on the clock or on chance.
+        if let Kind::Text(template) = &expr.kind {
+            template.each_expr(&mut |part| operands.extend(part.as_path().is_none().then(|| Self::of(part))));
+        }
         let function = Function { name, body: Arc::new(expr.clone()), parameters: places.into() };
         Self { op: Op::Call(function), operands, origin: Origin(expr.span()) }
     }
 }
 
-pub(super) fn parse_condition(text: &str, number: usize) -> Result<Condition, String> {
+fn parse_condition(text: &str, number: usize) -> Result<Condition, String> {
     let mut report = Report::default();
     let snippet = Snippet::new(text, Span::new(u32::MAX - number as u32, 0..text.len()));
     let condition = Condition::parse(&snippet, &mut Parsing { report: &mut report, uses: &mut Vec::new() });
@@ -212,7 +295,7 @@ impl Function {
         Self { name, body: Arc::new(body), parameters: (0..count).map(parameter_name).collect() }
     }
 
-    /// Such as `LOWER`, `<=` or `is set`. A text with placeholders is `text`.
+    /// Such as `LOWER`, `<=` or `[]`. A text with placeholders is `text`.
     pub fn name(&self) -> &'static str {
         self.name
     }
@@ -230,6 +313,11 @@ impl Function {
         let value = self.body.eval(&mut Bound { outer: &mut Clock(now), names: &names });
         value.ok().map(|value| value.to_json_revealed())
     }
+}
+
+/// A flow's regex in the syntax of the regex crate. None if it is refused.
+pub fn translated_regex(source: &str) -> Option<String> {
+    crate::pattern::compile(source).ok().map(|regex| regex.as_str().to_owned())
 }
 
 impl fmt::Debug for Function {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::Outline;
 use crate::expr::Scope;
 use crate::input::{Refusal, Start};
 use crate::program::Program;
-use crate::run::{StepEntry, Watch, evaluate};
+use crate::run::{Stage, StepEntry, Watch, evaluate};
 use crate::session::Session;
 use crate::turn::Turn;
 use crate::value::{Name, Value};
@@ -26,12 +27,13 @@ pub fn take_entries(session: &mut Session) -> Vec<StepEntry> {
 /// Each name as an expression would read it, with nothing masked.
 pub fn read(session: &Session, names: &[Name]) -> Vec<Json> {
     evaluate(&session.program.0, &session.state, |scope| {
-        names.iter().map(|name| scope.variable(name).to_json_revealed()).collect()
+        let read = |name: &Name| match &**name {
+            Outline::FRESH_INPUT if scope.heard.message_at(Stage::Spent).is_some() => "".into(),
+            Outline::FRESH_INPUT => scope.variable("input").to_json_revealed(),
+            name => scope.variable(name).to_json_revealed(),
+        };
+        names.iter().map(read).collect()
     })
-}
-
-pub fn has_side_effects(program: &Program, agent: &str, tool: &str) -> bool {
-    program.0.agents.get(agent).and_then(|agent| agent.tools.get(tool)).is_some_and(|it| it.tool.has_side_effects)
 }
 
 /// A variable that has been taken out of a session, so that copies of the session are small.

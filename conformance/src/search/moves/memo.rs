@@ -1,9 +1,10 @@
 //! Keeps what was worked out, for every thread of a search.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-pub(super) struct Memo<Key, Value>(RwLock<BTreeMap<Key, Arc<Value>>>);
+pub(super) struct Memo<Key, Value>(RwLock<HashMap<Key, Arc<Value>>>);
 
 impl<Key, Value> Default for Memo<Key, Value> {
     fn default() -> Self {
@@ -11,7 +12,7 @@ impl<Key, Value> Default for Memo<Key, Value> {
     }
 }
 
-impl<Key: Ord, Value> Memo<Key, Value> {
+impl<Key: Eq + Hash, Value> Memo<Key, Value> {
     /// `make` must depend on the key alone, since any thread may be the first to run it.
     pub(super) fn get(&self, key: Key, make: impl FnOnce() -> Value) -> Arc<Value> {
         let known = self.read().get(&key).cloned();
@@ -21,11 +22,12 @@ impl<Key: Ord, Value> Memo<Key, Value> {
         })
     }
 
+    /// In no fixed order.
     pub(super) fn values(&self) -> Vec<Arc<Value>> {
         self.read().values().cloned().collect()
     }
 
-    fn read(&self) -> RwLockReadGuard<'_, BTreeMap<Key, Arc<Value>>> {
+    fn read(&self) -> RwLockReadGuard<'_, HashMap<Key, Arc<Value>>> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 }

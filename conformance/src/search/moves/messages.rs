@@ -2,77 +2,113 @@
 
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Button, Locale};
-use gatherflow_engine::{Form, FormField, FormFieldKind, Input, Press, Session};
+use gatherflow_engine::inspect::{self, Button};
+use gatherflow_engine::{Form, FormField, FormFieldKind, Input, Press};
 use serde_json::Value as Json;
 
-use super::near::printed;
-use super::{Gap, Move, MoveMaker, Purpose, Setting, first_of_each};
-use crate::analysis::Needs;
+use super::scene::Subject;
+use super::{Choices, Gap, Move, Purpose, Scene, volunteers};
+use crate::analysis::About;
+use crate::formula::printed;
+use crate::split::{Domain, Promise, Question, Scalar, Values};
 
-/// Words that no flow is likely to look for. The first that it does not is used.
-const PLAIN_WORDS: [&str; 3] = ["something else", "hmm", "zzz"];
-/// An earlier digression may take the first keyword of a later one.
-const PHRASES_PER_CUE: usize = 2;
+/// Words that no flow is likely to look for.
+const PLAIN_WORDS: [&str; 3] = ["something else", "purple", "zzz"];
+/// A message is trimmed.
+const TRIMMED: &str = "^([^ ](.*[^ ])?)?$";
 
-/// What can be said in one step.
+/// What can be said at one wait.
 pub(super) struct Messages {
-    /// What its conditions want to know of the message.
-    pub(super) needs: Needs,
-    /// A message that meets none of them.
-    pub(super) plain: Move,
+    /// What is asked of the message.
+    pub(super) question: Question,
+    /// An ordinary message.
+    pub(super) plain: String,
     /// One of each other class.
     pub(super) texts: Vec<String>,
-    cues: Vec<Move>,
-    pub(super) gaps: Vec<Gap>,
+    gaps: Vec<Gap>,
 }
 
-impl MoveMaker {
-    /// `takes_any` if the step waits for any message, and not for an answer.
-    pub(super) fn other_messages(&self, session: &Session, takes_any: bool) -> Vec<Move> {
-        let messages = self.messages(session);
-        let purpose = if takes_any { Purpose::Answer } else { Purpose::Aside };
-        let is_keyed = |text: &str| inspect::is_call(session) && text.bytes().all(|key| key.is_ascii_digit());
-        let said = |text: &String| if is_keyed(text) { Input::Dtmf(text.clone()) } else { Input::text(text) };
-        let mut moves: Vec<_> = inspect::open_form(session).map(filled_in).map(Move::answer).into_iter().collect();
-        moves.extend(inspect::buttons(session).iter().flat_map(|button| presses(button, &messages)));
-        moves.extend(messages.texts.iter().map(|text| Move::new(said(text), purpose)));
-        if takes_any {
-            moves.push(messages.plain.clone());
-            moves.extend(self.mentions(session));
-        }
-        moves.extend(messages.cues.iter().cloned());
-        moves
-    }
-
-    /// A message for each way, but the plain one, in which the step's conditions can come out.
-    pub(crate) fn tested_messages(&self, session: &Session) -> Vec<String> {
-        self.messages(session).texts.clone()
-    }
-
-    pub(super) fn messages(&self, session: &Session) -> Arc<Messages> {
-        self.messages.get(Setting::of(session), || {
-            let (needs, locale) = (self.analysis.of_message(session), Locale::of(session));
-            let class = |text: &Json| needs.class(text, locale.now);
-            let [plain, others @ ..] = PLAIN_WORDS.map(Json::from);
-            let named = self.near(&needs, &locale).values(&plain);
-            let blank = named.iter().any(|text| text == "").then(|| " ".into());
-            let all: Vec<_> = [plain.clone()].into_iter().chain(named).chain(others).chain(blank).collect();
-            let gaps = self.unsplit(&needs, &all);
-            let texts: Vec<_> = first_of_each(all, class).iter().skip(1).map(printed).collect();
-            let cues = cues(session, &texts).map(|words| Move::new(Input::Text(words), Purpose::Aside)).collect();
-            Messages { plain: Move::answer(Input::Text(printed(&plain))), texts, cues, gaps, needs }
-        })
-    }
-}
-
-/// A digression's `CONDITION` may test the rest of the message.
-fn cues(session: &Session, texts: &[String]) -> impl Iterator<Item = String> {
-    inspect::cues(session).into_iter().flat_map(move |cue| {
-        let first = cue.phrases.first().cloned().unwrap_or_default();
-        let tested = texts.iter().filter(move |_| cue.has_condition).map(move |text| format!("{first} {text}"));
-        cue.phrases.into_iter().take(PHRASES_PER_CUE).chain(tested)
+pub(super) fn of(scene: &Scene) -> Arc<Messages> {
+    let question = scene.question(About::Message);
+    scene.maker.messages.get((scene.setting.clone(), question.clone()), || {
+        let (values, plain) = (Values::Texts(vec![TRIMMED.to_owned()]), PLAIN_WORDS.map(Json::from).into());
+        let domain = Domain::Scalar(Scalar { values, plain, reader: Some(Arc::new(|text| Some(text.clone()))) });
+        let subject = Subject {
+            name: "",
+            description: "a message".to_owned(),
+            location: None,
+            domain,
+            promise: Promise::Certain,
+        };
+        let (classes, gaps) = scene.split(subject, &question);
+        let mut texts = classes
+            .iter()
+            .map(|class| printed(&class.value))
+            .map(|text| if text.is_empty() { " ".into() } else { text });
+        Messages { plain: texts.next().unwrap_or_default(), texts: texts.collect(), question, gaps }
     })
+}
+
+/// `takes_any` if the step waits for any message, and not for an answer.
+pub(super) fn others(scene: &Scene, takes_any: bool) -> Choices {
+    let (session, messages) = (scene.session, of(scene));
+    let purpose = if takes_any { Purpose::Answer } else { Purpose::Aside };
+    let is_keyed = |text: &str| scene.setting.is_call && text.bytes().all(|key| key.is_ascii_digit());
+    let said = |text: &String| if is_keyed(text) { Input::Dtmf(text.clone()) } else { Input::text(text) };
+    let mut choices = Choices::default();
+    choices.moves.extend(inspect::open_form(session).map(filled_in).map(Move::answer));
+    choices.moves.extend(inspect::buttons(session).iter().flat_map(|button| presses(button, &messages)));
+    choices.moves.extend(messages.texts.iter().map(|text| Move::new(said(text), purpose)));
+    if takes_any || !messages.texts.is_empty() {
+        choices.moves.push(Move::new(Input::text(&messages.plain), purpose));
+    }
+    if takes_any {
+        choices.add(&volunteers::mentions(scene, None));
+    }
+    // A digression's `CONDITION` may test the rest of the message, and so may a route beside the intent.
+    for (phrases, tests_more) in cue_phrases(scene) {
+        let first = phrases.first().cloned().unwrap_or_default();
+        let tested = messages
+            .texts
+            .iter()
+            .filter(|_| tests_more)
+            .flat_map(|text| [format!("{first} {text}"), format!("{text} {first}")]);
+        choices.moves.extend(phrases.into_iter().chain(tested).map(Move::aside));
+    }
+    choices.leave_open(messages.gaps.iter().cloned());
+    choices
+}
+
+/// For each digression and intent, the phrases to try, and whether the rest of the message matters.
+pub(super) fn cue_phrases(scene: &Scene) -> Vec<(Vec<String>, bool)> {
+    let cues = inspect::cues(scene.session);
+    let phrases_of = |cues: &[inspect::Cue]| cues.iter().map(|cue| cue.phrases.clone()).collect::<Vec<_>>();
+    let differs = scene.other.is_some_and(|(_, other)| phrases_of(&inspect::cues(other)) != phrases_of(&cues));
+    let tried = cues.iter().enumerate().map(|(index, cue)| {
+        let earlier = || cues.iter().take(index).filter(|other| !other.is_intent);
+        let mut phrases = cue.phrases.clone();
+        if differs {
+            // Which of two comes first shows only in a message that has both.
+            let first = phrases.first().cloned().unwrap_or_default();
+            phrases.extend(
+                cues.iter().take(index).filter_map(|other| Some(format!("{} {first}", other.phrases.first()?))),
+            );
+        } else {
+            // An earlier digression takes a phrase that holds one of its own.
+            let rivals = || {
+                earlier()
+                    .chain(cues.iter().filter(|other| cue.is_intent && !other.is_intent))
+                    .flat_map(|other| &other.phrases)
+            };
+            let is_free =
+                |phrase: &&String| rivals().all(|rival| !phrase.to_lowercase().contains(&rival.to_lowercase()));
+            let free: Vec<_> =
+                phrases.iter().filter(is_free).take(if cue.is_intent { 2 } else { 1 }).cloned().collect();
+            phrases = if free.is_empty() { phrases } else { free };
+        }
+        (phrases, cue.has_condition || cue.is_intent)
+    });
+    tried.collect()
 }
 
 /// With its own value, and with each value that a condition looks for.

@@ -1,29 +1,32 @@
 //! The inputs that are worth trying at a wait: one for each class of input that the flow can tell apart.
 
 mod answers;
+mod domains;
 mod memo;
 mod messages;
-mod near;
 mod results;
+mod scene;
 mod secure;
 mod starts;
 mod volunteers;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Position, Wait};
+use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Wait};
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, ToolError, Turn};
-use serde_json::json;
+use indexmap::IndexMap;
+use serde_json::{Value as Json, json};
 
 use super::{Gap, Gaps};
-use crate::analysis::{Analysis, Needs};
+use crate::analysis::Analysis;
 use crate::samples;
+use crate::split::{Domain, Question};
 use answers::Answers;
 use memo::Memo;
 use messages::Messages;
+use scene::Scene;
 pub(crate) use starts::{on_other_channel, starts_like};
-use volunteers::Remark;
+use volunteers::Remarks;
 
 #[derive(Clone)]
 pub(crate) struct Move {
@@ -50,7 +53,7 @@ impl Move {
         Self { request: Arc::new(Request::Start(start)), purpose: Purpose::Answer, is_unlikely: false }
     }
 
-    pub(crate) fn silence() -> Self {
+    fn silence() -> Self {
         Self::new(Input::NoInput, Purpose::Silence)
     }
 
@@ -62,122 +65,168 @@ impl Move {
         Self::new(input, Purpose::Answer)
     }
 
+    fn aside(words: impl Into<String>) -> Self {
+        Self::new(Input::Text(words.into()), Purpose::Aside)
+    }
+
     fn mistake(input: Input) -> Self {
         Self::new(input, Purpose::Mistake)
     }
 }
 
+/// Some moves, and what they leave open.
+#[derive(Clone, Default)]
+pub(crate) struct Choices {
+    pub(crate) moves: Vec<Move>,
+    pub(crate) gaps: Vec<Gap>,
+    /// Some class of input may be missing from the moves.
+    pub(crate) is_open: bool,
+}
+
+impl From<Vec<Move>> for Choices {
+    fn from(moves: Vec<Move>) -> Self {
+        Self { moves, ..Self::default() }
+    }
+}
+
+impl Choices {
+    pub(crate) fn leave_open(&mut self, gaps: impl IntoIterator<Item = Gap>) {
+        let before = self.gaps.len();
+        self.gaps.extend(gaps);
+        self.is_open |= self.gaps.len() > before;
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.moves.extend_from_slice(&other.moves);
+        self.gaps.extend_from_slice(&other.gaps);
+        self.is_open |= other.is_open;
+    }
+
+    /// Of two moves with the same input, keeps the first.
+    pub(crate) fn distinct(self) -> Self {
+        let mut moves = IndexMap::new();
+        for play in self.moves {
+            moves.entry(serde_json::to_string(&*play.request).ok()).or_insert(play);
+        }
+        Self { moves: moves.into_values().collect(), ..self }
+    }
+}
+
+/// A turn that counted something and changed nothing else. Any other input then does what it would have done before.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Standstill {
+    No,
+    Silence,
+}
+
+impl Standstill {
+    pub(crate) fn after(_: &Request, turn: &Turn) -> Self {
+        if turn.trace.iter().any(|event| event.name() == "no_input") { Self::Silence } else { Self::No }
+    }
+
+    /// The only moves that lead anywhere new. None if all may.
+    pub(crate) fn moves(&self) -> Option<Choices> {
+        match self {
+            Self::No => None,
+            Self::Silence => Some(vec![Move::silence()].into()),
+        }
+    }
+}
+
 /// Makes the moves for one flow, and keeps those that serve again.
 pub(crate) struct MoveMaker {
-    pub(crate) program: Program,
     pub(crate) analysis: Analysis,
-    /// Every field, in the order of the documents.
-    fields: Vec<Field>,
-    /// The first of each name, as an index into `fields`.
-    named: BTreeMap<String, usize>,
-    messages: Memo<Setting, Messages>,
-    answers: Memo<(Setting, FieldId), Answers>,
-    /// By the field, the one that is asked, and whether it has a value.
-    remarks: Memo<(Setting, FieldId, Option<FieldId>, bool), Remark>,
-    mentions: Memo<Locale, Vec<Move>>,
-    /// By agent and tool.
-    results: Memo<(Locale, String, String), Tried>,
-    /// By the field's name.
-    secure: Memo<(Setting, String), Tried>,
+    /// By the field, and how many plain values it has.
+    domains: Memo<(Setting, FieldId, usize), Domain>,
+    messages: Memo<(Setting, Question), Messages>,
+    /// By the field, what is asked of it and of the message, and the other version's field.
+    answers: Memo<(Setting, FieldId, Question, Question, Option<FieldId>), Answers>,
+    /// By the field, its answers, and how each field of the GATHER stands.
+    remarks: Memo<(Setting, FieldId, Vec<String>, Vec<(bool, bool)>), Remarks>,
+    /// By the call or the secure field.
+    outcomes: Memo<(Setting, String, Question), Choices>,
 }
 
 /// What a reply depends on, besides the question.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Setting {
-    position: Position,
     is_call: bool,
-    locale: Locale,
+    /// The clock and the locale.
+    when_and_where: (String, String),
 }
 
 impl Setting {
-    fn of(session: &Session) -> Self {
-        Self { position: inspect::position(session), is_call: inspect::is_call(session), locale: Locale::of(session) }
+    fn new(is_call: bool, locale: &Locale) -> Self {
+        Self { is_call, when_and_where: (locale.now.to_string(), locale.tag.clone()) }
     }
-}
-
-/// Some moves, and what they leave open.
-struct Tried {
-    moves: Vec<Move>,
-    gaps: Vec<Gap>,
 }
 
 impl MoveMaker {
-    pub(crate) fn new(program: &Program, analysis: Analysis) -> Self {
-        let fields = inspect::fields(program);
-        let named = fields.iter().enumerate().rev().map(|(index, field)| (field.name().to_owned(), index)).collect();
-        let (messages, answers, remarks, mentions, results, secure) = Default::default();
-        Self {
-            program: program.clone(),
-            analysis,
-            fields,
-            named,
-            messages,
-            answers,
-            remarks,
-            mentions,
-            results,
-            secure,
-        }
+    pub(crate) fn new(analysis: Analysis) -> Self {
+        let (domains, messages, answers, remarks, outcomes) = Default::default();
+        Self { analysis, domains, messages, answers, remarks, outcomes }
     }
 
-    /// The plainest come first, so that a shortest conversation is made of them where it can be.
-    pub(crate) fn moves(&self, session: &Session) -> Vec<Move> {
+    /// The plainest come first, so that a shortest conversation is made of them where it can be. With `other`, they also
+    /// tell apart whatever another version of the flow does, in its session.
+    pub(crate) fn moves(&self, session: &Session, other: Option<(&MoveMaker, &Session)>) -> Choices {
+        let scene = &Scene::new(self, session, other);
         let text = |text: &str| Move::answer(Input::text(text));
-        let outcomes = |key: &str| [true, false].map(|flag| Move::answer(Input::ToolResult(json!({ key: flag }))));
-        let failure = || [Move::mistake(Input::ToolError(ToolError::default()))];
-        let mut moves = match inspect::wait(session) {
-            None => return Vec::new(),
-            Some(Wait::Tool | Wait::SecureDelivery(_)) => return self.call_outcomes(session),
-            Some(Wait::Lookup) => return outcomes("found").into_iter().chain(failure()).collect(),
-            Some(Wait::SecureCheck) => return outcomes("valid").into_iter().chain(failure()).collect(),
-            Some(Wait::Secure(field)) => return secure::secure_answers(self, &field, session),
-            Some(Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval) => {
-                vec![text("yes"), text("no"), Move::mistake(samples::unreadable())]
-            }
-            Some(Wait::Answer) => self.gather_replies(session),
-            Some(Wait::Message) => Vec::new(),
+        let outcomes = |key: &str| {
+            let results = [true, false].map(|flag| Move::answer(Input::ToolResult(json!({ key: flag }))));
+            [&results[..], &[Move::mistake(Input::ToolError(ToolError::default()))]].concat().into()
         };
-        let takes_any = moves.is_empty();
-        moves.extend(self.other_messages(session, takes_any));
-        moves.push(Move::silence());
-        distinct(moves)
+        let Some(wait) = inspect::wait(session) else { return Choices::default() };
+        let mut choices: Choices = match &wait {
+            Wait::Tool | Wait::SecureDelivery(_) => results::outcomes(scene),
+            Wait::Lookup => outcomes("found"),
+            Wait::SecureCheck => outcomes("valid"),
+            Wait::Secure(field) => secure::answers(scene, field),
+            Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval => {
+                vec![text("yes"), text("no"), Move::mistake(samples::unreadable())].into()
+            }
+            Wait::Answer => answers::at_gather(scene),
+            Wait::Message => Choices::default(),
+        };
+        if matches!(wait, Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval | Wait::Answer | Wait::Message) {
+            choices.add(&messages::others(scene, matches!(wait, Wait::Message)));
+            choices.moves.push(Move::silence());
+        }
+        if !self.analysis.has_outlined(session) {
+            choices.leave_open([Gap::new("a conversation waits at a point that the analysis did not foresee", None)]);
+        }
+        choices.distinct()
     }
 
-    /// What the flow's conditions, and the moves made so far, leave open.
+    /// What is open whatever states a search meets.
     pub(crate) fn gaps(&self) -> Gaps {
-        let mut gaps: Gaps = self.analysis.open().into_iter().map(Gap::from).collect();
-        gaps.extend(self.unseen_sides());
-        gaps.extend(self.answers.values().iter().flat_map(|answers| answers.unanswerable.clone()));
-        gaps
+        let unsteered = self.analysis.unsteered().map(|(name, origin)| {
+            let (text, location) = self.analysis.source_of(origin);
+            Gap::new(format!("`{text}` depends on `{name}`, which the search cannot choose"), location)
+        });
+        unsteered.chain(volunteers::never_given(self)).collect()
     }
 
-    /// The gaps that no analysis foresaw, so that any state may be near one.
-    pub(crate) fn unseen_sides(&self) -> Gaps {
-        let mut gaps = self.never_volunteered();
-        gaps.extend(self.answers.values().iter().flat_map(|answers| answers.gaps.clone()));
-        gaps.extend(self.messages.values().iter().flat_map(|messages| messages.gaps.clone()));
-        gaps.extend(self.results.values().iter().chain(&self.secure.values()).flat_map(|tried| tried.gaps.clone()));
-        gaps
+    /// Whether some answer was not found that could be given in any state.
+    pub(crate) fn lacks_remarks(&self) -> bool {
+        !volunteers::never_given(self).is_empty()
     }
 
-    fn unsplit(&self, needs: &Needs, values: &[serde_json::Value]) -> Vec<Gap> {
-        self.analysis.unsplit(needs, values).into_iter().map(Gap::from).collect()
+    /// The results of the pending call, the likeliest first, and then its failures.
+    pub(crate) fn call_outcomes(&self, session: &Session) -> Vec<Move> {
+        results::outcomes(&Scene::new(self, session, None)).moves
     }
-}
 
-/// Of two moves with the same input, the first.
-pub(crate) fn distinct(moves: Vec<Move>) -> Vec<Move> {
-    first_of_each(moves, |play| serde_json::to_string(&*play.request).ok())
-}
+    /// A valid value on each side of every condition that reads the field. None if no condition does.
+    pub(crate) fn tested_values(&self, field: &Field, session: &Session) -> Vec<Json> {
+        let answers = answers::of(&Scene::new(self, session, None), field);
+        answers.samples.iter().filter(|_| answers.samples.len() > 1).map(|sample| sample.value.clone()).collect()
+    }
 
-fn first_of_each<T, Class: Ord>(items: impl IntoIterator<Item = T>, class: impl Fn(&T) -> Class) -> Vec<T> {
-    let mut seen = std::collections::BTreeSet::new();
-    items.into_iter().filter(|item| seen.insert(class(item))).collect()
+    /// A message for each way, but the plain one, in which the step's conditions can come out.
+    pub(crate) fn tested_messages(&self, session: &Session) -> Vec<String> {
+        messages::of(&Scene::new(self, session, None)).texts.clone()
+    }
 }
 
 /// The session after `request`, and its turn. `session` stays as it is.
@@ -193,15 +242,11 @@ pub(crate) fn answer(
     }
 }
 
-/// A silence was counted, and nothing else changed. Any other input now does what it would have done before.
-pub(crate) fn only_reprompts(turn: &Turn) -> bool {
-    turn.trace.iter().any(|event| event.name() == "no_input")
-}
-
 #[cfg(test)]
 mod tests {
     use gatherflow_engine::{Channel, compile};
 
+    use crate::rules::Rules;
     use crate::search::{OneFlow, Search};
 
     #[test]
@@ -210,11 +255,12 @@ mod tests {
             "  ask:\n    REASONING: false\n    GATHER:\n      - day: required\n        type: date\n    THEN: COMPLETE";
         let program = compile(&format!("AGENT: Desk\nGOAL: \"Help.\"\nFLOW:\n{ask}\n")).unwrap();
         let last_moves = |tags: &[&str]| {
-            let mover = OneFlow::new(&program, &Search::default(), &[]).unwrap().mover;
+            let mover = OneFlow::new(&program, &Search::default(), Rules::default()).unwrap().mover;
             let moves = tags.iter().map(|&tag| {
                 let mut start = Search::default().start;
                 (start.channel, start.locale) = (Channel::Voice, Some(tag.to_owned()));
-                mover.moves(&program.start(start).unwrap().0).into_iter().map(|play| play.request).collect::<Vec<_>>()
+                let moves = mover.moves(&program.start(start).unwrap().0, None).moves;
+                moves.into_iter().map(|play| play.request).collect::<Vec<_>>()
             });
             moves.collect::<Vec<_>>().pop()
         };

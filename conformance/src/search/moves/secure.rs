@@ -1,34 +1,58 @@
 //! Answers to a field of a `SECURE_INPUT`.
 
-use gatherflow_engine::inspect::{Locale, SecureField};
-use gatherflow_engine::{Input, Session};
+use std::sync::Arc;
+
+use gatherflow_engine::Input;
+use gatherflow_engine::inspect::{self, SecureField};
 use serde_json::Value as Json;
 
-use super::near::printed;
-use super::{Gap, Move, MoveMaker, Purpose, Setting, Tried, first_of_each};
-use crate::analysis::Needs;
+use super::scene::Subject;
+use super::{Choices, Gap, Move, Purpose, Scene};
+use crate::analysis::About;
+use crate::formula::printed;
 use crate::made_up::{invalid_secure, valid_secure};
+use crate::split::{Domain, Promise, Scalar, Values};
 
-pub(super) fn secure_answers(maker: &MoveMaker, field: &SecureField, session: &Session) -> Vec<Move> {
-    let key = (Setting::of(session), field.name().to_owned());
-    maker.secure.get(key, || make_secure_answers(maker, field, &Locale::of(session))).moves.clone()
-}
+/// No field takes more keys.
+const MOST_KEYS: u32 = 32;
 
 /// Only a field that is `NOT_SECRET` can reach a condition, and so have more than one class.
-fn make_secure_answers(maker: &MoveMaker, field: &SecureField, locale: &Locale) -> Tried {
-    let none = Needs::default();
-    let needs = field.saved_as().and_then(|name| maker.analysis.of_variable(name)).unwrap_or(&none);
-    let plain: Vec<Json> = (0..2).filter_map(|seed| valid_secure(field, seed, locale)).map(Json::from).collect();
-    let named = plain.first().map(|first| maker.near(needs, locale).values(first)).unwrap_or_default();
-    let valid = plain.into_iter().chain(named).filter(|digits| field.accepts(&printed(digits), locale.now));
-    let valid = first_of_each(valid, |digits| needs.class(digits, locale.now));
+pub(super) fn answers(scene: &Scene, field: &SecureField) -> Choices {
+    let question =
+        field.saved_as().map(|name| scene.question(About::Variable(&format!("#{name}")))).unwrap_or_default();
+    let key =
+        (scene.setting.clone(), format!("{:?} {}", inspect::position(scene.session), field.name()), question.clone());
+    Choices::clone(&scene.maker.outcomes.get(key, || {
+        let (locale, own) = (&scene.locale, field.clone());
+        let plain = (0..2).filter_map(|seed| valid_secure(field, seed, locale)).map(Json::from).collect();
+        let digits = format!("^[0-9]{{{},{}}}$", field.lengths().start(), MOST_KEYS.min(*field.lengths().end()));
+        let values = Values::Texts(field.regexes().map(str::to_owned).chain([digits]).collect());
+        let now = locale.now;
+        let reader = Arc::new(move |digits: &Json| own.accepts(&printed(digits), now).then(|| digits.clone()));
+        let (domain, description) = (
+            Domain::Scalar(Scalar { values, plain, reader: Some(reader) }),
+            format!("the secure field `{}`", field.name()),
+        );
+        let subject = Subject {
+            name: field.name(),
+            description: description.clone(),
+            location: None,
+            domain,
+            promise: Promise::Certain,
+        };
+        let (valid, gaps) = scene.split(subject, &question);
 
-    let mut gaps = maker.unsplit(needs, &valid);
-    let unanswerable = || Gap::new(format!("no valid answer was found to the secure field `{}`", field.name()), None);
-    gaps.extend(valid.is_empty().then(unanswerable));
-    let mut moves: Vec<_> = valid.iter().map(|digits| Move::answer(Input::Secure(printed(digits)))).collect();
-    moves.extend(invalid_secure(field, 0, locale).map(|digits| Move::mistake(Input::Secure(digits))));
-    moves.extend(field.cancel_answer().map(|answer| Move::new(Input::Secure(answer.to_owned()), Purpose::Aside)));
-    moves.push(Move::silence());
-    Tried { moves, gaps }
+        let mut choices =
+            Choices::from(valid.iter().map(|it| Move::answer(Input::Secure(printed(&it.value)))).collect::<Vec<_>>());
+        choices.moves.extend(invalid_secure(field, 0, locale).map(|digits| Move::mistake(Input::Secure(digits))));
+        choices
+            .moves
+            .extend(field.cancel_answer().map(|answer| Move::new(Input::Secure(answer.to_owned()), Purpose::Aside)));
+        choices.moves.push(Move::silence());
+        choices
+            .leave_open(gaps.into_iter().chain(
+                valid.is_empty().then(|| Gap::new(format!("no valid answer was found to {description}"), None)),
+            ));
+        choices
+    }))
 }

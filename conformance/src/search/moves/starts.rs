@@ -1,47 +1,84 @@
 //! The ways in which a caller could start a conversation, as far as the flow tells them apart.
 
-use gatherflow_engine::inspect::Locale;
 use gatherflow_engine::{Channel, Start};
+use indexmap::IndexSet;
 
-use super::near::{constant_of, printed};
-use super::{Gap, MoveMaker};
-use crate::analysis::Needs;
+use super::scene::{Subject, joined};
+use super::{Choices, Move, MoveMaker, Scene};
+use crate::formula::{Formula, printed};
+use crate::split::{Class, Domain, Member, Promise, Scalar, Values, subject};
 
-/// `start` first. Then the same on the other channel, in each language that a condition names, and with each class
-/// of the variables that the flow expects from its caller.
-pub(crate) fn starts_like(maker: &MoveMaker, start: &Start) -> (Vec<Start>, Vec<Gap>) {
-    let locale = &Locale { now: start.now.unwrap_or_default(), tag: "en-US".to_owned() };
-    let expected = maker.analysis.of_start().members().filter(|(name, _)| !start.vars.contains_key(*name));
-    let expected: Vec<_> = expected.collect();
-    let (objects, mut gaps) = maker.objects_of(&expected, "the set of starting variables", locale);
-    let unbounded = expected.iter().filter(|(_, needs)| has_no_classes(needs));
-    gaps.extend(unbounded.map(|(name, _)| Gap::new(format!("the caller's `{name}` could have any value"), None)));
+/// `start` first. Then the same with each class of the variables that the flow expects from its caller, in each language
+/// that a condition names, and with `varies_clock` at each time that it tells apart. There may be two versions of the flow.
+pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bool) -> Choices {
+    let begun: Vec<_> =
+        makers.iter().filter_map(|maker| Some((*maker, maker.analysis.program.start(start.clone()).ok()?.0))).collect();
+    let Some((maker, session)) = begun.last() else { return Choices::default() };
+    let (scene, mut choices) = (Scene::new(maker, session, None), Choices::default());
+    let mut split = |description: &str, domain, question| {
+        let subject = Subject {
+            name: "",
+            description: description.to_owned(),
+            location: None,
+            domain,
+            promise: Promise::Certain,
+        };
+        let (classes, gaps) = scene.split(subject, &question);
+        choices.leave_open(gaps);
+        classes
+    };
 
-    let mut starts = vec![start.clone()];
-    for vars in objects.iter().filter_map(|object| object.as_object()).filter(|vars| !vars.is_empty()) {
-        starts.push_mut(start.clone()).vars.extend(vars.clone());
-    }
-    let tags: Vec<_> = [start.locale.clone()].into_iter().chain(languages(maker).map(Some)).collect();
-    let in_each_language = |start: Start| {
-        tags.iter().map(move |tag| {
-            let mut start = start.clone();
-            start.locale.clone_from(tag);
-            start
+    let (names, questions): (Vec<_>, Vec<_>) =
+        begun.iter().map(|(it, session)| it.analysis.question_of_variables(start, session)).unzip();
+    let names: IndexSet<_> = names.into_iter().flatten().collect();
+    let mut question = questions.into_iter().reduce(joined).unwrap_or_default();
+    let assumed = maker.analysis.rules.assumed_of(None, maker.analysis.lowering(), &subject());
+    let given = |test: &Formula| {
+        start.vars.iter().fold(test.clone(), |test, (name, value)| {
+            test.replace(&subject().part(name), &Formula::constant(value.clone()))
         })
     };
-    let on_both_channels = |start: Start| [start.clone(), on_other_channel(&start)];
-    (starts.into_iter().flat_map(in_each_language).flat_map(on_both_channels).collect(), gaps)
-}
+    question.assumed = assumed.iter().map(given).collect();
+    // A variable that is only printed is still given, if it is assumed to be there.
+    let of_assumptions =
+        question.assumed.iter().flat_map(|it| it.nodes()).filter_map(|node| node.place()?.1.first().cloned());
+    let names: IndexSet<_> = names.into_iter().chain(of_assumptions).collect();
+    let members = names.into_iter().map(|name| Member { name, domain: Domain::Unknown, promise: Promise::Rare });
+    let members: Vec<_> = members.collect();
+    let no_variables = vec![Class { value: serde_json::Map::new().into(), is_unlikely: false }];
+    let variables = if members.is_empty() {
+        no_variables
+    } else {
+        split("the set of starting variables", Domain::Object(members), question)
+    };
 
-fn languages(maker: &MoveMaker) -> impl Iterator<Item = String> {
-    let current = maker.analysis.of_variable("session.interaction").and_then(|it| it.member("current"));
-    let parts = ["language", "locale"].map(|key| current.and_then(|current| current.member(key)));
-    let tested = [maker.analysis.of_variable("language")].into_iter().chain(parts).flatten();
-    tested.flat_map(|needs| needs.hints()).filter_map(constant_of).map(printed)
-}
+    let mut times = vec![start.now];
+    let question = begun
+        .iter()
+        .map(|(it, session)| it.analysis.question_of_clock(start, session))
+        .reduce(joined)
+        .unwrap_or_default();
+    if varies_clock && question.is_tested() {
+        let clock = Scalar { plain: vec![scene.locale.now.to_string().into()], ..Scalar::of(Values::Clock) };
+        times.extend(
+            split("the clock", Domain::Scalar(clock), question)
+                .iter()
+                .skip(1)
+                .map(|it| printed(&it.value).parse().ok()),
+        );
+    }
+    let named = makers.iter().flat_map(|maker| maker.analysis.languages()).filter(|_| start.locale.is_none());
+    let tags: IndexSet<_> = [start.locale.clone()].into_iter().chain(named.map(Some)).collect();
 
-fn has_no_classes(needs: &Needs) -> bool {
-    needs.tells_all_apart() || needs.members().any(|(_, member)| has_no_classes(member))
+    for (now, tag) in times.iter().flat_map(|now| tags.iter().map(move |tag| (now, tag))) {
+        for class in &variables {
+            let mut start = start.clone();
+            (start.now, start.locale) = (*now, tag.clone());
+            start.vars.extend(class.value.as_object().cloned().unwrap_or_default());
+            choices.moves.push(Move { is_unlikely: class.is_unlikely, ..Move::start(start) });
+        }
+    }
+    choices
 }
 
 pub(crate) fn on_other_channel(start: &Start) -> Start {

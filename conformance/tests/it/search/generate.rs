@@ -50,9 +50,9 @@ fn an_edge_that_needs_the_callers_variables_or_language_is_given_them() {
 }
 
 #[test]
-fn a_pattern_that_no_made_up_start_variable_matches_is_left_open() {
+fn an_edge_behind_a_test_that_is_not_split_is_left_open() {
     let program = flow(
-        "  greet:\n    REASONING: false\n    ON_RESULT:\n      - IF: session.code matches \"\\\\Bz\\\\B\"\n        \
+        "  greet:\n    REASONING: false\n    ON_RESULT:\n      - IF: REPEAT(session.code, 2) == \"abab\"\n        \
          THEN: ESCALATE\n    THEN: COMPLETE\n",
     );
     let generated = generate(&program, &Search::default()).unwrap();

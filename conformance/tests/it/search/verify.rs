@@ -12,13 +12,17 @@ fn summary(finding: &Finding) -> String {
 
 #[test]
 fn each_flow_gives_just_the_findings_that_it_names() {
+    let mut wrong = Vec::new();
     for case in Case::all() {
         let verification = verify(&case.program, &case.search(), &case.header("always")).unwrap();
         let open = verification.open.iter().map(|gap| format!("open at line {}", gap.line.unwrap_or_default()));
         let found: Vec<_> = verification.findings.iter().map(summary).chain(open).collect();
-        assert_eq!(found, case.header("finds"), "{}", case.name);
+        if found != case.header("finds") {
+            wrong.push(format!("{}: {found:?} {:?}", case.name, verification.open));
+        }
         assert_eq!(verification.complete, verification.open.is_empty());
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]

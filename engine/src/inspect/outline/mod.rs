@@ -1,116 +1,99 @@
-//! A program as an analysis sees it: sites that read and write, and which runs which.
+//! A program as an analysis sees it: a graph of points, each with what it reads and writes.
+//!
+//! The graph has every path that a conversation can take, and some that none can. A block that runs from several places
+//! is copied for each, so that a path which enters it from one place does not leave it for another.
 
+mod actions;
+mod agents;
+mod builder;
 mod calls;
-mod messages;
-mod survey;
+mod effects;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use super::term::{Origin, Term};
-use crate::expr::is_system_variable;
-use crate::program::{AgentId, CALLER_NAMES, ParameterType, Path, Program};
+use super::fields::Field;
+use super::term::Term;
+use crate::program::{AgentId, BlockId, ParameterType, Path, Program, StepId};
 use crate::value::Name;
-use survey::Survey;
-
-/// One action, or all that may interrupt a step or an agent.
-#[derive(Default)]
-pub struct Site {
-    pub reads: Vec<Read>,
-    pub runs: Vec<Routine>,
-    /// The variables that it always replaces or clears.
-    pub overwrites: Vec<Name>,
-    /// Nothing after it in its block runs.
-    pub leaves: bool,
-}
-
-/// What a site does with a value.
-pub enum Read {
-    Condition(Term),
-    /// It is shown, and may be unset.
-    Shown(Term),
-    /// It ought to be set.
-    Needed(Term),
-    Converted(Term, ParameterType),
-    /// It is tested for printing as one of these.
-    Printed(Term, Vec<String>),
-    /// Each item of the list is used, and these reads are made for each. None if it is no `#each`.
-    Items(Term, Option<Vec<Read>>),
-}
-
-/// Sites that run in order. The numbers are those of an agent, and of its block or step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Routine {
-    Block(usize, usize),
-    /// A step's digressions, buttons and limits, and its body.
-    Step(usize, usize),
-    /// What may run at any point in an agent.
-    Agent(usize),
-    /// What may be read at any point at all, such as what a parent takes from a child. It is the first site.
-    Everywhere,
-}
-
-/// One way in which a place gets a value.
-pub struct Write {
-    pub site: usize,
-    pub target: Path,
-    pub value: Term,
-    /// The place takes each item of the value in turn.
-    pub is_item: bool,
-}
+use builder::Builder;
 
 #[derive(Default)]
 pub struct Outline {
-    pub sites: Vec<Site>,
-    pub routines: BTreeMap<Routine, Range<usize>>,
-    /// By the variable that they write.
-    pub writes: BTreeMap<Name, Vec<Write>>,
-    /// The variables that get more than an initial value.
-    assigned: BTreeSet<Name>,
-    /// The variables that the flow itself sets or clears.
-    pub changed: BTreeSet<Name>,
-    /// The variables that are given from outside, with no end of values to choose from.
-    pub unbounded: BTreeSet<Name>,
-    /// The declared type of each tool's result, by its place.
-    pub results: BTreeMap<Name, ParameterType>,
-    /// The blocks in which `result` is a tool's, with that result's place.
-    pub mappings: Vec<(Routine, Name)>,
-    /// The calls that make a variable of each key of a result of no declared shape, by site.
-    pub spreads: Vec<(usize, Name)>,
-    /// The names of the fields.
-    pub fields: BTreeSet<Name>,
+    pub points: Vec<Point>,
+    /// Where the variables that a conversation starts with have just been set.
+    pub start: usize,
+    /// By number.
+    pub agents: Vec<Name>,
+    pub(super) waits: BTreeMap<WaitSite, Vec<WaitPoints>>,
+}
+
+pub struct Point {
+    pub agent: usize,
+    pub step: Option<Name>,
+    /// In order.
+    pub effects: Vec<Effect>,
+    pub next: Vec<usize>,
+}
+
+/// The points just before and just after an input.
+#[derive(Clone, Copy)]
+pub struct WaitPoints {
+    pub before: usize,
+    pub after: usize,
+}
+
+/// An action that waits, in one step.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct WaitSite {
+    pub(super) agent: AgentId,
+    pub(super) step: Option<StepId>,
+    pub(super) block: BlockId,
+    pub(super) action: usize,
+    pub(super) is_for_user: bool,
+}
+
+pub enum Effect {
+    /// The value decides what happens next, or whether something unset is printed.
+    Decide(Term),
+    /// The value leaves the flow. The name tells it from others of the same text.
+    Show(Term, Name),
+    /// `value` is read among the variables of the agent `source`.
+    Assign { target: Path, value: Term, source: usize, is_certain: bool },
+    /// A variable gets its initial value.
+    Initialise(Path, Term),
+    /// The user's next message replaces the last.
+    Hear,
+    /// The user may fill this field. Only with `corrects` may that replace a value.
+    Answer { field: Field, corrects: bool },
+    /// This field may be inferred from earlier messages.
+    Infer(Field),
+    /// A variable gets a value of this type from `source`, such as a tool.
+    Receive { variable: Name, source: Name, kind: ParameterType },
+    /// Each key of [`Outline::RESULT`] becomes a variable.
+    Spread,
+    /// The agent begins, with no variables.
+    Begin,
+    /// The agent gets its parent's variables, but for these, and those whose names begin with `_`.
+    Inherit { parent: usize, withheld: Vec<Name> },
+    /// A step is entered or a turn ends, perhaps with a call of this tool with these arguments.
+    Moment(Option<(Name, Term)>),
 }
 
 impl Outline {
-    /// The place of the user's message, by whichever name it is read.
-    pub const MESSAGE: &str = "#message";
-    /// Stands for the window of earlier messages, which an inferring field reads.
-    pub const WINDOW: &str = "#window";
+    /// `input` as a condition reads it, which is empty once the step that took the message has been left.
+    pub const FRESH_INPUT: &str = "#input";
+    /// The result of the latest call.
+    pub const RESULT: &str = "#result";
+    /// The failure of the latest call, as `error` gives it.
+    pub const ERROR: &str = "#error";
 
-    /// With `wording`, each choice of words within a message counts as a condition.
+    /// With `wording`, every value and choice of words in a message counts as shown.
     pub fn of(program: &Program, wording: bool) -> Self {
-        let mut survey = Survey { program: &program.0, agent: AgentId(0), site: 0, wording, outline: Self::default() };
-        survey.program();
-        survey.outline
+        Builder::build(&program.0, wording)
     }
 
-    /// The place of a tool's result.
-    pub fn result_of(tool: &str) -> Name {
-        format!("#result {tool}").into()
-    }
-
-    /// Gives a variable a value at the start.
-    pub fn start_with(&mut self, name: &str, value: &serde_json::Value) {
-        let value = Term { op: super::Op::Constant(value.clone()), operands: Vec::new(), origin: Origin::default() };
-        let write = Write { site: 0, target: vec![name.into()], value, is_item: false };
-        self.writes.entry(name.into()).or_default().push(write);
-    }
-
-    /// Whether the flow never gives it more than an initial value.
-    pub fn is_left_to_others(&self, name: &str) -> bool {
-        let is_the_engines = is_system_variable(name) || name.starts_with(['#', '_']) || name.contains('.');
-        (CALLER_NAMES.contains(&name) || !is_the_engines)
-            && !self.fields.contains(name)
-            && !self.assigned.contains(name)
+    /// Of every wait.
+    pub fn wait_points(&self) -> impl Iterator<Item = &WaitPoints> {
+        self.waits.values().flatten()
     }
 }

@@ -1,0 +1,214 @@
+//! Carries every formula back through the outline, putting in what each write gives, until no point gains any.
+//!
+//! A loop could make formulas without end. A counter is then followed as a count, and any other formula gives way to the
+//! variables that it reads, each of whose values then matters. That loses no distinction; it only merges fewer states.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use gatherflow_engine::inspect::Outline;
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{DfsPostOrder, Walker};
+
+use super::steps::{Counter, Step, Survey, Sweep, increment};
+use super::terms::{Pedigree, Terms, is_shown};
+use crate::formula::{Formula, Input, Linear, Node, Op, Variable, apply, atoms};
+
+/// How often a formula is carried over one write if that makes it larger, and if it does not.
+const MAX_GROWING_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 40;
+/// Formulas that stem from one test, and parts of one formula.
+const MAX_DESCENDANTS: usize = 5_000;
+const MAX_SIZE: usize = 5_000;
+
+/// Numbers of formulas. Points with the same formulas share one set.
+pub(super) type Live = Arc<FixedBitSet>;
+
+struct Propagation<'a> {
+    terms: &'a mut Terms,
+    survey: &'a Survey,
+    /// What a formula becomes before a write, by the numbers of both.
+    before: HashMap<(usize, usize), Vec<usize>>,
+    descendants: HashMap<Option<usize>, usize>,
+}
+
+/// For each point, the formulas that decide all that can happen from it on.
+pub(super) fn live_formulas(outline: &Outline, steps: &[Vec<Step>], survey: &Survey, terms: &mut Terms) -> Vec<Live> {
+    let links =
+        outline.points.iter().enumerate().flat_map(|(from, point)| point.next.iter().map(move |to| (from, *to)));
+    let graph = DiGraph::<(), (), usize>::from_edges(links.chain([(0, 0)]));
+    let order: Vec<_> = DfsPostOrder::new(&graph, NodeIndex::new(0)).iter(&graph).map(NodeIndex::index).collect();
+    let ranks: HashMap<_, _> = order.iter().enumerate().map(|(rank, point)| (*point, rank)).collect();
+    let first_writes: Vec<_> =
+        steps.iter().scan(0, |count, steps| Some(std::mem::replace(count, *count + steps.len()))).collect();
+
+    let mut propagation = Propagation { terms, survey, before: HashMap::new(), descendants: HashMap::new() };
+    let mut live = vec![Live::default(); outline.points.len()];
+    let mut pending: BTreeSet<_> = (0..order.len()).collect();
+    while let Some(&at) = pending.pop_first().and_then(|rank| order.get(rank)) {
+        let next = outline.points.get(at).into_iter().flat_map(|point| &point.next);
+        let mut set = next.filter_map(|to| live.get(*to).cloned()).reduce(union).unwrap_or_default();
+        for (index, step) in steps.get(at).into_iter().flat_map(|steps| steps.iter().enumerate().rev()) {
+            propagation.carry(&mut set, step, first_writes.get(at).map_or(0, |first| first + index));
+        }
+        if let Some(old) = live.get_mut(at).filter(|old| !Arc::ptr_eq(old, &set) && !set.is_subset(old)) {
+            *old = set;
+            let earlier = graph.neighbors_directed(NodeIndex::new(at), Direction::Incoming);
+            pending.extend(earlier.filter_map(|point| ranks.get(&point.index())));
+        }
+    }
+    live
+}
+
+pub(super) fn union(mut one: Live, other: Live) -> Live {
+    if Arc::ptr_eq(&one, &other) || other.is_subset(&one) {
+        return one;
+    }
+    if one.is_subset(&other) {
+        return other;
+    }
+    Arc::make_mut(&mut one).union_with(&other);
+    one
+}
+
+fn insert_all(set: &mut Live, ids: &[usize]) {
+    for &id in ids {
+        if !set.contains(id) {
+            Arc::make_mut(set).grow_and_insert(id);
+        }
+    }
+}
+
+impl Propagation<'_> {
+    /// Turns the formulas that are live after `step` into those that are live before it.
+    fn carry(&mut self, set: &mut Live, step: &Step, write: usize) {
+        let affected: Vec<_> = match step {
+            Step::Observe(ids) => return insert_all(set, ids),
+            Step::Write { variable, .. } | Step::Answer(variable) => {
+                self.terms.of_variable(variable).iter().copied().filter(|id| set.contains(*id)).collect()
+            }
+            Step::Every(agent, _) => {
+                set.ones().filter(|id| self.terms.get(*id).variables().any(|it| it.agent == Some(*agent))).collect()
+            }
+        };
+        if !matches!(step, Step::Write { is_certain: false, .. }) {
+            affected.iter().for_each(|id| Arc::make_mut(set).remove(*id));
+        }
+        for id in affected {
+            if !self.before.contains_key(&(write, id)) {
+                let before = self.formulas_before(id, step, write);
+                self.before.insert((write, id), before);
+            }
+            insert_all(set, self.before.get(&(write, id)).map_or(&[], Vec::as_slice));
+        }
+    }
+
+    fn formulas_before(&mut self, id: usize, step: &Step, write: usize) -> Vec<usize> {
+        let formula = self.terms.get(id).clone();
+        let pedigree = Pedigree { parent: Some((id, write)), ..self.terms.pedigree(id) };
+        let formulas = match step {
+            Step::Write { variable, value, .. }
+                if let Some(counter) =
+                    self.survey.counters.get(variable).filter(|_| increment(variable, value).is_some()) =>
+            {
+                before_count(&formula, variable, *counter)
+            }
+            _ => {
+                let before = substituted(&formula, step, self.survey);
+                let is_known = self.terms.id_of(&before).is_some() || before.variables().next().is_none();
+                if is_known || self.may_add(&before, pedigree, write) { vec![before] } else { widened(&before) }
+            }
+        };
+        formulas.iter().flat_map(|formula| self.terms.observe(formula, pedigree)).collect()
+    }
+
+    fn may_add(&mut self, formula: &Formula, pedigree: Pedigree, write: usize) -> bool {
+        let line = std::iter::successors(pedigree.parent, |(parent, _)| self.terms.pedigree(*parent).parent);
+        let earlier: Vec<_> = line.filter(|(_, other)| *other == write).map(|(id, _)| id).collect();
+        let size = formula.nodes().count();
+        let grows = earlier.iter().take(2).any(|id| self.terms.get(*id).nodes().count() < size);
+        let descendants = self.descendants.entry(pedigree.root).or_default();
+        *descendants += 1;
+        let most_rounds = if is_shown(formula) {
+            1
+        } else if grows {
+            MAX_GROWING_ROUNDS
+        } else {
+            MAX_ROUNDS
+        };
+        earlier.len() <= most_rounds && *descendants <= MAX_DESCENDANTS && size <= MAX_SIZE
+    }
+}
+
+fn substituted(formula: &Formula, step: &Step, survey: &Survey) -> Formula {
+    let or_else = |test: Op, first: Formula, own: &Variable| {
+        apply(Op::Choice, vec![first.under(test), first, own.clone().into()])
+    };
+    match step {
+        Step::Observe(_) => formula.clone(),
+        Step::Write { variable, value, .. } => formula.bind(&|own| (own == variable).then(|| value.clone())),
+        Step::Answer(variable) => {
+            let own: Formula = variable.clone().into();
+            // An answer that the formula holds already, and that does not wait on this variable, is a later one.
+            let draws = formula.nodes().filter(|node| node.op() != Some(&Op::Asked)).flat_map(Formula::operands);
+            let later = draws.filter_map(|node| match &**node {
+                Node::Input(Input::Answer(other, draw)) if other == variable => Some(draw + 1),
+                _ => None,
+            });
+            let asked =
+                apply(Op::Asked, vec![own.clone(), Input::Answer(variable.clone(), later.max().unwrap_or(0)).into()]);
+            formula.rewrite(&|node| match node.op() {
+                Some(Op::Asked) if node.operands().first() == Some(&own) => Some(node.clone()),
+                _ => (*node == own).then(|| asked.clone()),
+            })
+        }
+        Step::Every(agent, sweep) => formula.bind(&|own| match sweep {
+            _ if own.agent != Some(*agent) => None,
+            Sweep::Clear => Some(Formula::null()),
+            Sweep::Inherit { parent, withheld } => {
+                let is_private = own.name.starts_with(['_', '#'])
+                    || own.name.starts_with("handoff_")
+                    || withheld.contains(&own.name);
+                (!is_private || &*own.name == "_metadata")
+                    .then(|| or_else(Op::HasContent, Variable::of(*parent, &own.name).into(), own))
+            }
+            // The flow itself says what such a result holds, by reading variables that nothing else gives.
+            Sweep::Spread => (!survey.written.contains(&own.name) && !own.name.starts_with('#')).then(|| {
+                or_else(Op::Present, Formula::from(Variable::of(*agent, Outline::RESULT)).part(&own.name), own)
+            }),
+        }),
+    }
+}
+
+/// Each variable that it reads, as a value that matters as it is, or that is shown.
+fn widened(formula: &Formula) -> Vec<Formula> {
+    let like = |variable: Formula| {
+        formula.op().filter(|_| is_shown(formula)).map_or(variable.clone(), |op| variable.under(op.clone()))
+    };
+    formula.variables().map(|variable| like(variable.clone().into())).collect()
+}
+
+/// What decides `formula` before the counter takes a step: the count, and the formula with the count left open.
+fn before_count(formula: &Formula, variable: &Variable, counter: Counter) -> Vec<Formula> {
+    let count: Formula = variable.clone().into();
+    if is_shown(formula) {
+        return widened(formula);
+    }
+    if matches!(formula.op(), Some(Op::Capped { .. })) && formula.operands().first() == Some(&count) {
+        return vec![formula.clone()];
+    }
+    let tests = atoms([formula], &count).into_iter().filter(|atom| !atom.is_type_test());
+    let limit_of = |test: Formula| Some(Linear::of_test(&test)?.solve(0.0).filter(|(part, _)| **part == count)?.1);
+    let limits: Option<Vec<_>> = tests.map(limit_of).collect();
+    let farthest = if counter.rises { f64::max } else { f64::min };
+    let state = match limits.filter(|_| !(counter.rises && counter.falls)) {
+        Some(limits) => limits
+            .into_iter()
+            .reduce(farthest)
+            .map(|limit| apply(Op::Capped { rises: counter.rises }, vec![count.clone(), Formula::number(limit)])),
+        None => Some(count.clone()),
+    };
+    state.into_iter().chain([formula.replace(&count, &Input::Engine("#count".into()).into())]).collect()
+}

@@ -1,0 +1,247 @@
+//! Each point's effects, as the steps by which formulas are carried back over it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gatherflow_engine::Program;
+use gatherflow_engine::inspect::{Effect, Field, Op as Written, Outline, ParameterType, Point, Term, translated_regex};
+
+use super::terms::{Pedigree, Terms, marker};
+use crate::formula::{Formula, Input, Linear, Lowering, MESSAGE, Name, Op, Variable, apply, atoms, call};
+use crate::rules::Rules;
+
+/// The name of a shown value that says whether a text which a rule looks for is in it.
+pub(super) const SAID: &str = "#said";
+
+pub(super) enum Step {
+    /// These formulas are read here.
+    Observe(Vec<usize>),
+    Write {
+        variable: Variable,
+        value: Formula,
+        is_certain: bool,
+    },
+    /// The field is filled if it is empty.
+    Answer(Variable),
+    /// Something is done to every variable of this agent.
+    Every(usize, Sweep),
+}
+
+pub(super) enum Sweep {
+    Clear,
+    Inherit { parent: usize, withheld: Vec<Name> },
+    Spread,
+}
+
+/// How a variable that counts by constant steps moves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counter {
+    pub(super) rises: bool,
+    pub(super) falls: bool,
+}
+
+/// What the outline says of the whole flow.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The names that get more than an initial value.
+    pub(super) written: BTreeSet<Name>,
+    /// The names that the flow itself sets or clears.
+    pub(super) assigned: BTreeSet<Name>,
+    /// Those, the names with an initial value, and those that the conversation starts with.
+    pub(super) known: BTreeSet<Name>,
+    /// The variables that depend on nothing but constants and themselves, and that step up or down.
+    pub(super) counters: BTreeMap<Variable, Counter>,
+    /// The variables that some write reads.
+    pub(super) copied: BTreeSet<Variable>,
+    pub(super) fields: BTreeMap<Variable, Field>,
+    /// By source.
+    pub(super) received: BTreeMap<Name, ParameterType>,
+    /// Each with the marker that is live while it lies ahead.
+    pub(super) inferred: BTreeMap<Variable, (usize, Field)>,
+}
+
+/// The steps of each point, in order.
+pub(super) fn of(
+    program: &Program,
+    outline: &Outline,
+    given: BTreeSet<Name>,
+    rules: &Rules,
+    terms: &mut Terms,
+) -> (Vec<Vec<Step>>, Survey) {
+    let mut survey = Survey { known: given, ..Survey::default() };
+    terms.groups_are_sure = true;
+    for effect in outline.points.iter().flat_map(|point| &point.effects) {
+        match effect {
+            Effect::Assign { target, .. } => survey.assigned.extend(target.first().cloned()),
+            Effect::Answer { field, .. } => survey.written.extend([field.name().into()]),
+            Effect::Initialise(path, _) => survey.known.extend(path.first().cloned()),
+            Effect::Decide(term) => terms.groups_are_sure &= !has_optional_group(term),
+            _ => {}
+        }
+    }
+    survey.written.extend(survey.assigned.iter().cloned());
+    survey.known.extend(survey.written.iter().cloned());
+    let known = survey.known.clone();
+    let lowering = Lowering { program, agent: 0, written: &known };
+    // A variable's being printed comes first, so that sets of these are short to write.
+    for variable in outline.points.iter().flat_map(|point| answered(point, lowering)) {
+        terms.insert(Formula::from(variable).under(Op::Present), Pedigree::default());
+    }
+    let mut reader = Reader { outline, rules, terms, survey: &mut survey };
+    let steps: Vec<Vec<_>> = (outline.points.iter())
+        .map(|point| {
+            point
+                .effects
+                .iter()
+                .flat_map(|it| reader.steps(it, point, Lowering { agent: point.agent, ..lowering }))
+                .collect()
+        })
+        .collect();
+    for step in steps.iter().flatten() {
+        if let Step::Write { value, .. } = step {
+            survey.copied.extend(value.variables().cloned());
+        }
+    }
+    survey.counters = counters(steps.iter().flatten());
+    (steps, survey)
+}
+
+fn answered<'a>(point: &'a Point, lowering: Lowering<'a>) -> impl Iterator<Item = Variable> {
+    point.effects.iter().filter_map(move |effect| match effect {
+        Effect::Answer { field, .. } => Some(Lowering { agent: point.agent, ..lowering }.variable(field.name())),
+        _ => None,
+    })
+}
+
+fn has_optional_group(term: &Term) -> bool {
+    let is_optional = |source: &str| {
+        let regex = translated_regex(source).and_then(|regex| regex::Regex::new(&regex).ok());
+        regex.is_some_and(|regex| regex.static_captures_len() != Some(regex.captures_len()))
+    };
+    match (&term.op, term.operands.get(1).map(|pattern| &pattern.op)) {
+        (Written::Call(function), Some(Written::Constant(source))) if function.name() == "matches" => {
+            source.as_str().is_some_and(is_optional)
+        }
+        _ => term.operands.iter().any(has_optional_group),
+    }
+}
+
+struct Reader<'a> {
+    outline: &'a Outline,
+    rules: &'a Rules,
+    terms: &'a mut Terms,
+    survey: &'a mut Survey,
+}
+
+impl Reader<'_> {
+    fn steps(&mut self, effect: &Effect, point: &Point, lowering: Lowering) -> Vec<Step> {
+        let write = |variable: Variable, value: Formula| Step::Write { variable, value, is_certain: true };
+        let step = match effect {
+            Effect::Decide(term) => self.observe([lowering.lower(term, &[])], term),
+            Effect::Show(term, name) => self.show(lowering.lower(term, &[]), name, term, point, lowering.program),
+            Effect::Assign { target, value, source, is_certain } => {
+                let value = Lowering { agent: *source, ..lowering }.lower(value, &[]);
+                return assignment(lowering, target, &value, *is_certain).into_iter().collect();
+            }
+            Effect::Initialise(path, value) => {
+                return assignment(lowering, path, &lowering.lower(value, &[]), true).into_iter().collect();
+            }
+            Effect::Hear => {
+                let message: Formula =
+                    Input::Outside(format!("#message {}", point.step.as_deref().unwrap_or_default()).into()).into();
+                return [MESSAGE, Outline::FRESH_INPUT]
+                    .map(|name| write(Variable::shared(name), message.clone()))
+                    .into();
+            }
+            Effect::Answer { field, corrects } => {
+                let variable = lowering.variable(field.name());
+                self.survey.fields.entry(variable.clone()).or_insert_with(|| field.clone());
+                let value = Input::Answer(variable.clone(), 0).into();
+                let correction = corrects.then(|| Step::Write { variable: variable.clone(), value, is_certain: false });
+                return correction.into_iter().chain([Step::Answer(variable)]).collect();
+            }
+            Effect::Infer(field) => {
+                let id =
+                    self.terms.insert(marker(&format!("infer {} {}", point.agent, field.name())), Pedigree::default());
+                self.survey.inferred.entry(lowering.variable(field.name())).or_insert_with(|| (id, field.clone()));
+                Step::Observe(vec![id])
+            }
+            Effect::Receive { variable, source, kind } => {
+                self.survey.received.insert(source.clone(), kind.clone());
+                write(lowering.variable(variable), Input::Outside(source.clone()).into())
+            }
+            Effect::Spread => Step::Every(point.agent, Sweep::Spread),
+            Effect::Begin => Step::Every(point.agent, Sweep::Clear),
+            Effect::Inherit { parent, withheld } => {
+                Step::Every(point.agent, Sweep::Inherit { parent: *parent, withheld: withheld.clone() })
+            }
+            Effect::Moment(call) => {
+                let agent = self.outline.agents.get(point.agent).map_or("", |name| name);
+                let tests = self.rules.tests_at(lowering, agent, point.step.as_deref(), call.as_ref());
+                let pedigree = |origin| Pedigree { origin, ..Pedigree::default() };
+                Step::Observe(
+                    tests.into_iter().flat_map(|(test, origin)| self.terms.observe(&test, pedigree(origin))).collect(),
+                )
+            }
+        };
+        vec![step]
+    }
+
+    fn observe(&mut self, formulas: impl IntoIterator<Item = Formula>, written: &Term) -> Step {
+        let pedigree = Pedigree { origin: written.origin, ..Pedigree::default() };
+        Step::Observe(formulas.into_iter().flat_map(|formula| self.terms.observe(&formula, pedigree)).collect())
+    }
+
+    /// A value has the same name in two versions of a flow only if it is written alike, and for an argument in one step.
+    fn show(&mut self, value: Formula, name: &str, written: &Term, point: &Point, program: &Program) -> Step {
+        let step = point.step.as_deref().filter(|_| name.ends_with(')')).unwrap_or_default();
+        let label = format!("{step} {name} {}", written.origin.text(program));
+        let mut formulas = vec![value.under(Op::Shown(label.into()))];
+        for text in self.rules.texts_listened_for() {
+            let holds_it = call("contains", [&call("TO_STRING", [&value]), &Formula::constant(text)]);
+            formulas.push(if name.contains(text) { value.clone() } else { holds_it.under(Op::Shown(SAID.into())) });
+        }
+        self.observe(formulas, written)
+    }
+}
+
+fn assignment(lowering: Lowering, target: &[Name], value: &Formula, is_certain: bool) -> Option<Step> {
+    fn put(whole: Formula, keys: &[Name], value: Formula) -> Formula {
+        let Some((key, rest)) = keys.split_first() else { return value };
+        let part = put(whole.part(key), rest, value);
+        apply(Op::Put(key.clone()), vec![whole, part])
+    }
+    let (root, keys) = target.split_first()?;
+    let variable = lowering.variable(root);
+    // A sum with a constant fails only on what is no number, and sums have to stay open to being added up.
+    let is_sum =
+        value.name() == "+" && value.operands().last().and_then(Formula::value).is_some_and(|it| it.is_number());
+    let stored = if is_sum { value.clone() } else { value.under(Op::Stored) };
+    Some(Step::Write { value: put(variable.clone().into(), keys, stored), variable, is_certain })
+}
+
+/// What writing `value` adds to the variable, if that is a constant. It may count from a default, as `COALESCE(n, 0) + 1`.
+pub(super) fn increment(variable: &Variable, value: &Formula) -> Option<f64> {
+    let own: Formula = variable.clone().into();
+    let sums = atoms([value], &own).into_iter().filter(|atom| !atom.is_type_test());
+    let steps: Vec<_> =
+        sums.map(|sum| Linear::of(&sum).filter(|it| it.parts == [(own.clone(), 1.0)]).map(|it| it.constant)).collect();
+    let is_alone = value.variables().all(|other| other == variable) && value.inputs().next().is_none();
+    if let [step] = steps.as_slice() { step.filter(|_| is_alone) } else { None }
+}
+
+fn counters<'s>(steps: impl Iterator<Item = &'s Step>) -> BTreeMap<Variable, Counter> {
+    let (mut counters, mut others) = (BTreeMap::<_, Counter>::new(), BTreeSet::new());
+    for step in steps {
+        match step {
+            Step::Write { value, .. } if value.value().is_some() => {}
+            Step::Write { variable, value, .. } if let Some(step) = increment(variable, value) => {
+                let counter = counters.entry(variable.clone()).or_default();
+                (counter.rises, counter.falls) = (counter.rises || step > 0.0, counter.falls || step < 0.0);
+            }
+            Step::Write { variable, .. } | Step::Answer(variable) => others.extend([variable]),
+            Step::Observe(_) | Step::Every(..) => {}
+        }
+    }
+    counters.retain(|variable, _| !others.contains(variable));
+    counters
+}

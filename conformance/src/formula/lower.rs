@@ -1,0 +1,141 @@
+//! Turns the engine's terms into formulas.
+
+use std::collections::BTreeSet;
+
+use gatherflow_engine::Program;
+use gatherflow_engine::inspect::{self, Function, Outline, Term};
+
+use super::functions::{call_at, sort_of};
+use super::{Builtin, Formula, Input, Kind, MESSAGE, NOW, Name, Node, Op, Variable, apply};
+
+/// What the engine keeps, or works out from what it keeps.
+const ENGINE_NAMES: [&str; 12] = [
+    "intent",
+    "all_fields_gathered",
+    "_missing",
+    "_missingList",
+    "_validation_retries",
+    "_validation_exceeded",
+    "_validation_errors",
+    "_abl_constraint_fail_count",
+    "locale",
+    "system",
+    "secure",
+    "@index",
+];
+/// The engine fills these from the user's words, and no reply is made up to steer them.
+const UNSTEERED_NAMES: [&str; 4] = ["match", "form_answers", "_original", "recent_input"];
+const SHARED_NAMES: [&str; 4] = ["channel", "language", "session.channel", "session.interaction"];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lowering<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) agent: usize,
+    /// The names that the flow gives values to. They hide the engine's.
+    pub(crate) written: &'a BTreeSet<Name>,
+}
+
+impl Lowering<'_> {
+    /// `bound` has what some names stand for, innermost last.
+    pub(crate) fn lower(&self, term: &Term, bound: &[(Name, Formula)]) -> Formula {
+        use inspect::Op as Written;
+        let operands = || term.operands.iter().map(|operand| self.lower(operand, bound)).collect::<Vec<_>>();
+        let within = |name: &Name, value: Formula| {
+            let body = term.operands.get(1).map(|body| self.lower(body, &[bound, &[(name.clone(), value)]].concat()));
+            body.unwrap_or_else(Formula::null)
+        };
+        let first = || term.operands.first().map_or_else(Formula::null, |operand| self.lower(operand, bound));
+        let each = |op: fn(Name) -> Op, name: &Name| {
+            // Within another loop of the same name, the outer item has to stay in reach.
+            let own: Name = format!("{name}{}", bound.iter().filter(|(other, _)| other == name).count()).into();
+            apply(op(own.clone()), vec![first(), within(name, Node::Item(own).into())])
+        };
+        let op = match &term.op {
+            Written::Constant(value) => return Formula::constant(value.clone()),
+            Written::Variable(name, through_session) => return self.name(name, *through_session, bound),
+            Written::Unsteered(name) => return Input::Unsteered(name.clone()).into(),
+            Written::Let(name) => return within(name, first()),
+            Written::Map(name) => return each(Op::Map, name),
+            Written::Filter(name) => return each(Op::Filter, name),
+            Written::Any(name) => return each(Op::Any, name),
+            Written::Call(function) => return self.call(function, term, operands()),
+            Written::FirstPresent => return first_that(Op::Present, operands()),
+            Written::LowerCase => return call_at(term.origin, "LOWER", [&first()]),
+            Written::Part(key) => Op::Part(key.clone()),
+            Written::List => Op::List,
+            Written::Object(keys) => Op::Object(keys.clone()),
+            Written::Not => Op::Not,
+            Written::And => Op::And,
+            Written::Or => Op::Or,
+            Written::Choice => Op::Choice,
+            Written::IsSet => Op::IsSet,
+            Written::Present => Op::Present,
+            Written::Filled => Op::Filled,
+            Written::Fits(kind) => Op::Fits(Kind(kind.clone())),
+            Written::Holds => Op::Holds,
+            Written::Sort(key, descending) => Op::Sort(key.clone(), *descending),
+            Written::Limit(limit) => Op::Limit(*limit),
+        };
+        apply(op, operands())
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Variable {
+        match name {
+            "input" | "input_transcript" | MESSAGE => Variable::shared(MESSAGE),
+            Outline::FRESH_INPUT => Variable::shared(name),
+            _ if SHARED_NAMES.contains(&name) && !self.written.contains(name) => Variable::shared(name),
+            _ => Variable::of(self.agent, name),
+        }
+    }
+
+    fn name(&self, name: &Name, through_session: bool, bound: &[(Name, Formula)]) -> Formula {
+        if let Some((_, value)) = bound.iter().rfind(|(own, _)| own == name) {
+            return value.clone();
+        }
+        let is_written = self.written.contains(name);
+        let outer: Formula = match &**name {
+            name if ENGINE_NAMES.contains(&name) && !is_written => return Input::Engine(name.into()).into(),
+            name if UNSTEERED_NAMES.contains(&name) => return Input::Unsteered(name.into()).into(),
+            name => self.variable(name).into(),
+        };
+        // Within `#each`, a name is first a key of each enclosing item.
+        let items =
+            bound.iter().rev().filter(|(own, _)| &**own == "this" && !through_session && !name.starts_with('#'));
+        let keys: Vec<_> = items.map(|(_, item)| item.part(name)).collect();
+        let outer = (is_written || keys.is_empty()).then_some(outer);
+        first_that(Op::Present, keys.into_iter().chain(outer).collect())
+    }
+
+    fn call(&self, function: &Function, term: &Term, mut operands: Vec<Formula>) -> Formula {
+        let (name, clock) = (function.name(), Formula::from(Variable::shared(NOW)));
+        match (name, operands.as_slice()) {
+            ("IF", _) => return apply(Op::Choice, operands),
+            ("COALESCE", _) => return first_that(Op::IsSet, operands),
+            ("FIRST_NON_EMPTY", _) => return first_that(Op::Filled, [operands, vec![Formula::null()]].concat()),
+            ("!=", [left, right]) => return call_at(term.origin, "==", [left, right]).under(Op::Not),
+            ("not in", [left, right]) => return call_at(term.origin, "in", [left, right]).under(Op::Not),
+            ("UNIQUE_ID", _) => return Input::Unsteered(name.into()).into(),
+            _ => {}
+        }
+        let is_whole = matches!(name, "text" | "arithmetic");
+        if is_whole {
+            operands = operands.iter().map(|operand| operand.under(Op::Stored)).collect();
+        }
+        let reads_clock = sort_of(name).is_none() || (is_whole && operands.iter().any(|it| it.mentions(&clock)));
+        operands.extend(reads_clock.then_some(clock));
+        let written = is_whole.then(|| term.origin.text(self.program).into());
+        apply(Op::Call(Builtin { function: function.clone(), written, reads_clock, origin: term.origin }), operands)
+    }
+}
+
+/// The first of `values` that passes the test, or else the last.
+fn first_that(test: Op, mut values: Vec<Formula>) -> Formula {
+    let last = values.pop();
+    if let ([only], Op::Present, Some(true)) =
+        (values.as_slice(), &test, last.as_ref().map(|it| *it == Formula::null()))
+    {
+        return only.clone();
+    }
+    let arms = values.into_iter().flat_map(|value| [value.under(test.clone()), value]);
+    apply(Op::Choice, arms.chain(last).collect())
+}

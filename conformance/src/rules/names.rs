@@ -1,0 +1,127 @@
+//! Refuses a rule that names something which its flow lacks. Such a rule would hold, and show nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gatherflow_engine::inspect::{self, ParameterType};
+use gatherflow_engine::{NodeKind, Program};
+use serde_json::Value as Json;
+
+use super::{FACT, Fact, RULE_NAMES, Rule, RuleError, RuleKind, Rules};
+use crate::formula::{Formula, Lowering, Name, Node, Op, printed};
+
+const STATUSES: [&str; 7] = ["waiting", "tool", "completed", "escalated", "handed_off", "abandoned", "failed"];
+
+/// What a flow has, by what a rule calls it.
+struct Vocabulary<'a> {
+    texts: BTreeMap<&'static str, BTreeSet<String>>,
+    tools: BTreeMap<String, inspect::ToolShape>,
+    has_variable: &'a dyn Fn(&str) -> bool,
+}
+
+impl Rules {
+    /// `has_variable` says whether the flow gives a name a value, or reads it.
+    pub(crate) fn check_names(&self, program: &Program, has_variable: &dyn Fn(&str) -> bool) -> Result<(), RuleError> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        let (graph, tools) = (program.graph(), inspect::tools(program));
+        let named = |kind| graph.nodes.iter().filter(|node| node.kind == kind).map(|node| node.name.clone()).collect();
+        let texts = BTreeMap::from([
+            ("step", named(NodeKind::Step)),
+            ("agent", graph.nodes.iter().map(|node| node.agent.clone()).collect()),
+            ("status", STATUSES.map(String::from).into()),
+            ("field", inspect::asked_names(program).collect()),
+            ("tool", tools.keys().cloned().collect()),
+        ]);
+        let vocabulary = Vocabulary { texts, tools, has_variable };
+        for rule in &self.list {
+            let formula = Lowering { program, agent: 0, written: &BTreeSet::new() }.lower(&rule.term, &[]);
+            let lack = vocabulary
+                .lack_in_heading(rule)
+                .or_else(|| formula.nodes().find_map(|node| vocabulary.lack(node, rule, self)));
+            if let Some(cause) = lack {
+                return Err(RuleError::new(&rule.text, rule.location.as_ref(), cause));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The variable that it is a part of, and the keys that lead there.
+fn path_of(formula: &Formula) -> Option<Vec<Name>> {
+    match (&**formula, formula.operands()) {
+        (Node::Variable(variable), _) if variable.agent.is_some() => Some(vec![variable.name.clone()]),
+        (Node::Apply(Op::Part(key), _), [whole]) => Some([path_of(whole)?, vec![key.clone()]].concat()),
+        _ => None,
+    }
+}
+
+impl Vocabulary<'_> {
+    fn lack_of(&self, kind: &str, name: &str) -> Option<String> {
+        let known = self.texts.get(kind).filter(|known| !known.contains(name))?;
+        let nearest = known
+            .iter()
+            .filter(|other| strsim::osa_distance(other, name) <= 2)
+            .min_by_key(|other| strsim::osa_distance(other, name));
+        let help = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+        Some(format!("names the {kind} `{name}`, which the flow lacks{help}"))
+    }
+
+    fn lack_in_heading(&self, rule: &Rule) -> Option<String> {
+        if let RuleKind::Assume(Some(tool)) = &rule.kind { self.lack_of("tool", tool) } else { None }
+    }
+
+    fn lack(&self, node: &Formula, rule: &Rule, rules: &Rules) -> Option<String> {
+        if let ("==" | "in", [side, constant]) = (node.name(), node.operands()) {
+            let kind = match path_of(side)?.join(".").as_str() {
+                "step" => "step",
+                "agent" => "agent",
+                "status" => "status",
+                "asking" => "field",
+                "tool.name" => "tool",
+                _ => return None,
+            };
+            let values = constant.value().map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice))?;
+            return values
+                .iter()
+                .filter(|value| **value != Json::Null)
+                .find_map(|value| self.lack_of(kind, &printed(value)));
+        }
+        let path = path_of(node)?;
+        let lacks = |what: &str| Some(format!("reads `{}`, {what}", path.join(".")));
+        match (&rule.kind, path.iter().map(|key| &**key).collect::<Vec<_>>().as_slice()) {
+            (RuleKind::Assume(Some(tool)), ["result", keys @ ..]) => {
+                let is_open =
+                    |kind: &ParameterType| !matches!(kind, ParameterType::Object(members) if !members.is_empty());
+                let mut kind = &self.tools.get(tool)?.returns;
+                for key in keys.iter().take_while(|key| **key != "length") {
+                    match kind.part(key) {
+                        Some(part) => kind = part,
+                        None => return if is_open(kind) { None } else { lacks("which the tool's type lacks") },
+                    }
+                }
+                None
+            }
+            (RuleKind::Assume(Some(_)), _) => lacks("and may read only `result`"),
+            (RuleKind::Always | RuleKind::Reach(_), ["tool", key]) if !["name", "args"].contains(key) => {
+                lacks("and a call has only `name` and `args`")
+            }
+            (RuleKind::Always | RuleKind::Reach(_), ["tool", "args", name]) => {
+                let is_known =
+                    self.tools.values().any(|tool| tool.parameters.iter().any(|parameter| parameter == name));
+                if is_known { None } else { lacks("which no tool takes") }
+            }
+            (_, [name]) if let Some(index) = name.strip_prefix(FACT) => {
+                match rules.facts.get(index.parse::<usize>().ok()?)? {
+                    Fact::Visited(step) => self.lack_of("step", step),
+                    Fact::Calls(tool) => self.lack_of("tool", tool),
+                    Fact::Said(_) => None,
+                }
+            }
+            (_, [name]) if !RULE_NAMES.contains(name) && !(self.has_variable)(name) => {
+                lacks("a variable that the flow lacks")
+            }
+            _ => None,
+        }
+    }
+}

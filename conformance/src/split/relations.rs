@@ -1,0 +1,270 @@
+//! Turns tests of a value against future inputs into tests of that value alone.
+//!
+//! For `amount + fee > balance`, with `balance` in hand and `amount` known to be tested against 500, what matters of the
+//! balance is which side of `500 + fee` it lies on.
+
+use gatherflow_engine::inspect::ParameterType;
+use indexmap::IndexSet;
+use serde_json::Value as Json;
+
+use super::leaf::{Tests, plain_values, representatives};
+use super::{Domain, Doubt, Scalar, Splitter, Values, calendar, numbers, texts};
+use crate::formula::{Formula, Input, Kind, Linear, Op, atoms, call, to_number};
+
+/// Inputs in a chain of comparisons that is followed.
+const MAX_CHAIN: usize = 3;
+const MAX_FORMS: usize = 2_000;
+const MAX_JOINT_ATOMS: usize = 2_000;
+
+/// `asked` hold the leaf. `context` says what is asked of the other inputs.
+pub(super) fn tests_of_leaf(
+    splitter: &mut Splitter,
+    own: &Scalar,
+    asked: &[&Formula],
+    context: &[Formula],
+    depth: usize,
+) -> Tests {
+    let leaf: Formula = Input::Leaf.into();
+    let (whole, mixed): (Vec<&Formula>, Vec<_>) = asked.iter().partition(|test| has_few_outcomes(test));
+    let mut tests = Tests { formulas: whole.into_iter().cloned().collect(), tries_ends: false, preferred: Vec::new() };
+    let mut pending = atoms(mixed, &leaf);
+    let (mut forms, mut next) = (Vec::new(), 0);
+    while let Some(atom) = pending.get_index(next).cloned() {
+        next += 1;
+        let futures = future_places(&atom);
+        let is_steered = atom.inputs().all(|input| !matches!(input, Input::Engine(_) | Input::Unsteered(_)));
+        let is_exact = match (futures.first(), atom.op()) {
+            (None, _) if has_few_outcomes(&atom) => {
+                tests.formulas.push(atom.clone());
+                true
+            }
+            // Two values of a class show whether two versions print the same straight line.
+            (_, Some(Op::Shown(_))) => {
+                tests.tries_ends = true;
+                let is_straight = |value: &Formula| {
+                    Linear::of(value).is_some_and(|it| it.parts.iter().all(|it| it.0.place().is_some()))
+                };
+                atom.operands().iter().all(|value| is_straight(value) || texts::is_respelling(value))
+            }
+            (None, _) => false,
+            _ if !is_steered || pending.len() > MAX_JOINT_ATOMS => false,
+            _ if is_always_whole(splitter, own, &atom) => true,
+            _ if let Some(form) = linear_form(splitter, own, &atom) => {
+                forms.push((atom.clone(), form));
+                true
+            }
+            (Some(first), _) => {
+                let listed = futures
+                    .iter()
+                    .find(|it| matches!(splitter.domain_of(it), Domain::Scalar(it) if it.values == Values::Listed));
+                let (more, is_exact) =
+                    without_future(splitter, own, &atom, listed.unwrap_or(first), context, depth, &mut tests);
+                pending.extend(atoms(&more, &leaf));
+                is_exact
+            }
+        };
+        splitter.doubts.extend((!is_exact).then_some(Doubt::NotSplit(atom)));
+    }
+    for cut in eliminate(splitter, forms, context, &mut tests) {
+        tests.formulas.extend(["<", "=="].map(|name| call(name, [&leaf, &Formula::number(cut)])));
+    }
+    tests
+}
+
+/// Whether it comes to one of a few formulas for any value of the leaf, none of which holds that value.
+fn has_few_outcomes(formula: &Formula) -> bool {
+    let is_alone = || formula.inputs().all(|input| *input == Input::Leaf);
+    match formula.op() {
+        _ if !formula.has(&Input::Leaf) => true,
+        _ if (formula.is_boolean() || formula.name().starts_with("MATCH_")) && is_alone() => true,
+        Some(Op::Choice) => formula.operands().iter().all(has_few_outcomes),
+        Some(Op::Not | Op::And | Op::Or | Op::Holds | Op::Truth | Op::List) => {
+            formula.operands().iter().all(has_few_outcomes)
+        }
+        _ => false,
+    }
+}
+
+/// The outermost parts of it that are future inputs, or parts of them.
+fn future_places(formula: &Formula) -> IndexSet<Formula> {
+    match formula.place() {
+        Some((Input::Leaf, _)) => IndexSet::new(),
+        Some(_) => [formula.clone()].into(),
+        None => formula.operands().iter().flat_map(future_places).collect(),
+    }
+}
+
+fn is_whole(domain: &Domain) -> bool {
+    let Domain::Scalar(scalar) = domain else { return false };
+    scalar.values == Values::Numbers { is_whole: true }
+        || (scalar.values == Values::Listed && scalar.plain.iter().all(Json::is_i64))
+}
+
+/// Whether it asks if a product of whole numbers is whole.
+fn is_always_whole(splitter: &Splitter, own: &Scalar, atom: &Formula) -> bool {
+    let is_whole_part = |node: &Formula| match node.value() {
+        Some(value) => value.is_i64(),
+        None => node.place().is_some() || matches!(node.name(), "+" | "-" | "*" | "ADD" | "SUB" | "MUL"),
+    };
+    atom.op() == Some(&Op::Fits(Kind(ParameterType::Integer)))
+        && is_whole(&Domain::Scalar(own.clone()))
+        && atom.nodes().skip(1).all(is_whole_part)
+        && future_places(atom).iter().all(|place| is_whole(&splitter.domain_of(place)))
+}
+
+/// What the atom compares with zero, if that is a sum of multiples of numbers.
+fn linear_form(splitter: &Splitter, own: &Scalar, atom: &Formula) -> Option<Linear> {
+    let form = Linear::of_test(atom).filter(|_| matches!(own.values, Values::Numbers { .. }))?;
+    let own_weight = form.coefficient(&Input::Leaf.into()).abs();
+    let is_free_number = |(part, weight): &(Formula, f64)| {
+        let is_length =
+            matches!(part.name(), "LENGTH" | "size") && part.operands().iter().all(|it| it.place().is_some());
+        let domain = splitter.domain_of(part);
+        // Whether `2 * whole == leaf` can hold depends on more than where the leaf lies.
+        let needs_a_multiple = atom.name() == "==" && (is_length || is_whole(&domain)) && weight.abs() > own_weight;
+        let is_number = match &domain {
+            Domain::Scalar(it) if it.values == Values::Listed => it.plain.iter().all(|it| to_number(it).is_some()),
+            _ => part.place().is_some() || is_length,
+        };
+        part.is(&Input::Leaf) || (is_number && !needs_a_multiple && !part.has(&Input::Leaf))
+    };
+    form.parts.iter().all(is_free_number).then_some(form)
+}
+
+/// The atoms of `context` that test a future input, and not the leaf.
+fn atoms_of_future(place: &Formula, context: &[Formula]) -> Vec<Formula> {
+    let is_test = |atom: &Formula| atom != place && !atom.is_type_test() && !matches!(atom.op(), Some(Op::Shown(_)));
+    atoms(context, place).into_iter().filter(|atom| is_test(atom) && !atom.has(&Input::Leaf)).collect()
+}
+
+/// The values of the leaf at which the forms' zeros meet, whatever the future inputs are. This is Fourier-Motzkin.
+fn eliminate(
+    splitter: &mut Splitter,
+    forms: Vec<(Formula, Linear)>,
+    context: &[Formula],
+    tests: &mut Tests,
+) -> Vec<f64> {
+    let Some((blamed, _)) = forms.first().cloned() else { return Vec::new() };
+    let mut forms: Vec<_> = forms.into_iter().map(|(_, form)| form).collect();
+    let parts_of =
+        |form: &Linear| form.parts.iter().map(|it| it.0.clone()).filter(|it| !it.is(&Input::Leaf)).collect::<Vec<_>>();
+    let mut futures: IndexSet<_> = forms.iter().flat_map(parts_of).collect();
+    let (mut next, mut is_exact) = (0, true);
+    while let Some(future) = futures.get_index(next).cloned() {
+        next += 1;
+        let at = |value: f64| Linear { parts: vec![(future.clone(), 1.0)], constant: -value };
+        match splitter.domain_of(&future) {
+            Domain::Scalar(it) if it.values == Values::Listed => {
+                forms.extend(it.plain.iter().filter_map(to_number).map(at))
+            }
+            Domain::Scalar(it) => tests.preferred.extend(it.plain.into_iter().take(1).filter(|it| it.is_string())),
+            _ => forms.extend(future.place().is_none().then(|| at(0.0))),
+        }
+        for atom in atoms_of_future(&future, context) {
+            let is_sum = |form: &Linear| form.parts.iter().all(|(part, _)| part.place().is_some() || *part == future);
+            match Linear::of_test(&atom).filter(is_sum) {
+                Some(form) => futures.extend(parts_of(forms.push_mut(form))),
+                // Such a test is met again and again along the line, so it leaves the leaf's ends as good as any.
+                None if atom.any(&|node| node.name() == "%") => tests.tries_ends = true,
+                None => is_exact = false,
+            }
+        }
+    }
+    for future in &futures {
+        let (with, mut rest): (Vec<_>, Vec<_>) = forms.into_iter().partition(|form| form.coefficient(future) != 0.0);
+        let with = with.into_iter().map(|form| form.clone().times(form.coefficient(future).recip()));
+        let with = with.fold(Vec::new(), |mut distinct, form| {
+            distinct.extend((!distinct.contains(&form)).then_some(form));
+            distinct
+        });
+        for (index, one) in with.iter().enumerate() {
+            rest.extend(
+                with.iter().take(index).map(|other| one.clone().plus(other, -1.0)).filter(|it| !it.parts.is_empty()),
+            );
+        }
+        is_exact &= rest.len() <= MAX_FORMS;
+        rest.truncate(MAX_FORMS);
+        forms = rest;
+    }
+    splitter.doubts.extend((!is_exact).then_some(Doubt::NotSplit(blamed)));
+    let mut cuts: Vec<_> = forms.iter().filter_map(|form| Some(numbers::tidy(form.solve(0.0)?.1))).collect();
+    cuts.sort_by(f64::total_cmp);
+    cuts.dedup();
+    // There may be no whole number for a future input between two values that lie close.
+    tests.tries_ends |= !cuts.is_empty()
+        && futures.iter().any(|future| future.place().is_none() || is_whole(&splitter.domain_of(future)));
+    cuts
+}
+
+/// Tests of the leaf that stand for `atom`, with a value of each class of `future` put in. True if they do so exactly.
+fn without_future(
+    splitter: &mut Splitter,
+    own: &Scalar,
+    atom: &Formula,
+    future: &Formula,
+    context: &[Formula],
+    depth: usize,
+    tests: &mut Tests,
+) -> (Vec<Formula>, bool) {
+    let leaf: Formula = Input::Leaf.into();
+    let with_each = |values: &[Json]| {
+        values.iter().map(|it| atom.replace(future, &Formula::constant(it.clone()))).collect::<Vec<_>>()
+    };
+    let mut other = match splitter.domain_of(future) {
+        Domain::Scalar(scalar) if scalar.values == Values::Listed => return (with_each(&scalar.plain), true),
+        Domain::Scalar(scalar) if scalar.reader.is_some() || !calendar::is_calendar(&own.values) => scalar,
+        _ => Scalar::of(own.values.clone()),
+    };
+    let asked = atoms_of_future(future, context);
+    let is_order = matches!(atom.name(), "<" | "<=" | ">" | ">=");
+    let (is_dated, is_equality) =
+        (calendar::is_relation(atom) && calendar::is_calendar(&own.values), texts::is_equality(atom));
+    let is_free_order = is_order && asked.is_empty() && atom.operands().iter().all(|side| side.place().is_some());
+    let is_exact = future_places(atom).len() == 1
+        && (is_equality || is_dated || is_free_order)
+        && (asked.is_empty() || depth < MAX_CHAIN);
+    tests.preferred.extend(other.plain.iter().take(2).cloned());
+    tests.tries_ends |= is_dated && !is_equality && !asked.is_empty();
+
+    let mut more = Vec::new();
+    if atom.name().starts_with("MATCH") && own.reader.is_none() {
+        // A record with nothing in it matches nothing.
+        more.push(leaf.under(Op::Filled));
+    }
+    if let (Values::Texts(shapes), Some(_)) = (&other.values, &own.reader) {
+        more.extend(
+            shapes
+                .iter()
+                .filter(|_| is_equality)
+                .map(|shape| call("matches", [&leaf, &Formula::constant(shape.as_str())])),
+        );
+    }
+    if is_exact && asked.is_empty() {
+        return (more, true);
+    }
+    let as_leaf: Vec<_> = asked.iter().map(|test| test.replace(future, &leaf)).collect();
+    if atom.name() == "==" && atom.operands().iter().all(|side| side.place().is_some()) {
+        more.extend(as_leaf.iter().filter(|test| future_places(test).is_empty()).cloned());
+    }
+    if other.plain.is_empty() {
+        other.plain = plain_values(splitter, "value", &other.values, &IndexSet::new());
+    }
+    if depth < MAX_CHAIN {
+        let others: Vec<_> = context.iter().flat_map(|it| without(it, [&leaf, future])).collect();
+        let mut its_tests = tests_of_leaf(splitter, &other, &as_leaf.iter().collect::<Vec<_>>(), &others, depth + 1);
+        its_tests.tries_ends |= is_dated && !is_equality;
+        more.extend(with_each(&representatives(splitter, &other, &its_tests, &[])));
+    }
+    (more, is_exact)
+}
+
+/// The largest parts of a test that hold none of `inputs`.
+fn without(test: &Formula, inputs: [&Formula; 2]) -> Vec<Formula> {
+    match test.op() {
+        _ if !inputs.iter().any(|input| test.mentions(input)) => vec![test.clone()],
+        Some(Op::Not | Op::And | Op::Or | Op::Holds | Op::Choice) => {
+            test.operands().iter().flat_map(|operand| without(operand, inputs)).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,289 @@
+//! Candidates for a text: each test becomes a few machines, and their product gives a text for each joint outcome.
+
+use std::collections::{BTreeSet, HashMap};
+
+use gatherflow_engine::inspect::{ParameterType, translated_regex};
+use indexmap::IndexSet;
+use regex::{Regex, escape};
+use serde_json::Value as Json;
+
+use super::automata::{Alphabet, Machine, product};
+use super::leaf::{Candidates, Tests};
+use super::numbers::{Cuts, tidy};
+use crate::formula::{Formula, Input, Op, Sort, atoms, printed, to_number};
+
+/// A constant that is searched for the text may be no longer than this.
+const MAX_SEARCHED: usize = 64;
+const PHONE_DIGITS: usize = 10;
+
+/// One thing that a test needs to know of a text.
+enum Feature {
+    Regex(String),
+    Letters(usize),
+    Words(usize),
+    Order(String),
+    Number(f64),
+}
+
+/// What is done to a text before it is tested.
+#[derive(Clone)]
+enum Change {
+    Lower,
+    Upper,
+    /// Only the letters from here, and up to there.
+    Part(usize, Option<usize>),
+    Without(char),
+    Only(fn(&char) -> bool),
+}
+
+/// What decides one atom. The changes apply last first.
+struct Probe {
+    changes: Vec<Change>,
+    features: Vec<Feature>,
+    /// The atom holds if its one regex matches.
+    is_direct: bool,
+}
+
+pub(super) fn candidates(tests: &Tests, shapes: &[String]) -> Candidates {
+    let leaf: Formula = Input::Leaf.into();
+    let all = atoms(&tests.formulas, &leaf);
+    let constants: Vec<_> = all.iter().flat_map(Formula::nodes).filter_map(Formula::value).flat_map(texts_in).collect();
+    let alphabet = Alphabet::with(constants.iter().chain(shapes).flat_map(|text| text.chars()));
+    let (mut found, mut machines, mut owners) = (Candidates::default(), Vec::new(), Vec::new());
+    for atom in &all {
+        match probe(atom).and_then(|probe| Some((probe.machines(&alphabet)?, probe.is_direct))) {
+            Some((own, is_direct)) => {
+                owners.extend(own.iter().map(|_| (atom, is_direct)));
+                machines.extend(own);
+            }
+            None => found.not_split.push(atom.clone()),
+        }
+    }
+    let required: Vec<_> = shapes.iter().filter_map(|shape| Machine::regex(&alphabet, shape)).collect();
+
+    let (mut outcomes, mut known) = (IndexSet::new(), HashMap::new());
+    let still_needed = |held: &BTreeSet<usize>| {
+        let held: Vec<_> =
+            held.iter().filter_map(|index| owners.get(*index)).filter(|it| it.1).map(|it| it.0).collect();
+        let decide = |test: &Formula| test.rewrite(&|node| held.contains(&node).then(|| Formula::constant(true)));
+        let (outcome, _) = outcomes.insert_full(tests.formulas.iter().map(decide).collect::<Vec<_>>());
+        let needed = known.entry(outcome).or_insert_with(|| {
+            let left = atoms(outcomes.get_index(outcome).into_iter().flatten(), &leaf);
+            owners
+                .iter()
+                .enumerate()
+                .filter(|(_, (atom, _))| left.contains(*atom))
+                .map(|(index, _)| index)
+                .collect::<Vec<_>>()
+        });
+        (outcome, needed.clone())
+    };
+    let (made, is_whole) = product(&alphabet, &required, &machines, still_needed);
+    found.is_cut_short = !is_whole || required.len() < shapes.len();
+
+    // These read better than the shortest texts, and a reader with a format of its own is likelier to take them.
+    let regexes: Vec<_> = shapes.iter().filter_map(|shape| Regex::new(shape).ok()).collect();
+    let natural = constants.iter().flat_map(|text| [text.clone(), with_slip(text)]);
+    let natural = natural.filter(|text| !text.contains('\\') && regexes.iter().all(|regex| regex.is_match(text)));
+    Candidates { values: natural.chain(made).map(Json::from).collect(), ..found }
+}
+
+fn texts_in(value: &Json) -> Vec<String> {
+    match value {
+        Json::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Json::Object(members) => members.keys().cloned().collect(),
+        Json::String(text) => vec![text.clone()],
+        _ => Vec::new(),
+    }
+}
+
+/// With its last letter or digit changed for another.
+fn with_slip(text: &str) -> String {
+    let mut slipped = text.to_owned();
+    let last = slipped.pop().map(|last| match last {
+        '9' | 'z' | 'Z' => char::from(last as u8 - 1),
+        _ if last.is_ascii_alphanumeric() => char::from(last as u8 + 1),
+        _ => last,
+    });
+    slipped.extend(last);
+    slipped
+}
+
+/// Whether it is an input, but for its case or its spaces.
+pub(super) fn is_respelling(formula: &Formula) -> bool {
+    match (formula.name(), formula.operands()) {
+        ("LOWER" | "UPPER" | "TRIM" | "TO_STRING" | "string", [text]) => is_respelling(text),
+        _ => formula.place().is_some(),
+    }
+}
+
+/// Whether it asks if two inputs are the same, or nearly.
+pub(super) fn is_equality(atom: &Formula) -> bool {
+    let (sides, kind) = atom.operands().split_at_checked(2).unwrap_or_default();
+    matches!(atom.name(), "==" | "MATCHES" | "MATCH_SCORE" | "MATCH_RESULT" | "abl.pii_equal")
+        && sides.iter().all(is_respelling)
+        && kind.iter().all(|kind| kind.value().is_some())
+}
+
+/// What makes this of the leaf, outermost first. None if it is not one of the changes that are followed.
+fn changes(formula: &Formula) -> Option<Vec<Change>> {
+    let count = |formula: &Formula| formula.value().and_then(to_number).map(|count| count as usize);
+    let change = match (formula.name(), formula.operands()) {
+        _ if formula.is(&Input::Leaf) => return Some(Vec::new()),
+        ("LOWER", [_]) => Some(Change::Lower),
+        ("UPPER", [_]) => Some(Change::Upper),
+        ("TRIM" | "TO_STRING" | "string", [_]) => None,
+        ("SUBSTRING", [_, start]) => Some(Change::Part(count(start)?, None)),
+        ("SUBSTRING", [_, start, end]) => Some(Change::Part(count(start)?, Some(count(end)?))),
+        ("REPLACE", [_, old, new]) if new.value()? == "" => Some(Change::Without(old.value()?.as_str()?.parse().ok()?)),
+        _ => return None,
+    };
+    Some(change.into_iter().chain(changes(formula.operands().first()?)?).collect())
+}
+
+/// None if the test is not on the list of those that are split.
+fn probe(atom: &Formula) -> Option<Probe> {
+    let operands = atom.operands();
+    let Some((position, mut changes)) =
+        operands.iter().take(2).enumerate().find_map(|(at, it)| Some((at, changes(it)?)))
+    else {
+        return measured(atom);
+    };
+    let constant = || operands.get(1 - position)?.value();
+    let (text, regex) = (|| constant().map(printed), |source: String| vec![Feature::Regex(source)]);
+    let features = match (atom.op()?, atom.name(), position) {
+        (Op::Truth, ..) => regex("^(false)?$".into()),
+        (Op::Filled | Op::HasContent, ..) => regex("^$".into()),
+        (Op::Fits(kind), ..) => match kind.0 {
+            ParameterType::Number | ParameterType::Integer => {
+                ["^-?[0-9]+$", r"^-?[0-9]+\.[1-9]$"].map(|it| Feature::Regex(it.into())).into()
+            }
+            ParameterType::Boolean => regex("^(true|false)$".into()),
+            ParameterType::Date => regex("^20[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9])$".into()),
+            ParameterType::Text | ParameterType::Any => Vec::new(),
+            ParameterType::Object(_) | ParameterType::List(_) => regex(r"^(\[\]|\{\})$".into()),
+        },
+        (_, "IS_STRING" | "IS_NUMBER" | "IS_ARRAY" | "is number", _) => Vec::new(),
+        (_, "==", _) => equal_to(std::slice::from_ref(constant()?)),
+        (_, "in", 0) => match constant()? {
+            Json::Array(items) => equal_to(items),
+            object => equal_to(&texts_in(object).into_iter().map(Json::from).collect::<Vec<_>>()),
+        },
+        (_, "<" | "<=" | ">" | ">=", _) => {
+            let order = constant()?.as_str().map(|text| Feature::Order(text.to_owned()));
+            order.into_iter().chain(to_number(constant()?).map(Feature::Number)).collect()
+        }
+        (_, "contains", 0) => regex(escape(&text()?)),
+        (_, "startsWith", 0) => regex(format!("^{}", escape(&text()?))),
+        (_, "endsWith", 0) => regex(format!("{}$", escape(&text()?))),
+        (_, "matches" | "abl.matches_pattern" | "abl.not_matches_pattern", 0) => {
+            translated_regex(&text()?).map(regex).unwrap_or_default()
+        }
+        (_, name @ ("contains" | "startsWith" | "endsWith"), _) => {
+            let letters: Vec<_> = Some(text()?).filter(|text| text.len() <= MAX_SEARCHED)?.chars().collect();
+            let ranges = (0..=letters.len()).flat_map(|start| (start..=letters.len()).map(move |end| start..end));
+            let ranges = ranges.filter(|it| {
+                (name != "startsWith" || it.start == 0) && (name != "endsWith" || it.end == letters.len())
+            });
+            equal_to(
+                &ranges
+                    .filter_map(|range| Some(letters.get(range)?.iter().collect::<String>().into()))
+                    .collect::<Vec<_>>(),
+            )
+        }
+        (_, name @ ("MATCHES" | "MATCH_SCORE" | "MATCH_RESULT" | "abl.pii_equal"), _) => {
+            let kind = operands.get(2).map_or(Some(String::new()), |kind| kind.value().map(printed))?;
+            let keeps: fn(&char) -> bool = match kind.as_str() {
+                "digits" | "phone" => char::is_ascii_digit,
+                _ if name == "abl.pii_equal" || kind == "email" || kind == "exact" => |letter| !letter.is_whitespace(),
+                _ => |letter| letter.is_alphanumeric(),
+            };
+            changes.splice(..0, [Change::Only(keeps), Change::Lower]);
+            likeness(
+                text()?.to_lowercase().chars().filter(keeps).collect(),
+                kind == "phone",
+                name.starts_with("MATCH_"),
+            )
+        }
+        _ => return None,
+    };
+    let is_search = matches!(atom.name(), "contains" | "startsWith" | "matches" | "abl.matches_pattern");
+    Some(Probe { changes, features, is_direct: is_search && position == 0 })
+}
+
+fn equal_to(values: &[Json]) -> Vec<Feature> {
+    let (numbers, texts): (Vec<_>, Vec<_>) = values.iter().partition(|value| value.is_number());
+    let any = texts.iter().map(|text| escape(&printed(text))).collect::<Vec<_>>().join("|");
+    let any = (!texts.is_empty()).then(|| Feature::Regex(format!("^(?:{any})$")));
+    any.into_iter().chain(numbers.into_iter().filter_map(Json::as_f64).map(Feature::Number)).collect()
+}
+
+/// Whether a text is the same as `record`, or has nothing to compare; and with `slips`, whether it is one slip away.
+fn likeness(mut record: Vec<char>, is_phone: bool, slips: bool) -> Vec<Feature> {
+    let start = if is_phone && record.len() >= PHONE_DIGITS { "" } else { "^" };
+    record.drain(..if is_phone { record.len().saturating_sub(PHONE_DIGITS) } else { 0 });
+    let part = |from: usize, to: usize| escape(&record.iter().take(to).skip(from).collect::<String>());
+    let edits = (0..=record.len()).flat_map(|at| {
+        let (head, end) = (part(0, at), record.len());
+        let swapped = format!("{head}{}{}{}", part(at + 1, at + 2), part(at, at + 1), part(at + 2, end));
+        [format!("{head}.?{}", part(at + 1, end)), format!("{head}.{}", part(at, end)), swapped]
+    });
+    let near = slips.then(|| format!("{start}(?:{})$", edits.collect::<Vec<_>>().join("|")));
+    [format!("{start}{}$", part(0, record.len()))]
+        .into_iter()
+        .chain(near)
+        .chain(slips.then(|| "^$".into()))
+        .map(Feature::Regex)
+        .collect()
+}
+
+/// For a test of a number that is made of the text: its length, or what it spells.
+fn measured(atom: &Formula) -> Option<Probe> {
+    let is_measure = |node: &&Formula| {
+        let is_numeric = matches!(node.op(), Some(Op::Call(it)) if matches!(it.sort(), Sort::Arithmetic | Sort::Count));
+        (is_numeric || matches!(node.op(), Some(Op::Part(_)))) && node.operands().iter().any(|it| changes(it).is_some())
+    };
+    let node = atom.nodes().find(is_measure)?;
+    let text = node.operands().iter().find(|operand| changes(operand).is_some())?;
+    let is_count = matches!(node.name(), "" | "LENGTH" | "size" | "abl.word_count");
+    let measure: Formula = Input::Subject(vec!["#measure".into()]).into();
+    let test =
+        Some(atom.replace(if is_count { node } else { text }, &measure)).filter(|test| !test.has(&Input::Leaf))?;
+    let mut cuts = Cuts::default();
+    cuts.add_test(&test.replace(&measure, &Input::Leaf.into())).filter(|()| cuts.repeating.is_empty())?;
+    let feature = |cut: f64| match node.name() {
+        "abl.word_count" => Feature::Words(cut as usize),
+        _ if is_count => Feature::Letters(cut as usize),
+        _ => Feature::Number(tidy(cut)),
+    };
+    Some(Probe { changes: changes(text)?, features: cuts.points.into_iter().map(feature).collect(), is_direct: false })
+}
+
+impl Probe {
+    fn machines(&self, alphabet: &Alphabet) -> Option<Vec<Machine>> {
+        let machine = |feature: &Feature| {
+            let plain = match feature {
+                Feature::Regex(regex) => Machine::regex(alphabet, regex),
+                Feature::Letters(count) => Machine::count(alphabet, *count, false),
+                Feature::Words(count) => Machine::count(alphabet, *count, true),
+                Feature::Order(text) => Machine::order(alphabet, text),
+                Feature::Number(number) => Machine::number(alphabet, *number),
+            };
+            self.changes.iter().try_fold(plain?, |machine, change| match *change {
+                Change::Lower => machine.after(alphabet, 0, |letter, _| letter.to_lowercase().next()),
+                Change::Upper => machine.after(alphabet, 0, |letter, _| letter.to_uppercase().next()),
+                Change::Without(dropped) => {
+                    machine.after(alphabet, 0, |letter, _| Some(letter).filter(|it| *it != dropped))
+                }
+                Change::Only(keeps) => machine.after(alphabet, 0, |letter, _| Some(letter).filter(keeps)),
+                Change::Part(start, end) => {
+                    let is_within = |at: usize| at >= start && end.is_none_or(|end| at < end);
+                    machine.after(alphabet, end.unwrap_or(0).max(start), |letter, at| {
+                        Some(letter).filter(|_| is_within(at))
+                    })
+                }
+            })
+        };
+        self.features.iter().map(machine).collect()
+    }
+}

@@ -1,0 +1,125 @@
+//! What the way in which a flow uses a value says of it.
+
+use gatherflow_engine::inspect::{ParameterType, Temporal};
+use indexmap::IndexSet;
+use serde_json::Value as Json;
+
+use super::{Domain, Member, Promise, Question, Values, calendar};
+use crate::formula::{Formula, Name, Op, Sort, atoms};
+
+/// Each node that has `part` as an operand, with its position there.
+fn uses(part: &Formula, question: &Question) -> Vec<(Formula, usize)> {
+    // The atoms show uses that a choice stands between.
+    let atoms = atoms(question.all(), part);
+    let nodes = question.all().chain(&atoms).filter(|formula| formula.mentions(part)).flat_map(Formula::nodes);
+    nodes.filter_map(|node| Some((node.clone(), node.operands().iter().position(|operand| operand == part)?))).collect()
+}
+
+/// The keys that the flow reads from an object of no declared shape.
+pub(super) fn members(object: &Formula, question: &Question) -> Vec<Member> {
+    let key = |(node, _): (Formula, usize)| if let Some(Op::Part(key)) = node.op() { Some(key.clone()) } else { None };
+    let keys: IndexSet<Name> = uses(object, question).into_iter().filter_map(key).collect();
+    keys.into_iter().map(|name| Member { name, domain: Domain::Unknown, promise: Promise::Unknown }).collect()
+}
+
+/// The type of a value that none is declared for. `domain_of` gives that of an input which it is compared with.
+pub(super) fn inferred(part: &Formula, question: &Question, domain_of: &dyn Fn(&Formula) -> Domain) -> Domain {
+    let list = || Domain::List { item: Domain::Unknown.into(), is_distinct: false };
+    let (number, boolean) = (|| Domain::declared(&ParameterType::Number), || Domain::declared(&ParameterType::Boolean));
+    // The lower the rank, the surer the sign.
+    let sign = |(node, position): (Formula, usize)| {
+        let other = node.operands().get(1 - position.min(1));
+        Some(match (node.op()?, node.name(), position) {
+            (Op::Part(key), ..) if key.parse::<usize>().is_ok() => (5, list()),
+            (Op::Part(key), ..) if &**key != "length" => (0, Domain::Object(Vec::new())),
+            (Op::Map(_) | Op::Filter(_) | Op::Any(_) | Op::Sort(..) | Op::Limit(_), _, 0) => (0, list()),
+            (_, "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "JOIN" | "[]", 0) => (0, list()),
+            (Op::Fits(kind), ..) if kind.0 != ParameterType::Text => (3, Domain::declared(&kind.0)),
+            (_, "==" | "<" | "<=" | ">" | ">=" | "in", _) if (node.name(), position) != ("in", 1) => {
+                let constant = other?.value().map(|it| it.get(0).filter(|_| node.name() == "in").unwrap_or(it));
+                match (constant, domain_of(other?)) {
+                    (Some(Json::String(_)), _) => (1, Domain::text()),
+                    (Some(Json::Number(_)), _) => (2, number()),
+                    (Some(Json::Bool(_)), _) => (2, boolean()),
+                    (Some(Json::Array(_)), _) => (2, list()),
+                    (_, Domain::Scalar(scalar)) if matches!(scalar.values, Values::Numbers { .. }) => (3, number()),
+                    (_, Domain::Scalar(_)) => (4, Domain::text()),
+                    _ => (4, if node.name() == "==" { Domain::text() } else { number() }),
+                }
+            }
+            (_, "in", _) | (Op::Part(_), ..) | (_, "LENGTH" | "size" | "IS_ARRAY", _) => (5, list()),
+            (_, "FORMAT_CURRENCY" | "ORDINAL" | "IS_NUMBER" | "is number", 0) => (3, number()),
+            (Op::Call(builtin), ..) if builtin.sort() == Sort::Arithmetic => (3, number()),
+            (Op::Call(_), ..) => (4, Domain::text()),
+            (Op::Shown(_) | Op::Present, ..) => (6, Domain::text()),
+            (Op::Truth | Op::Holds | Op::Not | Op::And | Op::Or, ..) => (7, boolean()),
+            _ => return None,
+        })
+    };
+    let surest = uses(part, question).into_iter().filter_map(sign).min_by_key(|(rank, _)| *rank);
+    surest.map_or_else(Domain::text, |(_, domain)| domain)
+}
+
+/// Whether a message or a call counts on its being there.
+pub(super) fn is_counted_on(part: &Formula, question: &Question) -> bool {
+    let needs = |test: &Formula| matches!(test.op(), Some(Op::Present | Op::Filled)) && test.mentions(part);
+    question.tests.iter().any(needs)
+}
+
+/// For a text from a tool that the flow takes for a date or a time.
+pub(super) fn as_calendar(
+    atoms: &IndexSet<Formula>,
+    leaf: &Formula,
+    domain_of: &dyn Fn(&Formula) -> Domain,
+) -> Option<Values> {
+    let mut uses = atoms.iter().flat_map(Formula::nodes).filter(|node| node.operands().contains(leaf));
+    uses.find_map(|node| match (node.op()?, node.name()) {
+        (Op::Fits(kind), _) if kind.0 == ParameterType::Date => Some(Values::Days(Temporal::Any)),
+        (_, name) if calendar::takes_dates(name) && node.operands().iter().take(2).any(|it| it == leaf) => {
+            Some(Values::Days(Temporal::Any))
+        }
+        (_, "<" | "<=" | ">" | ">=") => {
+            let other = node.operands().iter().find(|operand| *operand != leaf)?;
+            match domain_of(other) {
+                Domain::Scalar(scalar) if calendar::is_calendar(&scalar.values) => Some(scalar.values),
+                _ => calendar::values_like(other.value()?.as_str()?),
+            }
+        }
+        _ => None,
+    })
+}
+
+/// How many items it takes to fill each position that is read, and how many more to meet each search at once.
+pub(super) fn items_needed(list: &Formula, question: &Question) -> (usize, usize) {
+    let nodes = question.tests.iter().chain(&question.shown).filter(|it| it.mentions(list)).flat_map(Formula::nodes);
+    let (mut positions, mut searches) = (0, IndexSet::new());
+    for node in nodes {
+        let searched = match (node.op(), node.name(), node.operands()) {
+            (Some(Op::Part(key)), _, [whole]) if is_made_of(whole, list) => {
+                positions = positions.max(key.parse::<usize>().map_or(0, |at| at.saturating_add(1)));
+                continue;
+            }
+            (_, "==", [whole, other]) if whole == list => {
+                positions = positions.max(other.value().and_then(Json::as_array).map_or(0, Vec::len));
+                continue;
+            }
+            (_, "in", [_, whole]) | (_, "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "[]", [whole, ..]) => whole,
+            (Some(Op::Filter(_)), _, [whole, _]) => whole,
+            _ => continue,
+        };
+        searches.extend(is_made_of(searched, list).then_some(node));
+    }
+    (positions, searches.len().max(1))
+}
+
+pub(super) fn is_length_of(node: &Formula, list: &Formula) -> bool {
+    let is_length = matches!(node.name(), "LENGTH" | "size") || node.op() == Some(&Op::Part("length".into()));
+    is_length && node.operands().first().is_some_and(|whole| is_made_of(whole, list))
+}
+
+/// Whether it is `list`, or what a `TRANSFORM` makes of it.
+fn is_made_of(formula: &Formula, list: &Formula) -> bool {
+    let is_transform =
+        matches!(formula.op(), Some(Op::Map(_) | Op::Filter(_) | Op::Sort(..) | Op::Limit(_) | Op::Stored));
+    formula == list || (is_transform && formula.operands().first().is_some_and(|source| is_made_of(source, list)))
+}
