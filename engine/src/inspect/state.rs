@@ -134,6 +134,7 @@ impl KeyWriter {
             vars: _,
             failures,
             attempts,
+            unsettled,
             gathering,
             breaks,
             delegated,
@@ -167,6 +168,7 @@ impl KeyWriter {
         };
         key.add((
             sorted(attempts.iter()),
+            unsettled,
             gathering,
             sorted(delegated.iter()),
             read.intent.then_some((intent, intent_at_handoff)),

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::fields::{Field, fields_at};
 use super::secure::SecureField;
 use crate::program::{Activation, Role, SecureInput};
-use crate::run::{self, Confirmation, Inquiry, Pending, Question};
+use crate::run::{self, Inquiry, Origin, Pending, Question};
 use crate::session::Session;
 use crate::turn::Event;
 
@@ -13,7 +13,7 @@ use crate::turn::Event;
 pub enum Wait {
     /// A reply to the GATHER that [`gathering`] describes.
     Answer,
-    /// A yes or no to these inferred values.
+    /// A yes or no to these values, which were inferred or are being read back.
     Confirmation(Map<String, Json>),
     /// A yes or no to a table's entry.
     Suggestion,
@@ -75,13 +75,14 @@ pub fn wait(session: &Session) -> Option<Wait> {
     Some(match session.state.active.stack.waiting()? {
         run::Wait::User(question) => match question {
             Question::Field(_) => Wait::Answer,
-            Question::Confirm(_, Confirmation::Inferred { pending, .. }) => Wait::Confirmation(
-                pending
+            Question::Confirm(_, read_back) if read_back.origin() == Origin::NearEntry => Wait::Suggestion,
+            Question::Confirm(_, read_back) => Wait::Confirmation(
+                read_back
+                    .values()
                     .iter()
                     .map(|proposal| (proposal.field.to_string(), proposal.value.to_json_revealed()))
                     .collect(),
             ),
-            Question::Confirm(_, Confirmation::NearEntry(_)) => Wait::Suggestion,
             Question::Approval { .. } => Wait::Approval,
             Question::Buttons(_) | Question::Rest | Question::Pause => Wait::Message,
             Question::Secure { block, field, failures } => {

@@ -87,6 +87,9 @@ events! {
         pending "pendingFields": Option<Vec<Name>> [?],
         readings: Option<Vec<FieldReading>> [?]
     }
+    ReadBack "read_back" { field: Name, reason: Word }
+    ReadBackAnswered "read_back_answered" { field: Name, decision: Word }
+    FollowUp "follow_up" { field: Name, kind: Word }
     Correction "correction" { fields "correctedFields": Vec<Name> }
     DependentsCleared "correction_invalidation" { fields "invalidatedFields": Vec<Name> }
     MaxRetries "validation_max_retries" { field: Name, count: u32, limit: u32 }

@@ -76,7 +76,7 @@ fn the_trace_says_which_words_gave_which_value_and_why_a_reply_was_refused() {
     let readings = &call.event("dsl_collect")["readings"];
     assert_eq!((&readings[0]["field"], &readings[0]["words"]), (&json!("craft"), &json!("Glass")));
     assert_eq!((&readings[1]["by"], &readings[1]["words"]), (&json!("cued"), &json!("three")));
-    call.text("table or floor");
+    call.text("whatever suits");
     assert!(call.event("dsl_collect")["readings"][0]["refused"].is_string());
 }
 

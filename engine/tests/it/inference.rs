@@ -60,7 +60,10 @@ fn a_value_below_the_fields_confidence_is_simply_asked() {
 #[test]
 fn one_question_confirms_every_pending_value() {
     let mut call = Call::chat(&florist(2, ""));
-    call.text("order an iris for Friday").asks("flower").mentions("flower: iris, day: 2026-06-05").holds(json!({}));
+    call.text("order an iris for Friday")
+        .asks("flower")
+        .mentions("flower: iris, day: Friday the 5th of June")
+        .holds(json!({}));
     assert!(call.turn.form.is_none());
     call.press("inference_confirmation.accept")
         .is(Status::Completed)

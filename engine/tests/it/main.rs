@@ -4,6 +4,7 @@
 
 mod agents;
 mod call;
+mod checks;
 mod constraints;
 mod digressions;
 mod explanations;
@@ -20,6 +21,7 @@ mod model;
 mod numbers;
 mod portability;
 mod problems;
+mod read_back;
 mod requests;
 mod retries;
 mod saving;

@@ -99,9 +99,10 @@ fn a_value_that_the_model_faults_counts_as_a_failure() {
 }
 
 #[test]
-fn a_value_that_could_not_be_judged_passes_on_to_its_lookup() {
+fn a_value_reaches_its_lookup_only_after_a_clear_judgement() {
     let mut call = with_model(&gathering(&[RIVER, "        semantics:\n          lookup: rivers\n"].concat()));
-    call.text("Usk").tool_fails("network_error", "").calls("lookup:rivers", json!({"value": "Usk"}));
+    call.text("Usk").tool_fails("network_error", "").asks("river").holds(json!({}));
+    call.text("Usk").result(json!({"valid": true})).calls("lookup:rivers", json!({"value": "Usk"}));
     call.result(json!({"found": true})).holds(json!({"river": "Usk"}));
 }
 

@@ -1,7 +1,7 @@
 //! The built-in messages and the server's notices.
 
 use super::wording::word;
-use crate::language::interface::{BuiltIn, Notice, Reason, Wording};
+use crate::language::interface::{BuiltIn, Lacking, Notice, Reason, Wording};
 
 pub(super) fn message(message: &BuiltIn) -> String {
     let fixed = match message {
@@ -11,6 +11,28 @@ pub(super) fn message(message: &BuiltIn) -> String {
             return format!("From what you said, I have {}. Is that right?", word(Wording::Values(values)));
         }
         BuiltIn::SuggestEntry { value } => return format!("Did you mean {}?", value.shown()),
+        BuiltIn::ReadBack { value, .. } => return format!("I heard {value}. Is that right?"),
+        BuiltIn::ReadBackOther { field, value } => return format!("For the {field}, I heard {value}. Is that right?"),
+        BuiltIn::ReadBackNext { value, .. } => return format!("Sorry. Is it {value}?"),
+        BuiltIn::ConfirmHidden { field } => {
+            return format!("I have the {field}, and will not repeat it. Shall I use it?");
+        }
+        BuiltIn::Choice { values } => return format!("Which is it, {values}?"),
+        BuiltIn::AskForRest { lacking, field, names_field: true } => {
+            return format!("For the {field}: {}", rest(*lacking).to_lowercase());
+        }
+        BuiltIn::AskForRest { lacking, .. } => rest(*lacking),
+        BuiltIn::OutOfBounds { reason, bound, is_moment } => {
+            let limit = match (*reason == Reason::TooLow, is_moment) {
+                (true, true) => "earliest",
+                (false, true) => "latest",
+                (true, false) => "least",
+                (false, false) => "most",
+            };
+            return format!("Sorry, the {limit} I can take is {bound}.");
+        }
+        BuiltIn::InviteSpelling => "You can spell it out, one character at a time.",
+        BuiltIn::InviteKeypad => "You can also use your keypad.",
         BuiltIn::Corrected { fields } => return format!("I have changed the {}.", word(Wording::Fields(fields))),
         BuiltIn::DependentsCleared { fields } => return format!("That affects the {}.", word(Wording::Fields(fields))),
         BuiltIn::ConfirmTool { tool, arguments } => {
@@ -40,6 +62,20 @@ pub(super) fn message(message: &BuiltIn) -> String {
     fixed.to_owned()
 }
 
+fn rest(lacking: Lacking) -> &'static str {
+    match lacking {
+        Lacking::HalfOfDay => "Is that in the morning, or in the afternoon or evening?",
+        Lacking::Time => "At what time?",
+        Lacking::Day => "On which day?",
+        Lacking::DayOfMonth => "Which day of the month?",
+        Lacking::DayAndMonth => "And the day and the month?",
+        Lacking::Year => "And the year?",
+        Lacking::FirstName => "And the first name?",
+        Lacking::Surname => "And the surname?",
+        Lacking::Rest => "And the rest?",
+    }
+}
+
 fn rejection(reason: Reason) -> &'static str {
     match reason {
         Reason::InvalidValue => "Sorry, I could not use that.",
@@ -53,6 +89,10 @@ fn rejection(reason: Reason) -> &'static str {
         Reason::InvalidOption => "Sorry, I did not get which one you mean.",
         Reason::DateNotInFuture => "That day has already passed.",
         Reason::DateNotInPast => "That day is still to come.",
+        Reason::TooLow | Reason::TooHigh => "Sorry, that is outside what I can take.",
+        Reason::Mismatch => "Sorry, that does not match our records.",
+        Reason::Unsure => "Sorry, I am not sure that I got that.",
+        Reason::Refused => "Sorry about that.",
     }
 }
 

@@ -14,13 +14,50 @@ pub(crate) enum BuiltIn {
         field: String,
     },
     Rejected(Reason),
-    /// Each field with its value, as shown.
+    /// Each field with its value, in words.
     ConfirmInferred {
         values: Vec<(String, String)>,
     },
     SuggestEntry {
         value: Value,
     },
+    /// A value from the answer to its field's question. Each `value` below is already in words.
+    ReadBack {
+        field: String,
+        value: String,
+    },
+    /// A value from the answer to another question.
+    ReadBackOther {
+        field: String,
+        value: String,
+    },
+    /// The next likeliest value, after a no.
+    ReadBackNext {
+        field: String,
+        value: String,
+    },
+    /// Stands for the read-back of a sensitive value.
+    ConfirmHidden {
+        field: String,
+    },
+    /// Asks which of two values was meant.
+    Choice {
+        values: String,
+    },
+    /// `names_field`: the part that is known came in the answer to another question.
+    AskForRest {
+        lacking: Lacking,
+        field: String,
+        names_field: bool,
+    },
+    /// `reason` is `TooLow` or `TooHigh`. `is_moment`: the bound is a day or a time.
+    OutOfBounds {
+        reason: Reason,
+        bound: String,
+        is_moment: bool,
+    },
+    InviteSpelling,
+    InviteKeypad,
     Corrected {
         fields: Vec<String>,
     },
@@ -64,9 +101,19 @@ impl BuiltIn {
     pub(crate) fn key(&self) -> Cow<'static, str> {
         Cow::Borrowed(match self {
             Self::Prompt { .. } => "gather_prompt",
-            Self::Rejected(reason) => return format!("gather_{}", reason.name()).into(),
+            Self::Rejected(reason) | Self::OutOfBounds { reason, .. } => {
+                return format!("gather_{}", reason.name()).into();
+            }
             Self::ConfirmInferred { .. } => "gather_inference_confirmation",
             Self::SuggestEntry { .. } => "gather_lookup_suggestion",
+            Self::ReadBack { .. } => "gather_read_back",
+            Self::ReadBackOther { .. } => "gather_read_back_other",
+            Self::ReadBackNext { .. } => "gather_read_back_next",
+            Self::ConfirmHidden { .. } => "gather_read_back_hidden",
+            Self::Choice { .. } => "gather_choice",
+            Self::AskForRest { lacking, .. } => lacking.key(),
+            Self::InviteSpelling => "gather_invite_spelling",
+            Self::InviteKeypad => "gather_invite_keypad",
             Self::Corrected { .. } => "gather_correction_applied",
             Self::DependentsCleared { .. } => "gather_correction_dependents_cleared",
             Self::MoreNeeded => "gather_more_needed",
@@ -95,6 +142,14 @@ impl BuiltIn {
             Self::Prompt { field } => vec![("fields", field.as_str().into())],
             Self::ConfirmInferred { values } => vec![("fields", word(Wording::Values(values)))],
             Self::SuggestEntry { value } => vec![("value", value.clone())],
+            Self::ReadBack { field, value }
+            | Self::ReadBackOther { field, value }
+            | Self::ReadBackNext { field, value } => {
+                vec![("field", field.as_str().into()), ("value", value.as_str().into())]
+            }
+            Self::ConfirmHidden { field } | Self::AskForRest { field, .. } => vec![("field", field.as_str().into())],
+            Self::Choice { values } => vec![("values", values.as_str().into())],
+            Self::OutOfBounds { bound, .. } => vec![("bound", bound.as_str().into())],
             Self::Corrected { fields } => vec![("fields", word(Wording::Fields(fields)))],
             Self::DependentsCleared { fields } => vec![("cleared_fields", word(Wording::Fields(fields)))],
             Self::ConfirmTool { tool, arguments } => {
@@ -107,6 +162,37 @@ impl BuiltIn {
             Self::Help { .. } => vec![("accepted", language.message(self).into())],
             Self::Handoff { target } => vec![("target", target.clone())],
             _ => Vec::new(),
+        }
+    }
+}
+
+/// The part of a value that is still to be given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Lacking {
+    HalfOfDay,
+    Time,
+    Day,
+    DayOfMonth,
+    DayAndMonth,
+    Year,
+    FirstName,
+    Surname,
+    /// The rest of a code or a number.
+    Rest,
+}
+
+impl Lacking {
+    fn key(self) -> &'static str {
+        match self {
+            Self::HalfOfDay => "gather_ask_half_of_day",
+            Self::Time => "gather_ask_time",
+            Self::Day => "gather_ask_day",
+            Self::DayOfMonth => "gather_ask_day_of_month",
+            Self::DayAndMonth => "gather_ask_day_and_month",
+            Self::Year => "gather_ask_year",
+            Self::FirstName => "gather_ask_first_name",
+            Self::Surname => "gather_ask_surname",
+            Self::Rest => "gather_ask_rest",
         }
     }
 }
@@ -126,6 +212,14 @@ pub(crate) enum Reason {
     InvalidOption,
     DateNotInFuture,
     DateNotInPast,
+    TooLow,
+    TooHigh,
+    /// It is not the value on file.
+    Mismatch,
+    /// The reading is in doubt, and no read-back settled it.
+    Unsure,
+    /// The user said no to the read-back.
+    Refused,
 }
 
 impl Reason {
@@ -143,6 +237,11 @@ impl Reason {
             Self::InvalidOption => "invalid_option",
             Self::DateNotInFuture => "date_not_in_future",
             Self::DateNotInPast => "date_not_in_past",
+            Self::TooLow => "too_low",
+            Self::TooHigh => "too_high",
+            Self::Mismatch => "mismatch",
+            Self::Unsure => "unsure",
+            Self::Refused => "refused",
         }
     }
 }

@@ -10,7 +10,7 @@ pub(crate) use delegate::Delegated;
 pub(crate) use handoff::{Handoffs, MESSAGE_NAMES};
 
 use super::constraints::Breaks;
-use super::gather::StepAttempts;
+use super::gather::{StepAttempts, Unsettled};
 use super::stack::Stack;
 use super::variables::{Failures, Variables, is_default};
 use crate::program::{AgentId, BlockId, StepId};
@@ -48,6 +48,8 @@ pub(crate) struct AgentData {
     pub(crate) failures: Failures,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) attempts: StepAttempts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) unsettled: Unsettled,
     /// The current step has got as far as its GATHER.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) gathering: bool,

@@ -2,20 +2,35 @@
 
 use super::ask::{asked, standings};
 use super::effects::ReplyEffects;
+use super::evidence::{take_follow_up, weigh};
 use super::form::read_form;
+use super::policy::Source;
+use super::unsettled::Unsettled;
 use crate::expr::Scope;
-use crate::program::{Field, Gather, Role};
+use crate::language::Evidence;
+use crate::program::{Activation, Field, Gather, Role};
 use crate::run::heard::Medium;
 use crate::run::output::Output;
 use crate::run::variables::{FlowScope, Writer};
-use crate::understand::{Evidence, Finding, Situation, Utterance, Verdict};
-use crate::value::Value;
+use crate::understand::{Finding, Situation, Utterance, Verdict};
+use crate::value::{Name, Value};
 
 /// What a reply gives the fields, before anything is stored.
 pub(super) struct ReadReply<'g> {
-    asked: Option<&'g Field>,
+    asked: Option<(usize, &'g Field)>,
+    /// The message made a missing field active.
+    wakes_field: bool,
     pub(super) findings: Vec<Finding>,
     pub(super) is_form: bool,
+}
+
+/// The fields that a condition keeps inactive. The next message may wake one, but is no answer to its question.
+pub(crate) fn dormant_fields(gather: &Gather, scope: &mut FlowScope) -> Vec<Name> {
+    let conditional = gather.fields.values().filter(|field| matches!(field.activation, Activation::When(_)));
+    conditional
+        .filter(|field| !scope.quietly(|scope| scope.is_active(field)))
+        .map(|field| field.name().clone())
+        .collect()
 }
 
 pub(super) fn read<'g>(
@@ -25,7 +40,17 @@ pub(super) fn read<'g>(
     scope: &mut FlowScope,
     out: &mut Output,
 ) -> ReadReply<'g> {
-    let (standings, asked) = (standings(gather, scope), asked(gather, scope));
+    let standings = standings(gather, scope);
+    let (mut asked, mut wakes_field) = (None, false);
+    for (index, field) in gather.fields.values().enumerate() {
+        if !field.is_silent() && scope.is_missing(field) {
+            if !scope.heard.message().is_some_and(|message| message.dormant.contains(field.name())) {
+                asked = Some((index, field));
+                break;
+            }
+            wakes_field = true;
+        }
+    }
     let form = (*medium == Medium::Words).then(|| read_form(gather, reply.text(), &standings, scope, out)).flatten();
     let is_form = form.is_some();
     let findings = form.unwrap_or_else(|| match medium {
@@ -37,10 +62,10 @@ pub(super) fn read<'g>(
             gather.reader.read(reply, situation, scope.caller())
         }
     });
-    ReadReply { asked: asked.map(|(_, field)| field), findings, is_form }
+    ReadReply { asked, wakes_field, findings, is_form }
 }
 
-fn read_keys(gather: &Gather, (index, field): (usize, &Field), keys: &str, scope: &FlowScope) -> Finding {
+pub(super) fn read_keys(gather: &Gather, (index, field): (usize, &Field), keys: &str, scope: &FlowScope) -> Finding {
     let fits = field.voice.digits().is_none_or(|digits| u32::try_from(keys.len()).is_ok_and(|n| digits.contains(&n)));
     let verdict = if fits {
         gather.reader.read_keys(index, keys, scope.caller())
@@ -50,11 +75,29 @@ fn read_keys(gather: &Gather, (index, field): (usize, &Field), keys: &str, scope
     Finding { field: index, words: 0..keys.len(), evidence: Evidence::Asked, verdict }
 }
 
-pub(super) fn apply(gather: &Gather, reply: &Utterance, read: &ReadReply, scope: &mut FlowScope) -> ReplyEffects {
-    let mut effects = ReplyEffects::of_answer(read.asked);
-    effects.take_findings(gather, &read.findings, read.is_form, scope);
+pub(super) fn apply(
+    gather: &Gather,
+    reply: &Utterance,
+    read: ReadReply,
+    unsettled: &mut Unsettled,
+    scope: &mut FlowScope,
+) -> ReplyEffects {
+    let ReadReply { asked, wakes_field, mut findings, is_form } = read;
+    let field = asked.map(|(_, field)| field);
+    let mut effects = if is_form { ReplyEffects::of_form(field) } else { ReplyEffects::of_answer(field) };
+    let source = if is_form { Source::Exact } else { Source::of_message(scope) };
+    if let (Some(asked), Source::Words) = (asked, source) {
+        take_follow_up(gather, asked, reply, &mut findings, unsettled, scope);
+        let alternatives = scope.heard.message().map(|message| message.alternatives.clone()).unwrap_or_default();
+        if let Some(missing) = weigh(gather, asked, (reply.text(), &alternatives), &mut findings, unsettled, scope) {
+            effects.ask_for_rest(asked.1, missing, unsettled, scope);
+        }
+    }
+    effects.take_findings(gather, findings, source, unsettled, scope);
     let wants_preferences = gather.fields.values().any(|field| field.has_preferences);
-    if matches!(gather.role, Role::TopLevel { .. }) && wants_preferences && note_preferences(reply, scope) {
+    if (matches!(gather.role, Role::TopLevel { .. }) && wants_preferences && note_preferences(reply, scope))
+        || wakes_field
+    {
         effects.mark_changed();
     }
     effects
@@ -93,11 +136,13 @@ pub(crate) fn holds_secret(
 }
 
 /// Keeps the typed values of a message that a digression took.
-pub(crate) fn overhear(gather: &Gather, reply: &Utterance, scope: &mut FlowScope) {
+pub(crate) fn overhear(gather: &Gather, reply: &Utterance, unsettled: &mut Unsettled, scope: &mut FlowScope) {
     let (standings, asked) = (standings(gather, scope), asked(gather, scope).map(|(index, _)| index));
     let situation = Situation { standings: &standings, asked, corrections: false, digressing: true };
-    let findings = gather.reader.read(reply, situation, scope.caller());
+    let mut findings = gather.reader.read(reply, situation, scope.caller());
+    // A digression counts no failure, so it would give free guesses at a record.
+    findings.retain(|finding| gather.field(finding.field).is_some_and(|field| field.must_match.is_none()));
     if !findings.is_empty() {
-        ReplyEffects::forgiving().take_findings(gather, &findings, false, scope);
+        ReplyEffects::forgiving().take_findings(gather, findings, Source::Words, unsettled, scope);
     }
 }

@@ -1,10 +1,13 @@
 //! Which field is missing, and the question for it.
 
-use crate::language::BuiltIn;
+use super::unsettled::FollowUp;
+use crate::input::Channel;
+use crate::language::{BuiltIn, Lacking, Reason};
 use crate::program::{Field, Gather};
 use crate::run::output::{Output, label};
 use crate::run::variables::FlowScope;
-use crate::understand::{Reason, Standing};
+use crate::speech::SpokenAs;
+use crate::understand::{FieldType, Format, Missing, Rest, Standing};
 use crate::value::Name;
 
 /// The first missing field that is not silent, with its index.
@@ -38,31 +41,90 @@ pub(crate) fn standings(gather: &Gather, scope: &mut FlowScope) -> Vec<Standing>
     gather.fields.values().map(standing).collect()
 }
 
-/// Says the field's question, after the reason if it is among the `failed`.
-pub(super) fn ask(
-    gather: &Gather,
-    field: &Field,
-    failed: &[(Name, Reason)],
-    block_prompt_said: bool,
-    scope: &mut FlowScope,
-    out: &mut Output,
-) {
-    let failure = failed.iter().find(|(name, _)| name == field.name()).map(|&(_, reason)| reason);
-    out.in_voice([&field.voice], |out| {
-        match (failure, &field.retry_prompt) {
-            (Some(_), Some(retry_prompt)) => return out.say(retry_prompt, scope),
-            (Some(reason), None) => out.say_built_in(&BuiltIn::Rejected(reason), scope),
-            (None, _) => {}
-        }
-        // A `message_key` with no text of its own says nothing if no catalogue has it.
-        let has_words = |prompt: &_| !scope.agent.messages.is_untranslated_key(prompt, &scope.environment.locale);
-        match (field.prompt.as_ref().filter(|prompt| has_words(prompt)), &gather.prompt) {
-            (None, Some(_)) if block_prompt_said => {}
-            (Some(prompt), _) | (None, Some(prompt)) => out.say(prompt, scope),
-            (None, None) => out.say_built_in(&BuiltIn::Prompt { field: label(field.name(), scope) }, scope),
+/// Why a field is being asked.
+pub(super) enum Occasion<'a> {
+    /// `block_prompt_said`: the GATHER's own prompt has just been said, and may stand for the field's.
+    Plain {
+        block_prompt_said: bool,
+    },
+    Failed(Reason),
+    FollowUp(&'a FollowUp),
+}
+
+pub(super) fn ask(gather: &Gather, field: &Field, occasion: Occasion, scope: &mut FlowScope, out: &mut Output) {
+    out.in_voice([&field.voice], |out| match (occasion, &field.retry_prompt) {
+        (Occasion::Plain { block_prompt_said }, _) => say_prompt(gather, field, block_prompt_said, scope, out),
+        (Occasion::FollowUp(follow_up), _) => out.say_built_in(&follow_up_question(field, follow_up, scope), scope),
+        (Occasion::Failed(_), Some(retry_prompt)) => out.say(retry_prompt, scope),
+        (Occasion::Failed(reason), None) => {
+            out.say_built_in(&rejection(field, reason, scope), scope);
+            if let Some(invitation) = invitation(field).filter(|_| scope.environment.channel == Channel::Voice) {
+                out.say_built_in(&invitation, scope);
+            }
+            say_prompt(gather, field, false, scope, out);
         }
     });
     if let Some(controls) = &gather.controls {
         out.show_controls(controls, scope);
     }
+}
+
+fn say_prompt(gather: &Gather, field: &Field, block_prompt_said: bool, scope: &mut FlowScope, out: &mut Output) {
+    // A `message_key` with no text of its own says nothing if no catalogue has it.
+    let has_words = |prompt: &_| !scope.agent.messages.is_untranslated_key(prompt, &scope.environment.locale);
+    match (field.prompt.as_ref().filter(|prompt| has_words(prompt)), &gather.prompt) {
+        (None, Some(_)) if block_prompt_said => {}
+        (Some(prompt), _) | (None, Some(prompt)) => out.say(prompt, scope),
+        (None, None) => out.say_built_in(&BuiltIn::Prompt { field: label(field.name(), scope) }, scope),
+    }
+}
+
+/// The reason for a failure. It names a bound, unless that is sensitive.
+fn rejection(field: &Field, reason: Reason, scope: &mut FlowScope) -> BuiltIn {
+    let bound = match reason {
+        Reason::TooLow => field.bounds.min.as_ref(),
+        Reason::TooHigh => field.bounds.max.as_ref(),
+        _ => None,
+    };
+    let Some(bound) = bound.and_then(|bound| bound.value(scope)).filter(|it| it.is_filled() && !it.is_sensitive())
+    else {
+        return BuiltIn::Rejected(reason);
+    };
+    let is_moment = matches!(field.spec.kind, FieldType::Date | FieldType::DateTime | FieldType::Time);
+    BuiltIn::OutOfBounds { reason, bound: scope.listener().words(&bound, &field.spoken_as), is_moment }
+}
+
+/// A surer way to give a name, a code or a number than saying it whole.
+fn invitation(field: &Field) -> Option<BuiltIn> {
+    match field.spoken_as {
+        _ if field.spec.format == Some(Format::Digits) || field.voice.digits().is_some() => Some(BuiltIn::InviteKeypad),
+        SpokenAs::Phone => Some(BuiltIn::InviteKeypad),
+        SpokenAs::PersonName | SpokenAs::Email | SpokenAs::Spelled | SpokenAs::Code => Some(BuiltIn::InviteSpelling),
+        _ => None,
+    }
+}
+
+fn follow_up_question(field: &Field, follow_up: &FollowUp, scope: &mut FlowScope) -> BuiltIn {
+    let (lacking, names_field) = match follow_up {
+        FollowUp::Choice(first, second) => {
+            return BuiltIn::Choice {
+                values: scope.listener().choice(&[first.clone(), second.clone()], &field.spoken_as),
+            };
+        }
+        FollowUp::Rest { part, is_volunteered } => match part.missing() {
+            Rest::HalfOfDay => (Lacking::HalfOfDay, *is_volunteered),
+            Rest::DayOfMonth => (Lacking::DayOfMonth, *is_volunteered),
+            Rest::Day => (Lacking::Day, *is_volunteered),
+            Rest::Time => (Lacking::Time, *is_volunteered),
+        },
+        FollowUp::Missing(missing) => match missing {
+            Missing::Year => (Lacking::Year, false),
+            Missing::Day => (Lacking::DayOfMonth, false),
+            Missing::DayAndMonth => (Lacking::DayAndMonth, false),
+            Missing::FirstName => (Lacking::FirstName, false),
+            Missing::Surname => (Lacking::Surname, false),
+            Missing::Rest => (Lacking::Rest, false),
+        },
+    };
+    BuiltIn::AskForRest { lacking, field: label(field.name(), scope), names_field }
 }

@@ -1,175 +1,315 @@
-//! Values that wait for the user's yes: inferred ones, and near misses in a lookup table.
+//! The answer to a read-back: a yes, a no, a change to one part, or another value.
 
+use std::ops::Range;
+
+use super::answer::read_keys;
 use super::ask::standings;
-use super::effects::{Proposal, ReplyEffects};
+use super::effects::ReplyEffects;
+use super::evidence::{next_best, set_verdict, value_of, weigh};
+use super::policy::{Source, is_faint};
+use super::proposal::{Origin, Proposal, ReadBack};
+use super::unsettled::Unsettled;
 use crate::expr::Scope;
-use crate::language::BuiltIn;
+use crate::language::{Doubt, Reason, Wording};
 use crate::program::{Field, Gather};
 use crate::run::heard::Medium;
-use crate::run::output::{Output, label};
 use crate::run::variables::{FlowScope, Writer};
 use crate::turn::Traced;
-use crate::understand::{Finding, Situation, Utterance, Verdict, YesNo, yes_or_no_key};
+use crate::understand::{Finding, Format, Situation, Utterance, Verdict, YesNo, yes_or_no_key};
+use crate::value::Value;
 
 pub(crate) const ACCEPT: &str = "inference_confirmation.accept";
 pub(crate) const DECLINE: &str = "inference_confirmation.decline";
 
-#[derive(Clone)]
-pub(crate) enum Confirmation {
-    /// `unclear`: one reply has already been neither yes nor no.
-    Inferred { pending: Vec<Proposal>, unclear: bool },
-    /// A table's entry that the reply was close to.
-    NearEntry(Proposal),
-}
-
-/// What a reply to a [`Confirmation`] comes to.
+/// What a reply to a [`ReadBack`] comes to.
 pub(super) enum Decision {
     Decided(ReplyEffects),
-    AskAgain(Confirmation),
+    AskAgain(ReadBack),
     /// As `AskAgain`, at the cost of one of the step's attempts.
-    FailedAttempt(Confirmation),
+    FailedAttempt(ReadBack),
 }
 
-/// A yes or no, in words, by a key or by one of the two buttons.
-pub(crate) fn yes_or_no(reply: &Utterance, medium: &Medium, scope: &FlowScope) -> Option<YesNo> {
+/// A yes or no, in words, by a key or by one of the two buttons. `field` is the one that the question is about.
+///
+/// A yes that may have been misheard is neither: its confidence is low, or the next best transcript is a no.
+pub(crate) fn yes_or_no(reply: &Utterance, medium: &Medium, field: Option<&Field>, scope: &FlowScope) -> Option<YesNo> {
     let bare = |yes| YesNo { yes, rest: 0..0 };
     match medium {
-        Medium::Words => scope.language().yes_or_no(reply),
+        Medium::Words => scope.language().yes_or_no(reply).filter(|answer| {
+            let runner_up = scope.heard.message().and_then(|message| message.alternatives.first());
+            let is_no = |text: &String| scope.language().yes_or_no(&scope.tokenise(text)).is_some_and(|it| !it.yes);
+            !(answer.yes && (is_faint(field, scope) || runner_up.is_some_and(is_no)))
+        }),
         Medium::Keys => yes_or_no_key(reply.text()).map(bare),
         Medium::Button(id) => Some(bare(&**id == ACCEPT)),
     }
 }
 
-impl Confirmation {
-    pub(crate) fn values(&self) -> &[Proposal] {
-        match self {
-            Self::Inferred { pending, .. } => pending,
-            Self::NearEntry(entry) => std::slice::from_ref(entry),
+/// A reply to a read-back, read but not yet acted on.
+struct Reply<'g> {
+    gather: &'g Gather,
+    /// The field of the first value, with its index.
+    field: (usize, &'g Field),
+    yes: Option<bool>,
+    /// The bytes after the yes or no.
+    rest: Range<usize>,
+    findings: Vec<Finding>,
+}
+
+pub(super) fn answer(
+    asked: ReadBack,
+    gather: &Gather,
+    words: &Utterance,
+    medium: &Medium,
+    unsettled: &mut Unsettled,
+    scope: &mut FlowScope,
+) -> Decision {
+    let Some((first, (index, _, field))) =
+        asked.pending.first().and_then(|it| Some((it.clone(), gather.fields.get_full(&it.field)?)))
+    else {
+        return Decision::Decided(ReplyEffects::forgiving());
+    };
+    let answer = yes_or_no(words, medium, Some(field), scope);
+    let (yes, rest) = answer.map_or((None, 0..words.text().len()), |answer| (Some(answer.yes), answer.rest));
+    let mut reply = Reply { gather, field: (index, field), yes, rest, findings: Vec::new() };
+    match medium {
+        Medium::Words => {
+            reply.read(words.text(), scope);
+            reply.find_yes_beside_other_values(&asked, words, scope);
         }
+        Medium::Keys if yes.is_none() => reply.findings.push(read_keys(gather, (index, field), words.text(), scope)),
+        Medium::Keys | Medium::Button(_) => {}
     }
-
-    /// The field of its first value.
-    pub(crate) fn field<'g>(&self, gather: &'g Gather) -> Option<&'g Field> {
-        gather.fields.get(&self.values().first()?.field)
-    }
-
-    pub(crate) fn ask(&self, gather: &Gather, scope: &mut FlowScope, out: &mut Output) {
-        let question = match self {
-            Self::Inferred { pending, .. } => BuiltIn::ConfirmInferred {
-                values: pending.iter().map(|it| (label(&it.field, scope), it.value.shown())).collect(),
-            },
-            Self::NearEntry(entry) => BuiltIn::SuggestEntry { value: entry.value.clone() },
-        };
-        out.in_voice(self.field(gather).map(|field| &field.voice), |out| out.say_built_in(&question, scope));
-    }
-
-    pub(super) fn answer(self, gather: &Gather, reply: &Utterance, medium: &Medium, scope: &mut FlowScope) -> Decision {
-        let decision = yes_or_no(reply, medium, scope);
-        let yes = decision.as_ref().map(|decision| decision.yes);
-        let values = match (self.values().first(), medium) {
-            (Some(first), Medium::Words) => values_in(gather, first, reply, decision, scope),
-            _ => Vec::new(),
-        };
-        match self {
-            Self::Inferred { pending, unclear } => answer_inferred(gather, pending, unclear, yes, values, scope),
-            Self::NearEntry(entry) => answer_near_entry(gather, entry, yes, values, scope),
+    match asked.origin {
+        Origin::Inferred => reply.about_inferred(asked, unsettled, scope),
+        Origin::NearEntry => reply.about_entry(asked, unsettled, scope),
+        Origin::Answer | Origin::Volunteered | Origin::NextBest => {
+            reply.about_heard(asked, &first, words, unsettled, scope)
         }
     }
 }
 
-fn answer_inferred(
-    gather: &Gather,
-    pending: Vec<Proposal>,
-    was_unclear: bool,
-    yes: Option<bool>,
-    mut values: Vec<Finding>,
-    scope: &mut FlowScope,
-) -> Decision {
-    // "Yes, on Friday" does not confirm Thursday.
-    let contradicts = values.iter().any(|finding| agrees(gather, finding, &pending) == Some(false));
-    if yes.is_none() && !contradicts && !was_unclear {
-        scope.trace(Traced::InferenceDecision { decision: "unresolved" });
-        return Decision::AskAgain(Confirmation::Inferred { pending, unclear: true });
-    }
-    let fields = pending.iter().map(|proposal| proposal.field.clone()).collect();
-    let mut effects = ReplyEffects::forgiving();
-    if yes == Some(true) && !contradicts {
-        scope.trace(Traced::InferenceDecision { decision: "accept" });
-        scope.trace(Traced::InferenceAccepted { fields });
-        for proposal in pending {
-            if let Some(field) = gather.fields.get(&proposal.field) {
-                effects.accept(field, proposal, Writer::System, scope);
-            }
+impl Reply<'_> {
+    /// Finds the values in the words after the yes or no.
+    fn read(&mut self, text: &str, scope: &mut FlowScope) {
+        let (reader, (index, _), start) = (&self.gather.reader, self.field, self.rest.start);
+        let Some(rest) = text.get(self.rest.clone()).filter(|rest| !rest.is_empty()) else { return };
+        // Free text would take any words at all, so it gets only those after a no, or those that look like a name.
+        let is_name = reader.format(index) == Some(Format::PersonName)
+            || (rest.starts_with(char::is_uppercase) && reader.is_proper(index));
+        let digressing = self.yes != Some(false) && !is_name;
+        let standings = standings(self.gather, scope);
+        let situation =
+            Situation { standings: &standings, asked: Some(index), corrections: self.gather.corrections, digressing };
+        self.findings = reader.read(&scope.tokenise(rest), situation, scope.caller());
+        for finding in &mut self.findings {
+            finding.words = start + finding.words.start..start + finding.words.end;
         }
-    } else {
+    }
+
+    /// "Yes, on Friday" is a yes to a question about a count, once Friday is known to be for a field that is still open.
+    fn find_yes_beside_other_values(&mut self, asked: &ReadBack, words: &Utterance, scope: &FlowScope) {
+        let is_for_other = |finding: &Finding| {
+            let name = self.gather.field(finding.field).map(Field::name);
+            name.is_some_and(|name| {
+                !scope.variables.has_value(name) && asked.pending.iter().all(|it| it.field != *name)
+            })
+        };
+        if self.yes.is_some() || self.findings.is_empty() || !self.findings.iter().all(is_for_other) {
+            return;
+        }
+        // Said in the question too, those values do not count as a change to it.
+        let values = self.findings.iter().filter_map(|finding| words.text().get(finding.words.clone()));
+        let question = values.chain([words.question()]).collect::<Vec<_>>().join(". ");
+        let reply = scope.tokenise(words.text()).answering(&question);
+        self.yes = yes_or_no(&reply, &Medium::Words, Some(self.field.1), scope).and_then(|it| it.yes.then_some(true));
+    }
+
+    /// Whether the finding gives the value that was read back for its field. None if it gives no value for such a field.
+    fn agrees(&self, finding: &Finding, asked: &ReadBack) -> Option<bool> {
+        let name = self.gather.field(finding.field)?.name();
+        let proposal = asked.pending.iter().find(|proposal| proposal.field == *name)?;
+        match &finding.verdict {
+            Verdict::Either(..) => Some(false),
+            verdict => value_of(verdict).map(|value| value.loosely_equals(&proposal.value)),
+        }
+    }
+
+    /// "Yes, on Friday" does not confirm Thursday.
+    fn contradicts(&self, asked: &ReadBack) -> bool {
+        self.findings.iter().any(|finding| self.agrees(finding, asked) == Some(false))
+    }
+
+    /// "No, not lemon" and "no, lemon is wrong" name the value that is refused.
+    fn drop_repeats(&mut self, asked: &ReadBack) {
+        let findings = std::mem::take(&mut self.findings);
+        self.findings = findings.into_iter().filter(|finding| self.agrees(finding, asked) != Some(true)).collect();
+    }
+
+    /// Applies what the reply gives, other than a yes or no.
+    fn apply(mut self, mut effects: ReplyEffects, unsettled: &mut Unsettled, scope: &mut FlowScope) -> Decision {
+        self.findings.retain(|finding| !matches!(finding.verdict, Verdict::Rejected { .. }));
+        if !self.findings.is_empty() {
+            effects.take_findings(self.gather, self.findings, Source::of_message(scope), unsettled, scope);
+        }
+        Decision::Decided(effects)
+    }
+
+    fn accept(mut self, asked: ReadBack, writer: Writer, unsettled: &mut Unsettled, scope: &mut FlowScope) -> Decision {
+        let mut effects = ReplyEffects::forgiving();
+        for proposal in asked.pending {
+            let Some((index, _, field)) = self.gather.fields.get_full(&proposal.field) else { continue };
+            self.findings.retain(|finding| finding.field != index);
+            effects.accept(field, proposal, writer, scope);
+        }
+        self.apply(effects, unsettled, scope)
+    }
+
+    fn about_inferred(mut self, asked: ReadBack, unsettled: &mut Unsettled, scope: &mut FlowScope) -> Decision {
+        let contradicts = self.contradicts(&asked);
+        if self.yes.is_none() && !contradicts && !asked.unclear {
+            scope.trace(Traced::InferenceDecision { decision: "unresolved" });
+            return Decision::AskAgain(ReadBack { unclear: true, ..asked });
+        }
+        let fields = asked.pending.iter().map(|proposal| proposal.field.clone()).collect();
+        if self.yes == Some(true) && !contradicts {
+            scope.trace(Traced::InferenceDecision { decision: "accept" });
+            scope.trace(Traced::InferenceAccepted { fields });
+            return self.accept(asked, Writer::System, unsettled, scope);
+        }
         scope.trace(Traced::InferenceDecision { decision: "decline" });
         scope.trace(Traced::InferenceRejected { fields });
-        // "No, not lemon" and "no, lemon is wrong" name the value that was refused.
-        values.retain(|finding| agrees(gather, finding, &pending) != Some(true));
-        if !values.is_empty() {
-            effects.take_findings(gather, &values, false, scope);
+        self.drop_repeats(&asked);
+        self.apply(ReplyEffects::forgiving(), unsettled, scope)
+    }
+
+    fn about_entry(mut self, asked: ReadBack, unsettled: &mut Unsettled, scope: &mut FlowScope) -> Decision {
+        if self.yes == Some(false) {
+            self.drop_repeats(&asked);
+        }
+        self.findings.retain(|finding| !matches!(finding.verdict, Verdict::Near(_)));
+        let field = self.field.1.name().clone();
+        match (self.findings.iter().find_map(|finding| self.agrees(finding, &asked)), self.yes) {
+            (None, None) => Decision::FailedAttempt(asked),
+            (Some(true), _) | (None, Some(true)) => {
+                scope.trace(Traced::EntryAccepted { field });
+                self.accept(asked, Writer::User, unsettled, scope)
+            }
+            (Some(false), _) | (None, Some(false)) => {
+                scope.trace(Traced::EntryRejected { field });
+                self.apply(ReplyEffects::forgiving(), unsettled, scope)
+            }
         }
     }
-    Decision::Decided(effects)
-}
 
-fn answer_near_entry(
-    gather: &Gather,
-    entry: Proposal,
-    yes: Option<bool>,
-    mut values: Vec<Finding>,
-    scope: &mut FlowScope,
-) -> Decision {
-    let agrees = |finding: &Finding| agrees(gather, finding, std::slice::from_ref(&entry));
-    values.retain(|finding| yes != Some(false) || agrees(finding) != Some(true));
-    let named = values.iter().find_map(agrees);
-    let (mut effects, name) = (ReplyEffects::forgiving(), entry.field.clone());
-    match (yes, named, gather.fields.get(&name)) {
-        (None, None, _) => return Decision::FailedAttempt(Confirmation::NearEntry(entry)),
-        (Some(true), None, Some(field)) => {
-            scope.trace(Traced::EntryAccepted { field: name });
-            effects.store(field, entry, Writer::User, scope);
+    fn about_heard(
+        mut self,
+        asked: ReadBack,
+        proposed: &Proposal,
+        words: &Utterance,
+        unsettled: &mut Unsettled,
+        scope: &mut FlowScope,
+    ) -> Decision {
+        let (gather, (index, field), name) = (self.gather, self.field, &proposed.field);
+        let in_words = Source::of_message(scope) == Source::Words;
+        let mended = in_words.then(|| gather.reader.mend(index, &proposed.value, words, scope.caller())).flatten();
+        let mended = mended.filter(|mended| !mended.loosely_equals(&proposed.value));
+        let is_refused = self.yes == Some(false) || mended.is_some() || self.contradicts(&asked);
+        let answered = |decision| Traced::ReadBackAnswered { field: name.clone(), decision };
+        if self.yes == Some(true) && !is_refused {
+            scope.trace(answered("yes"));
+            let decision = self.accept(asked, Writer::User, unsettled, scope);
+            // The step's `ON_INPUT` must test the answer to the field, and not this yes.
+            scope.heard.set_text(as_answer(&proposed.value, scope).into());
+            return decision;
         }
-        _ => {
-            let is_kept = named == Some(true);
-            scope.trace(if is_kept {
-                Traced::EntryAccepted { field: name }
-            } else {
-                Traced::EntryRejected { field: name }
-            });
-            effects.take_findings(gather, &values, false, scope);
+        if is_refused {
+            unsettled.heard_mut(name).refuse(&proposed.value);
+            self.drop_repeats(&asked);
         }
+        let mut effects = ReplyEffects::of_answer(Some(field));
+        if let Some(value) = mended {
+            scope.trace(answered("mended"));
+            self.findings.clear();
+            set_verdict(
+                &mut self.findings,
+                index,
+                words.text(),
+                Verdict::Doubtful { value, before_conversion: None, why: Doubt::SoundAlike },
+            );
+            return self.apply(effects, unsettled, scope);
+        }
+        if self.takes_new_answer(words.text(), &mut effects, unsettled, scope) {
+            scope.trace(answered("replaced"));
+            return self.apply(effects, unsettled, scope);
+        }
+        scope.trace(answered(if is_refused { "no" } else { "unclear" }));
+        if is_refused {
+            match next_best(field, unsettled.heard_mut(name), &proposed.value, scope) {
+                Some(next) => effects.read_back(
+                    Proposal::new(field, &next, None, scope),
+                    Origin::NextBest,
+                    "next_best",
+                    unsettled,
+                    scope,
+                ),
+                None => effects.reject(name, Reason::Refused, scope),
+            }
+        } else if asked.unclear || words.text().is_empty() {
+            effects.reject(name, Reason::Unsure, scope);
+        } else {
+            effects.mark_changed();
+            unsettled.queue(ReadBack { unclear: true, ..asked }, true);
+        }
+        self.apply(effects, unsettled, scope)
     }
-    Decision::Decided(effects)
+
+    /// Whether the reply answers the field afresh, wholly or in part. If it does not, the evidence stays as it was.
+    fn takes_new_answer(
+        &mut self,
+        text: &str,
+        effects: &mut ReplyEffects,
+        unsettled: &mut Unsettled,
+        scope: &mut FlowScope,
+    ) -> bool {
+        let (index, field) = self.field;
+        let own = |findings: &[Finding]| findings.iter().position(|finding| finding.field == index);
+        if own(&self.findings).is_some() && Source::of_message(scope) == Source::Words {
+            let (before, language) = (unsettled.clone(), scope.language());
+            let without_no = |text: &String| {
+                let rest = language.yes_or_no(&scope.tokenise(text)).and_then(|answer| text.get(answer.rest));
+                rest.unwrap_or(text).to_owned()
+            };
+            let alternatives: Vec<_> =
+                scope.heard.message().iter().flat_map(|it| &it.alternatives).map(without_no).collect();
+            // Spaces take the place of the no, so that the findings still point at their words.
+            let text = " ".repeat(self.rest.start) + text.get(self.rest.clone()).unwrap_or_default();
+            if let Some(missing) =
+                weigh(self.gather, self.field, (&text, &alternatives), &mut self.findings, unsettled, scope)
+            {
+                effects.ask_for_rest(field, missing, unsettled, scope);
+                return true;
+            }
+            self.findings.retain(|finding| !matches!(finding.verdict, Verdict::Rejected { .. }));
+            if own(&self.findings).is_none() {
+                *unsettled = before;
+            }
+        }
+        let own =
+            self.findings.iter_mut().find(|it| it.field == index && !matches!(it.verdict, Verdict::Rejected { .. }));
+        let Some(own) = own else { return false };
+        // Any remark reads as free text, so that is never stored unasked here.
+        if let (Verdict::Valid { value, .. }, true) = (&own.verdict, self.gather.reader.is_free_text(index)) {
+            own.verdict = Verdict::Doubtful { value: value.clone(), before_conversion: None, why: Doubt::UnknownWord };
+        }
+        true
+    }
 }
 
-/// The valid values in an answer to a yes-or-no question about `proposal`.
-fn values_in(
-    gather: &Gather,
-    proposal: &Proposal,
-    reply: &Utterance,
-    decision: Option<YesNo>,
-    scope: &mut FlowScope,
-) -> Vec<Finding> {
-    let (standings, asked) = (standings(gather, scope), gather.fields.get_index_of(&proposal.field));
-    // Free text would take any words at all, so it gets only those after a no, or a name with its capital.
-    let is_name =
-        || reply.text().starts_with(char::is_uppercase) && asked.is_some_and(|it| gather.reader.is_proper(it));
-    let digressing = decision.as_ref().map_or_else(|| !is_name(), |decision| decision.yes);
-    let rest = decision.map_or(0..reply.text().len(), |decision| decision.rest);
-    let words = scope.tokenise(reply.text().get(rest.clone()).unwrap_or_default());
-    let situation = Situation { standings: &standings, asked, corrections: false, digressing };
-    let mut findings = gather.reader.read(&words, situation, scope.caller());
-    findings.retain(|finding| matches!(finding.verdict, Verdict::Valid { .. }));
-    for finding in &mut findings {
-        finding.words = rest.start + finding.words.start..rest.start + finding.words.end;
+/// A value as the user might have typed it.
+fn as_answer(value: &Value, scope: &FlowScope) -> String {
+    match value.revealed() {
+        Value::Bool(yes) => scope.language().word(Wording::YesOrNo(*yes)),
+        value => value.printed().into(),
     }
-    findings
-}
-
-/// Whether the finding's value is the one proposed for its field; None if none is.
-fn agrees(gather: &Gather, finding: &Finding, proposals: &[Proposal]) -> Option<bool> {
-    let name = gather.field(finding.field)?.name();
-    let proposal = proposals.iter().find(|proposal| proposal.field == *name)?;
-    Some(matches!(&finding.verdict, Verdict::Valid { value, .. } if value.loosely_equals(&proposal.value)))
 }

@@ -2,36 +2,18 @@
 
 use std::slice;
 
-use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
-use crate::language::BuiltIn;
+use super::policy::{Ruling, Source, rule};
+use super::proposal::{Origin, Proposal, ReadBack, masked};
+use super::unsettled::{FollowUp, Unsettled};
+use crate::language::{BuiltIn, Evidence, Reason};
 use crate::program::{Field, Gather, Role};
 use crate::run::output::{Output, label};
 use crate::run::variables::{FlowScope, ORIGINAL, Writer};
 use crate::turn::{ByField, FieldReading, Traced};
-use crate::understand::{Evidence, Finding, Reason, Verdict};
+use crate::understand::{Finding, Missing};
 use crate::value::{Name, Object, Value};
-
-/// A value that is not stored yet. It is already masked if its field is sensitive.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Proposal {
-    pub(crate) field: Name,
-    pub(crate) value: Value,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    before_conversion: Option<f64>,
-}
-
-impl Proposal {
-    pub(super) fn new(field: &Field, value: &Value, before_conversion: Option<f64>, scope: &FlowScope) -> Self {
-        Self { field: field.name().clone(), value: masked(field, value, scope), before_conversion }
-    }
-}
-
-fn masked(field: &Field, value: &Value, scope: &FlowScope) -> Value {
-    scope.mask_of(field).map_or_else(|| value.clone(), |mask| mask.hide(value.clone()))
-}
 
 /// What one reply has done so far. It is saved while a value waits for a lookup or for the model.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -49,12 +31,21 @@ pub(crate) struct ReplyEffects {
     /// Values that the model must check against their fields' rules, before any lookup.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unjudged: Vec<Proposal>,
+    /// The reply answers a form, so every field of it was asked.
+    #[serde(skip)]
+    is_form: bool,
+    /// Format 1 kept a table's near entry here while other values were looked up.
+    #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<Proposal>,
 }
 
 impl ReplyEffects {
     pub(super) fn of_answer(asked: Option<&Field>) -> Self {
         Self { asked: asked.map(|field| field.name().clone()), ..Self::default() }
+    }
+
+    pub(super) fn of_form(asked: Option<&Field>) -> Self {
+        Self { is_form: true, ..Self::of_answer(asked) }
     }
 
     pub(super) fn forgiving() -> Self {
@@ -73,8 +64,10 @@ impl ReplyEffects {
         &self.unjudged
     }
 
-    pub(super) fn take_suggestion(&mut self) -> Option<Proposal> {
-        self.suggestion.take()
+    pub(super) fn queue_saved_suggestion(&mut self, unsettled: &mut Unsettled, scope: &mut FlowScope) {
+        if let Some(entry) = self.suggestion.take() {
+            self.read_back(entry, Origin::NearEntry, "near_entry", unsettled, scope);
+        }
     }
 
     pub(super) fn is_unanswered(&self) -> bool {
@@ -90,59 +83,44 @@ impl ReplyEffects {
         Vec::from_iter(asked.map(|(index, name)| (name, gather.reader.usual_reason(index))))
     }
 
+    /// Does with each finding what the policy says, and traces it.
     pub(super) fn take_findings(
         &mut self,
         gather: &Gather,
-        findings: &[Finding],
-        is_form: bool,
+        findings: Vec<Finding>,
+        source: Source,
+        unsettled: &mut Unsettled,
         scope: &mut FlowScope,
     ) {
-        let with_fields = || findings.iter().filter_map(|finding| Some((finding, gather.field(finding.field)?)));
-        if with_fields().any(|(_, field)| scope.is_sensitive(field)) {
+        if findings.iter().filter_map(|finding| gather.field(finding.field)).any(|field| scope.is_sensitive(field)) {
             scope.heard.conceal();
         }
         let (mut extracted, mut readings) = (Vec::new(), Vec::new());
-        for (finding, field) in with_fields() {
-            let name = field.name();
-            let by = Some(finding.evidence.name());
-            let reading = readings.push_mut(FieldReading { field: name.clone(), by, ..FieldReading::default() });
-            match &finding.verdict {
-                Verdict::Valid { value, before_conversion } => {
-                    if finding.evidence != Evidence::FreeText {
-                        scope.heard.spend(finding.words.clone());
-                    }
+        if let Some(field) = self.asked.as_ref().filter(|_| findings.is_empty() && !self.changed) {
+            let refused = Some("the reply holds no value of its kind");
+            readings.push(FieldReading { field: field.clone(), refused, ..FieldReading::default() });
+        }
+        for Finding { field: index, words, evidence, verdict } in findings {
+            let Some(field) = gather.field(index) else { continue };
+            let ruling = rule(gather, (index, field), verdict, source, scope);
+            let mut reading =
+                FieldReading { field: field.name().clone(), by: Some(evidence.name()), ..FieldReading::default() };
+            match &ruling {
+                Ruling::Refuse(_, why) => reading.refused = Some(why),
+                Ruling::Suggest(_) => reading.refused = Some("only close to an entry of the table"),
+                Ruling::Store(_) | Ruling::ReadBack(..) | Ruling::FollowUp(_) => {
                     let message = scope.heard.message().filter(|message| !message.sensitive);
-                    reading.words = message.and_then(|it| it.text.get(finding.words.clone())).map(str::to_owned);
-                    let proposal = Proposal::new(field, value, *before_conversion, scope);
-                    extracted.push((name.clone(), proposal.value.clone()));
-                    self.accept(field, proposal, Writer::User, scope);
-                }
-                Verdict::Near(entry) => {
-                    reading.refused = Some("only close to an entry of the table");
-                    if !self.forgiving {
-                        self.suggestion = Some(Proposal::new(field, entry, None, scope));
-                    }
-                }
-                Verdict::Doubtful { .. } | Verdict::Either(..) | Verdict::Part(_) => {
-                    reading.refused = Some("it is not sure");
-                    if self.asked.as_ref() == Some(name) {
-                        self.reject(name, gather.reader.usual_reason(finding.field), scope);
-                    }
-                }
-                Verdict::Rejected { reason, why } => {
-                    reading.refused = Some(why);
-                    if is_form || self.asked.as_ref() == Some(name) || scope.variables.has_value(name) {
-                        if field.spec.table.is_some() {
-                            scope.trace(Traced::LookupFailed { field: name.clone() });
-                        }
-                        self.reject(name, *reason, scope);
+                    reading.words = message.and_then(|message| message.text.get(words.clone())).map(str::to_owned);
+                    if evidence != Evidence::FreeText {
+                        scope.heard.spend(words);
                     }
                 }
             }
-        }
-        if let Some(field) = self.asked.clone().filter(|_| findings.is_empty()) {
-            let refused = Some("the reply holds no value of its kind");
-            readings.push(FieldReading { field, refused, ..FieldReading::default() });
+            if let Ruling::Store(proposal) = &ruling {
+                extracted.push((proposal.field.clone(), proposal.value.clone()));
+            }
+            readings.push(reading);
+            self.follow(field, ruling, unsettled, scope);
         }
         let mode = match gather.role {
             Role::TopLevel { inline: true } => "inline_gather",
@@ -153,6 +131,84 @@ impl ReplyEffects {
         let errors = (!self.failed.is_empty()).then(|| ByField(errors.collect()));
         let (extracted, applied) = (ByField(extracted), self.given.clone());
         scope.trace(Traced::Collect { mode, extracted, errors, applied, pending: None, readings: Some(readings) });
+    }
+
+    fn follow(&mut self, field: &Field, ruling: Ruling, unsettled: &mut Unsettled, scope: &mut FlowScope) {
+        let name = field.name();
+        let was_asked = self.is_form || self.asked.as_ref() == Some(name);
+        match ruling {
+            Ruling::Store(proposal) => self.accept(field, proposal, Writer::User, scope),
+            Ruling::ReadBack(proposal, why) => {
+                let origin = if self.asked.as_ref() == Some(name) { Origin::Answer } else { Origin::Volunteered };
+                self.read_back(proposal, origin, why, unsettled, scope);
+            }
+            Ruling::Suggest(_) if self.forgiving => {}
+            Ruling::Suggest(entry) => self.read_back(entry, Origin::NearEntry, "near_entry", unsettled, scope),
+            Ruling::FollowUp(FollowUp::Rest { part, .. }) => {
+                self.follow_up(name, FollowUp::Rest { part, is_volunteered: !was_asked }, unsettled, scope);
+            }
+            Ruling::FollowUp(follow_up) => self.follow_up(name, follow_up, unsettled, scope),
+            Ruling::Refuse(reason, _) if was_asked || scope.variables.has_value(name) => {
+                if field.spec.table.is_some() {
+                    scope.trace(Traced::LookupFailed { field: name.clone() });
+                }
+                self.reject(name, reason, scope);
+            }
+            Ruling::Refuse(..) => {}
+        }
+    }
+
+    /// Queues a value for the user to confirm. `reason` is for the trace.
+    pub(super) fn read_back(
+        &mut self,
+        proposal: Proposal,
+        origin: Origin,
+        reason: &'static str,
+        unsettled: &mut Unsettled,
+        scope: &mut FlowScope,
+    ) {
+        let field = proposal.field.clone();
+        if scope.variables.get(&field).is_some_and(|old| old.loosely_equals(&proposal.value)) {
+            return self.given.push(field);
+        }
+        if !unsettled.take_free_round(&field) {
+            return self.reject(&field, Reason::Unsure, scope);
+        }
+        self.reopen(&field, scope);
+        unsettled.queue(ReadBack::new(vec![proposal], origin), self.asked.as_ref() == Some(&field));
+        scope.trace(if origin == Origin::NearEntry {
+            Traced::EntrySuggested { field }
+        } else {
+            Traced::ReadBack { field, reason }
+        });
+    }
+
+    pub(super) fn ask_for_rest(
+        &mut self,
+        field: &Field,
+        missing: Missing,
+        unsettled: &mut Unsettled,
+        scope: &mut FlowScope,
+    ) {
+        self.follow_up(field.name(), FollowUp::Missing(missing), unsettled, scope);
+    }
+
+    /// One that gets the user no further leaves the reply unanswered.
+    fn follow_up(&mut self, field: &Name, follow_up: FollowUp, unsettled: &mut Unsettled, scope: &mut FlowScope) {
+        let kind = if matches!(follow_up, FollowUp::Choice(..)) { "choice" } else { "rest" };
+        if unsettled.keep_follow_up(field, follow_up) {
+            self.reopen(field, scope);
+            scope.trace(Traced::FollowUp { field: field.clone(), kind });
+        }
+    }
+
+    /// The field's new value is on its way. An old one goes at once, since the user has taken it back.
+    fn reopen(&mut self, field: &Name, scope: &mut FlowScope) {
+        self.changed = true;
+        if scope.variables.has_value(field) {
+            scope.variables.remove(field);
+            self.corrected.push(field.clone());
+        }
     }
 
     /// Stores a valid value, unless the model has to judge it or the caller has to look it up first.
@@ -192,21 +248,23 @@ impl ReplyEffects {
     }
 
     /// A rejected correction also clears the field, so that it is asked again.
-    fn reject(&mut self, field: &Name, reason: Reason, scope: &mut FlowScope) {
+    pub(super) fn reject(&mut self, field: &Name, reason: Reason, scope: &mut FlowScope) {
         if !self.forgiving {
             scope.variables.remove(field);
             self.failed.push((field.clone(), reason));
         }
     }
 
-    /// Takes the model's judgement of the first unjudged value. Only `valid: false` fails it.
-    pub(super) fn take_judgement(&mut self, gather: &Gather, answer: &Value, scope: &mut FlowScope) {
+    /// Takes the judgement of the first unjudged value. `is_valid` is None if the model gave no clear answer.
+    pub(super) fn take_judgement(&mut self, gather: &Gather, is_valid: Option<bool>, scope: &mut FlowScope) {
         let Some((field, proposal)) = take_first(&mut self.unjudged, gather) else { return };
-        if answer.get("valid") == Value::Bool(false) {
-            scope.trace(Traced::ModelValidationFailed { field: proposal.field });
-            self.reject(field.name(), Reason::InvalidValue, scope);
-        } else {
-            self.accept_judged(field, proposal, writer_after_wait(field), scope);
+        match is_valid {
+            Some(true) => self.accept_judged(field, proposal, writer_after_wait(field), scope),
+            Some(false) => {
+                scope.trace(Traced::ModelValidationFailed { field: proposal.field });
+                self.reject(field.name(), Reason::InvalidValue, scope);
+            }
+            None => self.reject(field.name(), Reason::Unsure, scope),
         }
     }
 
@@ -243,6 +301,8 @@ impl ReplyEffects {
         if !cleared.is_empty() {
             scope.trace(Traced::DependentsCleared { fields: cleared.clone() });
         }
+        // A correction that is still to be read back has changed nothing yet.
+        let stored: Vec<_> = self.corrected.iter().filter(|name| scope.variables.has_value(name)).cloned().collect();
         let mut tell = |names: &[Name], message: fn(Vec<String>) -> BuiltIn| {
             let is_spoken_of = |name: &&Name| gather.fields.get(*name).is_some_and(|field| !field.extract_only);
             let labels: Vec<_> = names.iter().filter(is_spoken_of).map(|name| label(name, scope)).collect();
@@ -250,22 +310,13 @@ impl ReplyEffects {
                 out.say_built_in(&message(labels), scope);
             }
         };
-        tell(&self.corrected, |fields| BuiltIn::Corrected { fields });
+        tell(&stored, |fields| BuiltIn::Corrected { fields });
         tell(&cleared, |fields| BuiltIn::DependentsCleared { fields });
     }
 
     /// Clears what depends on a corrected field, through any chain, unless the reply gave it again.
     fn clear_dependents(&self, gather: &Gather, scope: &mut FlowScope) -> Vec<Name> {
-        let mut dependents = IndexMap::<&Name, Vec<&Name>>::new();
-        for (name, field) in &gather.fields {
-            field.depends_on.iter().for_each(|needed| dependents.entry(needed).or_default().push(name));
-        }
-        let mut stale: IndexSet<&Name> = self.corrected.iter().collect();
-        let mut next = 0;
-        while let Some(&changed) = stale.get_index(next) {
-            stale.extend(dependents.get(changed).into_iter().flatten().copied());
-            next += 1;
-        }
+        let stale = gather.with_dependents(&self.corrected);
         let is_cleared =
             |name: &&Name| stale.contains(name) && !self.given.contains(name) && scope.variables.has_value(name);
         let cleared: Vec<_> = gather.fields.keys().filter(is_cleared).cloned().collect();

@@ -7,25 +7,32 @@ mod ask;
 mod attempts;
 mod confirm;
 mod effects;
+mod evidence;
 mod form;
 mod infer;
 mod model;
 mod model_request;
+mod policy;
+mod proposal;
+mod unsettled;
 
-pub(crate) use answer::{holds_secret, overhear};
+pub(crate) use answer::{dormant_fields, holds_secret, overhear};
+use ask::Occasion;
 pub(crate) use ask::{asked, standings};
 pub(crate) use attempts::StepAttempts;
 use confirm::Decision;
-pub(crate) use confirm::{ACCEPT, Confirmation, DECLINE, yes_or_no};
-pub(crate) use effects::{Proposal, ReplyEffects};
+pub(crate) use confirm::{ACCEPT, DECLINE, yes_or_no};
+pub(crate) use effects::ReplyEffects;
 pub(crate) use form::{keep_form_answers, show_form};
 pub(crate) use model::{Consultation, awaits_secret};
+pub(crate) use proposal::{Origin, Proposal, ReadBack};
+pub(crate) use unsettled::Unsettled;
 
 use super::heard::{Medium, Stage};
 use super::output::Output;
 use super::variables::FlowScope;
 use crate::language::BuiltIn;
-use crate::program::{BlockId, Gather, Role};
+use crate::program::{BlockId, Field, Gather, Role};
 use crate::turn::Traced;
 use crate::understand::{Reason, Utterance};
 use crate::value::{Name, Value};
@@ -38,7 +45,7 @@ pub(crate) enum Outcome {
     Exhausted(BlockId),
     /// It has asked for the first missing field.
     AwaitField,
-    AwaitConfirmation(Confirmation),
+    AwaitConfirmation(ReadBack),
     /// It has put a request in the turn.
     AwaitCaller(Inquiry),
     /// The reply is dealt with, and the GATHER should run again. `at_limit` has just reached its `max_retries`.
@@ -78,6 +85,7 @@ impl LastReply {
 pub(crate) struct Gatherer<'s, 'a> {
     pub(crate) gather: &'s Gather,
     pub(crate) attempts: &'s mut StepAttempts,
+    pub(crate) unsettled: &'s mut Unsettled,
     pub(crate) last_reply: &'s mut LastReply,
     pub(crate) scope: &'s mut FlowScope<'a>,
     pub(crate) out: &'s mut Output<'a>,
@@ -88,7 +96,7 @@ impl Gatherer<'_, '_> {
     pub(crate) fn enter(&mut self, from_model: Option<&Value>) -> Outcome {
         let gather = self.gather;
         if gather.role != Role::Step {
-            return self.ask_next(true, Vec::new());
+            return self.ask_next(true);
         }
         if from_model.is_none() && model::ask_about_window(gather, self.scope, self.out) {
             return Outcome::AwaitCaller(Inquiry::Model(Consultation::Window));
@@ -97,16 +105,21 @@ impl Gatherer<'_, '_> {
         let mut found = infer::search_window(gather, self.scope);
         from_model.into_iter().for_each(|answer| model::add_inferences(gather, answer, &mut found, self.scope));
         let pending = infer::store_or_hold(gather, found, self.scope);
-        self.ask_next(true, pending)
+        if !pending.is_empty() {
+            self.unsettled.queue(ReadBack::new(pending, Origin::Inferred), true);
+        }
+        self.ask_next(true)
     }
 
     /// Runs again after a reply or a digression.
     pub(crate) fn go_on(&mut self) -> Outcome {
-        self.ask_next(false, Vec::new())
+        self.ask_next(false)
     }
 
-    fn ask_next(&mut self, is_entering: bool, inferred: Vec<Proposal>) -> Outcome {
-        let Self { gather, attempts, last_reply, scope, out } = self;
+    fn ask_next(&mut self, is_entering: bool) -> Outcome {
+        let Self { gather, attempts, unsettled, last_reply, scope, out } = self;
+        unsettled.tidy(gather, scope);
+        let read_back = unsettled.next_read_back(gather);
         let (missing, asked) = ask::note_missing(gather, scope);
         scope.trace(Traced::Missing { missing: missing.clone() });
         let is_complete = match (&gather.complete_when, gather.role) {
@@ -114,7 +127,7 @@ impl Gatherer<'_, '_> {
             (Some(condition), _) => scope.holds(condition),
             (None, _) => missing.is_empty(),
         };
-        if is_complete && inferred.is_empty() {
+        if is_complete && read_back.is_none() {
             return Outcome::Complete;
         }
         if gather.role == Role::Step
@@ -125,14 +138,11 @@ impl Gatherer<'_, '_> {
         if is_entering && !is_complete {
             gather.present.iter().chain(&gather.prompt).for_each(|message| out.say(message, scope));
         }
-        if !inferred.is_empty() {
-            return self.confirm(Confirmation::Inferred { pending: inferred, unclear: false });
+        if let Some(read_back) = read_back {
+            return self.confirm(read_back);
         }
         match (asked, gather.role) {
-            (Some(field), _) => {
-                scope.trace(Traced::Prompt { field: field.name().clone(), missing });
-                ask::ask(gather, field, &std::mem::take(&mut last_reply.failed), is_entering, scope, out);
-            }
+            (Some(field), _) => self.ask(field, missing, is_entering),
             (None, Role::Step | Role::Aside) => {
                 scope.trace(Traced::NothingToAsk { missing });
                 out.say_built_in(&BuiltIn::MoreNeeded, scope);
@@ -149,14 +159,24 @@ impl Gatherer<'_, '_> {
     /// Asks for the first missing field again, and changes nothing.
     pub(crate) fn repeat_prompt(&mut self) {
         if let (missing, Some(field)) = ask::note_missing(self.gather, self.scope) {
-            self.scope.trace(Traced::Prompt { field: field.name().clone(), missing });
-            ask::ask(self.gather, field, &std::mem::take(&mut self.last_reply.failed), false, self.scope, self.out);
+            self.ask(field, missing, false);
         }
     }
 
-    fn confirm(&mut self, confirmation: Confirmation) -> Outcome {
-        confirmation.ask(self.gather, self.scope, self.out);
-        Outcome::AwaitConfirmation(confirmation)
+    fn ask(&mut self, field: &Field, missing: Vec<Name>, block_prompt_said: bool) {
+        self.scope.trace(Traced::Prompt { field: field.name().clone(), missing });
+        let failure = std::mem::take(&mut self.last_reply.failed).into_iter().find(|(name, _)| name == field.name());
+        let occasion = match (failure, self.unsettled.follow_up(field.name())) {
+            (Some((_, reason)), _) => Occasion::Failed(reason),
+            (None, Some(follow_up)) => Occasion::FollowUp(follow_up),
+            (None, None) => Occasion::Plain { block_prompt_said },
+        };
+        ask::ask(self.gather, field, occasion, self.scope, self.out);
+    }
+
+    fn confirm(&mut self, read_back: ReadBack) -> Outcome {
+        read_back.ask(self.gather, self.scope, self.out);
+        Outcome::AwaitConfirmation(read_back)
     }
 
     /// Takes a reply to a field's question.
@@ -165,7 +185,7 @@ impl Gatherer<'_, '_> {
     }
 
     fn answer_with(&mut self, reply: &Utterance, medium: &Medium, from_model: Option<&Value>) -> Outcome {
-        let Self { gather, scope, out, .. } = self;
+        let Self { gather, unsettled, scope, out, .. } = self;
         let mut read = answer::read(gather, reply, medium, scope, out);
         if *medium == Medium::Words && !read.is_form {
             match from_model {
@@ -176,18 +196,18 @@ impl Gatherer<'_, '_> {
                 None => {}
             }
         }
-        let effects = answer::apply(gather, reply, &read, scope);
+        let effects = answer::apply(gather, reply, read, unsettled, scope);
         self.settle(effects)
     }
 
     /// Takes a reply to a yes-or-no question about some values.
-    pub(crate) fn answer_confirmation(&mut self, asked: Confirmation, reply: &Utterance, medium: &Medium) -> Outcome {
-        match asked.answer(self.gather, reply, medium, self.scope) {
+    pub(crate) fn answer_confirmation(&mut self, asked: ReadBack, reply: &Utterance, medium: &Medium) -> Outcome {
+        match confirm::answer(asked, self.gather, reply, medium, self.unsettled, self.scope) {
             Decision::Decided(effects) => self.settle(effects),
-            Decision::AskAgain(confirmation) => self.confirm(confirmation),
-            Decision::FailedAttempt(confirmation) => {
+            Decision::AskAgain(read_back) => self.confirm(read_back),
+            Decision::FailedAttempt(read_back) => {
                 self.attempts.count(self.scope);
-                self.attempts.exhausted(self.scope).map_or_else(|| self.confirm(confirmation), Outcome::Exhausted)
+                self.attempts.exhausted(self.scope).map_or_else(|| self.confirm(read_back), Outcome::Exhausted)
             }
         }
     }
@@ -205,7 +225,8 @@ impl Gatherer<'_, '_> {
                 self.answer_with(&self.scope.tokenise(&text), &Medium::Words, Some(answer))
             }
             Inquiry::Model(Consultation::Judgement(mut effects)) => {
-                effects.take_judgement(self.gather, answer, self.scope);
+                let is_valid = if let Value::Bool(is_valid) = answer.get("valid") { Some(is_valid) } else { None };
+                effects.take_judgement(self.gather, is_valid, self.scope);
                 self.settle(*effects)
             }
         }
@@ -213,20 +234,18 @@ impl Gatherer<'_, '_> {
 
     /// Finishes with a reply, once the model has judged its values and the caller has looked them up.
     fn settle(&mut self, mut effects: ReplyEffects) -> Outcome {
-        let Self { gather, attempts, last_reply, scope, out } = self;
+        let Self { gather, attempts, unsettled, last_reply, scope, out } = self;
         if model::ask_for_judgement(gather, &mut effects, scope, out) {
             return Outcome::AwaitCaller(Inquiry::Model(Consultation::Judgement(effects.into())));
         }
         if effects.request_lookup(gather, scope, out) {
             return Outcome::AwaitCaller(Inquiry::Lookup(effects.into()));
         }
+        effects.queue_saved_suggestion(unsettled, scope);
         scope.heard.set_stage(Stage::Gathered);
         effects.acknowledge_corrections(gather, scope, out);
-        if let Some(entry) = effects.take_suggestion() {
-            scope.trace(Traced::EntrySuggested { field: entry.field.clone() });
-            return self.confirm(Confirmation::NearEntry(entry));
-        }
         **last_reply = LastReply { stored_nothing: effects.is_unanswered(), failed: effects.into_failures(gather) };
+        last_reply.failed.iter().for_each(|(field, _)| unsettled.start_again(field));
         if gather.role == Role::Step && (last_reply.stored_nothing || !last_reply.failed.is_empty()) {
             attempts.count(scope);
         }

@@ -8,8 +8,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::ask::{asked, standings};
-use super::effects::{Proposal, ReplyEffects};
-use super::infer::{confidence, search_window};
+use super::effects::ReplyEffects;
+use super::infer::{as_heard, confidence, search_window};
 use super::model_request;
 use crate::program::{Field, Gather};
 use crate::run::output::Output;
@@ -108,7 +108,7 @@ pub(super) fn ask_about_window(gather: &Gather, scope: &mut FlowScope, out: &mut
 pub(super) fn add_inferences(
     gather: &Gather,
     answer: &Value,
-    found: &mut Vec<(usize, Proposal)>,
+    found: &mut Vec<(usize, Verdict)>,
     scope: &mut FlowScope,
 ) {
     for index in wanted_from_window(gather, found, scope) {
@@ -117,16 +117,16 @@ pub(super) fn add_inferences(
             messages.iter().rev().find_map(|(position, text)| Some((*position, places(text, quote).next()?)))
         };
         if let Some((position, finding)) = check_proposal(gather, index, answer, locate, scope)
-            && let (Some(field), Verdict::Valid { value, before_conversion }) = (gather.field(index), finding.verdict)
+            && let Some(field) = gather.field(index)
         {
-            found.push((index, Proposal::new(field, &value, before_conversion, scope)));
+            found.push((index, as_heard(finding.verdict, field, position, scope)));
             scope.heard.spend_earlier(position, finding.words, false);
         }
     }
     found.sort_by_key(|&(index, _)| index);
 }
 
-fn wanted_from_window(gather: &Gather, found: &[(usize, Proposal)], scope: &mut FlowScope) -> Vec<usize> {
+fn wanted_from_window(gather: &Gather, found: &[(usize, Verdict)], scope: &mut FlowScope) -> Vec<usize> {
     let is_wanted = |&(index, field): &(usize, &Field)| {
         field.infer.is_some_and(|inference| inference.confidence <= confidence(Evidence::Model))
             && field.spec.shape == Shape::Single
@@ -184,7 +184,7 @@ pub(super) fn ask_for_judgement(
             out.request("model:judge", &model_request::judgement(field, proposal.value.clone()), scope);
             return true;
         }
-        effects.take_judgement(gather, &Value::Null, scope);
+        effects.take_judgement(gather, Some(true), scope);
     }
     false
 }

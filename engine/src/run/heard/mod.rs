@@ -19,6 +19,12 @@ pub(crate) struct UserMessage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) confidence: Option<f64>,
     pub(crate) medium: Medium,
+    /// The text is a button's value, which is read as words but cannot have been misheard.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_pressed: bool,
+    /// The fields that were inactive when it came, and so had not been asked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) dormant: Vec<Name>,
     pub(crate) sensitive: bool,
     pub(crate) in_window: bool,
     pub(crate) stage: Stage,
@@ -66,6 +72,8 @@ pub(crate) struct PastMessage {
     /// The bytes that filled a field.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     spent: Vec<Range<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<f64>,
     /// It came while a sensitive field was open, so no model is shown it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     withheld: bool,
@@ -93,6 +101,10 @@ impl Window {
 impl PastMessage {
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn confidence(&self) -> Option<f64> {
+        self.confidence
     }
 
     pub(crate) fn is_withheld(&self) -> bool {
@@ -132,7 +144,7 @@ impl<'a> Heard<'a> {
             capacity > 0 && message.medium == Medium::Words && message.text.contains(char::is_alphanumeric);
         if message.in_window {
             let text = if message.sensitive { Name::default() } else { message.text.clone() };
-            self.window.0.push_back(PastMessage { text, spent: Vec::new(), withheld });
+            self.window.0.push_back(PastMessage { text, spent: Vec::new(), confidence: message.confidence, withheld });
             self.window.keep_last(capacity);
         }
         *self.message = Some(message);

@@ -21,7 +21,7 @@ pub(crate) use state::{Conversation, Exchange, State};
 use super::agents::{AgentFrame, OnCompletion, Parents};
 use super::calls::{Secrets, SecureEntry, ToolCall};
 use super::constraints::Breaks;
-use super::gather::{Gatherer, LastReply, StepAttempts};
+use super::gather::{Gatherer, LastReply, StepAttempts, Unsettled};
 use super::heard::Heard;
 use super::output::{Draft, Output};
 use super::repair::{Repairs, Said};
@@ -60,6 +60,7 @@ struct Parts<'a> {
     out: Output<'a>,
     stack: &'a mut Stack,
     attempts: &'a mut StepAttempts,
+    unsettled: &'a mut Unsettled,
     last_reply: &'a mut LastReply,
     breaks: &'a mut Breaks,
     secrets: &'a mut Secrets,
@@ -122,13 +123,14 @@ impl<'a> Interpreter<'a> {
         };
         let report = data.on_completion.report().or_else(|| parents.report());
         let out = Output::new(&mut self.draft, &mut conversation.sent, &mut exchange.sent, report);
-        let (attempts, breaks) = (&mut data.attempts, &mut data.breaks);
+        let (attempts, unsettled, breaks) = (&mut data.attempts, &mut data.unsettled, &mut data.breaks);
         let (repairs, edges) = (&mut conversation.repairs, &mut self.edges);
         Parts {
             scope,
             out,
             stack,
             attempts,
+            unsettled,
             last_reply: &mut self.last_reply,
             breaks,
             secrets: self.secrets,
@@ -142,8 +144,8 @@ impl<'a> Interpreter<'a> {
     }
 
     fn with_gatherer<T>(&mut self, gather: &Gather, work: impl FnOnce(&mut Gatherer) -> T) -> T {
-        let Parts { scope, out, attempts, last_reply, .. } = &mut self.parts();
-        work(&mut Gatherer { gather, attempts, last_reply, scope, out })
+        let Parts { scope, out, attempts, unsettled, last_reply, .. } = &mut self.parts();
+        work(&mut Gatherer { gather, attempts, unsettled, last_reply, scope, out })
     }
 
     fn with_call<T>(&mut self, site: &Arc<CallSite>, work: impl FnOnce(&mut ToolCall) -> T) -> T {

@@ -21,8 +21,14 @@ impl Interpreter<'_> {
     pub(super) fn read_after_hooks(&mut self) -> Next {
         let unread = self.scope().heard.message_at(Stage::Unread).cloned();
         let Some((message, question)) = unread.zip(self.stack().unwind_to_question()) else { return self.resume() };
-        let reply = self.scope().tokenise(&message.text);
+        let last_said = self.last_said();
+        let reply = self.scope().tokenise(&message.text).answering(&last_said);
         self.read(question, &reply, &message.medium)
+    }
+
+    /// The words of the question, against which a yes or a no is read.
+    pub(super) fn last_said(&self) -> Name {
+        self.state.conversation.repairs.last_said().last().cloned().unwrap_or_default()
     }
 
     /// The frame that waits on `question` is on top.
@@ -96,7 +102,7 @@ impl Interpreter<'_> {
                 self.follow(&gather, outcome)
             }
             Question::Approval { site, unclear } => {
-                let yes = yes_or_no(reply, medium, &self.scope()).map(|decision| decision.yes);
+                let yes = yes_or_no(reply, medium, None, &self.scope()).map(|decision| decision.yes);
                 self.with_call(&site, |call| call.answer_approval(yes, unclear))
             }
             Question::Buttons(listen) => self.answer_listen(&listen, reply.text(), medium),
@@ -126,7 +132,7 @@ impl Interpreter<'_> {
 
     /// Starts the first digression or sub-intent that the message matches.
     fn digress(&mut self, question: &Question, reply: &Utterance) -> bool {
-        let Parts { scope, stack, .. } = &mut self.parts();
+        let Parts { scope, stack, unsettled, .. } = &mut self.parts();
         if stack.waits().count() > MAX_NESTED_WAITS {
             return false;
         }
@@ -138,7 +144,7 @@ impl Interpreter<'_> {
         };
         if let Some(digression) = own.iter().chain(shared).find(&mut matches) {
             if let Question::Field(gather) = question {
-                overhear(gather, reply, scope);
+                overhear(gather, reply, unsettled, scope);
             }
             scope.trace(Traced::Digression { intent: digression.intent.clone() });
             stack.push(digression.body);

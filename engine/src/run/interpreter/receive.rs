@@ -9,7 +9,7 @@ use crate::input::{Input, Press, Refusal, Speech};
 use crate::language::BuiltIn;
 use crate::program::{Announcement, Compiled};
 use crate::run::calls::Secrets;
-use crate::run::gather::{ACCEPT, Confirmation, Consultation, DECLINE, Inquiry, awaits_secret, holds_secret};
+use crate::run::gather::{ACCEPT, Consultation, DECLINE, Inquiry, awaits_secret, dormant_fields, holds_secret};
 use crate::run::heard::{Medium, UserMessage};
 use crate::run::output::{Keyed, Silence, silence, silence_voices, voice_layers, without_terminator};
 use crate::run::repair::Said;
@@ -193,14 +193,13 @@ impl Interpreter<'_> {
         let (offers, _) = self.state.conversation.sent.shown();
         let offered = offers.iter().find(|offer| offer.id == id).map(|offer| offer.value.clone());
         let value = value.as_ref().or(offered.as_ref()).unwrap_or(&id);
-        let confirms = matches!(question, Question::Confirm(_, Confirmation::Inferred { .. }))
-            && [ACCEPT, DECLINE].contains(&id.as_str());
+        let confirms = matches!(question, Question::Confirm(..)) && [ACCEPT, DECLINE].contains(&id.as_str());
         self.state.conversation.exchange.message =
             Some(UserMessage { text: value.as_str().into(), ..UserMessage::default() });
         if confirms || button_handler(&id, &mut self.scope()).is_some() {
             Ok(self.take_message(question, UserMessage::new(value, Medium::Button(id.as_str().into()))))
         } else if offered.is_some() {
-            Ok(self.take_message(question, UserMessage::new(value, Medium::Words)))
+            Ok(self.take_message(question, UserMessage { is_pressed: true, ..UserMessage::new(value, Medium::Words) }))
         } else {
             Err(Refusal::new("unknown_action", "no button with that id is on offer, and no handler takes it"))
         }
@@ -208,15 +207,17 @@ impl Interpreter<'_> {
 
     fn take_message(&mut self, question: Question, message: UserMessage) -> Next {
         let (text, medium) = (message.text.clone(), message.medium.clone());
+        let last_said = self.last_said();
         let Parts { mut scope, mut out, stack, .. } = self.parts();
-        let reply = scope.tokenise(&text);
+        let reply = scope.tokenise(&text).answering(&last_said);
         let sensitive = question.gather().is_some_and(|gather| {
             gather.fields.values().any(|field| scope.is_sensitive(field))
                 && holds_secret(gather, question.field(&mut scope), &reply, &medium, &mut scope, &mut out)
         });
         let withheld =
             scope.environment.model && stack.waits().filter_map(Wait::gather).any(|it| awaits_secret(it, &scope));
-        scope.heard.take(UserMessage { sensitive, ..message }, scope.program.window, withheld);
+        let dormant = question.gather().map(|gather| dormant_fields(gather, &mut scope)).unwrap_or_default();
+        scope.heard.take(UserMessage { sensitive, dormant, ..message }, scope.program.window, withheld);
         scope.classify_intent(Some(&reply));
         self.state.conversation.silences = 0;
         self.state.conversation.repairs.begin_reply();

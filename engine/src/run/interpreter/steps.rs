@@ -69,6 +69,7 @@ impl Interpreter<'_> {
         }
         self.state.active.step = Some(id);
         self.state.active.data.gathering = false;
+        self.state.active.data.unsettled = Default::default();
         self.stack().reset(step.body);
         self.leave_message_behind();
         if !agent.has_flow {
@@ -125,7 +126,7 @@ impl Interpreter<'_> {
             Outcome::Complete => Next::Continue,
             Outcome::Exhausted(block) => Next::Run(block),
             Outcome::AwaitField => Next::Ask(Question::Field(gather.clone())),
-            Outcome::AwaitConfirmation(confirmation) => Next::Ask(Question::Confirm(gather.clone(), confirmation)),
+            Outcome::AwaitConfirmation(read_back) => Next::Ask(Question::Confirm(gather.clone(), read_back)),
             Outcome::AwaitCaller(inquiry) => Next::Await(Pending::Inquiry(gather.clone(), inquiry)),
             Outcome::Answered { at_limit } => {
                 self.gather_again(gather);

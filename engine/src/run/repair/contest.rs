@@ -43,7 +43,7 @@ pub(super) fn answer_wins(
         || asked.is_some_and(|field| field.spec.kind == FieldType::Boolean);
     // "No thanks, goodbye" and "that's wrong" answer the question.
     let may_decline = matches!(request.kind, RepairKind::Stop | RepairKind::Back) || *medium == Medium::Keys;
-    if takes_yes_or_no && may_decline && yes_or_no(reply, medium, scope).is_some_and(|answer| !answer.yes) {
+    if takes_yes_or_no && may_decline && yes_or_no(reply, medium, None, scope).is_some_and(|answer| !answer.yes) {
         return true;
     }
     match (question, asked) {

@@ -54,7 +54,7 @@ impl Repairer<'_, '_> {
     pub(crate) fn take(&mut self, reply: &Utterance, medium: &Medium) -> Option<Outcome> {
         let check = self.repairs.take_answered_check();
         let request = self.request(reply, medium, check.is_some());
-        let yes = check.and_then(|_| yes_or_no(reply, medium, self.scope)).map(|answer| answer.yes);
+        let yes = check.and_then(|_| yes_or_no(reply, medium, None, self.scope)).map(|answer| answer.yes);
         let is_resuming = request.as_ref().is_some_and(|request| request.detail == RequestDetail::Resume);
         let outcome = match (check, request.as_ref().map(|request| request.kind)) {
             (Some(check), _) if is_resuming => self.end_check(check, false),

@@ -6,22 +6,32 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Pending, Question, Wait};
 use crate::program::{Action, Gather};
-use crate::run::gather::{Confirmation, Consultation, Inquiry, Proposal, ReplyEffects};
+use crate::run::gather::{Consultation, Inquiry, Origin, Proposal, ReadBack, ReplyEffects};
 use crate::value::Name;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SavedWait {
     Answer,
-    Confirmation { pending: Vec<Proposal>, unclear: bool },
+    Confirmation(ReadBack),
+    /// An older form of a confirmation, which is read but never written.
     Suggestion(Proposal),
     Message,
-    Approval { unclear: u32 },
-    Secure { field: Name, failures: u32 },
+    Approval {
+        unclear: u32,
+    },
+    Secure {
+        field: Name,
+        failures: u32,
+    },
     Tool,
     Lookup(Box<ReplyEffects>),
     Model(Consultation),
-    SecureCheck { field: Name, failures: u32, check: usize },
+    SecureCheck {
+        field: Name,
+        failures: u32,
+        check: usize,
+    },
     SecureDelivery,
 }
 
@@ -30,10 +40,7 @@ impl From<Wait> for SavedWait {
         match wait {
             Wait::User(question) => match question {
                 Question::Field(_) => Self::Answer,
-                Question::Confirm(_, Confirmation::Inferred { pending, unclear }) => {
-                    Self::Confirmation { pending, unclear }
-                }
-                Question::Confirm(_, Confirmation::NearEntry(entry)) => Self::Suggestion(entry),
+                Question::Confirm(_, read_back) => Self::Confirmation(read_back),
                 Question::Approval { site: _, unclear } => Self::Approval { unclear },
                 Question::Secure { block: _, field, failures } => Self::Secure { field, failures },
                 Question::Buttons(_) | Question::Rest | Question::Pause => Self::Message,
@@ -60,18 +67,16 @@ impl Serialize for Wait {
 impl SavedWait {
     /// The wait at `action`. The flow may have been edited, and the error then names what the action lacks.
     pub(crate) fn at(self, action: Option<&Action>) -> Result<Wait, String> {
-        let confirm = |gather: &Arc<Gather>, confirmation: Confirmation| {
-            has_fields(gather, confirmation.values(), false)?;
-            Ok(Wait::User(Question::Confirm(gather.clone(), confirmation)))
+        let confirm = |gather: &Arc<Gather>, read_back: ReadBack| {
+            has_fields(gather, read_back.values(), false)?;
+            Ok(Wait::User(Question::Confirm(gather.clone(), read_back)))
         };
         let inquire = |gather: &Arc<Gather>, inquiry| Wait::Caller(Pending::Inquiry(gather.clone(), inquiry));
         Ok(match (self, action) {
             (Self::Answer, Some(Action::Gather(gather))) => Wait::User(Question::Field(gather.clone())),
-            (Self::Confirmation { pending, unclear }, Some(Action::Gather(gather))) => {
-                return confirm(gather, Confirmation::Inferred { pending, unclear });
-            }
+            (Self::Confirmation(read_back), Some(Action::Gather(gather))) => return confirm(gather, read_back),
             (Self::Suggestion(entry), Some(Action::Gather(gather))) => {
-                return confirm(gather, Confirmation::NearEntry(entry));
+                return confirm(gather, ReadBack::new(vec![entry], Origin::NearEntry));
             }
             (Self::Lookup(effects), Some(Action::Gather(gather))) => {
                 has_fields(gather, effects.lookups(), true)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::program::{CallSite, Field, Gather, Listen, Secure};
-use crate::run::gather::{Confirmation, Inquiry, asked};
+use crate::run::gather::{Inquiry, ReadBack, asked};
 use crate::run::variables::FlowScope;
 use crate::value::Name;
 
@@ -19,7 +19,7 @@ pub(crate) enum Question {
     /// The GATHER's first missing field.
     Field(Arc<Gather>),
     /// A yes or no to values that are not stored yet.
-    Confirm(Arc<Gather>, Confirmation),
+    Confirm(Arc<Gather>, ReadBack),
     /// A yes or no to a tool call. `unclear` counts the replies that were neither.
     Approval {
         site: Arc<CallSite>,
@@ -86,7 +86,7 @@ impl Question {
     /// The GATHER's field that it is about.
     pub(crate) fn field(&self, scope: &mut FlowScope) -> Option<&Field> {
         match self {
-            Self::Confirm(gather, confirmation) => confirmation.field(gather),
+            Self::Confirm(gather, read_back) => read_back.field(gather),
             _ => asked(self.gather()?, scope).map(|(_, field)| field),
         }
     }

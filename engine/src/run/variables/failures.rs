@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::increment;
 use crate::program::Field;
 use crate::understand::Reason;
 use crate::value::{Name, Object, Value};
@@ -13,7 +14,6 @@ pub(crate) struct Failures(IndexMap<Name, FieldFailures>);
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct FieldFailures {
-    /// Stays 0 for a field with no rule.
     pub(crate) count: u32,
     pub(crate) exceeded: bool,
     pub(crate) reason: Name,
@@ -32,7 +32,7 @@ impl Failures {
     pub(crate) fn add(&mut self, field: &Field, reason: Reason) -> Option<u32> {
         let failures = self.0.entry(field.name().clone()).or_default();
         failures.reason = reason.name().into();
-        failures.count = failures.count.saturating_add(field.has_rule.into());
+        increment(&mut failures.count);
         let (limit, _) = field.max_retries.filter(|&(limit, _)| limit == failures.count)?;
         failures.exceeded = true;
         Some(limit)
