@@ -6,7 +6,7 @@ use crate::edit::{self, Edit};
 
 const DIGIT_NAMES: [&str; 10] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 
-/// `4242 4242`, `4242-4242` and `four two 42 4242` are the same word.
+/// `4242 4242`, `4242-4242`, `42,424,242` and `four two 42 4242` are the same word.
 pub(super) struct Word {
     /// In lower case, with digits for digits' names, and with no gaps.
     pub(super) key: String,
@@ -35,7 +35,10 @@ pub(super) fn words(text: &str) -> Vec<Word> {
         let key = digit_named(piece).map_or_else(|| piece.to_lowercase(), |digit| digit.to_string());
         let goes_on = |word: &&mut Word| {
             let gap = word.pieces.last().and_then(|last| text.get(last.end..start)).unwrap_or_default();
-            is_number(&key) && is_number(&word.key) && gap.chars().all(|character| " -()".contains(character))
+            let marks_thousands = gap == "," && key.len() == 3;
+            is_number(&key)
+                && is_number(&word.key)
+                && (marks_thousands || gap.chars().all(|mark| " -()".contains(mark)))
         };
         match words.last_mut().filter(goes_on) {
             Some(number) => {

@@ -67,6 +67,7 @@ pub(crate) fn compile(
         entry: entry_agent(&agents, first_agent),
         window: agents.iter().map(|(agent, facts)| messages_needed(agent, facts)).max().unwrap_or_default(),
         spoken: spoken_fields(&agents),
+        sensitivity: crate::program::Sensitivity::of(agents.iter().map(|(agent, _)| agent)),
         agents: agents.into_iter().map(|(agent, _)| (agent.name.clone(), agent)).collect(),
         graph,
         fingerprint: sources.fingerprint(),

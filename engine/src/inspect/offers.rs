@@ -51,22 +51,22 @@ pub struct Button {
     pub press: Press,
     /// The user types its value.
     pub is_input: bool,
-    /// False for a handler whose button is not shown now. An earlier message may still hold it.
+    /// False for one that only an earlier message holds.
     pub is_shown: bool,
 }
 
 pub fn buttons(session: &Session) -> Vec<Button> {
-    let (active, offers) = (&session.state.active, session.state.conversation.sent.shown().0);
-    let agent = &session.program.0[active.agent];
-    let is_menu = |offer: &&Offer| !offer.is_option && offers.iter().any(|it| it.is_option && it.id == offer.id);
-    let shown = offers.iter().filter(|offer| !is_menu(offer)).map(|offer| Button {
-        press: Press::new(&offer.id, offer.is_option.then(|| offer.value.clone())),
-        is_input: !offer.is_button && !offer.is_option,
-        is_shown: true,
+    let sent = &session.state.conversation.sent;
+    let (offers, shown) = (sent.pressable(), sent.shown().0);
+    let is_menu = |offer: &Offer| !offer.is_option && offers.clone().any(|it| it.is_option && it.id == offer.id);
+    let is_repeat = |offer: &Offer| shown.iter().any(|it| (&it.id, &it.value) == (&offer.id, &offer.value));
+    let distinct = offers.clone().enumerate().filter(|&(at, offer)| at < shown.len() || !is_repeat(offer));
+    let buttons = distinct.filter(|(_, offer)| !is_menu(offer)).map(|(at, offer)| Button {
+        press: Press::new(&offer.id, (offer.is_option || offer.value != offer.id).then(|| offer.value.clone())),
+        is_input: !offer.is_fixed && !offer.is_option,
+        is_shown: at < shown.len(),
     });
-    let own = active.step.and_then(|step| agent.step(step)).into_iter().flat_map(|(_, step)| &step.button_handlers);
-    let hidden = own.chain(&agent.button_handlers).filter(|handler| offers.iter().all(|it| *it.id != *handler.id));
-    shown.chain(hidden.map(|it| Button { press: Press::new(&*it.id, None), is_input: true, is_shown: false })).collect()
+    buttons.collect()
 }
 
 /// The `collect_data` form that the next message answers.

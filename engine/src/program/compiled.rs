@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Action, Agent, EdgeId, EdgeKind, HttpBinding, Node, NodeKind, StepGraph};
+use super::{Agent, EdgeId, EdgeKind, HttpBinding, Node, NodeKind, Sensitivity, StepGraph};
 use crate::diagnostic::Diagnostic;
 use crate::input::Refusal;
 use crate::source::{Location, SourceMap};
@@ -25,6 +25,7 @@ pub(crate) struct Compiled {
     pub(crate) entry: Result<AgentId, Refusal>,
     /// How many of the user's messages a session keeps.
     pub(crate) window: usize,
+    pub(crate) sensitivity: Sensitivity,
     pub(crate) sources: SourceMap,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) fingerprint: String,
@@ -89,11 +90,7 @@ impl Program {
 
     /// Whether a field, a variable or a tool's result is marked sensitive, or a step has a `SECURE_INPUT`.
     pub fn has_sensitive_values(&self) -> bool {
-        self.0.agents.values().any(|agent| {
-            agent.guards.values().any(|guard| guard.mask.is_some() || !guard.hidden.is_empty())
-                || agent.tools.values().any(|callable| !callable.tool.result_secrets.is_empty())
-                || agent.blocks.values().flatten().any(|action| matches!(action, Action::Secure(_)))
-        })
+        self.0.sensitivity.is_present
     }
 
     /// How to make a [`ToolRequest`](crate::ToolRequest) over HTTP, if the agent's document says.

@@ -18,9 +18,11 @@ mod repair;
 mod rich;
 mod route;
 mod secure;
+mod sensitive;
 mod tool;
 mod voice;
 
+pub use crate::understand::passes_luhn;
 pub(crate) use action::{
     Action, Announcement, Assignment, Branch, Checkpoint, Entry, Escalate, Listen, Path, Reason, Secure, Sort,
     Transform,
@@ -49,7 +51,7 @@ pub use parameter_type::{Member, ParameterType};
 pub(crate) use repair::{RepairPolicies, RepairPolicy};
 pub(crate) use rich::{Content, Format, RichContent};
 pub(crate) use route::{Delegate, Delegation, Handoff, Mapping, OnReturn, Origin, ResumeIntent, Route};
-pub use secure::passes_luhn;
 pub(crate) use secure::{Cancel, Occasion, Receipt, SecureCall, SecureField, SecureInput, SecurePrompt, SecureRule};
+pub(crate) use sensitive::Sensitivity;
 pub(crate) use tool::{Parameter, Process, Tool, Unmet};
 pub(crate) use voice::{Asr, Delivery, Dtmf, FinishKeyAlone, Hearing, NoInput, Terms, VocabularyMode, Voice};

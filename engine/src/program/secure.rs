@@ -9,9 +9,9 @@ use super::{ByLanguage, Message, Voice};
 use crate::expr::Expr;
 use crate::source::Span;
 use crate::time::Timestamp;
+use crate::understand::{CARD_DIGITS, passes_luhn};
 use crate::value::{Name, Object, Value};
 
-const CARD_DIGITS: RangeInclusive<usize> = 13..=19;
 /// A number this large may have lost its last digits, so no search would find a card number in it.
 const LEAST_INEXACT_NUMBER: f64 = 9_007_199_254_740_992.0;
 
@@ -164,13 +164,6 @@ fn may_echo(value: &Value, collected: Option<&[&str]>) -> bool {
 
 fn holds_card_number(text: &str) -> bool {
     text.split(|mark: char| !mark.is_ascii_digit()).any(|run| CARD_DIGITS.contains(&run.len()) && passes_luhn(run))
-}
-
-/// Whether the last digit is the check digit of a card number.
-pub fn passes_luhn(digits: &str) -> bool {
-    let from_right = digits.chars().rev().filter_map(|digit| digit.to_digit(10));
-    let weighted = from_right.zip([1, 2].into_iter().cycle()).map(|(digit, weight)| digit * weight);
-    weighted.fold(0, |sum, product| (sum + product / 10 + product % 10) % 10) == 0
 }
 
 fn fits(digits: &str, lengths: &RangeInclusive<u32>) -> bool {

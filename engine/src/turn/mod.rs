@@ -68,6 +68,12 @@ pub struct Turn {
     /// The input that this turn answers held, or may have held, a sensitive or secure value.
     #[serde(skip)]
     pub took_sensitive: bool,
+    /// Set if the input held a secret that nobody had asked for: its words with that masked, to show in a transcript.
+    #[serde(skip)]
+    pub shown_input: Option<String>,
+    /// Set in the same case: the input with a stand-in for the secret, to store in its place.
+    #[serde(skip)]
+    pub kept_input: Option<crate::Input>,
     /// The edges taken, as indices into [`Graph::edges`](crate::Graph::edges).
     #[serde(skip)]
     pub edges: Vec<usize>,

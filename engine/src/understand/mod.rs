@@ -13,6 +13,7 @@ mod intents;
 mod part;
 mod reader;
 mod reply;
+mod secrets;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ pub(crate) use field::{Choice, Choices, FieldSpec, Format, Pattern, Table, can_c
 pub use field::{FieldType, Shape, Temporal};
 pub(crate) use finding::{Caller, Finding, Situation, Standing, Verdict};
 pub(crate) use formats::Missing;
+pub(crate) use formats::letters_and_digits;
 pub(crate) use hearing::{HeardSoFar, Hearing, Transcripts};
 pub(crate) use input::form::cut_form_reply;
 pub(crate) use input::keypad::yes_or_no_key;
@@ -27,5 +29,7 @@ pub(crate) use input::terminal::without_terminal_codes;
 pub(crate) use intents::{IntentSpec, Intents, Phrases};
 pub(crate) use part::{Part, Rest};
 pub(crate) use reader::Reader;
+pub use secrets::passes_luhn;
+pub(crate) use secrets::{CARD_DIGITS, Clue, DigitShape, KnownSecrets, SecretFinder, SecretWords, merged, secret_key};
 
 pub(crate) use crate::language::{Doubt, Evidence, Reason, Utterance, YesNo, is_too_long};

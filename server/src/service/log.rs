@@ -1,6 +1,7 @@
 //! The input log: a line of `run --json` for each input, but for those that a `SECURE_INPUT` waits for.
 //!
 //! Of such an input the log keeps only where it led. Reading the log makes up one that leads to the same place.
+//! A secret that was said outside its own prompt is logged as the engine's stand-in for it.
 
 use gatherflow_conformance::{Player, secure_stand_ins};
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
@@ -39,6 +40,9 @@ impl Outline {
 
 /// The entry for `request`, which `turn` answered. `secure` says that a `SECURE_INPUT` was waiting for it.
 pub(super) fn entry(request: &Request, turn: &Turn, secure: bool) -> Result<String, ServiceError> {
+    if let (Request::Input(_, now), Some(kept)) = (request, &turn.kept_input) {
+        return Ok(serde_json::to_string(&Request::Input(kept.clone(), *now))?);
+    }
     let (Request::Input(input, now), true) = (request, secure) else { return Ok(serde_json::to_string(request)?) };
     let withheld = |result| serde_json::to_string(&Withheld { withheld: Outline::of(turn), now: *now, result });
     Ok(match input {

@@ -99,11 +99,11 @@ pub(crate) fn keep_form_answers(gather: Option<&Gather>, text: &str, scope: &mut
     for (position, (entry, words)) in form.fields.iter().zip(values).enumerate() {
         let Some(value) = words.and_then(|words| text.get(words)).filter(|value| !value.is_empty()) else { continue };
         let field = fields.get(position).and_then(|&index| gather?.field(index?));
-        if field.is_some_and(|field| scope.is_sensitive(field)) || (is_bare && scope.heard.is_sensitive()) {
+        if field.is_some_and(|field| scope.is_sensitive(field)) || (is_bare && scope.heard.is_concealed()) {
             scope.heard.conceal();
         } else {
             let value = if entry.multiple { choices(value).collect() } else { Value::from(value) };
-            answers.insert(entry.label.as_str().into(), value);
+            answers.insert(entry.label.as_str().into(), scope.heard.screen(value));
         }
     }
     scope.write_variable(&"form_answers".into(), Value::from(answers), Writer::User);

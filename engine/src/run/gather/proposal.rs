@@ -25,7 +25,7 @@ impl Proposal {
 }
 
 pub(super) fn masked(field: &Field, value: &Value, scope: &FlowScope) -> Value {
-    scope.mask_of(field).map_or_else(|| value.clone(), |mask| mask.hide(value.clone()))
+    scope.mask_of(field).map_or_else(|| scope.heard.screen(value.clone()), |mask| mask.hide(value.clone()))
 }
 
 /// Values that wait for the user's yes.
@@ -84,7 +84,7 @@ impl ReadBack {
             },
             Origin::NearEntry => BuiltIn::SuggestEntry { value: value.into() },
             // Only a partial mask shows anything that the user could check.
-            _ if scope.mask_of(field).is_some_and(|mask| !matches!(mask, Mask::Partial { .. })) => {
+            _ if scope.mask_of(field).map_or(first.value.is_hidden(), |mask| !matches!(mask, Mask::Partial { .. })) => {
                 BuiltIn::ConfirmHidden { field: label(&first.field, scope) }
             }
             Origin::Answer => BuiltIn::ReadBack { field: label(&first.field, scope), value },

@@ -1,12 +1,18 @@
 //! What the user has said: the message in hand, and the window of earlier ones that fields may infer from.
 
+mod stray;
+
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use stray::Strays;
+
+use crate::program::Compiled;
 use crate::understand::without_terminal_codes;
-use crate::value::{Mask, Name, Value};
+use crate::value::{Mask, Name, Value, composed};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,6 +32,12 @@ pub(crate) struct UserMessage {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) dormant: Vec<Name>,
     pub(crate) sensitive: bool,
+    /// The secrets among its words that no field asked for.
+    #[serde(skip_serializing_if = "Strays::is_empty")]
+    pub(crate) strays: Strays,
+    /// It is sensitive only for those, so its other words may be shown.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_partly_shown: bool,
     pub(crate) in_window: bool,
     pub(crate) stage: Stage,
     pub(crate) intent: Option<Name>,
@@ -33,7 +45,14 @@ pub(crate) struct UserMessage {
 
 impl UserMessage {
     pub(crate) fn new(text: &str, medium: Medium) -> Self {
-        Self { text: without_terminal_codes(text).trim().into(), medium, ..Self::default() }
+        let text = without_terminal_codes(text);
+        // A button's value is the flow's own, and may be an id that must go back as it came.
+        let text = if medium == Medium::Words { composed(&text) } else { Cow::Borrowed(&*text) };
+        Self { text: text.trim().into(), medium, ..Self::default() }
+    }
+
+    pub(crate) fn hide(&mut self, strays: Strays) {
+        (self.strays, self.sensitive, self.is_partly_shown) = (strays, true, true);
     }
 }
 
@@ -77,6 +96,9 @@ pub(crate) struct PastMessage {
     /// It came while a sensitive field was open, so no model is shown it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     withheld: bool,
+    /// Secrets that stay in the text for a sensitive field to infer from.
+    #[serde(skip_serializing_if = "Strays::is_empty")]
+    strays: Strays,
 }
 
 impl Window {
@@ -99,8 +121,9 @@ impl Window {
 }
 
 impl PastMessage {
-    pub(crate) fn text(&self) -> &str {
-        &self.text
+    /// As expressions read it.
+    pub(crate) fn text(&self) -> Cow<'_, str> {
+        if self.strays.is_empty() { Cow::Borrowed(&self.text) } else { self.strays.blanked(&self.text).into() }
     }
 
     pub(crate) fn confidence(&self) -> Option<f64> {
@@ -137,14 +160,27 @@ impl<'a> Heard<'a> {
         Self { message, window, took_sensitive }
     }
 
-    /// Takes a new message. The window keeps `capacity` of them, and `withheld` keeps this one from any model.
-    pub(crate) fn take(&mut self, mut message: UserMessage, capacity: usize, withheld: bool) {
+    /// Takes a new message. `withheld` keeps it from any model.
+    pub(crate) fn take(&mut self, mut message: UserMessage, program: &Compiled, withheld: bool) {
+        let capacity = program.window;
         self.note_sensitive(message.sensitive);
         message.in_window =
             capacity > 0 && message.medium == Medium::Words && message.text.contains(char::is_alphanumeric);
         if message.in_window {
-            let text = if message.sensitive { Name::default() } else { message.text.clone() };
-            self.window.0.push_back(PastMessage { text, spent: Vec::new(), confidence: message.confidence, withheld });
+            let (text, strays) = match message.is_partly_shown {
+                true if program.sensitivity.is_inferred => (message.text.clone(), message.strays.clone()),
+                true => (message.strays.blanked(&message.text).into(), Strays::default()),
+                false if message.sensitive => Default::default(),
+                false => (message.text.clone(), Strays::default()),
+            };
+            let withheld = withheld || !strays.is_empty();
+            self.window.0.push_back(PastMessage {
+                text,
+                spent: Vec::new(),
+                confidence: message.confidence,
+                withheld,
+                strays,
+            });
             self.window.keep_last(capacity);
         }
         *self.message = Some(message);
@@ -161,6 +197,7 @@ impl<'a> Heard<'a> {
     /// The message as expressions read it.
     pub(crate) fn text(&self) -> Value {
         match self.message() {
+            Some(message) if message.is_partly_shown => message.strays.screen(Value::from(&message.text)),
             Some(message) if message.sensitive => Mask::Redact.hide(Value::from(&message.text)),
             Some(message) => Value::from(&message.text),
             None => Value::from(""),
@@ -169,6 +206,17 @@ impl<'a> Heard<'a> {
 
     pub(crate) fn is_sensitive(&self) -> bool {
         self.message().is_some_and(|message| message.sensitive)
+    }
+
+    /// Whether all of the message is hidden, and not only the stray secrets in it.
+    pub(crate) fn is_concealed(&self) -> bool {
+        self.message().is_some_and(|message| message.sensitive && !message.is_partly_shown)
+    }
+
+    /// A value that was read from the user's words, hidden if it holds a stray secret.
+    pub(crate) fn screen(&self, value: Value) -> Value {
+        let earlier = self.window.iter().map(|message| &message.strays);
+        self.message().map(|it| &it.strays).into_iter().chain(earlier).fold(value, |value, strays| strays.screen(value))
     }
 
     pub(crate) fn set_stage(&mut self, stage: Stage) {
@@ -208,7 +256,7 @@ impl<'a> Heard<'a> {
     pub(crate) fn conceal(&mut self) {
         self.note_sensitive(true);
         self.copy_in_window().into_iter().for_each(|copy| *copy = PastMessage::default());
-        self.message.iter_mut().for_each(|message| message.sensitive = true);
+        self.message.iter_mut().for_each(|message| (message.sensitive, message.is_partly_shown) = (true, false));
     }
 
     /// These bytes of the message filled a field, so no other field may infer from them.

@@ -6,6 +6,7 @@ mod read;
 mod receive;
 mod report;
 mod saved;
+mod screen;
 mod state;
 mod steps;
 
@@ -47,6 +48,7 @@ struct Interpreter<'a> {
     draft: Draft,
     last_reply: LastReply,
     took_sensitive: bool,
+    screened: Option<screen::Screened>,
     edges: Vec<usize>,
     said: Said,
     remembered: Vec<Remember>,
@@ -83,6 +85,7 @@ impl<'a> Interpreter<'a> {
             draft: Draft::default(),
             last_reply: LastReply::default(),
             took_sensitive: false,
+            screened: None,
             edges: Vec::new(),
             said: Said::Anew,
             remembered: Vec::new(),
@@ -366,6 +369,13 @@ impl<'a> Interpreter<'a> {
             Some(Ending::Failed(failure)) => turn.failure = Some(failure.clone()),
             Some(Ending::Completed | Ending::Abandoned) | None => {}
         }
+        (turn.shown_input, turn.kept_input) = self.screened.take().map(|it| (it.shown, it.kept)).unzip();
+        let (program, agent) = (self.program, self.agent());
+        let step = self.state.active.step.and_then(|step| agent.step(step)).map(|(_, step)| step);
+        let waiting = self.state.parents.iter().flat_map(|parent| &program[parent.agent].button_handlers);
+        let handlers = step.iter().flat_map(|step| &step.button_handlers).chain(&agent.button_handlers).chain(waiting);
+        let handled = handlers.filter(|_| !status.is_final()).map(|handler| &*handler.id).collect();
+        self.state.conversation.sent.keep_pressable(&handled, self.draft.rich());
         if status != Status::Tool {
             self.state.conversation.exchange = Exchange::default();
         }

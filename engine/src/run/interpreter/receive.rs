@@ -143,7 +143,9 @@ impl Interpreter<'_> {
                 return Ok(next);
             }
             self.stack().stop_waiting();
-            return Ok(self.with_secure(block, |entry| entry.answer(field, *failures, answer)));
+            let next = self.with_secure(block, |entry| entry.answer(field, *failures, answer));
+            self.state.conversation.sent.secure_broke_off = matches!(next, Next::Run(_));
+            return Ok(next);
         }
         Ok(match input {
             Input::Text(text) => self.take_message(question, UserMessage::new(&text, Medium::Words)),
@@ -189,35 +191,39 @@ impl Interpreter<'_> {
         }
     }
 
-    fn take_press(&mut self, question: Question, Press { id, value }: Press) -> Result<Next, Refusal> {
-        let (offers, _) = self.state.conversation.sent.shown();
-        let offered = offers.iter().find(|offer| offer.id == id).map(|offer| offer.value.clone());
-        let value = value.as_ref().or(offered.as_ref()).unwrap_or(&id);
-        let confirms = matches!(question, Question::Confirm(..)) && [ACCEPT, DECLINE].contains(&id.as_str());
-        self.state.conversation.exchange.message =
-            Some(UserMessage { text: value.as_str().into(), ..UserMessage::default() });
-        if confirms || button_handler(&id, &mut self.scope()).is_some() {
-            Ok(self.take_message(question, UserMessage::new(value, Medium::Button(id.as_str().into()))))
-        } else if offered.is_some() {
+    fn take_press(&mut self, question: Question, press: Press) -> Result<Next, Refusal> {
+        let confirms = matches!(question, Question::Confirm(..)) && [ACCEPT, DECLINE].contains(&press.id.as_str());
+        let (sent, id) = (&self.state.conversation.sent, press.id.as_str());
+        let value = &if confirms { press.value.clone().unwrap_or_else(|| id.into()) } else { sent.value_of(&press)? };
+        let is_shown = sent.shown().0.iter().any(|offer| offer.id == id);
+        self.state.conversation.exchange.message = Some(UserMessage::new(value, Medium::Words));
+        if confirms || button_handler(id, &mut self.scope()).is_some() {
+            Ok(self.take_message(question, UserMessage::new(value, Medium::Button(id.into()))))
+        } else if is_shown {
             Ok(self.take_message(question, UserMessage { is_pressed: true, ..UserMessage::new(value, Medium::Words) }))
         } else {
-            Err(Refusal::new("unknown_action", "no button with that id is on offer, and no handler takes it"))
+            Err(Refusal::new("unknown_action", "that button is not on offer any more, and no handler takes it"))
         }
     }
 
-    fn take_message(&mut self, question: Question, message: UserMessage) -> Next {
+    fn take_message(&mut self, question: Question, mut message: UserMessage) -> Next {
         let (text, medium) = (message.text.clone(), message.medium.clone());
         let last_said = self.last_said();
         let Parts { mut scope, mut out, stack, .. } = self.parts();
-        let reply = scope.tokenise(&text).answering(&last_said);
-        let sensitive = question.gather().is_some_and(|gather| {
+        let mut reply = scope.tokenise(&text).answering(&last_said);
+        message.sensitive = question.gather().is_some_and(|gather| {
             gather.fields.values().any(|field| scope.is_sensitive(field))
                 && holds_secret(gather, question.field(&mut scope), &reply, &medium, &mut scope, &mut out)
         });
         let withheld =
             scope.environment.model && stack.waits().filter_map(Wait::gather).any(|it| awaits_secret(it, &scope));
-        let dormant = question.gather().map(|gather| dormant_fields(gather, &mut scope)).unwrap_or_default();
-        scope.heard.take(UserMessage { sensitive, dormant, ..message }, scope.program.window, withheld);
+        message.dormant = question.gather().map(|gather| dormant_fields(gather, &mut scope)).unwrap_or_default();
+        self.screen(&question, &reply, &mut message);
+        let (mut scope, screened) = (self.scope(), message.text.clone());
+        if screened != text {
+            reply = scope.tokenise(&screened).answering(&last_said);
+        }
+        scope.heard.take(message, scope.program, withheld);
         scope.classify_intent(Some(&reply));
         self.state.conversation.silences = 0;
         self.state.conversation.repairs.begin_reply();

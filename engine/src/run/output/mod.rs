@@ -5,6 +5,7 @@ mod hints;
 mod listen;
 mod offer;
 mod present;
+mod pressable;
 mod silence;
 
 use serde::{Deserialize, Serialize};
@@ -34,14 +35,20 @@ pub(crate) struct Sent {
     calls: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     offers: Vec<Offer>,
+    /// What has been offered that a handler would still take.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<Offer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     form: Option<ShownForm>,
+    /// A `SECURE_INPUT` has ended early, so the next message may hold the digits that it waited for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) secure_broke_off: bool,
 }
 
 impl Sent {
-    /// All of it that can change what an input does.
+    /// What the latest messages showed.
     pub(crate) fn shown(&self) -> (&[Offer], Option<&ShownForm>) {
-        let Self { calls: _, offers, form } = self;
+        let Self { calls: _, offers, earlier: _, form, secure_broke_off: _ } = self;
         (offers, form.as_ref())
     }
 
@@ -94,6 +101,10 @@ impl Draft {
     /// Puts these settings over all others for the messages that follow, in place of any that were there.
     pub(crate) fn prefer_voices<'v>(&mut self, voices: impl IntoIterator<Item = &'v Voice>) {
         self.voices = voices.into_iter().cloned().collect();
+    }
+
+    pub(crate) fn rich(&self) -> &[Rich] {
+        &self.turn.rich
     }
 
     pub(crate) fn cancel_request(&mut self) {

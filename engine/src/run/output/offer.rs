@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use crate::value::composed;
 
 /// An element, a quick reply or an option of a select, as it was rendered.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Offer {
     /// For an option, its select's. The select itself is offered first.
     pub(crate) id: String,
@@ -16,6 +16,9 @@ pub(crate) struct Offer {
     pub(crate) is_button: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_option: bool,
+    /// A press can send only `value`, and nothing that the user typed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_fixed: bool,
 }
 
 impl Offer {
@@ -23,7 +26,7 @@ impl Offer {
     fn of_choice(choice: &Json) -> Option<Offer> {
         let id = text_of(choice.get("id").or(choice.get("value")).unwrap_or(choice))?;
         let text_or_id = |key| choice.get(key).and_then(text_of).unwrap_or_else(|| id.clone());
-        Some(Offer { label: text_or_id("label"), value: text_or_id("value"), id, is_button: false, is_option: false })
+        Some(Offer { label: text_or_id("label"), value: text_or_id("value"), id, is_fixed: true, ..Offer::default() })
     }
 
     /// Whether saying its words chooses it.
@@ -33,13 +36,18 @@ impl Offer {
 }
 
 pub(super) fn add_elements(elements: &[Json], default_type: &str, offers: &mut Vec<Offer>) {
-    for element in elements {
+    let type_of = |element: &Json| element.get("type").and_then(Json::as_str).unwrap_or(default_type).to_owned();
+    let has_fields = elements.iter().any(|element| type_of(element) != "button");
+    for (number, element) in (1..).zip(elements) {
         let Some(offer) = Offer::of_choice(element) else { continue };
         let options = list_at(element, "options").iter().filter_map(Offer::of_choice);
         let options: Vec<Offer> =
             options.map(|option| Offer { id: offer.id.clone(), is_option: true, ..option }).collect();
-        let is_button = element.get("type").and_then(Json::as_str).unwrap_or(default_type) == "button";
-        offers.push(Offer { is_button, ..offer });
+        let is_button = type_of(element) == "button";
+        // A last button with no value of its own may send what was entered in the fields before it.
+        let submits = has_fields && number == elements.len() && element.get("value").is_none();
+        let is_fixed = if is_button { !submits } else { type_of(element) == "select" };
+        offers.push(Offer { is_button, is_fixed, ..offer });
         offers.extend(options);
     }
 }

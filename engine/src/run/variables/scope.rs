@@ -197,12 +197,11 @@ impl<'a> FlowScope<'a> {
         self.evaluation.missing = fields;
     }
 
-    /// The field's own mask, or that of a field of its name in another step.
     pub(crate) fn mask_of<'f>(&self, field: &'f Field) -> Option<&'f Mask>
     where
         'a: 'f,
     {
-        field.mask.as_ref().or_else(|| self.agent.guards.get(field.name())?.mask.as_ref())
+        self.agent.mask_of(field)
     }
 
     pub(crate) fn is_sensitive(&self, field: &Field) -> bool {

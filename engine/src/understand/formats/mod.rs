@@ -16,5 +16,6 @@ mod reader;
 mod search;
 
 pub(crate) use guess::Missing;
-pub(super) use guess::{Earlier, Guess, MISMATCH, cheapest, letters_and_digits};
+pub(crate) use guess::letters_and_digits;
+pub(super) use guess::{Earlier, Guess, MISMATCH, cheapest};
 pub(super) use reader::FormatReader;

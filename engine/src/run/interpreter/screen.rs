@@ -1,0 +1,158 @@
+//! Looks for stray secrets in a message before anything else reads it.
+//!
+//! A secret is hidden, not changed: conditions and tools still get what was said, and all else gets the mask. The one
+//! exception is a card number that no field needs, which is struck out.
+
+use std::ops::Range;
+
+use super::Interpreter;
+use crate::input::{Input, Press};
+use crate::run::heard::{Medium, Strays, UserMessage};
+use crate::run::stack::Question;
+use crate::understand::{
+    Clue, Evidence, FieldType, Finding, KnownSecrets, SecretWords, Situation, Standing, Utterance, Verdict,
+    is_too_long, merged,
+};
+
+/// A whole answer of up to this many bytes is taken at its word: a house number is no PIN.
+const LONGEST_PLAIN_CODE: usize = 6;
+
+/// A message that held a secret, as it may be shown and as it may be stored.
+pub(super) struct Screened {
+    pub(super) shown: String,
+    pub(super) kept: Input,
+}
+
+/// Words of the message that a field of the open question takes.
+struct Answer {
+    words: Range<usize>,
+    is_free_text: bool,
+    is_prose: bool,
+}
+
+impl Answer {
+    /// Whether `secret` only looks like one, and is this field's value.
+    fn explains(&self, secret: &SecretWords, words: &str) -> bool {
+        let is_plain_code = self.words == secret.words && words.len() <= LONGEST_PLAIN_CODE && !self.is_prose;
+        secret.lies_within(&self.words)
+            && match secret.clue {
+                Clue::Shape => !self.is_free_text || is_plain_code,
+                Clue::Named => !self.is_free_text,
+                Clue::Known => !self.is_free_text && !words.contains(char::is_numeric),
+                Clue::Card => false,
+            }
+    }
+
+    /// Whether the field's value is made of `secret`, and does not merely mention it.
+    fn needs(&self, secret: &SecretWords) -> bool {
+        let overlaps = self.words.start < secret.words.end && secret.words.start < self.words.end;
+        overlaps
+            && (!self.is_free_text || (secret.words.start <= self.words.start && self.words.end <= secret.words.end))
+    }
+}
+
+impl Interpreter<'_> {
+    /// Notes the secrets of `message` in it, and drops its alternatives that hold any. `reply` is its text.
+    pub(super) fn screen(&mut self, question: &Question, reply: &Utterance, message: &mut UserMessage) {
+        let follows_secure = std::mem::take(&mut self.state.conversation.sent.secure_broke_off);
+        if is_too_long(&message.text) {
+            // It has no tokens to search.
+            message.sensitive |= self.program.sensitivity.is_present || message.text.contains(char::is_numeric);
+        }
+        if message.sensitive && question.gather().is_some_and(|gather| gather.fields.len() == 1) {
+            return;
+        }
+        let (known, alternatives) = (self.known_secrets(), message.alternatives.len());
+        // A recogniser that heard a card number in one transcript has most of it in the others.
+        let mut any_digits = follows_secure;
+        message.alternatives.retain(|text| {
+            let other = Utterance::in_language(text, reply.language());
+            let (found, _) = self.find_secrets(question, &other, &message.medium, &known, follows_secure);
+            any_digits |= found.iter().any(|secret| secret.clue >= Clue::Known);
+            message.sensitive || found.is_empty()
+        });
+        let (found, answers) = self.find_secrets(question, reply, &message.medium, &known, any_digits);
+        if found.is_empty() && message.alternatives.len() == alternatives {
+            return;
+        }
+        let strays = Strays::new(reply, &found);
+        self.took_sensitive = true;
+        if message.sensitive {
+            message.strays = strays;
+            return;
+        }
+        let (shown, kept) = (strays.masked(&message.text), input_with(strays.disguised(&message.text), message));
+        let may_be_needed = question.gather().is_none() || self.program.sensitivity.is_inferred;
+        let is_struck = |secret: &&SecretWords| {
+            secret.clue == Clue::Card && !may_be_needed && !answers.iter().any(|it| it.needs(secret))
+        };
+        let (struck, hidden): (Vec<_>, Vec<_>) = found.iter().partition(is_struck);
+        message.text = Strays::new(reply, struck).masked(&message.text).into();
+        message.hide(Strays::new(reply, hidden));
+        self.screened = Some(Screened { shown, kept });
+    }
+
+    fn known_secrets(&self) -> KnownSecrets {
+        let mut known = KnownSecrets::default();
+        let agents = self.state.parents.iter().chain([&self.state.active]);
+        for running in agents.filter(|_| self.program.sensitivity.is_present) {
+            let gathered = &self.program[running.agent].gathered;
+            running.data.vars.iter().for_each(|(name, value)| known.add(value, gathered.contains(name)));
+        }
+        known
+    }
+
+    fn find_secrets(
+        &mut self,
+        question: &Question,
+        reply: &Utterance,
+        medium: &Medium,
+        known: &KnownSecrets,
+        any_digits: bool,
+    ) -> (Vec<SecretWords>, Vec<Answer>) {
+        let mut found = self.program.sensitivity.finder.find(reply, known, any_digits, self.scope().caller());
+        if found.is_empty() {
+            return Default::default();
+        }
+        let answers = self.answers(question, reply, medium);
+        found.retain(|secret| {
+            let words = reply.text().get(secret.words.clone()).unwrap_or_default();
+            !answers.iter().any(|answer| answer.explains(secret, words))
+        });
+        (merged(found), answers)
+    }
+
+    fn answers(&mut self, question: &Question, reply: &Utterance, medium: &Medium) -> Vec<Answer> {
+        let Some(gather) = question.gather() else { return Vec::new() };
+        let scope = &mut self.scope();
+        let asked = question.field(scope).and_then(|field| gather.fields.get_index_of(field.name()));
+        let standing = |name| if scope.variables.has_value(name) { Standing::Filled } else { Standing::Open };
+        let standings: Vec<_> = gather.fields.keys().map(|name| standing(name)).collect();
+        let taken = match (medium, asked) {
+            (Medium::Keys, Some(field)) => {
+                let verdict = gather.reader.read_keys(field, reply.text(), scope.caller());
+                vec![Finding { field, words: 0..reply.text().len(), evidence: Evidence::Asked, verdict }]
+            }
+            _ => {
+                // A reply to a read-back may give the field anew.
+                let situation = Situation { standings: &standings, asked, corrections: true, digressing: false };
+                gather.reader.read(reply, situation, scope.caller())
+            }
+        };
+        let answers =
+            taken.into_iter().filter(|it| !matches!(it.verdict, Verdict::Rejected { .. })).map(|finding| Answer {
+                words: finding.words,
+                is_free_text: gather.reader.is_free_text(finding.field),
+                is_prose: gather.field(finding.field).is_some_and(|field| field.spec.kind == FieldType::Text),
+            });
+        answers.collect()
+    }
+}
+
+fn input_with(text: String, message: &UserMessage) -> Input {
+    match &message.medium {
+        Medium::Words => Input::speech(text, message.alternatives.clone(), message.confidence),
+        Medium::Keys => Input::Dtmf(text),
+        Medium::Button(id) => Input::Action(Press::new(&**id, Some(text))),
+    }
+}

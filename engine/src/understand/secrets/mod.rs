@@ -1,0 +1,133 @@
+//! Finds secrets in a reply that was not asked for them: card numbers, repeats, and what a sensitive field would take.
+
+mod card;
+mod known;
+mod pieces;
+mod shapes;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub(crate) use card::CARD_DIGITS;
+pub use card::passes_luhn;
+pub(crate) use known::KnownSecrets;
+use pieces::{Pieces, bytes_of, joined};
+pub(crate) use shapes::DigitShape;
+use shapes::{FEWEST_DIGITS, Listener};
+
+use super::{Caller, FieldSpec};
+use crate::language::{Amount, Meaning, Utterance, Wanted};
+
+const MOST_NAMED_FIELDS: usize = 32;
+
+/// Some words of a reply that hold a secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SecretWords {
+    /// Bytes of the reply.
+    pub(crate) words: Range<usize>,
+    pub(crate) clue: Clue,
+}
+
+impl SecretWords {
+    pub(crate) fn lies_within(&self, bytes: &Range<usize>) -> bool {
+        bytes.start <= self.words.start && self.words.end <= bytes.end
+    }
+}
+
+/// Why words are taken for a secret, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Clue {
+    /// A sensitive field would accept them.
+    Shape,
+    /// The reply also names that field.
+    Named,
+    /// They repeat a secret, or come just after a secure entry broke off.
+    Known,
+    Card,
+}
+
+/// What the sensitive fields of a program would accept.
+#[derive(Debug, Default)]
+pub(crate) struct SecretFinder {
+    listeners: Vec<Listener>,
+    digits: Vec<DigitShape>,
+}
+
+impl SecretFinder {
+    pub(crate) fn new(fields: impl IntoIterator<Item = FieldSpec>, mut digits: Vec<DigitShape>) -> Self {
+        let mut seen = BTreeSet::new();
+        digits.retain(|shape| seen.insert(format!("{shape:?}")));
+        // Every reply is read once for each listener, so past the first few, fields that differ only in name share one.
+        let is_new = |(index, field): &(usize, FieldSpec)| {
+            let FieldSpec { kind, format, rule, pattern, .. } = field;
+            seen.insert(format!("{kind:?} {format:?} {rule:?} {pattern:?}")) || *index < MOST_NAMED_FIELDS
+        };
+        Self {
+            listeners: fields.into_iter().enumerate().filter(is_new).map(|(_, it)| Listener::new(it)).collect(),
+            digits,
+        }
+    }
+
+    /// With `any_digits`, every number that is longer than a menu's key counts. The finds may overlap.
+    pub(crate) fn find(
+        &self,
+        reply: &Utterance,
+        known: &KnownSecrets,
+        any_digits: bool,
+        caller: Caller,
+    ) -> Vec<SecretWords> {
+        let mut found = Vec::new();
+        let mut add = |words, clue| found.push(SecretWords { words, clue });
+        if any_digits || !known.is_empty() || !self.digits.is_empty() || card::has_room_for_card(reply) {
+            let pieces = Pieces::of(reply);
+            known.repeats(&pieces.all).for_each(|words| add(words, Clue::Known));
+            known.lookalikes(&pieces.all).for_each(|words| add(words, Clue::Shape));
+            self.digits.iter().for_each(|shape| shape.find(reply, &pieces, |words| add(words, Clue::Shape)));
+            for number in pieces.each_number() {
+                let words = bytes_of(number);
+                let is_phone = reply.text().get(..words.start).is_some_and(|before| before.ends_with('+'));
+                if !is_phone && card::holds_card(number) {
+                    add(words, Clue::Card);
+                } else if any_digits && joined(number).len() >= FEWEST_DIGITS {
+                    add(words, Clue::Known);
+                }
+            }
+        }
+        for listener in &self.listeners {
+            listener
+                .find(reply, caller, |words, is_named| add(words, if is_named { Clue::Named } else { Clue::Shape }));
+        }
+        if found.iter().any(|secret| secret.clue == Clue::Shape) {
+            let amounts = amounts(reply);
+            found
+                .retain(|secret| secret.clue > Clue::Shape || !amounts.iter().any(|amount| secret.lies_within(amount)));
+        }
+        found
+    }
+}
+
+/// The bytes of each sum of money and each measure.
+fn amounts(reply: &Utterance) -> Vec<Range<usize>> {
+    let is_marked = |amount: Amount| amount.is_money || amount.unit.is_some();
+    let quantities = reply.language().quantities(reply, Wanted::default()).into_iter();
+    let marked = quantities.filter(|quantity| matches!(quantity.meaning, Meaning::Amount(it, _) if is_marked(it)));
+    marked.map(|quantity| reply.bytes(quantity.span)).collect()
+}
+
+/// In order, with those that overlap made one.
+pub(crate) fn merged(mut found: Vec<SecretWords>) -> Vec<SecretWords> {
+    found.sort_by_key(|secret| secret.words.start);
+    found.dedup_by(|next, last| {
+        let overlaps = next.words.start < last.words.end;
+        if overlaps {
+            (last.words.end, last.clue) = (last.words.end.max(next.words.end), last.clue.max(next.clue));
+        }
+        overlaps
+    });
+    found
+}
+
+/// Some words in the form that their value has too, once it is stored.
+pub(crate) fn secret_key(words: &Utterance) -> String {
+    joined(&Pieces::of(words).all)
+}
