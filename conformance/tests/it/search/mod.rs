@@ -2,6 +2,9 @@
 
 mod diff;
 mod generate;
+mod rules;
+mod scale;
+mod soundness;
 mod verify;
 
 use std::fs;
