@@ -110,6 +110,7 @@ pub(crate) fn node_name(node: &GraphNode) -> &str {
         NodeKind::AnyStep => "any step",
         NodeKind::Complete => "complete",
         NodeKind::Escalate => "escalate",
+        NodeKind::Abandon => "abandon",
         _ => &node.name,
     }
 }

@@ -6,7 +6,7 @@ use gatherflow_engine::{Graph, NodeKind, Program};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 
-/// The edges that some path leads to from where one of `programs` starts.
+/// The edges that some path leads to from where one of `programs` starts, but for those that no document declares.
 pub(crate) fn reachable_edges(graph: &Graph, programs: &[Program]) -> BTreeSet<usize> {
     let nodes_of = |kind| {
         let nodes = graph.nodes.iter().enumerate().filter(move |(_, node)| node.kind == kind);
@@ -20,5 +20,11 @@ pub(crate) fn reachable_edges(graph: &Graph, programs: &[Program]) -> BTreeSet<u
     let links = graph.edges.iter().map(|edge| (edge.from, edge.to)).chain(throughout).chain(entries);
     let paths = DiGraph::<(), (), usize>::from_edges(links.chain([(root, root)]));
     let reached: BTreeSet<_> = Dfs::new(&paths, NodeIndex::new(root)).iter(&paths).map(NodeIndex::index).collect();
-    graph.edges.iter().enumerate().filter(|(_, edge)| reached.contains(&edge.from)).map(|(index, _)| index).collect()
+    graph
+        .edges
+        .iter()
+        .enumerate()
+        .filter(|(_, edge)| reached.contains(&edge.from) && !edge.is_built_in)
+        .map(|(index, _)| index)
+        .collect()
 }

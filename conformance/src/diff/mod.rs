@@ -187,7 +187,7 @@ impl Model for Pair {
         }
         let ((old, old_turn), (new, new_turn)) = both?;
         let next = (!old_turn.status.is_final()).then(|| {
-            let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(&play.request, turn));
+            let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(play, turn));
             let standstill = if standstill == other { standstill } else { Standstill::No };
             (self.key(&old, &new), Sessions { old, new, standstill })
         });

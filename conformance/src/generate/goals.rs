@@ -58,7 +58,10 @@ fn ends(graph: &Graph, edge: usize) -> Option<(String, String, String)> {
 }
 
 /// The plain one first, and then in the order of the documents.
-pub(super) fn stories(explored: &Explored<TurnSummary>) -> Vec<Story> {
+pub(super) fn stories(explored: &Explored<TurnSummary>, graph: &Graph) -> Vec<Story> {
+    let is_built_in =
+        |goal: &Goal| matches!(goal, Goal::Edge(edge) if graph.edges.get(*edge).is_some_and(|it| it.is_built_in));
+    let goals_of = |explored, link| goals_of(explored, link).filter(|goal| !is_built_in(goal));
     let routes = Routes::new(explored);
     let mut cheapest: BTreeMap<Goal, (u64, EdgeIndex)> = BTreeMap::new();
     for (link, _) in explored.links() {

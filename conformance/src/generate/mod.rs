@@ -33,17 +33,18 @@ pub struct Generated {
 pub fn generate(program: &Program, search: &Search) -> Result<Generated, SearchError> {
     let (explored, gaps) = explore_every_start(program, search)?;
     let graph = program.graph();
-    let stories = goals::stories(&explored);
+    let stories = goals::stories(&explored, &graph);
     let record = |story: &Story| {
         let requests = story.links.iter().map(|link| Request::clone(&explored.graph[*link].play.request));
         search.record(program, requests.collect()).with_comment(story.goal.describe(&graph))
     };
     let fixtures: Vec<_> = stories.par_iter().map(record).collect();
     let taken: BTreeSet<_> = fixtures.par_iter().flat_map_iter(|fixture| edges_of(fixture, program)).collect();
-    let missed = &reachable_edges(&graph, std::slice::from_ref(program)) - &taken;
+    let drawn = reachable_edges(&graph, std::slice::from_ref(program));
+    let missed = &drawn - &taken;
     Ok(Generated {
         fixtures: distinct_names(stories.iter().map(|story| story.goal.name(&graph))).zip(fixtures).collect(),
-        edges_taken: taken.len(),
+        edges_taken: drawn.len() - missed.len(),
         edges_missed: missed.into_iter().filter_map(|edge| graph.edges.get(edge).cloned()).collect(),
         open: gaps.into_iter().collect(),
     })

@@ -74,7 +74,9 @@ fn cost(link: &Link<TurnSummary>) -> u64 {
         (_, Purpose::Mistake) => 3,
         (_, Purpose::Aside) => 8,
         (_, Purpose::Silence) => 20,
+        (_, Purpose::Request) => 40,
     };
     let ends_badly = link.seen.status.is_final() && link.seen.status != Status::Completed;
-    of_input + LAST_RESORT * (u64::from(link.play.is_unlikely) + u64::from(ends_badly))
+    of_input
+        + LAST_RESORT * (u64::from(link.play.is_unlikely) + u64::from(ends_badly) + u64::from(link.seen.asks_to_leave))
 }

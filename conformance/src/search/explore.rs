@@ -98,7 +98,7 @@ pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -
         put_off: Some(VecDeque::new()),
     };
     let began = Instant::now();
-    while explorer.expand_batch() {
+    while explorer.expand_batch(search.time.and_then(|time| began.checked_add(time))) {
         search.on_progress.iter().for_each(|report| report(explorer.known.len()));
         if let Some(limit) = explorer.limit_met(search, began) {
             explorer.explored.limit = Some(Gap::new(format!("the search stopped at {limit}"), None));
@@ -112,12 +112,19 @@ pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -
 
 impl<M: Model> Explorer<'_, M> {
     /// False if nothing is left to do afterwards.
-    fn expand_batch(&mut self) -> bool {
+    fn expand_batch(&mut self, deadline: Option<Instant>) -> bool {
         let tasks: Vec<_> = self.queue.drain(..BATCH.min(self.queue.len())).collect();
         let (model, puts_off) = (self.model, self.put_off.is_some());
-        let expansions: Vec<_> = tasks.par_iter().map(|task| expand(model, task, puts_off)).collect();
+        let is_in_time =
+            |task: &Task<_>| task.state.is_none() || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let expansions: Vec<_> =
+            tasks.par_iter().map(|task| is_in_time(task).then(|| expand(model, task, puts_off))).collect();
         let mut spent = Vec::new();
         for (task, expansion) in tasks.into_iter().zip(expansions) {
+            let Some(expansion) = expansion else {
+                self.queue.push_back(task);
+                continue;
+            };
             let Choices { moves: put_off, gaps, is_open } = expansion.put_off;
             let node = &mut self.explored.graph[task.node];
             (node.is_expanded, node.is_open) = (true, node.is_open || is_open);

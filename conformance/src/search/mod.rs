@@ -19,7 +19,9 @@ use crate::analysis::{Analysis, Watch};
 use crate::fixture::Fixture;
 use crate::rules::{FileLine, RuleError, Rules};
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
-pub(crate) use moves::{Choices, Move, MoveMaker, Purpose, Standstill, answer, on_other_channel, starts_like};
+pub(crate) use moves::{
+    Choices, Move, MoveMaker, Purpose, Standstill, answer, asks_to_leave, on_other_channel, starts_like,
+};
 pub(crate) use one_flow::{Defect, OneFlow, TurnSummary};
 
 const DEFAULT_MAX_STATES: usize = 100_000;

@@ -6,7 +6,8 @@ use gatherflow_engine::inspect;
 use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, ToolRequest, Turn, UnsetRead};
 
 use super::{
-    Choices, Explored, Gap, Gaps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore,
+    Choices, Explored, Gap, Gaps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer,
+    asks_to_leave, explore,
 };
 use crate::analysis::{Shelf, Watch};
 use crate::formula::{printed, write_key};
@@ -45,7 +46,9 @@ pub(crate) struct TurnSummary {
     pub(crate) at_limit: Option<String>,
     pub(crate) defects: Vec<Defect>,
     pub(crate) rules: Verdicts,
-    /// It only said something again, or waited.
+    /// It took a request for a person, or to stop.
+    pub(crate) asks_to_leave: bool,
+    /// It only counted a silence, or checked such a request.
     pub(crate) stands_still: bool,
     /// A test of something that the search cannot choose lies ahead.
     pub(crate) may_meet_open: bool,
@@ -134,8 +137,9 @@ impl Model for OneFlow {
         let rules = self.monitor.follow(&mut history, &mut session, &turn);
         let tool_failed =
             matches!(*play.request, Request::Input(Input::ToolError(_), _)) || before.is_some_and(|it| it.tool_failed);
-        let (standstill, at_limit) = (Standstill::after(&play.request, &turn), field_at_limit(&turn));
+        let (standstill, at_limit) = (Standstill::after(play, &turn), field_at_limit(&turn));
 
+        let asks_to_leave = asks_to_leave(&turn);
         let mut effects = before.map(|state| state.effects.clone()).unwrap_or_default();
         let has_effects = |call: &&ToolRequest| {
             call.delay_ms.is_none() && inspect::has_side_effects(&analysis.program, &turn.agent, &call.name)
@@ -159,6 +163,7 @@ impl Model for OneFlow {
             at_limit,
             defects,
             rules,
+            asks_to_leave,
             stands_still: standstill != Standstill::No,
             may_meet_open: !is_final && analysis.may_meet_unsteered(&session),
         };

@@ -230,7 +230,12 @@ impl<'a> Splitter<'a> {
         let tested = classes.iter().filter_map(|class| usize::try_from(class.value.as_u64()?).ok());
         // The plainest list has each position that is read.
         let mut lengths: IndexSet<_> = [positions.max(1)].into_iter().chain(0..=positions + searches).collect();
-        lengths.extend(tested.flat_map(|length| [length, length + 1]));
+        // A filter needs one more item, which it drops.
+        let is_filtered = question
+            .tests
+            .iter()
+            .any(|it| it.any(&|node| matches!(node.op(), Some(Op::Filter(_))) && node.mentions(list)));
+        lengths.extend(tested.flat_map(|length| [length, length + usize::from(is_filtered)]));
         if lengths.iter().any(|length| *length > MAX_LENGTH) {
             self.doubts.insert(Doubt::TooMany);
         }

@@ -3,6 +3,8 @@
 //! For `amount + fee > balance`, with `balance` in hand and `amount` known to be tested against 500, what matters of the
 //! balance is which side of `500 + fee` it lies on.
 
+use std::collections::BTreeSet;
+
 use gatherflow_engine::inspect::ParameterType;
 use indexmap::IndexSet;
 use serde_json::Value as Json;
@@ -13,7 +15,7 @@ use crate::formula::{Formula, Input, Kind, Linear, Op, atoms, call, to_number};
 
 /// Inputs in a chain of comparisons that is followed.
 const MAX_CHAIN: usize = 3;
-const MAX_FORMS: usize = 2_000;
+const MAX_FORMS: usize = 300;
 const MAX_JOINT_ATOMS: usize = 2_000;
 
 /// `asked` hold the leaf. `context` says what is asked of the other inputs.
@@ -170,22 +172,32 @@ fn eliminate(
             }
         }
     }
-    for future in &futures {
-        let (with, mut rest): (Vec<_>, Vec<_>) = forms.into_iter().partition(|form| form.coefficient(future) != 0.0);
-        let with = with.into_iter().map(|form| form.clone().times(form.coefficient(future).recip()));
-        let with = with.fold(Vec::new(), |mut distinct, form| {
-            distinct.extend((!distinct.contains(&form)).then_some(form));
-            distinct
-        });
-        for (index, one) in with.iter().enumerate() {
-            rest.extend(
-                with.iter().take(index).map(|other| one.clone().plus(other, -1.0)).filter(|it| !it.parts.is_empty()),
-            );
+    // Each form comes with the forms that it was made of. With `n` inputs gone, no more than `n + 1` meet at a corner.
+    let mut made: Vec<_> = forms.into_iter().enumerate().map(|(index, form)| (form, BTreeSet::from([index]))).collect();
+    for (gone, future) in futures.iter().enumerate() {
+        let (with, mut rest): (Vec<_>, Vec<_>) =
+            made.into_iter().partition(|(form, _)| form.coefficient(future) != 0.0);
+        for (index, (one, sources)) in with.iter().enumerate() {
+            for (other, more) in with.iter().take(index) {
+                let form = one.clone().plus(other, -one.coefficient(future) / other.coefficient(future));
+                let Some((_, lead)) = form.parts.first().filter(|_| sources.union(more).count() <= gone + 2) else {
+                    continue;
+                };
+                let form = form.clone().times(lead.recip());
+                match rest.iter_mut().find(|(known, _)| *known == form) {
+                    // It may stand for either set, so it counts as made of what they share.
+                    Some((_, known)) => *known = &*known & &(sources | more),
+                    None => rest.push((form, sources | more)),
+                }
+            }
+            if rest.len() > MAX_FORMS {
+                is_exact = false;
+                break;
+            }
         }
-        is_exact &= rest.len() <= MAX_FORMS;
-        rest.truncate(MAX_FORMS);
-        forms = rest;
+        made = rest;
     }
+    let forms: Vec<_> = made.into_iter().map(|(form, _)| form).collect();
     splitter.doubts.extend((!is_exact).then_some(Doubt::NotSplit(blamed)));
     let mut cuts: Vec<_> = forms.iter().filter_map(|form| Some(numbers::tidy(form.solve(0.0)?.1))).collect();
     cuts.sort_by(f64::total_cmp);
@@ -244,7 +256,8 @@ fn without_future(
     }
     let as_leaf: Vec<_> = asked.iter().map(|test| test.replace(future, &leaf)).collect();
     if atom.name() == "==" && atom.operands().iter().all(|side| side.place().is_some()) {
-        more.extend(as_leaf.iter().filter(|test| future_places(test).is_empty()).cloned());
+        // Where the two are equal, whatever is asked of the other is asked of the leaf.
+        return ([more, as_leaf].concat(), true);
     }
     if other.plain.is_empty() {
         other.plain = plain_values(splitter, "value", &other.values, &IndexSet::new());

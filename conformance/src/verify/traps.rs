@@ -9,9 +9,9 @@ use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, Reversed};
 use super::{Evidence, Finding, FindingKind};
 use crate::search::{END, Link, Purpose, TurnSummary};
 
-/// Silence is no way out.
+/// Silence is no way out, and nor is asking for a person or to stop.
 fn is_a_way(link: EdgeReference<Link<TurnSummary>>) -> bool {
-    link.weight().play.purpose != Purpose::Silence
+    link.weight().play.purpose != Purpose::Silence && !link.weight().seen.asks_to_leave
 }
 
 impl Evidence<'_> {

@@ -86,6 +86,8 @@ pub enum Verdict {
     Valid(Json),
     /// Close to a table's entry, which the user is asked about.
     Near,
+    /// Half of a value, or either of two, which is followed up.
+    Partial,
     Rejected,
     /// No words were meant for the field.
     Nothing,
@@ -342,9 +344,8 @@ impl Verdict {
         match verdict {
             understand::Verdict::Valid { value, .. } => Self::Valid(value.to_json_revealed()),
             understand::Verdict::Near(_) | understand::Verdict::Doubtful { .. } => Self::Near,
-            understand::Verdict::Rejected { .. } | understand::Verdict::Either(..) | understand::Verdict::Part(_) => {
-                Self::Rejected
-            }
+            understand::Verdict::Either(..) | understand::Verdict::Part(_) => Self::Partial,
+            understand::Verdict::Rejected { .. } => Self::Rejected,
         }
     }
 }

@@ -127,6 +127,11 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, ot
                 .chain([samples::unreadable()])
                 .map(Move::mistake),
         );
+        if scene.setting.is_call || other.is_some() {
+            choices
+                .moves
+                .extend(typed.first().into_iter().flat_map(|words| uncertain(field, words, locale)).map(Move::answer));
+        }
         if other.is_some_and(|other| other.way_of_reading() != field.way_of_reading()) {
             choices.moves.extend(every_listed_reply(field, scene.setting.is_call).map(Move::answer));
         }
@@ -185,6 +190,13 @@ fn valid_replies(scene: &Scene, field: &Field, mut question: Question) -> (Vec<S
 fn read(field: &Field, reply: Input, locale: &Locale) -> Option<Sample> {
     let Verdict::Valid(value) = field.read(&reply, locale).verdict else { return None };
     Some(Sample { reply, value })
+}
+
+/// The words as a recogniser gives them when it is unsure, which are read back, and half of them, which is followed up.
+fn uncertain(field: &Field, words: &str, locale: &Locale) -> impl Iterator<Item = Input> {
+    let halves = words.match_indices(' ').filter_map(|(at, _)| words.get(..at)).map(Input::text);
+    let half = halves.into_iter().find(|half| field.read(half, locale).verdict == Verdict::Partial);
+    [Input::speech(words, Vec::new(), Some(0.0))].into_iter().chain(half)
 }
 
 /// Each option, synonym and entry, each position, and a few values of each type.

@@ -13,7 +13,7 @@ mod volunteers;
 use std::sync::Arc;
 
 use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Wait};
-use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, ToolError, Turn};
+use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, Status, ToolError, Turn};
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
@@ -27,6 +27,9 @@ use messages::Messages;
 use scene::Scene;
 pub(crate) use starts::{on_other_channel, starts_like};
 use volunteers::Remarks;
+
+/// One request to the line of each kind.
+const REQUESTS: [&str; 6] = ["repeat that", "hold on", "help", "go back", "operator", "goodbye"];
 
 #[derive(Clone)]
 pub(crate) struct Move {
@@ -46,6 +49,8 @@ pub(crate) enum Purpose {
     /// An invalid or unreadable reply, or a tool's failure.
     Mistake,
     Silence,
+    /// Something that is asked of the line itself, such as to repeat.
+    Request,
 }
 
 impl Move {
@@ -117,11 +122,18 @@ impl Choices {
 pub(crate) enum Standstill {
     No,
     Silence,
+    /// The line checks that the user wants a person, or to stop. This request, made again, says so.
+    Check(Arc<Request>),
 }
 
 impl Standstill {
-    pub(crate) fn after(_: &Request, turn: &Turn) -> Self {
-        if turn.trace.iter().any(|event| event.name() == "no_input") { Self::Silence } else { Self::No }
+    pub(crate) fn after(play: &Move, turn: &Turn) -> Self {
+        let is_check = play.purpose == Purpose::Request && turn.status == Status::Waiting && turn.edges.is_empty();
+        match turn.trace.iter().any(|event| event.name() == "no_input") {
+            true => Self::Silence,
+            false if is_check && asks_to_leave(turn) => Self::Check(play.request.clone()),
+            false => Self::No,
+        }
     }
 
     /// The only moves that lead anywhere new. None if all may.
@@ -129,8 +141,17 @@ impl Standstill {
         match self {
             Self::No => None,
             Self::Silence => Some(vec![Move::silence()].into()),
+            Self::Check(request) => {
+                Some(vec![Move { request: request.clone(), purpose: Purpose::Request, is_unlikely: false }].into())
+            }
         }
     }
+}
+
+/// Whether the turn took a request for a person, or to stop.
+pub(crate) fn asks_to_leave(turn: &Turn) -> bool {
+    let mut details = turn.trace.iter().filter(|event| event.name() == "repair").flat_map(|event| event.details());
+    details.any(|(key, kind)| key == "kind" && (kind == "person" || kind == "stop"))
 }
 
 /// Makes the moves for one flow, and keeps those that serve again.
@@ -191,6 +212,9 @@ impl MoveMaker {
         if matches!(wait, Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval | Wait::Answer | Wait::Message) {
             choices.add(&messages::others(scene, matches!(wait, Wait::Message)));
             choices.moves.push(Move::silence());
+        }
+        if session.status() == Status::Waiting {
+            choices.moves.extend(REQUESTS.map(|words| Move::new(Input::text(words), Purpose::Request)));
         }
         if !self.analysis.has_outlined(session) {
             choices.leave_open([Gap::new("a conversation waits at a point that the analysis did not foresee", None)]);

@@ -186,6 +186,8 @@ impl Builder<'_> {
         self.effects(asking).messages(listen.question.as_deref());
         let heard = self.wait_for_user(cx, site, asking).after;
         self.link(heard, check);
+        // The user may go back to the GATHER.
+        self.link_anchor(heard, Anchor::Gather);
         self.run_branches(cx.above(heard), check, &listen.on_input, heard);
         self.after(check)
     }

@@ -195,6 +195,7 @@ pub(super) fn secure(builder: &mut Builder, cx: Context, secure: &Secure, site: 
     }
     receive_outcome(&mut builder.effects(before), &input.delivery.tool, tool_of(&input.delivery.tool));
     builder.link(after, asking);
+    builder.run(cx, after, agent.repairs.values().filter_map(|policy| policy.block()), asking);
     [true, false]
         .into_iter()
         .for_each(|is_for_user| builder.note_wait(WaitSite { is_for_user, ..site }, before, after));
