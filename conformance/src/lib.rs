@@ -44,7 +44,7 @@ pub use mocks::Mocks;
 pub use picture::{dot, mermaid};
 pub use replay::{OnMismatch, Outcome, Verdict, junit, replay};
 pub use rules::{BrokenRule, RuleError, Rules};
-pub use search::{Gap, Search, SearchError};
+pub use search::{Gap, Search, SearchError, load_rules};
 pub use svg::svg;
 pub use verify::{Finding, FindingKind, Verification, verify};
 

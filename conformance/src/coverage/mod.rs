@@ -106,8 +106,8 @@ impl FlowCoverage {
         let drawn = reachable_edges(&self.graph, &self.programs);
         let missed = drawn.iter().copied().filter(|&edge| self.counts.get(edge) == Some(&Some(0))).collect();
         let reachable = &drawn - &self.programs.iter().fold(missed, |edges, program| impossible_edges(program, &edges));
-        for (index, count) in self.counts.iter_mut().enumerate() {
-            *count = count.filter(|&count| count > 0 || reachable.contains(&index));
+        for ((index, count), edge) in self.counts.iter_mut().enumerate().zip(&self.graph.edges) {
+            *count = count.filter(|&count| (count > 0 && !edge.is_built_in) || reachable.contains(&index));
         }
         self
     }

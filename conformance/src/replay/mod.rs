@@ -6,6 +6,7 @@ mod report;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gatherflow_engine::{Program, Severity};
 use rayon::prelude::*;
@@ -14,6 +15,8 @@ use crate::conversation::Player;
 use crate::files::{self, FileError};
 use crate::fixture::{self, Fixture, Mismatch};
 use crate::flow::load;
+use crate::rules::Rules;
+use crate::search::load_rules;
 pub use junit::junit;
 
 /// What [`replay`] does with a fixture that no longer holds.
@@ -51,6 +54,7 @@ pub(crate) struct CompiledFlow {
     /// Canonical, so that it is the same however a fixture came to it.
     pub(crate) path: PathBuf,
     pub(crate) program: Program,
+    rules: Arc<Rules>,
 }
 
 /// What came of replaying a fixture.
@@ -79,7 +83,11 @@ pub fn replay(paths: &[PathBuf], on_mismatch: OnMismatch) -> Result<Vec<Outcome>
     let judge = |case: Case| match programs.get(&case.flow) {
         Some(Ok(flow)) => {
             let (mismatches, edges) = play(&case.fixture, &flow.program);
-            let verdict = case.judge(&flow.program, &mismatches, on_mismatch);
+            let verdict =
+                match flow.rules.first_broken(&flow.program, case.fixture.turns.iter().map(|turn| &turn.request)) {
+                    Some(broken) => failed(case.path, &format!("turn {}: {broken}", broken.request + 1)),
+                    None => case.judge(&flow.program, &mismatches, on_mismatch),
+                };
             let edges = if matches!(verdict, Verdict::Passed | Verdict::Updated) { edges } else { Vec::new() };
             (verdict, Some(Walk { flow: flow.clone(), edges }))
         }
@@ -112,7 +120,9 @@ impl FlowName {
             format!("its flow does not compile; see `gatherflow check {}`\n{first}", self.path.display())
         })?;
         program.entry_agent().map_err(|refusal| format!("{refusal}\nA fixture names its first agent with `agent`."))?;
-        Ok(CompiledFlow { path: files::real_path(&self.path), program })
+        let rules =
+            load_rules(&self.path, &program).map_err(|error| format!("cannot use its flow's rules, {error}"))?;
+        Ok(CompiledFlow { path: files::real_path(&self.path), program, rules: rules.into() })
     }
 }
 

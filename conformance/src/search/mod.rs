@@ -9,6 +9,7 @@ mod one_flow;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use gatherflow_engine::{Program, Refusal, Request, Start};
 use serde::Serialize;
 
 use crate::analysis::{Analysis, Watch};
+use crate::files::FileError;
 use crate::fixture::Fixture;
 use crate::rules::{FileLine, RuleError, Rules};
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
@@ -77,6 +79,16 @@ impl Search {
         let record = if self.start.vars.is_empty() { Fixture::record_made_up } else { Fixture::record };
         record(program, requests)
     }
+}
+
+/// Reads the rules beside the flow at `path`, and refuses any that names what `program` lacks.
+pub fn load_rules(path: &Path, program: &Program) -> Result<Rules, FileError> {
+    let rules = Rules::beside(path)?;
+    if rules.is_empty() {
+        return Ok(rules);
+    }
+    let analysis = Search::default().analyse(program, rules, Watch::Faults);
+    analysis.map(|analysis| analysis.rules).map_err(|error| FileError::new(path, error.to_string()))
 }
 
 impl fmt::Debug for Search {

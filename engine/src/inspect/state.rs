@@ -168,7 +168,7 @@ impl KeyWriter {
         };
         key.add((
             sorted(attempts.iter()),
-            unsettled,
+            unsettled.key(),
             gathering,
             sorted(delegated.iter()),
             read.intent.then_some((intent, intent_at_handoff)),

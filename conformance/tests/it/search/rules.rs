@@ -1,6 +1,6 @@
 use std::fs;
 
-use gatherflow_conformance::{FindingKind, Rules, Search, Verification, verify};
+use gatherflow_conformance::{FindingKind, Fixture, OnMismatch, Rules, Search, Verdict, Verification, replay, verify};
 use gatherflow_engine::{Input, Program, Request, compile};
 use tempfile::TempDir;
 
@@ -142,7 +142,7 @@ fn a_rule_that_says_nothing_of_the_flow_is_noted() {
 }
 
 #[test]
-fn rules_beside_a_document_are_read_as_users_save_them() {
+fn rules_beside_a_flow_are_read_as_users_save_them_and_fail_a_fixture_that_breaks_one() {
     let folder = TempDir::new().unwrap();
     let flow = folder.path().join("library.agent.abl");
     fs::write(&flow, LIBRARY).unwrap();
@@ -158,4 +158,8 @@ fn rules_beside_a_document_are_read_as_users_save_them() {
         assert_eq!((broken.request, broken.place.as_str()), (1, "balance"));
         assert_eq!(rules.first_broken(&library(), &requests[..1]), None);
     }
+
+    Fixture::record(&library(), requests.into()).save(&folder.path().join("rushed.ron"), &flow, None).unwrap();
+    let outcomes = replay(&[folder.path().to_owned()], OnMismatch::Update).unwrap();
+    assert!(matches!(&outcomes[0].verdict, Verdict::Failed(cause) if cause.contains("turn 2: the rule")));
 }

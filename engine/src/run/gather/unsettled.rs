@@ -49,6 +49,16 @@ pub(super) enum FollowUp {
 }
 
 impl Unsettled {
+    /// All of it that decides what is asked next. The evidence only sways how words are heard, and running out of free
+    /// rounds is one more way to fail.
+    pub(crate) fn key(&self) -> impl Serialize {
+        let Self { queued, fields } = self;
+        let open = fields
+            .iter()
+            .filter_map(|(name, OpenField { follow_up, heard: _, free_rounds: _ })| Some((name, follow_up.as_ref()?)));
+        (queued, open.collect::<Vec<_>>())
+    }
+
     /// The evidence from the attempts at a field, if there is any.
     pub(super) fn heard(&self, field: &str) -> Option<&HeardSoFar> {
         self.fields.get(field).map(|open| &open.heard).filter(|heard| !heard.is_empty())
