@@ -110,8 +110,10 @@ impl KeyWriter {
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
         let Conversation { environment, sent, silences, repairs, window, lingering, exchange, ending } = conversation;
         let Environment { now, random: _, channel, locale, model, watch: _ } = environment;
-        let (offers, form) = sent.shown();
-        let offers: Vec<_> = offers.iter().map(|offer| (&offer.id, &offer.value)).collect();
+        let (shown, form) = sent.shown();
+        let offers: Vec<_> = sent.pressable().map(|offer| (&offer.id, &offer.value)).collect();
+        let (shown, earlier) = offers.split_at(shown.len());
+        let offers = (shown, sorted(earlier.iter()));
         let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));
         key.add((channel, locale, silences, repairs.key(), model, offers, form, lingering, ending, secrets.len()));
         if read.inferences {
