@@ -131,6 +131,7 @@ fn stopping_is_checked_and_its_yes_is_no_answer_to_the_question() {
         .text("no")
         .is(Status::Completed);
     one_field("type: boolean").text("no thanks, goodbye").holds(json!({"it": false}));
+    Call::chat(ORDER).text("I'm done").text("okay").asks("village").text("bye").text("okay").is(Status::Abandoned);
     Call::chat(ORDER).text("quit").text("bye").is(Status::Abandoned);
 }
 
@@ -151,6 +152,8 @@ fn a_valid_answer_wins() {
         ("validate: ^(front|back)$", "back", json!("back")),
         ("prompt: Front or back?", "back", json!("back")),
         ("type: integer; prompt: How many minutes?", "one minute", json!(1)),
+        ("type: string", "one sec, Elm Row", json!("Elm Row")),
+        ("prompt: Your job?", "manager", json!("manager")),
         ("type: integer", "let me see, twelve", json!(12)),
         ("type: text", "I have to speak to someone about my roof", json!("I have to speak to someone about my roof")),
         ("type: text", "my bill is wrong", json!("my bill is wrong")),
@@ -169,6 +172,8 @@ fn a_value_within_a_request_is_no_answer() {
         ("options: [first, second]", "just a second"),
         ("type: text", "could you repeat that please"),
         ("type: passcode", "let me find my notebook"),
+        ("type: string", "hang on, the dog is barking"),
+        ("type: string", "a lorry went past, what was that"),
         ("type: string", "this is useless get me a real person"),
     ];
     for (keys, reply) in rows {

@@ -2,7 +2,7 @@
 
 use super::back;
 use crate::expr::{Bound, Condition};
-use crate::language::{Extent, LineRequest, RepairKind, RequestDetail, Span, Utterance};
+use crate::language::{Extent, LineRequest, RepairKind, RequestDetail, Span, Utterance, WordKind};
 use crate::program::{Field, Gather, Role};
 use crate::run::gather::{standings, yes_or_no};
 use crate::run::heard::Medium;
@@ -50,8 +50,8 @@ pub(super) fn answer_wins(
         (Question::Field(gather), Some(field)) if *medium == Medium::Keys => takes_keys(gather, field, reply, scope),
         _ if *medium == Medium::Keys => false,
         (Question::Field(gather) | Question::Confirm(gather, _), Some(field)) => {
-            let extent = if is_asked_for(request, reply, field) { Extent::Ambiguous } else { request.extent };
-            let wins = |finding: &Finding| outranks(finding, request, extent, reply, gather);
+            let is_asked_for = is_asked_for(request, reply, field);
+            let wins = |finding: &Finding| is_asked_for || outranks(finding, request, reply, gather);
             findings(gather, field, reply, scope).iter().any(wins)
         }
         (Question::Approval { .. } | Question::Buttons(_), _) => request.extent == Extent::Ambiguous,
@@ -125,11 +125,14 @@ fn is_asked_for(request: &LineRequest, reply: &Utterance, field: &Field) -> bool
     let is_named = |at: &usize| !reply.class(*at).is_number();
     let words: Vec<usize> = request.core.clone().filter(is_named).collect();
     let is_short = match request.kind {
+        _ if request.extent == Extent::Ambiguous => true,
         RepairKind::Back => request.core.len() == 1,
         RepairKind::Wait => request.core.len() == 2 && words.len() == 1,
         _ => false,
     };
-    is_short && back::mentions(&words, reply, &format!("{} {}", field.name(), field.spec.prompt)) > 0
+    is_short
+        && field.spec.kind != FieldType::Boolean
+        && back::mentions(&words, reply, &format!("{} {}", field.name(), field.spec.prompt)) > 0
 }
 
 /// What the reply would give the fields.
@@ -142,21 +145,27 @@ fn findings(gather: &Gather, asked: &Field, reply: &Utterance, scope: &mut FlowS
 }
 
 /// A value outranks a request unless it was read from the request's own words.
-fn outranks(finding: &Finding, request: &LineRequest, extent: Extent, reply: &Utterance, gather: &Gather) -> bool {
+fn outranks(finding: &Finding, request: &LineRequest, reply: &Utterance, gather: &Gather) -> bool {
     let Some(field) = gather.field(finding.field) else { return false };
-    let is_outside = |span: &Span| {
-        let words = reply.span_of(finding.words.clone());
-        words.end <= span.start || span.end <= words.start
-    };
-    match (field.spec.kind, extent) {
+    let words = reply.span_of(finding.words.clone());
+    let is_outside = |span: &Span| words.end <= span.start || span.end <= words.start;
+    let is_sure = !matches!(finding.verdict, Verdict::Doubtful { .. });
+    match (field.spec.kind, request.extent) {
         _ if names_option(finding, request, reply, gather) => true,
         // "Okay, hold on" is no consent.
         (FieldType::Boolean, _) => false,
-        (_, Extent::Ambiguous) => !matches!(finding.verdict, Verdict::Doubtful { .. }),
-        (FieldType::Text, Extent::Part) => true,
-        (_, Extent::Part) if gather.reader.is_free_text(finding.field) => is_outside(&request.clause),
-        (_, Extent::Whole) if gather.reader.is_free_text(finding.field) => false,
-        _ => is_outside(&request.words),
+        (FieldType::Text, extent) => extent != Extent::Whole,
+        (_, Extent::Ambiguous) if !gather.reader.is_free_text(finding.field) => is_sure,
+        _ if !gather.reader.is_free_text(finding.field) => is_outside(&request.words),
+        // A short text could be any words. "Manager" may be a job and "ten minutes" a delay, but "I'm done" is no name.
+        (_, Extent::Ambiguous) => is_sure && matches!(request.kind, RepairKind::Person | RepairKind::Wait),
+        // After "hang on", a name is an answer and a remark is not.
+        (_, Extent::Part) => {
+            let is_content = reply.language().word_kind(reply.word(words.start)) == WordKind::Content;
+            let is_name = reply.is_digits(words.start) || (reply.is_capitalised(words.start) && is_content);
+            request.kind == RepairKind::Wait && is_name && is_outside(&request.clause)
+        }
+        (_, Extent::Whole) => false,
     }
 }
 

@@ -10,6 +10,7 @@ mod state;
 
 use std::sync::Arc;
 
+use state::Check;
 pub(crate) use state::{Repairs, Said};
 
 use super::gather::yes_or_no;
@@ -19,7 +20,7 @@ use super::stack::{Question, Stack};
 use super::variables::FlowScope;
 use crate::expr::Scope;
 use crate::input::Channel;
-use crate::language::{BuiltIn, Extent, LineRequest, RepairKind, RequestDetail, Utterance};
+use crate::language::{BuiltIn, Extent, LineRequest, RepairKind, RequestDetail, Utterance, WordKind};
 use crate::program::{BlockId, EdgeId, Gather, RepairPolicy};
 use crate::turn::Traced;
 
@@ -52,9 +53,15 @@ pub(crate) struct Repairer<'s, 'a> {
 impl Repairer<'_, '_> {
     /// None if the reply is for the question.
     pub(crate) fn take(&mut self, reply: &Utterance, medium: &Medium) -> Option<Outcome> {
-        let check = self.repairs.take_answered_check();
+        let asked = self.repairs.take_answered_check();
+        let check = asked.map(|check| check.kind);
         let request = self.request(reply, medium, check.is_some());
-        let yes = check.and_then(|_| yes_or_no(reply, medium, None, self.scope)).map(|answer| answer.yes);
+        let yes = asked.and_then(|check| {
+            // A call is not ended on a guess and a mere "okay".
+            let is_filler = |word| reply.language().word_kind(word) == WordKind::Filler;
+            let is_weak = check.is_guess && check.kind == RepairKind::Stop && reply.words(reply.all()).all(is_filler);
+            Some(yes_or_no(reply, medium, None, self.scope)?.yes && !is_weak)
+        });
         let is_resuming = request.as_ref().is_some_and(|request| request.detail == RequestDetail::Resume);
         let outcome = match (check, request.as_ref().map(|request| request.kind)) {
             (Some(check), _) if is_resuming => self.end_check(check, false),
@@ -62,7 +69,7 @@ impl Repairer<'_, '_> {
                 self.end_check(RepairKind::Stop, false)
             }
             (Some(check), Some(kind)) if check == kind => self.end_check(check, true),
-            (_, Some(_)) => request.and_then(|request| self.act(&request, reply, check)),
+            (_, Some(_)) => request.and_then(|request| self.act(&request, reply, asked)),
             // The offer of a person asks whether to go on, and the other check whether to stop.
             (Some(check), None) => yes.and_then(|yes| self.end_check(check, yes == (check == RepairKind::Stop))),
             (None, None) => None,
@@ -95,7 +102,7 @@ impl Repairer<'_, '_> {
     }
 
     /// `check` is the one that the caller made this request at, if any.
-    fn act(&mut self, request: &LineRequest, reply: &Utterance, check: Option<RepairKind>) -> Option<Outcome> {
+    fn act(&mut self, request: &LineRequest, reply: &Utterance, check: Option<Check>) -> Option<Outcome> {
         let kind = request.kind;
         if request.detail == RequestDetail::Resume {
             self.repairs.end_run();
@@ -108,7 +115,7 @@ impl Repairer<'_, '_> {
             RepairPolicy::Target(block) => return Some(Outcome::Run(block)),
             RepairPolicy::Escalate(block) if self.repairs.has_offered_person() => return Some(Outcome::Run(block)),
             RepairPolicy::Escalate(_) | RepairPolicy::Abandon(_) => {
-                self.repairs.begin_check(kind);
+                self.repairs.begin_check(Check { kind, is_guess: request.extent == Extent::Ambiguous });
                 return Some(Outcome::AskAgain);
             }
             RepairPolicy::Stay(edge) => self.edges.push(edge.index()),

@@ -22,16 +22,24 @@ pub(crate) struct Repairs {
     run: Option<(RepairKind, u8)>,
     /// The offer or check that the caller has been asked.
     #[serde(skip_serializing_if = "Option::is_none")]
-    check: Option<RepairKind>,
+    check: Option<Check>,
     /// The one that the message in hand answers. A hook may call a tool before that message is read.
     #[serde(skip_serializing_if = "Option::is_none")]
-    answered_check: Option<RepairKind>,
+    answered_check: Option<Check>,
     #[serde(skip_serializing_if = "is_default")]
     offered_person: bool,
     #[serde(skip_serializing_if = "is_default")]
     is_paused: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     last_said: Vec<Name>,
+}
+
+/// The offer that follows a request for a person, or the check that follows one to stop.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Check {
+    pub(super) kind: RepairKind,
+    /// The caller's words may have meant something else, as "cancel" may.
+    pub(super) is_guess: bool,
 }
 
 /// How a turn's messages relate to the ones before.
@@ -68,7 +76,7 @@ impl Repairs {
 
     /// The offer or check that stands in front of the question.
     pub(crate) fn pending_check(&self) -> Option<BuiltIn> {
-        self.check.map(|kind| if kind == RepairKind::Person { BuiltIn::OfferToGoOn } else { BuiltIn::ConfirmStop })
+        self.check.map(|it| if it.kind == RepairKind::Person { BuiltIn::OfferToGoOn } else { BuiltIn::ConfirmStop })
     }
 
     pub(crate) fn adjust(&self, listen: &mut Listen) {
@@ -100,13 +108,13 @@ impl Repairs {
         self.last_said.drain(..last_dropped.map_or(0, |at| at + 1));
     }
 
-    pub(super) fn take_answered_check(&mut self) -> Option<RepairKind> {
+    pub(super) fn take_answered_check(&mut self) -> Option<Check> {
         self.answered_check.take()
     }
 
-    pub(super) fn begin_check(&mut self, kind: RepairKind) {
-        self.check = Some(kind);
-        self.offered_person |= kind == RepairKind::Person;
+    pub(super) fn begin_check(&mut self, check: Check) {
+        self.check = Some(check);
+        self.offered_person |= check.kind == RepairKind::Person;
     }
 
     pub(super) fn has_offered_person(&self) -> bool {

@@ -41,6 +41,7 @@ word_list! { is_person:
     "operator" "agent" "human" "person" "representative" "rep" "someone" "somebody" "anyone" "anybody" "advisor" "adviser"
     "manager" "supervisor" "staff" "receptionist" "reception" "assistant" "associate" "employee" "colleague" "specialist"
     "people" "humans" "agents" "operators" "representatives" "team" "support" "service" "services" "care" "desk"
+    "man" "woman" "lady" "boss" "consultant" "clerk" "attendant" "sales" "secretary"
 }
 
 word_list! {
@@ -89,13 +90,24 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
         "once" => &[("more|again", Repeat, Closed)],
         "missed" => &[("that|it|what", Repeat, Closed), ("the last|first? question|bit|part|options", Repeat, Closed)],
         "breaking" | "broke" | "cutting" | "cut" => &[("up|out", Repeat, Ambiguous)],
+        "lost" => &[("you", Repeat, RunsOn)],
+        "line" | "line's" | "signal" | "connection" => {
+            &[("is|was? HEDGE* bad|terrible|poor|crackly|breaking up?", Repeat, Ambiguous)]
+        }
         "slow" => &[("down", Repeat, Closed)],
         "slower" | "louder" => &[("", Repeat, Ambiguous)],
         "again" => &[("please", Repeat, Alone), ("", Repeat, Ambiguous)],
-        "you" | "you're" | "youre" => {
-            &[("are|were|just|keep? breaking|broke|cutting|cut up|out", Repeat, RunsOn), ("what", Repeat, Alone)]
-        }
-        "what" | "what's" | "whats" | "which" => &[
+        "you" | "you're" | "youre" => &[
+            ("have|just|keep? went|gone|going quiet|silent|faint", Repeat, Closed),
+            ("are|were|just|keep? breaking|broke|cutting|cut up|out", Repeat, RunsOn),
+            ("what", Repeat, Alone),
+        ],
+        "what" | "what's" | "whats" | "what'd" | "what're" | "which" => &[
+            ("ANY ANY? do|can you|i have|offer|accept|take|choose|pick|get from?", Help, Closed),
+            ("ANY ANY? are|is there|available", Help, Closed),
+            ("are|were the ANY options|choices|answers", Help, Closed),
+            ("is? that|this supposed|meant to mean", Help, Closed),
+            ("are you asking|looking for", Help, Closed),
             ("was|is? that|it again?", Repeat, Closed),
             ("was|is|were? the|your last? question", Repeat, Closed),
             ("did|were|was|are|do? it? you|u just? say|said|saying|ask|asked|asking", Repeat, Closed),
@@ -115,14 +127,22 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
 
         // For a moment.
         "hang" => &[("on|about|tight", Wait, RunsOn), ("up", Stop, Closed)],
-        "hold" => &[("on|up|tight", Wait, RunsOn), ("the line|phone", Wait, RunsOn), ("", Wait, Closed)],
+        "hold" => &[
+            ("on|up|tight", Wait, RunsOn),
+            ("the|your|that line|phone|horses|thought", Wait, RunsOn),
+            ("", Wait, Closed),
+        ],
         "wait" | "waiting" | "holding" | "pause" | "standby" | "brb" => &[("up?", Wait, Closed)],
         "bear" | "bare" => &[("with me|us", Wait, RunsOn)],
+        "stay" => &[("on the line|phone", Wait, Closed), ("there|with", Wait, Closed)],
+        "checking" | "thinking" | "looking" => &[("", Wait, Alone)],
         "stand" => &[("by", Wait, Closed)],
         "be" => &[("right back|with", Wait, Closed), ("back in", Wait, Closed)],
-        "give" | "gimme" => {
-            &[("me|us? just? a|NUMBER few|couple? of? more? MOMENT", Wait, RunsOn), ("up", Stop, Closed)]
-        }
+        "give" | "gimme" => &[
+            ("me|us a little? bit|while", Wait, Closed),
+            ("me|us? just? a|NUMBER few|couple? of? more? MOMENT", Wait, RunsOn),
+            ("up", Stop, Closed),
+        ],
         "just" => &[
             ("a|one MOMENT", Wait, RunsOn),
             ("checking|looking|thinking|getting|finding|grabbing|fetching", Wait, WithObject),
@@ -173,22 +193,30 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
         ],
         "how" => &[("does this|it|that work", Help, Closed), ("do|should i answer|say|enter|find|know", Help, RunsOn)],
         "where" => &[("do|can|would|will i find|get", Help, WithObject), ("were|was we|i", Repeat, Closed)],
+        "beats" => &[("me", Help, Closed)],
+        "who" => &[("knows", Help, Closed)],
         "example" => &[("", Help, Closed)],
         "such" => &[("as", Help, Alone)],
 
         // To go back.
         "go" | "going" | "step" | "take" | "move" | "jump" | "skip" => &[
+            ("that|it back", Back, Closed),
             ("me|us|a? step? back to the start|beginning|top", Back, FromStart),
             ("me|us|a|one? step|question? back", Back, About),
             ("to the previous|last", Back, About),
-            ("over POINTER* again", Repeat, Closed),
+            ("over|through POINTER* again", Repeat, Closed),
             ("away", Stop, Closed),
             ("on|ahead", Repeat, Resume),
         ],
-        "back" => {
-            &[("up", Back, Closed), ("a|one step|question?", Back, Closed), ("to", Back, About), ("", Back, Alone)]
-        }
+        "back" => &[
+            ("up a|one? step|question?", Back, Closed),
+            ("a|one step|question?", Back, Closed),
+            ("to", Back, About),
+            ("", Back, Alone),
+        ],
         "previous" => &[("question|step", Back, Closed), ("", Back, Alone)],
+        "return" => &[("to the previous|last question|step|one", Back, Closed)],
+        "last" => &[("question", Back, Alone)],
         "undo" | "rewind" | "backtrack" => &[("", Back, Closed)],
         "scratch" | "scrap" | "strike" => &[("that", Back, Ambiguous)],
         "start" | "begin" => {
@@ -203,8 +231,12 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
         "change" | "fix" | "redo" | "amend" | "edit" => &[("my|the|that|what|an|something", Back, About)],
 
         // For a person.
-        "speak" | "talk" | "chat" | "deal" | "through" | "transferred" | "connected" => &[
+        "transferred" | "connected" => {
+            &[("to|with DESCRIBES* PERSON being|member|else?", Person, RunsOn), ("", Person, Ambiguous)]
+        }
+        "speak" | "talk" | "chat" | "deal" | "through" => &[
             ("directly? to|with DESCRIBES* PERSON being|member|else?", Person, RunsOn),
+            ("to you later|soon", Stop, Closed),
             ("up|slower|louder", Repeat, Closed),
             ("more slowly|clearly", Repeat, Closed),
         ],
@@ -227,25 +259,30 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
             ("being|agent|operator|person?", Person, Closed),
         ],
         "manager" | "supervisor" | "receptionist" | "reception" => &[("", Person, Ambiguous)],
+        "escalate" => &[("", Person, Closed)],
         "customer" => &[("service|services|support|care agent|representative|rep?", Person, Closed)],
         "member" => &[("of the|your? staff|team", Person, Closed)],
-        "anyone" | "anybody" | "someone" | "somebody" => {
-            &[("there|else? i can|could speak|talk to|with", Person, RunsOn), ("", Person, Ambiguous)]
-        }
+        "anyone" | "anybody" | "someone" | "somebody" => &[
+            ("there|else? i can|could speak|talk to|with", Person, RunsOn),
+            ("real|human", Person, Closed),
+            ("", Person, Ambiguous),
+        ],
 
         // To stop.
         "goodbye" | "bye" | "byebye" | "cheerio" => &[("bye? for? now?", Stop, Closing)],
-        "good" => &[("-? bye", Stop, Closing)],
+        "good" => &[("-? bye", Stop, Closing), ("night", Stop, Alone)],
         "see" => &[("you|ya later?", Stop, Closed)],
         "stop" | "quit" | "exit" | "abort" | "disconnect" => &[("the|this? CALL?", Stop, Closed)],
         "end" | "terminate" | "finish" | "close" | "cancel" => {
-            &[("the|this? CALL", Stop, Closed), ("", Stop, Ambiguous)]
+            &[("the|this? CALL", Stop, Closed), ("the whole thing", Stop, Closed), ("", Stop, Ambiguous)]
         }
         "hanging" => &[("up", Stop, Closed)],
+        "enough" => &[("", Stop, Ambiguous)],
         "nevermind" => &[("", Stop, Closed)],
         "leave" => &[("it", Stop, Ambiguous), ("me alone", Stop, Closed)],
         "call" | "ring" | "try" => &[
             ("you? back|again later|tomorrow", Stop, Closed),
+            ("you? later", Stop, Ambiguous),
             ("you? back|again? another|some other? time", Stop, Closed),
         ],
         "changed" => &[("my mind", Stop, Ambiguous)],
@@ -256,6 +293,14 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
 
         "never" => &[("mind", Stop, Closed)],
         _ if is_negation(first) => &[
+            ("HEDGE* ready|yet ready? yet?", Wait, Ambiguous),
+            ("hang up", Wait, Closed),
+            ("go anywhere|away", Wait, Closed),
+            ("HEDGE* get it", Help, Closed),
+            ("have it|that|one on? me? to? hand?", Help, Ambiguous),
+            ("tell you", Help, Closed),
+            ("interested", Stop, Ambiguous),
+            ("want|need this|it anymore?", Stop, Ambiguous),
             ("HEDGE* catch|hear|get POINTER|you|what|a|any", Repeat, RunsOn),
             ("HEDGE* catch|hear|listening", Repeat, Closed),
             ("HEDGE* make that|it out", Repeat, Closed),
@@ -264,7 +309,7 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
             ("make any? sense", Help, Closed),
             ("HEDGE* right|correct", Back, About),
             ("what i said|meant", Back, About),
-            ("mean that|to say?", Back, Closed),
+            ("mean", Back, About),
             ("want|wish|like? to? talk|speak|talking|speaking? to|with? a|an|this|the? MACHINE", Person, Closed),
             ("want|wish to continue|proceed", Stop, Closed),
             ("want|wish to go|carry on", Stop, Closed),
@@ -299,6 +344,7 @@ fn fits(reply: &Utterance, at: usize, choice: &str) -> bool {
         "PERSON" => is_person(word),
         "DESCRIBES" => describes_person(word),
         "MACHINE" => is_machine(word),
+        "ANY" => reply.is_letters(at) && !matches!(word, "was" | "did" | "time"),
         "CALL" => matches!(word, "call" | "chat" | "conversation" | "session" | "everything"),
         "MOMENT" => is_moment(word),
         "POINTER" => is_pointer(word),

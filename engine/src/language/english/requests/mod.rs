@@ -32,7 +32,8 @@ word_list! {
     "really" "quite" "actually" "honestly" "maybe" "perhaps" "please" "pls" "plz" "kindly" "now" "again" "instead"
     "already" "still" "too" "very" "much" "terribly" "quick" "quickly" "immediately" "said" "last" "part" "use" "how"
     "what" "what's" "whats" "why" "about" "anyway" "slowly" "slower" "louder" "more" "clearly" "properly" "exactly"
-    "completely" "totally" "better" "look" "listen" "damn" "bloody" "excuse" "pardon" "apologies" "question" "from" "s" "say" "asked" "ask"
+    "completely" "totally" "better" "look" "listen" "damn" "bloody" "excuse" "pardon" "apologies" "question"
+    "thing" "wish" "demand" "insist" "hope" "hoping" "trying" "appreciate" "kind" "from" "s" "say" "asked" "ask"
 }
 
 word_list! {
@@ -56,6 +57,7 @@ word_list! {
     is_any_answer:
     "answer" "answers" "one" "thing" "something" "previous" "earlier" "before" "step" "ago" "gave" "given" "told" "put"
     "made" "typed" "entered" "heard" "wrote" "down" "info" "information" "details" "response" "reply" "entry"
+    "answered" "chose" "picked" "pressed"
 }
 
 /// A core, where it stands in a clause.
@@ -73,7 +75,7 @@ pub(super) fn find(reply: &Utterance) -> Option<LineRequest> {
         return None;
     }
     let unknown: Vec<usize> = reply.all().filter(|at| !is_accounted(reply, *at, &found)).collect();
-    let requests: Vec<_> = found.iter().filter_map(|it| Some((it, request(reply, it, &unknown)?))).collect();
+    let requests: Vec<_> = found.iter().filter_map(|it| Some((it, request(reply, it, &found, &unknown)?))).collect();
     let is_explained = |at: &usize| {
         let takes_object = |found: &Found| matches!(found.core.shape, Shape::WithObject | Shape::About);
         requests.iter().any(|(found, request)| takes_object(found) && request.clause.contains(at))
@@ -128,7 +130,7 @@ fn is_accounted(reply: &Utterance, at: usize, found: &[Found]) -> bool {
 }
 
 /// The request that a core makes, if the rest of its clause lets it. Its extent is never `Whole`.
-fn request(reply: &Utterance, found: &Found, unknown: &[usize]) -> Option<LineRequest> {
+fn request(reply: &Utterance, found: &Found, all: &[Found], unknown: &[usize]) -> Option<LineRequest> {
     let Found { core: Core { kind, shape }, span } = found;
     let start = (0..span.start).rfind(|&at| reply.is_punctuation(at)).map_or(0, |mark| mark + 1);
     let end = (span.end..reply.len()).find(|&at| reply.is_punctuation(at)).unwrap_or(reply.len());
@@ -140,7 +142,9 @@ fn request(reply: &Utterance, found: &Found, unknown: &[usize]) -> Option<LineRe
     }
     let is_own_clause = |mut frame: Span| frame.any(|at| starts_clause(reply.word(at)));
     let begins = before.is_none() || is_own_clause(words.start..span.end) || *shape == Shape::Closing;
-    let ends = after.is_none() || is_own_clause(span.end..words.end);
+    // "A moment to find my diary".
+    let has_purpose = *kind == RepairKind::Wait && span.len() > 1 && reply.is(span.end, "to");
+    let ends = after.is_none() || has_purpose || is_own_clause(span.end..words.end);
     let mut request = LineRequest {
         kind: *kind,
         extent: Extent::Part,
@@ -152,7 +156,9 @@ fn request(reply: &Utterance, found: &Found, unknown: &[usize]) -> Option<LineRe
     let fits = match shape {
         Shape::Closed | Shape::Closing => begins && ends,
         Shape::RunsOn | Shape::WithObject => begins,
-        Shape::Alone => reply.all().all(|at| span.contains(&at) || !reply.is_word(at) || is_opening(reply.word(at))),
+        Shape::Alone => reply
+            .all()
+            .all(|at| all.iter().any(|it| it.span.contains(&at)) || !reply.is_word(at) || is_opening(reply.word(at))),
         Shape::Ambiguous => {
             request.extent = Extent::Ambiguous;
             unknown.is_empty()
@@ -172,7 +178,10 @@ fn request(reply: &Utterance, found: &Found, unknown: &[usize]) -> Option<LineRe
             if !subject.is_empty() {
                 request.detail = RequestDetail::About(subject);
                 // "My bill is wrong" may be why the caller rang. "I gave you the wrong number" is not.
-                if !reply.holds(start..end, &["i gave", "i told", "i said", "i typed", "i entered", "i've given"]) {
+                if !reply.holds(
+                    start..end,
+                    &["i didn't mean", "i gave", "i told", "i said", "i typed", "i entered", "i've given"],
+                ) {
                     request.extent = Extent::Ambiguous;
                 }
             }
