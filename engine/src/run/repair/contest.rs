@@ -42,7 +42,8 @@ pub(super) fn answer_wins(
     let takes_yes_or_no = matches!(question, Question::Confirm(..) | Question::Approval { .. })
         || asked.is_some_and(|field| field.spec.kind == FieldType::Boolean);
     // "No thanks, goodbye" and "that's wrong" answer the question.
-    let may_decline = matches!(request.kind, RepairKind::Stop | RepairKind::Back) || *medium == Medium::Keys;
+    let is_complaint = request.kind == RepairKind::Back && request.extent == Extent::Ambiguous;
+    let may_decline = request.kind == RepairKind::Stop || is_complaint || *medium == Medium::Keys;
     if takes_yes_or_no && may_decline && yes_or_no(reply, medium, None, scope).is_some_and(|answer| !answer.yes) {
         return true;
     }

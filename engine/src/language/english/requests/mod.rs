@@ -13,7 +13,9 @@ use cores::{Core, Shape, is_negation};
 pub(super) use help::help;
 
 use super::cues::stem;
-use crate::language::interface::{Class, Extent, LineRequest, RepairKind, RequestDetail, Span, Utterance, WordKind};
+use crate::language::interface::{
+    Class, Extent, LineRequest, RepairKind, RequestDetail, Span, Utterance, WordKind, back,
+};
 
 /// Nobody asks at such length, and it bounds the work.
 const MOST_TOKENS: usize = 60;
@@ -77,12 +79,13 @@ pub(super) fn find(reply: &Utterance) -> Option<LineRequest> {
     let unknown: Vec<usize> = reply.all().filter(|at| !is_accounted(reply, *at, &found)).collect();
     let requests: Vec<_> = found.iter().filter_map(|it| Some((it, request(reply, it, &found, &unknown)?))).collect();
     let is_explained = |at: &usize| {
-        let takes_object = |found: &Found| matches!(found.core.shape, Shape::WithObject | Shape::About);
+        let takes_object =
+            |found: &Found| matches!(found.core.shape, Shape::WithObject | Shape::About) || has_purpose(reply, found);
         requests.iter().any(|(found, request)| takes_object(found) && request.clause.contains(at))
     };
     let is_whole = unknown.iter().all(is_explained);
     let rank = |(found, request): &&(&Found, LineRequest)| {
-        let is_weak = matches!(found.core.shape, Shape::Alone | Shape::Ambiguous | Shape::Resume);
+        let is_weak = request.extent == Extent::Ambiguous || matches!(found.core.shape, Shape::Alone | Shape::Resume);
         (is_weak, request.kind, request.detail == RequestDetail::None)
     };
     let (_, best) = requests.iter().min_by_key(rank)?;
@@ -142,9 +145,7 @@ fn request(reply: &Utterance, found: &Found, all: &[Found], unknown: &[usize]) -
     }
     let is_own_clause = |mut frame: Span| frame.any(|at| starts_clause(reply.word(at)));
     let begins = before.is_none() || is_own_clause(words.start..span.end) || *shape == Shape::Closing;
-    // "A moment to find my diary".
-    let has_purpose = *kind == RepairKind::Wait && span.len() > 1 && reply.is(span.end, "to");
-    let ends = after.is_none() || has_purpose || is_own_clause(span.end..words.end);
+    let ends = after.is_none() || has_purpose(reply, found) || is_own_clause(span.end..words.end);
     let mut request = LineRequest {
         kind: *kind,
         extent: Extent::Part,
@@ -168,31 +169,51 @@ fn request(reply: &Utterance, found: &Found, all: &[Found], unknown: &[usize]) -
             begins && ends
         }
         Shape::About => {
-            let subject: Vec<usize> = in_clause().filter(|&at| !is_any_answer(reply.word(at))).collect();
-            // "Nothing is wrong" denies it.
-            let denies =
-                (start..span.start).any(|at| is_negation(reply.word(at)) || reply.word(at).starts_with("nothing"));
-            let fits =
-                subject.len() <= MOST_SUBJECT_WORDS && !denies && reply.phrase(span.end - 1, "right now").is_none();
-            (request.words, request.clause) = (start..end, start..end);
-            if !subject.is_empty() {
-                request.detail = RequestDetail::About(subject);
-                // "My bill is wrong" may be why the caller rang. "I gave you the wrong number" is not.
-                if !reply.holds(
-                    start..end,
-                    &["i didn't mean", "i gave", "i told", "i said", "i typed", "i entered", "i've given"],
-                ) {
-                    request.extent = Extent::Ambiguous;
-                }
-            }
-            fits
+            let unknown: Vec<usize> = in_clause().collect();
+            return about_earlier_answer(
+                reply,
+                LineRequest { words: start..end, clause: start..end, ..request },
+                &unknown,
+            );
         }
     };
-    // "The agent" and "my back" name things.
-    let is_noun = span.len() == 1 && matches!(reply.word_before(span.start), "the" | "my" | "your" | "this" | "in");
-    let is_wanted =
-        || reply.words(start..span.start).any(|word| matches!(word, "want" | "need" | "like" | "get" | "give"));
-    (fits && (!is_noun || is_wanted() || *kind == RepairKind::Back)).then_some(request)
+    (fits && !is_noun(reply, found, start)).then_some(request)
+}
+
+/// "A moment to find my diary", "hold on while I ask".
+fn has_purpose(reply: &Utterance, Found { core, span }: &Found) -> bool {
+    let next = reply.word(span.end);
+    core.kind == RepairKind::Wait && (matches!(next, "while" | "whilst") || (next == "to" && span.len() > 1))
+}
+
+/// "The agent" and "Ann Bye" name someone. `start` is that of the clause.
+fn is_noun(reply: &Utterance, Found { span, .. }: &Found, start: usize) -> bool {
+    let is_title = |at: usize| reply.is_capitalised(at) && reply.raw(at).contains(char::is_lowercase);
+    let is_part_of_name = |at: usize| is_title(at) && !is_opening(reply.word(at)) && !reply.is(at, "me");
+    let is_name = is_title(span.start) && (is_part_of_name(span.end) || is_part_of_name(back(span.start, 1)));
+    let has_article = matches!(reply.word_before(span.start), "the" | "my" | "your" | "this" | "in");
+    let is_wanted = reply.holds(start..span.start, &["want", "need", "like", "get", "give", "are", "were"]);
+    span.len() == 1 && (is_name || (has_article && !is_wanted))
+}
+
+/// Completes a request whose clause says what was wrong. `unknown` are the words of the clause that are no frame.
+fn about_earlier_answer(reply: &Utterance, request: LineRequest, unknown: &[usize]) -> Option<LineRequest> {
+    const OWN_WORDS: &[&str] = &["i gave", "i told", "i said", "i typed", "i entered", "i've given", "i didn't mean"];
+    let (clause, core) = (request.clause.clone(), request.core.clone());
+    let subject: Vec<usize> = unknown.iter().copied().filter(|&at| !is_any_answer(reply.word(at))).collect();
+    let denies = reply.words(clause.start..core.start).any(|word| is_negation(word) || word.starts_with("nothing"));
+    if subject.len() > MOST_SUBJECT_WORDS || denies || reply.phrase(core.end - 1, "right now").is_some() {
+        return None;
+    }
+    // "That's wrong" may be a no, and "my bill is wrong" may be why the caller rang.
+    let is_complaint = reply.holds(core, &["wrong", "incorrect", "right", "correct"])
+        && !reply.holds(clause.clone(), &["let me", "i"]);
+    let is_plain = reply.holds(clause, OWN_WORDS) || (subject.is_empty() && !(is_complaint && unknown.is_empty()));
+    Some(LineRequest {
+        extent: if is_plain { Extent::Part } else { Extent::Ambiguous },
+        detail: if subject.is_empty() { RequestDetail::None } else { RequestDetail::About(subject) },
+        ..request
+    })
 }
 
 /// Whether `word` is one of the words of `description`, or means the same.

@@ -35,7 +35,8 @@ fn asking_for_a_moment() {
          wait wait wait; can you hold for a moment; let me find my reading glasses; hold on let me check; two secs;
          I need a minute; um let me think; I'm just looking for my card; one second; gimme a sec; hold the line;
          I'll be right back; I need more time; yes, hold on; let me go and get the letter; I need to check; please hold;
-         hang on a mo; I'm still looking; wait a couple of seconds; let me see; could you wait a bit; just a tick",
+         hang on a mo; I'm still looking; wait a couple of seconds; let me see; could you wait a bit; just a tick;
+         one moment while I fetch my diary; a second to open the app; don't hang up; stay on the line",
     );
 }
 
@@ -47,7 +48,8 @@ fn asking_for_help() {
          I'm not really sure; no idea; I do not understand the question; what do you mean by reference; I'm confused;
          what am I supposed to say; which options do I have; I can't remember; where do I find the meter number;
          can you explain that; what choices are there; give me an example; I have no clue; what does that mean;
-         tell me the options; I forgot; what can I choose from; that doesn't make sense; I don't know what to say",
+         tell me the options; I forgot; what can I choose from; that doesn't make sense; I don't know what to say;
+         what colours do you have; beats me; I need a hand",
     );
 }
 
@@ -56,7 +58,7 @@ fn asking_to_go_back() {
     reads_as(
         Some((Back, Extent::Whole)),
         "back; can we go back please; go back one step; previous question; undo that; oops, I made a mistake;
-         that was wrong; my last answer was incorrect; I gave you the wrong date; start over;
+         my last answer was incorrect; I gave you the wrong date; start over;
          wait, go back; I want to change my answer; take me back to the previous question;
          that's not what I said; let me correct that; back up; let's start again; I need to go back; no no, go back",
     );
@@ -89,10 +91,13 @@ fn asking_to_stop() {
 fn a_request_may_stand_beside_other_words() {
     reads_as(Some((Person, Extent::Part)), "this is hopeless get me a human; I must speak to someone about my bill");
     reads_as(Some((Wait, Extent::Part)), "hang on the kettle is boiling; wait, it's four; one sec, Elm Row");
-    reads_as(Some((Repeat, Extent::Part)), "the line is bad can you repeat that; say that again, a lorry went past");
+    reads_as(Some((Repeat, Extent::Part)), "the baby woke can you repeat that; say that again, a lorry went past");
     reads_as(Some((Help, Extent::Part)), "I don't know why the boiler is cold; not sure, maybe six");
     reads_as(Some((Stop, Extent::Part)), "useless thing goodbye");
-    reads_as(Some((Back, Extent::Ambiguous)), "the street isn't right; you got my name wrong; can I change the time");
+    reads_as(
+        Some((Back, Extent::Ambiguous)),
+        "that was wrong; the street isn't right; you got my name wrong; can I change the time",
+    );
     reads_as(Some((Stop, Extent::Ambiguous)), "cancel; I want to cancel it; I'm done");
 }
 
@@ -107,6 +112,6 @@ fn answers_that_share_a_word_with_a_request_are_none() {
          hold my post; I can't wait; human resources; exit 12; nothing is wrong; sorry, no; sorry, Elm Row; yes; correct;
          Operator, O P E R A T O R; Mr Bye Smith; transfer money to someone; that's right; okay; hello; thank you; no;
          cancel my order; what time do you open; I'll have the soup; Holden; a minute steak; call me back; I have two;
-         I don't want to go back; not bad; help@example.test; help at example dot test; not right now; correct that is right; one; I need to go to Leeds; go ahead; carry on; leave it by the back gate",
+         I don't want to go back; not bad; Ann Bye; Will Wait; help@example.test; help at example dot test; not right now; correct that is right; one; I need to go to Leeds; go ahead; carry on; leave it by the back gate",
     );
 }
