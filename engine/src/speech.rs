@@ -43,14 +43,14 @@ impl SpokenAs {
 
 /// Who a value is put into words for.
 #[derive(Clone, Copy)]
-pub(crate) struct Listener<'a> {
+pub(crate) struct Audience<'a> {
     locale: &'a str,
     language: &'static dyn Language,
     now: Timestamp,
     is_voice: bool,
 }
 
-impl<'a> Listener<'a> {
+impl<'a> Audience<'a> {
     pub(crate) fn new(locale: &'a str, now: Timestamp, is_voice: bool) -> Self {
         Self { locale, language: language::for_locale(locale), now, is_voice }
     }
@@ -71,7 +71,7 @@ impl<'a> Listener<'a> {
         said.unwrap_or_else(|| value.shown())
     }
 
-    /// As [`Listener::words`], with the spelling of what can sound right and be written wrong.
+    /// As [`Audience::words`], with the spelling of what can sound right and be written wrong.
     pub(crate) fn read_back(&self, value: &Value, kind: &SpokenAs) -> String {
         match (value, kind) {
             (Value::Text(name), SpokenAs::PersonName) if self.is_voice => {
@@ -258,13 +258,13 @@ mod tests {
     use serde_json::{Value as Json, json};
 
     use super::SpokenAs::*;
-    use super::{Listener, SpokenAs, Value};
+    use super::{Audience, SpokenAs, Value};
 
-    fn listener(locale: &str, is_voice: bool) -> Listener<'_> {
-        Listener::new(locale, "2031-07-04T22:15:09-04:00".parse().unwrap(), is_voice)
+    fn listener(locale: &str, is_voice: bool) -> Audience<'_> {
+        Audience::new(locale, "2031-07-04T22:15:09-04:00".parse().unwrap(), is_voice)
     }
 
-    fn says(listener: Listener, rows: &[(Json, SpokenAs, &str)]) {
+    fn says(listener: Audience, rows: &[(Json, SpokenAs, &str)]) {
         for (value, kind, words) in rows {
             assert_eq!(listener.words(&Value::from_json(value).unwrap(), kind), *words);
         }

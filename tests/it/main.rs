@@ -10,6 +10,7 @@ mod examples;
 mod explain;
 mod graph;
 mod help;
+mod layout;
 #[cfg(target_os = "linux")]
 mod limits;
 mod new;

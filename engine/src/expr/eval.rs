@@ -21,14 +21,14 @@ pub(crate) struct EvalError {
 
 /// An error being propagated. It gets the span of the innermost node that fails.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Failure {
+pub(super) struct EvalFailure {
     span: Option<Span>,
     message: &'static str,
 }
 
-pub(super) type Outcome<T = Value> = Result<T, Failure>;
+pub(super) type EvalResult<T = Value> = Result<T, EvalFailure>;
 
-impl Failure {
+impl EvalFailure {
     pub(super) const fn new(message: &'static str) -> Self {
         Self { span: None, message }
     }
@@ -38,7 +38,7 @@ impl Failure {
     }
 }
 
-impl From<ValueError> for Failure {
+impl From<ValueError> for EvalFailure {
     fn from(error: ValueError) -> Self {
         Self::new(error.message())
     }
@@ -82,9 +82,9 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    pub(super) fn spend(&mut self, work: usize) -> Outcome<()> {
+    pub(super) fn spend(&mut self, work: usize) -> EvalResult<()> {
         self.fuel = self.fuel.saturating_sub(work);
-        if self.is_spent() { Err(Failure::new("the expression or message takes too much work")) } else { Ok(()) }
+        if self.is_spent() { Err(EvalFailure::new("the expression or message takes too much work")) } else { Ok(()) }
     }
 
     pub(super) fn is_spent(&self) -> bool {
@@ -92,29 +92,29 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Spends the fuel for one walk over `value`, and refuses it if it is past the limits.
-    pub(super) fn weigh(&mut self, value: &Value) -> Outcome<()> {
+    pub(super) fn weigh(&mut self, value: &Value) -> EvalResult<()> {
         let weight = value.weight();
         self.spend(weight.unwrap_or(FUEL / 10))?;
         Ok(weight.map(drop)?)
     }
 
     /// Returns a newly built value if it is within the limits, else an error.
-    pub(super) fn admit(&mut self, value: Value) -> Outcome {
+    pub(super) fn admit(&mut self, value: Value) -> EvalResult {
         self.weigh(&value)?;
         Ok(value)
     }
 
-    pub(super) fn number(&mut self, value: &Value) -> Outcome<Decimal> {
+    pub(super) fn number(&mut self, value: &Value) -> EvalResult<Decimal> {
         self.spend(value.revealed().as_text().map_or(0, str::len))?;
         let problem = || match value.revealed().is_long_number() {
             true => "a number with more than 38 digits is used in arithmetic",
             false => "a value that is not a number is used as one",
         };
-        value.to_exact().ok_or_else(|| Failure::new(problem()))
+        value.to_exact().ok_or_else(|| EvalFailure::new(problem()))
     }
 
     /// The value printed with nothing masked. The caller must keep what comes of it sensitive.
-    pub(super) fn revealed_text(&mut self, value: &Value) -> Outcome<Arc<str>> {
+    pub(super) fn revealed_text(&mut self, value: &Value) -> EvalResult<Arc<str>> {
         self.weigh(value)?;
         if let Value::Text(text) = value.revealed() {
             return Ok(text.clone());
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The regex that `expr` gave as `source`.
-    pub(super) fn pattern(&mut self, expr: &Expr, source: &str) -> Outcome<Arc<Pattern>> {
+    pub(super) fn pattern(&mut self, expr: &Expr, source: &str) -> EvalResult<Arc<Pattern>> {
         if let Kind::Pattern(compiled) = &expr.kind {
             return Ok(compiled.clone());
         }
@@ -136,16 +136,16 @@ impl<'a> Evaluator<'a> {
         Ok(self.last_pattern.insert(Pattern::new(source)).clone())
     }
 
-    pub(super) fn eval(&mut self, expr: &Expr) -> Outcome {
+    pub(super) fn eval(&mut self, expr: &Expr) -> EvalResult {
         let outcome = self.spend(NODE_COST).and_then(|()| self.node(expr));
-        outcome.map_err(|failure| Failure { span: failure.span.or(Some(expr.span)), ..failure })
+        outcome.map_err(|failure| EvalFailure { span: failure.span.or(Some(expr.span)), ..failure })
     }
 
-    pub(super) fn holds(&mut self, expr: &Expr) -> Outcome<bool> {
+    pub(super) fn holds(&mut self, expr: &Expr) -> EvalResult<bool> {
         Ok(self.eval(expr)?.is_truthy())
     }
 
-    fn node(&mut self, expr: &Expr) -> Outcome {
+    fn node(&mut self, expr: &Expr) -> EvalResult {
         match &expr.kind {
             Kind::Literal(value) => Ok(value.clone()),
             Kind::Pattern(pattern) => Ok(Value::from(&pattern.source)),
@@ -163,11 +163,11 @@ impl<'a> Evaluator<'a> {
             Kind::Logic(logic, operands) => self.logic(*logic, operands).map(Value::Bool),
             Kind::Choice(arms, otherwise) => self.choice(arms, otherwise),
             Kind::Call(Some(function), arguments) => function.call(arguments, self),
-            Kind::Call(None, _) => Err(Failure::new("no function has this name and this many arguments")),
+            Kind::Call(None, _) => Err(EvalFailure::new("no function has this name and this many arguments")),
         }
     }
 
-    fn path(&mut self, path: &Path) -> Outcome {
+    fn path(&mut self, path: &Path) -> EvalResult {
         let Some((root, keys)) = path.names.split_first() else { return Ok(Value::Null) };
         self.spend(root.len() * (self.rounds.len() + 1))?;
         let local = if path.through_session { None } else { self.each_name(root) };
@@ -189,12 +189,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn part(&mut self, whole: &Value, key: &str) -> Outcome {
+    pub(super) fn part(&mut self, whole: &Value, key: &str) -> EvalResult {
         self.spend(1 + key.len() + whole.revealed().as_text().map_or(0, str::len))?;
         Ok(whole.get(key))
     }
 
-    fn index(&mut self, whole: &Expr, key: &Expr) -> Outcome {
+    fn index(&mut self, whole: &Expr, key: &Expr) -> EvalResult {
         let (whole, key) = (self.eval(whole)?, self.eval(key)?);
         let part = match key.revealed() {
             plain @ (Value::Text(_) | Value::Number(_) | Value::Bool(_)) => self.part(&whole, &plain.printed())?,
@@ -204,12 +204,12 @@ impl<'a> Evaluator<'a> {
         if key.is_hidden() { self.admit(part).map(Value::redacted) } else { Ok(part) }
     }
 
-    fn list(&mut self, items: &[Expr]) -> Outcome {
-        let list = items.iter().map(|item| self.eval(item)).collect::<Outcome>()?;
+    fn list(&mut self, items: &[Expr]) -> EvalResult {
+        let list = items.iter().map(|item| self.eval(item)).collect::<EvalResult>()?;
         self.admit(list)
     }
 
-    fn object(&mut self, entries: &[(Name, Expr)]) -> Outcome {
+    fn object(&mut self, entries: &[(Name, Expr)]) -> EvalResult {
         let mut object = Object::with_capacity(entries.len());
         for (key, value) in entries {
             object.insert(key.clone(), self.eval(value)?);
@@ -217,12 +217,12 @@ impl<'a> Evaluator<'a> {
         self.admit(object.into())
     }
 
-    fn negation(&mut self, operand: &Expr) -> Outcome {
+    fn negation(&mut self, operand: &Expr) -> EvalResult {
         let value = self.eval(operand)?;
         self.arithmetic(Arithmetic::Subtract, &Value::count(0), &value)
     }
 
-    fn arithmetic_run(&mut self, first: &Expr, rest: &[(Arithmetic, Expr)]) -> Outcome {
+    fn arithmetic_run(&mut self, first: &Expr, rest: &[(Arithmetic, Expr)]) -> EvalResult {
         let mut result = self.eval(first)?;
         for (operator, operand) in rest {
             let right = self.eval(operand)?;
@@ -231,7 +231,7 @@ impl<'a> Evaluator<'a> {
         Ok(result)
     }
 
-    fn logic(&mut self, logic: Logic, operands: &[Expr]) -> Outcome<bool> {
+    fn logic(&mut self, logic: Logic, operands: &[Expr]) -> EvalResult<bool> {
         let Some((last, earlier)) = operands.split_last() else { return Ok(false) };
         for operand in earlier {
             match (logic, self.holds(operand)?) {
@@ -243,7 +243,7 @@ impl<'a> Evaluator<'a> {
         self.holds(last)
     }
 
-    fn choice(&mut self, arms: &[(Expr, Expr)], otherwise: &Expr) -> Outcome {
+    fn choice(&mut self, arms: &[(Expr, Expr)], otherwise: &Expr) -> EvalResult {
         for (condition, value) in arms {
             if self.holds(condition)? {
                 return self.eval(value);

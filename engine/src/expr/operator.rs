@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use regex::{Captures, Regex};
 
 use super::bounded_text::BoundedText;
-use super::eval::{Evaluator, Failure, Outcome};
+use super::eval::{EvalFailure, EvalResult, Evaluator};
 use super::tree::{Arithmetic, Comparison, Expr};
 use crate::value::{Decimal, Object, Value, composed};
 
@@ -26,11 +26,11 @@ impl Comparison {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Outcome {
+    pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> EvalResult {
         let result = match (operator, left.revealed(), right.revealed()) {
             (Arithmetic::Add, Value::List(a), Value::List(b)) => a.iter().chain(b.iter()).cloned().collect(),
             (Arithmetic::Add, a, b) if a.is_long_number() && b.is_long_number() => {
-                return Err(Failure::new("`+` could add or join these two long numbers: use ADD, or a template"));
+                return Err(EvalFailure::new("`+` could add or join these two long numbers: use ADD, or a template"));
             }
             (Arithmetic::Add, Value::Text(a), Value::Text(b)) => BoundedText::concat([&**a, &**b])?.into(),
             (Arithmetic::Add, text @ Value::Text(_), Value::Null)
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
         Ok(if left.is_hidden() || right.is_hidden() { result.redacted() } else { result })
     }
 
-    pub(super) fn compare(&mut self, comparison: Comparison, left: &Expr, right_expr: &Expr) -> Outcome<bool> {
+    pub(super) fn compare(&mut self, comparison: Comparison, left: &Expr, right_expr: &Expr) -> EvalResult<bool> {
         let (left, right) = (self.eval(left)?, self.eval(right_expr)?);
         match comparison {
             Comparison::Equal => self.equal(&left, &right),
@@ -54,13 +54,13 @@ impl Evaluator<'_> {
             Comparison::Matches => self.matches(&left, &right, right_expr),
             Comparison::Less | Comparison::LessOrEqual | Comparison::Greater | Comparison::GreaterOrEqual => {
                 self.spend(text_length(&left) + text_length(&right))?;
-                let order = left.order(&right).ok_or(Failure::new("values that have no order are compared"))?;
+                let order = left.order(&right).ok_or(EvalFailure::new("values that have no order are compared"))?;
                 Ok(comparison.accepts(order))
             }
         }
     }
 
-    pub(super) fn equal(&mut self, left: &Value, right: &Value) -> Outcome<bool> {
+    pub(super) fn equal(&mut self, left: &Value, right: &Value) -> EvalResult<bool> {
         let is_collection = |value: &Value| matches!(value.revealed(), Value::List(_) | Value::Object(_));
         if is_collection(left) && is_collection(right) {
             self.weigh(left)?;
@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         Ok(left.loosely_equals(right))
     }
 
-    fn is_member(&mut self, item: &Value, collection: &Value) -> Outcome<bool> {
+    fn is_member(&mut self, item: &Value, collection: &Value) -> EvalResult<bool> {
         match collection.revealed() {
             Value::List(members) => {
                 for member in members.iter() {
@@ -86,13 +86,13 @@ impl Evaluator<'_> {
     }
 
     /// An unset `part` is found nowhere. As the empty string it would be found everywhere.
-    fn search(&mut self, whole: &Value, part: &Value, is_found: fn(&str, &str) -> bool) -> Outcome<bool> {
+    fn search(&mut self, whole: &Value, part: &Value, is_found: fn(&str, &str) -> bool) -> EvalResult<bool> {
         let Some(text) = whole.revealed().as_text().filter(|_| !part.is_null()) else { return Ok(false) };
         self.spend(text.len())?;
         Ok(is_found(&composed(text), &composed(&self.revealed_text(part)?)))
     }
 
-    fn matches(&mut self, subject: &Value, source: &Value, written: &Expr) -> Outcome<bool> {
+    fn matches(&mut self, subject: &Value, source: &Value, written: &Expr) -> EvalResult<bool> {
         let Some(text) = subject.revealed().as_text().filter(|_| !source.is_null()) else { return Ok(false) };
         let source_text = self.revealed_text(source)?;
         let pattern = self.pattern(written, &source_text)?;
@@ -110,9 +110,11 @@ fn text_length(value: &Value) -> usize {
     value.revealed().as_text().map_or(0, str::len)
 }
 
-fn calculate(operator: Arithmetic, left: Decimal, right: Decimal) -> Outcome {
+fn calculate(operator: Arithmetic, left: Decimal, right: Decimal) -> EvalResult {
     Ok(match operator {
-        Arithmetic::Divide | Arithmetic::Remainder if right.is_zero() => return Err(Failure::new("division by zero")),
+        Arithmetic::Divide | Arithmetic::Remainder if right.is_zero() => {
+            return Err(EvalFailure::new("division by zero"));
+        }
         Arithmetic::Add => left.plus(right),
         Arithmetic::Subtract => left.minus(right),
         Arithmetic::Multiply => left.times(right),

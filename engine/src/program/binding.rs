@@ -102,7 +102,7 @@ pub(crate) enum Part {
 
 /// A placeholder that cannot be filled, as it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum PlaceholderFault<'t> {
+pub(crate) enum PlaceholderError<'t> {
     #[error("`{0}` is never closed")]
     Unclosed(&'t str),
     #[error("`{0}` names no parameter")]
@@ -123,7 +123,7 @@ impl BindingText {
         text: &'t str,
         braces: Braces,
         is_parameter: &dyn Fn(&str) -> bool,
-    ) -> Result<Self, PlaceholderFault<'t>> {
+    ) -> Result<Self, PlaceholderError<'t>> {
         let opener = if braces == Braces::SingleToo { "{" } else { "{{" };
         let mut parts = Vec::new();
         let mut rest = text;
@@ -131,7 +131,7 @@ impl BindingText {
             let (literal, opened) = rest.split_at(rest.find(opener).unwrap_or(rest.len()));
             if literal.is_empty() {
                 let (open, close) = if opened.starts_with("{{") { ("{{", "}}") } else { ("{", "}") };
-                let end = opened.find(close).ok_or(PlaceholderFault::Unclosed(opened.split_at(open.len()).0))?;
+                let end = opened.find(close).ok_or(PlaceholderError::Unclosed(opened.split_at(open.len()).0))?;
                 let (placeholder, after) = opened.split_at(end + close.len());
                 parts.push(Part::parse(placeholder, is_parameter)?);
                 rest = after;
@@ -153,7 +153,7 @@ impl BindingText {
 }
 
 impl Part {
-    fn parse<'t>(placeholder: &'t str, is_parameter: &dyn Fn(&str) -> bool) -> Result<Self, PlaceholderFault<'t>> {
+    fn parse<'t>(placeholder: &'t str, is_parameter: &dyn Fn(&str) -> bool) -> Result<Self, PlaceholderError<'t>> {
         let is_single = !placeholder.starts_with("{{");
         let path: Vec<&str> = placeholder.trim_matches(['{', '}']).trim().split('.').collect();
         let is_word = |word: &&str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -163,9 +163,9 @@ impl Part {
             ["input", name, keys @ ..] | [name, keys @ ..] if is_path && is_parameter(name) => {
                 Ok(Self::Argument { name: (*name).into(), keys: keys.iter().map(|&key| key.into()).collect() })
             }
-            ["input", _, ..] if is_path => Err(PlaceholderFault::NoParameter(placeholder)),
-            _ if is_single => Err(PlaceholderFault::NoParameter(placeholder)),
-            _ => Err(PlaceholderFault::Unreadable(placeholder)),
+            ["input", _, ..] if is_path => Err(PlaceholderError::NoParameter(placeholder)),
+            _ if is_single => Err(PlaceholderError::NoParameter(placeholder)),
+            _ => Err(PlaceholderError::Unreadable(placeholder)),
         }
     }
 }

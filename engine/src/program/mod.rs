@@ -33,7 +33,7 @@ pub(crate) use agent::{
 };
 pub use binding::HttpBinding;
 pub(crate) use binding::{
-    Auth, Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, Part, Payload, PlaceholderFault, Variable,
+    Auth, Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, Part, Payload, PlaceholderError, Variable,
 };
 pub(crate) use bounds::{Bounds, OutOfBounds, compare_with_bound};
 pub(crate) use call::{Backoff, CallSite, Callable, Catches, Handler, Recovery, Retry};

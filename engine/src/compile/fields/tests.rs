@@ -203,7 +203,7 @@ fn each_slip_in_a_field_is_reported_at_its_cause() {
         ("activation: progressive; depends_on: [a]", "CIRCULAR_DEPENDS_ON", "depends_on"),
         ("mask_config:;   show_last: 2", "GATHER_MASK_IGNORED", "mask_config"),
         ("sensitive_display: mask; mask_config: { show_last: 2 }", "GATHER_MASK_IGNORED", "mask_config"),
-        ("sensitive_display: mask; mask_config:;   showLast: 2", "W170", "showLast"),
+        ("sensitive_display: mask; mask_config:;   showLast: 2", "GUARD_SKIPPED", "showLast"),
         ("transient: yes", "GATHER_TRANSIENT_IN_STEP", "transient"),
         ("semantics:;   temporal: soon", "UNKNOWN_TEMPORAL", "soon"),
         ("semantics:;   lookup: towns", "LOOKUP_TABLE_UNDECLARED", "towns"),

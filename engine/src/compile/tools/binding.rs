@@ -7,7 +7,7 @@ use super::{choice, retry};
 use crate::diagnostic::{Code, Problem, Report};
 use crate::http::{EndpointError, check_endpoint, is_json_template};
 use crate::program::{
-    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Part, Payload, PlaceholderFault, Tool,
+    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Part, Payload, PlaceholderError, Tool,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
@@ -133,13 +133,13 @@ impl BindingReader<'_> {
         self.can_run = false;
         let mut message = fault.to_string();
         let (code, placeholder, help) = match fault {
-            PlaceholderFault::Unclosed(open) => (Code::ToolBindingInvalid, open, "close the braces".to_owned()),
-            PlaceholderFault::NoParameter(placeholder) => {
+            PlaceholderError::Unclosed(open) => (Code::ToolBindingInvalid, open, "close the braces".to_owned()),
+            PlaceholderError::NoParameter(placeholder) => {
                 let name = placeholder.trim_matches(['{', '}', ' ']).trim_start_matches("input.");
                 let help = self.report.did_you_mean(name, self.parameters.iter().copied());
                 (Code::ToolBindingInvalid, placeholder, help.unwrap_or_else(|| "add it to the signature".to_owned()))
             }
-            PlaceholderFault::Unreadable(placeholder) => {
+            PlaceholderError::Unreadable(placeholder) => {
                 message.push_str(", so the server passes the call on to its client");
                 (Code::UndefinedTemplateVar, placeholder, "write `{{input.NAME}}` or `{{config.NAME}}`".to_owned())
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Function;
-use crate::expr::eval::{Evaluator, Outcome};
+use crate::expr::eval::{EvalResult, Evaluator};
 use crate::expr::operator::SEARCH_COST_PER_BYTE;
 use crate::expr::tree::{Expr, Pattern};
 use crate::value::{Decimal, Value, composed};
@@ -17,8 +17,8 @@ pub(super) struct Call<'a, 'scope> {
 }
 
 impl Function {
-    pub(in crate::expr) fn call(&self, written: &[Expr], evaluator: &mut Evaluator) -> Outcome {
-        let values = written.iter().map(|argument| evaluator.eval(argument)).collect::<Outcome<_>>()?;
+    pub(in crate::expr) fn call(&self, written: &[Expr], evaluator: &mut Evaluator) -> EvalResult {
+        let values = written.iter().map(|argument| evaluator.eval(argument)).collect::<EvalResult<_>>()?;
         let mut call = Call { evaluator, written, values, read_sensitive: false };
         let result = (self.run)(&mut call)?;
         let result = call.evaluator.admit(result)?;
@@ -43,46 +43,50 @@ impl Call<'_, '_> {
         value.revealed().clone()
     }
 
-    pub(super) fn number(&mut self, at: usize) -> Outcome<Decimal> {
+    pub(super) fn number(&mut self, at: usize) -> EvalResult<Decimal> {
         let value = self.revealed(at);
         self.evaluator.number(&value)
     }
 
     /// A length or position: rounded toward zero, and never negative.
-    pub(super) fn count(&mut self, at: usize) -> Outcome<usize> {
+    pub(super) fn count(&mut self, at: usize) -> EvalResult<usize> {
         Ok(self.number(at)?.to_float() as usize)
     }
 
-    pub(super) fn text(&mut self, at: usize) -> Outcome<Arc<str>> {
+    pub(super) fn text(&mut self, at: usize) -> EvalResult<Arc<str>> {
         self.print(&self.passed(at))
     }
 
     /// A text that is searched, or searched for.
-    pub(super) fn searched_text(&mut self, at: usize) -> Outcome<Arc<str>> {
+    pub(super) fn searched_text(&mut self, at: usize) -> EvalResult<Arc<str>> {
         let text = self.text(at)?;
         Ok(if let Cow::Owned(composed) = composed(&text) { composed.into() } else { text })
     }
 
-    pub(super) fn print(&mut self, value: &Value) -> Outcome<Arc<str>> {
+    pub(super) fn print(&mut self, value: &Value) -> EvalResult<Arc<str>> {
         let text = self.evaluator.revealed_text(value)?;
         self.read_sensitive |= value.is_sensitive();
         Ok(text)
     }
 
     /// Marks the result as sensitive if `value` is, for a result that is derived from it.
-    pub(super) fn depends_on(&mut self, value: &Value) -> Outcome<()> {
+    pub(super) fn depends_on(&mut self, value: &Value) -> EvalResult<()> {
         self.evaluator.weigh(value)?;
         self.read_sensitive |= value.is_sensitive();
         Ok(())
     }
 
     /// An argument that is left out or null is `None`.
-    pub(super) fn optional<T>(&mut self, at: usize, read: fn(&mut Self, usize) -> Outcome<T>) -> Outcome<Option<T>> {
+    pub(super) fn optional<T>(
+        &mut self,
+        at: usize,
+        read: fn(&mut Self, usize) -> EvalResult<T>,
+    ) -> EvalResult<Option<T>> {
         if self.passed(at).is_null() { Ok(None) } else { read(self, at).map(Some) }
     }
 
     /// The first argument, and the regex in the second that is to search it.
-    pub(super) fn text_and_pattern(&mut self) -> Outcome<(Arc<str>, Arc<Pattern>)> {
+    pub(super) fn text_and_pattern(&mut self) -> EvalResult<(Arc<str>, Arc<Pattern>)> {
         let (text, source) = (self.searched_text(0)?, self.text(1)?);
         self.evaluator.spend(text.len() * SEARCH_COST_PER_BYTE)?;
         let pattern = match self.written.get(1) {

@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveDateTime, SecondsFormat, TimeDelta, Timelike};
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
 use super::Call;
-use crate::expr::eval::{Failure, Outcome};
+use crate::expr::eval::{EvalFailure, EvalResult};
 use crate::language::{Language, Spoken, Wording};
 use crate::time::{Moment, Timestamp};
 
@@ -12,19 +12,19 @@ use crate::time::{Moment, Timestamp};
 const PADDED_TOKENS: [&str; 8] = ["YYYY", "MMMM", "MMM", "MM", "DD", "HH", "mm", "ss"];
 const ZONE_COST: usize = 2_000;
 
-pub(super) fn now(call: &mut Call) -> Outcome {
+pub(super) fn now(call: &mut Call) -> EvalResult {
     Ok(call.evaluator.scope.now().0.to_utc().to_rfc3339_opts(SecondsFormat::Millis, true).into())
 }
 
-pub(super) fn format_date(call: &mut Call) -> Outcome {
+pub(super) fn format_date(call: &mut Call) -> EvalResult {
     let (date, format, zone) = (call.text(0)?, call.text(1)?, call.text(2)?);
     if date.trim().is_empty() {
         return Ok("".into());
     }
     call.evaluator.spend(if zone.is_empty() { 0 } else { ZONE_COST })?;
-    let zone = zone_named(&zone).ok_or(Failure::new("FORMAT_DATE needs an IANA time zone, such as Europe/Oslo"))?;
+    let zone = zone_named(&zone).ok_or(EvalFailure::new("FORMAT_DATE needs an IANA time zone, such as Europe/Oslo"))?;
     let moment = Moment::parse(&date, Timestamp::default());
-    let mut moment = moment.ok_or(Failure::new("FORMAT_DATE needs an ISO date, time, or date and time"))?;
+    let mut moment = moment.ok_or(EvalFailure::new("FORMAT_DATE needs an ISO date, time, or date and time"))?;
     if let Some(utc) = moment.day.zip(moment.time).map(|(day, time)| day.and_time(time)) {
         let local = utc.checked_add_signed(zone_offset(&zone, utc).unwrap_or_default()).unwrap_or(utc);
         moment = Moment { day: Some(local.date()), time: Some(local.time()) };
@@ -44,7 +44,7 @@ fn zone_offset(zone: &TimeZone, utc: NaiveDateTime) -> Option<TimeDelta> {
 }
 
 /// Short tokens count only as whole words, so that the `a` and `h` of "at the" stay as they are.
-fn fill_tokens(format: &str, moment: Moment, language: &dyn Language) -> Outcome<String> {
+fn fill_tokens(format: &str, moment: Moment, language: &dyn Language) -> EvalResult<String> {
     let words = || format.split(|mark: char| !mark.is_alphabetic());
     let has_12_hours = words().any(|word| matches!(word.trim_end_matches(['a', 'A']), "h" | "hh"));
     let is_token = |word: &str| match word {
@@ -72,9 +72,9 @@ fn fill_tokens(format: &str, moment: Moment, language: &dyn Language) -> Outcome
     Ok(filled)
 }
 
-fn token_text(token: &str, moment: Moment, language: &dyn Language) -> Outcome<String> {
+fn token_text(token: &str, moment: Moment, language: &dyn Language) -> EvalResult<String> {
     let say = |spoken| language.word(Wording::Spoken(spoken));
-    let day = || moment.day.ok_or(Failure::new("FORMAT_DATE was given a time, and its format needs a date"));
+    let day = || moment.day.ok_or(EvalFailure::new("FORMAT_DATE was given a time, and its format needs a date"));
     let time = moment.time.unwrap_or_default();
     let (is_afternoon, hour_of_12) = time.hour12();
     let padded = |number: u32| format!("{number:0width$}", width = token.len());

@@ -11,7 +11,7 @@ mod text;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::eval::Outcome;
+use super::eval::EvalResult;
 use crate::value::{Decimal, Value};
 use call::Call;
 
@@ -20,10 +20,10 @@ const ANY: usize = usize::MAX;
 pub(crate) struct Function {
     pub(crate) name: &'static str,
     pub(super) arity: RangeInclusive<usize>,
-    run: fn(&mut Call) -> Outcome,
+    run: fn(&mut Call) -> EvalResult,
 }
 
-const fn row(name: &'static str, arity: RangeInclusive<usize>, run: fn(&mut Call) -> Outcome) -> Function {
+const fn row(name: &'static str, arity: RangeInclusive<usize>, run: fn(&mut Call) -> EvalResult) -> Function {
     Function { name, arity, run }
 }
 

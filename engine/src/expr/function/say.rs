@@ -1,15 +1,15 @@
 //! `SAY`, which puts any value into a person's words.
 
 use super::Call;
-use crate::expr::eval::{Failure, Outcome};
-use crate::speech::{Listener, SpokenAs};
+use crate::expr::eval::{EvalFailure, EvalResult};
+use crate::speech::{Audience, SpokenAs};
 
 pub(in crate::expr) const KINDS: [&str; 6] = ["date", "time", "money", "digits", "spell", "list"];
 
 /// Each byte may become a word, and a phone number is parsed twice.
 pub(in crate::expr) const COST_PER_BYTE: usize = 16;
 
-pub(super) fn say(call: &mut Call) -> Outcome {
+pub(super) fn say(call: &mut Call) -> EvalResult {
     let (value, kind, currency) = (call.passed(0), call.text(1)?, call.optional(2, Call::text)?);
     let kind = match kind.to_lowercase().as_str() {
         "date" => Some(SpokenAs::Date),
@@ -18,11 +18,11 @@ pub(super) fn say(call: &mut Call) -> Outcome {
         "digits" if value.as_text().is_some_and(|text| text.starts_with('+')) => Some(SpokenAs::Phone),
         "digits" | "spell" => Some(SpokenAs::Spelled),
         "list" => None,
-        _ => return Err(Failure::new("SAY takes the kind date, time, money, digits, spell or list")),
+        _ => return Err(EvalFailure::new("SAY takes the kind date, time, money, digits, spell or list")),
     };
     call.evaluator.spend(value.weight()? * COST_PER_BYTE)?;
     let scope = &call.evaluator.scope;
-    let listener = Listener::new(scope.locale(), scope.now(), true);
+    let listener = Audience::new(scope.locale(), scope.now(), true);
     // The listener masks what is sensitive, so the result holds no secret.
     Ok(match kind {
         Some(kind) => listener.words(&value, &kind),

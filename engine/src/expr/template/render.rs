@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{Escape, Helper, Part, Section, Template};
 use crate::expr::bounded_text::BoundedText;
-use crate::expr::eval::{Evaluator, Failure, Outcome, Round};
+use crate::expr::eval::{EvalFailure, EvalResult, Evaluator, Round};
 use crate::expr::function::say::COST_PER_BYTE;
 use crate::expr::{Expr, Scope};
 use crate::source::Span;
-use crate::speech::{Listener, SpokenAs};
+use crate::speech::{Audience, SpokenAs};
 use crate::value::{MAX_TEXT_CHARS, Value};
 
 const MAX_ROUNDS: usize = 100_000;
@@ -42,7 +42,7 @@ impl Template {
         })
     }
 
-    pub(in crate::expr) fn evaluate(&self, evaluator: &mut Evaluator) -> Outcome {
+    pub(in crate::expr) fn evaluate(&self, evaluator: &mut Evaluator) -> EvalResult {
         if let Some(expr) = self.lone_placeholder() {
             return evaluator.eval(expr);
         }
@@ -100,7 +100,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
     }
 
     /// It fails only when a limit ends the whole text.
-    fn parts(&mut self, parts: &[Part]) -> Outcome<()> {
+    fn parts(&mut self, parts: &[Part]) -> EvalResult<()> {
         parts.iter().enumerate().try_for_each(|(at, part)| match part {
             Part::Text(text) => self.push(text, text),
             Part::Placeholder(expr) => self.placeholder(expr, parts.get(at + 1)),
@@ -108,14 +108,14 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         })
     }
 
-    fn push(&mut self, shown: &str, revealed: &str) -> Outcome<()> {
+    fn push(&mut self, shown: &str, revealed: &str) -> EvalResult<()> {
         self.evaluator.spend(shown.len())?;
         self.shown.push(shown)?;
         Ok(self.revealed.iter_mut().try_for_each(|text| text.push(revealed))?)
     }
 
     /// `None` after an error that ends only this tag.
-    fn value(&mut self, expr: &Expr) -> Outcome<Option<Value>> {
+    fn value(&mut self, expr: &Expr) -> EvalResult<Option<Value>> {
         match self.evaluator.eval(expr) {
             Ok(value) => Ok(Some(value)),
             Err(failure) if self.evaluator.is_spent() => Err(failure),
@@ -128,7 +128,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
-    fn placeholder(&mut self, expr: &Expr, next: Option<&Part>) -> Outcome<()> {
+    fn placeholder(&mut self, expr: &Expr, next: Option<&Part>) -> EvalResult<()> {
         let Some(value) = self.value(expr)? else { return Ok(()) };
         if value.is_null() && expr.path_names().is_some() && self.told.insert(expr.span) {
             self.evaluator.scope.printed_unset(expr.span);
@@ -138,7 +138,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
             Some(kind) => {
                 self.evaluator.spend(value.weight()? * COST_PER_BYTE)?;
                 let scope = &self.evaluator.scope;
-                Listener::new(scope.locale(), scope.now(), true).words(&value, &kind).into()
+                Audience::new(scope.locale(), scope.now(), true).words(&value, &kind).into()
             }
             None => value.printed(),
         };
@@ -182,7 +182,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
                 || names_currency(after.split_whitespace().next()))
     }
 
-    fn block(&mut self, block: &Section) -> Outcome<()> {
+    fn block(&mut self, block: &Section) -> EvalResult<()> {
         let subject = self.value(&block.subject)?;
         let takes_body = subject.as_ref().is_some_and(|subject| match block.helper {
             Helper::If => subject.is_truthy(),
@@ -201,11 +201,11 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
-    fn each(&mut self, list: &Value, body: &[Part]) -> Outcome<()> {
+    fn each(&mut self, list: &Value, body: &[Part]) -> EvalResult<()> {
         for (index, item) in list.revealed().as_list().unwrap_or_default().iter().enumerate() {
             self.rounds += 1;
             if self.rounds > MAX_ROUNDS {
-                return Err(Failure::new("a message has more than 100,000 rounds of #each"));
+                return Err(EvalFailure::new("a message has more than 100,000 rounds of #each"));
             }
             self.evaluator.spend(1)?;
             self.evaluator.rounds.push(Round { item: list.masked_part(item.clone()), index });

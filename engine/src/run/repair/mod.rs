@@ -56,22 +56,16 @@ impl Repairer<'_, '_> {
         let asked = self.repairs.take_answered_check();
         let check = asked.map(|check| check.kind);
         let request = self.request(reply, medium, check.is_some());
-        let yes = asked.and_then(|check| {
-            // A call is not ended on a guess and a mere "okay".
-            let is_filler = |word| reply.language().word_kind(word) == WordKind::Filler;
-            let is_weak = check.is_guess && check.kind == RepairKind::Stop && reply.words(reply.all()).all(is_filler);
-            Some(yes_or_no(reply, medium, None, self.scope)?.yes && !is_weak)
-        });
+        let is_leaving = asked.and_then(|check| self.is_leaving(check, reply, medium));
         let is_resuming = request.as_ref().is_some_and(|request| request.detail == RequestDetail::Resume);
         let outcome = match (check, request.as_ref().map(|request| request.kind)) {
             (Some(check), _) if is_resuming => self.end_check(check, false),
-            (Some(RepairKind::Stop), None | Some(RepairKind::Stop)) if yes == Some(false) => {
+            (Some(RepairKind::Stop), None | Some(RepairKind::Stop)) if is_leaving == Some(false) => {
                 self.end_check(RepairKind::Stop, false)
             }
             (Some(check), Some(kind)) if check == kind => self.end_check(check, true),
             (_, Some(_)) => request.and_then(|request| self.act(&request, reply, asked)),
-            // The offer of a person asks whether to go on, and the other check whether to stop.
-            (Some(check), None) => yes.and_then(|yes| self.end_check(check, yes == (check == RepairKind::Stop))),
+            (Some(check), None) => is_leaving.and_then(|is_leaving| self.end_check(check, is_leaving)),
             (None, None) => None,
         };
         match outcome {
@@ -80,6 +74,18 @@ impl Repairer<'_, '_> {
             None => self.repairs.end_run(),
         }
         outcome
+    }
+
+    /// None if the reply is neither a yes nor a no. An unclear yes leaves nothing, and must not reach the question.
+    fn is_leaving(&self, check: Check, reply: &Utterance, medium: &Medium) -> Option<bool> {
+        let Some(answer) = yes_or_no(reply, medium, None, self.scope) else {
+            return reply.language().yes_or_no(reply).filter(|_| *medium == Medium::Words).map(|_| false);
+        };
+        // A call is not ended on a guess and a mere "okay".
+        let is_filler = |word| reply.language().word_kind(word) == WordKind::Filler;
+        let is_weak = check.is_guess && reply.words(reply.all()).all(is_filler);
+        // The offer of a person asks whether to go on, and the other check whether to stop.
+        Some(if check.kind == RepairKind::Stop { answer.yes && !is_weak } else { !answer.yes })
     }
 
     fn request(&mut self, reply: &Utterance, medium: &Medium, is_at_check: bool) -> Option<LineRequest> {

@@ -53,10 +53,11 @@ pub(crate) enum Said {
 }
 
 impl Repairs {
-    /// All of it that can change what an input does. The last messages change only what is said.
+    /// What a search must tell apart. The rest decides only whether a request or a silence counts as a failure, or a
+    /// person is offered first, and the search reaches those outcomes by other inputs.
     pub(crate) fn key(&self) -> impl Serialize {
-        let Self { run, check, answered_check, offered_person, is_paused, last_said: _ } = self;
-        (run, check, answered_check, offered_person, is_paused)
+        let Self { check, answered_check, run: _, offered_person: _, is_paused: _, last_said: _ } = self;
+        (check, answered_check)
     }
 
     pub(crate) fn begin_reply(&mut self) {

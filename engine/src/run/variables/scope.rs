@@ -8,7 +8,7 @@ use crate::input::Channel;
 use crate::program::{Activation, Agent, BlockId, Branch, Compiled, Field, Step, StepId};
 use crate::run::heard::{Heard, Medium, Stage};
 use crate::source::Span;
-use crate::speech::{Listener, SpokenAs};
+use crate::speech::{Audience, SpokenAs};
 use crate::time::Timestamp;
 use crate::turn::{Event, Traced, UnsetRead};
 use crate::understand::{Caller, Utterance};
@@ -111,8 +111,8 @@ impl<'a> FlowScope<'a> {
         Caller { now: self.environment.now, locale: &self.environment.locale }
     }
 
-    pub(crate) fn listener(&self) -> Listener<'_> {
-        Listener::new(&self.environment.locale, self.environment.now, self.environment.channel == Channel::Voice)
+    pub(crate) fn listener(&self) -> Audience<'_> {
+        Audience::new(&self.environment.locale, self.environment.now, self.environment.channel == Channel::Voice)
     }
 
     pub(crate) fn tokenise<'t>(&self, text: &'t str) -> Utterance<'t> {
