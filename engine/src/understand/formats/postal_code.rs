@@ -12,6 +12,7 @@ const MADE_UP: Cost = 32;
 const LOST_INSIDE: Cost = 30;
 /// For each character that was cut off the end.
 const CUT_OFF: Cost = 12;
+const AMONG_WORDS: Cost = 12;
 
 pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, opening: &str) -> Vec<Guess> {
     let scheme = reader.postal_scheme();
@@ -64,31 +65,30 @@ fn alphabet(scheme: &Scheme) -> Alphabet {
 
 /// The only code that is written out in a longer text, such as an address.
 fn as_written(scheme: &Scheme, reply: &Utterance, span: Span) -> Option<Path<char>> {
-    let word_end = |start: usize| (start + 1..span.end).find(|&at| !reply.is_glued(at) || !reply.is_word(at));
-    let word_end = |start: usize| word_end(start).unwrap_or(span.end);
-    // Characters beside it may be more of the code, which the search must weigh.
+    if span.clone().any(|at| reply.class(at) == Class::Negation) {
+        return None;
+    }
+    let is_inside_word = |at: usize| reply.is_word(at) && reply.is_glued(at) && reply.is_word(back(at, 1));
+    let word_end = |start: usize| (start + 1..span.end).find(|&at| !is_inside_word(at)).unwrap_or(span.end);
+    // A short word beside the code may be more of it, which the search must weigh.
     let is_apart = |at: usize| {
-        let at = if reply.is_word(at) { at } else { return !reply.is(at, "?") };
-        !span.contains(&at) || reply.is_letters(at) && reply.word(at).len() > 3 && !reply.class(at).is_number()
+        let is_long_word = reply.word(at).len() > 3 && !reply.class(at).is_number();
+        !span.contains(&at) || is_long_word || !reply.is_word(at) && !reply.is(at, "?")
     };
     let mut found = Vec::new();
-    for start in span.clone().filter(|&at| reply.is_word(at) && !(reply.is_glued(at) && reply.is_word(at - 1))) {
-        let first_end = word_end(start);
-        for end in [first_end, word_end(first_end)].into_iter().filter(|&end| reply.is_word(end - 1)) {
-            let code = Path::new(reply.words(start..end).flat_map(str::chars).map(|it| it.to_ascii_uppercase()));
-            let is_halved =
-                end == first_end || scheme.halves(&code.text()).first() == Some(&upper(reply, start..first_end));
-            if scheme.is_code(&code.symbols) && is_halved && (end == first_end || scheme.has_halves()) {
-                let is_alone = scheme.has_halves() && is_apart(back(start, 1)) && is_apart(end);
-                found.push(code.with(&[], if is_alone { 0 } else { CUT_OFF }));
+    for start in span.clone().filter(|&at| reply.is_word(at) && !is_inside_word(at)) {
+        let middle = word_end(start);
+        for end in [middle, word_end(middle)] {
+            let written = reply.slice(start..end).to_ascii_uppercase();
+            let code = Path::new(written.chars().filter(|character| !character.is_whitespace()));
+            let is_parted_rightly = end == middle || scheme.written(&scheme.halves(&code.text())) == written;
+            if scheme.is_code(&code.symbols) && is_parted_rightly {
+                // Any five digits could be a ZIP code, so they are never sure inside other words.
+                let is_plain = scheme.has_halves() && is_apart(back(start, 1)) && is_apart(end);
+                found.push(code.with(&[], if is_plain { 0 } else { AMONG_WORDS }));
             }
         }
     }
     found.dedup_by(|code, before| code.symbols == before.symbols);
-    let is_denied = span.into_iter().any(|at| reply.class(at) == Class::Negation);
-    only(found).filter(|_| !is_denied)
-}
-
-fn upper(reply: &Utterance, span: Span) -> String {
-    reply.slice(span).to_ascii_uppercase()
+    only(found)
 }
