@@ -93,8 +93,8 @@ impl Reader {
     }
 
     /// The entry on file that is this value, in the file's spelling.
-    pub(crate) fn entry_on_file(&self, field: usize, value: &Value, on_file: &Value) -> Option<Value> {
-        hearing::entry_on_file(self.fields.get(field)?, value, on_file)
+    pub(crate) fn entry_on_file(&self, field: usize, value: &Value, on_file: &Value, caller: Caller) -> Option<Value> {
+        hearing::entry_on_file(self.fields_in(caller.language()).get(field)?, value, on_file, caller)
     }
 
     /// The value that was read back, with the change to one part of it that the reply asks for.

@@ -74,7 +74,7 @@ pub(super) fn rule(
         };
     }
     if let Some(on_file) = on_file(field, scope) {
-        let entry = gather.reader.entry_on_file(index, &value, &on_file);
+        let entry = gather.reader.entry_on_file(index, &value, &on_file, scope.caller());
         return entry
             .map_or(NOT_ON_FILE, |entry| Ruling::Store(Proposal::new(field, &entry, before_conversion, scope)));
     }

@@ -3,11 +3,14 @@
 //! The record picks among the transcripts, but never among the readings of one: only what a transcript most plainly
 //! says is compared. So a value that differs when it is heard right does not pass.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::listener::{Listener, rank_cost, with_earlier_half};
 use super::{HeardSoFar, Hearing, Transcripts};
 use crate::language::{Cost, SURE, only};
 use crate::understand::field::{FieldType, Format, PreparedField, ValueKind};
-use crate::understand::finding::Finding;
+use crate::understand::finding::{Caller, Finding};
 use crate::understand::formats::{Guess, letters_and_digits};
 use crate::value::Value;
 
@@ -32,7 +35,8 @@ impl Listener<'_> {
         let valued =
             |guess: &Guess| Some((self.value(&with_earlier_half(&guess.parts, so_far.earlier()))?, guess.is_spelled));
         let said: Vec<(Value, bool)> = plainest.filter_map(valued).collect();
-        let exact = said.iter().find_map(|(value, _)| entry_on_file(self.reader.field, value, on_file));
+        let exact =
+            said.iter().find_map(|(value, _)| entry_on_file(self.reader.field, value, on_file, self.reader.caller));
         let by_sound =
             || said.iter().filter(|(_, is_spelled)| !is_spelled).find_map(|(it, _)| self.sound_alike(it, on_file));
         if let Some(value) = exact.or_else(by_sound) {
@@ -69,23 +73,35 @@ impl Listener<'_> {
     }
 }
 
-/// The entry on file that is this value, whatever its case, spaces and punctuation.
-pub(crate) fn entry_on_file(field: &PreparedField, value: &Value, on_file: &Value) -> Option<Value> {
-    let is_loose =
-        field.spec.kind != FieldType::Password && !matches!(field.kind, ValueKind::Email | ValueKind::Number);
-    let is_same = |entry: &&Value| match (value.revealed(), entry.revealed()) {
-        (Value::Text(said), Value::Text(entry)) if is_loose => {
-            let said = letters_and_digits(said);
-            !said.is_empty() && said == letters_and_digits(entry)
-        }
-        (Value::Text(said), Value::Text(entry)) if field.kind == ValueKind::Email => {
-            *said == entry.to_lowercase().into()
-        }
-        (Value::Text(said), Value::Text(entry)) => said == entry,
-        (Value::Text(said), entry @ Value::Number(_)) => **said == *entry.printed(),
-        (said, entry) => !entry.is_null() && said.loosely_equals(entry),
+/// The entry on file that is this value. A phone number or a date may be on file in any form that the field reads.
+pub(crate) fn entry_on_file(field: &PreparedField, value: &Value, on_file: &Value, caller: Caller) -> Option<Value> {
+    let has_other_forms = matches!(field.kind, ValueKind::Phone | ValueKind::Day);
+    let in_stored_form = |entry: &Value| field.check(entry.revealed(), caller).into_value().ok();
+    let is_it = |entry: &&Value| {
+        is_same(field, value.revealed(), entry.revealed())
+            || has_other_forms && in_stored_form(entry).as_ref() == Some(value.revealed())
     };
-    entries(on_file).iter().find(is_same).map(Value::fully_revealed)
+    entries(on_file).iter().find(is_it).map(Value::fully_revealed)
+}
+
+/// Case, spaces and punctuation do not count, except in a password or an email address.
+fn is_same(field: &PreparedField, said: &Value, entry: &Value) -> bool {
+    match (said, entry) {
+        (Value::Text(said), Value::Text(entry)) if field.spec.kind == FieldType::Password => said == entry,
+        (Value::Text(said), Value::Text(entry)) if field.kind == ValueKind::Email => **said == entry.to_lowercase(),
+        (Value::Text(said), Value::Text(entry)) => {
+            // Recognisers and keyboards leave out accents, but one that is given must be right.
+            let entry = if said.is_ascii() {
+                entry.nfd().filter(|&it| !is_combining_mark(it)).collect()
+            } else {
+                entry.to_string()
+            };
+            let said = letters_and_digits(said);
+            !said.is_empty() && said == letters_and_digits(&entry)
+        }
+        (Value::Text(said), Value::Number(_)) => **said == *entry.printed(),
+        _ => !entry.is_null() && said.loosely_equals(entry),
+    }
 }
 
 fn entries(on_file: &Value) -> &[Value] {

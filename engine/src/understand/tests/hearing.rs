@@ -248,6 +248,9 @@ fn a_record_is_matched_by_any_transcript_or_by_sound() {
     assert!(postcode().passes("c f 2 4 3 a d|see f to 4 3 a b", "cf24 3ab"));
     assert!(line(full_name()).passes("Steven Clark", "Stephen Clarke"));
     assert!(line(of_format(Format::BirthDate)).passes("2 November 1950 7", "1957-11-02"));
+    assert!(line(full_name()).typed().passes("ines munoz", "Inés Muñoz"));
+    assert!(line(of_type(FieldType::Phone)).passes("oh two oh 7946 0018", "020 7946 0018"));
+    assert!(line(of_format(Format::BirthDate)).passes("November 2nd 1957", "02/11/1957"));
     let household: Value = ["Jon Reid", "John Reid"].into_iter().collect();
     assert_eq!(line(full_name()).attempt("john reid", Some(&household)), sure("John Reid"));
     assert_eq!(line(of_type(FieldType::Integer)).attempt("forty", Some(&40.0.into())), sure(40.0));
