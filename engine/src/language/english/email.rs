@@ -19,7 +19,7 @@ word_list! { introduces_address: "is" "it's" "its" "that's" "to" "use" "at" "be"
 const REMARKS: &[&str] = &[
     "all in lowercase", "all in lower case", "all lowercase", "all lower case", "in lowercase", "in lower case", "lowercase",
     "lower case", "in small letters", "without spaces", "all small letters", "small letters", "all small", "all caps", "all one word", "as one word", "one word",
-    "all together", "with no spaces", "no spaces", "no space", "no dots", "no capitals", "no caps", "um", "uh", "er", "erm",
+    "all together", "together", "with no spaces", "no spaces", "no space", "no dots", "no capitals", "no caps", "um", "uh", "er", "erm",
 ];
 
 /// The most plain words in a row that are taken for one name.

@@ -18,7 +18,7 @@ word_list! {
     "doing" "manage" "suit" "fit" "seat" "bring" "expect" "plan" "arrange" "confirm" "interest" "decide" "proceed"
     "continue" "speak" "talk" "help" "know" "let" "head" "land" "reach" "live" "press" "enter" "email" "mail" "contact"
     "write" "message" "using" "having" "being" "require" "suggest" "recommend" "join" "happen" "born" "grab" "serve"
-    "cancel" "met" "locate" "desire" "list"
+    "cancel" "met" "locate" "desire" "list" "consult"
 }
 
 word_list! {

@@ -280,7 +280,8 @@ impl PartySearch<'_> {
         let is_one = matches!(word, "a" | "an" | "another");
         let start = at + usize::from(is_owner(word) || is_one || matches!(word, "the" | "some" | "both"));
         let (number, start) = self.number(start).map_or((None, start), |(number, end)| (Some(number), end));
-        if start == at && !follows_joiner {
+        let is_relative = names_companion(word) && (reply.is(at + 1, ",") || reply.is(at + 1, "and"));
+        if start == at && !follows_joiner && !is_relative {
             return None;
         }
         let is_of_own = reply.is(start, "of") && is_owner(reply.word(start + 1));

@@ -8,6 +8,7 @@ fn guests() -> FieldSpec {
 fn a_party_is_added_up() {
     ask(guests()).reads(&[
         ("me plus three", 4),
+        ("mum, dad and two kids", 4),
         ("myself, my partner and our baby", 3),
         ("my sister and I", 2),
         ("3 adults, 2 children", 5),

@@ -127,6 +127,7 @@ impl ValueInClause<'_> {
         // No cue gave this option to its field, so an unknown word that leads to it may be the point: "keep me away from crab".
         let governs_option = matches!(self.taker.meaning, Meaning::Choice { .. })
             && matches!(reply.word(lead), "from" | "to" | "of" | "on")
+            && !reply.is_capitalised(state)
             && !matches!(self.candidate.claim, Claim::Taken(_, Evidence::Cued));
         (has_subject || governs_option)
             && !is_heading

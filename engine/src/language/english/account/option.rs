@@ -55,7 +55,6 @@ impl ValueInClause<'_> {
                 || is_changed_after
                 || may_be_negated
                 || has_last_word
-                || is_in_delay
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
         )
