@@ -147,6 +147,10 @@ impl Mender<'_> {
             Mend::Part(span) => {
                 let has_letters = text.contains(char::is_alphabetic);
                 let new = self.read(span, if has_letters { alphabet } else { Alphabet::Digits });
+                let half = new.as_deref().filter(|_| has_letters && alphabet != Alphabet::Name);
+                if let Some(mended) = half.and_then(|half| with_second_half(self.value, half)) {
+                    return Some(mended);
+                }
                 like_end(&characters, &places(None), new.filter(|_| alphabet != Alphabet::Name)?, has_letters)?
             }
             _ => return None,
@@ -166,6 +170,13 @@ impl Mender<'_> {
     fn read(&self, span: &Span, alphabet: Alphabet) -> Option<String> {
         self.reader.likeliest_characters(self.reply, span.clone(), alphabet).map(|(text, _)| text.replace(',', ""))
     }
+}
+
+/// The code with these characters as its second half, if they have the same letters and digits in the same places.
+fn with_second_half(code: &str, new: &str) -> Option<String> {
+    let (first, second) = code.split_once(' ')?;
+    let shape = |half: &str| half.chars().map(|character| character.is_ascii_digit()).collect::<Vec<_>>();
+    (shape(second) == shape(new) && shape(first) != shape(new)).then(|| format!("{first} {new}"))
 }
 
 /// A few characters on their own stand for the end that they are much like: "0188, sorry, 0189".

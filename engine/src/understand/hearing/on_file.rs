@@ -12,7 +12,7 @@ use crate::language::{Cost, SURE, only};
 use crate::understand::field::{FieldType, Format, PreparedField, ValueKind};
 use crate::understand::finding::{Caller, Finding};
 use crate::understand::formats::{Guess, letters_and_digits};
-use crate::value::Value;
+use crate::value::{Value, composed};
 
 /// A reading that takes more repair than this proves nothing of the caller.
 const MOST_REPAIR: Cost = 30;
@@ -87,8 +87,12 @@ pub(crate) fn entry_on_file(field: &PreparedField, value: &Value, on_file: &Valu
 /// Case, spaces and punctuation do not count, except in a password or an email address.
 fn is_same(field: &PreparedField, said: &Value, entry: &Value) -> bool {
     match (said, entry) {
-        (Value::Text(said), Value::Text(entry)) if field.spec.kind == FieldType::Password => said == entry,
-        (Value::Text(said), Value::Text(entry)) if field.kind == ValueKind::Email => **said == entry.to_lowercase(),
+        (Value::Text(said), Value::Text(entry)) if field.spec.kind == FieldType::Password => {
+            composed(said) == composed(entry)
+        }
+        (Value::Text(said), Value::Text(entry)) if field.kind == ValueKind::Email => {
+            composed(said) == composed(entry).to_lowercase()
+        }
         (Value::Text(said), Value::Text(entry)) => {
             // Recognisers and keyboards leave out accents, but one that is given must be right.
             let entry = if said.is_ascii() {

@@ -200,12 +200,18 @@ fn one_character_of_a_code_is_mended() {
             ("no, not 24, 14", Some("CF14 3AB")),
             ("the B should be a D", Some("CF24 3AD")),
             ("no, it's 3 A D", Some("CF24 3AD")),
+            ("no 7 t j", Some("CF24 7TJ")),
             ("no", None),
             ("yes that's right", None),
             ("no, it's CF11 9LJ", None),
             ("the last letter is 7", None),
         ],
     );
+}
+
+#[test]
+fn a_short_reply_is_no_part_of_a_code() {
+    postcode().mends("NR2 4AB", &[("no", None), ("No.", None), ("na", None), ("no no", None), ("no, sorry", None)]);
 }
 
 #[test]

@@ -94,7 +94,7 @@ pub(super) fn core(reply: &Utterance, span: Span, field: &Traits, may_be_part: i
 
 fn lead_phrase(reply: &Utterance, at: usize) -> Option<usize> {
     let openings = ["it's", "it is", "that is", "this is", "it should be", "it would be", "that would be", "i said"];
-    reply.any_phrase(at, &openings).or_else(|| reply.phrase(at, "yes").filter(|_| at == 0))
+    reply.any_phrase(at, &openings).or_else(|| reply.any_phrase(at, &["yes", "no"]).filter(|_| at == 0))
 }
 
 /// Whether a new clause starts here that has nothing to say of the value: ", it's the flat over the shop".

@@ -21,7 +21,11 @@ pub(super) fn mends(reply: &Utterance, span: Span) -> Vec<Mend> {
     if let Some((old, _)) = contrast {
         found.push(Mend::Replace { old: value(reply, old), new: value(reply, after_lead_in(reply, meant.clone())) });
     }
-    found.push(Mend::Part(meant));
+    // A short word on its own, such as "no" or "ta", is a reply and not two letters of a code.
+    let mut words = after_lead_in(reply, meant.clone()).filter(|&at| reply.is_word(at));
+    if words.clone().count() > 1 || words.any(|at| reply.is_digits(at) || reply.word(at).len() > 2) {
+        found.push(Mend::Part(meant));
+    }
     found
 }
 
