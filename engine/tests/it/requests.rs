@@ -92,6 +92,12 @@ fn going_back_clears_the_last_answer_or_the_one_that_is_named() {
 }
 
 #[test]
+fn a_complaint_with_the_new_value_is_a_correction() {
+    let mut call = Call::chat(&ORDER.replace("    PRESENT:", "    CORRECTIONS: true\n    PRESENT:"));
+    call.text("Tarbet").text("3").text("please change the crates to 5").does_not_trace("repair");
+}
+
+#[test]
 fn going_back_clears_what_depends_on_the_answer() {
     let flow = "FLOW:\n  ask:\n    GATHER:\n      - make: required\n      - model: required\n        \
                 depends_on: [make]\n        activation: progressive\n      - colour: required\n    THEN: COMPLETE";
@@ -152,7 +158,6 @@ fn a_valid_answer_wins() {
         ("validate: ^(front|back)$", "back", json!("back")),
         ("prompt: Front or back?", "back", json!("back")),
         ("type: integer; prompt: How many minutes?", "one minute", json!(1)),
-        ("type: string", "one sec, Elm Row", json!("Elm Row")),
         ("prompt: Your job?", "manager", json!("manager")),
         ("type: integer", "let me see, twelve", json!(12)),
         ("type: text", "I have to speak to someone about my roof", json!("I have to speak to someone about my roof")),

@@ -98,10 +98,9 @@ fn wins_over_complaint(
     };
     // A reply that also gives the new value is a correction.
     let is_correction = |finding: &Finding| {
-        let is_new = |value| scope.variables.get(meant.name()).is_none_or(|old| !old.loosely_equals(value));
-        gather.fields.get_index_of(meant.name()) == Some(finding.field)
-            && !gather.reader.is_free_text(finding.field)
-            && matches!(&finding.verdict, Verdict::Valid { value, .. } if is_new(value))
+        let old = gather.field(finding.field).and_then(|field| scope.variables.get(field.name()));
+        let (Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. }) = &finding.verdict else { return false };
+        !gather.reader.is_free_text(finding.field) && old.is_some_and(|old| !old.loosely_equals(value))
     };
     if found.iter().any(is_correction) {
         return true;

@@ -57,6 +57,7 @@ impl Repairer<'_, '_> {
         let check = asked.map(|check| check.kind);
         let request = self.request(reply, medium, check.is_some());
         let is_leaving = asked.and_then(|check| self.is_leaving(check, reply, medium));
+        let own_words = request.as_ref().map_or(0..reply.text().len(), |request| reply.bytes(request.clause.clone()));
         let is_resuming = request.as_ref().is_some_and(|request| request.detail == RequestDetail::Resume);
         let outcome = match (check, request.as_ref().map(|request| request.kind)) {
             (Some(check), _) if is_resuming => self.end_check(check, false),
@@ -70,7 +71,7 @@ impl Repairer<'_, '_> {
         };
         match outcome {
             // No field may later infer a number from "one moment".
-            Some(_) => self.scope.heard.spend(0..reply.text().len()),
+            Some(_) => self.scope.heard.spend(own_words),
             None => self.repairs.end_run(),
         }
         outcome

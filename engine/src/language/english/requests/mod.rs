@@ -21,6 +21,8 @@ use crate::language::interface::{
 const MOST_TOKENS: usize = 60;
 /// More words than this are a story, and not the name of an answer.
 const MOST_SUBJECT_WORDS: usize = 4;
+/// With more words than this in its other clauses, a reply has business of its own.
+const MOST_OTHER_WORDS: usize = 2;
 
 word_list! {
     /// Words that ask, hedge or point, and have no subject of their own.
@@ -140,7 +142,14 @@ fn request(reply: &Utterance, found: &Found, all: &[Found], unknown: &[usize]) -
     let in_clause = || unknown.iter().copied().filter(|at| (start..end).contains(at));
     let (before, after) = (in_clause().rfind(|&at| at < span.start), in_clause().find(|&at| at >= span.end));
     let words = before.map_or(start, |at| at + 1)..after.unwrap_or(end);
-    if before.is_some_and(|at| is_negation(reply.word(at))) || reply.phrase(words.start, "no need").is_some() {
+    if before.is_some_and(|at| is_negation(reply.word(at)))
+        || reply.holds(words.start..span.start, &["no need", "all i"])
+    {
+        return None;
+    }
+    // "I want a cab to the docks. Can you help?" and "never mind that, make it six" are about that business.
+    let has_business = unknown.iter().filter(|at| !words.contains(at)).count() > MOST_OTHER_WORDS;
+    if has_business && *shape == Shape::Closed && matches!(kind, RepairKind::Help | RepairKind::Stop) {
         return None;
     }
     let is_own_clause = |mut frame: Span| frame.any(|at| starts_clause(reply.word(at)));

@@ -112,6 +112,8 @@ fn answers_that_share_a_word_with_a_request_are_none() {
          hold my post; I can't wait; human resources; exit 12; nothing is wrong; sorry, no; sorry, Elm Row; yes; correct;
          Operator, O P E R A T O R; Mr Bye Smith; transfer money to someone; that's right; okay; hello; thank you; no;
          cancel my order; what time do you open; I'll have the soup; Holden; a minute steak; call me back; I have two;
-         I don't want to go back; not bad; Ann Bye; Will Wait; help@example.test; help at example dot test; not right now; correct that is right; one; I need to go to Leeds; go ahead; carry on; leave it by the back gate",
+         I don't want to go back; not bad;
+         I want a cab to the docks by noon. Can you help?; never mind that, make it six large; that's all I need help with;
+         Ann Bye; Will Wait; help@example.test; help at example dot test; not right now; correct that is right; one; I need to go to Leeds; go ahead; carry on; leave it by the back gate",
     );
 }
