@@ -103,3 +103,10 @@ test("a read-back is answered with a button, and the ending survives a lost answ
   await box.press("Enter");
   await says("One Schnauzer, booked.");
 });
+
+test("a card number that nobody asked for does not stay on the page", async (t) => {
+  const { page, says, type } = await visit(t, "/?flow=locker");
+  await type("I paid with 5500 0000 0000 0004");
+  await says("I paid with [REDACTED]");
+  assert.doesNotMatch(await page.content(), /5500/);
+});

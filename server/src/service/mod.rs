@@ -110,13 +110,28 @@ pub(crate) struct Answer {
     pub(crate) running: bool,
     /// The input's idempotency key had been seen before.
     pub(crate) repeated: bool,
+    /// The input held, or may have held, a secret. Like the next, this is not stored, so an answer read again lacks it.
+    pub(crate) took_sensitive: bool,
+    /// The input's words with a secret masked, if nobody had asked for that secret.
+    pub(crate) shown_input: Option<String>,
     calls: Option<JoinHandle<Option<Answer>>>,
 }
 
 impl Answer {
     fn new(id: SessionId, version: Arc<Version>, header: &Header, turn: String) -> Self {
         let (revision, status, running) = (header.revision, header.status, header.running.is_some());
-        Self { id, version, revision, status, turn, running, repeated: false, calls: None }
+        Self {
+            id,
+            version,
+            revision,
+            status,
+            turn,
+            running,
+            repeated: false,
+            took_sensitive: false,
+            shown_input: None,
+            calls: None,
+        }
     }
 }
 

@@ -176,7 +176,9 @@ impl Service {
         }
         let pending =
             is_running.then(|| PendingCall { program: version.program.clone(), turns, count, call, hangup_is_next });
-        Ok(Some(Committed { answer: Answer::new(id, version, &record.header, shown), pending }))
+        let Turn { took_sensitive, shown_input, .. } = turn;
+        let answer = Answer { took_sensitive, shown_input, ..Answer::new(id, version, &record.header, shown) };
+        Ok(Some(Committed { answer, pending }))
     }
 
     /// Takes the call out of `turn` if this server will make it, so that no client makes it too.

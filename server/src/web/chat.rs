@@ -180,6 +180,7 @@ impl Chat {
 
     /// A call that the server does not make would wait for the page, which may not answer it. So it fails at once.
     async fn respond(&self, ticket: &str, answer: Answer, patience: Duration) -> Result<Response, ServiceError> {
+        let secret = answer.took_sensitive.then(|| json!({"masked": answer.shown_input}));
         let mut answer = self.service.settle(answer, patience).await?;
         let mut turns = Vec::new();
         let shown = loop {
@@ -193,6 +194,9 @@ impl Chat {
             answer = self.service.settle(self.service.send(&answer.id, delivery).await?, INPUT_PATIENCE).await?;
         };
         let mut view = json!({"id": ticket, "revision": answer.revision, "status": answer.status, "turns": turns});
+        if let (Some(secret), Some(view)) = (secret, view.as_object_mut()) {
+            view.insert("secret".to_owned(), secret);
+        }
         if let (Status::Waiting, Some(view)) = (answer.status, view.as_object_mut()) {
             view.insert("prompt".to_owned(), shown.prompt(&self.service.session(&answer.id).await?));
         }

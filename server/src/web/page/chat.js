@@ -2,6 +2,7 @@
 
 import { button, byId, element, fill } from "./dom.js";
 import { chosenFlow, flowAddress, flowTitle } from "./flows.js";
+import { HIDDEN } from "./form.js";
 import { Pane } from "./pane.js";
 import { Problem, request } from "./request.js";
 import { word } from "./words.js";
@@ -13,6 +14,7 @@ import { word } from "./words.js";
  * @property {string} status
  * @property {{revision: number, say: string[]}[]} turns
  * @property {import("./pane.js").Prompt} [prompt]
+ * @property {{masked: string | null}} [secret] Set if the input held one.
  */
 
 /** The endings and the problems that have words of their own. */
@@ -77,7 +79,9 @@ function send(input, shown) {
     lines.push({ kind: "user", text: shown });
     pane.show(lines);
     try {
-      await follow(await request(`chat/sessions/${id}/inputs`, { revision, input }));
+      const next = /** @type {View} */ (await request(`chat/sessions/${id}/inputs`, { revision, input }));
+      if (next.secret && !shown.includes(HIDDEN)) lines.splice(-1, 1, { kind: "user", text: next.secret.masked ?? HIDDEN });
+      await follow(next);
     } catch (error) {
       // The revision keeps a second try from being taken twice, if it was only the answer that was lost.
       if (Problem.from(error).code === "wrong_revision") return catchUp(id);

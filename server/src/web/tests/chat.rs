@@ -175,7 +175,10 @@ async fn a_tool_with_no_binding_fails_and_the_user_sees_only_what_is_said() {
     let [before, after] = [0, 1].map(|index| &view["turns"][index]["say"]);
     assert_eq!(after[0], "The lock is jammed.");
     let turns = json!([{"revision": 3, "say": before}, {"revision": 4, "say": after}]);
-    assert_eq!(view, json!({"id": view["id"], "revision": 4, "status": "escalated", "turns": turns}));
+    assert_eq!(
+        view,
+        json!({"id": view["id"], "revision": 4, "status": "escalated", "turns": turns, "secret": {"masked": null}})
+    );
     assert_ne!(reach_the_call(&server).await.1.json()["turns"][0], turns[0], "each chat has its own seed");
 }
 
@@ -217,4 +220,25 @@ async fn an_address_over_its_rate_is_told_to_slow_down() {
     let server = site.serve().await;
     let replies = join_all((0..30).map(|_| server.post("/chat/sessions", json!({})))).await;
     replies.iter().find(|reply| reply.status != 201).unwrap().is_problem(429, "rate_limited");
+}
+
+#[tokio::test]
+async fn a_card_number_that_nobody_asked_for_is_masked_for_the_page_and_never_stored() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let (session, _) = start(&server).await;
+    let reply = say(&server, &session, "I paid with 5500 0000 0000 0004").await;
+    assert_eq!(reply.json()["secret"]["masked"], "I paid with [REDACTED]");
+    let stored = site.stored_text().await;
+    assert!(stored.contains("I paid with") && !stored.replace(' ', "").contains("5500000000000004"), "{stored}");
+}
+
+#[tokio::test]
+async fn a_visitor_cannot_press_a_button_that_was_not_offered() {
+    let site = site(include_str!("../../../../tests/browser/flows/library.agent.abl"));
+    let server = site.serve().await;
+    let (session, _) = start(&server).await;
+    let press = |id, value| server.send(&session, json!({"input": {"action": {"id": id, "value": value}}}));
+    assert_eq!([press("waive", "waive").await.status, press("branch", "moon").await.status], [409, 409]);
+    assert_eq!(press("branch", "hill").await.json()["revision"], 2);
 }
