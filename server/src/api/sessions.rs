@@ -51,7 +51,7 @@ pub(super) async fn flows(State(service): State<Arc<Service>>) -> Response {
 /// Begin a conversation
 #[utoipa::path(post, path = "/v1/sessions",
     params(
-        ("Idempotency-Key" = Option<String>, Header, nullable = false, pattern = "^[!-~]{1,255}$", description = "With 22 characters or more, such as a UUID, a repeat of this key and body gets the first answer"),
+        ("Idempotency-Key" = Option<String>, Header, nullable = false, pattern = "^[^ \\t].{0,254}$", description = "With 22 characters or more, such as a UUID, a repeat of this key and body gets the first answer"),
     ),
     request_body(content = ref("#/components/schemas/Start"), content_type = JSON),
     responses(
@@ -111,7 +111,7 @@ async fn start_once(
     params(
         ("id" = String, Path),
         ("revision" = Option<u32>, Query, nullable = false, maximum = 4294967295_u32, description = "Take the input only if the session is at this revision"),
-        ("Idempotency-Key" = Option<String>, Header, nullable = false, pattern = "^[!-~]{1,255}$", description = "A repeat in this session gets the first answer"),
+        ("Idempotency-Key" = Option<String>, Header, nullable = false, pattern = "^[^ \\t].{0,254}$", description = "A repeat in this session gets the first answer"),
     ),
     request_body(content = ref("#/components/schemas/Input"), content_type = JSON),
     responses(

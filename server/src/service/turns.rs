@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gatherflow_engine::{Input, Request, Session, Start, Status, Timestamp, Turn};
+use gatherflow_engine::{Input, Refusal, Request, Session, Start, Status, Timestamp, Turn};
 use zeroize::Zeroizing;
 
 use super::calls::{PendingCall, ToolCall, tool_failure};
@@ -141,6 +141,13 @@ impl Service {
     ) -> Result<Option<Committed>, ServiceError> {
         let Loaded { id, version, salt, record: previous, since, .. } = before;
         let Exchange { request, session, mut turn } = exchange;
+        let saved = session.save();
+        if !self.store.is_encrypted() && keeps_stray_secret(&turn, &saved) {
+            let rule = "the flow would keep a card number, which is never stored in the clear: \
+                        the server needs GATHERFLOW_ENCRYPTION_KEY";
+            tracing::error!(flow = version.name, "refused an input: {rule}");
+            return Err(Refusal::new("needs_encryption", rule).into());
+        }
         let entry = log::entry(&request, &turn, previous.header.secure)?;
         let (key, count, earlier) = match sender {
             Sender::Client(key) => (key, 1, None),
@@ -160,7 +167,7 @@ impl Service {
         let shown = join_turns(earlier, &turn)?;
         let is_secure_call = turn.tool.as_ref().is_some_and(|tool| tool.secure);
         let kept = if is_secure_call { without_arguments(&shown)? } else { shown.clone() };
-        let record = Record { header, session: session.save(), turn: kept };
+        let record = Record { header, session: saved, turn: kept };
         if !self.write(&id, &version, &salt, &record, &entry, key.as_ref()).await? {
             return Ok(None);
         }
@@ -215,6 +222,14 @@ impl Service {
         self.health.note_commit(committed.is_ok());
         Ok(committed?)
     }
+}
+
+/// Whether a secret that the flow did not ask for is in the `saved` session or in a tool's arguments. That can happen in
+/// a flow that declares nothing sensitive.
+fn keeps_stray_secret(turn: &Turn, saved: &str) -> bool {
+    const SAVED_SECRET: &str = r#""$value":"#;
+    turn.kept_input.is_some()
+        && (saved.contains(SAVED_SECRET) || turn.tool.as_ref().is_some_and(|call| call.args != call.masked_args))
 }
 
 /// How long the session may go without an input, whatever `--ttl` allows.

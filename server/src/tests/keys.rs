@@ -93,3 +93,15 @@ async fn what_postgres_holds_in_the_clear_is_encrypted_once_there_is_a_key() {
     assert!(!is_in_the_clear(&site, "Okonkwo").await);
     assert_eq!(send_keyed(&server, &session, "a", json!({"text": "4"})).await.text, first.text);
 }
+
+#[tokio::test]
+async fn postgres_with_no_key_refuses_an_answer_that_would_store_a_card_number() {
+    let flow = KENNEL.replace("    sensitive: true\n", "").replace("^K\\d{6}$", "^\\d+$");
+    let Some(mut site) = super::postgres::site(&flow).await else { return };
+    site.config.encryption_keys = None;
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    server.send(&session, json!({"text": "5500000000000004"})).await.is_problem(400, "needs_encryption");
+    assert_eq!(server.say(&session, "204817").await["asking"], "nights");
+    assert!(!is_in_the_clear(&site, "5500000000000004").await);
+}
