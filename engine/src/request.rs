@@ -70,7 +70,7 @@ impl Start {
                 .find(|channel| channel.name().eq_ignore_ascii_case(&name))
                 .ok_or_else(|| Refusal::invalid("`channel` must be `chat` or `voice`"))?,
         };
-        let seed = settings.take("seed").map_or(Some(0), |seed| read_seed(&seed));
+        let seed = settings.take("seed").map_or(Some(0), |seed| read_whole_number(&seed));
         let seed = seed.ok_or_else(|| Refusal::invalid("`seed` must be an integer"))?;
         let vars = settings.take("vars").map(|vars| Entries::of(vars, "`vars`")).transpose()?;
         let start = Self {
@@ -86,11 +86,11 @@ impl Start {
 }
 
 /// To JSON Schema, and to some languages' encoders, 7.0 is an integer.
-fn read_seed(seed: &Json) -> Option<u64> {
+fn read_whole_number(number: &Json) -> Option<u64> {
     const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    let whole = seed.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < LARGEST_EXACT);
-    let signed = seed.as_i64().or(whole.map(|whole| whole as i64));
-    seed.as_u64().or(signed.map(i64::cast_unsigned))
+    let whole = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < LARGEST_EXACT);
+    let signed = number.as_i64().or(whole.map(|whole| whole as i64));
+    number.as_u64().or(signed.map(i64::cast_unsigned))
 }
 
 fn read_press(json: Json) -> Result<Press, Refusal> {
@@ -103,8 +103,9 @@ fn read_press(json: Json) -> Result<Press, Refusal> {
 fn read_tool_error(json: Json) -> Result<ToolError, Refusal> {
     let mut entries = Entries::of(json, "`tool_error`")?;
     let (kind, subtype, message) = (entries.text("type")?, entries.text("subtype")?, entries.text("message")?);
-    let status = entries.take("status").map(serde_json::from_value).transpose();
-    let status = status.map_err(|_| Refusal::invalid("`status` must be an HTTP status, such as 404"))?;
+    let read_status = |status: Json| read_whole_number(&status).and_then(|status| u16::try_from(status).ok());
+    let not_a_status = || Refusal::invalid("`status` must be an HTTP status, such as 404");
+    let status = entries.take("status").map(|status| read_status(status).ok_or_else(not_a_status)).transpose()?;
     entries.finish("`type`, `subtype`, `message` and `status`").map(|()| ToolError { kind, subtype, message, status })
 }
 
