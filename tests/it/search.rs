@@ -56,7 +56,19 @@ fn json_has_the_inputs_of_a_broken_rule() {
 #[test]
 fn a_search_that_is_cut_short_says_so() {
     let ran = Sandbox::with("bike.agent.abl", sound()).run("verify bike.agent.abl --max-states 1");
-    ran.prints_parts(&["open: the search stopped at its limit of 1 states\nno findings; the search is not complete"]);
+    let parts = ["open: the search stopped at its limit of 1 states\nno findings; the search is not complete"];
+    ran.exits(3).prints_parts(&parts);
+    Sandbox::with("bike.agent.abl", sound())
+        .run("verify bike.agent.abl --max-states 1 --allow-open")
+        .prints_parts(&parts);
+}
+
+#[test]
+fn plain_verify_holds_a_flow_to_the_rules_beside_it() {
+    let with =
+        |rules: &str| Sandbox::with("bike.agent.abl", sound()).and("bike.rules", rules).run("verify bike.agent.abl");
+    with("always: age != 77\n").exits(1).prints_parts(&["violation", "   you> 77"]);
+    with("always: height > 1\n").exits(2).remarks(&["bike.rules:1: the rule `height > 1` reads `height`"]);
 }
 
 #[test]
@@ -81,7 +93,7 @@ fn diff_shows_both_answers_to_the_last_input() {
     let parts = [
         "   you> 16\n- flow> One bike for a rider of 16.\n",
         "+  end> escalated",
-        "1 difference; the search is complete",
+        "1 difference in behaviour; the search is complete",
     ];
     sandbox.run("diff old.agent.abl new.agent.abl").exits(1).prints_parts(&parts);
     sandbox.run("diff old.agent.abl old.agent.abl").prints_parts(&["no differences; the search is complete"]);

@@ -281,7 +281,7 @@ impl Analysis {
                 }),
             );
         }
-        let shared = live.intersection(&self.of_shared).flat_map(|id| self.terms.get(id).variables());
+        let shared = self.of_shared.intersection(live).flat_map(|id| self.terms.get(id).variables());
         let mut names: Vec<_> = shared.filter(|it| it.agent.is_none()).map(|it| it.name.clone()).collect();
         names.sort();
         names.dedup();

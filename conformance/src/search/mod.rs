@@ -26,7 +26,7 @@ pub(crate) use moves::{
 };
 pub(crate) use one_flow::{Defect, OneFlow, TurnSummary};
 
-const DEFAULT_MAX_STATES: usize = 100_000;
+const DEFAULT_MAX_STATES: usize = 250_000;
 /// A fixed time, so that a search gives the same result on any day.
 const DEFAULT_NOW: &str = "2026-06-10T09:00:00Z";
 

@@ -78,6 +78,10 @@ pub(super) fn as_calendar(
         (_, name) if calendar::takes_dates(name) && node.operands().iter().take(2).any(|it| it == leaf) => {
             Some(Values::Days(Temporal::Any))
         }
+        (_, "SAY") => match node.operands().get(1)?.value()?.as_str()? {
+            "date" | "time" => Some(Values::DateTimes(Temporal::Any)),
+            _ => None,
+        },
         (_, "<" | "<=" | ">" | ">=") => {
             let other = node.operands().iter().find(|operand| *operand != leaf)?;
             match domain_of(other) {

@@ -184,6 +184,11 @@ impl Field {
         }
     }
 
+    /// Below this confidence, a reply to it is in doubt.
+    pub fn min_confidence(&self, program: &Program) -> f64 {
+        program.0[self.id.agent].min_confidence(Some(self.compiled()))
+    }
+
     /// Its `min` and its `max`, where they are written out.
     pub fn constant_bounds(&self) -> [Option<Json>; 2] {
         let bounds = &self.compiled().bounds;

@@ -83,11 +83,26 @@ pub(super) fn of(scene: &Scene, field: &Field) -> Arc<Answers> {
     // A rule of the other version's is one more test.
     let shapes = other.iter().flat_map(written_shapes).filter(|shape| written_shapes(field).all(|own| own != *shape));
     question.tests.extend(shapes.map(|shape| call("matches", [&subject(), &Formula::constant(shape)])));
+    // A time as a bound of a date and time bounds only its time of day.
+    if field.kind() == FieldType::DateTime {
+        let time = call(
+            "SUBSTRING",
+            [&subject(), &Formula::constant("YYYY-MM-DDT".len()), &Formula::constant("YYYY-MM-DDTHH:MM".len())],
+        );
+        let bounds = field
+            .bounds(scene.session)
+            .into_iter()
+            .flatten()
+            .filter(|it| it.as_str().is_some_and(|it| !it.contains('-')));
+        question
+            .tests
+            .extend(bounds.map(Formula::constant).flat_map(|it| [call("<", [&time, &it]), call("<", [&it, &time])]));
+    }
     with_question(scene, field, question, other)
 }
 
 pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, other: Option<Field>) -> Arc<Answers> {
-    let messages = messages::of(scene);
+    let (messages, floor) = (messages::of(scene), field.min_confidence(&scene.maker.analysis.program));
     let key =
         (scene.setting.clone(), field.id(), question.clone(), messages.question.clone(), other.as_ref().map(Field::id));
     scene.maker.answers.get(key, || {
@@ -128,9 +143,14 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, ot
                 .map(Move::mistake),
         );
         if scene.setting.is_call || other.is_some() {
-            choices
-                .moves
-                .extend(typed.first().into_iter().flat_map(|words| uncertain(field, words, locale)).map(Move::answer));
+            let just_below = Some(floor - 0.01).filter(|confidence| *confidence >= 0.0);
+            choices.moves.extend(
+                typed
+                    .first()
+                    .into_iter()
+                    .flat_map(|words| uncertain(field, words, just_below, locale))
+                    .map(Move::answer),
+            );
         }
         if other.is_some_and(|other| other.way_of_reading() != field.way_of_reading()) {
             choices.moves.extend(every_listed_reply(field, scene.setting.is_call).map(Move::answer));
@@ -193,10 +213,10 @@ fn read(field: &Field, reply: Input, locale: &Locale) -> Option<Sample> {
 }
 
 /// The words as a recogniser gives them when it is unsure, which are read back, and half of them, which is followed up.
-fn uncertain(field: &Field, words: &str, locale: &Locale) -> impl Iterator<Item = Input> {
+fn uncertain(field: &Field, words: &str, confidence: Option<f64>, locale: &Locale) -> impl Iterator<Item = Input> {
     let halves = words.match_indices(' ').filter_map(|(at, _)| words.get(..at)).map(Input::text);
     let half = halves.into_iter().find(|half| field.read(half, locale).verdict == Verdict::Partial);
-    [Input::speech(words, Vec::new(), Some(0.0))].into_iter().chain(half)
+    [Input::speech(words, Vec::new(), confidence)].into_iter().chain(half)
 }
 
 /// Each option, synonym and entry, each position, and a few values of each type.

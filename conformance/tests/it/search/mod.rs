@@ -1,4 +1,5 @@
 //! The search of every conversation. Each file in `flows/` says at its top how it is verified, and what that finds.
+//! Those in `classes/` take longer to split, so they are only verified.
 
 mod diff;
 mod generate;
@@ -21,7 +22,11 @@ struct Case {
 
 impl Case {
     fn all() -> Vec<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/search/flows");
+        Self::within("flows")
+    }
+
+    fn within(folder: &str) -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/search").join(folder);
         let read = |entry: std::io::Result<fs::DirEntry>| {
             let path = entry.unwrap().path();
             let (name, text) = (path.display().to_string(), fs::read_to_string(&path).unwrap());

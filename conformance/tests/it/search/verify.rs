@@ -13,7 +13,7 @@ fn summary(finding: &Finding) -> String {
 #[test]
 fn each_flow_gives_just_the_findings_that_it_names() {
     let mut wrong = Vec::new();
-    for case in Case::all() {
+    for case in Case::all().into_iter().chain(Case::within("classes")) {
         let verification = verify(&case.program, &case.search(), &case.header("always")).unwrap();
         let open = verification.open.iter().map(|gap| format!("open at line {}", gap.line.unwrap_or_default()));
         let found: Vec<_> = verification.findings.iter().map(summary).chain(open).collect();
@@ -34,6 +34,7 @@ fn the_last_turn_of_a_findings_conversation_shows_it() {
             let is_shown = match finding.kind {
                 FindingKind::UnsetRead => turn.unset_reads.iter().any(|read| read.location.line == finding.line),
                 FindingKind::Failure => turn.status == Status::Failed,
+                FindingKind::Violation => turn.step == finding.step,
                 _ => turn.status == Status::Waiting && turn.step == finding.step,
             };
             assert!(is_shown && conversation.exchanges().iter().all(|it| it.answer.is_ok()), "{}", case.name);
