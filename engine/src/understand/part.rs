@@ -1,9 +1,10 @@
 //! Half of a day or a time, which a later reply completes.
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, Timelike};
 use serde::{Deserialize, Serialize};
 
 use crate::language::{Clock, Day, DayBase, Year};
+use crate::time::Moment;
 
 /// What is known of a value so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +40,15 @@ impl Part {
             month,
             time,
             needs_half_of_day: matches!(clock, Some(Clock::Ambiguous { .. })),
+        }
+    }
+
+    /// All of a stored day, with its time if it has one, so that a later reply can add to it or change one half.
+    pub(crate) fn of_moment(Moment { day, time }: Moment) -> Self {
+        Self {
+            date: day.map(|day| day.to_string()),
+            time: time.map(|time| (time.hour(), time.minute())),
+            ..Self::default()
         }
     }
 

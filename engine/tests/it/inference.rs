@@ -62,7 +62,7 @@ fn one_question_confirms_every_pending_value() {
     let mut call = Call::chat(&florist(2, ""));
     call.text("order an iris for Friday")
         .asks("flower")
-        .mentions("flower: iris, day: Friday the 5th of June")
+        .mentions("iris for the flower and Friday the 5th of June for the day")
         .holds(json!({}));
     assert!(call.turn.form.is_none());
     call.press("inference_confirmation.accept")
@@ -90,7 +90,7 @@ fn a_different_value_is_never_taken_for_a_yes() {
 #[test]
 fn the_second_unclear_answer_is_a_no() {
     let mut call = Call::chat(&florist(2, ""));
-    call.text("order an iris").text("perhaps").mentions("flower: iris").text("perhaps").says(&["Which flower?"]);
+    call.text("order an iris").text("perhaps").mentions("iris for the flower").text("perhaps").says(&["Which flower?"]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ FLOW:
 fn free_text_in_a_form_is_inferred_from_and_another_name_alone_replaces_the_guess() {
     let mut call = Call::chat(TRIP);
     call.text("need: my town is Leith, bags: 2")
-        .mentions("town: Leith")
+        .mentions("Leith for the town")
         .text("Perth")
         .has("/vars/town", json!("Perth"));
 }

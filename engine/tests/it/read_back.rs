@@ -194,3 +194,33 @@ fn alternatives_and_confidence_go_beside_a_text_in_json() {
         assert_eq!(gatherflow_engine::Request::from_json(line).unwrap_err().code(), "invalid_input");
     }
 }
+
+#[test]
+fn one_half_of_a_day_and_time_is_changed_and_the_other_kept() {
+    let flow = asking("- slot: required\n  type: datetime\n  confirmation: always\n  min: \"12:00\"\n  max: \"22:00\"");
+    for (reply, slot) in [("no, at nine", "2026-06-05T21:00:00"), ("no, Sunday", "2026-06-07T18:00:00")] {
+        let mut call = Call::voice(&flow);
+        call.text("Friday").says(&["At what time?"]).text("six").text(reply).has("/confirming/slot", json!(slot));
+    }
+}
+
+#[test]
+fn a_no_is_never_taken_for_a_value() {
+    for reply in ["no", "no no", "no, that's not it"] {
+        assert!(postcode_call().text("n w 3 2 q g").text(reply).turn.confirming.values().all(|it| it != "NO3 2QG"));
+        Call::voice(&asking("- street: required")).send(faintly("Elm Row")).text(reply).mentions("tell me the street");
+    }
+}
+
+#[test]
+fn other_free_text_is_read_back_in_its_turn() {
+    let mut call = Call::voice(&asking("- street: required"));
+    call.send(faintly("Elm Row")).text("Helm Road").has("/confirming", json!({"street": "Helm Road"}));
+}
+
+#[test]
+fn a_boolean_with_a_rival_transcript_is_read_back_and_can_be_given_again() {
+    let mut call = Call::voice(&asking("- renew: required\n  type: boolean"));
+    call.send(one_of(&["yes", "no"])).has("/confirming", json!({"renew": true}));
+    call.text("no").text("yes").holds(json!({"renew": true}));
+}

@@ -1,14 +1,16 @@
 //! The built-in messages and the server's notices.
 
 use super::wording::word;
-use crate::language::interface::{BuiltIn, Lacking, Notice, Reason, Wording};
+use crate::language::interface::{BuiltIn, Lacking, Notice, Reason, Spoken, Wording};
 
 pub(super) fn message(message: &BuiltIn) -> String {
     let fixed = match message {
         BuiltIn::Prompt { field } => return format!("Please tell me the {field}."),
         BuiltIn::Rejected(reason) => rejection(*reason),
         BuiltIn::ConfirmInferred { values } => {
-            return format!("From what you said, I have {}. Is that right?", word(Wording::Values(values)));
+            let values: Vec<_> = values.iter().map(|(field, value)| format!("{value} for the {field}")).collect();
+            let values = word(Wording::Spoken(Spoken::All(&values)));
+            return format!("From what you said, I have {values}. Is that right?");
         }
         BuiltIn::SuggestEntry { value } => return format!("Did you mean {}?", value.shown()),
         BuiltIn::ReadBack { value, .. } => return format!("I heard {value}. Is that right?"),

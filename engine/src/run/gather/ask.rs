@@ -58,7 +58,8 @@ pub(super) fn ask(gather: &Gather, field: &Field, occasion: Occasion, scope: &mu
         (Occasion::Failed(_), Some(retry_prompt)) => out.say(retry_prompt, scope),
         (Occasion::Failed(reason), None) => {
             out.say_built_in(&rejection(field, reason, scope), scope);
-            if let Some(invitation) = invitation(field).filter(|_| scope.environment.channel == Channel::Voice) {
+            if let Some(invitation) = invitation(field, reason).filter(|_| scope.environment.channel == Channel::Voice)
+            {
                 out.say_built_in(&invitation, scope);
             }
             say_prompt(gather, field, false, scope, out);
@@ -95,11 +96,12 @@ fn rejection(field: &Field, reason: Reason, scope: &mut FlowScope) -> BuiltIn {
 }
 
 /// A surer way to give a name, a code or a number than saying it whole.
-fn invitation(field: &Field) -> Option<BuiltIn> {
+fn invitation(field: &Field, reason: Reason) -> Option<BuiltIn> {
     match field.spoken_as {
         _ if field.spec.format == Some(Format::Digits) || field.voice.digits().is_some() => Some(BuiltIn::InviteKeypad),
         SpokenAs::Phone => Some(BuiltIn::InviteKeypad),
         SpokenAs::PersonName | SpokenAs::Email | SpokenAs::Spelled | SpokenAs::Code => Some(BuiltIn::InviteSpelling),
+        _ if reason == Reason::Unsure && field.spec.kind == FieldType::Integer => Some(BuiltIn::InviteKeypad),
         _ => None,
     }
 }

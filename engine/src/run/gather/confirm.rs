@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::answer::read_keys;
 use super::ask::standings;
 use super::effects::ReplyEffects;
-use super::evidence::{next_best, set_verdict, value_of, weigh};
-use super::policy::{Source, is_faint};
+use super::evidence::{next_best, set_verdict, weigh};
+use super::policy::{Source, is_faint, next_transcript_says, value_of};
 use super::proposal::{Origin, Proposal, ReadBack};
 use super::unsettled::Unsettled;
 use crate::expr::Scope;
@@ -14,12 +14,16 @@ use crate::language::{Doubt, Reason, Wording};
 use crate::program::{Field, Gather};
 use crate::run::heard::Medium;
 use crate::run::variables::{FlowScope, Writer};
+use crate::time::Moment;
 use crate::turn::Traced;
-use crate::understand::{Finding, Format, Situation, Utterance, Verdict, YesNo, yes_or_no_key};
+use crate::understand::{FieldType, Finding, Format, Part, Rest, Situation, Utterance, Verdict, YesNo, yes_or_no_key};
 use crate::value::Value;
 
 pub(crate) const ACCEPT: &str = "inference_confirmation.accept";
 pub(crate) const DECLINE: &str = "inference_confirmation.decline";
+
+/// What may trail a no without being a value, in characters: the "it" of "that's not it".
+const LONGEST_TAG: usize = 3;
 
 /// What a reply to a [`ReadBack`] comes to.
 pub(super) enum Decision {
@@ -35,11 +39,10 @@ pub(super) enum Decision {
 pub(crate) fn yes_or_no(reply: &Utterance, medium: &Medium, field: Option<&Field>, scope: &FlowScope) -> Option<YesNo> {
     let bare = |yes| YesNo { yes, rest: 0..0 };
     match medium {
-        Medium::Words => scope.language().yes_or_no(reply).filter(|answer| {
-            let runner_up = scope.heard.message().and_then(|message| message.alternatives.first());
-            let is_no = |text: &String| scope.language().yes_or_no(&scope.tokenise(text)).is_some_and(|it| !it.yes);
-            !(answer.yes && (is_faint(field, scope) || runner_up.is_some_and(is_no)))
-        }),
+        Medium::Words => {
+            let is_unsure = || is_faint(field, scope) || next_transcript_says(false, scope);
+            scope.language().yes_or_no(reply).filter(|answer| !(answer.yes && is_unsure()))
+        }
         Medium::Keys => yes_or_no_key(reply.text()).map(bare),
         Medium::Button(id) => Some(bare(&**id == ACCEPT)),
     }
@@ -74,7 +77,8 @@ pub(super) fn answer(
     let mut reply = Reply { gather, field: (index, field), yes, rest, findings: Vec::new() };
     match medium {
         Medium::Words => {
-            reply.read(words.text(), scope);
+            reply.skip_further_noes(words.text(), scope);
+            reply.read(words.text(), asked.origin, scope);
             reply.find_yes_beside_other_values(&asked, words, scope);
         }
         Medium::Keys if yes.is_none() => reply.findings.push(read_keys(gather, (index, field), words.text(), scope)),
@@ -90,14 +94,34 @@ pub(super) fn answer(
 }
 
 impl Reply<'_> {
+    /// The second half of "no, no" and of "no, that's not it" is no new value.
+    fn skip_further_noes(&mut self, text: &str, scope: &FlowScope) {
+        if self.yes != Some(false) || self.field.1.spec.kind == FieldType::Boolean {
+            return;
+        }
+        let rest = scope.tokenise(text.get(self.rest.clone()).unwrap_or_default());
+        if let Some(further) =
+            scope.language().yes_or_no(&rest).filter(|_| rest.text().starts_with(char::is_alphabetic))
+            && !further.yes
+            && rest
+                .text()
+                .get(further.rest)
+                .is_some_and(|after| after.chars().count() <= LONGEST_TAG && !after.contains(char::is_numeric))
+        {
+            self.rest.start = self.rest.end;
+        }
+    }
+
     /// Finds the values in the words after the yes or no.
-    fn read(&mut self, text: &str, scope: &mut FlowScope) {
+    fn read(&mut self, text: &str, origin: Origin, scope: &mut FlowScope) {
         let (reader, (index, _), start) = (&self.gather.reader, self.field, self.rest.start);
         let Some(rest) = text.get(self.rest.clone()).filter(|rest| !rest.is_empty()) else { return };
-        // Free text would take any words at all, so it gets only those after a no, or those that look like a name.
+        // Free text would take any words at all, so it gets only those after a no, those that look like a name, and
+        // those that will be read back in their turn.
         let is_name = reader.format(index) == Some(Format::PersonName)
             || (rest.starts_with(char::is_uppercase) && reader.is_proper(index));
-        let digressing = self.yes != Some(false) && !is_name;
+        let is_read_back_again = self.yes.is_none() && !matches!(origin, Origin::Inferred | Origin::NearEntry);
+        let digressing = self.yes != Some(false) && !is_name && !is_read_back_again;
         let standings = standings(self.gather, scope);
         let situation =
             Situation { standings: &standings, asked: Some(index), corrections: self.gather.corrections, digressing };
@@ -210,10 +234,16 @@ impl Reply<'_> {
         unsettled: &mut Unsettled,
         scope: &mut FlowScope,
     ) -> Decision {
-        let (gather, (index, field), name) = (self.gather, self.field, &proposed.field);
+        let ((index, field), name) = (self.field, &proposed.field);
         let in_words = Source::of_message(scope) == Source::Words;
-        let mended = in_words.then(|| gather.reader.mend(index, &proposed.value, words, scope.caller())).flatten();
-        let mended = mended.filter(|mended| !mended.loosely_equals(&proposed.value));
+        let mended = (in_words && !self.rest.is_empty()).then(|| self.mended(&proposed.value, words, scope)).flatten();
+        let is_unchanged =
+            |mended: &Verdict| value_of(mended).map_or(self.yes == Some(true), |it| it.loosely_equals(&proposed.value));
+        let only_repeats_part = mended.as_ref().is_some_and(is_unchanged);
+        if only_repeats_part {
+            self.findings.retain(|finding| finding.field != index);
+        }
+        let mended = mended.filter(|_| !only_repeats_part);
         let is_refused = self.yes == Some(false) || mended.is_some() || self.contradicts(&asked);
         let answered = |decision| Traced::ReadBackAnswered { field: name.clone(), decision };
         if self.yes == Some(true) && !is_refused {
@@ -228,15 +258,10 @@ impl Reply<'_> {
             self.drop_repeats(&asked);
         }
         let mut effects = ReplyEffects::of_answer(Some(field));
-        if let Some(value) = mended {
+        if let Some(verdict) = mended {
             scope.trace(answered("mended"));
-            self.findings.clear();
-            set_verdict(
-                &mut self.findings,
-                index,
-                words.text(),
-                Verdict::Doubtful { value, before_conversion: None, why: Doubt::SoundAlike },
-            );
+            self.findings.retain(|finding| finding.field == index);
+            set_verdict(&mut self.findings, index, words.text(), verdict);
             return self.apply(effects, unsettled, scope);
         }
         if self.takes_new_answer(words.text(), &mut effects, unsettled, scope) {
@@ -262,6 +287,27 @@ impl Reply<'_> {
             unsettled.queue(ReadBack { unclear: true, ..asked }, true);
         }
         self.apply(effects, unsettled, scope)
+    }
+
+    /// The value with the one part changed that the reply speaks of.
+    fn mended(&self, value: &Value, words: &Utterance, scope: &FlowScope) -> Option<Verdict> {
+        let (reader, (index, field)) = (&self.gather.reader, self.field);
+        let doubtful = |value| Verdict::Doubtful { value, before_conversion: None, why: Doubt::SoundAlike };
+        let by_part = || reader.mend(index, value, words, scope.caller()).map(doubtful);
+        let moment = value.revealed().as_text().filter(|_| field.spec.kind == FieldType::DateTime);
+        let Some(moment) = moment.and_then(|text| Moment::parse(text, scope.now())) else { return by_part() };
+        // "No, at eight" keeps the day, and "no, Saturday" keeps the time.
+        let by_half = || {
+            let rest = scope.tokenise(words.text().get(self.rest.clone())?);
+            match reader.complete(index, &Part::of_moment(moment), &rest, scope.caller())? {
+                Verdict::Valid { value, .. } => Some(doubtful(value)),
+                Verdict::Rejected { .. } => None,
+                verdict => Some(verdict),
+            }
+        };
+        let own = self.findings.iter().find(|finding| finding.field == index)?;
+        let gives_time = matches!(&own.verdict, Verdict::Part(part) if part.missing() != Rest::Time);
+        if gives_time { by_half() } else { by_part().or_else(by_half) }
     }
 
     /// Whether the reply answers the field afresh, wholly or in part. If it does not, the evidence stays as it was.

@@ -1,12 +1,12 @@
 //! Weighs a reply to the asked field with its other transcripts, and with the attempts before it.
 
-use super::policy::on_file;
+use super::policy::{on_file, value_of};
 use super::unsettled::{FollowUp, Unsettled};
 use crate::input::Channel;
 use crate::language::{Evidence, Reason};
 use crate::program::{Field, Gather};
 use crate::run::variables::FlowScope;
-use crate::understand::{Doubt, Finding, HeardSoFar, Hearing, Missing, Transcripts, Utterance, Verdict};
+use crate::understand::{Doubt, FieldType, Finding, HeardSoFar, Hearing, Missing, Transcripts, Utterance, Verdict};
 use crate::value::Value;
 
 /// If a follow-up was asked and the reply answers it, makes that the asked field's finding.
@@ -56,10 +56,12 @@ pub(super) fn weigh(
                 && unsettled.follow_up(field.name()).is_none()
         }
     };
-    if is_settled || !has_more_to_weigh {
+    // With only two values, ruling one out would leave the user no way to give it.
+    if is_settled || !has_more_to_weigh || (field.spec.kind == FieldType::Boolean && own_value.is_some()) {
         return None;
     }
     let (heard, on_file) = (Transcripts { text, alternatives, is_spoken }, on_file(field, scope));
+    let was_half_given = unsettled.follow_up(field.name()).is_some();
     let so_far = unsettled.heard_mut(field.name());
     let hearing = match &on_file {
         Some(on_file) => gather.reader.match_on_file(index, heard, findings, on_file, scope.caller(), so_far),
@@ -77,10 +79,10 @@ pub(super) fn weigh(
         Hearing::Value { value, is_doubtful: true } => doubtful(value),
         Hearing::Value { value, .. } if own_value == Some(&value) => return None,
         Hearing::Value { value, .. } => Verdict::Valid { value, before_conversion: None },
-        Hearing::Nothing if own_value.is_none() => return None,
-        Hearing::Nothing if on_file.is_some() => {
+        Hearing::Nothing if on_file.is_some() && (own_value.is_some() || was_half_given) => {
             Verdict::Rejected { reason: Reason::Mismatch, why: "it is not the value on file" }
         }
+        Hearing::Nothing if own_value.is_none() => return None,
         // Heard again, a refused value is likely the same mishearing. Typed again, it is meant.
         Hearing::Nothing if is_spoken => {
             Verdict::Rejected { reason: Reason::Unsure, why: "it gives no value that has not been refused" }
@@ -101,11 +103,6 @@ pub(super) fn next_best(
     so_far.refuse(refused);
     let next = so_far.next_best()?;
     if field.bounds.check(&next, scope).is_ok() { Some(next) } else { next_best(field, so_far, &next, scope) }
-}
-
-/// The whole value that it gives, sure or not.
-pub(super) fn value_of(verdict: &Verdict) -> Option<&Value> {
-    if let Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. } = verdict { Some(value) } else { None }
 }
 
 /// Gives the field this verdict. If it had no finding, all of `text` is its words.

@@ -2,8 +2,7 @@
 
 use super::ask::standings;
 use super::effects::{ReplyEffects, is_judged};
-use super::evidence::value_of;
-use super::policy::{Ruling, Source, rule};
+use super::policy::{Ruling, Source, rule, value_of};
 use super::proposal::Proposal;
 use crate::program::{Field, Gather};
 use crate::run::variables::{FlowScope, Writer};

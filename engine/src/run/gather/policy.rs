@@ -2,12 +2,14 @@
 
 use super::proposal::Proposal;
 use super::unsettled::FollowUp;
+use crate::expr::Scope;
 use crate::input::Channel;
 use crate::language::Reason;
 use crate::program::{Confirmation, Field, Gather, OutOfBounds};
 use crate::run::heard::Medium;
 use crate::run::variables::FlowScope;
-use crate::understand::{FieldType, Format, Verdict};
+use crate::time::Moment;
+use crate::understand::{FieldType, Format, Part, Verdict};
 use crate::value::Value;
 
 /// How a value reached the engine.
@@ -51,7 +53,7 @@ pub(super) fn rule(
     scope: &mut FlowScope,
 ) -> Ruling {
     let is_sensitive = scope.is_sensitive(field);
-    let (value, before_conversion, doubt) = match with_half_of_day(gather, (index, field), verdict, scope) {
+    let (value, before_conversion, doubt) = match in_light_of_bounds(gather, (index, field), verdict, scope) {
         Verdict::Valid { value, before_conversion } => (value, before_conversion, None),
         Verdict::Doubtful { value, before_conversion, why } => (value, before_conversion, Some(why.name())),
         Verdict::Rejected { reason, why } => return Ruling::Refuse(reason, why),
@@ -80,6 +82,7 @@ pub(super) fn rule(
     }
     let doubt = match source {
         Source::Exact => None,
+        Source::Words if matches!(value, Value::Bool(yes) if next_transcript_says(!yes, scope)) => Some("rival"),
         Source::Words => doubt.or(is_faint(Some(field), scope).then_some("low_confidence")),
         Source::Earlier => doubt,
     };
@@ -97,17 +100,25 @@ pub(super) fn rule(
     }
 }
 
-/// Settles am or pm, where only one of them lies within the field's bounds.
-fn with_half_of_day(
+/// Settles am or pm where only one lies within the bounds. Where they are times, a day alone is half an answer.
+fn in_light_of_bounds(
     gather: &Gather,
     (index, field): (usize, &Field),
     verdict: Verdict,
     scope: &mut FlowScope,
 ) -> Verdict {
-    let Verdict::Part(part) = verdict else { return verdict };
+    if !matches!(verdict, Verdict::Part(_)) && field.spec.kind != FieldType::DateTime {
+        return verdict;
+    }
     let [min, max] =
         [&field.bounds.min, &field.bounds.max].map(|bound| bound.as_ref()?.value(scope).filter(|it| !it.is_null()));
-    gather.reader.within(index, part, min.as_ref(), max.as_ref(), scope.caller())
+    if let Verdict::Part(part) = verdict {
+        return gather.reader.within(index, part, min.as_ref(), max.as_ref(), scope.caller());
+    }
+    let moment = |value: &Value| Moment::parse(value.revealed().as_text()?, scope.now());
+    let needs_time = min.iter().chain(&max).filter_map(moment).any(|bound| bound.day.is_none());
+    let day_alone = value_of(&verdict).and_then(moment).filter(|said| needs_time && said.time.is_none());
+    day_alone.map_or(verdict, |day| Verdict::Part(Part::of_moment(day)))
 }
 
 /// What the field's `must_match` names, if it has one. Null matches nothing.
@@ -121,7 +132,18 @@ pub(super) fn is_faint(field: Option<&Field>, scope: &FlowScope) -> bool {
     confidence.is_some_and(|confidence| confidence < scope.agent.min_confidence(field))
 }
 
+/// Whether the recogniser's second transcript of the message is this yes or no.
+pub(super) fn next_transcript_says(yes: bool, scope: &FlowScope) -> bool {
+    let second = scope.heard.message().and_then(|message| message.alternatives.first());
+    second.and_then(|text| scope.language().yes_or_no(&scope.tokenise(text))).is_some_and(|answer| answer.yes == yes)
+}
+
 fn is_often_misheard(field: &Field) -> bool {
     field.spec.kind == FieldType::Email
         || matches!(field.spec.format, Some(Format::PostalCode | Format::PersonName | Format::BirthDate))
+}
+
+/// The whole value that it gives, sure or not.
+pub(super) fn value_of(verdict: &Verdict) -> Option<&Value> {
+    if let Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. } = verdict { Some(value) } else { None }
 }
