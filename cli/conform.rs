@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 use gatherflow_conformance::conform::{self, Breach, Plan, Summary};
-use gatherflow_conformance::{Fixture, printable};
+use gatherflow_conformance::{Fixture, Rules, printable};
 use gatherflow_engine::{Channel, Program};
 
 use crate::exit::{self, Exit, Stop};
@@ -62,6 +62,7 @@ impl Conform {
         let mut plan = Plan::default();
         (plan.seed, plan.cases, plan.channel, plan.time) = (self.seed, self.cases, self.channel, self.time);
         plan.vars = self.vars.as_deref().map(options::read_vars).transpose()?.unwrap_or_default();
+        plan.rules = Rules::beside(&self.target.path)?;
 
         let bar = progress::bar(plan.cases.into(), "conversations");
         let summary =

@@ -33,6 +33,26 @@ fn a_caller_can_press_keys_stay_silent_and_hang_up() {
 }
 
 #[test]
+fn a_caller_can_be_misheard_and_the_recording_keeps_it() {
+    let sandbox = Sandbox::with("a.abl", FERRY);
+    let ran = sandbox.feed("run a.abl --voice --record a.ron", "/heard two @ 7\n/heard nine|five @0.3\nno\nyes\n");
+    ran.prints_parts(&[" you> nine | five @ 0.3\n", r#"quote {"bikes":5}"#]).remarks(&["from 0 to 1"]);
+    let recorded = sandbox.read("a.ron");
+    for part in [r#"alternatives: ["five"]"#, "confidence: 0.3", r#"confirming: {"bikes": 9}"#] {
+        assert!(recorded.contains(part), "{recorded}");
+    }
+    sandbox.run("replay a.ron").exits(0);
+}
+
+#[test]
+fn no_transcript_of_a_sensitive_answer_is_shown_or_recorded() {
+    let sandbox = Sandbox::with("a.abl", VAULT);
+    let ran = sandbox.feed("run a.abl --trace --record a.ron", "/heard K805713 | K 805 713 | K805730 @ 0.9\n");
+    let shown = ran.output() + &sandbox.read("a.ron");
+    assert!(shown.contains("alternatives") && !shown.contains("805") && !shown.contains("713"), "{shown}");
+}
+
+#[test]
 fn the_clock_locale_and_variables_can_be_set() {
     let sandbox = Sandbox::with("a.abl", CLOCK);
     sandbox.feed("run a.abl --now 2031-02-28T09:00:00Z", "tomorrow").prints_parts(&["2031-03-01"]);

@@ -6,8 +6,8 @@ use std::fmt;
 use gatherflow_engine::{Request, Session};
 
 use super::laws::{Law, Memory};
+use super::meaning::Move;
 use super::observation::{Bytes, Moment, Observation};
-use super::replies::Move;
 use super::runner::Summary;
 use super::subject::Subject;
 use crate::conversation::{Conversation, Player};

@@ -25,11 +25,23 @@ pub enum Manner {
     Silent,
     /// Says what has no bearing on the question, and starts digressions. Its tools return the unexpected.
     Babbling,
+    /// Hesitates, puts a slip right, pauses within a number, and makes requests to the line.
+    Hesitant,
+    /// Means one value and is heard to say another, or means no and is heard to say yes.
+    Misheard,
 }
 
 impl Manner {
-    const ALL: &[Self] =
-        &[Self::Cooperative, Self::AllAtOnce, Self::Mistyping, Self::Correcting, Self::Silent, Self::Babbling];
+    const ALL: &[Self] = &[
+        Self::Cooperative,
+        Self::AllAtOnce,
+        Self::Mistyping,
+        Self::Correcting,
+        Self::Silent,
+        Self::Babbling,
+        Self::Hesitant,
+        Self::Misheard,
+    ];
 
     /// Callers who behave in this manner now and then, and cooperate the rest of the time.
     pub fn callers(self) -> impl Strategy<Value = Caller> {

@@ -30,9 +30,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod allowed;
 mod audit;
+mod bad_line;
 mod caller;
 mod laws;
+mod meaning;
 mod observation;
 mod replies;
 mod runner;

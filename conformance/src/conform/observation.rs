@@ -1,11 +1,15 @@
 //! All that the laws see of one turn.
 
+use std::collections::BTreeMap;
+
 use gatherflow_engine::inspect::{self, Field, Gathering, Locale, Slot, Wait};
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Turn};
 use serde_json::{Map, Value as Json};
 
-use super::replies::Move;
+use super::allowed::Allowed;
+use super::meaning::Move;
 use super::subject::Subject;
+use crate::samples::text_of;
 
 /// A turn, and the session as the turn left it.
 #[derive(Clone)]
@@ -14,6 +18,8 @@ pub(super) struct Moment {
     pub(super) events: Vec<Event>,
     pub(super) wait: Option<Wait>,
     pub(super) gathering: Option<Gathering>,
+    /// For each field of that GATHER.
+    pub(super) allowed: BTreeMap<String, Allowed>,
     /// Not masked.
     pub(super) vars: Map<String, Json>,
     pub(super) locale: Locale,
@@ -59,10 +65,13 @@ impl Moment {
     pub(super) fn new(turn: Turn, session: &Session, bytes: Bytes) -> Self {
         let events =
             turn.trace.iter().map(|event| Event { name: event.name(), details: inspect::revealed_details(event) });
+        let gathering = inspect::gathering(session);
+        let fields = gathering.iter().flat_map(|gathering| &gathering.slots).map(|slot| &slot.field);
         Self {
+            allowed: fields.map(|field| (field.name().to_owned(), Allowed::of(field, session))).collect(),
             events: events.collect(),
             wait: inspect::wait(session),
-            gathering: inspect::gathering(session),
+            gathering,
             vars: inspect::revealed_vars(session),
             locale: Locale::of(session),
             holds_secure_input: session.holds_secure_input(),
@@ -89,6 +98,24 @@ impl Moment {
 
     pub(super) fn has_event(&self, names: &[&str]) -> bool {
         self.events.iter().any(|event| names.contains(&event.name))
+    }
+
+    pub(super) fn has_event_for(&self, name: &str, field: &str) -> bool {
+        self.events(name).any(|event| event.text("field") == Some(field))
+    }
+
+    /// The kind of the request to the line that the turn answers.
+    pub(super) fn request(&self) -> Option<&str> {
+        self.events("repair").next()?.text("kind")
+    }
+
+    pub(super) fn slot(&self, name: &str) -> Option<&Slot> {
+        self.gathering.as_ref()?.slot(name)
+    }
+
+    /// Anything, if the field is of another GATHER.
+    pub(super) fn allowed(&self, field: &Field) -> Allowed {
+        self.allowed.get(field.name()).cloned().unwrap_or_default()
     }
 
     pub(super) fn slots(&self) -> impl Iterator<Item = &Slot> {
@@ -130,6 +157,12 @@ impl Observation<'_> {
             Request::Input(input, _) => Some(input),
             _ => None,
         }
+    }
+
+    /// The words or keys that were sent, and then their alternatives.
+    pub(super) fn transcripts(&self) -> Vec<String> {
+        let alternatives = if let Some(Input::Speech(speech)) = self.input() { &*speech.alternatives } else { &[] };
+        self.input().and_then(text_of).map(str::to_owned).into_iter().chain(alternatives.iter().cloned()).collect()
     }
 
     /// The slots of the GATHER that was waiting.

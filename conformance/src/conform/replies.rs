@@ -5,6 +5,7 @@ use gatherflow_engine::{Form, Input, Request, Session, ToolError};
 use serde_json::{Value as Json, json};
 
 use super::caller::Manner;
+use super::meaning::{Answer, Mind, Move};
 use super::observation::Moment;
 use super::subject::Subject;
 use crate::made_up::{Dice, invalid_secure, valid_secure};
@@ -29,34 +30,18 @@ const BABBLE: [&str; 14] = [
 ];
 const STRAY_KEYS: [&str; 5] = ["#", "*", "0", "00#", "12*34*56"];
 
+/// The most values that are tried against a field's bounds.
+const MOST_TRIES: usize = 16;
+
 /// The most values in one reply.
 const MOST_AT_ONCE: usize = 8;
-
-/// A request, with what the caller means by it.
-#[derive(Clone)]
-pub(super) struct Move {
-    pub(super) request: Request,
-    /// The values that it must store, if it is a plain answer or a filled-in form.
-    pub(super) gives: Vec<(Field, Json)>,
-}
-
-impl From<Request> for Move {
-    fn from(request: Request) -> Self {
-        Self { request, gives: Vec::new() }
-    }
-}
-
-impl From<Input> for Move {
-    fn from(input: Input) -> Self {
-        Request::Input(input, None).into()
-    }
-}
 
 /// A caller, for the length of one turn.
 pub(super) struct Speaker<'a> {
     pub(super) subject: &'a Subject,
     pub(super) session: &'a Session,
     pub(super) now: &'a Moment,
+    pub(super) mind: &'a Mind,
     pub(super) dice: Dice,
 }
 
@@ -66,9 +51,17 @@ impl<'a> Speaker<'a> {
             (Some(wait), Some(_), _) => self.outcome(wait, manner).into(),
             (_, _, Manner::Silent) if self.dice.one_in(12) => Input::Hangup.into(),
             (_, _, Manner::Silent) => Input::NoInput.into(),
+            (_, _, Manner::Cooperative) if let Some(kind @ ("person" | "stop")) = self.now.request() => {
+                self.answer_check(kind).into()
+            }
+            (Some(Wait::Secure(_) | Wait::Suggestion | Wait::Approval | Wait::Message), _, Manner::Hesitant) => {
+                self.request(None).request.into()
+            }
             (Some(Wait::Secure(field)), ..) => self.secure_answer(field, manner).into(),
             (_, _, Manner::Babbling) => self.babble().into(),
-            (Some(Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval), ..) => self.decision(manner).into(),
+            (Some(Wait::Confirmation(pending)), ..) => self.answer_read_back(pending, manner),
+            (Some(Wait::Suggestion | Wait::Approval), ..) => self.decision(manner).into(),
+            (_, _, Manner::Misheard) if let Some(remark) = self.misheard_remark() => remark,
             _ => self.answer(manner).unwrap_or_else(|| self.message(manner).into()),
         }
     }
@@ -125,16 +118,29 @@ impl<'a> Speaker<'a> {
             Manner::AllAtOnce => self.all_at_once(gathering),
             Manner::Mistyping => self.mistype(asked).map(Move::from),
             Manner::Correcting => self.correct(gathering).map(Move::from),
-            _ => None,
+            Manner::Hesitant => self.finish_answer(asked).or_else(|| self.hesitate(asked)),
+            Manner::Misheard => self.be_misheard(asked),
+            _ => self.finish_answer(asked),
         };
         in_manner.or_else(|| {
             let medium = self.medium();
-            let sample = self.sample(asked, medium).or_else(|| self.sample(asked, Medium::Typed))?;
-            Some(Move { gives: vec![(asked.clone(), sample.value)], ..self.terminated(sample.reply).into() })
+            let Sample { reply, value } = self.sample(asked, medium).or_else(|| self.sample(asked, Medium::Typed))?;
+            let gives = Vec::from_iter(self.now.allowed(asked).takes(&value).then(|| (asked.clone(), value.clone())));
+            let words = if let Input::Text(words) = &reply { words.clone() } else { String::new() };
+            let reply = self.terminated(reply);
+            Some(Move {
+                gives,
+                ..self.meaning(reply, Answer { field: asked.name().to_owned(), value, words, rest: None })
+            })
         })
     }
 
-    /// As often as not, a value that some condition tests the field for.
+    /// A whole answer has no sure meaning while the line waits for the rest of another.
+    pub(super) fn meaning(&self, input: Input, answer: Answer) -> Move {
+        if self.mind.owes_rest(&answer.field) { input.into() } else { Move::answering(input, answer) }
+    }
+
+    /// As often as not, a value that some condition tests the field for. It is one that the field takes, if any is.
     fn sample(&mut self, field: &Field, medium: Medium) -> Option<Sample> {
         let sampler = Sampler { field, medium, locale: &self.now.locale };
         let tested = self.subject.mover.tested_values(field, self.session);
@@ -147,10 +153,19 @@ impl<'a> Speaker<'a> {
             Input::Dtmf(keys) => !terminator.is_empty() && keys.contains(terminator),
             _ => false,
         };
-        aimed.into_iter().chain(sampler.valid(seed)).find(|sample| !is_cut_short(sample))
+        let allowed = self.now.allowed(field);
+        let given = allowed.on_file.iter().flatten().chain(allowed.bounds.iter().flatten());
+        let samples = aimed.into_iter().chain(sampler.valid(seed).take(MOST_TRIES));
+        let mut samples = samples.chain(given.filter_map(|value| sampler.sample(value))).filter(|it| !is_cut_short(it));
+        let first = samples.next()?;
+        if allowed.takes(&first.value) {
+            Some(first)
+        } else {
+            samples.find(|it| allowed.takes(&it.value)).or(Some(first))
+        }
     }
 
-    fn words_for(&mut self, field: &Field) -> Option<(String, Json)> {
+    pub(super) fn words_for(&mut self, field: &Field) -> Option<(String, Json)> {
         let sample = self.sample(field, Medium::Typed)?;
         Some((text_of(&sample.reply)?.to_owned(), sample.value))
     }
@@ -184,13 +199,13 @@ impl<'a> Speaker<'a> {
         for (entry, slot) in form.fields.iter().zip(missing).take(MOST_AT_ONCE) {
             let (words, value) = self.words_for(&slot.field)?;
             entries.push(format!("{}: {words}", entry.label));
-            gives.push((slot.field.clone(), value));
+            gives.extend(self.now.allowed(&slot.field).takes(&value).then(|| (slot.field.clone(), value)));
         }
         Some(Move { gives, ..Input::Text(entries.join(", ")).into() })
     }
 
     /// Values for fields of other steps, which may infer them later.
-    fn volunteered(&mut self) -> Vec<String> {
+    pub(super) fn volunteered(&mut self) -> Vec<String> {
         let here = self.now.gathering.as_ref();
         let is_elsewhere = |field: &&Field| here.is_none_or(|here| here.slot(field.name()).is_none());
         let inferring = self.subject.fields.values().filter_map(|fields| fields.iter().find(|field| field.infers()));
@@ -204,6 +219,10 @@ impl<'a> Speaker<'a> {
         let mut slips: Vec<_> = sampler.invalid(self.dice.seed()).collect();
         // One letter short of a table's entry may be close enough to be asked about.
         slips.extend(field.table().next().and_then(|entry| entry.get(1..)).map(Input::text));
+        let allowed = self.now.allowed(field);
+        slips.extend(
+            sampler.valid(self.dice.seed()).take(MOST_TRIES).find(|it| !allowed.takes(&it.value)).map(|it| it.reply),
+        );
         slips.push(samples::unreadable());
         let slip = self.dice.pick(&slips)?.clone();
         Some(self.terminated(slip))
@@ -217,7 +236,7 @@ impl<'a> Speaker<'a> {
         Some(Input::Text(format!("{opening} {change}")))
     }
 
-    fn decision(&mut self, manner: Manner) -> Input {
+    pub(super) fn decision(&mut self, manner: Manner) -> Input {
         match (manner, self.medium()) {
             (Manner::Mistyping, _) => samples::unreadable(),
             (Manner::Correcting, Medium::Typed) => Input::text("no"),
@@ -252,7 +271,7 @@ impl<'a> Speaker<'a> {
             (Some(Input::Text(text)), Manner::AllAtOnce) => {
                 Input::Text([vec![text.clone()], self.volunteered()].concat().join(", "))
             }
-            (Some(choice), Manner::Cooperative | Manner::AllAtOnce | Manner::Correcting) => choice.clone(),
+            (Some(choice), _) if manner != Manner::Mistyping => choice.clone(),
             _ => samples::unreadable(),
         }
     }

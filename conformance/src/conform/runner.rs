@@ -16,12 +16,16 @@ use super::observation::Moment;
 use super::shrink::shrink;
 use super::subject::{Subject, plain_start};
 use crate::made_up::Dice;
+use crate::rules::Rules;
 
 /// What is counted to show that conversations got somewhere, with the event that marks each.
-const SIGHTS: [(&str, &str); 8] = [
+const SIGHTS: [(&str, &str); 11] = [
     ("tool call", "tool_call"),
     ("digression", "digression"),
     ("correction", "correction"),
+    ("read-back", "read_back"),
+    ("half an answer", "follow_up"),
+    ("request to the line", "repair"),
     ("retry limit", "validation_max_retries"),
     ("attempt limit", "flow_step_attempts_exhausted"),
     ("silence limit", "no_input_exhausted"),
@@ -41,13 +45,15 @@ pub struct Plan {
     pub channel: Option<Channel>,
     /// What each conversation starts with.
     pub vars: Map<String, Json>,
+    /// The author's own rules, of which those that must always hold are checked.
+    pub rules: Rules,
     /// No conversation begins after this long.
     pub time: Option<Duration>,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { seed: 0, cases: 256, channel: None, vars: Map::new(), time: None }
+        Self { seed: 0, cases: 256, channel: None, vars: Map::new(), rules: Rules::default(), time: None }
     }
 }
 
@@ -112,10 +118,11 @@ fn add<K: Ord, N: Default + std::ops::AddAssign>(totals: &mut BTreeMap<K, N>, co
 
 /// Has simulated callers talk to `program`. `on_progress` is called, from any thread, as each conversation ends.
 ///
-/// It is refused if no conversation can start.
+/// It is refused if no conversation can start, or if a rule names something that the flow lacks.
 pub fn run(program: &Program, plan: &Plan, on_progress: impl Fn() + Sync) -> Result<Summary, Refusal> {
     program.start(plan.start(0))?;
-    let (subject, began) = (Subject::new(program), Instant::now());
+    let subject = Subject::with_rules(program, &plan.start(0), plan.rules.clone());
+    let (subject, began) = (subject.map_err(|error| Refusal::new("invalid_rule", error.to_string()))?, Instant::now());
     let cases = (0..plan.cases).take_while(|&case| case == 0 || plan.time.is_none_or(|time| began.elapsed() < time));
     let tallies = cases.par_bridge().filter_map(|case| plan.hold(&subject, case)).inspect(|_| on_progress());
     let Tally { summary, edges, shortest } = tallies.reduce(Tally::default, Tally::merge);

@@ -9,10 +9,11 @@ use regex::Regex;
 
 use super::audit::{Audit, Breach};
 use super::caller::Caller;
-use super::replies::{Move, Speaker};
+use super::meaning::{Mind, Move};
+use super::replies::Speaker;
 use crate::analysis::{Analysis, Watch};
 use crate::conversation::Conversation;
-use crate::rules::Rules;
+use crate::rules::{Monitor, RuleError, Rules};
 use crate::search::MoveMaker;
 
 /// Every conversation of a run takes place at this time, so that a seed repeats a run on any day.
@@ -32,30 +33,44 @@ pub struct Subject {
     pub(super) program: Program,
     /// Knows the values, messages and results that the flow tells apart.
     pub(super) mover: MoveMaker,
+    pub(super) monitor: Monitor,
     /// Every document, in lower case.
     pub(super) text: String,
     /// By name.
     pub(super) fields: BTreeMap<String, Vec<Field>>,
     /// The fields' regexes, by their source.
-    pub(super) rules: BTreeMap<String, Regex>,
+    pub(super) regexes: BTreeMap<String, Regex>,
     patience: usize,
 }
 
 impl Subject {
     /// Looks the program over.
     pub fn new(program: &Program) -> Self {
+        Self::analysed(program, &plain_start(), Rules::default())
+    }
+
+    /// As [`Subject::new`], and also holds the flow to its `always` rules. `start` tells which variables it is given.
+    pub fn with_rules(program: &Program, start: &Start, rules: Rules) -> Result<Self, RuleError> {
+        let subject = Self::analysed(program, start, rules);
+        let analysis = &subject.mover.analysis;
+        analysis.rules.check_names(program, &|name| analysis.knows(name))?;
+        Ok(subject)
+    }
+
+    fn analysed(program: &Program, start: &Start, rules: Rules) -> Self {
+        let monitor = Monitor::new(program, &rules);
         let all_fields = inspect::fields(program);
         let steps = program.graph().nodes.iter().filter(|node| node.kind == NodeKind::Step).count();
-        let mover = MoveMaker::new(Analysis::new(program, &plain_start(), Rules::default(), Watch::Faults));
+        let mover = MoveMaker::new(Analysis::new(program, start, rules, Watch::Faults));
         let text = inspect::source_text(program).to_lowercase();
-        let (mut fields, mut rules) = (BTreeMap::new(), BTreeMap::new());
+        let (mut fields, mut regexes) = (BTreeMap::new(), BTreeMap::new());
         for field in &all_fields {
             fields.entry(field.name().to_owned()).or_insert_with(Vec::new).push(field.clone());
-            let new_rule = field.rule().filter(|&rule| !rules.contains_key(rule));
-            rules.extend(new_rule.and_then(|rule| Some((rule.to_owned(), Regex::new(rule).ok()?))));
+            let new_rule = field.rule().filter(|&rule| !regexes.contains_key(rule));
+            regexes.extend(new_rule.and_then(|rule| Some((rule.to_owned(), Regex::new(rule).ok()?))));
         }
         let patience = PATIENCE + 2 * (all_fields.len() + steps);
-        Self { program: program.clone(), mover, text, fields, rules, patience }
+        Self { program: program.clone(), mover, monitor, text, fields, regexes, patience }
     }
 
     /// Has `caller` talk until the conversation ends or the caller tires of it. Stops at the first law that breaks.
@@ -69,12 +84,20 @@ impl Subject {
     }
 
     pub(super) fn audit_call(&self, caller: &Caller, start: Start) -> Audit<'_> {
+        self.audit_call_through(std::convert::identity, caller, start)
+    }
+
+    /// `line` carries each of the caller's requests to the flow.
+    pub(super) fn audit_call_through(&self, line: fn(Request) -> Request, caller: &Caller, start: Start) -> Audit<'_> {
         let mut audit = Audit::new(self);
         audit.play(Request::Start(start).into());
+        let mut mind = Mind::default();
         for (manner, dice) in caller.turns().take(self.patience) {
             let Some((session, now)) = audit.open_turn() else { break };
-            let next = Speaker { subject: self, session, now, dice }.reply(manner);
-            audit.play(next);
+            mind.note_turn(now);
+            let next = Speaker { subject: self, session, now, mind: &mind, dice }.reply(manner);
+            mind.note_move(&next);
+            audit.play(Move { request: line(next.request), ..next });
         }
         audit
     }

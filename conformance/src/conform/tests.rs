@@ -1,12 +1,12 @@
 use std::fs;
 use std::path::Path;
 
-use gatherflow_engine::{Program, Request, Start, Status, compile};
+use gatherflow_engine::{Input, Program, Request, Start, Status, compile};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::{Fixture, load};
+use crate::{Fixture, Rules, load};
 
 /// A large order loops, if it is confirmed.
 const LOOPING: &str = r#"
@@ -37,15 +37,15 @@ fn summary_of(program: &Program, seed: u64, cases: u32) -> Summary {
     run(program, &Plan { seed, cases, ..Plan::default() }, || {}).unwrap()
 }
 
-fn example_flows() -> Vec<Program> {
+fn example_flows() -> Vec<(Program, Rules)> {
     let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../flows")).unwrap();
     let folders = folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
-    folders.map(|folder| load(&folder, None).unwrap().compile().unwrap()).collect()
+    folders.map(|folder| (load(&folder, None).unwrap().compile().unwrap(), Rules::beside(&folder).unwrap())).collect()
 }
 
 #[test]
 fn every_example_flow_keeps_the_laws_and_every_law_is_put_to_the_test() {
-    let summaries: Vec<_> = example_flows().iter().map(|program| summary_of(program, 0, 64)).collect();
+    let summaries: Vec<_> = example_flows().into_iter().map(|(program, rules)| run(&program, &Plan { cases: 64, rules, ..Plan::default() }, || {}).unwrap()).collect();
     for summary in &summaries {
         assert!(summary.breaches.is_empty(), "{:?}", summary.breaches);
         assert!(summary.endings.contains_key("completed"));
@@ -53,7 +53,8 @@ fn every_example_flow_keeps_the_laws_and_every_law_is_put_to_the_test() {
     for law in Law::ALL {
         assert!(summaries.iter().any(|summary| summary.tested[law] > 0), "{law:?}");
     }
-    for sight in ["tool call", "digression", "correction", "retry limit", "silence limit", "secure input", "handoff"] {
+    let of_flows = ["tool call", "digression", "correction", "retry limit", "silence limit", "secure input", "handoff"];
+    for sight in of_flows.into_iter().chain(["read-back", "half an answer", "request to the line"]) {
         assert!(summaries.iter().any(|summary| summary.seen.contains_key(sight)), "{sight}");
     }
 }
@@ -111,6 +112,27 @@ fn a_cooperative_caller_is_asked_each_question_once() {
     }
 }
 
+/// As a carrier would that passes on only the first transcript.
+fn without_doubt(request: Request) -> Request {
+    match request {
+        Request::Input(Input::Speech(heard), now) => Request::Input(Input::Text(heard.text), now),
+        other => other,
+    }
+}
+
+#[test]
+fn a_misheard_caller_keeps_its_values_only_while_the_line_is_told_of_the_doubt() {
+    let subject = Subject::new(&compile(&LOOPING.replace("THEN: review", "THEN: COMPLETE")).unwrap());
+    let mut runner = TestRunner::deterministic();
+    let mut broken = Vec::new();
+    for _ in 0..24 {
+        let caller = Manner::Misheard.callers().new_tree(&mut runner).unwrap().current();
+        subject.talk(&caller, Start::default()).unwrap();
+        broken.extend(subject.audit_call_through(without_doubt, &caller, Start::default()).finish().err());
+    }
+    assert!(broken.len() > 4 && broken.iter().all(|breach| breach.law() == Law::SaidOrConfirmed), "{broken:?}");
+}
+
 #[test]
 fn a_hook_that_answers_the_question_just_put_breaks_the_order() {
     let flow = LOOPING.replace("FLOW:", "HOOKS:\n  after_turn:\n    SET: crates = 1\nFLOW:");
@@ -128,4 +150,22 @@ fn callers_reach_a_step_behind_a_computed_value_and_a_result_in_a_list() {
     );
     let program = compile(&flow.replace("false\n    THEN: route", "false\n    THEN: COMPLETE")).unwrap();
     assert_eq!(summary_of(&program, 0, 128).unreached, []);
+}
+
+#[test]
+fn the_authors_rules_are_laws_while_what_they_assume_is_so() {
+    let flow = LOOPING.replace("    ON_RESULT:", "    CALL: stock\n      AS: found\n    ON_FAIL: COMPLETE\n    ON_RESULT:");
+    let program = compile(&flow.replace("false\n    THEN: route", "false\n    THEN: COMPLETE")).unwrap();
+    let held_to = |text: &str| {
+        let mut rules = Rules::default();
+        rules.read("orders.rules", text).unwrap();
+        run(&program, &Plan { cases: 64, rules, ..Plan::default() }, || {})
+    };
+    let in_stock = "always: VISITED('review') IMPLIES found.left > 0";
+    let breaches = held_to(in_stock).unwrap().breaches;
+    assert_eq!(breaches.iter().map(Breach::law).collect::<Vec<_>>(), [Law::RulesHold]);
+    assert!(breaches[0].message().ends_with("does not hold in `review`"), "{breaches:?}");
+    let assuming = held_to(&format!("{in_stock}\nassume stock: result.left > 0")).unwrap();
+    assert!(assuming.breaches.is_empty() && assuming.tested[&Law::RulesHold] > 0, "{assuming:?}");
+    assert!(held_to("always: step != 'reveiw'").unwrap_err().to_string().contains("reveiw"));
 }

@@ -4,6 +4,7 @@
 
 mod documents;
 mod fields;
+mod listening;
 mod offers;
 mod outline;
 mod secure;
@@ -14,6 +15,7 @@ mod watching;
 
 pub use documents::{ToolShape, asked_names, has_side_effects, history_window, source_text, tools};
 pub use fields::{Field, FieldId, FieldReading, Locale, Verdict, fields};
+pub use listening::{min_confidence, takes_request};
 pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
 pub use outline::{Effect, Outline, Point, WaitPoints};
 pub use secure::SecureField;

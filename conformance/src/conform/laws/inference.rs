@@ -29,11 +29,13 @@ impl Messages {
         let Some(before) = seen.before.as_ref().filter(|before| !matches!(before.wait, Some(Wait::Secure(_)))) else {
             return;
         };
-        self.0.extend(match seen.input() {
-            Some(Input::Text(text)) if !text.contains(char::is_alphanumeric) => None,
-            Some(Input::Text(_)) if before.turn.asks_sensitive => Some(Message::Sensitive),
-            Some(Input::Text(text)) => Some(Message::Words(text.clone())),
-            Some(Input::Action(press)) => Some(Message::Press(press.value.clone())),
+        let words =
+            seen.input().filter(|input| matches!(input, Input::Text(_) | Input::Speech(_))).and_then(Input::words);
+        self.0.extend(match (seen.input(), words) {
+            (_, Some(text)) if !text.contains(char::is_alphanumeric) => None,
+            (_, Some(_)) if before.turn.asks_sensitive => Some(Message::Sensitive),
+            (_, Some(text)) => Some(Message::Words(text.to_owned())),
+            (Some(Input::Action(press)), _) => Some(Message::Press(press.value.clone())),
             _ => None,
         });
     }
@@ -74,7 +76,7 @@ pub(super) fn within_window(seen: &Observation, messages: &Messages) -> Ruling {
 }
 
 /// Words that filled another field are left out before inference reads a message, so any run of words will do.
-fn can_be_read(field: &Field, value: &Json, text: &str, locale: &Locale) -> bool {
+pub(super) fn can_be_read(field: &Field, value: &Json, text: &str, locale: &Locale) -> bool {
     let words: Vec<_> = text.split_whitespace().collect();
     let runs = (1..=LONGEST_VALUE).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
     let is_held = value.as_str().is_some_and(|value| text.contains(value));

@@ -3,10 +3,12 @@
 //! Each law is a function of an [`Observation`]. Where it cannot tell what should have happened, as when the flow itself
 //! sets a field, it passes the turn over and does not guess.
 
+mod consent;
 mod ending;
 mod inference;
 mod limits;
 mod order;
+mod own_rules;
 mod repetition;
 mod secrecy;
 mod storage;
@@ -43,6 +45,10 @@ pub enum Law {
     TurnEnds,
     /// A cooperative caller's values are the ones stored, and only a correction changes them.
     StoredAsGiven,
+    /// No value is stored that the caller neither said nor confirmed, however it hesitates or is misheard.
+    SaidOrConfirmed,
+    /// The `always` rules that the author has written hold.
+    RulesHold,
 }
 
 impl Law {
@@ -56,6 +62,8 @@ impl Law {
         Self::SecretsHidden,
         Self::TurnEnds,
         Self::StoredAsGiven,
+        Self::SaidOrConfirmed,
+        Self::RulesHold,
     ];
 
     /// A stable name, such as `same_bytes`.
@@ -70,6 +78,8 @@ impl Law {
             Self::SecretsHidden => "secrets_hidden",
             Self::TurnEnds => "turn_ends",
             Self::StoredAsGiven => "stored_as_given",
+            Self::SaidOrConfirmed => "said_or_confirmed",
+            Self::RulesHold => "rules_hold",
         }
     }
 
@@ -79,11 +89,13 @@ impl Law {
             Self::SaveAndRestore => repetition::save_and_restore(seen),
             Self::AskedInOrder => order::asked_in_order(seen),
             Self::StoredIsValid => validity::stored_is_valid(seen),
-            Self::ExactLimit => limits::exact_limit(seen),
+            Self::ExactLimit => limits::exact_limit(seen, &memory.streak),
             Self::InferenceWindow => inference::within_window(seen, &memory.messages),
             Self::SecretsHidden => secrecy::secrets_hidden(seen, &memory.secrets, &memory.requests),
             Self::TurnEnds => ending::turn_ends(seen),
-            Self::StoredAsGiven => storage::stored_as_given(seen),
+            Self::StoredAsGiven => storage::stored_as_given(seen, &memory.doubted),
+            Self::SaidOrConfirmed => consent::said_or_confirmed(seen, &memory.said),
+            Self::RulesHold => own_rules::rules_hold(&memory.watcher),
         }
     }
 }
@@ -94,6 +106,10 @@ pub(super) struct Memory {
     requests: Vec<Request>,
     messages: inference::Messages,
     secrets: secrecy::Secrets,
+    said: consent::Said,
+    doubted: storage::Doubted,
+    streak: limits::Streak,
+    watcher: own_rules::Watcher,
 }
 
 impl Memory {
@@ -104,5 +120,9 @@ impl Memory {
         self.requests.push(seen.sent.request.clone());
         self.messages.note(seen);
         self.secrets.note(seen);
+        self.said.note(seen);
+        self.doubted.note(seen);
+        self.streak.note(seen);
+        self.watcher.note(seen);
     }
 }

@@ -8,6 +8,9 @@ use crate::conform::observation::{Moment, Observation};
 
 pub(super) fn asked_in_order(seen: &Observation) -> Ruling {
     match (&seen.after.wait, &seen.after.gathering) {
+        (Some(Wait::Answer), _) if !seen.after.turn.confirming.is_empty() => {
+            Err("the turn is `confirming`, but no value waits for a yes".to_owned())
+        }
         (Some(Wait::Answer), Some(gathering)) => question(&seen.after, gathering),
         (Some(Wait::Confirmation(pending)), Some(_)) => confirmation(seen, pending),
         _ => Ok(false),
@@ -43,6 +46,9 @@ fn question(after: &Moment, gathering: &Gathering) -> Ruling {
 fn confirmation(seen: &Observation, pending: &Map<String, Json>) -> Ruling {
     if seen.after.turn.asking.as_ref() != pending.keys().next() {
         return Err("the field that is asked is not the first of those to be confirmed".to_owned());
+    }
+    if !seen.after.turn.confirming.keys().eq(pending.keys()) {
+        return Err("the turn is not `confirming` the values that wait for a yes".to_owned());
     }
     let mut slots = seen.after.slots().filter(|slot| pending.contains_key(slot.field.name()));
     match slots

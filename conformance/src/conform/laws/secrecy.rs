@@ -34,14 +34,15 @@ impl Secrets {
     pub(super) fn note(&mut self, seen: &Observation) {
         let extracted = seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted"));
         extracted.for_each(|(name, value)| self.note_variable(seen, name, value));
+        if let Some(Wait::Confirmation(pending)) = &seen.after.wait {
+            pending.iter().for_each(|(name, value)| self.note_variable(seen, name, value));
+        }
         match (&seen.sent.request, &seen.before) {
             (Request::Start(start), _) => {
                 start.vars.iter().for_each(|(name, value)| self.note_variable(seen, name, value))
             }
             (Request::Input(Input::ToolResult(result), _), _) => self.open.extend(leaves(result)),
-            (Request::Input(input, _), Some(before)) => {
-                self.note_reply(seen, before, text_of(input).unwrap_or_default())
-            }
+            (_, Some(before)) => seen.transcripts().iter().for_each(|reply| self.note_reply(seen, before, reply)),
             _ => {}
         }
     }
@@ -81,7 +82,7 @@ impl Secrets {
 }
 
 pub(super) fn secrets_hidden(seen: &Observation, secrets: &Secrets, requests: &[Request]) -> Ruling {
-    let masks_some = variables_are_masked(seen)?;
+    let masks_some = variables_are_masked(seen)? | records_are_kept_back(seen, requests)?;
     if secrets.held.is_empty() {
         return Ok(masks_some);
     }
@@ -95,6 +96,30 @@ pub(super) fn secrets_hidden(seen: &Observation, secrets: &Secrets, requests: &[
         }
     }
     Ok(true)
+}
+
+/// Whoever hears the value on file can give it back.
+fn records_are_kept_back(seen: &Observation, requests: &[Request]) -> Ruling {
+    let (after, mut applied) = (&seen.after, false);
+    let is_given = |text: &str| {
+        let is_in_reply = |request: &Request| {
+            matches!(request, Request::Input(input, _)
+            if text_of(input).is_some_and(|reply| reply.to_lowercase().contains(text)))
+        };
+        let mut answers = after.vars.iter().filter(|(name, _)| !seen.subject.fields_named(name).is_empty());
+        seen.subject.text.contains(text) || requests.iter().any(is_in_reply) || answers.any(|(_, it)| holds(it, text))
+    };
+    for field in after.slots().filter(|slot| !slot.is_filled).map(|slot| &slot.field) {
+        let on_file = Json::from(after.allowed(field).on_file);
+        for text in leaves(&on_file).filter(|text| text.chars().count() >= SHORTEST_SECRET && !is_given(text)) {
+            let hints = after.turn.listen.as_ref().map(|listen| &listen.hints);
+            if holds(&json!([after.turn.say, hints]), &text) {
+                return Err(format!("the value on file for `{}` is given away before it has matched", field.name()));
+            }
+            applied = true;
+        }
+    }
+    Ok(applied)
 }
 
 /// This holds for the shortest value too.
@@ -152,12 +177,19 @@ fn is_chance(seen: &Observation, text: &str, requests: &[Request]) -> bool {
 
 /// Whether some text or number within `value` holds `text`, and not as a part of a longer word or number.
 fn holds(value: &Json, text: &str) -> bool {
-    leaves(value).any(|leaf| {
+    leaves(value).flat_map(|leaf| [unspelled(&leaf), leaf]).any(|leaf| {
         leaf.match_indices(text).any(|(at, _)| {
             let (before, after) = (leaf.get(..at).unwrap_or_default(), leaf.get(at + text.len()..).unwrap_or_default());
             !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
         })
     })
+}
+
+/// With characters that are said one by one, as in `7 3 0, 9 1 5`, joined up.
+fn unspelled(text: &str) -> String {
+    let words: Vec<_> = text.split([' ', ',', '.']).filter(|word| !word.is_empty()).collect();
+    let runs = words.chunk_by(|one, next| one.len() == 1 && next.len() == 1);
+    runs.map(<[&str]>::concat).collect::<Vec<_>>().join(" ")
 }
 
 /// Its texts and numbers, in lower case.

@@ -1,20 +1,46 @@
-//! What a caller plainly gives is stored, and stays until it is corrected.
+//! What a caller plainly gives is stored or read back, and stays until it is corrected.
 
-use gatherflow_engine::inspect::Field;
+use std::collections::BTreeSet;
+
+use gatherflow_engine::Input;
+use gatherflow_engine::inspect::{Field, Wait};
 use serde_json::Value as Json;
 
 use super::Ruling;
 use crate::conform::observation::{Event, Observation};
 
-pub(super) fn stored_as_given(seen: &Observation) -> Ruling {
+/// The open fields of which the line has heard something doubtful, which it weighs against the next answer.
+#[derive(Default)]
+pub(super) struct Doubted(BTreeSet<String>);
+
+impl Doubted {
+    pub(super) fn note(&mut self, seen: &Observation) {
+        let Some(before) = &seen.before else { return };
+        let doubts = before.events.iter().filter(|event| matches!(event.name, "read_back" | "follow_up"));
+        self.0.extend(doubts.filter_map(|event| event.text("field")).map(str::to_owned));
+        self.0.extend(before.turn.asking.clone().filter(|_| matches!(seen.input(), Some(Input::Speech(_)))));
+        self.0.retain(|name| !before.vars.contains_key(name));
+    }
+}
+
+pub(super) fn stored_as_given(seen: &Observation, doubted: &Doubted) -> Ruling {
     earlier_values_stay(seen)?;
     let Some(reading) = seen.reading() else { return Ok(false) };
-    for (field, value) in &seen.sent.gives {
-        if !is_stored(seen, reading, field, value) {
+    let mut applied = false;
+    for (field, value) in seen.sent.gives.iter().filter(|(field, _)| !doubted.0.contains(field.name())) {
+        if !is_stored(seen, reading, field, value) && !is_read_back(seen, field, value) {
             return Err(format!("`{}` does not hold the valid value that the caller gave it", field.name()));
         }
+        applied = true;
     }
-    Ok(!seen.sent.gives.is_empty())
+    Ok(applied)
+}
+
+/// Another value may be ahead of it in the queue.
+fn is_read_back(seen: &Observation, field: &Field, value: &Json) -> bool {
+    let is_another = matches!(&seen.after.wait, Some(Wait::Confirmation(pending))
+        if pending.get(field.name()).is_some_and(|pending| pending != value));
+    field.confirmation() != "never" && seen.after.has_event_for("read_back", field.name()) && !is_another
 }
 
 fn is_stored(seen: &Observation, reading: &Event, field: &Field, value: &Json) -> bool {
@@ -36,7 +62,8 @@ fn earlier_values_stay(seen: &Observation) -> Result<(), String> {
             || is_named_in("correction_invalidation", "invalidatedFields")
             || is_named_in("dsl_collect", "_validation_errors")
             || (seen.after.turn.tool.is_some() && is_named_in("dsl_collect", "appliedFields"));
-        let may_change = !seen.only_user_writes(field) || (takes_corrections && is_corrected);
+        let is_taken_back = seen.after.request() == Some("back") && !seen.after.vars.contains_key(name);
+        let may_change = !seen.only_user_writes(field) || is_taken_back || (takes_corrections && is_corrected);
         if !may_change && before.vars.get(name) != seen.after.vars.get(name) {
             return Err(format!("`{name}` changed, though nothing corrected it"));
         }

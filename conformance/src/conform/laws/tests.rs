@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use super::Law;
 use crate::conform::Subject;
 use crate::conform::audit::Audit;
+use crate::conform::meaning::{Answer, Move};
 use crate::conform::observation::{Event, Moment, Observation};
-use crate::conform::replies::Move;
 
 const DEPOT: &str = r#"
 AGENT: Depot
@@ -56,6 +56,27 @@ FLOW:
     THEN: COMPLETE
 "#;
 
+const LOCKERS: &str = r#"
+AGENT: Lockers
+GOAL: "Rent a locker."
+ON_START:
+  SET: issued = TO_STRING(40000 + 417)
+FLOW:
+  rent:
+    REASONING: false
+    GATHER:
+      - weeks: required
+        type: integer
+        max: 8
+        max_retries: 3
+        confirmation: always
+      - pass: required
+        validate: "^\d{5}$"
+        must_match: issued
+      - name: required
+    THEN: COMPLETE
+"#;
+
 const CARD: &str = "4000056655665556";
 const TO_THE_CARD: [&str; 3] = ["730915", "small", "come on 2026-06-09"];
 
@@ -67,18 +88,23 @@ fn phone_call() -> Request {
 
 /// `last` is put to the law as it is, and then after each doctoring.
 struct Trial {
+    flow: &'static str,
     law: Law,
     earlier: Vec<Input>,
     last: Input,
 }
 
 fn trial(law: Law, earlier: &[&str], last: Input) -> Trial {
-    Trial { law, earlier: earlier.iter().map(|&text| Input::text(text)).collect(), last }
+    Trial { flow: DEPOT, law, earlier: earlier.iter().map(|&text| Input::text(text)).collect(), last }
+}
+
+fn locker_trial(law: Law, earlier: &[&str], last: Input) -> Trial {
+    Trial { flow: LOCKERS, ..trial(law, earlier, last) }
 }
 
 impl Trial {
     fn judge(&self, doctor: impl FnOnce(&mut Observation)) -> Result<(), String> {
-        let subject = Subject::new(&compile(DEPOT).unwrap());
+        let subject = Subject::new(&compile(self.flow).unwrap());
         let mut audit = Audit::new(&subject);
         audit.play(phone_call().into());
         self.earlier.iter().for_each(|input| audit.play(input.clone().into()));
@@ -223,6 +249,7 @@ fn a_sensitive_value_must_not_show() {
     let saying = |text: &'static str| move |seen: &mut Observation| seen.after.turn.say.push(text.to_owned());
     trial(Law::SecretsHidden, &["730915"], Input::text("small"))
         .breaks("`badge` shows in a message", saying("Badge 730915."))
+        .breaks("`badge` shows in a message", saying("Badge 7 3 0, 9 1 5."))
         .breaks("`badge` is not masked", |seen| seen.after.turn.vars["badge"] = json!("730915"))
         .breaks("shows in `vars`", |seen| drop(seen.after.turn.vars.insert("copy".into(), json!([730_915]))))
         .holds(saying("Order 17309152."));
@@ -281,4 +308,75 @@ fn what_a_caller_gives_must_be_stored_and_kept() {
             seen.after.vars.remove("size");
         })
         .breaks("`badge` changed", |seen| seen.after.vars["badge"] = json!("111111"));
+}
+
+#[test]
+fn a_value_that_is_read_back_must_be_shown_and_be_the_one_given() {
+    locker_trial(Law::AskedInOrder, &[], Input::text("4"))
+        .breaks("is not `confirming`", |seen| seen.after.turn.confirming.clear())
+        .breaks("no value waits", |seen| seen.after.wait = Some(Wait::Answer));
+    let giving = |weeks: u32| {
+        move |seen: &mut Observation| {
+            seen.sent.gives = vec![(seen.subject.fields_named("weeks")[0].clone(), json!(weeks))]
+        }
+    };
+    locker_trial(Law::StoredAsGiven, &[], Input::text("4")).holds(giving(4)).breaks("does not hold", giving(5));
+    locker_trial(Law::StoredAsGiven, &["4", "yes"], Input::text("go back"))
+        .breaks("`weeks` changed", |seen| event(&mut seen.after, "repair").details["kind"] = json!("help"));
+}
+
+#[test]
+fn only_a_refusal_or_a_third_request_may_count_as_a_failure() {
+    let counting = |failures| move |seen: &mut Observation| set_failures(&mut seen.after, failures);
+    for (earlier, last, failures) in [
+        (&[][..], "4", 0),
+        (&[], "3 or 4", 0),
+        (&["4"], "no", 1),
+        (&["4"], "no, 5", 0),
+        (&["4"], "bananas", 0),
+        (&["4", "bananas"], "bananas", 1),
+        (&["pardon?"], "pardon?", 0),
+        (&["pardon?", "pardon?"], "pardon?", 1),
+    ] {
+        locker_trial(Law::ExactLimit, earlier, Input::text(last)).breaks("count of failures", counting(1 - failures));
+    }
+}
+
+#[test]
+fn a_stored_value_must_be_within_its_bounds_and_on_file() {
+    locker_trial(Law::StoredIsValid, &["4"], Input::text("yes")).breaks("outside its `min` and `max`", |seen| {
+        seen.before.as_mut().unwrap().allowed.get_mut("weeks").unwrap().bounds[1] = Some(json!(3));
+    });
+    locker_trial(Law::StoredIsValid, &["4", "yes"], Input::text("40417")).breaks("not the one on file", |seen| {
+        event(&mut seen.after, "dsl_collect").details["extracted"] = json!({"pass": "40418"});
+    });
+}
+
+#[test]
+fn the_value_on_file_must_not_be_said() {
+    locker_trial(Law::SecretsHidden, &["4", "yes"], Input::text("40418"))
+        .breaks("on file for `pass`", |seen| seen.after.turn.say.push("Did you mean 4 0 4 1 7?".to_owned()));
+}
+
+#[test]
+fn a_stored_value_must_have_been_said_or_confirmed() {
+    let meaning = |way: fn(Input) -> Move| move |seen: &mut Observation| seen.sent = way(seen.input().unwrap().clone());
+    locker_trial(Law::SaidOrConfirmed, &["4"], Input::text("yes"))
+        .holds(meaning(Move::confirming))
+        .breaks("did not say yes", meaning(Move::aside));
+    locker_trial(Law::SaidOrConfirmed, &["4", "yes", "40417"], Input::text("operator"))
+        .holds(meaning(Move::aside))
+        .breaks("`name` was given", |seen| {
+            meaning(Move::aside)(seen);
+            seen.after.vars.insert("name".into(), json!("Operator"));
+        });
+    let naming = |name: &'static str| {
+        move |seen: &mut Observation| {
+            let answer = Answer { field: "name".into(), value: json!(name), words: name.into(), rest: None };
+            seen.sent = Move::answering(seen.input().unwrap().clone(), answer);
+        }
+    };
+    locker_trial(Law::SaidOrConfirmed, &["4", "yes", "40417"], Input::text("Alan"))
+        .holds(naming("Alan"))
+        .breaks("`name` was given", naming("Ellen"));
 }

@@ -1,7 +1,7 @@
 //! Stored values are checked afresh against what the document declares, without the reader that found them.
 
 use chrono::{NaiveDate, NaiveTime};
-use gatherflow_engine::inspect::{Field, FieldType, Shape, Temporal};
+use gatherflow_engine::inspect::{Field, FieldType, Shape, Temporal, Wait};
 use serde_json::Value as Json;
 
 use super::Ruling;
@@ -17,6 +17,7 @@ pub(super) fn stored_is_valid(seen: &Observation) -> Ruling {
         }
         applied = true;
     }
+    bounds_and_records(seen)?;
     let Some(reading) = seen.reading() else { return Ok(applied) };
     let is_inferred = |name: &str| seen.after.events.iter().any(|it| it.is_inference() && it.names("extracted", name));
     for field in seen.slots_before().map(|slot| &slot.field) {
@@ -33,7 +34,33 @@ pub(super) fn stored_is_valid(seen: &Observation) -> Ruling {
     Ok(applied)
 }
 
+/// A bound or a record may rest on another value of the same reply, so only a value that comes alone is judged.
+fn bounds_and_records(seen: &Observation) -> Result<(), String> {
+    let Some(before) = &seen.before else { return Ok(()) };
+    let taken: Vec<_> = match (&before.wait, seen.reading()) {
+        (_, Some(reading)) => reading.entries("extracted").collect(),
+        (Some(Wait::Confirmation(pending)), _) if !seen.after.has_event(&["digression", "hook_executed"]) => {
+            pending.iter().filter(|&(name, value)| seen.after.vars.get(name) == Some(value)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let [(name, value)] = taken[..] else { return Ok(()) };
+    match before.allowed.get(name) {
+        Some(allowed) if allowed.is_within_bounds(value) == Some(false) => {
+            Err(format!("`{name}` was given a value outside its `min` and `max`"))
+        }
+        Some(allowed) if allowed.on_file.is_some() && !allowed.is_on_file(value) => {
+            Err(format!("`{name}` was given a value that is not the one on file"))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn is_valid(field: &Field, value: &Json, seen: &Observation) -> bool {
+    // A value on file is stored as the record spells it.
+    if seen.before.iter().chain([&seen.after]).any(|moment| moment.allowed(field).is_on_file(value)) {
+        return true;
+    }
     let is_item = |item| is_valid_item(field, item, today(&seen.after.locale));
     let has_shape = match (field.shape(), value) {
         (Shape::Single, _) => is_item(value),
@@ -41,7 +68,7 @@ fn is_valid(field: &Field, value: &Json, seen: &Observation) -> bool {
         (Shape::Range, Json::Object(ends)) => !ends.is_empty() && ends.values().all(is_item),
         _ => false,
     };
-    let rule = field.rule().and_then(|rule| seen.subject.rules.get(rule));
+    let rule = field.rule().and_then(|rule| seen.subject.regexes.get(rule));
     has_shape && rule.is_none_or(|rule| value.as_str().is_some_and(|text| rule.is_match(text)))
 }
 
@@ -53,7 +80,12 @@ fn is_valid_item(field: &Field, value: &Json, today: Option<NaiveDate>) -> bool 
         return field.table().any(|entry| value == entry);
     }
     let text = value.as_str().unwrap_or_default();
+    let is_written_in = |allowed: fn(char) -> bool| !text.is_empty() && text.chars().all(allowed);
     match field.kind() {
+        _ if field.format() == Some("digits") => is_written_in(|it| it.is_ascii_digit()),
+        _ if field.format() == Some("postal_code") => {
+            is_written_in(|it| matches!(it, 'A'..='Z' | '0'..='9' | ' ' | '-'))
+        }
         FieldType::Integer if !field.converts() => value.as_f64().is_some_and(|number| number.fract() == 0.0),
         FieldType::Integer | FieldType::Number | FieldType::Currency => value.is_number(),
         FieldType::Boolean => value.is_boolean(),

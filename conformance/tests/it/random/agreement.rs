@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::document::{Document, MARK};
+use super::document::{Document, MARK, message};
 use super::forms::write;
 use super::model::{Model, Observed};
 use super::reply::{Outcome, Script, scripts};
@@ -17,7 +17,7 @@ use super::tree::Form;
 use super::{check, compiled};
 
 /// The events that the model foretells, and which of their keys.
-const EVENTS: [(&str, &[&str]); 11] = [
+const EVENTS: [(&str, &[&str]); 14] = [
     ("flow_step_enter", &["step"]),
     ("flow_check_failed", &[]),
     ("flow_step_attempts_exhausted", &["step"]),
@@ -27,11 +27,26 @@ const EVENTS: [(&str, &[&str]); 11] = [
     ("inference_confirmation_interaction", &["decision"]),
     ("inference_accepted", &["fields"]),
     ("inference_rejected", &["fields"]),
+    ("read_back", &["field"]),
+    ("read_back_answered", &["field", "decision"]),
+    ("repair", &["kind"]),
     ("correction", &["correctedFields"]),
     ("correction_invalidation", &["invalidatedFields"]),
 ];
 
-const STATUSES: [&str; 6] = ["waiting", "tool", "completed", "escalated", "handed_off", "failed"];
+const STATUSES: [&str; 7] = ["abandoned", "waiting", "tool", "completed", "escalated", "handed_off", "failed"];
+
+/// The built-in messages that show a rule at work.
+const MESSAGES: [&str; 8] = [
+    "gather_too_low",
+    "gather_too_high",
+    "gather_mismatch",
+    "gather_unsure",
+    "gather_refused",
+    "repair_wait",
+    "repair_cannot_go_back",
+    "repair_person_offer",
+];
 
 /// The inputs that a script comes to on a document, and each turn that the model expects, the first included.
 pub(super) fn foretell(document: &Document, script: &Script) -> (Vec<Input>, Vec<Observed>) {
@@ -41,7 +56,7 @@ pub(super) fn foretell(document: &Document, script: &Script) -> (Vec<Input>, Vec
         match turns.last().unwrap().status {
             "waiting" => {
                 let reply = action.reply(&model.situation());
-                inputs.push(Input::text(reply.words()));
+                inputs.push(reply.input());
                 model.hear(&reply);
             }
             "tool" => {
@@ -67,6 +82,7 @@ fn observe(turn: Turn) -> Observed {
         status: turn.status.name(),
         step: turn.step,
         asking: turn.asking,
+        confirming: turn.confirming,
         vars: turn.vars.into_iter().filter(|(_, value)| !value.is_null()).collect(),
         say: turn.say.into_iter().filter(|message| message.starts_with(MARK)).collect(),
         delay_ms: turn.tool.and_then(|call| call.delay_ms),
@@ -93,6 +109,7 @@ fn compare(program: &Program, inputs: &[Input], expected: &[Observed]) -> Result
         let Some(input) = inputs.get(index) else { break };
         dialogue += &match input {
             Input::Text(words) => format!("> {words}\n"),
+            Input::Speech(heard) => format!("> {} {:?} {:?}\n", heard.text, heard.alternatives, heard.confidence),
             Input::ToolError(error) => format!("> {error:?}\n"),
             _ => format!("> {input:?}\n"),
         };
@@ -111,11 +128,13 @@ fn the_engine_agrees_with_the_model() {
             let (inputs, turns) = foretell(&document, script);
             compare(&program, &inputs, &turns).map_err(|cause| TestCaseError::fail(format!("\n{text}\n{cause}\n")))?;
             let events = turns.iter().flat_map(|turn| &turn.trace).filter_map(|event| event["event"].as_str());
+            seen.borrow_mut().extend(turns.iter().flat_map(|turn| &turn.say).cloned());
             seen.borrow_mut().extend(events.chain(turns.iter().map(|turn| turn.status)).map(str::to_owned));
         }
         Ok(())
     });
-    for name in EVENTS.map(|(name, _)| name).into_iter().chain(STATUSES) {
-        assert!(seen.borrow().contains(name), "no conversation came to `{name}`, so agreement on it means nothing");
+    let names = EVENTS.map(|(name, _)| name).into_iter().chain(STATUSES).map(str::to_owned);
+    for name in names.chain(MESSAGES.map(message)) {
+        assert!(seen.borrow().contains(&name), "no conversation came to `{name}`, so agreement on it means nothing");
     }
 }

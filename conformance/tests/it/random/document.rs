@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Slot {
     /// An integer.
-    Guests,
+    Nights,
     /// A string with a regex rule.
     Permit,
     /// An enum.
@@ -25,11 +25,11 @@ pub(super) enum Slot {
 
 impl Slot {
     pub(super) const ALL: [Self; 8] =
-        [Self::Guests, Self::Permit, Self::Room, Self::Email, Self::Arrival, Self::Ticket, Self::Insured, Self::Town];
+        [Self::Nights, Self::Permit, Self::Room, Self::Email, Self::Arrival, Self::Ticket, Self::Insured, Self::Town];
 
     pub(super) fn name(self) -> &'static str {
         match self {
-            Self::Guests => "guests",
+            Self::Nights => "nights",
             Self::Permit => "permit",
             Self::Room => "room",
             Self::Email => "email",
@@ -40,14 +40,24 @@ impl Slot {
         }
     }
 
-    pub(super) fn has_rule(self) -> bool {
-        matches!(self, Self::Permit | Self::Room | Self::Email | Self::Ticket)
+    /// Another transcript with another such value puts it in doubt.
+    pub(super) fn is_code(self) -> bool {
+        matches!(self, Self::Permit | Self::Email | Self::Ticket)
+    }
+
+    /// A value between its two valid ones, if they have an order.
+    pub(super) fn midpoint(self) -> Option<Json> {
+        match self {
+            Self::Nights => Some(json!(13)),
+            Self::Arrival => Some(json!("2031-06-01")),
+            _ => None,
+        }
     }
 
     /// One of two valid values, as it is stored.
     pub(super) fn value(self, second: bool) -> Json {
         let values = match self {
-            Self::Guests => [json!(12), json!(14)],
+            Self::Nights => [json!(12), json!(14)],
             Self::Permit => [json!("P1234"), json!("P5678")],
             Self::Room => [json!("attic"), json!("garden")],
             Self::Email => [json!("ada@example.org"), json!("bo@example.org")],
@@ -62,7 +72,7 @@ impl Slot {
     /// A value of the right kind that the field refuses, and the reason.
     pub(super) fn refused(self) -> Option<(&'static str, &'static str)> {
         match self {
-            Self::Guests => Some(("12.5", "invalid_number")),
+            Self::Nights => Some(("12.5", "invalid_number")),
             Self::Email => Some(("cy@example.net", "invalid_value")),
             Self::Arrival => Some(("1965-03-24", "date_not_in_future")),
             Self::Ticket => Some(("TK999", "invalid_value")),
@@ -73,7 +83,7 @@ impl Slot {
     /// The reason when a reply holds nothing for the field.
     pub(super) fn unread(self) -> &'static str {
         match self {
-            Self::Guests => "invalid_number",
+            Self::Nights => "invalid_number",
             Self::Room => "invalid_option",
             Self::Email => "invalid_email",
             Self::Arrival => "invalid_date",
@@ -87,6 +97,9 @@ impl Slot {
 pub(super) const LAPS: &str = "laps";
 /// The variable that a field is copied to.
 pub(super) const COPY: &str = "copy";
+/// The variable that `must_match` names. If it is set, it lists the first value of each slot that can be on file.
+pub(super) const RECORD: &str = "record";
+pub(super) const ON_FILE: [Slot; 4] = [Slot::Nights, Slot::Permit, Slot::Room, Slot::Ticket];
 /// Steps that may be entered between two inputs.
 pub(super) const MAX_ITERATIONS: u32 = 12;
 /// Every authored message begins with this, and no built-in one does.
@@ -100,6 +113,9 @@ pub(super) struct Document {
     pub(super) sensitive: Vec<Slot>,
     pub(super) handlers: Vec<Handler>,
     pub(super) complete_rules: Vec<Condition>,
+    pub(super) has_record: bool,
+    /// Where `CONVERSATION.repair` sends a request for a person.
+    pub(super) on_person: Option<Target>,
 }
 
 #[derive(Clone, Debug)]
@@ -139,6 +155,24 @@ pub(super) struct Field {
     pub(super) has_retry_prompt: bool,
     pub(super) max_retries: Option<u32>,
     pub(super) infer: Option<Infer>,
+    pub(super) confirmation: Confirmation,
+    pub(super) limit: Option<Limit>,
+    pub(super) has_help: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Confirmation {
+    Auto,
+    Always,
+    Never,
+}
+
+/// Each lets in one of a slot's two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Limit {
+    Min,
+    Max,
+    MustMatch,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -226,6 +260,10 @@ pub(super) enum Recovery {
 
 /// The reason of an `ESCALATE` that gives one.
 pub(super) const ESCALATION_REASON: &str = "Needs a person";
+
+pub(super) fn record() -> Json {
+    ON_FILE.iter().map(|slot| slot.value(false)).collect()
+}
 
 pub(super) fn step_name(index: usize) -> String {
     format!("step{index}")

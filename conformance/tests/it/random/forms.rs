@@ -1,13 +1,14 @@
 //! Writes a document in the line form or in YAML.
 
 use super::document::{
-    Assignment, Body, Branch, COPY, Condition, Document, ESCALATION_REASON, Field, Handler, LAPS, MAX_ITERATIONS, Need,
-    RETRY_DELAY, RETRY_MAX_DELAY, Recovery, Slot, Step, Target, Writes, message, step_name,
+    Assignment, Body, Branch, COPY, Condition, Confirmation, Document, ESCALATION_REASON, Field, Handler, LAPS, Limit,
+    MAX_ITERATIONS, Need, RECORD, RETRY_DELAY, RETRY_MAX_DELAY, Recovery, Slot, Step, Target, Writes, message, record,
+    step_name,
 };
 use super::tree::{Form, Map, Node, bare, text};
 
 /// The built-in messages that every document replaces, and what each prints.
-const MESSAGES: [(&str, &str); 13] = [
+const MESSAGES: &[(&str, &str)] = &[
     ("gather_prompt", " {{fields}}"),
     ("gather_correction_applied", " {{fields}}"),
     ("gather_correction_dependents_cleared", " {{cleared_fields}}"),
@@ -18,6 +19,17 @@ const MESSAGES: [(&str, &str); 13] = [
     ("gather_invalid_date", ""),
     ("gather_invalid_boolean", ""),
     ("gather_date_not_in_future", ""),
+    ("gather_too_low", ""),
+    ("gather_too_high", ""),
+    ("gather_mismatch", ""),
+    ("gather_unsure", ""),
+    ("gather_refused", ""),
+    ("repair_wait", ""),
+    ("repair_help", ""),
+    ("repair_cannot_go_back", ""),
+    ("repair_person_offer", ""),
+    ("repair_stop_check", ""),
+    ("repair_stopped", ""),
     ("error_default", ""),
     ("escalation_format", " {{reason}}"),
     ("conversation_complete", ""),
@@ -41,6 +53,9 @@ impl Writer<'_> {
         let messages = MESSAGES.iter().map(|&(key, printed)| (key.to_owned(), text(message(key) + printed)));
         let rule =
             |(index, when)| Map::default().with("WHEN", condition(when)).with("RESPOND", said(&format!("rule{index}")));
+        let repair = Map::default().with("person", document.on_person.map(target));
+        let on_start =
+            Map::default().with("SET", document.has_record.then(|| bare(format!("{RECORD} = {}", record()))));
         let body = match &document.body {
             Body::Flow(steps) => Map::default().with("FLOW", self.flow(steps)),
             Body::TopLevel(fields) => Map::default().with("GATHER", self.named_fields(fields)),
@@ -50,6 +65,8 @@ impl Writer<'_> {
             .with("GOAL", text("Be tested."))
             .with("EXECUTION", Node::Map(execution))
             .with("MESSAGES", Node::Map(messages.collect()))
+            .with("CONVERSATION", Node::Map(Map::default().with("repair", Node::Map(repair))))
+            .with("ON_START", Node::Map(on_start))
             .and(body)
             .with("ON_ERROR", handlers(&document.handlers, "agent"))
             .with("COMPLETE", Node::List(document.complete_rules.iter().enumerate().map(rule).collect()))
@@ -106,9 +123,16 @@ impl Writer<'_> {
 
     fn properties(&self, field: &Field) -> Map {
         let name = field.slot.name();
+        let confirmation = format!("{:?}", field.confirmation).to_lowercase();
+        let limited = |limit, value: Option<Node>| value.filter(|_| field.limit == Some(limit));
         let map = kind(field.slot)
             .with("prompt", field.has_prompt.then(|| said(&format!("ask {name}"))))
             .with("retry_prompt", field.has_retry_prompt.then(|| said(&format!("retry {name}"))))
+            .with("help", field.has_help.then(|| said(&format!("help {name}"))))
+            .with("confirmation", (field.confirmation != Confirmation::Auto).then(|| bare(confirmation)))
+            .with("min", limited(Limit::Min, field.slot.midpoint().map(bare)))
+            .with("max", limited(Limit::Max, field.slot.midpoint().map(bare)))
+            .with("must_match", limited(Limit::MustMatch, Some(bare(RECORD))))
             .with("max_retries", field.max_retries.map(bare))
             .with("sensitive", self.document.sensitive.contains(&field.slot).then(|| bare(true)))
             .with("infer", field.infer.map(|_| bare(true)))
@@ -127,7 +151,7 @@ impl Writer<'_> {
 fn kind(slot: Slot) -> Map {
     let typed = |name: &str| Map::default().with("type", bare(name));
     match slot {
-        Slot::Guests => typed("integer"),
+        Slot::Nights => typed("integer"),
         Slot::Permit => typed("string").with("validate", text(r"^P\d{4}$")),
         Slot::Room => typed("enum").with("options", bare("[attic, garden, cellar]")),
         Slot::Email => typed("email").with("validate", text(r"\.org$")),

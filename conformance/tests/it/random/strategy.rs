@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::document::{
-    Assignment, Body, Branch, Call, Condition, Document, Field, Handler, Infer, Need, Recovery, Slot, Step, Target,
-    Writes,
+    Assignment, Body, Branch, Call, Condition, Confirmation, Document, Field, Handler, Infer, Limit, Need, ON_FILE,
+    Recovery, Slot, Step, Target, Writes,
 };
 
 /// A document draws its fields from a few slots, so that its parts often speak of the same one.
@@ -39,13 +39,16 @@ impl Shape {
         };
         let sensitive = sometimes(0.3, vec(self.slot(), 1..=2));
         let rules = sometimes(rules_share, vec(self.condition(), 1..=2));
-        (body, select(&[2, 1, 3, 0, 10]), sensitive, vec(self.handler(), 0..=3), rules)
-            .prop_map(|(body, window, sensitive, handlers, complete_rules)| Document {
+        let settings = (select(&[2, 1, 3, 0, 10]), chance(0.85), maybe(0.2, self.target()));
+        (body, settings, sensitive, vec(self.handler(), 0..=3), rules)
+            .prop_map(|(body, (window, has_record, on_person), sensitive, handlers, complete_rules)| Document {
                 body,
                 window,
                 sensitive,
                 handlers,
                 complete_rules,
+                has_record,
+                on_person,
             })
             .boxed()
     }
@@ -102,15 +105,28 @@ impl Shape {
         ];
         let infer = (select(&[0.8, 0.6, 0.9, 1.0]), any::<bool>());
         let infer = maybe(0.6, infer.prop_map(|(confidence, confirm)| Infer { confidence, confirm }));
-        (need, chance(0.8), any::<bool>(), maybe(0.7, 1..=3_u32), infer)
-            .prop_map(move |(need, has_prompt, has_retry_prompt, max_retries, infer)| Field {
-                slot,
-                need,
-                has_prompt,
-                has_retry_prompt: has_retry_prompt && slot.has_rule(),
-                max_retries: max_retries.filter(|_| slot.has_rule()),
-                infer,
-            })
+        let confirmation =
+            prop_oneof![3 => Just(Confirmation::Auto), 2 => select(&[Confirmation::Always, Confirmation::Never])];
+        let limit = maybe(0.4, select(&[Limit::Min, Limit::Max, Limit::MustMatch])).prop_map(move |limit| {
+            limit.filter(|&it| if it == Limit::MustMatch { ON_FILE.contains(&slot) } else { slot.midpoint().is_some() })
+        });
+        let can_refuse = slot != Slot::Town;
+        (need, chance(0.8), any::<[bool; 2]>(), maybe(0.7, 1..=3_u32), infer, confirmation, limit)
+            .prop_map(
+                move |(need, has_prompt, [has_retry_prompt, has_help], max_retries, infer, confirmation, limit)| {
+                    Field {
+                        slot,
+                        need,
+                        has_prompt,
+                        has_retry_prompt: has_retry_prompt && can_refuse,
+                        max_retries: max_retries.filter(|_| can_refuse),
+                        infer,
+                        confirmation,
+                        limit,
+                        has_help,
+                    }
+                },
+            )
             .boxed()
     }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::read_back::{ReadBack, Ruling};
 use super::{Model, Wait, names, verdict};
 use crate::random::document::{Field, Need, Slot, step_name};
 use crate::random::reply::{Mention, Opening, Reply};
@@ -15,7 +16,9 @@ pub(super) struct Reading {
     stored: Vec<Slot>,
     corrected: Vec<Slot>,
     repeated: Vec<Slot>,
-    failures: Vec<Failure>,
+    pub(super) failures: Vec<Failure>,
+    /// Something was put off to a read-back, so the reply was not in vain.
+    pub(super) is_put_off: bool,
 }
 
 impl<'a> Model<'a> {
@@ -59,23 +62,24 @@ impl<'a> Model<'a> {
         if !self.is_complete() && self.step().is_some_and(|step| step.presents) {
             self.say(&format!("{} present", step_name(self.at)));
         }
-        if pending.is_empty() {
-            self.complete_or_ask(&[]);
-        } else {
-            self.wait_for_user(Wait::Confirmation { pending, was_unresolved: false });
+        if !pending.is_empty() {
+            self.doubts.queue(ReadBack { pending, is_inferred: true, was_unclear: false }, true);
         }
+        self.complete_or_ask(&[]);
     }
 
     pub(super) fn complete_or_ask(&mut self, failures: &[Failure]) {
-        match self.step() {
-            None if self.completes_by_rule() => {}
-            Some(_) if self.is_complete() => self.after_gather(),
-            Some(_) if self.leaves_exhausted() => {}
-            _ => self.ask(failures),
+        let read_back = self.next_read_back();
+        match (self.step(), read_back) {
+            (None, _) if self.completes_by_rule() => {}
+            (Some(_), None) if self.is_complete() => self.after_gather(),
+            (Some(_), _) if self.leaves_exhausted() => {}
+            (_, Some(read_back)) => self.wait_for_user(Wait::Confirmation(read_back)),
+            (_, None) => self.ask(failures),
         }
     }
 
-    fn ask(&mut self, failures: &[Failure]) {
+    pub(super) fn ask(&mut self, failures: &[Failure]) {
         let missing = self.missing();
         let asked = self.next_asked();
         self.wait_for_user(Wait::Answer(asked));
@@ -93,8 +97,12 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn answer(&mut self, asked: Option<Slot>, reply: &Reply) {
-        let mut reading = self.read(asked, reply);
-        let is_fruitless = reading.stored.is_empty() && reading.corrected.is_empty();
+        let reading = self.read(asked, reply);
+        self.settle(asked, reading);
+    }
+
+    pub(super) fn settle(&mut self, asked: Option<Slot>, mut reading: Reading) {
+        let is_fruitless = reading.stored.is_empty() && reading.corrected.is_empty() && !reading.is_put_off;
         if let Some(slot) = asked.filter(|_| is_fruitless && reading.failures.is_empty()) {
             reading.failures.push((slot, slot.unread()));
         }
@@ -108,55 +116,74 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn read(&mut self, asked: Option<Slot>, reply: &Reply) -> Reading {
+        let mut candidates = Vec::new();
+        for field in self.fields() {
+            let found = self.candidate(field, asked, reply);
+            candidates.extend(match &reply.alternative {
+                Some(other) if asked == Some(field.slot) => Some(self.weigh(field, found.and_then(Result::ok), other)),
+                _ => found.map(|value| (field, value, false)),
+            });
+        }
         let mut reading = Reading::default();
-        let candidates: Vec<_> = self.fields().iter().filter_map(|field| self.candidate(field, asked, reply)).collect();
-        for (slot, value) in candidates {
-            let is_free_text = (slot, asked) == (Slot::Town, Some(slot));
-            if self.is_sensitive(slot) || (value.is_ok() && !is_free_text) {
-                self.use_up(slot, self.window.len() - 1);
+        for (field, value, is_doubtful) in candidates {
+            let ruling =
+                value.map_or_else(Ruling::Refuse, |value| self.rule(field, value, is_doubtful || reply.is_faint));
+            let is_free_text = (field.slot, asked) == (Slot::Town, Some(field.slot));
+            let is_used = self.is_sensitive(field.slot) || !(is_free_text || matches!(ruling, Ruling::Refuse(_)));
+            if is_used && !reply.is_blank {
+                self.use_up(field.slot, self.window.len() - 1);
             }
-            let old = self.vars.get(slot.name()).cloned();
-            match value {
-                Ok(value) if old.as_ref() == Some(&value) => {
-                    reading.repeated.push(slot);
-                }
-                Ok(value) => {
-                    self.store(slot, value);
-                    if old.is_some() { reading.corrected.push(slot) } else { reading.stored.push(slot) }
-                }
-                Err(reason) if old.is_some() || asked == Some(slot) => {
-                    self.vars.remove(slot.name());
-                    reading.failures.push((slot, reason));
-                }
-                Err(_) => {}
-            }
+            self.follow(field.slot, ruling, asked, &mut reading);
         }
         self.announce_corrections(&reading);
         reading
     }
 
-    fn candidate(
-        &self,
-        field: &Field,
-        asked: Option<Slot>,
-        reply: &Reply,
-    ) -> Option<(Slot, Result<Json, &'static str>)> {
+    pub(super) fn follow(&mut self, slot: Slot, ruling: Ruling, asked: Option<Slot>, reading: &mut Reading) {
+        let old = self.vars.get(slot.name()).cloned();
+        match ruling {
+            Ruling::Store(value) | Ruling::ReadBack(value) if old.as_ref() == Some(&value) => {
+                reading.repeated.push(slot)
+            }
+            Ruling::Store(value) => {
+                self.store(slot, value);
+                if old.is_some() { reading.corrected.push(slot) } else { reading.stored.push(slot) }
+            }
+            Ruling::ReadBack(value) if self.doubts.takes_free_round(slot) => {
+                reading.corrected.extend(self.vars.remove(slot.name()).map(|_| slot));
+                reading.is_put_off = true;
+                self.trace(json!({"event": "read_back", "field": slot.name()}));
+                let read_back = ReadBack { pending: vec![(slot, value)], is_inferred: false, was_unclear: false };
+                self.doubts.queue(read_back, asked == Some(slot));
+            }
+            Ruling::ReadBack(_) => self.fail(slot, "unsure", reading),
+            Ruling::Refuse(reason) if old.is_some() || asked == Some(slot) => self.fail(slot, reason, reading),
+            Ruling::Refuse(_) => {}
+        }
+    }
+
+    fn fail(&mut self, slot: Slot, reason: &'static str, reading: &mut Reading) {
+        self.vars.remove(slot.name());
+        reading.failures.push((slot, reason));
+    }
+
+    fn candidate(&self, field: &Field, asked: Option<Slot>, reply: &Reply) -> Option<Result<Json, &'static str>> {
         let slot = field.slot;
         if (slot, asked) == (Slot::Insured, Some(slot)) {
-            return verdict(reply).map(|answer| (slot, Ok(json!(answer))));
+            return verdict(reply).map(|answer| Ok(json!(answer)));
         }
         let Mention { value, is_cued, .. } = reply.mentions.iter().find(|mention| mention.slot == slot)?;
         let is_taken = if self.has_value(slot) {
             // A bare number may be a mistyped code.
-            let is_misplaced = slot == Slot::Guests && matches!(asked, Some(Slot::Permit | Slot::Ticket));
+            let is_misplaced = slot == Slot::Nights && matches!(asked, Some(Slot::Permit | Slot::Ticket));
             let is_unmistakable = slot != Slot::Town && !is_misplaced;
             let is_marked = is_unmistakable && matches!(reply.opening, Some(Opening::Actually | Opening::No));
             self.step().is_some_and(|step| step.corrections) && self.is_active(field) && (*is_cued || is_marked)
         } else {
-            let is_evident = !matches!(slot, Slot::Guests | Slot::Town);
+            let is_evident = !matches!(slot, Slot::Nights | Slot::Town);
             self.listens_for(field) && (*is_cued || is_evident || asked == Some(slot))
         };
-        is_taken.then(|| (slot, value.clone()))
+        is_taken.then(|| value.clone())
     }
 
     pub(super) fn store(&mut self, slot: Slot, value: Json) {
@@ -168,26 +195,30 @@ impl<'a> Model<'a> {
         if reading.corrected.is_empty() {
             return;
         }
-        // A field depends only on an earlier one, so one pass follows every chain.
-        let mut stale = reading.corrected.clone();
-        let mut cleared = Vec::new();
+        let given = [&*reading.stored, &reading.corrected, &reading.repeated].concat();
+        let cleared = self.clear_dependents(&reading.corrected, &given);
+        self.trace(json!({"event": "correction", "correctedFields": names(reading.corrected.clone())}));
+        let stored: Vec<_> = reading.corrected.iter().copied().filter(|&slot| self.has_value(slot)).collect();
+        self.name_fields("gather_correction_applied", &stored);
+        if !cleared.is_empty() {
+            self.trace(json!({"event": "correction_invalidation", "invalidatedFields": names(cleared.clone())}));
+            self.name_fields("gather_correction_dependents_cleared", &cleared);
+        }
+    }
+
+    /// Returns those that had a value. A field depends only on an earlier one, so one pass follows every chain.
+    pub(super) fn clear_dependents(&mut self, changed: &[Slot], spared: &[Slot]) -> Vec<Slot> {
+        let (mut stale, mut cleared) = (changed.to_vec(), Vec::new());
         for field in self.fields() {
             if matches!(field.need, Need::After(slot) if stale.contains(&slot)) {
                 stale.push(field.slot);
-                let is_fresh =
-                    [&reading.stored, &reading.corrected, &reading.repeated].iter().any(|it| it.contains(&field.slot));
-                if !is_fresh && self.vars.remove(field.slot.name()).is_some() {
+                if !spared.contains(&field.slot) && self.vars.remove(field.slot.name()).is_some() {
                     self.failures.remove(&field.slot);
                     cleared.push(field.slot);
                 }
             }
         }
-        self.trace(json!({"event": "correction", "correctedFields": names(reading.corrected.clone())}));
-        self.name_fields("gather_correction_applied", &reading.corrected);
-        if !cleared.is_empty() {
-            self.trace(json!({"event": "correction_invalidation", "invalidatedFields": names(cleared.clone())}));
-            self.name_fields("gather_correction_dependents_cleared", &cleared);
-        }
+        cleared
     }
 
     fn name_fields(&mut self, message: &str, slots: &[Slot]) {
@@ -202,8 +233,9 @@ impl<'a> Model<'a> {
     /// Returns the first declared of the fields that reach their limit.
     fn count_failures(&mut self, failures: &[Failure]) -> Option<Slot> {
         let mut first = None;
-        let has_failed = |field: &&Field| field.slot.has_rule() && failures.iter().any(|it| it.0 == field.slot);
+        let has_failed = |field: &&Field| failures.iter().any(|it| it.0 == field.slot);
         for field in self.fields().iter().filter(has_failed) {
+            self.doubts.forget_free_rounds(field.slot);
             let count = *self.failures.entry(field.slot).and_modify(|count| *count += 1).or_insert(1);
             if field.max_retries == Some(count) {
                 self.trace(json!({"event": "validation_max_retries", "field": field.slot.name(), "count": count}));

@@ -1,4 +1,4 @@
-//! A reference model of steps, `GATHER`, retries, inference and `ON_ERROR`.
+//! A reference model of steps, `GATHER`, retries, inference, read-back, requests to the line and `ON_ERROR`.
 //!
 //! It shares no code with the engine, and is built otherwise: it walks the document itself, recursively, and is told
 //! what each reply means.
@@ -6,6 +6,8 @@
 mod errors;
 mod gather;
 mod inference;
+mod read_back;
+mod requests;
 mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,10 +15,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value as Json, json};
 
 use super::document::{
-    Assignment, Body, COPY, Condition, Document, Field, LAPS, Slot, Step, Writes, message, step_name,
+    Assignment, Body, COPY, Condition, Document, Field, LAPS, RECORD, Slot, Step, Writes, message, record, step_name,
 };
 use super::reply::{Mention, Opening, Reply};
 use errors::Handling;
+use read_back::{Doubts, ReadBack};
+use requests::Line;
+
+const REDACTED: &str = "[REDACTED]";
 
 /// The part of a turn that the model foretells.
 #[derive(Debug, Default, PartialEq, serde::Serialize)]
@@ -24,6 +30,7 @@ pub(super) struct Observed {
     pub(super) status: &'static str,
     pub(super) step: Option<String>,
     pub(super) asking: Option<String>,
+    pub(super) confirming: Map<String, Json>,
     pub(super) vars: Map<String, Json>,
     pub(super) say: Vec<String>,
     pub(super) delay_ms: Option<u32>,
@@ -33,7 +40,13 @@ pub(super) struct Observed {
 /// What a caller needs to know to make a reply whose meaning is certain.
 pub(super) struct Situation {
     pub(super) asked: Option<Slot>,
-    pub(super) is_confirming: bool,
+    pub(super) is_gathering: bool,
+    /// The value that is being read back for `asked`.
+    pub(super) proposed: Option<Json>,
+    /// The caller has been offered a person, or asked whether to stop.
+    pub(super) is_at_check: bool,
+    /// The line has weighed nothing yet for the field that it asks.
+    pub(super) is_first_attempt: bool,
     pub(super) corrections: bool,
     pub(super) open: Vec<Slot>,
     pub(super) correctable: Vec<Slot>,
@@ -41,10 +54,16 @@ pub(super) struct Situation {
     pub(super) gathered_anywhere: Vec<Slot>,
 }
 
+impl Situation {
+    pub(super) fn is_confirming(&self) -> bool {
+        self.proposed.is_some()
+    }
+}
+
 #[derive(Clone)]
 enum Wait<'a> {
     Answer(Option<Slot>),
-    Confirmation { pending: Vec<(Slot, Json)>, was_unresolved: bool },
+    Confirmation(ReadBack),
     Tool { handling: Option<Handling<'a>>, retries: u32 },
     Input,
     Resting,
@@ -58,16 +77,22 @@ pub(super) struct Model<'a> {
     at: usize,
     vars: BTreeMap<&'static str, Json>,
     masked: BTreeSet<&'static str>,
-    /// Of each field with a rule.
     failures: BTreeMap<Slot, u32>,
     /// Of each step entered since another waited for the user.
     attempts: BTreeMap<usize, u32>,
     /// What is still unused of each of the user's messages, the newest last.
-    window: Vec<Vec<Mention>>,
+    window: Vec<Message>,
+    doubts: Doubts,
+    line: Line,
     /// The words that the current step took.
     input: Option<String>,
     since_input: SinceInput,
     turn: Observed,
+}
+
+struct Message {
+    unused: Vec<Mention>,
+    is_faint: bool,
 }
 
 #[derive(Default)]
@@ -83,11 +108,13 @@ impl<'a> Model<'a> {
             document,
             wait: Wait::Answer(None),
             at: 0,
-            vars: BTreeMap::new(),
+            vars: document.has_record.then(|| (RECORD, record())).into_iter().collect(),
             masked: BTreeSet::new(),
             failures: BTreeMap::new(),
             attempts: BTreeMap::new(),
             window: Vec::new(),
+            doubts: Doubts::default(),
+            line: Line::default(),
             input: None,
             since_input: SinceInput::default(),
             turn: Observed::default(),
@@ -105,11 +132,19 @@ impl<'a> Model<'a> {
         self.input = Some(reply.words());
         if !reply.is_blank {
             let is_secret = self.asked().is_some_and(|slot| self.is_sensitive(slot));
-            self.window.push(if is_secret { Vec::new() } else { reply.mentions.clone() });
+            let unused = if is_secret { Vec::new() } else { reply.mentions.clone() };
+            self.window.push(Message { unused, is_faint: reply.is_faint });
         }
+        if !self.takes_as_request(reply) {
+            self.take_answer(reply);
+        }
+    }
+
+    fn take_answer(&mut self, reply: &Reply) {
         match self.wait.clone() {
             Wait::Answer(asked) => self.answer(asked, reply),
-            Wait::Confirmation { pending, was_unresolved } => self.confirm(pending, was_unresolved, reply),
+            Wait::Confirmation(asked) if asked.is_inferred => self.confirm_inferred(asked, reply),
+            Wait::Confirmation(asked) => self.confirm_heard(asked, reply),
             Wait::Input => self.test_input(),
             Wait::Resting => self.rest(),
             Wait::Halted => self.enter(self.at),
@@ -124,8 +159,15 @@ impl<'a> Model<'a> {
             Wait::Ended(status) => status,
             _ => "waiting",
         };
+        let pending = if let Wait::Confirmation(asked) = &self.wait { &*asked.pending } else { &[] };
+        let shown = |(slot, value): &(Slot, Json)| {
+            (slot.name().to_owned(), if self.is_sensitive(*slot) { json!(REDACTED) } else { value.clone() })
+        };
+        let confirming = pending.iter().map(shown).collect();
+        self.line.note_said(&self.turn.say, status == "tool");
         Observed {
             status,
+            confirming,
             step: self.step().map(|_| step_name(self.at)),
             asking: self.asked().map(|slot| slot.name().to_owned()),
             vars: self.vars.keys().filter_map(|&name| Some((name.to_owned(), self.shown(name)?))).collect(),
@@ -138,7 +180,10 @@ impl<'a> Model<'a> {
             |test: &dyn Fn(&Field) -> bool| self.fields().iter().filter(|it| test(it)).map(|it| it.slot).collect();
         Situation {
             asked: self.asked(),
-            is_confirming: matches!(self.wait, Wait::Confirmation { .. }),
+            is_gathering: matches!(self.wait, Wait::Answer(Some(_)) | Wait::Confirmation(_)),
+            proposed: if let Wait::Confirmation(asked) = &self.wait { Some(asked.pending[0].1.clone()) } else { None },
+            is_at_check: self.line.is_at_check(),
+            is_first_attempt: matches!(self.wait, Wait::Answer(Some(slot)) if !self.doubts.has_weighed(slot)),
             corrections: self.step().is_some_and(|step| step.corrections),
             open: slots(&|field| self.listens_for(field)),
             correctable: slots(&|field| self.has_value(field.slot) && self.is_active(field)),
@@ -150,7 +195,7 @@ impl<'a> Model<'a> {
     fn asked(&self) -> Option<Slot> {
         match &self.wait {
             Wait::Answer(asked) => *asked,
-            Wait::Confirmation { pending, .. } => Some(pending[0].0),
+            Wait::Confirmation(asked) => Some(asked.slot()),
             _ => None,
         }
     }
@@ -169,6 +214,10 @@ impl<'a> Model<'a> {
         }
     }
 
+    fn field(&self, slot: Slot) -> &'a Field {
+        self.fields().iter().find(|field| field.slot == slot).unwrap()
+    }
+
     fn all_fields(&self) -> Box<dyn Iterator<Item = &'a Field> + 'a> {
         match &self.document.body {
             Body::Flow(steps) => Box::new(steps.iter().flat_map(|step| &step.fields)),
@@ -185,7 +234,7 @@ impl<'a> Model<'a> {
     }
 
     fn shown(&self, name: &str) -> Option<Json> {
-        self.vars.get(name).map(|value| if self.masked.contains(name) { json!("[REDACTED]") } else { value.clone() })
+        self.vars.get(name).map(|value| if self.masked.contains(name) { json!(REDACTED) } else { value.clone() })
     }
 
     fn laps(&self) -> u64 {
@@ -253,4 +302,9 @@ fn names(slots: impl IntoIterator<Item = Slot>) -> Vec<&'static str> {
 /// A yes or no that opens the reply.
 fn verdict(reply: &Reply) -> Option<bool> {
     reply.opening.filter(|&opening| opening != Opening::Actually).map(|opening| opening == Opening::Yes)
+}
+
+/// The same, but a yes that may have been misheard is none.
+fn sure_verdict(reply: &Reply) -> Option<bool> {
+    verdict(reply).filter(|&is_yes| !(is_yes && reply.is_faint))
 }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::read_back::Doubts;
 use super::{Model, Wait};
 use crate::random::document::{Branch, MAX_ITERATIONS, Step, Target, step_name};
 use crate::random::reply::printed;
@@ -44,6 +45,7 @@ impl<'a> Model<'a> {
         }
         self.at = index;
         self.input = None;
+        self.doubts = Doubts::default();
         self.since_input.steps_run.insert(index);
         self.trace(json!({"event": "flow_step_enter", "step": step_name(index)}));
         if self.leaves_exhausted() {
@@ -94,7 +96,7 @@ impl<'a> Model<'a> {
         !step.fields.is_empty() && step.call.is_none() && !names_own_field
     }
 
-    fn respond(&mut self) {
+    pub(super) fn respond(&mut self) {
         let name = step_name(self.at);
         match self.current().respond {
             None => {}
