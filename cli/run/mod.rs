@@ -71,6 +71,10 @@ struct Terminal {
     #[arg(long, value_name = "TIME")]
     now: Option<Timestamp>,
 
+    /// The conversation's time zone, as in America/Chicago [default: the offset of the clock]
+    #[arg(long, value_name = "ZONE")]
+    time_zone: Option<String>,
+
     /// Where UNIQUE_ID starts from
     #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
@@ -125,6 +129,7 @@ impl Terminal {
         let mut start = Start::default();
         start.now = self.now.or_else(system_time);
         start.channel = if self.voice { Channel::Voice } else { Channel::Chat };
+        start.time_zone.clone_from(&self.time_zone);
         start.seed = self.seed;
         start.locale.clone_from(&self.locale);
         start.vars = self.vars.as_deref().map(read_vars).transpose()?.unwrap_or_default();

@@ -37,6 +37,8 @@ impl Channel {
 pub struct Start {
     /// The caller's clock and time zone. Without it, the Unix epoch.
     pub now: Option<Timestamp>,
+    /// An IANA name, such as `America/Chicago`. Without it, the conversation keeps to the offset of `now`.
+    pub time_zone: Option<String>,
     /// Chat, unless set.
     pub channel: Channel,
     /// A BCP 47 tag. Without it, the agent's `LANGUAGE`, else `en-US`.

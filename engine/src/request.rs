@@ -75,13 +75,14 @@ impl Start {
         let vars = settings.take("vars").map(|vars| Entries::of(vars, "`vars`")).transpose()?;
         let start = Self {
             now: settings.timestamp()?,
+            time_zone: settings.text("time_zone")?,
             channel,
             locale: settings.text("locale")?,
             seed,
             vars: vars.map(|vars| vars.map).unwrap_or_default(),
             model: settings.flag("model")?,
         };
-        settings.finish("`now`, `channel`, `locale`, `seed`, `vars` and `model`").map(|()| start)
+        settings.finish("`now`, `time_zone`, `channel`, `locale`, `seed`, `vars` and `model`").map(|()| start)
     }
 }
 
@@ -198,6 +199,9 @@ impl Serialize for Start {
         let mut settings = serializer.serialize_map(None)?;
         if let Some(now) = &self.now {
             settings.serialize_entry("now", now)?;
+        }
+        if let Some(time_zone) = &self.time_zone {
+            settings.serialize_entry("time_zone", time_zone)?;
         }
         if self.channel != Channel::Chat {
             settings.serialize_entry("channel", &self.channel)?;

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::input::{Input, Refusal, Start};
 use crate::program::Program;
 use crate::run::{self, Environment, RestoreError, Secrets, State, Watch};
-use crate::time::Timestamp;
+use crate::time::{Timestamp, Zone};
 use crate::turn::{Status, Turn};
 use crate::value::Value;
 
@@ -54,7 +54,11 @@ impl Program {
             Some(tag) => tag.replace('_', "-").into(),
             None => agent.settings.language.clone().unwrap_or_else(|| "en-US".into()),
         };
-        let (now, channel) = (start.now.unwrap_or_default(), start.channel);
+        let (mut now, channel) = (start.now.unwrap_or_default(), start.channel);
+        if let Some(name) = &start.time_zone {
+            let unknown = || Refusal::invalid("`time_zone` must be an IANA name, such as America/Chicago");
+            now = now.in_zone(Zone::named(name).ok_or_else(unknown)?);
+        }
         let mut state = State::new(
             &self.0,
             id,

@@ -45,7 +45,10 @@ fn example_flows() -> Vec<(Program, Rules)> {
 
 #[test]
 fn every_example_flow_keeps_the_laws_and_every_law_is_put_to_the_test() {
-    let summaries: Vec<_> = example_flows().into_iter().map(|(program, rules)| run(&program, &Plan { cases: 64, rules, ..Plan::default() }, || {}).unwrap()).collect();
+    let summaries: Vec<_> = example_flows()
+        .into_iter()
+        .map(|(program, rules)| run(&program, &Plan { cases: 64, rules, ..Plan::default() }, || {}).unwrap())
+        .collect();
     for summary in &summaries {
         assert!(summary.breaches.is_empty(), "{:?}", summary.breaches);
         assert!(summary.endings.contains_key("completed"));
@@ -154,7 +157,8 @@ fn callers_reach_a_step_behind_a_computed_value_and_a_result_in_a_list() {
 
 #[test]
 fn the_authors_rules_are_laws_while_what_they_assume_is_so() {
-    let flow = LOOPING.replace("    ON_RESULT:", "    CALL: stock\n      AS: found\n    ON_FAIL: COMPLETE\n    ON_RESULT:");
+    let flow =
+        LOOPING.replace("    ON_RESULT:", "    CALL: stock\n      AS: found\n    ON_FAIL: COMPLETE\n    ON_RESULT:");
     let program = compile(&flow.replace("false\n    THEN: route", "false\n    THEN: COMPLETE")).unwrap();
     let held_to = |text: &str| {
         let mut rules = Rules::default();

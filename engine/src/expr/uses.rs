@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::Parsing;
+use super::parse::lint_dates::compared_weekday;
 use super::tree::{Comparison, Expr, Kind, Test};
 use crate::diagnostic::{Code, Edit, Piece, Problem, Report};
 use crate::source::Span;
@@ -80,6 +81,7 @@ impl Use {
 pub(super) fn record_uses(whole: &Expr, place: Place, cx: &mut Parsing) {
     let mut guarded = BTreeSet::new();
     whole.walk(&mut |expr| guarded.extend(presence_tested(expr)));
+    whole.walk(&mut |expr| compared_weekday(expr, cx.report));
     whole.walk(&mut |expr| match &expr.kind {
         Kind::Path(path) => {
             let role = if path.through_session { Role::ReadThroughSession } else { Role::Read(place) };

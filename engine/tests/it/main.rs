@@ -32,5 +32,6 @@ mod side_effects;
 mod speaking;
 mod steps;
 mod stray_secrets;
+mod time_zones;
 mod tools;
 mod voice;

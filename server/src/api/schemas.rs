@@ -91,9 +91,12 @@ fn now() -> Json {
 fn start(catalog: &Catalog) -> Json {
     let has_default = catalog.choose(None).is_some();
     let flows = catalog.names().into_iter().map(Json::from).chain(has_default.then_some(Json::Null));
+    let zones = jiff::tz::TimeZoneDatabase::bundled();
+    let zones = zones.available().map(|name| name.to_string());
     let properties = json!({
         "flow": {"enum": flows.collect::<Vec<_>>()},
         "now": now(),
+        "time_zone": {"enum": zones.map(Json::from).chain([Json::Null]).collect::<Vec<_>>()},
         "channel": {"enum": ["chat", "voice", null]},
         "locale": {"type": ["string", "null"], "pattern": "^[A-Za-z0-9_-]{1,35}$"},
         "seed": {"type": ["integer", "null"], "minimum": i64::MIN, "maximum": u64::MAX},

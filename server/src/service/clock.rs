@@ -33,6 +33,10 @@ impl Zone {
         TimeZone::get(name).ok().map(Self::Named)
     }
 
+    pub(super) fn name(&self) -> Option<String> {
+        if let Self::Named(zone) = self { zone.iana_name().map(str::to_owned) } else { None }
+    }
+
     pub(super) fn now(&self) -> Timestamp {
         let seconds = unix_ms() / 1000;
         let offset = match self {
@@ -59,7 +63,8 @@ impl ClientClock {
     /// and to a person who comes back the next day "today" is still today.
     pub(super) fn read_at(self, unix_ms: i64) -> Timestamp {
         let passed = TimeDelta::try_minutes((unix_ms - self.set_at).max(0) / MINUTE_MS);
-        let shown = DateTime::parse_from_rfc3339(&self.shown.to_string()).ok();
+        // The session keeps the name of the zone, which may follow in brackets.
+        let shown = self.shown.to_string().split('[').next().and_then(|it| DateTime::parse_from_rfc3339(it).ok());
         let moved = shown.zip(passed).and_then(|(shown, passed)| shown.checked_add_signed(passed));
         moved.and_then(|moved| moved.to_rfc3339().parse().ok()).unwrap_or(self.shown)
     }

@@ -72,6 +72,9 @@ impl Service {
     ) -> Result<Option<Committed>, ServiceError> {
         let (salt, since) = (Salt::random()?, Instant::now());
         let mut empty = Loaded { id, version, salt, record: Record::default(), keyed: None, since };
+        if start.now.is_none() {
+            start.time_zone = start.time_zone.or_else(|| self.settings.zone.name());
+        }
         start.now = Some(self.now(&mut empty.record.header, start.now));
         start.model |= self.settings.has_model;
         let (session, turn) = empty.version.program.start(start.clone())?;

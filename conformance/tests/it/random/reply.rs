@@ -152,7 +152,8 @@ impl Move {
             let is_modelled = request != Request::Back || situation.is_gathering;
             return Reply { request: Some(if is_modelled { request } else { Request::Repeat }), ..Reply::default() };
         }
-        let reply = if situation.is_confirming() { self.to_confirmation(situation) } else { self.to_question(situation) };
+        let reply =
+            if situation.is_confirming() { self.to_confirmation(situation) } else { self.to_question(situation) };
         if situation.is_at_check && (reply.opening.is_some() || self.is_cued) {
             let is_yes = !self.second_value;
             let is_read_as_text = is_yes && self.is_faint && situation.asked == Some(Slot::Town);
@@ -197,9 +198,7 @@ impl Move {
             MoveKind::Answer => Reply::giving(Some(Opening::Yes), []),
             MoveKind::AnswerAndMore => Reply::giving(None, [value]),
             MoveKind::OutOfTurn => Reply::default(),
-            MoveKind::Correct(Opening::Actually) => {
-                Reply::giving(Some(Opening::Yes), [value.filter(is_another)])
-            }
+            MoveKind::Correct(Opening::Actually) => Reply::giving(Some(Opening::Yes), [value.filter(is_another)]),
             MoveKind::Correct(_) => Reply::giving(Some(Opening::No), [value]),
             _ => self.to_question(situation),
         }

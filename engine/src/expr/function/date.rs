@@ -1,97 +1,70 @@
-//! Functions on dates.
+//! The clock, and arithmetic on dates. An instant counts as what the wall clock shows in the conversation's zone.
 
-use chrono::{Datelike, NaiveDateTime, SecondsFormat, TimeDelta, Timelike};
-use jiff::tz::{TimeZone, TimeZoneDatabase};
+use chrono::{Datelike, NaiveDate, SecondsFormat, TimeDelta};
 
 use super::Call;
 use crate::expr::eval::{EvalFailure, EvalResult};
-use crate::language::{Language, Spoken, Wording};
-use crate::time::{Moment, Timestamp};
+use crate::time::{Moment, Timestamp, Zone};
+use crate::value::Value;
 
-/// The tokens that count within a word too, as in `DDTHH`. Longer ones come first.
-const PADDED_TOKENS: [&str; 8] = ["YYYY", "MMMM", "MMM", "MM", "DD", "HH", "mm", "ss"];
-const ZONE_COST: usize = 2_000;
+/// What `WEEKDAY` gives. They are part of the flow's syntax, whatever its users speak.
+pub(in crate::expr) const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub(super) const ZONE_HELP: &str = "a time zone must be an IANA name, such as Europe/Oslo";
 
 pub(super) fn now(call: &mut Call) -> EvalResult {
     Ok(call.evaluator.scope.now().0.to_utc().to_rfc3339_opts(SecondsFormat::Millis, true).into())
 }
 
-pub(super) fn format_date(call: &mut Call) -> EvalResult {
-    let (date, format, zone) = (call.text(0)?, call.text(1)?, call.text(2)?);
-    if date.trim().is_empty() {
-        return Ok("".into());
-    }
-    call.evaluator.spend(if zone.is_empty() { 0 } else { ZONE_COST })?;
-    let zone = zone_named(&zone).ok_or(EvalFailure::new("FORMAT_DATE needs an IANA time zone, such as Europe/Oslo"))?;
-    let moment = Moment::parse(&date, Timestamp::default());
-    let mut moment = moment.ok_or(EvalFailure::new("FORMAT_DATE needs an ISO date, time, or date and time"))?;
-    if let Some(utc) = moment.day.zip(moment.time).map(|(day, time)| day.and_time(time)) {
-        let local = utc.checked_add_signed(zone_offset(&zone, utc).unwrap_or_default()).unwrap_or(utc);
-        moment = Moment { day: Some(local.date()), time: Some(local.time()) };
-    }
-    call.evaluator.spend(format.len())?;
-    Ok(fill_tokens(&format, moment, call.evaluator.scope.language())?.into())
+/// The zone that an argument names. None if it is left out or blank.
+pub(super) fn zone_at(call: &mut Call, at: usize) -> EvalResult<Option<Zone>> {
+    let name = call.text(at)?;
+    (!name.is_empty()).then(|| Zone::named(&name).ok_or(EvalFailure::new(ZONE_HELP))).transpose()
 }
 
-/// From the bundled database, so that every host gives the same answer. No name at all is UTC.
-pub(in crate::expr) fn zone_named(name: &str) -> Option<TimeZone> {
-    if name.is_empty() { Some(TimeZone::UTC) } else { TimeZoneDatabase::bundled().get(name.trim()).ok() }
+fn local_now(call: &mut Call) -> EvalResult<Timestamp> {
+    let now = call.evaluator.scope.now();
+    Ok(zone_at(call, 0)?.map_or(now, |zone| now.in_zone(zone)))
 }
 
-fn zone_offset(zone: &TimeZone, utc: NaiveDateTime) -> Option<TimeDelta> {
-    let instant = jiff::Timestamp::from_second(utc.and_utc().timestamp()).ok()?;
-    Some(TimeDelta::seconds(zone.to_offset(instant).seconds().into()))
+pub(super) fn today(call: &mut Call) -> EvalResult {
+    Ok(local_now(call)?.0.date_naive().to_string().into())
 }
 
-/// Short tokens count only as whole words, so that the `a` and `h` of "at the" stay as they are.
-fn fill_tokens(format: &str, moment: Moment, language: &dyn Language) -> EvalResult<String> {
-    let words = || format.split(|mark: char| !mark.is_alphabetic());
-    let has_12_hours = words().any(|word| matches!(word.trim_end_matches(['a', 'A']), "h" | "hh"));
-    let is_token = |word: &str| match word {
-        "a" | "A" => has_12_hours,
-        _ => matches!(word, "YY" | "M" | "D" | "Do" | "ddd" | "dddd" | "H" | "h" | "hh"),
-    };
-    let mut filled = String::new();
-    for piece in format.split_inclusive(|mark: char| !mark.is_alphabetic()) {
-        let word = piece.trim_end_matches(|mark: char| !mark.is_alphabetic());
-        let clock_part =
-            word.strip_suffix(['a', 'A']).filter(|part| has_12_hours && matches!(*part, "h" | "hh" | "mm"));
-        let (first, second) = word.split_at(clock_part.map_or(word.len(), str::len));
-        let mut rest = piece;
-        while let Some(next) = rest.chars().next() {
-            let whole = if rest.len() == piece.len() { first } else { second };
-            let padded = || PADDED_TOKENS.into_iter().find(|token| rest.starts_with(token));
-            let token = Some(whole).filter(|whole| is_token(whole) && rest.starts_with(whole)).or_else(padded);
-            match token {
-                Some(token) => filled.push_str(&token_text(token, moment, language)?),
-                None => filled.push(next),
-            }
-            rest = rest.split_at(token.map_or(next.len_utf8(), str::len)).1;
-        }
-    }
-    Ok(filled)
+pub(super) fn local_time(call: &mut Call) -> EvalResult {
+    Ok(local_now(call)?.0.format("%H:%M").to_string().into())
 }
 
-fn token_text(token: &str, moment: Moment, language: &dyn Language) -> EvalResult<String> {
-    let say = |spoken| language.word(Wording::Spoken(spoken));
-    let day = || moment.day.ok_or(EvalFailure::new("FORMAT_DATE was given a time, and its format needs a date"));
-    let time = moment.time.unwrap_or_default();
-    let (is_afternoon, hour_of_12) = time.hour12();
-    let padded = |number: u32| format!("{number:0width$}", width = token.len());
-    Ok(match token {
-        "YYYY" => format!("{:04}", day()?.year()),
-        "YY" => padded(day()?.year().unsigned_abs() % 100),
-        "MMMM" => say(Spoken::Month(day()?.month())),
-        "MMM" => language.word(Wording::ShortMonth(day()?.month())),
-        "MM" | "M" => padded(day()?.month()),
-        "DD" | "D" => padded(day()?.day()),
-        "Do" => language.word(Wording::Ordinal(day()?.day().into())),
-        "dddd" | "ddd" => say(Spoken::Weekday { day: day()?.weekday(), is_short: token == "ddd" }),
-        "HH" | "H" => padded(time.hour()),
-        "hh" | "h" => padded(hour_of_12),
-        "mm" => padded(time.minute()),
-        "ss" => padded(time.second()),
-        "A" => say(Spoken::HalfOfDay { is_afternoon }).to_uppercase(),
-        _ => say(Spoken::HalfOfDay { is_afternoon }),
-    })
+/// An argument that must hold a day. An unset one is an error, lest a missing birth date count as an age of 0.
+fn dated(call: &mut Call, at: usize) -> EvalResult<(NaiveDate, Moment)> {
+    let moment = Moment::parse(&call.text(at)?, call.evaluator.scope.now());
+    let dated = moment.and_then(|moment| Some((moment.day?, moment)));
+    dated.ok_or(EvalFailure::new("this function needs an ISO date, or a date and time"))
+}
+
+pub(super) fn weekday(call: &mut Call) -> EvalResult {
+    let day = if call.argument_count() == 0 { local_now(call)?.0.date_naive() } else { dated(call, 0)?.0 };
+    Ok(WEEKDAYS.get(day.weekday().num_days_from_monday() as usize).copied().into())
+}
+
+/// The time of day stays as it is, also when the clocks change in between.
+pub(super) fn add_days(call: &mut Call) -> EvalResult {
+    let ((day, moment), days) = (dated(call, 0)?, call.number(1)?.to_float());
+    let delta = TimeDelta::try_days(days as i64).filter(|_| days.fract() == 0.0);
+    let day = delta.and_then(|delta| day.checked_add_signed(delta)).filter(|day| (0..=9999).contains(&day.year()));
+    let day =
+        day.ok_or(EvalFailure::new("ADD_DAYS needs a whole number of days, and a result before the year 10000"))?;
+    Ok(moment.time.map_or_else(|| day.to_string(), |time| format!("{day}T{}", time.format("%H:%M:%S"))).into())
+}
+
+pub(super) fn days_between(call: &mut Call) -> EvalResult {
+    let (from, to) = (dated(call, 0)?.0, dated(call, 1)?.0);
+    Ok(Value::from((to - from).num_days() as f64))
+}
+
+/// Whole years, as an age is counted.
+pub(super) fn years_between(call: &mut Call) -> EvalResult {
+    let (from, to) = (dated(call, 0)?.0, dated(call, 1)?.0);
+    let years = |from, to: NaiveDate| i64::from(to.years_since(from).unwrap_or(0));
+    Ok(Value::from((years(from, to) - years(to, from)) as f64))
 }

@@ -3,6 +3,8 @@
 mod call;
 mod collection;
 pub(super) mod date;
+pub(super) mod date_format;
+pub(super) mod hours;
 mod number;
 pub(super) mod say;
 mod similarity;
@@ -60,9 +62,17 @@ static FUNCTIONS: &[Function] = &[
     row("abl.matches_pattern", 2..=2, |call| text::has_match(call).map(Value::Bool)),
     row("abl.not_matches_pattern", 2..=2, |call| text::has_match(call).map(|found| Value::Bool(!found))),
     row("abl.word_count", 1..=1, |call| Ok(Value::count(call.text(0)?.split_whitespace().count()))),
-    row("FORMAT_DATE", 2..=3, date::format_date),
+    row("FORMAT_DATE", 2..=3, date_format::format_date),
     row("SAY", 2..=3, say::say),
     row("NOW", 0..=0, date::now),
+    row("TODAY", 0..=1, date::today),
+    row("LOCAL_TIME", 0..=1, date::local_time),
+    row("WEEKDAY", 0..=1, date::weekday),
+    row("ADD_DAYS", 2..=2, date::add_days),
+    row("DAYS_BETWEEN", 2..=2, date::days_between),
+    row("YEARS_BETWEEN", 2..=2, date::years_between),
+    row("IS_OPEN", 1..=2, hours::is_open),
+    row("NEXT_OPEN", 1..=2, hours::next_open),
     row("IS_ARRAY", 1..=1, |call| Ok(call.revealed(0).as_list().is_some().into())),
     row("IS_NUMBER", 1..=1, |call| Ok(call.revealed(0).as_number().is_some().into())),
     row("IS_STRING", 1..=1, |call| Ok(call.revealed(0).as_text().is_some().into())),

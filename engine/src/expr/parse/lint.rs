@@ -2,7 +2,6 @@
 
 use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
 use crate::expr::function::Function;
-use crate::expr::function::date::zone_named;
 use crate::expr::function::say::KINDS;
 use crate::expr::tree::{Expr, Pattern};
 use crate::source::Span;
@@ -72,6 +71,7 @@ fn other_spelling(name: &str) -> String {
 }
 
 pub(super) fn arguments(function: &Function, arguments: &[Expr], report: &mut Report) {
+    super::lint_dates::arguments(function, arguments, report);
     match (function.name, arguments) {
         ("MATCHES", [_, stored, ..]) if literal_text(stored).is_some_and(looks_like_regex) => {
             report
@@ -82,12 +82,6 @@ pub(super) fn arguments(function: &Function, arguments: &[Expr], report: &mut Re
             let help = format!("write one of \"{}\"", KINDS.join("\", \""));
             report.add(Code::InvalidValue, kind.span, "`SAY` has no such kind").help(help);
         }
-        ("FORMAT_DATE", [_, _, zone]) if literal_text(zone).is_some_and(|name| zone_named(name).is_none()) => {
-            let known: Vec<_> = jiff::tz::TimeZoneDatabase::bundled().available().map(|it| it.to_string()).collect();
-            let near = report.did_you_mean(literal_text(zone).unwrap_or_default(), known.iter().map(String::as_str));
-            let help = near.unwrap_or_else(|| "write an IANA name, such as `Europe/Oslo`".to_owned());
-            report.add(Code::InvalidValue, zone.span, "there is no such time zone").help(help);
-        }
         ("FORMAT_CURRENCY", [_, _, locale]) if literal_text(locale).is_some_and(|tag| !is_english(tag)) => {
             report
                 .add(Code::Ignored, locale.span, "this locale is ignored: amounts are always written as in English")
@@ -97,7 +91,7 @@ pub(super) fn arguments(function: &Function, arguments: &[Expr], report: &mut Re
     }
 }
 
-fn literal_text(expr: &Expr) -> Option<&str> {
+pub(super) fn literal_text(expr: &Expr) -> Option<&str> {
     expr.as_literal().and_then(Value::as_text)
 }
 

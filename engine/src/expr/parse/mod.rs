@@ -2,6 +2,7 @@
 
 mod error;
 mod lint;
+pub(super) mod lint_dates;
 mod operands;
 mod operators;
 mod token;

@@ -1,6 +1,7 @@
 //! Each test parses a text and evaluates it in a [`World`].
 
 mod conditions;
+mod dates;
 mod diagnostics;
 mod functions;
 mod limits;

@@ -66,13 +66,16 @@ fn no_function_shows_a_secret() {
     for function in Function::names().filter_map(Function::named) {
         for list in lists.iter().filter(|list| function.arity.contains(&list.matches(';').count())) {
             let source = format!("{}({})", function.name, list.replace(';', ","));
-            // An unknown kind or zone does not compile if it is a literal.
+            // An unknown kind or zone would end the call before it read its other arguments.
             let source = match function.name {
                 "SAY" => source.replace("'no'", "'spell'").replace("'.+'", "'list'"),
                 "FORMAT_DATE" => source.replace("'no'", "'UTC'").replace("'.+'", "'Europe/Oslo'"),
                 _ => source,
             };
-            let seen = format!("{:?}", world.eval(&source).map(|value| (value.shown(), value)));
+            let seen = format!(
+                "{:?}",
+                parse(&source, Expr::parse_value).0.eval(&mut world).map(|value| (value.shown(), value))
+            );
             assert!(!seen.contains("739") && !seen.contains("7 3 9"), "{source}: {seen}");
         }
     }

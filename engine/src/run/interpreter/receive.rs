@@ -64,7 +64,7 @@ pub(crate) fn receive(
     // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
     let before = matches!(input, Input::Action(_)).then(|| state.clone());
     if let Some(now) = now.filter(|_| wait.is_some()) {
-        state.conversation.environment.now = now;
+        state.conversation.environment.now = state.conversation.environment.now.moved_to(now);
     }
     let mut interpreter = Interpreter::new(program, state, secrets);
     let next = match wait {

@@ -244,10 +244,11 @@ impl<'a> FlowScope<'a> {
     }
 
     fn interaction(&self) -> Value {
+        let now = self.environment.now;
         let current = object([
             ("language", self.language_tag().into()),
             ("locale", Value::from(&self.environment.locale)),
-            ("timezone", self.environment.now.0.offset().to_string().into()),
+            ("timezone", now.zone().map_or_else(|| now.0.offset().to_string(), |it| it.name().to_owned()).into()),
         ]);
         object([("current", current)])
     }

@@ -1,18 +1,22 @@
 //! The caller's clock, and the dates and times that variables hold.
 
+mod zone;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
 use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat};
 use serde::{Deserialize, Serialize};
+pub(crate) use zone::Zone;
 
-/// An instant, with the offset of the caller's time zone. It is written as RFC 3339.
+/// An instant, with the offset of the caller's time zone. It is written as RFC 3339. If the zone's name is known, that
+/// follows in brackets, as in RFC 9557.
 ///
 /// The default is the Unix epoch in UTC: the engine never reads a clock.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Timestamp(pub(crate) DateTime<FixedOffset>);
+pub struct Timestamp(pub(crate) DateTime<FixedOffset>, Option<Zone>);
 
 /// A text that is not an RFC 3339 date and time.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,14 +30,34 @@ impl Timestamp {
         // RFC 3339 has no seconds in an offset, and four digits in a year.
         let zone = FixedOffset::east_opt(offset_seconds / 60 * 60).ok_or(TimestampError)?;
         let instant = DateTime::from_timestamp(seconds, 0).map(|utc| utc.with_timezone(&zone));
-        instant.filter(|instant| (0..=9999).contains(&instant.year())).map(Self).ok_or(TimestampError)
+        instant.filter(|instant| (0..=9999).contains(&instant.year())).map(|it| Self(it, None)).ok_or(TimestampError)
+    }
+
+    pub(crate) fn zone(self) -> Option<Zone> {
+        self.1
+    }
+
+    /// The same instant in another zone.
+    pub(crate) fn in_zone(self, zone: Zone) -> Self {
+        let shown = zone.show(self.0);
+        Self(if (0..=9999).contains(&shown.year()) { shown } else { self.0 }, Some(zone))
+    }
+
+    /// The clock at a later reading. A named zone stays, whatever offset that is given in.
+    pub(crate) fn moved_to(self, later: Self) -> Self {
+        self.1.map_or(later, |zone| later.in_zone(zone))
+    }
+
+    /// What the wall clock of this zone shows at another instant.
+    fn wall_clock_at(self, instant: DateTime<FixedOffset>) -> NaiveDateTime {
+        self.1.map_or_else(|| instant.with_timezone(self.0.offset()), |zone| zone.show(instant)).naive_local()
     }
 }
 
 // The same instant in another zone has another "today", so it is another timestamp.
 impl PartialEq for Timestamp {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 && self.0.offset() == other.0.offset()
+        self.0 == other.0 && self.0.offset() == other.0.offset() && self.1 == other.1
     }
 }
 
@@ -43,13 +67,18 @@ impl FromStr for Timestamp {
     type Err = TimestampError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        DateTime::parse_from_rfc3339(text).map(Self).map_err(|_| TimestampError)
+        let instant = |text| DateTime::parse_from_rfc3339(text).map(|it| Self(it, None)).map_err(|_| TimestampError);
+        match text.strip_suffix(']').and_then(|text| text.split_once('[')) {
+            Some((text, zone)) => Ok(instant(text)?.in_zone(Zone::named(zone).ok_or(TimestampError)?)),
+            None => instant(text),
+        }
     }
 }
 
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.to_rfc3339_opts(SecondsFormat::AutoSi, true))
+        f.write_str(&self.0.to_rfc3339_opts(SecondsFormat::AutoSi, true))?;
+        self.1.map_or(Ok(()), |zone| write!(f, "[{}]", zone.name()))
     }
 }
 
@@ -87,7 +116,7 @@ impl Moment {
         }
         let local = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"].into_iter().find_map(|form| {
             let instant = DateTime::parse_from_str(&text, &format!("{form}%#z"));
-            let in_zone = instant.map(|instant| instant.with_timezone(now.0.offset()).naive_local());
+            let in_zone = instant.map(|instant| now.wall_clock_at(instant));
             in_zone.or_else(|_| NaiveDateTime::parse_from_str(&text, form)).ok()
         })?;
         Some(Self { day: Some(local.date()), time: Some(local.time()) })
