@@ -53,7 +53,7 @@ pub(crate) fn marked_dot(graph: &Graph, marks: &Marks) -> String {
         let opening = format!("subgraph cluster_{number} {{ label=\"{}\";", dot_text(agent));
         lines.extend(framed(nodes, (groups.len() > 1).then_some((&opening, "}"))));
     }
-    for (index, edge) in graph.edges.iter().enumerate() {
+    for (index, edge) in drawn_edges(graph) {
         let style = if is_detour(edge) { ", style=dashed" } else { "" }.to_owned() + &dot_pen(marks.edges.get(index));
         lines.push(format!("  n{} -> n{} [label=\"{}\"{style}];", edge.from, edge.to, dot_text(&edge_label(edge))));
     }
@@ -71,7 +71,7 @@ pub(crate) fn marked_mermaid(graph: &Graph, marks: &Marks) -> String {
         let opening = format!("subgraph agent{number}[\"{}\"]", mermaid_text(agent));
         lines.extend(framed(nodes, (groups.len() > 1).then_some((&opening, "end"))));
     }
-    for edge in &graph.edges {
+    for (_, edge) in drawn_edges(graph) {
         let arrow = if is_detour(edge) { "-.->" } else { "-->" };
         let label = mermaid_text(&edge_label(edge));
         let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
@@ -79,16 +79,21 @@ pub(crate) fn marked_mermaid(graph: &Graph, marks: &Marks) -> String {
     }
     let drawn = groups.values().flatten().filter_map(|&(index, _)| Some((index, marks.nodes.get(index)?)));
     lines.extend(drawn.map(|(index, mark)| format!("  style n{index} {}", mermaid_pen(*mark))));
-    let edges = marks.edges.iter().enumerate();
+    let edges = drawn_edges(graph).filter_map(|(index, _)| marks.edges.get(index)).enumerate();
     lines.extend(edges.map(|(index, mark)| format!("  linkStyle {index} {}", mermaid_pen(*mark))));
     lines.join("\n") + "\n"
+}
+
+/// All but the built-in edges, which are the same in every flow.
+pub(crate) fn drawn_edges(graph: &Graph) -> impl Iterator<Item = (usize, &GraphEdge)> {
+    graph.edges.iter().enumerate().filter(|(_, edge)| !edge.is_built_in)
 }
 
 type NumberedNodes<'a> = Vec<(usize, &'a GraphNode)>;
 
 /// The nodes that an edge touches, and every step, under their agents' names.
 pub(crate) fn by_agent(graph: &Graph) -> BTreeMap<&str, NumberedNodes<'_>> {
-    let touched: BTreeSet<usize> = graph.edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+    let touched: BTreeSet<usize> = drawn_edges(graph).flat_map(|(_, edge)| [edge.from, edge.to]).collect();
     let mut groups = BTreeMap::<_, NumberedNodes>::new();
     for (index, node) in graph.nodes.iter().enumerate() {
         if node.kind == NodeKind::Step || touched.contains(&index) {

@@ -41,14 +41,14 @@ fn a_caller_can_be_misheard_and_the_recording_keeps_it() {
     for part in [r#"alternatives: ["five"]"#, "confidence: 0.3", r#"confirming: {"bikes": 9}"#] {
         assert!(recorded.contains(part), "{recorded}");
     }
-    sandbox.run("replay a.ron").exits(0);
+    sandbox.run("replay a.ron").prints("1 passed, 0 failed\n");
 }
 
 #[test]
 fn no_transcript_of_a_sensitive_answer_is_shown_or_recorded() {
     let sandbox = Sandbox::with("a.abl", VAULT);
     let ran = sandbox.feed("run a.abl --trace --record a.ron", "/heard K805713 | K 805 713 | K805730 @ 0.9\n");
-    let shown = ran.output() + &sandbox.read("a.ron");
+    let shown = ran.remarks(&["recorded 2 turns"]).output() + &sandbox.read("a.ron");
     assert!(shown.contains("alternatives") && !shown.contains("805") && !shown.contains("713"), "{shown}");
 }
 

@@ -37,7 +37,8 @@ impl FlowCoverage {
     /// The steps and edges that have this count, by file and line.
     fn list(&self, f: &mut Formatter<'_>, heading: &str, wanted: Count) -> fmt::Result {
         let steps = self.steps().map(|(step, count)| (&step.location, format!("step {}", step.name), count));
-        let edges = self.edges().map(|(edge, count)| (&edge.location, self.described(edge), count));
+        let declared = self.edges().filter(|(edge, _)| !edge.is_built_in);
+        let edges = declared.map(|(edge, count)| (&edge.location, self.described(edge), count));
         let mut items: Vec<_> = steps.chain(edges).filter(|&(.., count)| count == wanted).collect();
         items.sort();
         if !items.is_empty() {

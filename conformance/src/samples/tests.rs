@@ -27,7 +27,9 @@ fn with_sampler<T>(session: &Session, medium: Medium, work: impl FnOnce(Sampler)
 
 fn stored(session: &Session, reply: Input) -> Option<Json> {
     let mut session = session.clone();
-    session.send(reply).unwrap();
+    if !session.send(reply).unwrap().confirming.is_empty() {
+        session.send(Input::text("yes")).unwrap();
+    }
     inspect::revealed_vars(&session).remove("item")
 }
 

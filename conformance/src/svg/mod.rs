@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::{Graph, GraphNode, NodeKind};
 
-use crate::picture::{Mark, Marks, asks, by_agent, edge_label, is_detour, node_name};
+use crate::picture::{Mark, Marks, asks, by_agent, drawn_edges, edge_label, is_detour, node_name};
 use layout::{CellId, Layout};
 use line::Line;
 use text::{Label, Style};
@@ -33,7 +33,7 @@ pub fn svg(graph: &Graph) -> String {
 }
 
 pub(crate) fn marked_svg(graph: &Graph, marks: &Marks) -> String {
-    let ends: BTreeSet<_> = graph.edges.iter().map(|edge| (edge.from, edge.to)).collect();
+    let ends: BTreeSet<_> = drawn_edges(graph).map(|(_, edge)| (edge.from, edge.to)).collect();
     let levels = levels::levels(graph.nodes.len(), &ends);
     let mut layout = Layout::default();
     let nodes = Node::all(graph, &levels, &mut layout);
@@ -97,7 +97,7 @@ struct Link {
 impl Link {
     fn all(graph: &Graph, nodes: &BTreeMap<usize, Node>, layout: &mut Layout) -> Vec<Self> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (index, edge) in graph.edges.iter().enumerate() {
+        for (index, edge) in drawn_edges(graph) {
             let label = Label::new(&edge_label(edge), Style::Detail);
             groups.entry((edge.from, is_detour(edge), edge.to)).or_default().push((index, label));
         }

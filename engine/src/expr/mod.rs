@@ -22,4 +22,4 @@ pub(crate) use parse::Parsing;
 pub(crate) use scope::{Bound, RECENT_MESSAGES, Scope, split_mix};
 pub(crate) use template::{Escape, Tag, Template, escape_xml};
 pub(crate) use tree::{Arithmetic, Comparison, Expr, Kind, Logic, Path, Test};
-pub(crate) use uses::{Declared, Use, check_uses, is_system_variable};
+pub(crate) use uses::{Declared, Use, check_uses};

@@ -8,7 +8,7 @@ use super::Form;
 use super::keys::report_stray;
 use super::lines::range_in;
 use super::scan::{inside_quotes, split_comment, split_key};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::Report;
 use crate::source::{Snippet, Span};
 
 /// How a node's value was written.

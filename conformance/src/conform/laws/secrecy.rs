@@ -187,7 +187,7 @@ fn holds(value: &Json, text: &str) -> bool {
 
 /// With characters that are said one by one, as in `7 3 0, 9 1 5`, joined up.
 fn unspelled(text: &str) -> String {
-    let words: Vec<_> = text.split([' ', ',', '.']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let runs = words.chunk_by(|one, next| one.len() == 1 && next.len() == 1);
     runs.map(<[&str]>::concat).collect::<Vec<_>>().join(" ")
 }

@@ -78,7 +78,7 @@ FLOW:
 "#;
 
 const CARD: &str = "4000056655665556";
-const TO_THE_CARD: [&str; 3] = ["730915", "small", "come on 2026-06-09"];
+const TO_THE_CARD: [&str; 3] = ["730915", "small", "come on June 9"];
 
 fn phone_call() -> Request {
     let mut start = Start::default();
@@ -155,7 +155,7 @@ fn a_restored_session_must_open_and_go_on_alike() {
         seen.restored = Some(Err("malformed".to_owned()));
     });
     // A format that forgets the count of failures lets the limit pass.
-    trial(Law::SaveAndRestore, &["12"], Input::text("34")).breaks("another answer", |seen| {
+    trial(Law::SaveAndRestore, &["1234567"], Input::text("2345678")).breaks("another answer", |seen| {
         let before = seen.before.as_mut().unwrap();
         before.bytes.saved = before.bytes.saved.replace(r#""count":1"#, r#""count":0"#);
         seen.restored = before.after_restoring(&seen.subject.program, &seen.sent.request);
@@ -193,8 +193,8 @@ fn a_stored_value_must_pass_its_validation() {
         .breaks("`crates` was given", extracting(json!({"crates": 2.5})))
         .breaks("`day` was given", extracting(json!({"day": "2026-02-30"})))
         .breaks("`badge` holds", |seen| seen.after.vars["badge"] = json!(730_915));
-    trial(Law::StoredIsValid, &[], Input::text("12"))
-        .breaks("though the reply was rejected", |seen| drop(seen.after.vars.insert("badge".into(), json!("12"))));
+    trial(Law::StoredIsValid, &[], Input::text("1234567"))
+        .breaks("though the reply was rejected", |seen| drop(seen.after.vars.insert("badge".into(), json!("1234567"))));
 }
 
 #[test]
@@ -202,14 +202,14 @@ fn a_retry_limit_must_fire_on_the_nth_failure_and_no_other() {
     let fire =
         |seen: &mut Observation| add_event(&mut seen.after, "validation_max_retries", &json!({"field": "badge"}));
     let hold_fire = |seen: &mut Observation| seen.after.events.retain(|event| event.name != "validation_max_retries");
-    trial(Law::ExactLimit, &[], Input::text("12"))
+    trial(Law::ExactLimit, &[], Input::text("1234567"))
         .breaks("fired at a count of 1", fire)
         .breaks("should be 1, but is 0", |seen| set_failures(&mut seen.after, 0));
-    trial(Law::ExactLimit, &["12"], Input::text("...")).breaks("did not fire on failure 2", hold_fire);
-    trial(Law::ExactLimit, &["12", "34"], Input::text("56")).breaks("fired at a count of 3", fire);
-    trial(Law::ExactLimit, &["12"], Input::NoInput)
+    trial(Law::ExactLimit, &["1234567"], Input::text("...")).breaks("did not fire on failure 2", hold_fire);
+    trial(Law::ExactLimit, &["1234567", "2345678"], Input::text("3456789")).breaks("fired at a count of 3", fire);
+    trial(Law::ExactLimit, &["1234567"], Input::NoInput)
         .breaks("should be 1, but is 2", |seen| set_failures(&mut seen.after, 2));
-    trial(Law::ExactLimit, &["12"], Input::text("large")).breaks("fired at a count of 1", fire);
+    trial(Law::ExactLimit, &["1234567"], Input::text("large")).breaks("fired at a count of 1", fire);
     trial(Law::ExactLimit, &["730915", "small"], Input::text("ring twice")).breaks("brings failures with it", |seen| {
         seen.after.events.retain(|event| !event.is_inference());
         set_failures(&mut seen.after, 1);

@@ -27,8 +27,9 @@ impl Sent {
         let is_select = elements.clone().any(|offer| offer.is_option);
         let sent = elements.filter(|offer| offer.is_option == is_select).find_map(|offer| match &press.value {
             Some(value) if *value == offer.value || !(offer.is_fixed || offer.is_option) => Some(value),
-            Some(_) => None,
-            None => (!is_select).then_some(&offer.value),
+            Some(_) if offer.value != offer.id => None,
+            // A button with no value of its own has none to forge, so what comes with it is dropped.
+            _ => (!is_select).then_some(&offer.value),
         });
         sent.cloned().ok_or_else(|| Refusal::new("unknown_action", "that element was not offered with that value"))
     }

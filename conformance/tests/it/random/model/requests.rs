@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Model, Wait, names, sure_verdict};
+use super::{Model, Wait, names, sure_verdict, verdict};
 use crate::random::document::{Field, Need};
 use crate::random::reply::{Reply, Request};
 
@@ -50,6 +50,7 @@ impl Model<'_> {
             (Some(check), Some(request), _) if check == request => self.end_check(check, true),
             (check, Some(request), _) => self.grant(request, check, reply),
             (Some(check), None, Some(is_yes)) => self.end_check(check, is_yes == (check == Request::Stop)),
+            (Some(check), None, None) if verdict(reply).is_some() => self.end_check(check, false),
             _ => {
                 self.line.in_a_row = None;
                 return false;
