@@ -5,7 +5,7 @@ use std::ops::Range;
 use chrono::Weekday;
 use zeroize::Zeroize;
 
-use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 use super::Language;
 use crate::value::composed;
@@ -76,7 +76,7 @@ struct Token {
 /// Asking about a token past the end gives an empty answer, so grammars can look ahead freely.
 pub(crate) struct Utterance<'t> {
     text: &'t str,
-    /// The tokens in lower case with straight apostrophes, each followed by a space.
+    /// The tokens in lower case with straight apostrophes and no accents on Latin letters, each followed by a space.
     folded: String,
     tokens: Vec<Token>,
     language: &'static dyn Language,
@@ -115,7 +115,7 @@ impl<'t> Utterance<'t> {
                 ..='\x7f' => self.folded.push(character.to_ascii_lowercase()),
                 '\u{2018}' | '\u{2019}' => self.folded.push('\''),
                 '\u{2010}'..='\u{2013}' | '\u{2212}' => self.folded.push('-'),
-                _ => self.folded.extend(character.to_lowercase()),
+                _ => self.folded.extend(unaccented(character).to_lowercase()),
             }
         }
         let folded = from..self.folded.len();
@@ -160,7 +160,7 @@ impl<'t> Utterance<'t> {
         self.tokens.get(at).map_or(Class::End, |token| token.class)
     }
 
-    /// The token in lower case.
+    /// The token in lower case. Its Latin letters have no accents, since users and recognisers often leave them off.
     pub(crate) fn word(&self, at: usize) -> &str {
         self.tokens.get(at).and_then(|token| self.folded.get(token.folded.clone())).unwrap_or_default()
     }
@@ -184,6 +184,22 @@ impl<'t> Utterance<'t> {
         folded == Some(word.as_bytes())
     }
 
+    pub(crate) fn is_any(&self, at: usize, words: &[&str]) -> bool {
+        words.contains(&self.word(at))
+    }
+
+    pub(crate) fn is_filler(&self, at: usize) -> bool {
+        self.language.word_kind(self.word(at)) == WordKind::Filler
+    }
+
+    pub(crate) fn is_function_word(&self, at: usize) -> bool {
+        self.language.word_kind(self.word(at)) != WordKind::Content
+    }
+
+    pub(crate) fn ends_clause(&self, at: usize) -> bool {
+        self.language.ends_clause(self, at)
+    }
+
     /// Letters or digits.
     pub(crate) fn is_word(&self, at: usize) -> bool {
         !matches!(self.class(at), Class::Mark | Class::End)
@@ -198,7 +214,7 @@ impl<'t> Utterance<'t> {
     }
 
     pub(crate) fn is_punctuation(&self, at: usize) -> bool {
-        matches!(self.word(at), "," | ";" | "." | "!" | "?" | ":" | "…" | "—")
+        matches!(self.word(at), "," | ";" | "." | "!" | "?" | ":" | "…" | "—" | "¿" | "¡")
     }
 
     pub(crate) fn is_capitalised(&self, at: usize) -> bool {
@@ -225,6 +241,17 @@ impl<'t> Utterance<'t> {
     /// Steps over `word`, if it is there.
     pub(crate) fn skip(&self, at: usize, word: &str) -> usize {
         at + usize::from(self.is(at, word))
+    }
+
+    /// Steps over the first of these phrases that is there.
+    pub(crate) fn skip_any(&self, at: usize, phrases: &[&str]) -> usize {
+        self.any_phrase(at, phrases).unwrap_or(at)
+    }
+
+    /// Where one of these phrases, of up to four tokens, starts if it ends here.
+    pub(crate) fn phrase_before(&self, end: usize, phrases: &[&str]) -> Option<usize> {
+        let ends_here = |at: usize| phrases.iter().any(|phrase| self.phrase(at, phrase) == Some(end));
+        (end.saturating_sub(4)..end).find(|&at| ends_here(at))
     }
 
     /// Where `phrase` (lower-case tokens with a space between each two) ends, if it starts here.
@@ -274,6 +301,12 @@ impl<'t> Utterance<'t> {
 fn is_blank(character: char) -> bool {
     character.is_whitespace()
         || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
+}
+
+fn unaccented(character: char) -> char {
+    let mut base = None;
+    decompose_canonical(character, |part| _ = base.get_or_insert(part));
+    base.filter(char::is_ascii_alphabetic).unwrap_or(character)
 }
 
 fn is_letter(character: char) -> bool {

@@ -84,7 +84,11 @@ fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize {
 }
 
 fn accented(text: &Utterance, words: Span) -> String {
-    text.words(words).flat_map(str::chars).filter(|letter| !letter.is_ascii()).collect()
+    composed(text.slice(words))
+        .to_lowercase()
+        .chars()
+        .filter(|letter| letter.is_alphabetic() && !letter.is_ascii())
+        .collect()
 }
 
 /// The spelling with the accents that were typed, else the first, unless only accents tell it from the others.
