@@ -3,6 +3,9 @@
 //! `interface` holds the [`Language`] trait and the plain types that cross it. Each other folder is one language, and
 //! nothing outside that folder knows a word of it. To add a language, write its folder and list it in `LANGUAGES`.
 
+#[macro_use]
+mod shared;
+
 mod english;
 mod interface;
 #[cfg(test)]

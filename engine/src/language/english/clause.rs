@@ -2,23 +2,13 @@
 
 use super::lexicon;
 use crate::language::interface::{Class, Link, Relation, Span, Utterance, back};
+use crate::language::shared;
+pub(super) use crate::language::shared::clause::clauses;
 
 word_list! { is_abbreviation: "dr" "mr" "mrs" "ms" "st" "mt" "ft" "jr" "sr" "prof" "vs" }
 
 pub(super) fn ends_sentence(reply: &Utterance, at: usize) -> bool {
-    match reply.word(at) {
-        "!" | "?" | "…" => true,
-        "." if !reply.is_word(at + 1) => true,
-        "." => {
-            let is_initial = reply.word_before(at).len() == 1
-                && reply.is_capitalised(at - 1)
-                && !lexicon::is_function_word(reply.word(at + 1));
-            let is_inside_word =
-                reply.is_glued(at + 1) && (!reply.is_capitalised(at + 1) || reply.word_before(at).len() == 1);
-            !is_initial && !is_inside_word && !is_abbreviation(reply.word_before(at))
-        }
-        _ => false,
-    }
+    shared::clause::ends_sentence(reply, at, is_abbreviation)
 }
 
 pub(super) fn ends_clause(reply: &Utterance, at: usize) -> bool {
@@ -32,14 +22,6 @@ pub(super) fn ends_clause(reply: &Utterance, at: usize) -> bool {
 fn is_exception(reply: &Utterance, at: usize) -> bool {
     matches!(reply.word_before(at), "anything" | "everything" | "anywhere" | "anytime" | "all")
         || reply.word(back(at, 2)) == "any"
-}
-
-/// The clauses that hold a word, in order.
-pub(super) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = Span> + 'r {
-    let mut start = 0;
-    let ends = (0..=reply.len()).filter(|&at| at == reply.len() || ends_clause(reply, at));
-    ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
-        .filter(|clause| clause.clone().any(|at| reply.is_word(at)))
 }
 
 /// Each clause, and whether it is part of a question. In "That's right, how long is it?" only the second is.

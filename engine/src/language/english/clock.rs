@@ -2,37 +2,8 @@
 
 use super::lexicon;
 use super::{Parsed, clause, number};
-use crate::language::interface::{Class, Clock, Utterance, back};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum DayPart {
-    Am,
-    Pm,
-    Morning,
-    Afternoon,
-    Evening,
-    Night,
-}
-
-/// A time, and whether it is only a number that could be one.
-#[derive(Clone, Copy)]
-pub(super) struct SpokenTime {
-    pub(super) clock: Clock,
-    pub(super) is_bare: bool,
-}
-
-/// A time before morning or evening is known.
-#[derive(Clone, Copy, Default)]
-struct ClockFace {
-    hour: u32,
-    minute: u32,
-    second: u32,
-    /// The minutes of "ten to".
-    less: u32,
-    is_24_hour: bool,
-    /// It could be nothing but a time.
-    is_evident: bool,
-}
+use crate::language::interface::{Class, Utterance, back};
+use crate::language::shared::clock::{ClockFace, DayPart, SpokenTime, hour_in_parts, with_written_minutes};
 
 word_list! {
     /// Every time that is more than a bare number holds one of these.
@@ -76,10 +47,7 @@ pub(super) fn hour_in_day(reply: &Utterance, hour: u32) -> Option<u32> {
     let parts = reply
         .all()
         .filter_map(|at| half(at).or_else(|| day_part(reply.word(at))).or_else(|| meal(at)).filter(|_| is_meant(&at)));
-    let face = ClockFace { hour: if hour == 0 { 12 } else { hour }, ..ClockFace::default() };
-    let mut hours = parts.map(|part| face.in_part(part));
-    let first @ Clock::At { hour, .. } = hours.next()? else { return None };
-    hours.all(|other| other == first).then_some(hour)
+    hour_in_parts(hour, parts)
 }
 
 /// "pm", "a.m.", "p m", and the "p" of "9p".
@@ -120,17 +88,7 @@ pub(super) fn time(reply: &Utterance, at: usize, elsewhere: impl Fn() -> Option<
     if !is_evident && (runs_on || face.hour > 24) {
         return None;
     }
-    let clock = match half.or(after).or(before) {
-        Some(part) => face.in_part(part),
-        None if face.is_24_hour || !(1..=11).contains(&face.hour) => match elsewhere() {
-            // "Tonight at 12" is not noon.
-            Some(part @ (DayPart::Night | DayPart::Evening)) if face.hour == 12 && !face.is_24_hour => {
-                face.in_part(part)
-            }
-            _ => face.at(face.hour),
-        },
-        None => elsewhere().map_or_else(|| face.in_either_half(), |part| face.in_part(part)),
-    };
+    let clock = face.settled(half.or(after).or(before), elsewhere);
     Some((SpokenTime { clock, is_bare: !is_evident && before.is_none() }, end))
 }
 
@@ -204,11 +162,7 @@ fn written_face(reply: &Utterance, at: usize) -> Parsed<ClockFace> {
         return (face.minute < 60).then_some((face, at + 1 + usize::from(is_military)));
     }
     if reply.joins_digits(at + 1, ":") || reply.joins_digits(at + 1, ".") {
-        face.minute = reply.digits(at + 2, 2..=2)?;
-        face.is_evident = reply.is(at + 1, ":");
-        let second = reply.digits(at + 4, 2..=2).filter(|_| reply.joins_digits(at + 3, ":"));
-        face.second = second.unwrap_or(0);
-        return Some((face, if second.is_some() { at + 5 } else { at + 3 }));
+        return with_written_minutes(reply, at, face);
     }
     let (minute, end) =
         spoken_minutes(reply, at + 1).filter(|&(_, end)| !reply.joins_digits(end, ":")).unwrap_or((0, at + 1));
@@ -251,38 +205,6 @@ fn relative_face(reply: &Utterance, at: usize) -> Parsed<ClockFace> {
     let is_evident = is_named || is_past || face.is_evident;
     let (minute, less) = if is_past { (minutes, 0) } else { (0, minutes) };
     Some((ClockFace { minute, less, is_evident, ..face }, end))
-}
-
-impl ClockFace {
-    fn in_part(self, part: DayPart) -> Clock {
-        let hour = match (part, self.hour) {
-            (DayPart::Am | DayPart::Morning, 13..) | (DayPart::Pm | DayPart::Afternoon, 0) => return Clock::Impossible,
-            // "Quarter to 12 in the morning" is before noon.
-            (DayPart::Morning, 12) if self.less > 0 || self.is_24_hour => 12,
-            (DayPart::Am | DayPart::Morning, hour) => hour % 12,
-            (DayPart::Night | DayPart::Evening, 0 | 12) => 0,
-            (DayPart::Night, hour @ 1..=4) => hour,
-            (_, hour @ 12..) => hour,
-            (_, hour) => hour + 12,
-        };
-        self.at(hour)
-    }
-
-    fn in_either_half(self) -> Clock {
-        match self.at(self.hour) {
-            Clock::At { hour, minute, .. } => Clock::Ambiguous { hour, minute },
-            other => other,
-        }
-    }
-
-    fn at(self, hour: u32) -> Clock {
-        const MINUTES_A_DAY: u32 = 24 * 60;
-        if hour > 23 || self.minute > 59 || self.second > 59 {
-            return Clock::Impossible;
-        }
-        let minutes = (hour * 60 + self.minute + MINUTES_A_DAY - self.less) % MINUTES_A_DAY;
-        Clock::At { hour: minutes / 60, minute: minutes % 60, second: self.second }
-    }
 }
 
 /// Whether a bare number in `at..end` is introduced as a time: "at 7", "at about 7", "10, tonight".

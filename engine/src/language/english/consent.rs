@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{English, clause, cues, everyday, lexicon, quantities, yes_no};
-use crate::language::interface::{
-    Answer, Class, Clock, Day, DayBase, Meaning, Span, Utterance, Wanted, WordKind, back,
-};
+use super::{English, clause, cues, everyday, lexicon, yes_no};
+use crate::language::interface::{Answer, Class, Span, Utterance, WordKind, back};
+use crate::language::shared::quantities::numbers_in;
 
 #[rustfmt::skip]
 const DELAYS: &[&str] = &[
@@ -243,27 +242,6 @@ fn changes_a_value(reply: &Utterance, question: &Utterance) -> bool {
             && object_of(reply, at).is_some_and(|object| !asked_words.contains(cues::stem(object)))
     });
     has_other_number || has_other_day || has_other_object
-}
-
-/// Each number that a text holds, with its position: amounts, days of the month, and times in minutes past twelve.
-fn numbers_in(text: &Utterance) -> Vec<(usize, f64)> {
-    let mut numbers = Vec::new();
-    for candidate in quantities::find(text, Wanted::default()) {
-        let values = match candidate.meaning {
-            Meaning::Amount(amount, _) => vec![amount.value],
-            Meaning::Time { clock: Clock::At { hour, minute, .. } | Clock::Ambiguous { hour, minute }, .. } => {
-                vec![f64::from((hour + 11) % 12 + 1) + f64::from(minute) / 100.0]
-            }
-            Meaning::Day(Day {
-                base: DayBase::Date { day, .. } | DayBase::DayOfMonth(day) | DayBase::InMonth { day, .. },
-                ..
-            }) => vec![day.into()],
-            Meaning::Day(Day { base: DayBase::Numeric { first, second, .. }, .. }) => vec![first.into(), second.into()],
-            _ => Vec::new(),
-        };
-        numbers.extend(values.into_iter().map(|value| (candidate.span.start, value)));
-    }
-    numbers
 }
 
 /// The noun after a preposition, unless it is an everyday word.

@@ -4,7 +4,8 @@ use chrono::Weekday;
 
 use super::lexicon;
 use super::{Parsed, clock, cues, money, number, relative};
-use crate::language::interface::{Class, Day, DayBase, Utterance, WhichWeek, Year, back};
+use crate::language::interface::{Class, Day, DayBase, Utterance, WhichWeek, Year};
+use crate::language::shared::date::{numeric, skip_joiner, written_year};
 
 /// Any one day, or a period that was offered as one.
 pub(super) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
@@ -47,45 +48,6 @@ fn date(reply: &Utterance, at: usize) -> Parsed<DayBase> {
         .or_else(|| day_alone(reply, at))
 }
 
-/// "2026-04-03", "4/3/26", "4/3".
-fn numeric(reply: &Utterance, at: usize) -> Parsed<DayBase> {
-    let mark = reply.word(at + 1);
-    let is_chained = |at: usize| reply.joins_digits(at, mark);
-    if !matches!(mark, "/" | "-" | ".") || !is_chained(at + 1) || is_chained(at + 5) && is_chained(at + 3) {
-        return None;
-    }
-    if reply.is_digits(back(at, 2)) && is_chained(at - 1) {
-        return None;
-    }
-    let second = reply.digits(at + 2, 1..=2)?;
-    if let Some(year) = reply.digits(at, 4..=4) {
-        let day = reply.digits(at + 4, 1..=2).filter(|_| is_chained(at + 3))?;
-        return Some((DayBase::Date { year: Year::Full(year.cast_signed()), month: second, day }, at + 5));
-    }
-    let first = reply.digits(at, 1..=2)?;
-    if !is_chained(at + 3) {
-        return (mark == "/").then_some((DayBase::Numeric { first, second, year: Year::Unsaid }, at + 3));
-    }
-    Some((DayBase::Numeric { first, second, year: written_year(reply, at + 4)? }, at + 5))
-}
-
-fn written_year(reply: &Utterance, at: usize) -> Option<Year> {
-    let full = reply.digits(at, 4..=4).map(|year| Year::Full(year.cast_signed()));
-    full.or_else(|| reply.digits(at, 2..=2).map(|year| Year::TwoDigits(year.cast_signed())))
-}
-
-/// Eight digits: "04032026", or "20260403" where that cannot be a day, a month and a year.
-pub(super) fn compact(reply: &Utterance, at: usize) -> Option<Day> {
-    let digits = reply.digits(at, 8..=8)?;
-    let (head, tail) = (digits / 10_000, digits % 10_000);
-    let base = if (1900..2200).contains(&head) && tail < 1300 {
-        DayBase::Date { year: Year::Full(head.cast_signed()), month: tail / 100, day: tail % 100 }
-    } else {
-        DayBase::Numeric { first: head / 100, second: head % 100, year: Year::Full(tail.cast_signed()) }
-    };
-    Some(base.into())
-}
-
 /// An ordinal, or a number that is not the start of a time or of a longer number.
 fn day_number(reply: &Utterance, at: usize) -> Parsed<u32> {
     number::ordinal(reply, at).or_else(|| {
@@ -112,11 +74,6 @@ fn month(reply: &Utterance, at: usize) -> Parsed<u32> {
         && matches!(reply.word(at + 1), "be" | "have" | "not" | "i" | "we" | "work" | "come" | "need");
     let has_stop = reply.word(at).len() <= 4 && reply.is(at + 1, ".") && reply.is_digits(at + 2);
     (!is_verb).then_some((month.into(), at + 1 + usize::from(has_stop)))
-}
-
-/// Steps over the mark in "Sep-23" or "3/Apr".
-fn skip_joiner(reply: &Utterance, at: usize) -> usize {
-    at + usize::from(matches!(reply.word(at), "-" | "/" | ".") && reply.is_glued(at) && reply.is_glued(at + 1))
 }
 
 /// "the third of April 2026", "3 Apr", "the 14th of next month".

@@ -1,7 +1,18 @@
 //! Strings of digits, typed or spoken, whose leading zeros matter.
 
-use super::{English, Parsed, number};
-use crate::language::interface::{Class, Span, Utterance};
+use super::{Parsed, number};
+use crate::language::interface::{Class, Utterance};
+use crate::language::shared::digits::DigitWords;
+
+pub(super) const WORDS: DigitWords = DigitWords {
+    push_group,
+    repeats,
+    counts_something: number::counts_something,
+    is_exclamation: |reply, at| reply.phrase(at, "oh ,").is_some(),
+    is_hesitation,
+    plus: &["plus"],
+    dash: &["dash", "hyphen"],
+};
 
 fn digit_word(reply: &Utterance, at: usize) -> Option<char> {
     match reply.class(at) {
@@ -68,65 +79,4 @@ pub(super) fn digit_groups(reply: &Utterance, at: usize) -> Parsed<String> {
     }
 }
 
-/// The digits of a phone number that starts here. In "202 555 0143, 2 adults" it may end before the count.
-pub(super) fn phones(reply: &Utterance, at: usize) -> Vec<(Span, String)> {
-    let Some(whole) = phone_digits(reply, at, true) else { return Vec::new() };
-    let before_count = number::counts_something(reply, whole.1).then(|| phone_digits(reply, at, false)).flatten();
-    before_count.into_iter().chain([whole]).map(|(digits, end)| (at..end, digits)).collect()
-}
-
-/// A digit string as a phone number is written, with `+` first if it has one. `across_commas` lets it run on over them.
-pub(super) fn phone_digits(reply: &Utterance, at: usize, across_commas: bool) -> Parsed<String> {
-    let mut digits = String::new();
-    let mut next = reply.skip(at, "(");
-    if matches!(reply.word(next), "+" | "plus") {
-        digits.push('+');
-        next += 1;
-    }
-    if reply.phrase(next, "oh ,").is_some() || (reply.is_glued(next) && reply.is_letters(next - 1)) {
-        return None;
-    }
-    let mut end = push_group(reply, next, &mut digits)?;
-    loop {
-        let is_separator = |at: &usize| match reply.word(*at) {
-            "," => across_commas,
-            "." => across_commas || reply.is_glued(at + 1),
-            word => matches!(word, "-" | "(" | ")" | "/" | "dash"),
-        };
-        next = end + (end..end + 3).take_while(is_separator).count();
-        // The trunk prefix in "+44 (0) 20" is not dialled.
-        if digits.starts_with('+') && reply.phrase(next - 1, "( 0 )").is_some() {
-            next += 2;
-        }
-        let starts_another_value =
-            reply.joins_digits(next + 1, ":") || (reply.is_glued(next + 1) && reply.is_letters(next + 1));
-        match (!starts_another_value).then(|| push_group(reply, next, &mut digits)).flatten() {
-            Some(after) => end = after,
-            None => return Some((digits, end)),
-        }
-    }
-}
-
 word_list! { pub(super) is_hesitation: "um" "umm" "uh" "uhh" "er" "erm" "ah" "hm" "hmm" }
-
-/// The point of "12.50", but not those of "1.2.3.4".
-fn is_decimal_point(reply: &Utterance, at: usize) -> bool {
-    reply.joins_digits(at, ".") && at == 1 && !reply.joins_digits(at + 2, ".")
-}
-
-/// Drops spaces, dashes and a recogniser's punctuation, and turns digit words into digits. Other characters stay.
-pub(super) fn spoken_digits(text: &str) -> String {
-    let reply = Utterance::in_language(text, &English);
-    // Room for all of it, so that growing leaves no copy behind.
-    let mut digits = String::with_capacity(text.len());
-    let mut at = 0;
-    while at < reply.len() {
-        at = push_group(&reply, at, &mut digits).unwrap_or_else(|| {
-            let is_pause = reply.is_punctuation(at) && !is_decimal_point(&reply, at) || is_hesitation(reply.word(at));
-            digits.push_str(if is_pause || reply.is(at, "-") { "" } else { reply.raw(at) });
-            at + 1
-        });
-    }
-    reply.wipe();
-    digits
-}

@@ -2,31 +2,20 @@
 //!
 //! A grammar is a function from a position in a reply to what starts there and the position after it.
 
-/// Defines a test for membership of a list of lower-case words.
-macro_rules! word_list {
-    ($(#[$doc:meta])* $visibility:vis $name:ident: $($word:literal)+) => {
-        $(#[$doc])*
-        $visibility fn $name(word: &str) -> bool {
-            matches!(word, $($word)|+)
-        }
-    };
-}
-
 mod account;
 mod aside;
-mod asked_text;
 mod clause;
 mod cleaning;
 mod clock;
 mod closing;
 mod consent;
-mod cued_text;
 mod cues;
 mod day;
 mod digits;
 mod email;
 mod everyday;
 mod formats;
+mod free_text;
 mod implied_count;
 mod lexicon;
 mod measure;
@@ -38,7 +27,6 @@ mod option_words;
 mod own_name;
 mod party;
 mod predicate;
-mod preferences;
 mod quantities;
 mod range;
 mod relative;
@@ -46,16 +34,13 @@ mod requests;
 mod spelling;
 mod spoken;
 mod surroundings;
-mod text_repair;
 mod traits;
 mod units;
 mod wording;
 mod yes_no;
 
 use super::interface::*;
-
-/// What a grammar read, and the position after it.
-type Parsed<T> = Option<(T, usize)>;
+use super::shared::{self, Parsed, asked_text, cued_text, text_repair};
 
 #[derive(Debug)]
 pub(super) struct English;
@@ -106,7 +91,7 @@ impl Language for English {
     }
 
     fn traits(&self, field: FieldWords) -> Traits {
-        traits::of(field)
+        traits::WORDS.of(field, &English)
     }
 
     fn quantities(&self, reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
@@ -126,22 +111,22 @@ impl Language for English {
     }
 
     fn text_fit(&self, reply: &Utterance, text: &Span, field: &Traits) -> Fit {
-        text_repair::fit(reply, text, field)
+        text_repair::fit(&free_text::WORDS, reply, text, field)
     }
 
     fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {
         match kind {
-            Spelled::Code => spelling::codes(reply, at),
-            Spelled::Phone => digits::phones(reply, at),
+            Spelled::Code => spelling::WORDS.codes(reply, at),
+            Spelled::Phone => digits::WORDS.phones(reply, at),
         }
     }
 
     fn formats(&self) -> &'static dyn FormatWords {
-        &formats::EnglishFormats
+        &formats::WORDS
     }
 
     fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
-        email::spoken_email(reply)
+        email::WORDS.spoken_email(reply)
     }
 
     fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize {
@@ -153,7 +138,7 @@ impl Language for English {
     }
 
     fn find_cues(&self, reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool) {
-        surroundings::find_cues(reply, candidates, no_may_answer);
+        surroundings::WORDS.find_cues(reply, candidates, no_may_answer);
     }
 
     fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation {
@@ -161,16 +146,15 @@ impl Language for English {
     }
 
     fn cued_texts(&self, reply: &Utterance, fields: &[TextField], candidates: &[Candidate]) -> Vec<CuedText> {
-        cued_text::find(reply, fields, candidates)
+        cued_text::find(&free_text::WORDS, reply, fields, candidates)
     }
 
     fn asked_text(&self, search: TextSearch) -> Option<Span> {
-        asked_text::find(search)
+        asked_text::find(&free_text::WORDS, search)
     }
 
     fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool) {
-        let text = cleaning::clean(reply, reply.all(), field);
-        (text.clone(), !text.is_empty() && !aside::is_aside(reply, &text, field))
+        shared::free_text::whole_text(&free_text::WORDS, reply, field)
     }
 
     fn unnamed(&self, reply: &Utterance) -> Option<Unnamed> {
@@ -188,7 +172,7 @@ impl Language for English {
     }
 
     fn line_request(&self, reply: &Utterance) -> Option<LineRequest> {
-        requests::find(reply)
+        requests::WORDS.find(reply)
     }
 
     fn is_among(&self, word: &str, words: &Utterance) -> bool {
@@ -196,10 +180,10 @@ impl Language for English {
     }
 
     fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)> {
-        preferences::preferences(reply)
+        shared::free_text::preferences(&free_text::WORDS, reply)
     }
 
     fn spoken_digits(&self, text: &str) -> String {
-        digits::spoken_digits(text)
+        digits::WORDS.spoken_digits(text, &English)
     }
 }

@@ -3,12 +3,8 @@
 use super::lexicon;
 use super::{Parsed, digits, money, units};
 use crate::language::interface::{Class, Utterance, back};
-
-/// Stands for digits that are no number ("8,5") or that are too many to hold.
-const UNREADABLE: f64 = f64::NAN;
-
-/// Above this, a float no longer holds every whole number.
-const LARGEST: f64 = 9_007_199_254_740_991.0;
+pub(super) use crate::language::shared::number::shift;
+use crate::language::shared::number::{LARGEST, UNREADABLE};
 
 /// A signed number, or NaN for one that cannot be read. With `measures`, "300K" and "5M" end in units.
 pub(super) fn number(reply: &Utterance, at: usize, measures: bool) -> Parsed<f64> {
@@ -73,11 +69,6 @@ pub(super) fn scale_named(reply: &Utterance, at: usize) -> Option<u8> {
         (_, "b" | "bn" | "bln") => Some(9),
         _ => None,
     }
-}
-
-/// Moves the decimal point in the written number, since 8.1 × 1e6 is not 8,100,000 in floats.
-pub(super) fn shift(value: f64, power: impl Into<i32>) -> f64 {
-    format!("{value}e{}", power.into()).parse().unwrap_or(UNREADABLE)
 }
 
 fn abbreviated_scale(reply: &Utterance, at: usize, measures: bool) -> Option<u8> {

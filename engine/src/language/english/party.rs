@@ -1,16 +1,52 @@
-//! Adds up people who are named one by one: "me, my wife and two kids".
+//! The words for people who are named one by one: "me, my wife and two kids".
 
-use super::lexicon;
-use super::{Parsed, cues, everyday};
-use crate::language::interface::{
-    Amount, Candidate, Class, Counted, Doubt, Fit, HeadCount, Meaning, Span, Utterance, back, covering,
+use super::{Parsed, cues, everyday, lexicon};
+use crate::language::interface::{Candidate, Utterance};
+use crate::language::shared::party::{Member, PartyWords, UNCOUNTED, Who, whole_number};
+
+const JOINERS: &[&str] = &[
+    "and also",
+    "and then",
+    "and of course",
+    "and",
+    "plus",
+    "&",
+    "+",
+    "along with",
+    "together with",
+    "as well as",
+    "with",
+    "not including",
+    "not counting",
+    "excluding",
+    "besides",
+    "apart from",
+    "in addition to",
+];
+
+pub(super) const WORDS: PartyWords = PartyWords {
+    member: |reply, found, at, follows_joiner| MemberSearch { reply, found }.member(at, follows_joiner),
+    may_add_someone,
+    is_verb: |word| lexicon::is_auxiliary(word) || everyday::is_verb(word),
+    joiners: JOINERS,
+    adding: &["and", "plus"],
+    including: &["including", "whom", "which"],
+    adults: &["adult", "adults"],
+    further: &["adult", "adults", "more", "other"],
+    whole_parties: &["guests", "parents"],
+    bringing: &["with", "bringing", "bring", "taking"],
+    speaker_alone: &["i", "i'm", "i'll", "i'd"],
+    not_alone: &["we", "we're", "us", "for", "people", "adults"],
+    subject: "i",
+    with: "with",
+    couples: "couples",
 };
 
-/// No party is named in more parts, which also keeps the search linear.
-const MOST_MEMBERS: usize = 16;
-
-/// Stands for a number of people that was not said: "the kids".
-const UNCOUNTED: f64 = f64::NAN;
+fn may_add_someone(reply: &Utterance, at: usize) -> bool {
+    let word = reply.word(at);
+    matches!(word, "maybe" | "perhaps" | "probably")
+        || (lexicon::may_be_noun(reply, at) && !everyday::is_known(word) && !cues::is_counted(word))
+}
 
 word_list! { names_child:
     "child" "kid" "kiddie" "kiddo" "infant" "baby" "toddler" "newborn" "son" "daughter" "boy" "girl" "teen" "teenager"
@@ -60,215 +96,12 @@ pub(super) fn is_counted_adult(word: &str) -> bool {
     names_adult(singular(word)) || matches!(singular(word), "grownup" | "grown")
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Who {
-    Speaker,
-    /// A number with no noun, or with one that fits anybody: "3", "3 people".
-    Anyone,
-    Adult,
-    Child,
-    /// Someone who is named by their tie to the speaker.
-    Companion,
-    Pet,
-    /// A name, or a noun that may not be a person's.
-    Unknown,
-}
-
-struct Member {
-    span: Span,
-    count: f64,
-    who: Who,
-    /// It has "my" or "our".
-    is_owned: bool,
-    has_noun: bool,
-}
-
-/// Replaces the numbers in each list of people with their sum.
-pub(super) fn add_up(reply: &Utterance, found: &mut Vec<Candidate>, head_count: HeadCount) {
-    let search = PartySearch { reply, found };
-    let (mut totals, mut parties, mut has_stray, mut at) = (Vec::new(), Vec::<Span>::new(), false, 0);
-    while at < reply.len() {
-        let (members, is_cut) = search.members(at);
-        let (Some(first), Some(last)) = (members.first(), members.last()) else {
-            at += 1;
-            continue;
-        };
-        at = last.span.end;
-        // "4 people, 3 adults and a baby" gives the total, and then its parts.
-        let is_total = first.who == Who::Anyone
-            && !reply.holds(first.span.clone(), &["adult", "adults"])
-            && !search.joiner(first.span.end).1;
-        let is_included = reply.any_phrase(back(first.span.start, 1), &["including", "whom", "which"]).is_some()
-            && head_count == HeadCount::Total
-            && first.span.start > 1;
-        if is_total && members.len() > 1 {
-            at = first.span.end;
-        } else if is_included {
-            parties.push(first.span.start..at);
-        } else if let Some((speaker, fit)) = search.as_party(&members) {
-            let fit = if is_cut { Fit::Doubtful(Doubt::UnknownWord) } else { fit };
-            parties.push(first.span.start..at);
-            // In "my wife and I will come with our twins" the speaker has been counted.
-            let speaker = if totals.is_empty() { speaker } else { 0.0 };
-            totals.extend(sums(&members, speaker, head_count).map(|total| Candidate { fit, ..total }));
-        } else {
-            // In "two adults. Oh, and my son" someone is added who is in no list.
-            let is_added =
-                matches!(reply.word_before(first.span.start), "and" | "plus") && !reply.is(first.span.start, "i");
-            let is_someone = matches!(first.who, Who::Speaker | Who::Adult | Who::Child | Who::Companion);
-            // "3 friends" may or may not count the speaker.
-            let is_company = first.who == Who::Companion
-                && first.count > 1.0
-                && !reply.holds(first.span.clone(), &["guests", "parents"]);
-            has_stray |= is_cut || is_company || (is_added && is_someone && head_count == HeadCount::Total);
-        }
-    }
-    found.retain(|candidate| {
-        parties
-            .get(parties.partition_point(|party| party.end <= candidate.span.start))
-            .is_none_or(|party| party.start > candidate.span.start)
-    });
-    // A stated number makes up for a party that cannot be counted.
-    if found.iter().any(|candidate| matches!(candidate.meaning, Meaning::Amount(_, Some(Counted::People)))) {
-        totals.retain(|total| !matches!(total.meaning, Meaning::Amount(amount, _) if amount.value.is_nan()));
-    }
-    found.append(&mut totals);
-    found.sort_by_key(|candidate| candidate.span.start);
-    for candidate in found.iter_mut().filter(|_| has_stray) {
-        if matches!(candidate.meaning, Meaning::Amount(Amount { is_money: false, .. }, None | Some(Counted::People))) {
-            candidate.fit = Fit::Doubtful(Doubt::UnknownWord);
-        }
-    }
-}
-
-/// The party's total, or one for its adults and one for its children. `speaker` is 1 if the speaker is implied.
-fn sums(members: &[Member], speaker: f64, head_count: HeadCount) -> impl Iterator<Item = Candidate> {
-    let sum = move |counted| {
-        let is_apart = |member: &Member| head_count == HeadCount::AdultsAndChildren && member.who == Who::Child;
-        let own = || members.iter().filter(move |member| is_apart(member) == (counted == Counted::Children));
-        let value =
-            own().map(|member| member.count).sum::<f64>() + if counted == Counted::People { speaker } else { 0.0 };
-        let span = match head_count {
-            HeadCount::Total => own().next()?.span.start..own().next_back()?.span.end,
-            // The speaker who brings only children has no words of their own, so the last word stands for them.
-            HeadCount::AdultsAndChildren => {
-                own().next().map(|first| first.span.start..first.span.start + 1).or_else(|| {
-                    members
-                        .last()
-                        .filter(|last| value > 0.0 && last.span.len() > 1)
-                        .map(|last| last.span.end - 1..last.span.end)
-                })?
-            }
-        };
-        Some(Candidate::new(span, Meaning::Amount(Amount { value, is_money: false, unit: None }, Some(counted))))
-    };
-    [Counted::People, Counted::Children].into_iter().filter_map(sum)
-}
-
-struct PartySearch<'a> {
+struct MemberSearch<'a> {
     reply: &'a Utterance<'a>,
     found: &'a [Candidate],
 }
 
-impl PartySearch<'_> {
-    /// The list of people that starts here, and whether something that may be a person was left off its end.
-    fn members(&self, at: usize) -> (Vec<Member>, bool) {
-        let reply = self.reply;
-        let Some(first) = self.member(at, false).filter(|first| !matches!(first.who, Who::Unknown | Who::Pet)) else {
-            return (Vec::new(), false);
-        };
-        let (mut end, is_led_by_number) =
-            (first.span.end, matches!(first.who, Who::Anyone | Who::Adult) && !first.is_owned);
-        let mut members = vec![first];
-        while members.len() < MOST_MEMBERS {
-            let (start, is_joined) = self.joiner(end);
-            let Some(next) = self.member(start, start > end) else {
-                let word = reply.word(start);
-                let is_vague = matches!(word, "maybe" | "perhaps" | "probably")
-                    || (lexicon::may_be_noun(reply, start) && !everyday::is_known(word) && !cues::is_counted(word));
-                let is_cut = is_joined && is_vague && members.len() > 1 && !reply.is(start - 1, "with");
-                return (members, is_cut);
-            };
-            let has_speaker = members.iter().any(|member| member.who == Who::Speaker);
-            let is_restated =
-                next.who == Who::Anyone && !reply.holds(next.span.clone(), &["adult", "adults", "more", "other"]);
-            let is_listed = (start > end
-                || members.last().is_some_and(|last| last.has_noun) && reply.class(start).is_number())
-                && !is_restated;
-            // In "4 people and I would like a booth" a new sentence starts.
-            let has_verb = lexicon::is_auxiliary(reply.word(next.span.end))
-                || reply.class(next.span.end) == Class::Negation
-                || everyday::is_verb(reply.word(next.span.end));
-            let is_subject = reply.is(start, "i") && (!is_joined || is_led_by_number) && reply.is_word(next.span.end);
-            let may_be_subject = next.is_owned && has_verb && is_led_by_number;
-            if !(is_joined || is_listed) || is_subject || (next.who == Who::Speaker && has_speaker) {
-                break;
-            }
-            if may_be_subject || (next.who == Who::Unknown && !has_speaker && !next.is_owned) {
-                return (members, is_joined && (may_be_subject || reply.class(start).is_number()));
-            }
-            end = next.span.end;
-            members.push(next);
-        }
-        (members, false)
-    }
-
-    /// Where the next member would start, and whether a word joins it on, rather than only a comma.
-    fn joiner(&self, end: usize) -> (usize, bool) {
-        const JOINERS: &[&str] = &[
-            "and also",
-            "and then",
-            "and of course",
-            "and",
-            "plus",
-            "&",
-            "+",
-            "along with",
-            "together with",
-            "as well as",
-            "with",
-            "not including",
-            "not counting",
-            "excluding",
-            "besides",
-            "apart from",
-            "in addition to",
-        ];
-        let start = self.reply.skip(end, ",");
-        self.reply.any_phrase(start, JOINERS).map_or((start, false), |start| (start, true))
-    }
-
-    /// Whether the members are a party, with the speaker if they are implied, and how sure its count is.
-    fn as_party(&self, members: &[Member]) -> Option<(f64, Fit)> {
-        let (reply, first) = (self.reply, members.first()?);
-        let has = |who| members.iter().any(|member| member.who == who);
-        let is_company = matches!(first.who, Who::Companion | Who::Child) || first.is_owned;
-        let is_brought = matches!(reply.word_before(first.span.start), "with" | "bringing" | "bring" | "taking")
-            && is_company
-            && !has(Who::Speaker);
-        let earlier = first.span.start.saturating_sub(12)..first.span.start;
-        let is_brought_by_speaker = is_brought
-            && reply.holds(earlier.clone(), &["i", "i'm", "i'll", "i'd"])
-            && !reply.holds(earlier, &["we", "we're", "us", "for", "people", "adults"]);
-        if !is_brought_by_speaker
-            && ((members.len() < 2 && !reply.is(first.span.end - 1, "couples"))
-                || members.iter().all(|member| !member.has_noun))
-        {
-            return None;
-        }
-        let may_lack_speaker = !has(Who::Speaker) && !is_brought_by_speaker && first.is_owned;
-        // "4 people with 2 kids" may count the children among the four.
-        let may_overlap = first.who == Who::Anyone
-            && reply.is(first.span.end, "with")
-            && !reply.holds(first.span.clone(), &["adult", "adults"]);
-        let fit = match () {
-            _ if has(Who::Unknown) => Fit::Doubtful(Doubt::UnknownWord),
-            _ if may_lack_speaker || may_overlap => Fit::Doubtful(Doubt::Convention),
-            _ => Fit::Whole,
-        };
-        Some((f64::from(u8::from(is_brought_by_speaker)), fit))
-    }
-
+impl MemberSearch<'_> {
     /// A noun needs a number or a determiner before it, unless it `follows_joiner`: "my son and daughter".
     fn member(&self, at: usize, follows_joiner: bool) -> Option<Member> {
         let reply = self.reply;
@@ -279,7 +112,8 @@ impl PartySearch<'_> {
         let is_owner = |word| matches!(word, "my" | "our" | "his" | "her" | "their");
         let is_one = matches!(word, "a" | "an" | "another");
         let start = at + usize::from(is_owner(word) || is_one || matches!(word, "the" | "some" | "both"));
-        let (number, start) = self.number(start).map_or((None, start), |(number, end)| (Some(number), end));
+        let (number, start) =
+            whole_number(self.found, start).map_or((None, start), |(number, end)| (Some(number), end));
         let is_relative = names_companion(word) && (reply.is(at + 1, ",") || reply.is(at + 1, "and"));
         if start == at && !follows_joiner && !is_relative {
             return None;
@@ -330,17 +164,6 @@ impl PartySearch<'_> {
             ),
             None => None,
         }
-    }
-
-    /// The whole number that starts here, unless it is part of another kind of value.
-    fn number(&self, at: usize) -> Parsed<f64> {
-        let candidate = covering(self.found, at).filter(|candidate| candidate.span.start == at)?;
-        candidate.meanings().find_map(|meaning| match meaning {
-            Meaning::Amount(amount, _) if !amount.is_money && amount.value.fract() == 0.0 => {
-                Some((amount.value, candidate.span.end))
-            }
-            _ => None,
-        })
     }
 
     /// A noun for people, past up to two words that describe it.

@@ -2,13 +2,8 @@
 
 use super::lexicon;
 use super::{Parsed, day, number};
-use crate::language::interface::{Class, Day, DayBase, Shift, Utterance};
-
-/// No count of days, months or minutes is larger, so sums of a few stay in range.
-const LARGEST_COUNT: f64 = 100_000.0;
-
-/// As in "2 years, 3 months and 4 days".
-const MOST_PARTS: usize = 4;
+use crate::language::interface::{Class, Day, DayBase, Utterance};
+use crate::language::shared::length::{LARGEST_COUNT, Length, RelativeTime, length};
 
 word_list! { pub(super) is_tomorrow: "tomorrow" "tomorrow's" "tomorow" "tommorow" "tommorrow" "tmrw" "tmr" }
 
@@ -44,14 +39,6 @@ pub(super) fn steps(reply: &Utterance, at: usize, unit: &str) -> Parsed<i32> {
     Some((steps, start + 2))
 }
 
-/// A length of time. Months and days follow the calendar.
-#[derive(Clone, Copy, Default)]
-struct Length {
-    months: f64,
-    days: f64,
-    seconds: f64,
-}
-
 fn length_of(unit: &str) -> Option<Length> {
     let none = Length::default();
     Some(match unit.strip_suffix('s').unwrap_or(unit) {
@@ -76,27 +63,10 @@ fn part(reply: &Utterance, at: usize) -> Parsed<(f64, Length)> {
     Some(reply.phrase(unit_at + 1, "and a half").map_or(((count, unit), unit_at + 1), |end| ((count + 0.5, unit), end)))
 }
 
-fn length(reply: &Utterance, at: usize) -> Parsed<Length> {
-    let (mut total, mut end, mut next) = (Length::default(), at, at);
-    for _ in 0..MOST_PARTS {
-        let Some(((count, unit), after)) = part(reply, next) else { break };
-        total.months += count * unit.months;
-        total.days += count * unit.days;
-        total.seconds += count * unit.seconds;
-        (end, next) = (after, reply.skip(reply.skip(after, ","), "and"));
-    }
-    (end > at).then_some((total, end))
-}
-
-pub(super) enum RelativeTime {
-    Day(Day),
-    Seconds(i64),
-}
-
 /// "in 3 days", "2 hours ago", "a week from Friday". With `counts_days`, "3 days from May 2" is a count and a date.
 pub(super) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parsed<RelativeTime> {
     let is_led = matches!(reply.word(at), "in" | "within" | "after");
-    let (length, end) = length(reply, at + usize::from(is_led))?;
+    let (length, end) = length(reply, at + usize::from(is_led), part, "and")?;
     let is_duration = reply.word_before(at) == "for" && counts_days;
     let today = Day::from_today(0);
     // "In two weeks on Friday" names a week and a day in it.
@@ -123,18 +93,12 @@ pub(super) fn reckoned(reply: &Utterance, at: usize, counts_days: bool) -> Parse
         }
         _ => return None,
     };
-    if length.seconds > 0.0 {
-        let is_figure_of_speech =
-            length.seconds == 1.0 || (reply.class(end) == Class::Other && lexicon::may_be_noun(reply, end));
-        let seconds = sign * (length.seconds + length.days * 86_400.0);
-        return (length.months == 0.0 && !is_figure_of_speech)
-            .then_some((RelativeTime::Seconds(seconds.round() as i64), end));
-    }
-    if length.months.fract() != 0.0 || length.days.fract() != 0.0 || reply.is(at, "within") {
+    let is_figure_of_speech = length.seconds == 1.0
+        || (length.seconds > 0.0 && reply.class(end) == Class::Other && lexicon::may_be_noun(reply, end));
+    if length.seconds == 0.0 && reply.is(at, "within") {
         return Some((RelativeTime::Day(DayBase::Period.into()), end));
     }
-    let shift = Shift { months: (sign * length.months) as i32, days: from.shift.days + (sign * length.days) as i32 };
-    Some((RelativeTime::Day(Day { shift, ..from }), end))
+    Some((length.counted_from(from, sign).filter(|_| !is_figure_of_speech)?, end))
 }
 
 /// A day that weeks can be counted from.

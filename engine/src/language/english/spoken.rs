@@ -4,6 +4,7 @@ use chrono::{Datelike, Month, NaiveTime, Timelike};
 
 use super::wording::{ordinal, word};
 use crate::language::interface::{Spoken, Wording};
+use crate::language::shared::wording::list;
 use crate::value::Decimal;
 
 const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
@@ -89,11 +90,4 @@ fn symbol_name(symbol: char) -> Option<&'static str> {
         '\'' | '’' => "apostrophe",
         _ => return None,
     })
-}
-
-fn list(items: &[String], conjunction: &str) -> String {
-    match items {
-        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
-        _ => items.concat(),
-    }
 }

@@ -148,14 +148,17 @@ impl ValueInClause<'_> {
         // "John. Smith@example.com" is one address that a recogniser cut in two.
         let lead = if matches!(reply.word(lead), "." | "," | "-") && lead == 1 { 0 } else { lead };
         let has_front =
-            (self.is_unknown(lead) && email::is_plain_word(reply, lead) && !everyday::approves(reply, lead))
+            (self.is_unknown(lead) && email::WORDS.is_plain_word(reply, lead) && !everyday::approves(reply, lead))
                 || reply.is_digits(lead)
                 || reply.word(lead).len() == 1 && reply.is_letters(lead);
         let has_tail = email::symbol(reply.word(span.end)).is_some() && reply.is_letters(span.end)
             || (reply.is(span.end, ".") && reply.word(span.end + 1).len() == 2 && self.is_unknown(span.end + 1));
         // Two plain words in a row may be one name, or a name and a remark.
         let has_loose_words = !is_typed
-            && span.clone().skip(1).any(|at| email::is_plain_word(reply, at - 1) && email::is_plain_word(reply, at));
+            && span
+                .clone()
+                .skip(1)
+                .any(|at| email::WORDS.is_plain_word(reply, at - 1) && email::WORDS.is_plain_word(reply, at));
         doubtful_if(has_front || has_tail || has_loose_words)
     }
 }

@@ -1,13 +1,14 @@
 //! Tells from a field's name and prompt that it asks for a surname or a date of birth.
 
-use crate::language::english::{English, traits};
+use crate::language::english::English;
 use crate::language::interface::{FieldWords, Implied, Utterance};
+use crate::language::shared::traits::{question, spaced};
 
 const SURNAME: &[&str] = &["surname", "lastname", "last name", "family name"];
 const BIRTH_DATE: &[&str] = &["dob", "d . o . b", "date of birth", "birth date", "birthdate", "dateofbirth"];
 
 pub(super) fn implied(field: &FieldWords, is_date: bool) -> Option<Implied> {
-    let name = traits::spaced(field.name);
+    let name = spaced(field.name);
     let name = Utterance::in_language(&name, &English);
     let prompt = Utterance::in_language(question(field.prompt), &English);
     let is_named = |phrases| name.holds(name.all(), phrases);
@@ -24,10 +25,4 @@ pub(super) fn implied(field: &FieldWords, is_date: bool) -> Option<Implied> {
         return Some(Implied::BirthDate);
     }
     (is_named(SURNAME) || is_only_asked(SURNAME)).then_some(Implied::Surname)
-}
-
-/// The sentence of a prompt that asks: the first with a question mark, else the last.
-fn question(prompt: &str) -> &str {
-    let mut sentences = prompt.trim().split_inclusive(['.', '!', '?']);
-    sentences.clone().find(|sentence| sentence.ends_with('?')).or_else(|| sentences.next_back()).unwrap_or_default()
 }

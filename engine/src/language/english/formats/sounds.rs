@@ -1,8 +1,5 @@
 //! What English letters, digits and names sound like.
 
-use crate::language::english::spelling;
-use crate::language::interface::Cost;
-
 /// The characters that a word sounds just like.
 pub(super) fn homophone(word: &str) -> Option<&'static str> {
     Some(match word {
@@ -91,29 +88,11 @@ pub(super) fn is_echo(before: &str, word: &str, after: &str) -> bool {
     }
 }
 
-/// A radio word with a letter wrong, or with an ending: "Juliette", "hotels".
-pub(super) fn is_like_radio_word(word: &str) -> bool {
-    let is_like = |radio: &&str| radio.get(..1) == word.get(..1) && strsim::levenshtein(radio, word) <= radio.len() / 3;
-    spelling::RADIO_WORDS.iter().any(is_like)
-}
-
 /// Characters whose names differ in one sound that a phone line carries badly.
-const CLOSE: &[&str] = &["FS", "MN", "BD", "BP", "PT", "DT", "GJ", "A8", "H8", "SX", "AE"];
+pub(super) const CLOSE: &[&str] = &["FS", "MN", "BD", "BP", "PT", "DT", "GJ", "A8", "H8", "SX", "AE"];
 
 /// Characters whose names rhyme, or that recognisers are seen to mix up.
-const LOOSE: &[&str] = &["BCDEGPTV", "AJK", "FSX", "LO", "Q2", "QU", "CZ", "E8", "IY", "IR", "AR", "Z0"];
-
-pub(super) fn misheard_from(heard: char) -> Vec<(char, Cost)> {
-    let mut meant: Vec<(char, Cost)> = Vec::new();
-    for (groups, cost) in [(CLOSE, 22), (LOOSE, 30)] {
-        for other in groups.iter().filter(|group| group.contains(heard)).flat_map(|group| group.chars()) {
-            if other != heard && meant.iter().all(|&(listed, _)| listed != other) {
-                meant.push((other, cost));
-            }
-        }
-    }
-    meant
-}
+pub(super) const LOOSE: &[&str] = &["BCDEGPTV", "AJK", "FSX", "LO", "Q2", "QU", "CZ", "E8", "IY", "IR", "AR", "Z0"];
 
 /// Spellings of one sound, in the order in which they are rewritten. `^` and `$` are the ends of the word, and capitals
 /// stand for sounds. Short vowels are kept apart, since they are all that tells Tim from Tom.

@@ -7,6 +7,7 @@ use super::cues;
 use super::lexicon;
 use super::{aside, clause, number};
 use crate::language::interface::{Class, Direction, Naming, Span, Traits, Utterance, back};
+use crate::language::shared::free_text::NameSearch;
 
 /// No name has more tokens, which also keeps the search linear.
 const LONGEST_NAME: usize = 16;
@@ -46,7 +47,11 @@ word_list! { is_journey:
     "ticket" "tickets" "bus" "train" "ride" "taxi" "cab"
 }
 
-impl Names<'_> {
+impl<'a> Names<'a> {
+    pub(super) fn of(&NameSearch { reply, traits, is_taken }: &NameSearch<'a>) -> Self {
+        Self { reply, traits, is_taken }
+    }
+
     fn is_name_word(&self, at: usize) -> bool {
         let reply = self.reply;
         let is_speaker = matches!(reply.word(at), "i" | "i'm" | "i'd" | "i'll" | "i've");

@@ -1,36 +1,11 @@
 //! The words at the heart of each request.
 
-use Shape::{About, Alone, Ambiguous, Closed, Closing, FromStart, Resume, RunsOn, WithObject};
-
-use crate::language::interface::RepairKind::{self, Back, Help, Person, Repeat, Stop, Wait};
+use crate::language::interface::RepairKind::{Back, Help, Person, Repeat, Stop, Wait};
 use crate::language::interface::Utterance;
-
-#[derive(Clone, Copy)]
-pub(super) struct Core {
-    pub(super) kind: RepairKind,
-    pub(super) shape: Shape,
-}
-
-/// What may stand around a core in its clause.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
-    /// Only a frame: "could you *repeat* please".
-    Closed,
-    /// Anything before it: "this is useless *goodbye*".
-    Closing,
-    /// A remark may follow: "*hang on* the dog is barking".
-    RunsOn,
-    /// What follows is part of the request: "*let me find* my glasses".
-    WithObject,
-    /// Not even a frame: "*what*?"
-    Alone,
-    /// Only a frame, and even then it may be an answer.
-    Ambiguous,
-    /// The other words say which answer is meant: "the date is *wrong*".
-    About,
-    FromStart,
-    Resume,
-}
+use crate::language::shared::requests::Patterns;
+use crate::language::shared::requests::Shape::{
+    About, Alone, Ambiguous, Closed, Closing, FromStart, Resume, RunsOn, WithObject,
+};
 
 word_list! { pub(super) is_negation:
     "not" "never" "cannot" "don't" "dont" "didn't" "didnt" "can't" "cant" "couldn't" "couldnt" "won't" "wont" "doesn't"
@@ -62,10 +37,8 @@ word_list! { is_hedge: "really" "quite" "even" "actually" "exactly" "too" "entir
 word_list! { is_pointer: "that" "it" "this" "those" "them" "all" "the" "last" "bit" "part" "question" "options" "choices" "me" }
 
 /// The patterns that may follow a first word, longest first.
-///
-/// A pattern is a list of slots. `a|b` is either word, `?` makes a slot optional and `*` repeats it. A word in capitals
-/// is a class: see [`fits`].
-fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
+/// A word in capitals is a class: see [`fits`].
+pub(super) fn patterns(first: &str) -> Patterns {
     match first {
         // To hear it again.
         "repeat" | "repeating" | "rephrase" | "restate" | "replay" => &[
@@ -322,25 +295,7 @@ fn patterns(first: &str) -> &'static [(&'static str, RepairKind, Shape)] {
     }
 }
 
-/// The core that starts at this token, and where it ends.
-pub(super) fn starting_at(reply: &Utterance, at: usize) -> Option<(Core, usize)> {
-    patterns(reply.word(at))
-        .iter()
-        .find_map(|&(pattern, kind, shape)| Some((Core { kind, shape }, end_of_match(reply, at + 1, pattern)?)))
-}
-
-fn end_of_match(reply: &Utterance, at: usize, pattern: &str) -> Option<usize> {
-    if pattern.is_empty() {
-        return Some(at);
-    }
-    let (slot, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
-    let is_filled = slot.trim_end_matches(['?', '*']).split('|').any(|choice| fits(reply, at, choice));
-    let taken = || end_of_match(reply, at + 1, if slot.ends_with('*') { pattern } else { rest });
-    let skipped = || slot.ends_with(['?', '*']).then(|| end_of_match(reply, at, rest)).flatten();
-    is_filled.then(taken).flatten().or_else(skipped)
-}
-
-fn fits(reply: &Utterance, at: usize, choice: &str) -> bool {
+pub(super) fn fits(reply: &Utterance, at: usize, choice: &str) -> bool {
     let word = reply.word(at);
     match choice {
         "PERSON" => is_person(word),

@@ -1,0 +1,27 @@
+//! Sentences and clauses.
+
+use super::WordTest;
+use crate::language::interface::*;
+
+pub(crate) fn ends_sentence(reply: &Utterance, at: usize, is_abbreviation: WordTest) -> bool {
+    match reply.word(at) {
+        "!" | "?" | "…" => true,
+        "." if !reply.is_word(at + 1) => true,
+        "." => {
+            let is_initial =
+                reply.word_before(at).len() == 1 && reply.is_capitalised(at - 1) && !reply.is_function_word(at + 1);
+            let is_inside_word =
+                reply.is_glued(at + 1) && (!reply.is_capitalised(at + 1) || reply.word_before(at).len() == 1);
+            !is_initial && !is_inside_word && !is_abbreviation(reply.word_before(at))
+        }
+        _ => false,
+    }
+}
+
+/// The clauses that hold a word, in order.
+pub(crate) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = Span> + 'r {
+    let mut start = 0;
+    let ends = (0..=reply.len()).filter(|&at| at == reply.len() || reply.ends_clause(at));
+    ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
+        .filter(|clause| clause.clone().any(|at| reply.is_word(at)))
+}

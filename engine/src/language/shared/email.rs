@@ -1,0 +1,125 @@
+//! Email addresses that are said aloud.
+
+use super::{WordTest, Words};
+use crate::language::interface::*;
+
+/// The most plain words in a row that are taken for one name.
+const MOST_PLAIN_WORDS: usize = 2;
+
+pub(crate) struct EmailWords {
+    /// The name of `@`.
+    pub(crate) at: &'static str,
+    pub(crate) symbol: fn(&str) -> Option<char>,
+    /// Adds the characters that the words from here name, if they are not to be taken as written.
+    pub(crate) push_piece: fn(&Utterance, usize, &mut String) -> Option<usize>,
+    pub(crate) introduces_address: WordTest,
+    /// What is said about an address in the middle of it: "all lower case".
+    pub(crate) remarks: Words,
+    /// Words that name characters, and are no numbers or symbols.
+    pub(crate) not_plain: Words,
+    /// Fillers that are also a zero.
+    pub(crate) zero: Words,
+    pub(crate) conjunctions: Words,
+    /// Function words that addresses often hold.
+    pub(crate) also_in_addresses: Words,
+    pub(crate) capital: Words,
+    pub(crate) repairs: Words,
+}
+
+impl EmailWords {
+    /// A word that is neither a letter, a number, a symbol nor part of a remark.
+    pub(crate) fn is_plain_word(&self, reply: &Utterance, at: usize) -> bool {
+        let word = reply.word(at);
+        reply.is_letters(at)
+            && word.len() > 1
+            && (self.symbol)(word).is_none()
+            && !reply.class(at).is_number()
+            && word != self.at
+            && !self.not_plain.contains(&word)
+            && !self.is_in_remark(reply, at)
+    }
+
+    fn is_in_remark(&self, reply: &Utterance, at: usize) -> bool {
+        (at.saturating_sub(3)..=at).any(|start| reply.any_phrase(start, self.remarks).is_some_and(|end| end > at))
+    }
+
+    /// The words around the last "at", joined into what may be an address.
+    pub(crate) fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
+        let at = reply.all().rfind(|&at| reply.is(at, self.at) || reply.is(at, "@"))?;
+        let is_part = |at: usize| {
+            let is_inner_dot = reply.is(at, ".") && reply.is_glued(at) && reply.is_glued(at + 1);
+            reply.is_word(at) || is_inner_dot || (self.symbol)(reply.word(at)).is_some()
+        };
+        let is_typed = reply.is(at, "@") && reply.is_glued(at);
+        let is_local = |&at: &usize| {
+            let word = reply.word(at);
+            let is_zero = self.zero.contains(&word) && at > 0 && reply.is_word(at - 1);
+            let is_between_letters = word == "," && reply.word_before(at).len() == 1 && reply.word(at + 1).len() == 1;
+            let sets_off_remark =
+                word == "," && at > 0 && !reply.is_filler(back(at, 1)) && self.is_in_remark(reply, at + 1)
+                    || word == "," && self.is_in_remark(reply, back(at, 1));
+            // Before a typed address, only what is plainly spelled out is part of it.
+            let is_other_word = is_typed
+                && self.is_plain_word(reply, at)
+                && !reply.is_glued(at + 1)
+                && (self.symbol)(reply.word(at + 1)).is_none();
+            is_between_letters
+                || is_zero
+                || sets_off_remark
+                || self.is_in_remark(reply, at)
+                || (is_part(at) && !(self.introduces_address)(word) && !reply.is_filler(at) && !is_other_word)
+        };
+        let start = at - (0..at).rev().take_while(is_local).count();
+        let start = (start..at).find(|&at| !self.is_in_remark(reply, at) && !reply.is(at, ","))?;
+        let run_end = (at + 1..reply.len()).find(|&at| !is_part(at)).unwrap_or(reply.len());
+        let run_end = (at + 1..run_end).find(|&at| reply.is_any(at, self.conjunctions)).unwrap_or(run_end);
+        let last_dot =
+            (at + 1..run_end).rfind(|&at| reply.is(at, ".") || (self.symbol)(reply.word(at)) == Some('.'))?;
+        let spelled = (last_dot + 1..run_end).take_while(|&at| reply.word(at).len() == 1).count();
+        let end = (last_dot + 1 + spelled.max(1)).min(run_end);
+        // Grammar among the words, or too many in a row, is a remark that is not known. A symbol before them began the address.
+        let is_loose = |at: usize| {
+            self.is_plain_word(reply, at)
+                && [at + 1, back(at, 1)].iter().any(|&next| {
+                    (start..end).contains(&next)
+                        && reply.is_word(next)
+                        && reply.word(next) != self.at
+                        && (self.symbol)(reply.word(next)).is_none()
+                        && !self.is_in_remark(reply, next)
+                })
+        };
+        let has_remark = (start..end).any(|at| {
+            (is_loose(at) && reply.is_function_word(at) && !reply.is_any(at, self.also_in_addresses))
+                || (at..=at + MOST_PLAIN_WORDS).all(|at| at < end && self.is_plain_word(reply, at))
+        });
+        let has_remark = has_remark || reply.holds(start..end, self.capital);
+        let has_lost_front = (0..start)
+            .any(|at| reply.is_letters(at) && matches!((self.symbol)(reply.word(at)), Some('.' | '_')))
+            && !reply.holds(0..start, self.repairs);
+        (!has_remark && !has_lost_front)
+            .then(|| (format!("{}@{}", self.join(reply, start..at), self.join(reply, at + 1..end)), start..end))
+    }
+
+    fn join(&self, reply: &Utterance, span: Span) -> String {
+        let mut joined = String::new();
+        let mut at = span.start;
+        while at < span.end {
+            if self.is_in_remark(reply, at) {
+                at += 1;
+                continue;
+            }
+            let word = reply.word(at);
+            let is_letter_o = word == "o" && !joined.ends_with(|last: char| last.is_ascii_digit());
+            at = (!is_letter_o).then(|| (self.push_piece)(reply, at, &mut joined)).flatten().unwrap_or_else(|| {
+                match (self.symbol)(word) {
+                    Some(symbol) => joined.push(symbol),
+
+                    None if word == "," => {}
+                    None => joined.push_str(word),
+                }
+                at + 1
+            });
+        }
+        joined
+    }
+}
