@@ -161,7 +161,7 @@ impl Move {
         }
         // Asked for free text, the engine may fairly take as the answer any words that nothing else wants.
         match situation.asked {
-            Some(Slot::Town) if situation.is_confirming() && !reply.mentions.is_empty() => {
+            Some(Slot::Town) if situation.is_confirming() && reply.has_more_than_an_opening() => {
                 Reply::giving(Some(Opening::No), [self.mention(Slot::Town)])
             }
             Some(Slot::Town) if !situation.is_confirming() && !reply.is_plain_to_free_text(situation) => {
@@ -221,6 +221,10 @@ impl Move {
 impl Reply {
     fn giving<const N: usize>(opening: Option<Opening>, mentions: [Option<Mention>; N]) -> Self {
         Self { opening, mentions: mentions.into_iter().flatten().collect(), ..Self::default() }
+    }
+
+    fn has_more_than_an_opening(&self) -> bool {
+        !self.mentions.is_empty() || (self.opening.is_none() && !self.is_blank)
     }
 
     fn is_plain_to_free_text(&self, situation: &Situation) -> bool {
