@@ -159,7 +159,7 @@ impl<'a> Model<'a> {
                 Ruling::Store(proposed)
             }
             Some(false) => self.doubts.of(slot).runner_up.clone().map_or(Ruling::Refuse("refused"), Ruling::ReadBack),
-            None if asked.was_unclear => Ruling::Refuse("unsure"),
+            None if asked.was_unclear || reply.request.is_some() => Ruling::Refuse("unsure"),
             None => {
                 self.doubts.queue(ReadBack { was_unclear: true, ..asked }, true);
                 return self.complete_or_ask(&[]);
