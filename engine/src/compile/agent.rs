@@ -137,7 +137,7 @@ fn top_level_loop(lowering: &mut Lowering, routes: Option<Action>, rules: Option
     delegates::watch_delegates(lowering, &mut block);
     let mut gather =
         Gather::new(Role::TopLevel { inline: lowering.agent.settings.inline_gather }, lowering.agent.top_level.clone());
-    gather.at_limit = handlers::limit_handler(lowering, &gather, &block);
+    handlers::add_field_handlers(lowering, &mut gather, &block);
     let gather = Arc::new(gather);
     let body = lowering.add(block.with(rules).with([Action::Gather(gather.clone())]));
     if let Some((_, step)) = lowering.agent.steps.first_mut() {

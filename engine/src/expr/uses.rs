@@ -20,7 +20,7 @@ const SYSTEM_VARIABLES: &[&str] = &[
     // From the caller
     "_metadata", "caller", "config", "env", "project_id", "session_id", "tenant_id", "user", "user_id",
     // Gathering
-    "_action", "_missing", "_missingList", "_original", "_validation_errors", "_validation_exceeded",
+    "_action", "_missing", "_missingList", "_options", "_original", "_validation_errors", "_validation_exceeded",
     "_validation_retries", "form_answers", "secure",
     // Tools, errors, constraints and other agents
     "_abl_constraint_fail_count", "delegate_result", "error", "handoff_from", "params", "result", "tool_args",

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
+use super::term::Term;
 use super::waiting::{Gathering, Slot};
 use crate::expr::Expr;
 use crate::input::Input;
@@ -15,6 +16,7 @@ use crate::session::Session;
 use crate::source::Location;
 use crate::time::Timestamp;
 use crate::understand::{self, Caller, FieldType, Format, Shape, Situation, Standing, Temporal, Utterance};
+use crate::value::Name;
 
 /// Where and when a conversation takes place. Dates and phone numbers are read by it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +72,16 @@ pub struct Field {
     id: FieldId,
     gather: Arc<Gather>,
     sensitive: bool,
+}
+
+/// Where a field's options come from.
+#[derive(Clone, Debug)]
+pub struct MenuSource {
+    pub list: Term,
+    /// The path within an item to what is stored. Empty for the whole item.
+    pub value_path: Vec<Name>,
+    /// The words that it stores when the user asks for what is not on the list.
+    pub requests: Vec<&'static str>,
 }
 
 /// What a reply means for the field that was asked.
@@ -145,6 +157,21 @@ impl Field {
         self.compiled().spec.options.iter().map(|choice| (&*choice.value, &*choice.synonyms))
     }
 
+    /// Its `options_from`. Only the fields of a [`Gathering`] have that list's labels as their options.
+    pub fn menu(&self) -> Option<MenuSource> {
+        let (source, menu) = self.compiled().menu.as_ref().zip(self.compiled().spec.menu.as_ref())?;
+        Some(MenuSource {
+            list: Term::of(&source.list),
+            value_path: source.value.clone(),
+            requests: menu.requests.iter().map(|request| request.name()).collect(),
+        })
+    }
+
+    /// The same field of a GATHER whose menus are filled.
+    pub(super) fn within(self, gather: &Arc<Gather>) -> Self {
+        Self { gather: Arc::clone(gather), ..self }
+    }
+
     /// The entries of its inline lookup table.
     pub fn table(&self) -> impl ExactSizeIterator<Item = &str> {
         self.compiled().spec.table.as_ref().map_or(&[][..], |table| &table.entries).iter().map(|entry| &**entry)
@@ -212,7 +239,7 @@ impl Field {
         let table = spec.table.as_ref().map(|table| (&table.entries, table.case_sensitive, table.fuzzy_threshold));
         let pattern = spec.pattern.as_ref().map(|pattern| (pattern.regex.as_str(), pattern.group));
         let value = (spec.kind, spec.shape, spec.format, spec.needs_full_name, spec.temporal, &spec.conversion);
-        let words = (&spec.hints, &*spec.options, table, pattern, &spec.locale, spec.patterns_only);
+        let words = (&spec.hints, &*spec.options, &spec.menu, table, pattern, &spec.locale, spec.patterns_only);
         format!("{:?}", (value, words, field.infer, field.confirmation, self.digits()))
     }
 

@@ -14,7 +14,7 @@ mod waiting;
 mod watching;
 
 pub use documents::{ToolShape, asked_names, has_side_effects, history_window, source_text, tools};
-pub use fields::{Field, FieldId, FieldReading, Locale, Verdict, fields};
+pub use fields::{Field, FieldId, FieldReading, Locale, MenuSource, Verdict, fields};
 pub use listening::{min_confidence, takes_request};
 pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
 pub use outline::{Effect, Outline, Point, WaitPoints};

@@ -114,7 +114,10 @@ pub fn gathering(session: &Session) -> Option<Gathering> {
         matches!(field.compiled().activation, Activation::Always)
             || run::evaluate(program, &session.state, |scope| scope.is_active(field.compiled()))
     };
-    let slots = fields_at(program, active.agent, top.block, top.next).into_iter().map(|field| Slot {
+    let filled =
+        gather.has_menu.then(|| run::evaluate(program, &session.state, |scope| run::with_menus(gather, scope)));
+    let fields = fields_at(program, active.agent, top.block, top.next).into_iter();
+    let slots = fields.map(|field| filled.iter().fold(field, Field::within)).map(|field| Slot {
         is_active: is_active(&field),
         is_filled: active.data.vars.has_value(field.name()),
         failures: active.data.failures.count(field.name()),

@@ -66,6 +66,7 @@ pub(crate) struct Catches {
 impl Catches {
     pub(crate) const VALIDATION: &str = "validation_error";
     pub(crate) const MAX_RETRIES: &str = "max_retries_exceeded";
+    pub(crate) const NO_OPTIONS: &str = "no_options";
     pub(crate) const ROUTING: &str = "routing_error";
     pub(crate) const TOOL: &str = "tool_error";
     pub(crate) const KINDS: [&str; 6] =

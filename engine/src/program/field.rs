@@ -1,6 +1,6 @@
 //! The fields of a GATHER.
 
-use super::{Bounds, HttpBinding, Message, Voice};
+use super::{Bounds, HttpBinding, MenuSource, Message, Voice};
 use crate::expr::{Condition, Expr};
 use crate::source::Span;
 use crate::speech::SpokenAs;
@@ -20,6 +20,7 @@ pub(crate) struct Field {
     pub(crate) confirmation: Confirmation,
     /// The path of the value on file, or of a list of them.
     pub(crate) must_match: Option<Expr>,
+    pub(crate) menu: Option<MenuSource>,
     pub(crate) bounds: Bounds,
     pub(crate) spoken_as: SpokenAs,
     /// False under `activation: optional` too.

@@ -23,6 +23,10 @@ pub(crate) struct Gather {
     pub(crate) complete_when: Option<Condition>,
     /// What runs when a field reaches `max_retries`.
     pub(crate) at_limit: Option<Handler>,
+    /// Some field has `options_from`.
+    pub(crate) has_menu: bool,
+    /// What runs when such a field is to be asked, and its list is empty.
+    pub(crate) without_options: Option<Handler>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +46,7 @@ impl Gather {
         Self {
             role,
             reader: Reader::new(fields.values().map(|field| field.spec.clone()).collect()),
+            has_menu: fields.values().any(|field| field.menu.is_some()),
             fields,
             present: None,
             prompt: None,
@@ -49,6 +54,23 @@ impl Gather {
             corrections: false,
             complete_when: None,
             at_limit: None,
+            without_options: None,
+        }
+    }
+
+    /// The same GATHER, with its fields replaced one for one.
+    pub(crate) fn with_fields(&self, fields: Vec<Field>) -> Self {
+        let Self { fields, reader, .. } = Self::new(self.role, fields);
+        Self {
+            fields,
+            reader,
+            present: self.present.clone(),
+            prompt: self.prompt.clone(),
+            controls: self.controls.clone(),
+            complete_when: self.complete_when.clone(),
+            at_limit: self.at_limit.clone(),
+            without_options: self.without_options.clone(),
+            ..*self
         }
     }
 

@@ -56,8 +56,8 @@ pub(crate) enum Verdict {
     Valid { value: Value, before_conversion: Option<f64> },
     /// As `Valid`, but it must not be stored unless the user confirms it.
     Doubtful { value: Value, before_conversion: Option<f64>, why: Doubt },
-    /// The user named two values for the asked field, and must choose.
-    Either(Value, Value),
+    /// The user named several values for the asked field, or words that fit several, and must choose.
+    Either(Vec<Value>),
     /// Half an answer.
     Part(Part),
     /// A table entry that the reply is close to. The user must confirm it.

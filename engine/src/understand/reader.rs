@@ -4,7 +4,7 @@ use super::field::{FieldSpec, Format, PreparedField, ValueKind};
 use super::finding::{Caller, Finding, Situation, Standing, Verdict};
 use super::hearing::{self, HeardSoFar, Hearing, Listener, Transcripts};
 use super::part::Part;
-use super::reply::ReplyContext;
+use super::reply::{ReplyContext, pick};
 use crate::language::{self, Class, Clock, Language, PerLanguage, Position, Reason, Unnamed, Utterance};
 use crate::value::Value;
 
@@ -136,8 +136,17 @@ impl Reader {
         self.fields.get(field).and_then(|field| field.within(&part, min, max, caller)).unwrap_or(Verdict::Part(part))
     }
 
+    /// What a reply makes of a choice between some of a menu's values.
+    pub(crate) fn pick(&self, field: usize, offered: &[Value], reply: &Utterance, caller: Caller) -> Option<Verdict> {
+        let (fields, standings) = (self.fields_in(reply.language()), &vec![Standing::Open; self.fields.len()]);
+        let situation = Situation { standings, asked: Some(field), corrections: false, digressing: false };
+        let context = ReplyContext { fields, reply, situation, caller, inferring: &[], kept: None };
+        pick(&context, &[], Some(offered)).map(|finding| finding.verdict)
+    }
+
     /// The one of two offered values that a reply picks by its position.
-    pub(crate) fn choose(&self, [first, second]: [&Value; 2], reply: &Utterance) -> Option<Value> {
+    pub(crate) fn choose(&self, offered: &[Value], reply: &Utterance) -> Option<Value> {
+        let [first, second] = offered else { return None };
         // Offered "2 or 3", a reply of "2" is the value and not the second one.
         let is_bare_number = reply.all().any(|at| reply.class(at).is_number())
             && !reply.all().any(|at| matches!(reply.class(at), Class::Ordinal(_)));

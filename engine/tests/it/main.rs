@@ -17,6 +17,7 @@ mod inputs;
 mod large_documents;
 mod lifecycle;
 mod manual;
+mod menus;
 mod misreads;
 mod model;
 mod numbers;

@@ -11,6 +11,7 @@ mod declaration;
 mod dependencies;
 mod entities;
 mod intents;
+mod menu;
 mod named;
 mod privacy;
 mod properties;

@@ -7,6 +7,7 @@ use regex::Regex;
 use super::activation::{self, Mode};
 use super::checks::Checks;
 use super::declaration::{Declaration, Shorthand};
+use super::menu::MenuKeys;
 use super::privacy::Privacy;
 use super::rules::{self, Process, Validate};
 use super::semantics::{self, Semantics};
@@ -34,6 +35,7 @@ pub(super) struct Properties<'n> {
 
     pub(super) kind: Option<Written<FieldType>>,
     pub(super) options: Option<Written<Choices>>,
+    pub(super) menu: MenuKeys,
     pub(super) entity_ref: Option<Snippet>,
     pub(super) list: Option<Written<bool>>,
     pub(super) range: Option<Written<bool>>,
@@ -91,6 +93,7 @@ impl<'n> Properties<'n> {
         let mut own = Self { privacy: Privacy::read(&mut keys, place, cx.report), ..Self::default() };
         own.read_question(&mut keys, cx.report);
         own.read_type(&mut keys, cx.report);
+        own.menu = MenuKeys::read(&mut keys, cx);
         own.read_rule(&mut keys, place, cx.report);
         own.checks = Checks::read(&mut keys, cx);
         own.read_extraction(&mut keys, cx.report);
@@ -189,7 +192,10 @@ impl<'n> Properties<'n> {
             self.apply_shorthand(shorthand, parent.filter(|_| declaration.properties.is_empty()), report);
         }
         let Some(parent) = parent else { return };
-        if self.entity_ref.is_none() {
+        if self.entity_ref.is_none() && self.options.is_none() {
+            self.menu.inherit(&parent.menu);
+        }
+        if self.entity_ref.is_none() && !self.menu.has_list() {
             inherit!(self, parent; entity_ref, kind, options);
         }
         inherit!(self, parent; prompt, message_key, extract_only, required, default, list, range, semantics);

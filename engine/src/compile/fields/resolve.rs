@@ -43,6 +43,7 @@ impl Declared {
         resolver.add_type(&mut field, cx.report);
         resolver.add_format(&mut field, cx.report);
         resolver.add_shape(&mut field, cx.report);
+        properties.menu.add_to(&mut field, cx.report);
         resolver.add_conversion(&mut field, cx.report);
         properties.checks.add_to(&mut field, cx.report);
         resolver.add_rule(&mut field, cx.report);
@@ -155,7 +156,7 @@ impl Resolver<'_> {
             _ if !spec.options.is_empty() => FieldType::Enum,
             FieldType::String | FieldType::DateTime if self.semantics.is_time => FieldType::Time,
             FieldType::Pattern if spec.pattern.is_none() => FieldType::String,
-            FieldType::Enum => {
+            FieldType::Enum if !self.properties.menu.has_list() => {
                 if let Some(kind) =
                     self.properties.kind.or(self.entity.kind).filter(|_| self.semantics.lookup.is_none())
                 {
@@ -225,7 +226,7 @@ impl Resolver<'_> {
     fn add_rule(&self, field: &mut Field, report: &mut Report) {
         let validate = self.properties.validate.as_ref();
         let has_validate = validate.is_some_and(|validate| !matches!(validate.value, Validate::Malformed));
-        let has_check = field.must_match.is_some() || !field.bounds.is_empty();
+        let has_check = field.must_match.is_some() || field.menu.is_some() || !field.bounds.is_empty();
         field.has_rule = has_validate || has_check || self.entity.has_validation || !field.spec.options.is_empty();
         let Some((span, Validate::Text(rule))) = validate.map(|validate| (validate.span, &validate.value)) else {
             return;
@@ -320,6 +321,7 @@ impl Resolver<'_> {
             ),
             (_, FieldType::Phone) => SpokenAs::Phone,
             (_, FieldType::Email) => SpokenAs::Email,
+            _ if spec.menu.is_some() => SpokenAs::Plain,
             (_, FieldType::Enum) => SpokenAs::Option,
             (_, FieldType::Number | FieldType::Integer | FieldType::Boolean) => SpokenAs::Plain,
             (_, FieldType::String | FieldType::Pattern) if spec.pattern.is_some() || spec.rule.is_some() => {

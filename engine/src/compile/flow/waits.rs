@@ -41,7 +41,7 @@ pub(super) fn step_gather(
     gather.controls = messages::controls(keys, &mut lowering.cx);
     let complete_when = keys.take("COMPLETE_WHEN").map(|condition| lowering.cx.condition(condition));
     gather.complete_when = complete_when.map(|it| it.bare_names_mean_is_set(&|name| gather.fields.contains_key(name)));
-    gather.at_limit = handlers::limit_handler(lowering, &gather, block);
+    handlers::add_field_handlers(lowering, &mut gather, block);
 
     let is_bounded =
         gather.at_limit.is_some() || block.actions.iter().any(|action| matches!(action, Action::CountEntry));

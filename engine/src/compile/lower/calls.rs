@@ -237,6 +237,6 @@ pub(crate) fn ask_aside(lowering: &mut Lowering, fields: Vec<Field>, block: &mut
         ..field
     };
     let mut gather = Gather::new(Role::Aside, fields.into_iter().map(needed).collect());
-    gather.at_limit = handlers::limit_handler(lowering, &gather, block);
+    handlers::add_field_handlers(lowering, &mut gather, block);
     block.push(Action::Gather(Arc::new(gather)));
 }

@@ -110,7 +110,7 @@ fn error_type(cx: &mut Context, written: &Snippet, entry: &Node) -> Option<crate
     if kind != "default" && !Catches::KINDS.contains(&kind.as_str()) {
         let help = match kind.as_str() {
             "invalid_input" => "write `validation_error`".to_owned(),
-            Catches::MAX_RETRIES => format!("write `validation_error`, with `SUBTYPE: {kind}`"),
+            Catches::MAX_RETRIES | Catches::NO_OPTIONS => format!("write `validation_error`, with `SUBTYPE: {kind}`"),
             _ => match nearest(&kind, Catches::KINDS) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("write `tool_error`, with `SUBTYPE: {kind}`"),
@@ -178,8 +178,17 @@ fn handler_action(lowering: &mut Lowering, action: Option<&Node>, keys: &mut Key
     Then::Continue(true)
 }
 
+/// Gives a GATHER the handlers of the errors that it can raise.
+pub(crate) fn add_field_handlers(lowering: &mut Lowering, gather: &mut Gather, block: &Block) {
+    gather.at_limit = limit_handler(lowering, gather, block);
+    let catches =
+        |it: &&HandlerEntry| gather.has_menu && it.catches.matches(Catches::VALIDATION, Some(Catches::NO_OPTIONS));
+    let entry = lowering.handlers.iter().find(catches).cloned();
+    gather.without_options = entry.map(|entry| handler(lowering, &entry, Catches::NO_OPTIONS, block));
+}
+
 /// The handler for a field of `gather` that reaches `max_retries`.
-pub(crate) fn limit_handler(lowering: &mut Lowering, gather: &Gather, block: &Block) -> Option<Handler> {
+fn limit_handler(lowering: &mut Lowering, gather: &Gather, block: &Block) -> Option<Handler> {
     let (_, span) = gather.fields.values().find_map(|field| field.max_retries)?;
     let entry = lowering
         .handlers
@@ -187,7 +196,7 @@ pub(crate) fn limit_handler(lowering: &mut Lowering, gather: &Gather, block: &Bl
         .find(|it| it.catches.matches(Catches::VALIDATION, Some(Catches::MAX_RETRIES)))?
         .clone();
     let Role::TopLevel { inline } = gather.role else {
-        return Some(handler(lowering, &entry, Catches::VALIDATION, block));
+        return Some(handler(lowering, &entry, Catches::MAX_RETRIES, block));
     };
     if entry.responds || !matches!(entry.then, Then::Continue(false)) {
         let runs = if inline {
@@ -235,8 +244,8 @@ fn handler(lowering: &mut Lowering, entry: &HandlerEntry, raised: &'static str, 
     if let Some(handler) = lowering.lowered_handlers.get(&key) {
         return handler.clone();
     }
-    let is_field = raised == Catches::VALIDATION;
-    let label = if is_field { Catches::MAX_RETRIES.to_owned() } else { entry.catches.label() };
+    let is_field = [Catches::MAX_RETRIES, Catches::NO_OPTIONS].contains(&raised);
+    let label = if is_field { raised.to_owned() } else { entry.catches.label() };
     let mut then = block.child(&format!("after {label}")).via(EdgeKind::OnError, &label);
     then.approach.failures = OnCallFailure::Unhandled;
     if !is_field && !entry.responds && matches!(entry.then, Then::Continue(_) | Then::RetryStep) {
@@ -272,7 +281,7 @@ fn handler(lowering: &mut Lowering, entry: &HandlerEntry, raised: &'static str, 
 /// Puts a handler that is named for a known subtype under that subtype's type.
 fn as_subtype(subtype: &str, handler: &Node) -> Option<Edit> {
     let kind = match subtype {
-        Catches::MAX_RETRIES => Catches::VALIDATION,
+        Catches::MAX_RETRIES | Catches::NO_OPTIONS => Catches::VALIDATION,
         "tool_timeout" | "rate_limit" | "auth_failure" | "network_error" => Catches::TOOL,
         _ => return None,
     };

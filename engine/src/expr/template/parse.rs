@@ -16,8 +16,17 @@ const KNOWN_TAGS: &str = "the tags are `{{value}}`, `{{#if}}`, `{{#unless}}`, `{
 impl Template {
     /// On an error it reports, and gives an empty template.
     pub(crate) fn parse(text: &Snippet, cx: &mut Parsing) -> Template {
+        Self::parse_at(Place::Template, text, cx)
+    }
+
+    /// For a text that is rendered for each item of a list, as within `#each`.
+    pub(crate) fn parse_for_item(text: &Snippet, cx: &mut Parsing) -> Template {
+        Self::parse_at(Place::Each, text, cx)
+    }
+
+    fn parse_at(place: Place, text: &Snippet, cx: &mut Parsing) -> Template {
         let mut reader =
-            TemplateParser { text, cx, at: 0, parts: Vec::new(), open: Vec::new(), ends_in_tag_line: false };
+            TemplateParser { text, cx, place, at: 0, parts: Vec::new(), open: Vec::new(), ends_in_tag_line: false };
         match reader.read() {
             Ok(()) => {
                 Template { parts: reader.parts.into(), span: text.span(), ends_in_tag_line: reader.ends_in_tag_line }
@@ -58,6 +67,7 @@ struct OpenBlock {
 struct TemplateParser<'a, 'cx> {
     text: &'a Snippet,
     cx: &'a mut Parsing<'cx>,
+    place: Place,
     /// The first byte that is not read yet.
     at: usize,
     parts: Vec<Part>,
@@ -120,7 +130,7 @@ impl<'a> TemplateParser<'a, '_> {
 
     fn expression(&mut self, tag_start: usize, rest: &str) -> Parsed<(Expr, usize)> {
         let in_each = self.open.iter().any(|open| open.block.helper == Helper::Each && !open.past_else);
-        let place = if in_each { Place::Each } else { Place::Template };
+        let place = if in_each { Place::Each } else { self.place };
         Expr::parse_tag(self.text, self.offset_of(rest), place, self.cx).map_err(|error| {
             // The `}}` that was found belongs to a later tag.
             let runs_on = rest.split_once("}}").is_some_and(|(written, _)| written.contains("{{"));

@@ -20,19 +20,25 @@ impl Template {
     }
 
     pub(crate) fn render_escaped(&self, scope: &mut dyn Scope, escape: Escape) -> String {
-        self.render_message(scope, escape, false)
+        self.render_message(scope, escape, false, None)
     }
 
     /// A message that is said. A placeholder that names a field prints as [`Scope::spoken_as`] asks.
     pub(crate) fn render_spoken(&self, scope: &mut dyn Scope, escape: Escape) -> String {
-        self.render_message(scope, escape, true)
+        self.render_message(scope, escape, true, None)
     }
 
-    fn render_message(&self, scope: &mut dyn Scope, escape: Escape, is_spoken: bool) -> String {
+    /// As within `#each`.
+    pub(crate) fn render_for_item(&self, item: &Value, index: usize, scope: &mut dyn Scope) -> String {
+        self.render_message(scope, Escape::None, false, Some(Round { item: item.clone(), index }))
+    }
+
+    fn render_message(&self, scope: &mut dyn Scope, escape: Escape, is_spoken: bool, round: Option<Round>) -> String {
         if let Some(text) = self.as_constant().filter(|text| text.len() <= MAX_TEXT_CHARS) {
             return text.to_owned();
         }
         Evaluator::run(scope, |evaluator| {
+            evaluator.rounds.extend(round);
             let mut renderer = Renderer::new(evaluator, Purpose::Message(escape));
             renderer.is_spoken = is_spoken;
             if let Err(failure) = renderer.parts(&self.parts) {

@@ -147,6 +147,11 @@ impl Builder<'_> {
         gather.fields.values().for_each(|field| effects.field_tests(field));
         effects.conditions(&gather.complete_when);
 
+        if gather.has_menu {
+            gather.without_options.iter().for_each(|it| self.run_handler(cx.above(check), check, it, check));
+            self.link_anchor(check, Anchor::Halt);
+        }
+
         let asking = self.after(check);
         let mut effects = self.effects(asking);
         for field in gather.fields.values() {

@@ -4,6 +4,7 @@
 
 mod account;
 mod aside;
+mod choosing;
 mod clause;
 mod cleaning;
 mod clock;
@@ -161,6 +162,14 @@ impl Language for English {
         clause::is_none(reply)
             .then_some(Unnamed::Nothing)
             .or_else(|| option_words::position(reply).map(Unnamed::Position))
+    }
+
+    fn choice_word(&self, reply: &Utterance, at: usize) -> Option<(ChoiceWord, usize)> {
+        choosing::word(reply, at)
+    }
+
+    fn request_label(&self, request: Beyond) -> &'static str {
+        choosing::request_label(request)
     }
 
     fn announces_correction(&self, reply: &Utterance) -> bool {

@@ -3,6 +3,7 @@
 mod answer;
 mod calendar;
 mod candidate;
+mod choosing;
 mod formats;
 mod message;
 mod request;
@@ -16,6 +17,7 @@ use std::fmt::Debug;
 pub(crate) use answer::*;
 pub(crate) use calendar::*;
 pub(crate) use candidate::*;
+pub(crate) use choosing::*;
 pub(crate) use formats::*;
 pub use message::Notice;
 pub(crate) use message::*;
@@ -112,6 +114,16 @@ pub(crate) trait Language: Debug + Sync {
     fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool);
 
     fn unnamed(&self, reply: &Utterance) -> Option<Unnamed>;
+
+    /// What the words that start here mean to a choice from a list, and where they end. None for an unknown word.
+    fn choice_word(&self, reply: &Utterance, at: usize) -> Option<(ChoiceWord, usize)> {
+        (self.word_kind(reply.word(at)) <= WordKind::Courtesy).then_some((ChoiceWord::Harmless, at + 1))
+    }
+
+    /// A request as an option at the end of a list: "something later".
+    fn request_label(&self, request: Beyond) -> &'static str {
+        request.name()
+    }
 
     /// Whether the reply says that it changes an earlier answer.
     fn announces_correction(&self, reply: &Utterance) -> bool;

@@ -2,10 +2,11 @@
 
 use super::ask::{asked, standings};
 use super::effects::ReplyEffects;
-use super::evidence::{take_follow_up, weigh};
+use super::evidence::{set_verdict, take_follow_up, weigh};
 use super::form::read_form;
+use super::menu;
 use super::policy::Source;
-use super::unsettled::Unsettled;
+use super::unsettled::{FollowUp, Unsettled};
 use crate::expr::Scope;
 use crate::language::Evidence;
 use crate::program::{Activation, Field, Gather, Role};
@@ -92,6 +93,16 @@ pub(super) fn apply(
         if let Some(missing) = weigh(gather, asked, (reply.text(), &alternatives), &mut findings, unsettled, scope) {
             effects.ask_for_rest(asked.1, missing, unsettled, scope);
         }
+    }
+    if let (Some((index, field)), Source::Exact) = (asked.filter(|(_, field)| field.menu.is_some() && !is_form), source)
+    {
+        let is_keys = scope.heard.message().is_some_and(|message| message.medium == Medium::Keys);
+        let verdict = match (unsettled.follow_up(field.name()), findings.first()) {
+            _ if !is_keys => menu::pressed(field, reply.text()),
+            (Some(FollowUp::Choice(offered)), Some(own)) => menu::keyed_among(offered, reply.text(), &own.verdict),
+            _ => None,
+        };
+        verdict.into_iter().for_each(|verdict| set_verdict(&mut findings, index, reply.text(), verdict));
     }
     effects.take_findings(gather, findings, source, unsettled, scope);
     let wants_preferences = gather.fields.values().any(|field| field.has_preferences);

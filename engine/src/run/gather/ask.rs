@@ -108,10 +108,9 @@ fn invitation(field: &Field, reason: Reason) -> Option<BuiltIn> {
 
 fn follow_up_question(field: &Field, follow_up: &FollowUp, scope: &mut FlowScope) -> BuiltIn {
     let (lacking, names_field) = match follow_up {
-        FollowUp::Choice(first, second) => {
-            return BuiltIn::Choice {
-                values: scope.listener().choice(&[first.clone(), second.clone()], &field.spoken_as),
-            };
+        FollowUp::Choice(values) => {
+            let values: Vec<_> = values.iter().map(|value| field.spec.labelled(value)).collect();
+            return BuiltIn::Choice { values: scope.listener().choice(&values, &field.spoken_as) };
         }
         FollowUp::Rest { part, is_volunteered } => match part.missing() {
             Rest::HalfOfDay => (Lacking::HalfOfDay, *is_volunteered),

@@ -20,8 +20,11 @@ pub(super) fn take_follow_up(
 ) {
     let verdict = match unsettled.follow_up(field.name()) {
         Some(FollowUp::Rest { part, .. }) => gather.reader.complete(index, part, reply, scope.caller()),
-        Some(FollowUp::Choice(first, second)) => {
-            gather.reader.choose([first, second], reply).map(|value| Verdict::Valid { value, before_conversion: None })
+        Some(FollowUp::Choice(offered)) if field.menu.is_some() => {
+            gather.reader.pick(index, offered, reply, scope.caller())
+        }
+        Some(FollowUp::Choice(offered)) => {
+            gather.reader.choose(offered, reply).map(|value| Verdict::Valid { value, before_conversion: None })
         }
         Some(FollowUp::Missing(_)) | None => None,
     };

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::ask::missing;
+use super::menu::note_labels;
 use crate::expr::Scope;
 use crate::language::{Language, Wording};
 use crate::program::{Field, Gather};
@@ -16,6 +17,12 @@ use crate::value::{Object, Value};
 pub(crate) fn show_form(gather: &Gather, scope: &mut FlowScope, out: &mut Output) -> Form {
     let (mut fields, mut labels, mut taken) = (Vec::new(), Vec::new(), IndexMap::new());
     for field in missing(gather, scope).into_iter().filter(|field| !field.is_silent()) {
+        if field.menu.is_some() {
+            note_labels(field, scope);
+            if field.spec.options.is_empty() {
+                continue;
+            }
+        }
         let label = distinct(form_label(field, scope, out), &mut taken);
         labels.push((label.clone(), field.name().clone()));
         let shown = fields.push_mut(form_field(field, label, scope.language()));

@@ -10,6 +10,7 @@ mod effects;
 mod evidence;
 mod form;
 mod infer;
+mod menu;
 mod model;
 mod model_request;
 mod policy;
@@ -24,6 +25,7 @@ use confirm::Decision;
 pub(crate) use confirm::{ACCEPT, DECLINE, yes_or_no};
 pub(crate) use effects::ReplyEffects;
 pub(crate) use form::{keep_form_answers, show_form};
+pub(crate) use menu::with_menus;
 pub(crate) use model::{Consultation, awaits_secret};
 pub(crate) use proposal::{Origin, Proposal, ReadBack};
 pub(crate) use unsettled::Unsettled;
@@ -43,6 +45,11 @@ pub(crate) enum Outcome {
     Complete,
     /// The step's attempts are used up, and this is its `ON_EXHAUSTED`.
     Exhausted(BlockId),
+    /// This field is next, and its `options_from` gives nothing to choose. `is_again`: its handler has already run.
+    NoOptions {
+        field: Name,
+        is_again: bool,
+    },
     /// It has asked for the first missing field.
     AwaitField,
     AwaitConfirmation(ReadBack),
@@ -67,6 +74,7 @@ pub(crate) enum Inquiry {
 pub(crate) struct LastReply {
     failed: Vec<(Name, Reason)>,
     stored_nothing: bool,
+    lacked_options: bool,
 }
 
 impl LastReply {
@@ -134,6 +142,10 @@ impl Gatherer<'_, '_> {
             && let Some(block) = attempts.exhausted(scope)
         {
             return Outcome::Exhausted(block);
+        }
+        if let Some(field) = asked.filter(|it| read_back.is_none() && it.menu.is_some() && it.spec.options.is_empty()) {
+            let is_again = std::mem::replace(&mut last_reply.lacked_options, true);
+            return Outcome::NoOptions { field: field.name().clone(), is_again };
         }
         if is_entering && !is_complete {
             gather.present.iter().chain(&gather.prompt).for_each(|message| out.say(message, scope));
@@ -244,7 +256,11 @@ impl Gatherer<'_, '_> {
         effects.queue_saved_suggestion(unsettled, scope);
         scope.heard.set_stage(Stage::Gathered);
         effects.acknowledge_corrections(gather, scope, out);
-        **last_reply = LastReply { stored_nothing: effects.is_unanswered(), failed: effects.into_failures(gather) };
+        **last_reply = LastReply {
+            stored_nothing: effects.is_unanswered(),
+            failed: effects.into_failures(gather),
+            lacked_options: false,
+        };
         last_reply.failed.iter().for_each(|(field, _)| unsettled.start_again(field));
         if gather.role == Role::Step && (last_reply.stored_nothing || !last_reply.failed.is_empty()) {
             attempts.count(scope);

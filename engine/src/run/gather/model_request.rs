@@ -35,6 +35,7 @@ fn field(field: &Field) -> Object {
     let entries_of_table = spec.table.iter().flat_map(|table| &table.entries);
     let options: Vec<_> = match &*spec.options {
         [] => entries_of_table.take(MAX_OPTIONS + 1).collect(),
+        _ if spec.menu.is_some() => Vec::new(),
         options => options.iter().map(|option| &option.value).take(MAX_OPTIONS + 1).collect(),
     };
     let options = (1..=MAX_OPTIONS).contains(&options.len()).then(|| options.into_iter().collect::<Value>());

@@ -62,11 +62,13 @@ pub(super) fn rule(
         Verdict::Either(..) | Verdict::Near(_) if field.must_match.is_some() => return NOT_ON_FILE,
         Verdict::Either(..) | Verdict::Near(_) if is_sensitive => return IN_DOUBT,
         Verdict::Near(entry) => return Ruling::Suggest(Proposal::new(field, &entry, None, scope)),
-        Verdict::Either(first, second) => match [&first, &second].map(|it| field.bounds.check(it, scope).is_ok()) {
-            [true, true] => return Ruling::FollowUp(FollowUp::Choice(first, second)),
-            [true, false] => (first, None, Some("one_of_two")),
-            [false, _] => (second, None, Some("one_of_two")),
-        },
+        Verdict::Either(values) => {
+            let within: Vec<_> = values.iter().filter(|it| field.bounds.check(it, scope).is_ok()).cloned().collect();
+            if within.len() > 1 {
+                return Ruling::FollowUp(FollowUp::Choice(within));
+            }
+            (within.last().or(values.last()).cloned().unwrap_or_default(), None, Some("one_of_two"))
+        }
     };
     if let Err(outside) = field.bounds.check(&value, scope) {
         return match outside {
@@ -81,7 +83,8 @@ pub(super) fn rule(
             .map_or(NOT_ON_FILE, |entry| Ruling::Store(Proposal::new(field, &entry, before_conversion, scope)));
     }
     let doubt = match source {
-        Source::Exact => None,
+        // A key may count among all of a menu, or among those that a follow-up named.
+        Source::Exact => doubt.filter(|_| field.menu.is_some()),
         Source::Words if matches!(value, Value::Bool(yes) if next_transcript_says(!yes, scope)) => Some("rival"),
         Source::Words => doubt.or(is_faint(Some(field), scope).then_some("low_confidence")),
         Source::Earlier => doubt,

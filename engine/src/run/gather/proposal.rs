@@ -97,5 +97,7 @@ impl ReadBack {
 
 fn in_words(proposal: &Proposal, gather: &Gather, scope: &FlowScope) -> String {
     let field = gather.fields.get(&proposal.field);
-    field.map(|field| scope.listener().read_back(&proposal.value, &field.spoken_as)).unwrap_or_default()
+    field
+        .map(|field| scope.listener().read_back(&field.spec.labelled(&proposal.value), &field.spoken_as))
+        .unwrap_or_default()
 }

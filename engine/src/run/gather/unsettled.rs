@@ -45,7 +45,7 @@ pub(super) enum FollowUp {
     },
     /// The rest of a name, a birth date or a code. What there is of it is kept with the evidence.
     Missing(Missing),
-    Choice(Value, Value),
+    Choice(Vec<Value>),
 }
 
 impl Unsettled {

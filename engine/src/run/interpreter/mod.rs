@@ -349,6 +349,7 @@ impl<'a> Interpreter<'a> {
         if !self.stack().waiting().is_some_and(Wait::is_secure) {
             self.secrets.wipe();
         }
+        self.fill_menus();
         let (status, question) = (self.state.status(), self.stack().question().cloned());
         if question.is_some() {
             self.remember();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Interpreter, Parts};
 use crate::program::{BlockId, Digression, Listen, Occasion};
-use crate::run::gather::{keep_form_answers, overhear, yes_or_no};
+use crate::run::gather::{keep_form_answers, overhear, with_menus, yes_or_no};
 use crate::run::heard::{Medium, Stage};
 use crate::run::output::{pressed_by_keys, pressed_by_text};
 use crate::run::repair::{Outcome, Repairer};
@@ -241,7 +241,7 @@ impl Interpreter<'_> {
         match question {
             Question::Field(gather) => self.with_gatherer(gather, |it| it.repeat_prompt()),
             Question::Confirm(gather, confirmation) => {
-                self.with_gatherer(gather, |it| confirmation.ask(gather, it.scope, it.out))
+                self.with_gatherer(gather, |it| confirmation.ask(&with_menus(gather, it.scope), it.scope, it.out))
             }
             Question::Approval { site, unclear } => _ = self.with_call(site, |call| call.ask_for_approval(*unclear)),
             Question::Buttons(listen) => {

@@ -67,7 +67,8 @@ pub(crate) fn receive(
         state.conversation.environment.now = state.conversation.environment.now.moved_to(now);
     }
     let mut interpreter = Interpreter::new(program, state, secrets);
-    let next = match wait {
+    interpreter.fill_menus();
+    let next = match interpreter.stack().waiting().cloned() {
         None => Ok(interpreter.take_after_the_end(&input)),
         Some(_) if input == Input::Hangup => Ok(interpreter.abandon()),
         Some(Wait::Caller(pending)) => Ok(interpreter.take_outcome(pending, outcome)),

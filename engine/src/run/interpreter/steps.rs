@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Interpreter, Parts};
-use crate::program::{Action, EdgeId, EdgeKind, Entry, Gather, Role, StepId};
-use crate::run::gather::{Consultation, Inquiry, Outcome};
+use crate::program::{Action, Catches, EdgeId, EdgeKind, Entry, Gather, Role, StepId};
+use crate::run::gather::{Consultation, Inquiry, Outcome, with_menus};
 use crate::run::heard::Stage;
 use crate::run::stack::{FlowError, Next, Pending, Progress, Question, Wait};
 use crate::run::variables::increment;
@@ -112,6 +112,7 @@ impl Interpreter<'_> {
     /// Runs on entering a GATHER, and again after each reply.
     pub(super) fn gather(&mut self, gather: &Arc<Gather>) -> Next {
         let is_entering = self.stack().is_fresh();
+        let gather = &if gather.has_menu { with_menus(gather, &mut self.scope()) } else { gather.clone() };
         let outcome = self.with_gatherer(gather, |it| if is_entering { it.enter(None) } else { it.go_on() });
         self.follow(gather, outcome)
     }
@@ -125,6 +126,7 @@ impl Interpreter<'_> {
         match outcome {
             Outcome::Complete => Next::Continue,
             Outcome::Exhausted(block) => Next::Run(block),
+            Outcome::NoOptions { field, is_again } => self.raise_no_options(gather, field, is_again),
             Outcome::AwaitField => Next::Ask(Question::Field(gather.clone())),
             Outcome::AwaitConfirmation(read_back) => Next::Ask(Question::Confirm(gather.clone(), read_back)),
             Outcome::AwaitCaller(inquiry) => Next::Await(Pending::Inquiry(gather.clone(), inquiry)),
@@ -144,8 +146,32 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Gives the GATHERs that wait the options that their menus have now.
+    pub(super) fn fill_menus(&mut self) {
+        if self.stack().waits().filter_map(Wait::gather).any(|gather| gather.has_menu) {
+            let Parts { scope, stack, .. } = &mut self.parts();
+            for gather in stack.waits_mut().filter_map(Wait::gather_mut) {
+                *gather = scope.quietly(|scope| with_menus(gather, scope));
+            }
+        }
+    }
+
+    /// A handler that neither leaves nor fills the list ends the turn, since the GATHER would only raise it again.
+    fn raise_no_options(&mut self, gather: &Gather, field: Name, is_again: bool) -> Next {
+        let error = FlowError::of_field(Catches::NO_OPTIONS, field);
+        let Some(handler) = gather.without_options.as_ref().filter(|_| self.may_handle()) else {
+            return Next::GiveUp(error);
+        };
+        if is_again {
+            return Next::Halt;
+        }
+        self.trace(error.event(Some(handler)));
+        self.stack().push_handler(handler, &error);
+        Next::Moved
+    }
+
     fn raise_max_retries(&mut self, gather: &Gather, field: Name) {
-        let error = FlowError::max_retries(field);
+        let error = FlowError::of_field(Catches::MAX_RETRIES, field);
         match (&gather.at_limit, gather.role) {
             (_, Role::TopLevel { inline: true }) => {}
             // Only the handler's `SET`s run, and at once, so that this turn's triggers see them.

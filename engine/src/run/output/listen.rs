@@ -53,10 +53,15 @@ pub(crate) fn listen(listening: &Listening, scope: &mut dyn Scope) -> Listen {
     }
 }
 
-/// The asked enum's options, else the labels of the offered buttons.
+/// The asked enum's options and then their synonyms, else the labels of the offered buttons.
 fn choices<'a>(listening: &Listening<'a>) -> Vec<&'a str> {
     match listening.asked.filter(|field| field.kind == FieldType::Enum) {
-        Some(field) => field.options.iter().map(|option| &*option.value).collect(),
+        Some(field) => {
+            // A hint cannot hold a comma, which a label often does.
+            let parts = |name: &'a str| name.split(move |mark| mark == ',' && field.menu.is_some());
+            let synonyms = field.options.iter().flat_map(|option| &option.synonyms).map(String::as_str);
+            field.options.iter().flat_map(|option| parts(&option.value)).chain(synonyms).collect()
+        }
         None => listening.offers.iter().filter(|offer| offer.is_button).map(|offer| offer.label.as_str()).collect(),
     }
 }

@@ -37,11 +37,12 @@ impl FlowError {
         Self { kind: Catches::ROUTING.into(), message: cause.into(), ..Self::default() }
     }
 
-    pub(crate) fn max_retries(field: Name) -> Self {
+    /// `subtype` says that the field has reached its `max_retries`, or has no options.
+    pub(crate) fn of_field(subtype: &str, field: Name) -> Self {
         let message = format!("Validation failed for {field}").into();
         Self {
             kind: Catches::VALIDATION.into(),
-            subtype: Some(Catches::MAX_RETRIES.into()),
+            subtype: Some(subtype.into()),
             message,
             field: Some(field),
             status: None,

@@ -175,6 +175,10 @@ impl Stack {
         self.frames().filter_map(|frame| frame.state.waiting.as_ref())
     }
 
+    pub(crate) fn waits_mut(&mut self) -> impl Iterator<Item = &mut Wait> {
+        self.below.iter_mut().chain([&mut self.top]).filter_map(|frame| frame.state.waiting.as_mut())
+    }
+
     pub(crate) fn wait_for(&mut self, wait: Wait) {
         self.top.state.waiting = Some(wait);
     }

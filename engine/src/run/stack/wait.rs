@@ -66,6 +66,14 @@ impl Wait {
         }
     }
 
+    pub(crate) fn gather_mut(&mut self) -> Option<&mut Arc<Gather>> {
+        match self {
+            Self::User(Question::Field(gather) | Question::Confirm(gather, _))
+            | Self::Caller(Pending::Inquiry(gather, _)) => Some(gather),
+            Self::User(_) | Self::Caller(_) => None,
+        }
+    }
+
     pub(crate) fn is_secure(&self) -> bool {
         matches!(
             self,

@@ -47,6 +47,8 @@ pub(crate) struct Evaluation {
     unset_reads: Vec<UnsetRead>,
     /// The missing fields, when a GATHER last worked them out.
     missing: Vec<Name>,
+    /// The labels of the menu that is being asked.
+    options: Value,
     in_condition: bool,
     is_quiet: bool,
     is_judging_fields: bool,
@@ -197,6 +199,10 @@ impl<'a> FlowScope<'a> {
         self.evaluation.missing = fields;
     }
 
+    pub(crate) fn set_options(&mut self, labels: Value) {
+        self.evaluation.options = labels;
+    }
+
     pub(crate) fn mask_of<'f>(&self, field: &'f Field) -> Option<&'f Mask>
     where
         'a: 'f,
@@ -232,6 +238,7 @@ impl<'a> FlowScope<'a> {
             "intent" => (self.intent.as_ref())
                 .map_or(Value::Null, |category| object([("category", category.into()), ("confidence", 0.5.into())])),
             "_missing" | "_missingList" => self.evaluation.missing.join(", ").into(),
+            "_options" => self.evaluation.options.clone(),
             "_validation_retries" => self.failures.retries(),
             "_validation_exceeded" => self.failures.exceeded(),
             "_validation_errors" => self.failures.reasons(),

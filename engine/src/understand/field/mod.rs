@@ -7,8 +7,9 @@ pub(super) mod options;
 mod prepared;
 mod spec;
 
+pub(super) use calendar::Calendar;
 pub(super) use code::Found;
 pub(super) use prepared::{PreparedField, ValueKind};
 pub(super) use spec::declared_unit;
-pub(crate) use spec::{Choice, Choices, FieldSpec, Format, Pattern, Table, can_convert};
+pub(crate) use spec::{Choice, Choices, FieldSpec, Format, Menu, Pattern, Table, can_convert};
 pub use spec::{FieldType, Shape, Temporal};

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Choice, FieldSpec, Table};
 use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind, back};
-use crate::value::{Name, composed};
+use crate::value::{Name, Value, composed};
 
 /// An option with fewer letters must be the whole reply or be written as declared.
 const SHORTEST_FREE_MATCH: usize = 3;
@@ -62,7 +62,7 @@ fn is_separator(reply: &Utterance, at: usize) -> bool {
 }
 
 /// Adds a term to the key with no accents on its Latin letters, since users often leave them off.
-fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize {
+pub(crate) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize {
     let start = key.len();
     let end = reply.language().push_term(reply, at, key);
     if key.get(start..).is_some_and(|term| !term.is_ascii()) {
@@ -225,10 +225,11 @@ fn is_whole_reply(reply: &Utterance, span: &Span) -> bool {
 }
 
 /// The option or entry with this index, as it is stored.
-pub(crate) fn stored(spec: &FieldSpec, index: usize) -> Option<&Name> {
-    match &spec.table {
-        Some(table) if spec.options.is_empty() => table.entries.get(index),
-        _ => spec.options.get(index).map(|option| &option.value),
+pub(crate) fn stored(spec: &FieldSpec, index: usize) -> Option<Value> {
+    match (&spec.menu, &spec.table) {
+        (Some(menu), _) => menu.value(index),
+        (_, Some(table)) if spec.options.is_empty() => table.entries.get(index).map(Value::from),
+        _ => spec.options.get(index).map(|option| Value::from(&option.value)),
     }
 }
 

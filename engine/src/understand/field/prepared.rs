@@ -27,7 +27,7 @@ pub(crate) enum ValueKind {
     Code,
     FreeText,
     WholeText,
-    /// `strategy: pattern` with nothing to match.
+    /// `strategy: pattern` with nothing to match, or an empty menu.
     Nothing,
 }
 
@@ -51,6 +51,7 @@ pub(crate) struct PreparedField {
 impl ValueKind {
     fn of(spec: &FieldSpec) -> Self {
         match spec.kind {
+            _ if spec.menu.is_some() && spec.options.is_empty() => Self::Nothing,
             _ if spec.pattern.is_some() && spec.options.is_empty() => Self::Code,
             FieldType::Email | FieldType::Phone => Self::of_type(spec),
             _ if spec.patterns_only && spec.pattern.is_none() => Self::Nothing,

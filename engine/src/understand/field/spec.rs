@@ -7,8 +7,8 @@ use regex::Regex;
 use regex_syntax::hir::Look;
 
 use super::options::SharedMatcher;
-use crate::language::{self, Unit};
-use crate::value::Name;
+use crate::language::{self, Beyond, Unit};
+use crate::value::{Name, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FieldSpec {
@@ -25,6 +25,8 @@ pub(crate) struct FieldSpec {
     pub(crate) hints: Vec<String>,
     /// The allowed values, if there are any.
     pub(crate) options: Choices,
+    /// Set if the options are the labels of a list in a variable.
+    pub(crate) menu: Option<Menu>,
     pub(crate) table: Option<Arc<Table>>,
     pub(crate) pattern: Option<Pattern>,
     /// A regex `validate`.
@@ -42,6 +44,19 @@ pub(crate) struct FieldSpec {
 }
 
 impl FieldSpec {
+    /// A stored value as the user knows it: for a menu, by its label.
+    pub(crate) fn labelled(&self, value: &Value) -> Value {
+        let Some(menu) = self.menu.as_ref().filter(|_| !value.is_hidden()) else { return value.clone() };
+        let label = |value: &Value| {
+            let index = (0..self.options.len()).find(|&index| menu.value(index).as_ref() == Some(value));
+            index.and_then(|index| self.options.get(index)).map_or_else(|| value.clone(), |it| Value::from(&it.value))
+        };
+        value
+            .as_list()
+            .filter(|_| self.shape == Shape::List)
+            .map_or_else(|| label(value), |it| it.iter().map(label).collect())
+    }
+
     /// The length of the longest text that its rule or its pattern takes whole. None if neither has a limit.
     pub(crate) fn longest_match(&self) -> Option<u32> {
         *self.longest_match.get_or_init(|| {
@@ -132,6 +147,29 @@ impl Deref for Choices {
 impl FromIterator<Choice> for Choices {
     fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
         Self { list: choices.into_iter().collect(), ..Self::default() }
+    }
+}
+
+/// What the options of a field with `options_from` stand for: first its items, and then its requests.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Menu {
+    pub(crate) values: Arc<[Value]>,
+    pub(crate) requests: Vec<Beyond>,
+}
+
+impl Menu {
+    /// What the option with this index stores.
+    pub(crate) fn value(&self, index: usize) -> Option<Value> {
+        match index.checked_sub(self.values.len()) {
+            Some(nth) => self.requests.get(nth).map(|request| request.name().into()),
+            None => self.values.get(index).cloned(),
+        }
+    }
+
+    /// Of the items that have these values, or of all.
+    pub(crate) fn positions(&self, among: Option<&[Value]>) -> impl Iterator<Item = usize> {
+        let items = self.values.iter().enumerate();
+        items.filter(move |(_, value)| among.is_none_or(|among| among.contains(value))).map(|(index, _)| index)
     }
 }
 

@@ -74,10 +74,10 @@ impl PreparedField {
     fn option_for(&self, keys: &str) -> Option<Value> {
         let names = || self.spec.options.iter().map(|option| &option.value);
         if names().any(|name| name.bytes().all(|byte| byte.is_ascii_digit())) {
-            return names().find(|name| ***name == *keys).map(Value::from);
+            return options::stored(&self.spec, names().position(|name| **name == *keys)?);
         }
         let index = self.options.at_position(&self.spec, Position::Nth(keys.parse().ok()?), self.language)?;
-        options::stored(&self.spec, index).map(Value::from)
+        options::stored(&self.spec, index)
     }
 }
 

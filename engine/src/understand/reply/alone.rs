@@ -1,6 +1,6 @@
 //! Reads a value that is known to be for one field: from a form, a pattern's capture or a model.
 
-use super::ReplyContext;
+use super::{ReplyContext, list};
 use crate::language::{Doubt, Evidence, Unnamed, Utterance};
 use crate::understand::field::{PreparedField, Shape, ValueKind};
 use crate::understand::finding::{Caller, Finding, Situation, Standing, Verdict};
@@ -56,9 +56,10 @@ impl PreparedField {
         }
     }
 
-    /// Text, split on commas.
+    /// Text, cut into its items.
     pub(crate) fn text_list(&self, text: &str) -> Verdict {
-        self.validate(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect())
+        let text = Utterance::in_language(text, self.language);
+        self.validate(list::items(&text).into_iter().map(|item| text.slice(item)).collect())
     }
 
     /// What a pattern captured, read as the field's type.

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::assign::assign;
 use super::formatted::apply_formats;
+use super::menu::apply_menu;
 use super::self_repair::apply_self_repair;
 use super::settle::Resolver;
 use super::{ReplyContext, scan};
@@ -66,6 +67,7 @@ impl ReplyContext<'_> {
         }
         apply_self_repair(self, &mut findings);
         apply_formats(self, &mut findings);
+        apply_menu(self, &mut findings);
         findings.sort_by_key(|finding| finding.field);
         findings
     }
@@ -78,7 +80,7 @@ impl ReplyContext<'_> {
         }
     }
 
-    fn fit(&self, candidate: &Candidate, all: &[Candidate]) -> Fit {
+    pub(super) fn fit(&self, candidate: &Candidate, all: &[Candidate]) -> Fit {
         let Some((index, field)) = candidate.owner().and_then(|index| Some((index, self.fields.get(index)?))) else {
             return candidate.fit;
         };
@@ -279,9 +281,7 @@ impl ReplyContext<'_> {
         };
         let option =
             field.options.at_position(spec, position, field.language).and_then(|index| options::stored(spec, index));
-        Some(
-            option.map_or_else(|| field.rejects("no option has that position"), |option| field.validate(option.into())),
-        )
+        Some(option.map_or_else(|| field.rejects("no option has that position"), |option| field.validate(option)))
     }
 
     /// The only number in a message goes, as a guess, to the only numeric field that infers.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use chrono::{TimeDelta, Timelike};
 use smallvec::SmallVec;
 
-use super::ReplyContext;
-use crate::language::{Amount, Candidate, Clock, Day, Doubt, Fit, Link, Meaning, RangeEnd, WordKind};
+use super::{ReplyContext, list};
+use crate::language::{Amount, Candidate, Clock, Day, Doubt, Fit, Link, Meaning, RangeEnd, Span, WordKind};
 use crate::time::Timestamp;
 use crate::understand::field::{FieldType, PreparedField, Shape, ValueKind};
 use crate::understand::field::{declared_unit, options};
@@ -43,6 +43,7 @@ impl Resolver<'_> {
         // A value that was passed over still casts doubt on the one that was taken.
         let fit =
             meant.map(|candidate| candidate.fit).max().unwrap_or(Fit::Whole).min(Fit::Doubtful(Doubt::UnknownWord));
+        let fit = if self.has_unknown_item(given) { Fit::Doubtful(Doubt::UnknownWord) } else { fit };
         let is_in_doubt =
             given.iter().any(|candidate| !candidate.is_negated && matches!(candidate.fit, Fit::Doubtful(_)));
         match resolved.unwrap_or_else(|rejection| rejection) {
@@ -106,7 +107,7 @@ impl Resolver<'_> {
         };
         alone(first)
             .zip(alone(second))
-            .map_or_else(|| self.refuse(AMBIGUOUS), |(first, second)| Ok(Verdict::Either(first, second)))
+            .map_or_else(|| self.refuse(AMBIGUOUS), |(first, second)| Ok(Verdict::Either(vec![first, second])))
     }
 
     /// "2 adults and 2 children" are not 2 people, and "2 kg or 2 lb" is not one weight.
@@ -160,8 +161,9 @@ impl Resolver<'_> {
             Meaning::FromNow(seconds) => self.after_now(*seconds),
             Meaning::Email(text) | Meaning::Phone { number: Some(text), .. } => Ok(text.as_str().into()),
             Meaning::Phone { number: None, .. } => self.refuse("not a possible phone number"),
-            Meaning::Choice { index, .. } => options::stored(&self.field.spec, *index)
-                .map_or_else(|| self.refuse("no such option"), |name| Ok(name.into())),
+            Meaning::Choice { index, .. } => {
+                options::stored(&self.field.spec, *index).map_or_else(|| self.refuse("no such option"), Ok)
+            }
             Meaning::Code { text, .. } => self.field.typed_code(text, self.context.caller),
         }
     }
@@ -271,6 +273,21 @@ impl Resolver<'_> {
             kept.retain(|candidate| candidate.fit == Fit::Whole);
         }
         Ok(without_repeats(self.items(&kept)?.into_iter().map(|(_, value)| value)))
+    }
+
+    /// Whether an "and" adds a few words that may have been meant as one more option.
+    fn has_unknown_item(&self, given: &[&Candidate]) -> bool {
+        const LONGEST_ITEM: usize = 4;
+        let reply = self.context.reply;
+        let is_unknown = |at: usize| reply.is_letters(at) && reply.language().choice_word(reply, at).is_none();
+        let has_value = |item: &Span| {
+            let before = given.partition_point(|candidate| candidate.span.end <= item.start);
+            given.get(before).is_some_and(|candidate| candidate.span.start < item.end)
+        };
+        (self.field.spec.shape, self.field.kind) == (Shape::List, ValueKind::Choice)
+            && list::items(reply)
+                .into_iter()
+                .any(|mut it| it.len() <= LONGEST_ITEM && !has_value(&it) && it.any(is_unknown))
     }
 
     /// Whether some words between commas hold none of the candidates.

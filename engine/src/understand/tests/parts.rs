@@ -80,7 +80,7 @@ fn bounds_settle_an_hour_that_fits_only_once() {
 fn two_values_are_a_choice() {
     let count = ask(of_type(FieldType::Integer));
     let (two, three) = (Value::from(2.0), Value::from(3.0));
-    assert_eq!(count.verdict("two or three"), Verdict::Either(two.clone(), three.clone()));
-    let choose = |reply| count.reader.choose([&two, &three], &utterance(reply));
+    assert_eq!(count.verdict("two or three"), Verdict::Either(vec![two.clone(), three.clone()]));
+    let choose = |reply| count.reader.choose(&[two.clone(), three.clone()], &utterance(reply));
     assert_eq!(["the first", "the latter", "2"].map(choose), [Some(two.clone()), Some(three.clone()), None]);
 }
