@@ -4,7 +4,7 @@ use super::Call;
 use crate::expr::eval::{EvalFailure, EvalResult};
 use crate::speech::{Audience, SpokenAs};
 
-pub(in crate::expr) const KINDS: [&str; 6] = ["date", "time", "money", "digits", "spell", "list"];
+pub(in crate::expr) const KINDS: [&str; 8] = ["date", "time", "datetime", "money", "digits", "spell", "list", "all"];
 
 /// Each byte may become a word, and a phone number is parsed twice.
 pub(in crate::expr) const COST_PER_BYTE: usize = 16;
@@ -14,11 +14,13 @@ pub(super) fn say(call: &mut Call) -> EvalResult {
     let kind = match kind.to_lowercase().as_str() {
         "date" => Some(SpokenAs::Date),
         "time" => Some(SpokenAs::Time),
+        "datetime" => Some(SpokenAs::Moment),
         "money" => Some(SpokenAs::Money(currency.map(|code| code.trim().to_uppercase().into()))),
         "digits" if value.as_text().is_some_and(|text| text.starts_with('+')) => Some(SpokenAs::Phone),
         "digits" | "spell" => Some(SpokenAs::Spelled),
         "list" => None,
-        _ => return Err(EvalFailure::new("SAY takes the kind date, time, money, digits, spell or list")),
+        "all" => Some(SpokenAs::Plain),
+        _ => return Err(EvalFailure::new("SAY takes the kind date, time, datetime, money, digits, spell, list or all")),
     };
     call.evaluator.spend(value.weight()? * COST_PER_BYTE)?;
     let scope = &call.evaluator.scope;

@@ -16,6 +16,14 @@ fn the_day_and_the_time_are_those_of_the_wall_clock() {
 }
 
 #[test]
+fn a_moment_and_a_whole_list_can_be_said() {
+    World::default().says(&[
+        ("{{SAY(NOW(), 'datetime')}}", "Friday the 4th of July at 10:15 pm"),
+        ("{{SAY(['rye', 'oat', 'spelt'], 'all')}}", "rye, oat and spelt"),
+    ]);
+}
+
+#[test]
 fn days_and_years_are_counted_on_the_calendar() {
     World::default().gives(&[
         ("[ADD_DAYS('2032-02-28', 2), ADD_DAYS('2031-01-01', -1)]", json!(["2032-03-01", "2030-12-31"])),
