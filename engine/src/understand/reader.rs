@@ -5,7 +5,7 @@ use super::finding::{Caller, Finding, Situation, Standing, Verdict};
 use super::hearing::{self, HeardSoFar, Hearing, Listener, Transcripts};
 use super::part::Part;
 use super::reply::{ReplyContext, pick};
-use crate::language::{self, Class, Clock, Language, PerLanguage, Position, Reason, Unnamed, Utterance};
+use crate::language::{self, Class, Clock, Language, Naming, PerLanguage, Position, Reason, Unnamed, Utterance};
 use crate::value::Value;
 
 const NO_SUCH_FIELD: Verdict = Verdict::Rejected { reason: Reason::InvalidValue, why: "no such field" };
@@ -122,6 +122,13 @@ impl Reader {
             let hour = reply.language().hour_in_day(reply, hour)?;
             Some(fields.get(field)?.moment(part.day_with(None), Some(Clock::At { hour, minute, second: 0 }), caller))
         })
+    }
+
+    /// Whether the field takes the user's own name.
+    pub(crate) fn is_own_name(&self, field: usize) -> bool {
+        self.fields
+            .get(field)
+            .is_some_and(|it| it.traits.naming == Naming::OwnName || it.format == Some(Format::PersonName))
     }
 
     /// Settles am or pm, if only one of them lies within the bounds. They are times of day, or days with times.

@@ -133,12 +133,15 @@ fn the_model_infers_from_unspent_words_and_the_user_confirms() {
     let mut call = with_model(&inferring(PLAIN_BOAT, ""));
     call.text("kayak, all morning").has("/tool/name", json!("model:infer"));
     call.has("/tool/args/messages", json!([", all morning"])).result(proposal("hours", "all morning", json!(4)));
-    call.mentions("hours: 4").holds(json!({"boat": "kayak"})).text("yes").holds(json!({"boat": "kayak", "hours": 4}));
+    call.mentions("4 for the hours")
+        .holds(json!({"boat": "kayak"}))
+        .text("yes")
+        .holds(json!({"boat": "kayak", "hours": 4}));
 }
 
 #[test]
 fn the_model_does_not_infer_what_is_found_without_it_or_needs_more_confidence() {
-    with_model(&inferring(PLAIN_BOAT, "")).text("kayak for 3 hours").mentions("hours: 3");
+    with_model(&inferring(PLAIN_BOAT, "")).text("kayak for 3 hours").mentions("3 for the hours");
     with_model(&inferring(PLAIN_BOAT, "        infer_confidence: 0.9\n")).text("kayak, all morning").asks("hours");
     with_model(&inferring(PLAIN_BOAT, "")).text("kayak, all morning").tool_fails("http_error", "").asks("hours");
 }

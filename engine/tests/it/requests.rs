@@ -4,6 +4,7 @@ use gatherflow_engine::Status;
 use serde_json::json;
 
 use crate::call::{Call, folder, program};
+use crate::read_back::asking;
 
 const ORDER: &str = r#"
 FLOW:
@@ -240,4 +241,37 @@ fn a_supervisors_own_intent_wins() {
     let program = folder(&[desk, &format!("AGENT: Lets{ORDER}")]);
     Call::on(&program, |_| {}).text("agent").is_with("Lets");
     Call::on(&program, |_| {}).text("operator").says(&[OFFER]).text("no").escalates("caller_request");
+}
+
+#[test]
+fn an_okay_after_a_pause_answers_nothing() {
+    let paused = || {
+        let mut call = Call::voice(&asking("- agreed: required\n  type: boolean\n  prompt: Shall I charge it?"));
+        call.text("hang on");
+        call
+    };
+    paused().text("okay, thanks").says(&["Shall I charge it?"]).holds(json!({}));
+    paused().text("yes").holds(json!({"agreed": true}));
+}
+
+#[test]
+fn the_first_digits_can_be_taken_back() {
+    let half_given = || {
+        let mut call =
+            Call::voice(&asking("- meter: required\n  validate: \"^\\d{6}$\"\n  semantics:\n    format: digits"));
+        call.text("123");
+        call
+    };
+    half_given().text("sorry, 124").holds(json!({})).text("567").holds(json!({"meter": "124567"}));
+    half_given().text("start again").text("321").holds(json!({})).text("567").holds(json!({"meter": "321567"}));
+}
+
+#[test]
+fn looking_to_do_something_asks_for_no_pause() {
+    Call::chat(ORDER).text("I'm looking to buy some logs").does_not_trace("repair");
+}
+
+#[test]
+fn a_job_title_is_not_the_callers_name() {
+    Call::chat(&asking("- name: required")).text("supervisor").traces("repair").holds(json!({}));
 }

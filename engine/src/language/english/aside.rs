@@ -16,7 +16,7 @@ const NON_ANSWERS: &[&str] = &[
     "hold on a second", "hold on a minute", "hold on", "wait a second", "wait a minute", "wait", "one moment",
     "one second", "one sec", "just a moment", "just a second", "just a sec", "just a minute", "let me think",
     "let me check", "let me see", "say that again", "come again", "repeat that", "i'd rather not say", "rather not say",
-    "prefer not to say", "i prefer not to say", "none of your business", "never mind", "um", "uh", "hmm",
+    "prefer not to say", "i prefer not to say", "none of your business", "never mind", "wrong number", "um", "uh", "hmm",
 ];
 
 word_list! { is_request_word: "want" "wanna" "need" "would" "i'd" "looking" "trying" }

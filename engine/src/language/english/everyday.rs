@@ -18,7 +18,10 @@ word_list! {
     "doing" "manage" "suit" "fit" "seat" "bring" "expect" "plan" "arrange" "confirm" "interest" "decide" "proceed"
     "continue" "speak" "talk" "help" "know" "let" "head" "land" "reach" "live" "press" "enter" "email" "mail" "contact"
     "write" "message" "using" "having" "being" "require" "suggest" "recommend" "join" "happen" "born" "grab" "serve"
-    "cancel" "met" "locate" "desire" "list" "consult"
+    "cancel" "met" "locate" "desire" "list" "consult" "intend" "aim" "opt" "settle" "afford" "spend" "borrow" "lend"
+    "donate" "tip" "weigh" "measure" "feel" "figure" "imagine" "wonder" "ask" "agree" "accept" "appreciate" "crave"
+    "adore" "pop" "squeeze" "pencil" "inspect" "view" "tour" "board" "catch" "wire" "share" "stretch"
+    "realise" "realize" "remember" "forgot" "notice" "seek" "favour" "favor" "trying" "flew" "took" "gave" "saw" "ate" "felt"
 }
 
 word_list! {
@@ -31,16 +34,17 @@ word_list! {
     "evening" "night" "restaurant" "hotel" "movie" "address" "fare" "price" "cost" "budget" "departure" "arrival" "pickup"
     "booth" "spot" "availability" "party" "group" "answer" "preference" "favourite" "favorite" "fan"
     "tier" "level" "package" "membership" "section" "department" "team" "office" "branch" "area" "model" "brand" "flavour"
-    "flavor" "method" "desk" "line" "store" "shop" "station" "terminal" "cabin" "money" "cash" "fund"
+    "flavor" "category" "similar" "method" "desk" "line" "store" "shop" "station" "terminal" "cabin" "money" "cash" "fund"
 }
 
 word_list! { is_harmless_adverb:
     "approx" "already" "still" "even" "today" "anyway" "sometime" "anytime" "ideal" "sharp" "ish" "altogether" "together"
     "early" "late" "later" "next" "up" "back" "most" "first" "asap" "cheers" "thx" "plz" "mate" "sir" "always" "myself"
-    "nearby" "inside" "outside" "indoors" "outdoors" "home"
+    "tonight" "otherwise" "overall" "somewhere" "anywhere" "both" "nearby" "inside" "outside" "indoors" "outdoors" "home"
 }
 
-word_list! { is_favourable: "best" "better" "possible" "free" "available" "convenient" "ready" "happy" "keen" "open" "fun" }
+word_list! { is_favourable: "best" "better" "possible" "free" "available" "convenient" "ready" "happy" "keen" "open" "fun"
+"able" "willing" "glad" "eager" "excited" "easiest" "easier" "doable" "handy" "preferable" "grand" "delicious" }
 
 /// Whether the word or the form that it is an inflection of passes the test.
 fn in_any_form(word: &str, test: fn(&str) -> bool) -> bool {
@@ -57,11 +61,27 @@ pub(super) fn is_verb(word: &str) -> bool {
     in_any_form(word, is_base_verb)
 }
 
+pub(super) fn is_noun(word: &str) -> bool {
+    in_any_form(word, is_base_noun)
+}
+
+word_list! {
+    /// Adverbs that say how sure the speaker is. Others may grade the word after them: "extremely large".
+    pub(super) is_of_certainty:
+    "definitely" "certainly" "absolutely" "surely" "obviously" "clearly" "honestly" "ideally" "hopefully" "possibly"
+    "likely" "simply" "usually" "normally" "mostly" "mainly" "generally" "specifically" "particularly" "personally"
+    "naturally" "totally" "currently" "kindly" "basically" "finally"
+}
+
+pub(super) fn is_adverb(word: &str) -> bool {
+    let is_negative =
+        matches!(word, "hardly" | "barely" | "scarcely" | "rarely" | "unlikely" | "sadly" | "unfortunately");
+    let has_ending = word.len() > 4 && word.ends_with("ly") && !matches!(word, "family" | "slightly" | "italy");
+    is_harmless_adverb(word) || (has_ending && !is_negative)
+}
+
 pub(super) fn is_known(word: &str) -> bool {
-    let is_adverb = word.len() > 4
-        && word.ends_with("ly")
-        && !matches!(word, "hardly" | "barely" | "rarely" | "unlikely" | "family" | "slightly");
-    is_harmless_adverb(word) || is_adverb || is_verb(word) || in_any_form(word, is_base_noun)
+    is_adverb(word) || is_verb(word) || is_noun(word)
 }
 
 /// Whether the word speaks well of a value. "Friday would work" does, and "Friday I work" does not.

@@ -24,7 +24,9 @@ pub(super) fn compound(reply: &Utterance, at: usize, measures: bool) -> Parsed<A
         return None;
     }
     let unit = units::unit_named(reply.word(unit_at)).filter(|_| measures);
-    let rest_at = reply.skip(reply.skip(unit_at + 1, ","), "and");
+    let after_pause = reply.skip(unit_at + 1, ",");
+    let rest_at =
+        reply.any_phrase(after_pause, &["and then another", "and another", "and", "plus", "&"]).unwrap_or(after_pause);
     let fraction = number::fraction(reply, rest_at)
         .filter(|&(part, end)| part < 1.0 && rest_at > unit_at + 1 && !is_unit(reply.skip(reply.skip(end, "an"), "a")));
     let (value, end) = match fraction.or_else(|| smaller_part(reply, rest_at, unit?)) {

@@ -19,6 +19,16 @@ word_list! { pub(super) is_currency_name:
 
 word_list! { pub(super) is_cents: "cent" "cents" "pence" "penny" "pennies" "¢" }
 
+/// The symbol of the commonest currencies, by any of their names.
+pub(super) fn symbol_for(word: &str) -> Option<char> {
+    match word.trim_end_matches('s') {
+        "$" | "dollar" | "buck" | "usd" => Some('$'),
+        "£" | "pound" | "quid" | "gbp" => Some('£'),
+        "€" | "euro" | "eur" => Some('€'),
+        _ => None,
+    }
+}
+
 /// A number, with the marks of money around it. With `measures`, pounds are a weight.
 pub(super) fn amount(reply: &Utterance, at: usize, measures: bool) -> Parsed<Amount> {
     let signed = number::after_minus(reply, at);
@@ -99,7 +109,7 @@ fn money_scale(reply: &Utterance, at: usize, is_marked: bool) -> Option<u8> {
         "b" if is_marked => Some(9),
         "meur" | "musd" | "millions" | "mill" => Some(6),
         "thousands" | "thou" => Some(3),
-        "billions" => Some(9),
+        "billions" | "bil" => Some(9),
         _ => None,
     }
 }

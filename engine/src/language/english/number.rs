@@ -72,7 +72,8 @@ pub(super) fn scale_named(reply: &Utterance, at: usize) -> Option<u8> {
 }
 
 fn abbreviated_scale(reply: &Utterance, at: usize, measures: bool) -> Option<u8> {
-    if !reply.class(back(at, 1)).is_number() || (reply.is_glued(at + 1) && reply.is_digits(at + 1)) {
+    let follows_number = reply.class(back(at, 1)).is_number() || reply.phrase(back(at, 3), "and a half").is_some();
+    if !follows_number || (reply.is_glued(at + 1) && reply.is_digits(at + 1)) {
         return None;
     }
     match reply.raw(at) {
@@ -125,8 +126,10 @@ pub(super) fn fraction(reply: &Utterance, at: usize) -> Parsed<f64> {
     };
     let name_at = reply.skip(end, "-");
     let name = reply.word(name_at);
-    let is_part_of_scale = name == "quarter" && matches!(reply.class(name_at + 1), Class::Scale(_));
-    let name = if count == 1 || is_part_of_scale { name } else { name.strip_suffix('s')? };
+    // "Three quarter million", "two and three quarter hours".
+    let describes_next =
+        name == "quarter" && (matches!(reply.class(name_at + 1), Class::Scale(_)) || reply.word_before(at) == "and");
+    let name = if count == 1 || describes_next { name } else { name.strip_suffix('s')? };
     let parts = match (name, lexicon::classify(name)) {
         ("half" | "halve", _) => 2,
         ("quarter", _) => 4,

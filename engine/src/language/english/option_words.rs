@@ -26,6 +26,8 @@ pub(super) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize
         || reply.word_before(at) == "a";
     key.push_str(match reply.word(at) {
         "&" => "and",
+        "♯" => "#",
+        "oh" if matches!(reply.word(at + 1), "positive" | "negative") => "o",
         "plus" => "+",
         "positive" | "pos" if follows_letters => "+",
         "minus" | "negative" | "neg" if follows_letters => "-",

@@ -25,6 +25,10 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
         reply.word(value.end).ends_with("ly") || matches!(reply.word(value.end), "just" | "also" | "always" | "though");
     let start = value.end + usize::from(is_adverb && value.end < limit);
     let first = reply.word(start);
+    // "Onions no", "over 500 no thanks".
+    if first == "no" && start < limit && reply.words(start + 1..reply.len().min(start + 4)).all(lexicon::is_filler) {
+        return Judgement::Rejects;
+    }
     let has_subject = lexicon::is_subject(first);
     // The "not" of "Friday not Monday" is about Monday.
     let is_contrast = first == "not" && limit < reply.len();
@@ -56,9 +60,10 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
     }
     let is_plain = |at: usize| {
         !reply.is_letters(at)
+            || (!has_subject && reply.is_capitalised(at) && reply.words(start..at).any(lexicon::is_preposition))
             || lexicon::is_function_word(reply.word(at))
             || (everyday::is_known(reply.word(at))
-                && !matches!(reply.word(at), "booked" | "reserved" | "travelling" | "traveling"))
+                && !matches!(reply.word(at), "booked" | "reserved" | "travelling" | "traveling" | "late" | "early"))
             || yes_no::is_appraisal(reply.word(at))
     };
     let is_about_something_else = has_subject && !is_topic;
@@ -70,7 +75,10 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
             let owns = matches!(reply.word(at), "have" | "got")
                 && lexicon::is_determiner(reply.word(at + 1))
                 && !matches!(reply.word(at + 2), "booking" | "reservation" | "table");
-            owns || matches!(reply.word(at), "visiting" | "meeting" | "seeing" | "attending" | "driving" | "playing")
+            owns || matches!(
+                reply.word(at),
+                "visiting" | "meeting" | "seeing" | "attending" | "driving" | "playing" | "call"
+            )
         });
     let is_harmless =
         is_wish || reply.phrase(start, "is when").is_some() || (words.clone().all(is_plain) && !has_other_plan);
@@ -104,7 +112,7 @@ fn next_clause(reply: &Utterance, end: usize, limit: usize) -> Judgement {
         is_against(at)
             || lexicon::is_function_word(reply.word(at))
             || everyday::approves(reply, at)
-            || matches!(reply.word(at), "make" | "wait" | "come" | "manage" | "way" | "chance")
+            || matches!(reply.word(at), "make" | "wait" | "come" | "manage" | "way" | "chance" | "one" | "next")
     };
     if words.clone().any(is_against) && words.clone().all(is_slight) { Judgement::Unclear } else { Judgement::Accepts }
 }

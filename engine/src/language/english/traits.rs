@@ -1,6 +1,6 @@
 //! What a field's name, prompt and hints say about the answers it expects.
 
-use super::cues;
+use super::{cues, lexicon};
 use crate::language::interface::{Direction, Movement, Naming, Traits, Utterance};
 use crate::language::shared::traits::TraitWords;
 
@@ -34,7 +34,7 @@ pub(super) const WORDS: TraitWords = TraitWords {
         "after", "before", "earliest", "latest", "deadline", "since", "maximum", "minimum", "max", "min", "budget",
         "limit",
     ],
-    pointed: &["which", "who", "where"],
+    is_pointed,
     confirming: &["correct", "right ?", "confirm"],
     stopping: &["cancel", "stop"],
     minding: &["mind"],
@@ -73,4 +73,18 @@ pub(super) fn is_own_word(traits: &Traits, word: &str) -> bool {
     traits.cues.iter().any(|cue| cue == stem)
         || (traits.naming == Naming::Place && is_place(word))
         || (traits.naming == Naming::Name && is_party(word))
+}
+
+word_list! { invites_talk:
+    "question" "questions" "problem" "problems" "issue" "issues" "trouble" "help" "message" "reason" "else" "kind" "sort"
+    "type" "service" "information" "brings" "changes" "feedback" "symptoms" "support"
+}
+
+/// "What street do you live on?" asks which one, where "What problem do you have?" invites a story.
+fn is_pointed(prompt: &Utterance) -> bool {
+    let asks_which = |at: usize| {
+        let is_noun = lexicon::may_be_noun(prompt, at + 1) && !invites_talk(prompt.word(at + 1));
+        prompt.is(at, "what") && is_noun && lexicon::is_auxiliary(prompt.word(at + 2))
+    };
+    prompt.holds(prompt.all(), &["which", "who", "where"]) || prompt.all().any(asks_which)
 }

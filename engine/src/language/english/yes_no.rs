@@ -29,7 +29,7 @@ const AGREEING_IDIOMS: &[&str] =
     &["no problem", "no problems", "why not", "no worries", "not a problem", "no doubt", "no objection"];
 #[rustfmt::skip]
 const REFUSALS: &[&str] = &[
-    "skip it", "not now", "not this time", "not really", "don't think so", "dont think so", "do not think so",
+    "skip it", "not it", "not now", "not this time", "not really", "don't think so", "dont think so", "do not think so",
     "don't need", "dont need", "do not need", "don't want", "dont want", "do not want", "not at", "not yet",
     "not just yet", "not today", "not for now", "not quite", "not interested", "not necessary", "not needed",
     "rather not", "never mind", "i'll pass", "hold off", "don't bother", "not ready", "not what i", "afraid not",
@@ -65,10 +65,11 @@ pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
     };
     let question = if reply.question().is_empty() { prompt } else { reply.question() };
     let answer = closing::answer(reply, question).or_else(|| {
-        answer(reply)
-            .or_else(|| implied(reply, traits?))
-            .filter(|answer| !answer.yes || consent::is_plain(reply, answer, question))
-            .filter(|answer| !answer.yes || answer.is_plain || !closing::only_praises_offer(reply, answer, question))
+        answer(reply).or_else(|| implied(reply, traits?)).filter(|answer| {
+            !answer.yes
+                || closing::takes_offer(reply, answer, question)
+                    .unwrap_or_else(|| consent::is_plain(reply, answer, question))
+        })
     });
     answer.map(|answer| Answer { is_qualified: clause::is_qualified(reply), ..answer })
 }
@@ -87,6 +88,11 @@ fn answer(reply: &Utterance) -> Option<Answer> {
             is_plain: true,
             is_qualified: false,
         });
+    }
+    if let Some(end) =
+        reply.any_phrase(0, &["maybe later", "maybe another time", "maybe some other time", "perhaps later"])
+    {
+        return Some(Answer { yes: false, span: 0..end, is_plain: false, is_qualified: false });
     }
     if is_hedged(reply) {
         return None;
@@ -239,11 +245,32 @@ fn approval_at(reply: &Utterance, at: usize, clause: &Span) -> Option<usize> {
             && (clause.start..at).all(is_slight)
             && (!lexicon::may_be_noun(reply, at + 1) || is_appraisal(next))
     };
-    let is_approving = !is_other_sense && (agrees(word) || (praises(word) && is_about_the_offer()));
+    let is_approving =
+        !is_other_sense && !is_approximate(reply, at) && (agrees(word) || (praises(word) && is_about_the_offer()));
     reply
         .any_phrase(at, AGREEMENTS)
         .filter(|&end| !reply.is(end, "later") && (reply.word(end - 1) != "on" || end == clause.end))
         .or(is_approving.then_some(at + 1))
+}
+
+/// "Almost right" says that something is wrong.
+fn is_approximate(reply: &Utterance, at: usize) -> bool {
+    const APPROXIMATORS: &[&str] = &[
+        "almost",
+        "nearly",
+        "mostly",
+        "partly",
+        "partially",
+        "half",
+        "roughly",
+        "largely",
+        "kinda",
+        "kind of",
+        "sort of",
+        "more or less",
+    ];
+    let end = at - usize::from(reply.word_before(at) == "all");
+    (end.saturating_sub(3)..end).any(|start| reply.any_phrase(start, APPROXIMATORS) == Some(end))
 }
 
 word_list! { pub(super) is_appraisal:

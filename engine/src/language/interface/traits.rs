@@ -167,6 +167,7 @@ pub(crate) struct Taker<'a> {
     pub(crate) traits: &'a Traits,
     /// The candidate as this field reads it.
     pub(crate) meaning: &'a Meaning,
+    pub(crate) is_asked: bool,
     pub(crate) is_money: bool,
     pub(crate) is_whole_number: bool,
     pub(crate) converts_units: bool,

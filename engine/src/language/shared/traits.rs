@@ -26,7 +26,7 @@ pub(crate) struct TraitWords {
     pub(crate) children: Words,
     pub(crate) time: Words,
     pub(crate) limit: Words,
-    pub(crate) pointed: Words,
+    pub(crate) is_pointed: fn(&Utterance) -> bool,
     pub(crate) confirming: Words,
     pub(crate) stopping: Words,
     pub(crate) minding: Words,
@@ -68,7 +68,7 @@ impl TraitWords {
             movement,
             is_of_lodging: movement.is_some() && name.words(name.all()).any(|word| (self.names_lodging)(word)),
             naming: (self.naming)(spec.is_location, &name, texts.first().unwrap_or(&name)),
-            is_pointed: prompt_holds(self.pointed),
+            is_pointed: texts.first().is_some_and(self.is_pointed),
             is_confirmation: prompt_holds(self.confirming)
                 || name.words(name.all()).any(|word| word.starts_with(self.confirm_stem)),
             offers_to_stop: prompt_holds(self.stopping),

@@ -2,6 +2,7 @@
 
 use super::policy::{on_file, value_of};
 use super::unsettled::{FollowUp, Unsettled};
+use crate::expr::Scope;
 use crate::input::Channel;
 use crate::language::{Evidence, Reason};
 use crate::program::{Field, Gather};
@@ -66,6 +67,9 @@ pub(super) fn weigh(
     let (heard, on_file) = (Transcripts { text, alternatives, is_spoken }, on_file(field, scope));
     let was_half_given = unsettled.follow_up(field.name()).is_some();
     let so_far = unsettled.heard_mut(field.name());
+    if was_half_given && scope.language().announces_correction(&scope.tokenise(text)) {
+        so_far.drop_opening();
+    }
     let hearing = match &on_file {
         Some(on_file) => gather.reader.match_on_file(index, heard, findings, on_file, scope.caller(), so_far),
         None => gather.reader.hear(index, heard, findings, scope.caller(), so_far),

@@ -96,6 +96,11 @@ impl Unsettled {
         }
     }
 
+    /// Forgets the part of a value that the field has been given. False if it has none.
+    pub(crate) fn drop_part(&mut self, field: &str) -> bool {
+        self.follow_up(field).is_some() && self.fields.shift_remove(field).is_some()
+    }
+
     /// Takes the place of any that is queued for the same field. One that `is_urgent` is asked first.
     pub(super) fn queue(&mut self, read_back: ReadBack, is_urgent: bool) {
         let field = |it: &ReadBack| it.values().first().map(|proposal| proposal.field.clone());

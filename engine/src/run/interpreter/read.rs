@@ -50,8 +50,8 @@ impl Interpreter<'_> {
     /// Takes a request to the line, or the answer to its check. None if the reply is neither.
     pub(super) fn repair(&mut self, question: &Question, reply: &Utterance, medium: &Medium) -> Option<Next> {
         let outcome = {
-            let Parts { scope, out, stack, repairs, edges, .. } = &mut self.parts();
-            Repairer { question, repairs, scope, out, stack, edges }.take(reply, medium)?
+            let Parts { scope, out, stack, repairs, edges, unsettled, .. } = &mut self.parts();
+            Repairer { question, repairs, scope, out, stack, edges, unsettled }.take(reply, medium)?
         };
         self.lingers = self.state.conversation.lingering.clone();
         match outcome {

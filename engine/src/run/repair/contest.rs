@@ -41,9 +41,9 @@ pub(super) fn answer_wins(
     }
     let takes_yes_or_no = matches!(question, Question::Confirm(..) | Question::Approval { .. })
         || asked.is_some_and(|field| field.spec.kind == FieldType::Boolean);
-    // "No thanks, goodbye" and "that's wrong" answer the question.
-    let is_complaint = request.kind == RepairKind::Back && request.extent == Extent::Ambiguous;
-    let may_decline = request.kind == RepairKind::Stop || is_complaint || *medium == Medium::Keys;
+    // "No thanks, goodbye", "that's wrong" and "not yet" answer the question.
+    let is_either = matches!(request.kind, RepairKind::Back | RepairKind::Wait) && request.extent == Extent::Ambiguous;
+    let may_decline = request.kind == RepairKind::Stop || is_either || *medium == Medium::Keys;
     if takes_yes_or_no && may_decline && yes_or_no(reply, medium, None, scope).is_some_and(|answer| !answer.yes) {
         return true;
     }
@@ -158,7 +158,11 @@ fn outranks(finding: &Finding, request: &LineRequest, reply: &Utterance, gather:
         (_, Extent::Ambiguous) if !gather.reader.is_free_text(finding.field) => is_sure,
         _ if !gather.reader.is_free_text(finding.field) => is_outside(&request.words),
         // A short text could be any words. "Manager" may be a job and "ten minutes" a delay, but "I'm done" is no name.
-        (_, Extent::Ambiguous) => is_sure && matches!(request.kind, RepairKind::Person | RepairKind::Wait),
+        (_, Extent::Ambiguous) => {
+            is_sure
+                && matches!(request.kind, RepairKind::Person | RepairKind::Wait)
+                && !gather.reader.is_own_name(finding.field)
+        }
         // After "hang on", a name is an answer and a remark is not.
         (_, Extent::Part) => {
             let is_content = reply.language().word_kind(reply.word(words.start)) == WordKind::Content;

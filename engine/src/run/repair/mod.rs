@@ -13,14 +13,14 @@ use std::sync::Arc;
 use state::Check;
 pub(crate) use state::{Repairs, Said};
 
-use super::gather::yes_or_no;
+use super::gather::{Unsettled, yes_or_no};
 use super::heard::Medium;
 use super::output::Output;
 use super::stack::{Question, Stack};
 use super::variables::FlowScope;
 use crate::expr::Scope;
 use crate::input::Channel;
-use crate::language::{BuiltIn, Extent, LineRequest, RepairKind, RequestDetail, Utterance, WordKind};
+use crate::language::{AnswerTo, BuiltIn, Extent, LineRequest, RepairKind, RequestDetail, Utterance, WordKind};
 use crate::program::{BlockId, EdgeId, Gather, RepairPolicy};
 use crate::turn::Traced;
 
@@ -48,6 +48,7 @@ pub(crate) struct Repairer<'s, 'a> {
     pub(crate) out: &'s mut Output<'a>,
     pub(crate) stack: &'s mut Stack,
     pub(crate) edges: &'s mut Vec<usize>,
+    pub(crate) unsettled: &'s mut Unsettled,
 }
 
 impl Repairer<'_, '_> {
@@ -91,11 +92,13 @@ impl Repairer<'_, '_> {
 
     fn request(&mut self, reply: &Utterance, medium: &Medium, is_at_check: bool) -> Option<LineRequest> {
         let request = match medium {
+            // After "take your time", an "okay" answers that, and not the question before it.
+            Medium::Words if self.repairs.follows(RepairKind::Wait) && !is_at_check && only_acknowledges(reply) => {
+                whole_reply(reply, RepairKind::Repeat, RequestDetail::Resume)
+            }
             Medium::Words => self.scope.language().line_request(reply)?,
             Medium::Keys if reply.text() == OPERATOR_KEY && self.scope.environment.channel == Channel::Voice => {
-                let (words, detail) = (reply.all(), RequestDetail::None);
-                let (core, clause) = (words.clone(), words.clone());
-                LineRequest { kind: RepairKind::Person, extent: Extent::Whole, core, words, clause, detail }
+                whole_reply(reply, RepairKind::Person, RequestDetail::None)
             }
             Medium::Keys | Medium::Button(_) => return None,
         };
@@ -150,6 +153,11 @@ impl Repairer<'_, '_> {
     }
 
     fn go_back(&mut self, request: &LineRequest, reply: &Utterance) -> Outcome {
+        // Half an answer is the latest thing that the caller gave.
+        let asked = self.question.field(self.scope).filter(|_| !matches!(request.detail, RequestDetail::About(_)));
+        if asked.is_some_and(|field| self.unsettled.drop_part(field.name())) {
+            return Outcome::AskAgain;
+        }
         let Some(gather) = back::clear(&request.detail, reply, self.question, self.scope, self.stack) else {
             self.say(&BuiltIn::CannotGoBack);
             return Outcome::AskAgain;
@@ -177,4 +185,16 @@ impl Repairer<'_, '_> {
     fn say(&mut self, message: &BuiltIn) {
         self.out.say_built_in(message, self.scope);
     }
+}
+
+fn whole_reply(reply: &Utterance, kind: RepairKind, detail: RequestDetail) -> LineRequest {
+    LineRequest { kind, extent: Extent::Whole, core: reply.all(), words: reply.all(), clause: reply.all(), detail }
+}
+
+/// Whether the reply is only filler and thanks, with no plain yes.
+fn only_acknowledges(reply: &Utterance) -> bool {
+    let language = reply.language();
+    reply.has_words()
+        && reply.words(reply.all()).all(|word| language.word_kind(word) <= WordKind::Courtesy)
+        && language.answer(reply, AnswerTo::Check).is_none_or(|answer| !answer.is_plain)
 }

@@ -45,6 +45,15 @@ impl HeardSoFar {
         push_bounded(&mut self.refused, value.fully_revealed(), MOST_REFUSED);
     }
 
+    /// The caller takes back the first characters of a code, so the next reply is not their rest.
+    pub(crate) fn drop_opening(&mut self) {
+        if !self.opening.is_empty() {
+            self.opening.clear();
+            self.attempts.clear();
+            self.missing = None;
+        }
+    }
+
     /// The next value to propose, if one is nearly as good as those that were refused.
     pub(crate) fn next_best(&self) -> Option<Value> {
         self.runners_up.iter().find(|value| !self.is_refused(value)).cloned()

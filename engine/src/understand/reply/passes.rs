@@ -87,6 +87,7 @@ impl ReplyContext<'_> {
         let taker = Taker {
             traits: &field.traits,
             meaning: field.meaning_in(index, candidate).unwrap_or(&candidate.meaning),
+            is_asked: self.is_asked(index),
             is_money: field.spec.kind == FieldType::Currency,
             is_whole_number: field.spec.kind == FieldType::Integer,
             converts_units: field.spec.conversion.is_some(),

@@ -2,7 +2,7 @@
 
 use super::ReplyContext;
 use super::formatted::without_words_of_others;
-use crate::language::{Doubt, Utterance};
+use crate::language::{Doubt, Span, Utterance, WordKind};
 use crate::understand::field::{PreparedField, ValueKind};
 use crate::understand::finding::{Finding, Verdict};
 use crate::understand::formats::FormatReader;
@@ -18,6 +18,15 @@ pub(super) fn apply_self_repair(context: &ReplyContext, findings: &mut [Finding]
     }
 }
 
+/// Digits that stand alone after a pause take something back, whatever words led up to them.
+fn trailing_digits(reply: &Utterance) -> Option<Span> {
+    let end = reply.trim(reply.all()).end;
+    let start = end - (0..end).rev().take_while(|&at| reply.class(at).is_number()).count();
+    let is_set_off =
+        reply.word_before(start) == "," || reply.language().word_kind(reply.word_before(start)) == WordKind::Filler;
+    (start < end && is_set_off).then_some(start..end)
+}
+
 fn repaired(context: &ReplyContext, finding: &Finding, findings: &[Finding]) -> Option<Verdict> {
     let is_spelled_out = |field: &&PreparedField| {
         matches!(field.kind, ValueKind::Phone | ValueKind::Code) && field.is_single() && field.format.is_none()
@@ -27,6 +36,7 @@ fn repaired(context: &ReplyContext, finding: &Finding, findings: &[Finding]) -> 
     let rest = without_words_of_others(context.reply.text(), findings, finding.field);
     let reply = Utterance::in_language(&rest, context.language());
     let repair = field.language.formats().statement(&reply).repair;
+    let repair = repair.or_else(|| trailing_digits(&reply));
     let repair = repair.filter(|repair| reply.bytes(repair.clone()).start >= finding.words.end)?;
     let reader = FormatReader { field, caller: context.caller, is_spoken: false };
     let mut mended = reader.mended(value.as_text()?, &reply, repair.clone()).into_iter();

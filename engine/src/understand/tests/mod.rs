@@ -15,6 +15,7 @@ mod parts;
 mod people;
 mod pitfalls;
 mod properties;
+mod stance;
 mod text;
 mod yes_no;
 

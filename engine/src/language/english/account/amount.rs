@@ -1,8 +1,8 @@
 //! The words around a number or an amount.
 
 use super::{UNKNOWN_WORD, ValueInClause, doubtful_if};
-use crate::language::english::{cues, lexicon};
-use crate::language::interface::{Amount, Counted, Doubt, Fit, back};
+use crate::language::english::{cues, everyday, lexicon, party};
+use crate::language::interface::{Amount, Counted, Doubt, Fit, back, covering};
 
 impl ValueInClause<'_> {
     pub(super) fn amount(&self, amount: &Amount, counted: Option<Counted>) -> Fit {
@@ -30,8 +30,8 @@ impl ValueInClause<'_> {
                 cues::stem(reply.word(back(span.start, 2))),
                 "half" | "third" | "quarter" | "percent" | "%" | "cent"
             );
-        let is_own_word = |at: usize| taker.traits.cues.iter().any(|cue| cue == cues::stem(reply.word(at)));
-        let names_own_thing = (noun..noun + 3).take_while(|&at| lexicon::may_be_noun(reply, at)).any(is_own_word);
+        let names_own_thing =
+            (noun..noun + 3).take_while(|&at| lexicon::may_be_noun(reply, at)).any(|at| self.is_own_word(at));
         let asks_for_minutes = counted == Some(Counted::Minutes)
             && taker.traits.counts.is_empty()
             && (reply.is(span.start, "one") || reply.phrase(back(span.start, 2), "give me").is_some());
@@ -58,14 +58,20 @@ impl ValueInClause<'_> {
             return doubtful_if(self.has_unclear_predicate());
         }
         let is_counted = counted.is_some() || amount.is_money || amount.unit.is_some() || names_own_thing;
+        // "Two tables" are not two people, and "one payment" is not a dollar.
+        let is_thing = everyday::is_noun(next) && (next.ends_with('s') || (taker.is_money && amount.value == 1.0));
         let counts_other_thing = !is_counted
             && (taker.is_money || !taker.traits.counts.is_empty())
-            && (self.has_unknown_noun_after() || is_percent);
+            && (self.has_unknown_noun_after() || is_percent || is_thing);
         // Children alone are seldom the whole party.
         let is_part_of_party = counted == Some(Counted::Children)
             && !taker.traits.counts.is_empty()
             && !taker.traits.counts.contains(&Counted::Children);
-        let is_relative = matches!(next, "less" | "fewer" | "extra" | "off")
+        let is_relative = matches!(next, "less" | "fewer" | "extra" | "short" | "above" | "below" | "+")
+            || (next == "off" && !reply.holds(noun + 1..noun + 3, &["balance", "card", "bill", "loan", "account"]))
+            || reply.phrase(noun, "on top").is_some()
+            || (is_money && matches!(reply.word_before(span.start), "after" | "leave" | "keep"))
+            || self.is_added_to(counted)
             || (next == "more" && (is_money || reply.is(noun + 1, "than")))
             || (is_money
                 && (matches!(reply.word_before(span.start), "plus" | "less" | "¢")
@@ -81,8 +87,11 @@ impl ValueInClause<'_> {
             && reply.is_digits(span.start)
             && reply.is_digits(span.start + 1)
             && !reply.word(span.start + 1).starts_with('0');
+        let is_unsure = reply.holds(noun..noun + 6, &["not sure", "don't know"]) && reply.is(noun, "?");
+        let is_refused = is_unsure || reply.any_phrase(noun, &["is too", "seems too", "would be too"]).is_some();
         match () {
             _ if counts_other_thing
+                || is_refused
                 || is_part_of_party
                 || is_relative
                 || (is_bound && !taker.traits.asks_for_limit) =>
@@ -92,5 +101,28 @@ impl ValueInClause<'_> {
             _ if is_spaced => Fit::Doubtful(Doubt::Convention),
             _ => Fit::Whole,
         }
+    }
+
+    /// Whether more is added that was not counted: "two now and two later", "three or so plus kids".
+    fn is_added_to(&self, counted: Option<Counted>) -> bool {
+        const REACH: usize = 4;
+        let (reply, end) = (self.reply, self.span.end);
+        let is_same = |at: usize| {
+            covering(self.all, at).is_some_and(|other| {
+                other.span.start == at
+                    && other.meaning == self.candidate.meaning
+                    && other.owner().is_none_or(|it| Some(it) == self.candidate.owner())
+            })
+        };
+        let joiner = (end..=end + REACH).find(|&at| matches!(reply.word(at), "and" | "plus"));
+        let is_doubled = is_same(end) || joiner.is_some_and(|at| is_same(at + 1));
+        let counts_people =
+            self.taker.traits.counts.contains(&Counted::People) && !self.taker.traits.counts_only_adults;
+        let has_company =
+            joiner.filter(|_| counts_people && counted.is_none_or(|it| it == Counted::People)).is_some_and(|at| {
+                let noun = at + 1 + usize::from(matches!(reply.word(at + 1), "a" | "an" | "the" | "some"));
+                party::is_child(reply.word(noun)) || (reply.is(at, "plus") && self.is_unknown(noun))
+            });
+        self.is_whole_answer() && !self.taker.is_list && (is_doubled || has_company)
     }
 }

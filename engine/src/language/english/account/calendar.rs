@@ -2,15 +2,22 @@
 
 use super::{UNKNOWN_WORD, ValueInClause, doubtful_if};
 use crate::language::english::{cues, everyday, lexicon, number, yes_no};
-use crate::language::interface::{Claim, Class, Day, DayBase, Direction, Evidence, Fit, Meaning, back, covering};
+use crate::language::interface::{
+    Candidate, Claim, Class, Day, DayBase, Direction, Evidence, Fit, Meaning, Year, back, covering,
+};
 
 impl ValueInClause<'_> {
     /// Whether a day or a time only bounds the one that is meant: "after Friday", "3pm at the latest".
     fn is_limit(&self) -> bool {
         let reply = self.reply;
-        let start =
-            self.span.start - usize::from(matches!(reply.word_before(self.span.start), "about" | "around" | "like"));
+        let is_slight =
+            |&at: &usize| matches!(reply.word(at), "about" | "around" | "like" | "say" | "um" | "uh" | "er");
+        let is_in_pause = |at: usize| reply.is(at, ",") && (is_slight(&back(at, 1)) || is_slight(&(at + 1)));
+        let skipped = (0..self.span.start).rev().take(4).take_while(|at| is_slight(at) || is_in_pause(*at)).count();
+        let start = self.span.start - skipped;
         let is_led = match reply.word_before(start) {
+            "earliest" | "latest" | "following" => matches!(self.taker.meaning, Meaning::Time { .. }),
+            "to" | "of" if matches!(reply.word(back(start, 2)), "prior" | "ahead" | "side" | "shy" | "short") => true,
             "after" | "before" => !reply.is(back(start, 2), "or"),
             "than" => matches!(reply.word(back(start, 2)), "later" | "earlier" | "sooner"),
             "to" => {
@@ -37,6 +44,9 @@ impl ValueInClause<'_> {
                         "or before",
                         "at the earliest",
                         "at the latest",
+                        "or any time",
+                        "or anytime",
+                        "+",
                     ],
                 )
                 .is_some();
@@ -69,7 +79,7 @@ impl ValueInClause<'_> {
 
     pub(super) fn day(&self, day: &Day) -> Fit {
         let (reply, before, after) = (self.reply, self.before(), self.after());
-        if self.is_limit() {
+        if self.is_limit() || self.lacks_its_year(day) {
             return Fit::Spoiled;
         }
         let is_bare_weekday = matches!(day.base, DayBase::Weekday(..))
@@ -83,6 +93,12 @@ impl ValueInClause<'_> {
                     reply.word(after + 1),
                     "that" | "the" | "next" | "last" | "easter" | "christmas" | "thanksgiving"
                 ));
+        // Two capitals in a row make a name, whatever its first word: "Giving Tuesday".
+        let is_title = reply.is_capitalised(self.span.start)
+            && reply.is_capitalised(before)
+            && (reply.word(before).ends_with("ing") || yes_no::praises(reply.word(before)))
+            && cues::movement_at(reply, before).is_none()
+            && reply.trim(reply.all()).len() == 2;
         let is_remark = yes_no::praises(reply.word(before)) && !matches!(reply.word(before), "good" | "super");
         // A writer who gives the weekday a capital would give one to a holiday.
         let is_common_word = reply.is_capitalised(self.span.start)
@@ -91,6 +107,7 @@ impl ValueInClause<'_> {
             && !reply.is(before, "holiday");
         let is_named_day = is_bare_weekday
             && ((self.is_unknown(before) && !is_remark && !is_common_word)
+                || is_title
                 || (matches!(reply.word(before), "day" | "weekend") && self.is_unknown(back(before, 1)))
                 || matches!(reply.class(before), Class::Ordinal(_))
                 || matches!(reply.word(before), "every" | "other" | "another"));
@@ -106,6 +123,7 @@ impl ValueInClause<'_> {
                 || is_shifted(before)
                 || (reply.is(before, "on") && is_shifted(back(before, 1)))
                 || is_shifted(after)
+                || (reply.is(before, "from") && is_shifted(back(before, 1)))
                 || has_stray_date
                 || (matches!(reply.word(after), "plus" | "minus")
                     && (reply.is(after + 1, "a") || reply.class(after + 1).is_number()))
@@ -113,6 +131,24 @@ impl ValueInClause<'_> {
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
         )
+    }
+
+    /// Whether a year that no field took is said apart from the day: "April 9th, it was 2019".
+    fn lacks_its_year(&self, day: &Day) -> bool {
+        let reply = self.reply;
+        let is_stray_year = |other: &Candidate| {
+            let Meaning::Amount(amount, None) = other.meanings().last().unwrap_or(&other.meaning) else { return false };
+            let is_short = other.span.start == self.span.end && !lexicon::may_be_noun(reply, other.span.end);
+            let is_spoken = reply.any_phrase(other.span.start, &["nineteen", "twenty"]).is_some()
+                && (other.span.len() > 1 || reply.class(other.span.end).is_number());
+            other.owner().is_none()
+                && !amount.is_money
+                && !other.cues.is_part_of_name
+                && ((1900.0..2100.0).contains(&amount.value) || is_spoken || (is_short && amount.value > 12.0))
+        };
+        matches!(day.base, DayBase::Date { year: Year::Unsaid, .. })
+            && self.is_whole_answer()
+            && self.all.iter().any(is_stray_year)
     }
 
     /// Whether a word is the verb of a subject, and so no part of a holiday's name.
@@ -146,14 +182,41 @@ impl ValueInClause<'_> {
         let has_zone = is_zone(next)
             || (reply.is(lead, "time") && is_zone(back(lead, 1)))
             || (is_zone(lead) && (reply.is_capitalised(lead) || reply.is(lead, "coast")));
-        if self.is_limit() || has_zone || (self.is_joined_to_stray_number() && !self.taker.is_range) {
+        // "3pm till close" has an end that is no time.
+        let runs_on = matches!(reply.word(self.span.end), "till" | "til" | "until" | "to")
+            && !self.taker.is_range
+            && covering(self.all, self.span.end + 1).is_none()
+            && (reply.word(self.span.end) != "to" || reply.word(self.span.end + 1).ends_with("time"))
+            && self.is_whole_answer();
+        let follows_number = reply.is_digits(back(self.span.start, 1))
+            && covering(self.all, back(self.span.start, 1))
+                .is_some_and(|other| other.owner().is_none() || other.is_like(self.candidate))
+            && self.is_whole_answer();
+        if self.is_limit()
+            || has_zone
+            || runs_on
+            || follows_number
+            || (self.is_joined_to_stray_number() && !self.taker.is_range)
+        {
             return Fit::Spoiled;
         }
-        let opens_window = reply.word_before(self.span.start) == "from"
+        let is_deadline = reply.word_before(self.span.start) == "by"
+            && !self.taker.traits.asks_for_limit
+            && self.is_whole_answer()
+            && self.all.iter().any(|other| matches!(other.meaning, Meaning::Day(_)) && other.owner().is_some());
+        let opens_window = (reply.word_before(self.span.start) == "from" || is_deadline)
             && !self.taker.is_range
-            && self.taker.traits.direction.is_none()
+            && self.taker.traits.firm_direction().is_none()
             && self.taker.traits.movement.is_none();
-        if opens_window {
+        // "Once I finish at 3pm" times something else.
+        let is_of_other_event = self.is_whole_answer()
+            && reply.holds(
+                self.span.start.saturating_sub(5)..self.span.start,
+                &["once i", "after i", "i finish", "i get off"],
+            )
+            && self.taker.traits.movement.is_none()
+            && !self.taker.traits.cues.iter().any(|cue| cue == "finish");
+        if opens_window || is_of_other_event || reply.phrase(self.span.end, "give or take").is_some() {
             return UNKNOWN_WORD;
         }
         let is_own_clock = reply.is(self.after(), "local");

@@ -7,6 +7,7 @@
 mod amount;
 mod calendar;
 mod option;
+mod stance;
 
 use super::predicate::{self, Judgement};
 use super::{cues, email, everyday, lexicon};
@@ -16,16 +17,29 @@ use crate::language::interface::{
 
 const UNKNOWN_WORD: Fit = Fit::Doubtful(Doubt::UnknownWord);
 
+word_list! {
+    /// Any other word directly before an email address may be its first part.
+    leads_to_address:
+    "is" "it's" "its" "that's" "be" "use" "try" "email" "mail" "address" "contact" "me" "it" "and" "or" "just" "no" "sorry"
+    "actually" "mean" "meant" "said" "maybe" "probably" "email's" "was" "not" "cc" "then" "instead" "using"
+}
+
 pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
     let value = ValueInClause { reply, span: &candidate.span, candidate, all, taker };
-    match taker.meaning {
+    let fit = match taker.meaning {
         Meaning::Amount(amount, counted) => value.amount(amount, *counted),
         _ if reply.len() == candidate.span.len() && !matches!(taker.meaning, Meaning::Email(_)) => Fit::Whole,
         Meaning::Day(day) => value.day(day),
         Meaning::Time { .. } => value.time(),
         Meaning::Choice { .. } => value.option(),
-        Meaning::Email(_) => value.email(),
-        Meaning::FromNow(_) | Meaning::Stamp(..) | Meaning::Phone { .. } | Meaning::Code { .. } => Fit::Whole,
+        Meaning::Email(_) => return value.email(),
+        Meaning::FromNow(_) | Meaning::Stamp(..) | Meaning::Phone { .. } | Meaning::Code { .. } => return Fit::Whole,
+    };
+    match fit {
+        // An unknown verb may turn a bound round, and the wrong end is not worth offering.
+        _ if taker.is_range && candidate.cues.range_end.is_some() && value.has_unknown_verb() => Fit::Spoiled,
+        Fit::Whole if reply.len() > candidate.span.len() => doubtful_if(value.is_only_mentioned()),
+        fit => fit,
     }
 }
 
@@ -146,11 +160,17 @@ impl ValueInClause<'_> {
         let is_typed = span.clone().skip(1).all(|at| reply.is_glued(at));
         let lead = back(span.start, 1);
         // "John. Smith@example.com" is one address that a recogniser cut in two.
-        let lead = if matches!(reply.word(lead), "." | "," | "-") && lead == 1 { 0 } else { lead };
-        let has_front =
-            (self.is_unknown(lead) && email::WORDS.is_plain_word(reply, lead) && !everyday::approves(reply, lead))
-                || reply.is_digits(lead)
-                || reply.word(lead).len() == 1 && reply.is_letters(lead);
+        let lead = if matches!(reply.word(lead), "." | "," | "-") { back(lead, 1) } else { lead };
+        let is_set_off = lead + 1 < span.start;
+        let is_front = if is_set_off {
+            self.is_unknown(lead) && reply.words(0..lead).all(lexicon::is_function_word)
+        } else {
+            !leads_to_address(reply.word(lead)) && !lexicon::is_preposition(reply.word(lead))
+        };
+        let is_remark = lexicon::is_filler(reply.word(lead)) || (is_set_off && everyday::approves(reply, lead));
+        let is_in_value = covering(self.all, lead).is_some_and(|other| other.owner().is_some());
+        let has_front = (is_front && !is_remark && !is_in_value && email::WORDS.is_plain_word(reply, lead))
+            || (!is_set_off && (reply.is_digits(lead) || reply.word(lead).len() == 1 && reply.is_letters(lead)));
         let has_tail = email::symbol(reply.word(span.end)).is_some() && reply.is_letters(span.end)
             || (reply.is(span.end, ".") && reply.word(span.end + 1).len() == 2 && self.is_unknown(span.end + 1));
         // Two plain words in a row may be one name, or a name and a remark.
@@ -159,6 +179,16 @@ impl ValueInClause<'_> {
                 .clone()
                 .skip(1)
                 .any(|at| email::WORDS.is_plain_word(reply, at - 1) && email::WORDS.is_plain_word(reply, at));
+        // Letters that follow a word may spell it again.
+        let is_letter = |at: usize| span.contains(&at) && reply.is_letters(at) && reply.word(at).len() == 1;
+        let is_respelled =
+            span.clone().any(|at| email::WORDS.is_plain_word(reply, at) && is_letter(at + 1) && is_letter(at + 2));
+        // Whoever says "dot" between words would say it between these two, so one of them is a remark.
+        let says_symbols =
+            span.clone().take_while(|&at| !reply.is(at, "at")).any(|at| email::symbol(reply.word(at)).is_some());
+        if is_respelled || (has_loose_words && says_symbols) {
+            return Fit::Spoiled;
+        }
         doubtful_if(has_front || has_tail || has_loose_words)
     }
 }

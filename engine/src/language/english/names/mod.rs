@@ -5,7 +5,7 @@ mod wrapping;
 
 use super::cues;
 use super::lexicon;
-use super::{aside, clause, number};
+use super::{aside, clause, everyday, number};
 use crate::language::interface::{Class, Direction, Naming, Span, Traits, Utterance, back};
 use crate::language::shared::free_text::NameSearch;
 
@@ -88,6 +88,9 @@ impl<'a> Names<'a> {
         if self.is_name_word(at) || self.is_number_in_name(at) || is_attached {
             return Some(at + 1);
         }
+        if let Some(end) = self.after_unlisted_particles(at) {
+            return Some(end);
+        }
         // "van der Berg", "de la Cruz", "al-Sayed".
         let is_more = |at: &usize| is_particle(reply.word(*at)) && !reply.is_capitalised(*at) || reply.is(*at, "the");
         let more = if is_connector(word) { (at + 1..at + 3).take_while(is_more).count() } else { 0 };
@@ -111,6 +114,23 @@ impl<'a> Names<'a> {
             _ => is_connector(word),
         };
         (joins && self.is_name_word(next)).then_some(next + 1)
+    }
+
+    /// Any short word that English does not know is a particle between two parts of a person's name: "Ahmed ould Salem".
+    fn after_unlisted_particles(&self, at: usize) -> Option<usize> {
+        const LONGEST_PARTICLE: usize = 5;
+        let reply = self.reply;
+        let is_small = |&at: &usize| {
+            let word = reply.word(at);
+            let is_english = lexicon::is_function_word(word) || everyday::is_known(word) || lexicon::is_comment(word);
+            let is_foreign = reply.class(at) == Class::Other && word.len() <= LONGEST_PARTICLE && !is_english;
+            let is_inner_mark = matches!(word, "/" | "'") && reply.is_glued(at + 1) && reply.word(at + 1).len() == 1;
+            !reply.is_capitalised(at) && (is_foreign || is_particle(word) || is_inner_mark)
+        };
+        let next = at + (at..at + 3).take_while(is_small).count();
+        let is_repair = reply.holds(at..next, clause::REPAIRS) || reply.holds(at..next, &["wait", "nope", "nah"]);
+        (self.traits.naming == Naming::OwnName && next > at && !is_repair && self.is_name_word(next))
+            .then_some(next + 1)
     }
 
     /// Whether the word after a place and a comma is its state or country.

@@ -26,7 +26,7 @@ word_list! {
     "support" "member" "front" "help" "damn" "bloody" "freaking" "fucking"
 }
 
-word_list! { is_moment:
+word_list! { pub(super) is_moment:
     "moment" "moments" "mo" "sec" "secs" "second" "seconds" "minute" "minutes" "min" "mins" "tick" "ticks" "jiffy"
 }
 
@@ -63,7 +63,7 @@ pub(super) fn patterns(first: &str) -> Patterns {
         "once" => &[("more|again", Repeat, Closed)],
         "missed" => &[("that|it|what", Repeat, Closed), ("the last|first? question|bit|part|options", Repeat, Closed)],
         "breaking" | "broke" | "cutting" | "cut" => &[("up|out", Repeat, Ambiguous)],
-        "lost" => &[("you", Repeat, RunsOn)],
+        "lost" => &[("you", Repeat, RunsOn), ("it", Help, Ambiguous)],
         "line" | "line's" | "signal" | "connection" => {
             &[("is|was? HEDGE* bad|terrible|poor|crackly|breaking up?", Repeat, Ambiguous)]
         }
@@ -72,6 +72,7 @@ pub(super) fn patterns(first: &str) -> Patterns {
         "again" => &[("please", Repeat, Alone), ("", Repeat, Ambiguous)],
         "you" | "you're" | "youre" => &[
             ("have|just|keep? went|gone|going quiet|silent|faint", Repeat, Closed),
+            ("still there", Repeat, Closed),
             ("are|were|just|keep? breaking|broke|cutting|cut up|out", Repeat, RunsOn),
             ("what", Repeat, Alone),
         ],
@@ -168,7 +169,9 @@ pub(super) fn patterns(first: &str) -> Patterns {
         "how" => &[("does this|it|that work", Help, Closed), ("do|should i answer|say|enter|find|know", Help, RunsOn)],
         "where" => &[("do|can|would|will i find|get", Help, WithObject), ("were|was we|i", Repeat, Closed)],
         "beats" => &[("me", Help, Closed)],
-        "who" => &[("knows", Help, Closed)],
+        "who" => &[("knows", Help, Closed), ("am i speaking|talking to|with", Help, Closed)],
+        "bad" | "terrible" | "poor" => &[("line|signal|connection", Repeat, Ambiguous)],
+        "next" => &[("question", Help, Closed)],
         "example" => &[("", Help, Closed)],
         "such" => &[("as", Help, Alone)],
 
@@ -196,6 +199,7 @@ pub(super) fn patterns(first: &str) -> Patterns {
         "start" | "begin" => {
             &[("all? over|again", Back, FromStart), ("from the? start|beginning|scratch|top", Back, FromStart)]
         }
+        "main" => &[("menu", Back, FromStart)],
         "restart" => &[("", Back, Ambiguous)],
         "wrong" | "incorrect" | "mistake" | "typo" | "misspoke" | "misheard" | "mistyped" | "misspelled"
         | "misspelt" => &[("", Back, About)],
@@ -234,6 +238,7 @@ pub(super) fn patterns(first: &str) -> Patterns {
             ("being|agent|operator|person?", Person, Closed),
         ],
         "manager" | "supervisor" | "receptionist" | "reception" => &[("", Person, Ambiguous)],
+        "front" | "tech" | "technical" => &[("desk|support", Person, Ambiguous)],
         "escalate" => &[("", Person, Closed)],
         "customer" => &[("service|services|support|care agent|representative|rep?", Person, Closed)],
         "member" => &[("of the|your? staff|team", Person, Closed)],
@@ -273,7 +278,7 @@ pub(super) fn patterns(first: &str) -> Patterns {
             ("go anywhere|away", Wait, Closed),
             ("HEDGE* get it", Help, Closed),
             ("have it|that|one on? me? to? hand?", Help, Ambiguous),
-            ("tell you", Help, Closed),
+            ("tell|telling you", Help, Closed),
             ("interested", Stop, Ambiguous),
             ("want|need this|it anymore?", Stop, Ambiguous),
             ("HEDGE* catch|hear|get POINTER|you|what|a|any", Repeat, RunsOn),

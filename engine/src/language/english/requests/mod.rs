@@ -74,7 +74,8 @@ word_list! {
 
 /// "A moment to find my diary", "hold on while I ask".
 fn gives_purpose(reply: &Utterance, core: &Span) -> bool {
-    matches!(reply.word(core.end), "while" | "whilst") || (reply.is(core.end, "to") && core.len() > 1)
+    matches!(reply.word(core.end), "while" | "whilst")
+        || (reply.is(core.end, "to") && cores::is_moment(reply.word_before(core.end)))
 }
 
 /// "The agent" and "Ann Bye" name someone. `start` is that of the clause.

@@ -1,5 +1,7 @@
 //! Whether a yes is plain consent to the question that was asked.
 
+mod terms;
+
 use std::collections::BTreeSet;
 
 use super::{English, clause, cues, everyday, lexicon, yes_no};
@@ -45,6 +47,10 @@ word_list! { goes_ahead:
 
 /// Whether nothing in the reply takes the yes back, puts it off, sets a condition or changes what was asked.
 pub(super) fn is_plain(reply: &Utterance, yes: &Answer, question: &str) -> bool {
+    // "Yes?" only shows that the caller is listening.
+    if reply.len() == 2 && reply.is(1, "?") {
+        return false;
+    }
     if reply
         .words(yes.span.end..reply.len())
         .chain(reply.words(0..yes.span.start))
@@ -58,20 +64,24 @@ pub(super) fn is_plain(reply: &Utterance, yes: &Answer, question: &str) -> bool 
     let is_contrasted = reply
         .all()
         .any(|at| contrasts(reply.word(at)) && at >= yes.span.end && !matches!(reply.word(at + 1), "of" | "thanks"));
-    let is_remarked_on = || question.holds(question.all(), ASKS_LEAVE) && has_unknown_remark(reply, yes, &question);
+    let is_remarked_on = || asks_leave(&question) && has_unknown_remark(reply, yes, &question);
     !(is_held_back
+        || terms::departs_from(reply, yes, &question)
         || is_contrasted
         || is_remarked_on()
         || only_opens_talk(reply, yes)
         || changes_a_value(reply, &question))
 }
 
-/// Words that make a question one for leave to act, rather than one about a fact.
-#[rustfmt::skip]
-const ASKS_LEAVE: &[&str] = &[
-    "shall", "may i", "may we", "can i", "can we", "should i", "should we", "me to", "us to", "go ahead", "proceed", "confirm",
-    "agree", "accept", "consent", "authorise", "authorize", "correct", "right ?", "okay", "ok",
-];
+/// Whether the question asks for leave to act, rather than about a fact.
+fn asks_leave(question: &Utterance) -> bool {
+    #[rustfmt::skip]
+    const ASKS_LEAVE: &[&str] = &[
+        "shall", "may i", "may we", "can i", "can we", "should i", "should we", "me to", "us to", "go ahead", "proceed", "confirm",
+        "agree", "accept", "consent", "authorise", "authorize", "correct", "right ?", "okay", "ok",
+    ];
+    question.holds(question.all(), ASKS_LEAVE)
+}
 
 word_list! { deliberates: "thinking" "checking" "looking" "deciding" "considering" "changed" }
 
@@ -93,6 +103,7 @@ fn has_unknown_remark(reply: &Utterance, yes: &Answer, question: &Utterance) -> 
         let is_known = everyday::is_known(word)
             || goes_ahead(word)
             || yes_no::is_appraisal(word)
+            || terms::is_assent(word)
             || question.words(question.all()).any(|asked| cues::stem(asked) == cues::stem(word));
         let is_against = reply.word_before(head) == "too"
             || (deliberates(word) && !matches!(reply.word(head + 1), "forward" | "good" | "is" | "account"));
@@ -161,6 +172,9 @@ fn holds_back(reply: &Utterance, at: usize, yes: &Answer, is_question: bool, que
         "double" | "skip" | "leave" => matches!(next, "it" | "that") && !reply.is_word(at + 2),
         "pass" | "decline" | "refuse" | "disagree" => !reply.is_word(at + 1) || next == "on",
         "hold" => next == "off",
+        "let's" | "lets" => next == "see",
+        "hmm" | "hm" => !reply.is_word(at + 1),
+        "wrong" | "incorrect" => !clause::is_negated(reply, at) && !reply.holds(0..at, &["nothing"]) && !is_asked(),
         "another" => matches!(next, "time" | "day"),
         "change" | "switch" => !is_asked() && !matches!(next, "it" | "that") || reply.is(at + 2, "to"),
         // A negation in a later sentence is about something else, unless that sentence is a refusal.

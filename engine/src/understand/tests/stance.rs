@@ -1,0 +1,105 @@
+//! A value that is only mentioned is not an answer, and a yes may not depart from the terms of its question.
+
+use super::*;
+
+fn asking(kind: FieldType, prompt: &str) -> Gather {
+    ask(field("answer", kind, prompt))
+}
+
+#[test]
+fn a_verb_that_is_not_known_may_not_govern_the_value() {
+    let dish = ask(one_of("dish", &["lamb", "crab"]));
+    dish.refuses(&["I stopped eating lamb", "I'm scared to try the crab", "I barely eat lamb", "I used to like crab"]);
+    dish.reads(&[("I intend to have the lamb", "lamb"), ("I'm more interested in crab", "crab")]);
+    asking(FieldType::Date, "Which day?").refuses(&["I doubt I can do Friday"]);
+    let budget = ask(FieldSpec { shape: Shape::Range, ..of_type(FieldType::Currency) });
+    budget.refuses(&["I refuse to pay more than 80", "I can hardly go over 80", "forget anything over 80"]);
+    budget.reads(&[("nothing more than 80", json!({"high": 80})), ("I'd go over 80", json!({"low": 80}))]);
+}
+
+#[test]
+fn what_is_reported_or_asked_about_is_not_chosen() {
+    ask(one_of("size", &["small", "large"])).refuses(&[
+        "I had the large last time",
+        "how big is the large",
+        "one up from large",
+        "extremely large",
+        "something bigger than a large",
+    ]);
+    asking(FieldType::Date, "Which day?").refuses(&["I've got a meeting on Friday", "I called on Monday"]);
+    asking(FieldType::Currency, "How much?").refuses(&[
+        "I paid 300 last week",
+        "my balance is $300",
+        "300 is too much",
+        "$50 on top of the minimum",
+        "one payment",
+    ]);
+    asking(FieldType::Integer, "How many people?").refuses(&["two tables", "2 + 2", "three or so plus kids"]);
+}
+
+#[test]
+fn a_bare_value_takes_its_sense_from_the_remark_beside_it() {
+    let day = asking(FieldType::Date, "Which day?");
+    day.refuses(&["Friday, I'm away", "Friday? That's difficult", "Easter, the Monday", "Friday in half term"]);
+    day.refuses(&["April 9th, it was 2019", "April 9 19", "several weeks from Friday"]);
+    day.reads(&[("Friday, I'm free all day", "2026-09-18"), ("Friday, thanks very much", "2026-09-18")]);
+    asking(FieldType::Time, "What time?").refuses(&[
+        "3pm in Tokyo",
+        "3pm (Paris)",
+        "prior to 3pm",
+        "after, um, 3pm",
+        "3pm till close",
+        "I'm free from 3pm",
+    ]);
+}
+
+#[test]
+fn a_refusal_covers_items_that_are_no_options() {
+    let toppings = ask(FieldSpec { shape: Shape::List, ..one_of("toppings", &["ham", "egg"]) });
+    toppings.refuses(&["no mayo or egg", "ham and egg I can't stand"]);
+}
+
+#[test]
+fn an_address_or_a_number_does_not_lose_a_part() {
+    let email = ask(of_type(FieldType::Email));
+    email.refuses(&["will smith@mail.test", "happy feet@mail.test", "jo dot ng obviously at mail dot test"]);
+    email.reads(&[("sure, jo@mail.test", "jo@mail.test"), ("send it to jo@mail.test", "jo@mail.test")]);
+    ask(of_type(FieldType::Phone)).doubts("415 555 0188, I tell a lie, 0189", "+14155550189");
+    ask(field("full_name", FieldType::String, "")).reads(&[("it's under Ahmed ould Salem", "Ahmed ould Salem")]);
+}
+
+#[test]
+fn a_yes_to_stated_terms_may_only_repeat_them() {
+    let replies = |prompt, consents: &[&str], others: &[&str]| {
+        let question = asking(FieldType::Boolean, prompt);
+        let misread = |reply: &&&str| (question.value(reply) == true) != consents.contains(reply);
+        assert_eq!(consents.iter().chain(others).filter(misread).collect::<Vec<_>>(), [&""; 0]);
+    };
+    replies(
+        "Shall I move $90 to savings?",
+        &["yes, move the money", "yes, ninety to savings please", "yes right away", "yes. What's my balance then?"],
+        &[
+            "yes, weekly",
+            "yes, 90 pounds",
+            "yes from savings",
+            "yes, all of it",
+            "checking, yes",
+            "yes, can it go on Friday?",
+        ],
+    );
+    replies(
+        "A table for 4 on Friday at 7 pm. Is that right?",
+        &["yes, four of us", "yes, Friday at 7", "yes, the time is right"],
+        &["yes, 7 am", "yes, next Friday", "yes, for 7 people", "almost right", "the day is right"],
+    );
+    replies(
+        "May I charge the card on file?",
+        &["yes, use that card", "yes ma'am"],
+        &["yes, use the other card", "okay, I'll pay cash", "yes?", "yes I can hear you", "yeah I already paid"],
+    );
+    replies(
+        "Is there anything else?",
+        &["yes, I'd like to change my address", "yes, my card is lost"],
+        &["okay", "yeah that's great thanks", "yes, I'm satisfied", "yes that concludes it"],
+    );
+}
