@@ -71,7 +71,7 @@ pub struct Turn {
     /// Set if the input held a secret that nobody had asked for: its words with that masked, to show in a transcript.
     #[serde(skip)]
     pub shown_input: Option<String>,
-    /// Set in the same case: the input with a stand-in for the secret, to store in its place.
+    /// Set then, and if a tool's outcome repeats such a secret: the input with a stand-in for it, to store in its place.
     #[serde(skip)]
     pub kept_input: Option<crate::Input>,
     /// The edges taken, as indices into [`Graph::edges`](crate::Graph::edges).

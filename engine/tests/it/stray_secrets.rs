@@ -90,7 +90,10 @@ fn what_a_later_sensitive_field_would_accept_is_masked() {
 
 #[test]
 fn a_corrected_secret_is_masked_too() {
-    Call::chat(&desk(PIN, TEXT, "")).text("6142").text("not 6142, 6124").never_shows("6142").never_shows("6124");
+    for pin in [PIN, "pin: sensitive: true"] {
+        Call::chat(&desk(pin, TEXT, "")).text("6142").text("not 6142, 6124").never_shows("6142").never_shows("6124");
+        Call::chat(&desk(pin, TEXT, "")).text("6142").text("sorry, I meant 6124 before").never_shows("6124");
+    }
 }
 
 #[test]
@@ -140,4 +143,85 @@ fn a_tool_that_repeats_a_secret_in_other_groups_does_not_show_it() {
     let mut call = Call::chat(&desk("", "sensitive: true", ""));
     call.text("GB29NWBK6016").result(json!({"account": "on gb29 nwbk 6016", "state": "open"}));
     call.never_shows("6016").has("/vars/state", json!("open"));
+}
+
+#[test]
+fn a_card_number_is_found_in_any_script_and_whatever_stands_among_its_groups() {
+    for card in [
+        "５５０００００００００００００４",
+        "٥٥٠٠ ٠٠٠٠ ٠٠٠٠ ٠٠٠٤",
+        "5500_0000_0000_0004",
+        "5500 0000, um, and then 0000 0004",
+        "five five zero zero then 0000 then 0000 then 0004",
+        "3056 930902 5904 1129",
+        "6200 0000 0000 0000 000 1129",
+    ] {
+        Call::chat(&desk("", TEXT, "")).text(&format!("é {card} failed")).says(&["Noted: é [REDACTED] failed"]);
+    }
+}
+
+#[test]
+fn a_cards_code_and_expiry_are_hidden_with_it_and_an_amount_is_not() {
+    Call::chat(&desk("", TEXT, ""))
+        .text(&format!("+{CARD} cvv 737, exp 11/29, for $250"))
+        .says(&["Noted: +[REDACTED] cvv [REDACTED], exp [REDACTED], for $250"]);
+}
+
+#[test]
+fn a_range_of_dates_is_no_card_number() {
+    for last in 10..20 {
+        let text = format!("away 2027-04-03 - 2027-04-{last}, or 23/04/2027 to {last}/05/2027");
+        Call::chat(&desk("", TEXT, "")).text(&text).says(&[&format!("Noted: {text}")]);
+    }
+}
+
+#[test]
+fn a_secret_is_found_beside_another_number_or_after_its_fields_name() {
+    let (ssn, password) = ("ssn: sensitive: true", "password: type: password");
+    for (field, said, secret) in [
+        (ssn, "it is 219-09-9999 6142", "219"),
+        (ssn, "it is 6142 219 09 9999", "219"),
+        (ssn, "it is 219/09/9999", "219"),
+        (PIN, "I tried pin 7305 2 times", "7305"),
+        (password, "password: 0tter&9", "tter"),
+    ] {
+        Call::chat(&desk("", TEXT, field)).text(said).never_shows(secret);
+    }
+}
+
+#[test]
+fn a_tool_that_repeats_a_stray_secret_is_kept_with_a_stand_in() {
+    let mut call = Call::chat(&desk("", TEXT, "ssn: sensitive: true"));
+    call.text("fix 219-09-9999 today");
+    call.result(json!({"title": "fix 219-09-9999", "found": [219_099_999], "ticket": 2190})).never_shows("9999");
+    let kept = json!({"title": "fix 111-11-1111", "found": [111_111_111], "ticket": 2190});
+    assert!(call.turn.kept_input == Some(Input::ToolResult(kept)));
+}
+
+#[test]
+fn digits_that_come_after_the_end_are_kept_as_a_stand_in() {
+    let mut call = Call::voice(&desk("", TEXT, ""));
+    call.send(Input::Hangup).keys("55000#");
+    assert!(call.turn.kept_input == Some(Input::Dtmf("11111#".into())));
+}
+
+#[test]
+fn a_date_time_amount_or_phone_number_is_not_taken_for_a_code_of_its_length() {
+    let flow = desk("", TEXT, "code: sensitive: true; validate: \"^\\d{4,12}$\"");
+    for text in [
+        "come on 2026-06-09",
+        "come on 9 June 2026",
+        "June 9, 2026 suits me",
+        "come on 6-9-2026",
+        "come at 1030 am",
+        "it cost 1250.50",
+        "it weighs 1500 kg",
+        "ring (202) 555 0143",
+        "ring +44 20 7946 0958",
+    ] {
+        Call::chat(&flow).text(text).says(&[&format!("Noted: {text}")]);
+    }
+    for code in ["20-06-26", "20260609", "12 30", "2026"] {
+        Call::chat(&flow).text(&format!("try {code} for me")).says(&["Noted: try [REDACTED] for me"]);
+    }
 }

@@ -5,5 +5,6 @@ mod recovery;
 mod secure;
 mod tool;
 
+pub(crate) use echo::without_stray_echoes;
 pub(crate) use secure::{Secrets, SecureEntry};
 pub(crate) use tool::ToolCall;

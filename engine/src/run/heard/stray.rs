@@ -27,6 +27,10 @@ impl Strays {
         Self(words.map(|words| Stray { words: words.to_owned(), key: key(words) }).collect())
     }
 
+    pub(crate) fn written_as(words: Vec<String>) -> Self {
+        Self(words.into_iter().map(|words| Stray { key: letters_and_digits(&words), words }).collect())
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -42,11 +46,17 @@ impl Strays {
 
     /// With other digits in the same places, so that the text most likely leads the same way.
     pub(crate) fn disguised(&self, text: &str) -> String {
-        let has_letters = |words: &str| words.contains(char::is_alphabetic);
-        self.replaced(
-            text,
-            |words| if has_letters(words) { REDACTED.into() } else { words.replace(char::is_numeric, "1") },
-        )
+        self.replaced(text, stand_in)
+    }
+
+    /// As [`Strays::disguised`], for a tool's answer, which may have them in another form.
+    pub(crate) fn disguised_echo(&self, text: &str) -> String {
+        if self.are_reworded_in(&self.masked(text)) { stand_in(text) } else { self.disguised(text) }
+    }
+
+    fn are_reworded_in(&self, masked: &str) -> bool {
+        let left = letters_and_digits(&masked.replace(REDACTED, " "));
+        self.0.iter().any(|stray| stray.is_reworded_in(&left))
     }
 
     /// The same value, hidden if it holds one of these. A text still shows its other words.
@@ -59,8 +69,7 @@ impl Strays {
             }
             Value::Text(_) | Value::Number(_) => {
                 let (printed, shown) = (value.shown(), self.masked(&value.printed()));
-                let left = letters_and_digits(&shown.replace(REDACTED, " "));
-                if self.0.iter().any(|stray| stray.is_reworded_in(&left)) {
+                if self.are_reworded_in(&shown) {
                     value.redacted()
                 } else if shown != printed {
                     Value::sensitive(value, shown.into())
@@ -86,6 +95,10 @@ impl Strays {
         }
         replaced + text.get(copied..).unwrap_or_default()
     }
+}
+
+fn stand_in(words: &str) -> String {
+    if words.contains(char::is_alphabetic) { REDACTED.into() } else { words.replace(char::is_numeric, "1") }
 }
 
 impl Stray {

@@ -370,7 +370,7 @@ impl<'a> Interpreter<'a> {
             Some(Ending::Failed(failure)) => turn.failure = Some(failure.clone()),
             Some(Ending::Completed | Ending::Abandoned) | None => {}
         }
-        (turn.shown_input, turn.kept_input) = self.screened.take().map(|it| (it.shown, it.kept)).unzip();
+        (turn.shown_input, turn.kept_input) = self.screened.take().map_or((None, None), |it| (it.shown, Some(it.kept)));
         let (program, agent) = (self.program, self.agent());
         let step = self.state.active.step.and_then(|step| agent.step(step)).map(|(_, step)| step);
         let waiting = self.state.parents.iter().flat_map(|parent| &program[parent.agent].button_handlers);

@@ -71,7 +71,10 @@ pub(crate) fn receive(
     let next = match interpreter.stack().waiting().cloned() {
         None => Ok(interpreter.take_after_the_end(&input)),
         Some(_) if input == Input::Hangup => Ok(interpreter.abandon()),
-        Some(Wait::Caller(pending)) => Ok(interpreter.take_outcome(pending, outcome)),
+        Some(Wait::Caller(pending)) => {
+            interpreter.screen_outcome(&input);
+            Ok(interpreter.take_outcome(pending, outcome))
+        }
         Some(Wait::User(question)) => interpreter.take_answer(question, input),
     };
     let turn = next.map(|next| {
@@ -103,6 +106,7 @@ fn check_expected(input: &Input, wait: Option<&Wait>) -> Result<(), Refusal> {
 
 impl Interpreter<'_> {
     fn take_after_the_end(&mut self, input: &Input) -> Next {
+        self.screen_late(input);
         if matches!(self.state.conversation.ending, Some(Ending::Completed)) && *input != Input::Hangup {
             // An ended session never changes, whatever the message computes or offers.
             let before = self.state.conversation.clone();

@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use super::Interpreter;
 use crate::input::{Input, Press};
+use crate::run::calls::without_stray_echoes;
 use crate::run::heard::{Medium, Strays, UserMessage};
-use crate::run::stack::Question;
+use crate::run::stack::{Progress, Question};
 use crate::understand::{
     Clue, Evidence, FieldType, Finding, KnownSecrets, SecretWords, Situation, Standing, Utterance, Verdict,
     is_too_long, merged,
@@ -17,9 +18,10 @@ use crate::understand::{
 /// A whole answer of up to this many bytes is taken at its word: a house number is no PIN.
 const LONGEST_PLAIN_CODE: usize = 6;
 
-/// A message that held a secret, as it may be shown and as it may be stored.
+/// An input that held a secret, as it may be shown and as it may be stored.
 pub(super) struct Screened {
-    pub(super) shown: String,
+    /// None if it was a tool's outcome.
+    pub(super) shown: Option<String>,
     pub(super) kept: Input,
 }
 
@@ -89,7 +91,34 @@ impl Interpreter<'_> {
         let (struck, hidden): (Vec<_>, Vec<_>) = found.iter().partition(is_struck);
         message.text = Strays::new(reply, struck).masked(&message.text).into();
         message.hide(Strays::new(reply, hidden));
-        self.screened = Some(Screened { shown, kept });
+        self.screened = Some(Screened { shown: Some(shown), kept });
+    }
+
+    /// Nothing reads a message that comes after the end, but it is stored like any other. It may be the rest of a card
+    /// number, so every long number in it counts.
+    pub(super) fn screen_late(&mut self, input: &Input) {
+        let (text, medium) = match input {
+            Input::Action(press) => (press.value.as_deref(), Medium::Button(press.id.as_str().into())),
+            Input::Dtmf(keys) => (Some(keys.as_str()), Medium::Keys),
+            _ => (input.words(), Medium::Words),
+        };
+        let Some(text) = text else { return };
+        let (reply, known) = (self.scope().tokenise(text), self.known_secrets());
+        let (found, _) = self.find_secrets(&Question::Rest, &reply, &medium, &known, true);
+        if !found.is_empty() || matches!(input, Input::Speech(_)) {
+            let strays = Strays::new(&reply, &found);
+            // It keeps no alternatives, so they need no search.
+            let kept = input_with(strays.disguised(text), &UserMessage::new("", medium));
+            self.screened = Some(Screened { shown: Some(strays.masked(text)), kept });
+        }
+    }
+
+    /// Looks in a tool's `outcome` for the stray secrets that the tool was sent.
+    pub(super) fn screen_outcome(&mut self, outcome: &Input) {
+        let Progress::Calling(call) = &self.state.active.stack.top().state.progress else { return };
+        let arguments = call.arguments.clone();
+        self.screened =
+            without_stray_echoes(outcome, &arguments, &self.scope()).map(|kept| Screened { shown: None, kept });
     }
 
     fn known_secrets(&self) -> KnownSecrets {

@@ -1,14 +1,19 @@
 //! Tells a payment card's number from other numbers.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use super::pieces::{Piece, joined};
+use super::Clue;
+use super::pieces::{Piece, Pieces, bytes_of, joined};
 use crate::language::Utterance;
 
 pub(crate) const CARD_DIGITS: RangeInclusive<usize> = 13..=19;
-/// Among other digits only these lengths count, or one long number in two would hold a card's by chance.
-const USUAL_LENGTHS: [usize; 2] = [15, 16];
 const SHORTEST_GROUP: usize = 4;
+/// No phone number has more digits.
+const LONGEST_PHONE: usize = 15;
+/// The words that may stand between two groups of a card's digits, or before its security code.
+const LONGEST_GAP: usize = 3;
+/// Of a security code, or of an expiry date.
+const DETAIL_DIGITS: RangeInclusive<usize> = 3..=4;
 
 /// Whether the last digit is the check digit of a card number.
 pub fn passes_luhn(digits: &str) -> bool {
@@ -17,9 +22,19 @@ pub fn passes_luhn(digits: &str) -> bool {
     weighted.fold(0, |sum, product| (sum + product / 10 + product % 10) % 10) == 0
 }
 
+/// The lengths that the issuer of a number which begins so most often gives. Empty if there is no such issuer.
+fn usual_lengths(digits: &str) -> &'static [usize] {
+    match digits.as_bytes() {
+        [b'3', b'4' | b'7', ..] => &[15],
+        [b'3', b'0' | b'6' | b'8' | b'9', ..] => &[14, 16],
+        [b'6', ..] => &[16, 19],
+        [b'2', b'2'..=b'7', ..] | [b'3'..=b'5', ..] | [b'8', b'1' | b'2', ..] => &[16],
+        _ => &[],
+    }
+}
+
 fn is_card(digits: &str) -> bool {
-    let has_issuer = matches!(digits.as_bytes(), [b'2'..=b'6', ..] | [b'8', b'1' | b'2', ..]);
-    CARD_DIGITS.contains(&digits.len()) && has_issuer && passes_luhn(digits)
+    CARD_DIGITS.contains(&digits.len()) && !usual_lengths(digits).is_empty() && passes_luhn(digits)
 }
 
 /// A quick test that nearly every reply fails. A number word is at most a few digits, as "twenty" is.
@@ -29,8 +44,46 @@ pub(super) fn has_room_for_card(reply: &Utterance) -> bool {
     reply.all().map(digits).sum::<usize>() >= *CARD_DIGITS.start()
 }
 
+/// Reports each card number, and the short numbers that follow one as its expiry date and security code do.
+pub(super) fn find(reply: &Utterance, pieces: &Pieces, mut report: impl FnMut(Range<usize>, Clue)) {
+    let numbers: Vec<_> = pieces.each_number().collect();
+    let are_close = |a: &&[Piece], b: &&[Piece]| {
+        reply.words(reply.span_of(bytes_of(a).end..bytes_of(b).start)).count() <= LONGEST_GAP
+    };
+    for row in numbers.chunk_by(are_close) {
+        let mut follows_card = false;
+        for (at, number) in row.iter().enumerate() {
+            let (words, length) = (bytes_of(number), joined(number).len());
+            let has_plus = reply.text().get(..words.start).is_some_and(|before| before.ends_with('+'));
+            if !(has_plus && length <= LONGEST_PHONE) && holds_card(number) {
+                follows_card = true;
+                report(words, Clue::Card);
+            } else if let Some(end) = row.get(at..).and_then(end_of_scattered_card) {
+                follows_card = true;
+                // Four amounts in a row can be one by chance, so this is hidden and never struck out.
+                report(words.start..end, Clue::Known);
+            } else if follows_card && DETAIL_DIGITS.contains(&length) {
+                report(words, Clue::Shape);
+            }
+        }
+    }
+}
+
+/// Where the card number ends that the first of these numbers make together, as in "5500 0000, um, then 0000 0004".
+fn end_of_scattered_card(numbers: &[&[Piece]]) -> Option<usize> {
+    let is_group = |piece: &&Piece| piece.is_spoken || piece.key.len() >= SHORTEST_GROUP;
+    let mut digits = String::new();
+    for piece in numbers.iter().copied().flatten().take(*CARD_DIGITS.end()).take_while(is_group) {
+        digits += &piece.key;
+        if usual_lengths(&digits).contains(&digits.len()) && passes_luhn(&digits) {
+            return Some(piece.bytes.end);
+        }
+    }
+    None
+}
+
 /// Whether a string of digits is a card's number, or has one beside an expiry date or a code.
-pub(super) fn holds_card(number: &[Piece]) -> bool {
+fn holds_card(number: &[Piece]) -> bool {
     let digits = joined(number);
     let (mut starts, mut ends, mut at) = (Vec::new(), Vec::new(), 0);
     for piece in number {
@@ -45,5 +98,9 @@ pub(super) fn holds_card(number: &[Piece]) -> bool {
     }
     let is_card_at =
         |start: usize, end| ends.binary_search(&end).is_ok() && digits.get(start..end).is_some_and(is_card);
-    is_card(&digits) || starts.iter().any(|&start| USUAL_LENGTHS.iter().any(|length| is_card_at(start, start + length)))
+    // Among other digits only the usual lengths count, or one long number in two would hold a card's by chance.
+    let begins_card = |&start: &usize| {
+        usual_lengths(digits.get(start..).unwrap_or_default()).iter().any(|length| is_card_at(start, start + length))
+    };
+    is_card(&digits) || starts.iter().any(begins_card)
 }

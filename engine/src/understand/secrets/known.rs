@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{Bound, Range};
 
 use super::pieces::{Piece, bytes_of};
+use super::shapes::DigitShape;
 use crate::understand::letters_and_digits;
 use crate::value::Value;
 
@@ -18,6 +19,8 @@ pub(crate) struct KnownSecrets {
     exact: Keys,
     /// Of the secrets that the user did not give. To mask only the right one among many guesses would give it away.
     outlines: Keys,
+    /// Of the codes that the user gave in digits. Another as long may be a correction.
+    lengths: BTreeSet<usize>,
 }
 
 #[derive(Default)]
@@ -26,6 +29,8 @@ struct Keys(BTreeSet<String>);
 impl KnownSecrets {
     /// Adds each sensitive part of `value`.
     pub(crate) fn add(&mut self, value: &Value, is_from_user: bool) {
+        let code = value.revealed().as_text().filter(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+        self.lengths.extend(code.filter(|_| is_from_user && value.is_hidden()).map(str::len));
         each_secret(value, false, &mut |key| {
             if is_from_user || key.len() >= SHORTEST_UNGUESSABLE {
                 self.exact.0.insert(key);
@@ -42,6 +47,10 @@ impl KnownSecrets {
     pub(super) fn repeats(&self, pieces: &[Piece]) -> impl Iterator<Item = Range<usize>> {
         let within = pieces.iter().filter(|piece| self.exact.is_within(piece)).map(|piece| piece.bytes.clone());
         self.exact.spelled_by(pieces, str::to_owned).chain(within)
+    }
+
+    pub(super) fn shapes(&self) -> impl Iterator<Item = DigitShape> {
+        self.lengths.iter().map(|&length| DigitShape { lengths: length..=length, rules: Vec::new() })
     }
 
     pub(super) fn lookalikes(&self, pieces: &[Piece]) -> impl Iterator<Item = Range<usize>> {

@@ -1,22 +1,26 @@
 //! Finds secrets in a reply that was not asked for them: card numbers, repeats, and what a sensitive field would take.
 
+mod ascii_digits;
 mod card;
 mod known;
+mod ordinary;
 mod pieces;
 mod shapes;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use ascii_digits::AsciiDigits;
 pub(crate) use card::CARD_DIGITS;
 pub use card::passes_luhn;
 pub(crate) use known::KnownSecrets;
+use ordinary::ordinary_values;
 use pieces::{Pieces, bytes_of, joined};
 pub(crate) use shapes::DigitShape;
 use shapes::{FEWEST_DIGITS, Listener};
 
 use super::{Caller, FieldSpec};
-use crate::language::{Amount, Meaning, Utterance, Wanted};
+use crate::language::Utterance;
 
 const MOST_NAMED_FIELDS: usize = 32;
 
@@ -39,9 +43,9 @@ impl SecretWords {
 pub(crate) enum Clue {
     /// A sensitive field would accept them.
     Shape,
-    /// The reply also names that field.
+    /// The reply also names that field, or they are a date or a phone number as the field is.
     Named,
-    /// They repeat a secret, or come just after a secure entry broke off.
+    /// They repeat a secret, come just after a secure entry broke off, or make a card number with words among it.
     Known,
     Card,
 }
@@ -76,6 +80,10 @@ impl SecretFinder {
         any_digits: bool,
         caller: Caller,
     ) -> Vec<SecretWords> {
+        if let Some(ascii) = AsciiDigits::of(reply.text()) {
+            let found = self.find(&Utterance::in_language(&ascii.text, reply.language()), known, any_digits, caller);
+            return found.into_iter().map(|it| SecretWords { words: ascii.original(it.words), ..it }).collect();
+        }
         let mut found = Vec::new();
         let mut add = |words, clue| found.push(SecretWords { words, clue });
         if any_digits || !known.is_empty() || !self.digits.is_empty() || card::has_room_for_card(reply) {
@@ -83,35 +91,20 @@ impl SecretFinder {
             known.repeats(&pieces.all).for_each(|words| add(words, Clue::Known));
             known.lookalikes(&pieces.all).for_each(|words| add(words, Clue::Shape));
             self.digits.iter().for_each(|shape| shape.find(reply, &pieces, |words| add(words, Clue::Shape)));
-            for number in pieces.each_number() {
-                let words = bytes_of(number);
-                let is_phone = reply.text().get(..words.start).is_some_and(|before| before.ends_with('+'));
-                if !is_phone && card::holds_card(number) {
-                    add(words, Clue::Card);
-                } else if any_digits && joined(number).len() >= FEWEST_DIGITS {
-                    add(words, Clue::Known);
-                }
-            }
+            known.shapes().for_each(|shape| shape.find(reply, &pieces, |words| add(words, Clue::Shape)));
+            card::find(reply, &pieces, &mut add);
+            let long_numbers = pieces.each_number().filter(|it| any_digits && joined(it).len() >= FEWEST_DIGITS);
+            long_numbers.for_each(|number| add(bytes_of(number), Clue::Known));
         }
         for listener in &self.listeners {
-            listener
-                .find(reply, caller, |words, is_named| add(words, if is_named { Clue::Named } else { Clue::Shape }));
+            listener.find(reply, caller, &mut add);
         }
         if found.iter().any(|secret| secret.clue == Clue::Shape) {
-            let amounts = amounts(reply);
-            found
-                .retain(|secret| secret.clue > Clue::Shape || !amounts.iter().any(|amount| secret.lies_within(amount)));
+            let ordinary = ordinary_values(reply);
+            found.retain(|secret| secret.clue > Clue::Shape || !ordinary.iter().any(|value| secret.lies_within(value)));
         }
         found
     }
-}
-
-/// The bytes of each sum of money and each measure.
-fn amounts(reply: &Utterance) -> Vec<Range<usize>> {
-    let is_marked = |amount: Amount| amount.is_money || amount.unit.is_some();
-    let quantities = reply.language().quantities(reply, Wanted::default()).into_iter();
-    let marked = quantities.filter(|quantity| matches!(quantity.meaning, Meaning::Amount(it, _) if is_marked(it)));
-    marked.map(|quantity| reply.bytes(quantity.span)).collect()
 }
 
 /// In order, with those that overlap made one.

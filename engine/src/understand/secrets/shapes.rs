@@ -5,14 +5,18 @@ use std::ops::{Range, RangeInclusive};
 use chrono::Datelike;
 use regex::Regex;
 
+use super::Clue;
 use super::pieces::{Piece, Pieces, bytes_of, joined};
-use crate::language::{Evidence, Utterance};
+use crate::language::{Evidence, Utterance, WordKind};
 use crate::understand::{Caller, FieldSpec, FieldType, Finding, Reader, Situation, Standing, Verdict};
 
 /// Shorter numbers are counts, ages and the keys of menus.
 pub(super) const FEWEST_DIGITS: usize = 3;
 /// How many values of one field are looked for in one reply.
 const MOST_VALUES: usize = 8;
+/// How many groups of one number are tried as the last of a value.
+const MOST_GROUPS: usize = 24;
+const DATE_DIGITS: usize = 8;
 
 /// The digits that a field takes.
 #[derive(Debug)]
@@ -33,13 +37,26 @@ impl DigitShape {
         for number in pieces.each_number() {
             let parts = number.chunk_by(|a, b| !matches!(gap(a, b), ", " | ". "));
             for part in std::iter::once(number).chain(parts) {
-                // A point, a slash or a comma between digits makes an amount or a date.
-                let is_row = part.array_windows().all(|[a, b]| !matches!(gap(a, b), "." | "/" | ","));
-                if is_row && (self.fits(&joined(part)) || part.iter().all(|piece| self.fits(&piece.key))) {
+                let digits = joined(part);
+                // A point, a slash or a comma between a few digits makes an amount or a date.
+                let is_row = digits.len() > DATE_DIGITS
+                    || part.array_windows().all(|[a, b]| !matches!(gap(a, b), "." | "/" | ","));
+                let are_several = || part.iter().all(|piece| self.fits(&piece.key)) || self.fits_one_end(part, &digits);
+                if is_row && (self.fits(&digits) || are_several()) {
                     report(bytes_of(part));
                 }
             }
         }
+    }
+
+    /// Whether it is a long value and then some other number, or the reverse, as in "219-09-9999 6142".
+    fn fits_one_end(&self, number: &[Piece], digits: &str) -> bool {
+        let fits = |own: &str, other: &str| own.len() > DATE_DIGITS && other.len() >= FEWEST_DIGITS && self.fits(own);
+        let mut cut = 0;
+        number.iter().take(MOST_GROUPS).any(|piece| {
+            cut += piece.key.len();
+            digits.split_at_checked(cut).is_some_and(|(first, last)| fits(first, last) || fits(last, first))
+        })
     }
 }
 
@@ -47,23 +64,28 @@ impl DigitShape {
 #[derive(Debug)]
 pub(super) struct Listener {
     kind: FieldType,
+    /// The words of its name, as a phrase.
+    name: String,
     reader: Reader,
 }
 
 impl Listener {
     pub(super) fn new(field: FieldSpec) -> Self {
-        Self { kind: field.kind, reader: Reader::new(vec![field]) }
+        Self { kind: field.kind, name: field.name.to_lowercase().replace('_', " "), reader: Reader::new(vec![field]) }
     }
 
-    /// Reports each value's words, and whether the reply names the field beside them.
-    pub(super) fn find(&self, reply: &Utterance, caller: Caller, mut report: impl FnMut(Range<usize>, bool)) {
+    /// Reports each value's words.
+    pub(super) fn find(&self, reply: &Utterance, caller: Caller, mut report: impl FnMut(Range<usize>, Clue)) {
+        reply.all().filter_map(|at| self.labelled(reply, at)).for_each(|words| report(words, Clue::Named));
         let situation = Situation { standings: &[Standing::Open], asked: None, corrections: false, digressing: false };
         let mut next = self.reader.read(reply, situation, caller).pop();
         let mut rest = String::new();
         for _ in 0..MOST_VALUES {
             let Some(finding) = next else { return };
             if self.is_secret(&finding, caller) {
-                report(finding.words.clone(), finding.evidence == Evidence::Cued);
+                let is_told_by_form = matches!(self.kind, FieldType::Date | FieldType::DateTime | FieldType::Phone);
+                let is_named = is_told_by_form || finding.evidence == Evidence::Cued;
+                report(finding.words.clone(), if is_named { Clue::Named } else { Clue::Shape });
             }
             if rest.is_empty() {
                 rest = reply.text().to_owned();
@@ -71,6 +93,17 @@ impl Listener {
             rest.replace_range(finding.words.clone(), &" ".repeat(finding.words.len()));
             next = self.reader.read(&Utterance::in_language(&rest, reply.language()), situation, caller).pop();
         }
+    }
+
+    /// The code that follows the field's name here, whether or not the field would take it: "password: 0tter&9".
+    fn labelled(&self, reply: &Utterance, at: usize) -> Option<Range<usize>> {
+        let after = reply.phrase(at, &self.name)?;
+        let is_link = |at| reply.is_letters(at) && reply.language().word_kind(reply.word(at)) != WordKind::Content;
+        let start = (after..after + 3).find(|&at| !matches!(reply.word(at), ":" | "=") && !is_link(at))?;
+        let end = (start + 1..start + MOST_GROUPS).find(|&at| !reply.is_glued(at))?;
+        let span = reply.trim(start..end);
+        let code = reply.slice(span.clone());
+        (code.len() >= FEWEST_DIGITS && code.contains(char::is_numeric)).then(|| reply.bytes(span))
     }
 
     fn is_secret(&self, finding: &Finding, caller: Caller) -> bool {
