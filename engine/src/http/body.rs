@@ -7,7 +7,8 @@ use super::url::{encoded, form_pairs};
 use super::values::{Values, invalid_argument, items, printed};
 use crate::expr::escape_xml;
 use crate::input::ToolError;
-use crate::program::{Binding, BindingText, BodyType, Part, Payload};
+use crate::program::{Binding, BindingText, BodyType, ParameterType, Part, Payload};
+use crate::value::{Decimal, Number};
 
 pub(super) fn content_type(body_type: BodyType) -> &'static str {
     match body_type {
@@ -25,14 +26,16 @@ pub(super) fn build(
 ) -> Result<Option<String>, ToolError> {
     let body = match (&binding.payload, binding.body_type) {
         (Payload::Query | Payload::Nowhere, _) => return Ok(None),
-        (Payload::Template(template), BodyType::Json) => json_from(template, values)?,
+        (Payload::Template(template), BodyType::Json) => json_from(template, &binding.parameters, values)?,
         (Payload::Template(template), BodyType::Form) => values.escaped(template, encoded)?,
         (Payload::Template(template), BodyType::Xml) => values.escaped(template, escape_xml)?,
         (Payload::Template(template), BodyType::Text) => values.plain(template)?,
         (Payload::Body, BodyType::Form) => form_pairs(unused).collect::<Vec<_>>().join("&"),
         (Payload::Body, BodyType::Xml) => xml_document(unused)?,
         (Payload::Body, BodyType::Text) if unused.len() <= 1 => unused.values().map(printed).collect(),
-        (Payload::Body, BodyType::Json | BodyType::Text) => Json::Object(unused.clone()).to_string(),
+        (Payload::Body, BodyType::Json | BodyType::Text) => {
+            typed_json(&Json::Object(unused.clone()), Some(&binding.parameters))
+        }
     };
     Ok(Some(body))
 }
@@ -45,7 +48,7 @@ pub(crate) fn is_json_template(template: &BindingText) -> bool {
 }
 
 /// Within a string a placeholder is more of that string. Outside one it is a whole value.
-fn json_from(template: &BindingText, values: &Values) -> Result<String, ToolError> {
+fn json_from(template: &BindingText, parameters: &ParameterType, values: &Values) -> Result<String, ToolError> {
     let mut json = String::new();
     let mut is_in_string = false;
     for part in &template.parts {
@@ -58,7 +61,10 @@ fn json_from(template: &BindingText, values: &Values) -> Result<String, ToolErro
                 let quoted = Json::from(values.part(part)?).to_string();
                 json.push_str(quoted.get(1..quoted.len() - 1).unwrap_or_default());
             }
-            Part::Argument { name, keys } => json.push_str(&values.argument(name, keys).to_string()),
+            Part::Argument { name, keys } => {
+                let kind = std::iter::once(name).chain(keys).try_fold(parameters, |kind, key| kind.part(key));
+                json.push_str(&typed_json(values.argument(name, keys), kind));
+            }
             Part::Setting(variable) => {
                 let text = values.setting(variable)?;
                 json.push_str(&crate::value::parse_json(text.as_bytes()).unwrap_or(Json::String(text)).to_string());
@@ -66,6 +72,26 @@ fn json_from(template: &BindingText, values: &Values) -> Result<String, ToolErro
         }
     }
     Ok(json)
+}
+
+/// A number that is too long for 64 bits is held as text, and is written as a number where `kind` declares one.
+fn typed_json(value: &Json, kind: Option<&ParameterType>) -> String {
+    let part = |key: &str, value| typed_json(value, kind.and_then(|kind| kind.part(key)));
+    match (value, kind) {
+        (Json::String(digits), Some(ParameterType::Number | ParameterType::Integer))
+            if let Some(number) = Decimal::parse(digits).filter(|&number| Number::new(number).is_none()) =>
+        {
+            number.to_string()
+        }
+        (Json::Array(items), Some(_)) => {
+            format!("[{}]", items.iter().map(|item| part("", item)).collect::<Vec<_>>().join(","))
+        }
+        (Json::Object(members), Some(_)) => {
+            let members = members.iter().map(|(key, member)| format!("{}:{}", Json::from(&**key), part(key, member)));
+            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+        }
+        _ => value.to_string(),
+    }
 }
 
 fn unescaped_quotes(json: &str) -> usize {

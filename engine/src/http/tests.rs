@@ -281,3 +281,19 @@ proptest! {
         prop_assert_eq!(request.body.unwrap().parse::<Json>().unwrap(), json!({"said": format!("re {words}"), "admin": false}));
     }
 }
+
+#[test]
+fn a_long_number_is_sent_as_the_number_that_its_parameter_declares() {
+    let id = "314159265358979323846264338327";
+    let args = json!({"id": id, "label": id, "lines": [{"cents": id}]});
+    let body = |keys: &str| {
+        let signature = "refund(id: integer, label: string, lines: {cents: number}[])";
+        let declared = format!("{signature}\ntype: http\nmethod: POST\nendpoint: \"https://till.example\"\n{keys}");
+        send(&tool(&declared).binding.unwrap(), &args).unwrap().body.unwrap().replace(id, "7")
+    };
+    assert_eq!(body(""), r#"{"id":7,"label":"7","lines":[{"cents":7}]}"#);
+    assert_eq!(
+        body("body_template: \"[{{input.id}}, {{input.label}}, {{input.lines}}]\""),
+        r#"[7, "7", [{"cents":7}]]"#
+    );
+}

@@ -3,6 +3,7 @@
 //! A binding's texts are not the language's templates: they read only arguments and the operator's settings, and each
 //! value is escaped for the place where it lands.
 
+use super::ParameterType;
 use crate::value::Name;
 
 pub(crate) const DEFAULT_TIMEOUT_MS: u32 = 30_000;
@@ -23,6 +24,8 @@ pub(crate) struct Binding {
     pub(crate) headers: Vec<(String, BindingText)>,
     pub(crate) body_type: BodyType,
     pub(crate) payload: Payload,
+    /// The type of all the arguments together.
+    pub(crate) parameters: ParameterType,
     pub(crate) auth: Auth,
     pub(crate) timeout_ms: u32,
     pub(crate) retry_delays_ms: Vec<u32>,

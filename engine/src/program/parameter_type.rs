@@ -5,7 +5,7 @@ use std::fmt;
 use chrono::{NaiveDate, NaiveDateTime};
 
 use crate::time::Timestamp;
-use crate::value::{Name, Number, Object, Value, parse_json};
+use crate::value::{Decimal, Name, Object, Value, parse_json};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[doc(hidden)]
@@ -52,8 +52,8 @@ impl ParameterType {
             (Self::Any, _) | (Self::Text, Value::Text(_)) | (Self::Boolean, Value::Bool(_)) => Some(value.clone()),
             (_, Value::Sensitive(_)) => Some(Value::sensitive(self.convert(value.revealed())?, value.shown().into())),
             (Self::Text, Value::Number(_) | Value::Bool(_)) => Some(value.shown().into()),
-            (Self::Number, _) => spelled_number(value).map(Value::Number),
-            (Self::Integer, _) => spelled_number(value).filter(|number| number.exact().is_whole()).map(Value::Number),
+            (Self::Number, _) => spelled_number(value)?.to_value().ok(),
+            (Self::Integer, _) => spelled_number(value).filter(|number| number.is_whole())?.to_value().ok(),
             (Self::Boolean, Value::Text(text)) => text.parse::<bool>().ok().map(Value::from),
             (Self::Date, Value::Text(text)) => is_iso_date(text).then(|| value.clone()),
             (Self::Object(_) | Self::List(_), Value::Text(json)) => self.convert(&parse_collection(json)?),
@@ -89,8 +89,8 @@ impl fmt::Display for Member {
     }
 }
 
-fn spelled_number(value: &Value) -> Option<Number> {
-    Number::new(matches!(value, Value::Number(_) | Value::Text(_)).then(|| value.to_exact())??)
+fn spelled_number(value: &Value) -> Option<Decimal> {
+    matches!(value, Value::Number(_) | Value::Text(_)).then(|| value.to_exact())?
 }
 
 fn is_iso_date(text: &str) -> bool {

@@ -106,3 +106,10 @@ fn a_long_number_that_the_caller_gives_is_kept_or_asked_for_again() {
     Call::voice(flow).keys("7234567890123456789#").holds(meter.clone());
     Call::chat(flow).text("it is 723456789012345678901").asks("meter").text("it is 7234567890123456789").holds(meter);
 }
+
+#[test]
+fn an_integer_parameter_takes_a_whole_number_of_any_length() {
+    let id = "314159265358979323846264338327";
+    let mut call = Call::chat(REFUND);
+    call.result(json!({"id": 1, "short": id})).text("yes").calls("refund", json!({"text": "1", "whole": id}));
+}

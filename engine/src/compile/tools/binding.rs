@@ -7,7 +7,8 @@ use super::{choice, retry};
 use crate::diagnostic::{Code, Problem, Report};
 use crate::http::{EndpointError, check_endpoint, is_json_template};
 use crate::program::{
-    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Part, Payload, PlaceholderError, Tool,
+    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Member, ParameterType, Part, Payload,
+    PlaceholderError, Tool,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
@@ -203,7 +204,11 @@ impl BindingReader<'_> {
         let BoundTool { defaults, hinted_timeout, tool_timeout, declares_side_effects, .. } = *self.subject;
         let timeout = timeout(keys, self.report).or(hinted_timeout).or(defaults.timeout).or(tool_timeout);
         let headers = [defaults.headers, keys.take("headers")].into_iter().flatten();
+        let parameters = self.subject.tool.parameters.iter();
+        let members =
+            parameters.map(|it| Member { name: it.name.clone(), required: it.required, kind: it.kind.clone() });
         let mut binding = Binding {
+            parameters: ParameterType::Object(members.collect()),
             method: method.unwrap_or("POST"),
             headers: headers.flat_map(|headers| self.headers(headers)).collect(),
             query: keys.take("query_params").map(|query| self.query(query)).unwrap_or_default(),

@@ -198,7 +198,7 @@ fn an_argument_is_converted_only_if_it_spells_its_type() {
         ("string", json!([1])),
         ("number", json!("3 kg")),
         ("number", json!(true)),
-        ("number", json!("123456789012345678901")),
+        ("integer", json!("123456789012345678901.5")),
         ("integer", json!(1.5)),
         ("boolean", json!("yes")),
         ("date", json!("2027-02-29")),
