@@ -14,6 +14,8 @@ const GUARDS: &[&str] = &[
     "result_secrets",
     "store_result",
     "secure_input",
+    "session_idle_timeout",
+    "type",
     "validate",
     "validation",
     "options",
@@ -40,8 +42,16 @@ const GUARDS: &[&str] = &[
 
 /// These mean nothing else anywhere, so one in the wrong block was meant for another.
 const UNMISTAKABLE: [&str; 4] = ["sensitive", "must_match", "secure_input", "result_secrets"];
-/// What other tools call `sensitive`.
-const FOR_SENSITIVE: [&str; 8] = ["secret", "private", "secure", "pii", "redact", "mask", "masked", "confidential"];
+/// Some guards, and what other tools call them.
+const OTHER_NAMES: [(&str, &[&str]); 7] = [
+    ("sensitive", &["secret", "private", "secure", "pii", "redact", "mask", "masked", "confidential"]),
+    ("validate", &["pattern", "regex", "regexp"]),
+    ("options", &["choices", "allowed_values", "one_of"]),
+    ("min", &["minimum", "min_value"]),
+    ("max", &["maximum", "max_value"]),
+    ("confirm", &["require_confirmation", "requires_confirmation", "needs_confirmation", "requires_approval"]),
+    ("check", &["if", "require", "precondition"]),
+];
 
 fn is_guard(key: &str) -> bool {
     GUARDS.iter().any(|guard| guard.eq_ignore_ascii_case(key))
@@ -49,8 +59,8 @@ fn is_guard(key: &str) -> bool {
 
 /// Reports `node`, which its block does not take, if it was meant as a guard. `known` are the keys of that block.
 pub(super) fn report_misspelt(node: &Node, known: &[&str], report: &mut Report) -> bool {
-    let means_sensitive = FOR_SENSITIVE.iter().any(|word| node.is(word));
-    let synonym = known.iter().copied().find(|key| means_sensitive && key.eq_ignore_ascii_case("sensitive"));
+    let guard = OTHER_NAMES.iter().find(|(_, names)| names.iter().any(|name| node.is(name)));
+    let synonym = guard.and_then(|(guard, _)| known.iter().copied().find(|key| key.eq_ignore_ascii_case(guard)));
     let help = match synonym.or_else(|| nearest(node.key(), known.iter().copied())) {
         Some(meant) if is_guard(meant) => format!("did you mean `{meant}`?"),
         None if nearest(node.key(), UNMISTAKABLE).is_some() => "move it to the block that it is meant for".to_owned(),

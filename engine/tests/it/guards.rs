@@ -29,16 +29,26 @@ fn a_near_miss_of_a_guard_is_an_error() {
         "maxRetries: 2",
         "must_mach: on_file",
         "type: pasword",
+        "tpye: password",
+        "regex: \"^A$\"",
+        "maximum: 5",
+        "satisfied_by: [authoritative_tol]",
         "prompt: \"Tag?\"\n          sensitive: true",
     ] {
         assert_refused(&with_field(keys), "GUARD_SKIPPED");
     }
-    for key in ["confrim: always", "side_efects: true", "result_secret: token -> token"] {
+    for key in ["confrim: always", "requires_confirmation: true", "side_efects: true", "result_secret: token -> token"]
+    {
         assert_refused(&format!("{TOOL}    {key}\n{PAYS}"), "GUARD_SKIPPED");
     }
-    for key in ["CHEK: paid", "SENSITIVE: true"] {
+    for key in ["CHEK: paid", "IF: paid", "SENSITIVE: true"] {
         assert_refused(&format!("FLOW:\n  go:\n    {key}\n    THEN: COMPLETE"), "GUARD_SKIPPED");
     }
+}
+
+#[test]
+fn a_field_that_says_how_to_hide_its_value_hides_it() {
+    Call::chat(&with_field("sensitive_display: mask")).text("55512345").holds(json!({"tag": "*****345"}));
 }
 
 #[test]

@@ -53,11 +53,12 @@ fn report_invalid<'r>(node: &Node, report: &'r mut Report) -> &'r mut Problem {
     report.add(code, node.value_span(), message)
 }
 
-/// `satisfied_by`. With no known word left, anyone may write.
+/// `satisfied_by`. With an empty list, anyone may write.
 pub(super) fn writers(node: &Node, report: &mut Report) -> Writers {
     const NOBODY: Writers = Writers { user_input: false, authoritative_tool: false, system: false };
     let mut writers = NOBODY;
-    for word in node.list(report) {
+    let words = node.list(report);
+    for word in &words {
         match word.text().to_lowercase().as_str() {
             "user_input" => writers.user_input = true,
             "authoritative_tool" => writers.authoritative_tool = true,
@@ -68,6 +69,10 @@ pub(super) fn writers(node: &Node, report: &mut Report) -> Writers {
                 report.add(Code::GatherUnknownValue, word.span(), message).help(help);
             }
         }
+    }
+    if writers == NOBODY && !words.is_empty() {
+        let message = "`satisfied_by` names no writer, so anyone could write the field";
+        report.add(Code::GuardSkipped, node.span(), message).help("use `user_input`, `authoritative_tool` or `system`");
     }
     if writers == NOBODY { Writers::default() } else { writers }
 }

@@ -10,7 +10,7 @@ const PII_TYPES: [&str; 7] = ["email", "phone", "ssn", "credit_card", "address",
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Privacy {
-    pub(super) sensitive: Option<bool>,
+    sensitive: Option<bool>,
     display: Option<Display>,
     mask_config: Option<Written<MaskConfig>>,
     pii_type: Option<PiiType>,
@@ -75,6 +75,11 @@ impl Privacy {
         inherit!(self, parent; sensitive, display, mask_config, pii_type);
         self.names_pii_pattern |= parent.names_pii_pattern;
         self.transient = parent.transient;
+    }
+
+    /// None if the field does not say. To say how a value is hidden is to say that it is.
+    pub(super) fn is_sensitive(&self) -> Option<bool> {
+        self.sensitive.or(self.display.map(|_| true))
     }
 
     /// How the field would be shown, if it is sensitive.

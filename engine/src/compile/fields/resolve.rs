@@ -334,7 +334,7 @@ impl Resolver<'_> {
     fn add_privacy(&self, field: &mut Field, report: &mut Report) {
         let privacy = &self.properties.privacy;
         let is_password = self.declared_type() == FieldType::Password;
-        field.spec.sensitive = is_password || privacy.sensitive.unwrap_or(self.entity.sensitive);
+        field.spec.sensitive = is_password || privacy.is_sensitive().unwrap_or(self.entity.sensitive);
         field.mask = Some(privacy.mask(field.name(), report)).filter(|_| field.spec.sensitive);
         field.names_pii_pattern = privacy.names_pii_pattern;
         field.transient = privacy.transient;

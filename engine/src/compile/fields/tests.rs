@@ -193,7 +193,7 @@ fn each_slip_in_a_field_is_reported_at_its_cause() {
         ("infer_confirm: false", "GATHER_INFER_IGNORED", "infer_confirm"),
         ("infer: true; infer_confidence: 80", "GATHER_INFER_IGNORED", "infer_confidence"),
         ("infer: true; satisfied_by: [user_input]", "GATHER_INFER_IGNORED", "infer"),
-        ("satisfied_by: [user]", "GATHER_UNKNOWN_VALUE", "user"),
+        ("satisfied_by: [user, system]", "GATHER_UNKNOWN_VALUE", "user"),
         ("prompt_mode: quiet", "GATHER_UNKNOWN_VALUE", "quiet"),
         ("list: true; range: true", "GATHER_LIST_AND_RANGE", "range"),
         ("activation: { when: b }", "GATHER_ACTIVATION_INVALID", "{ when: b }"),
