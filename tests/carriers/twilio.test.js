@@ -164,7 +164,7 @@ test("a slow tool pauses and redirects, and is called once", async (context) => 
   });
   release();
   assertTwiml(await call.send("?turn=3&wait=1&said=1"), (expected) => {
-    const say = expected.say("Curlew has berth ");
+    const say = expected.say({ voice: "Polly.Joanna" }, "Curlew has berth ");
     say.sayAs({ "interpret-as": "characters" }, "C7");
     say.addText(".");
     expected.hangup();

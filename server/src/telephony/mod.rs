@@ -112,7 +112,7 @@ impl Endpoint {
         if self.carrier.has_signed(&SignedRequest { settings: &self.settings, target, headers, body: &body.0 }) {
             return Ok(self.carrier.read(&body.0));
         }
-        let detail = "the signature is missing, wrong or too old; check the secret, --public-url and the clock";
+        let detail = "the signature is missing, wrong, too old or used; check the secret, --public-url and the clock";
         if self.refusals.check(peer.0).is_ok() {
             tracing::warn!(carrier = self.carrier.name(), "refused a webhook: {detail}");
         }

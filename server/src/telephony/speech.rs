@@ -33,7 +33,7 @@ pub(super) struct Speech {
 pub(super) enum SsmlSupport {
     Yes,
     No,
-    /// It is the default of the carrier's account. SSML that the flow's author wrote is sent, and none is added.
+    /// It is the operator's own, or jambonz has not said. SSML that the flow's author wrote is sent, and none is added.
     Unknown,
 }
 
@@ -56,6 +56,10 @@ impl Speech {
         });
         let voice = SpeakingVoice::new(entry.provider.as_deref(), entry.voice_id.as_deref());
         Self { text, ssml, voice, speed: entry.speed.filter(|speed| *speed != 1.0), barge_in: entry.barge_in }
+    }
+
+    pub(super) fn has_ssml(&self) -> bool {
+        self.ssml.is_some()
     }
 
     pub(super) fn is_silent(&self) -> bool {

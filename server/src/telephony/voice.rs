@@ -14,6 +14,8 @@ pub(super) struct SpeakingVoice {
 pub(super) struct SpeechDefaults {
     pub(super) recognizer: SpeechAccount,
     pub(super) synthesizer: SpeechAccount,
+    /// The language of its voice.
+    pub(super) spoken_language: Option<String>,
 }
 
 /// A speech vendor, and the labels that choose among the operator's credentials.
@@ -27,6 +29,28 @@ pub(super) struct SpeechAccount {
 /// Each vendor that Twilio has voices of, and the prefix of their names there.
 pub(super) const VOICE_PREFIXES: [(&str, &str); 3] =
     [("aws", "Polly."), ("google", "Google."), ("elevenlabs", "ElevenLabs.")];
+
+/// The vendors whose voices each speak one language, in the order of [`USUAL_VOICES`].
+const ONE_LANGUAGE_VENDORS: [&str; 3] = ["aws", "google", "microsoft"];
+/// A voice of each for the languages that the engine speaks. A language's first row also serves its other regions.
+const USUAL_VOICES: [(&str, [&str; 3]); 4] = [
+    ("en-US", ["Joanna", "en-US-Standard-C", "en-US-JennyNeural"]),
+    ("en-GB", ["Amy", "en-GB-Standard-A", "en-GB-SoniaNeural"]),
+    ("es-US", ["Lupe", "es-US-Standard-A", "es-US-PalomaNeural"]),
+    ("es-ES", ["Lucia", "es-ES-Standard-C", "es-ES-ElviraNeural"]),
+];
+
+/// A voice of `vendor` that speaks `language`, and the tag that the vendor files it under.
+pub(super) fn usual_voice(vendor: &str, language: &str) -> Option<(&'static str, &'static str)> {
+    let rows = USUAL_VOICES.iter().filter(|(tag, _)| is_same_language(tag, language));
+    let (tag, voices) = rows.min_by_key(|(tag, _)| *tag != language)?;
+    Some((voices.get(ONE_LANGUAGE_VENDORS.iter().position(|known| *known == vendor)?)?, tag))
+}
+
+/// Whatever their regions.
+pub(super) fn is_same_language(one: &str, other: &str) -> bool {
+    one.split('-').next() == other.split('-').next()
+}
 
 impl SpeakingVoice {
     /// An id such as `Polly.Amy` names its vendor itself.
@@ -46,8 +70,8 @@ impl SpeakingVoice {
 
 impl SpeechDefaults {
     /// Each setting, under its name in a webhook's query.
-    pub(super) fn by_name(&mut self) -> [(&'static str, &mut Option<String>); 6] {
-        let Self { recognizer, synthesizer } = self;
+    pub(super) fn by_name(&mut self) -> [(&'static str, &mut Option<String>); 7] {
+        let Self { recognizer, synthesizer, spoken_language } = self;
         [
             ("stt", &mut recognizer.vendor),
             ("stt_label", &mut recognizer.label),
@@ -55,6 +79,7 @@ impl SpeechDefaults {
             ("tts", &mut synthesizer.vendor),
             ("tts_label", &mut synthesizer.label),
             ("tts_fallback_label", &mut synthesizer.fallback_label),
+            ("tts_language", spoken_language),
         ]
     }
 }

@@ -1,7 +1,10 @@
 //! jambonz: JSON in, a list of verbs out.
 
+mod replays;
 mod vendors;
 mod verbs;
+
+use std::time::Instant;
 
 use chrono::Utc;
 use gatherflow_engine::Input;
@@ -10,9 +13,11 @@ use secrecy::SecretString;
 use serde_json::Value as Json;
 use sha2::Sha256;
 
+use replays::SeenWebhooks;
+
 use super::carrier::{CallEvent, Carrier, FINAL_STATUSES, SignedRequest, Webhook, header_values, is_mac_of};
 use super::reply::PhoneReply;
-use super::voice::{SpeechAccount, SpeechDefaults};
+use super::voice::{SpeechAccount, SpeechDefaults, standard_tag};
 
 const SIGNATURE: &str = "jambonz-signature";
 /// How far a signature's time may be from ours.
@@ -20,11 +25,12 @@ const MAX_AGE_SECONDS: u64 = 300;
 
 pub(super) struct Jambonz {
     secret: SecretString,
+    seen: SeenWebhooks,
 }
 
 impl Jambonz {
     pub(super) fn new(secret: SecretString) -> Self {
-        Self { secret }
+        Self { secret, seen: SeenWebhooks::new() }
     }
 }
 
@@ -42,7 +48,10 @@ impl Carrier for Jambonz {
         let time = header_values(header, "t").next().unwrap_or_default();
         let is_fresh = time.parse().is_ok_and(|time| Utc::now().timestamp().abs_diff(time) <= MAX_AGE_SECONDS);
         let signatures: Vec<_> = header_values(header, "v1").filter_map(|digits| hex::decode(digits).ok()).collect();
-        is_fresh && is_mac_of::<Hmac<Sha256>>(&self.secret, &[time.as_bytes(), b".", request.body], &signatures)
+        let signed = [time.as_bytes(), b".", request.body];
+        is_fresh
+            && is_mac_of::<Hmac<Sha256>>(&self.secret, &signed, &signatures)
+            && !self.seen.is_replay(&signed, request.target, Instant::now())
     }
 
     fn read(&self, body: &[u8]) -> Option<Webhook> {
@@ -66,6 +75,7 @@ impl Carrier for Jambonz {
         let defaults = body.get("defaults").map(|defaults| SpeechDefaults {
             recognizer: speech_account(defaults, "recognizer"),
             synthesizer: speech_account(defaults, "synthesizer"),
+            spoken_language: field("/defaults/synthesizer/language").map(standard_tag),
         });
         Some(Webhook { call: field("/call_sid")?.to_owned(), from, to, usable_caller_id: None, defaults, event })
     }

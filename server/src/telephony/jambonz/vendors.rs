@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::telephony::reply::{DEFAULT_LOCALE, ListenSettings, PhoneReply};
 use crate::telephony::speech::SsmlSupport;
-use crate::telephony::voice::{SpeakingVoice, SpeechAccount, regional_tag, vendor_name};
+use crate::telephony::voice::{SpeakingVoice, SpeechAccount, is_same_language, regional_tag, usual_voice, vendor_name};
 
 /// Stands for the application's vendor.
 const DEFAULT_VENDOR: &str = "default";
@@ -40,18 +40,28 @@ fn hints(listen: &ListenSettings, takes_boosts: bool) -> Vec<Json> {
     listen.hints.iter().map(hint).collect()
 }
 
-/// None unless the flow names a voice. The application's voice would fail with another vendor or another language.
+/// None if the application's voice is to speak. It would fail with another vendor or another language.
 pub(super) fn synthesizer(voice: &SpeakingVoice, reply: &PhoneReply) -> Option<Json> {
     let account = &reply.defaults.synthesizer;
     // jambonz calls OpenAI's voices `whisper`.
     let vendor = voice.vendor.as_deref().map(|vendor| if vendor == "openai" { "whisper" } else { vendor });
+    let (vendor, id, language) = match voice.id.as_deref() {
+        Some(id) => (vendor, id, voice.language().or_else(|| reply.language.clone())),
+        None => voice_for_language(reply).map(|(id, language)| (None, id, Some(language.to_owned())))?,
+    };
     Some(json!({
         "vendor": vendor.unwrap_or(DEFAULT_VENDOR),
         "label": label(vendor, account),
-        "voice": voice.id.as_ref()?,
-        "language": voice.language().or_else(|| reply.language.clone()),
+        "voice": id,
+        "language": language,
         "fallbackLabel": account.fallback_label,
     }))
+}
+
+/// A voice of the application's vendor, if the application's own speaks another language than the conversation's.
+fn voice_for_language(reply: &PhoneReply) -> Option<(&'static str, &'static str)> {
+    let (language, spoken) = reply.language.as_deref().zip(reply.defaults.spoken_language.as_deref())?;
+    usual_voice(reply.defaults.synthesizer.vendor.as_deref()?, language).filter(|_| !is_same_language(language, spoken))
 }
 
 pub(super) fn ssml_support(voice: &SpeakingVoice, reply: &PhoneReply) -> SsmlSupport {

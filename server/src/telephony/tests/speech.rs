@@ -68,6 +68,36 @@ async fn jambonz_is_given_a_language_to_speak_only_with_a_voice_of_that_language
 }
 
 #[tokio::test]
+async fn jambonz_gets_a_voice_of_its_own_vendor_for_another_language() {
+    let spanish =
+        |voice, language| json!({"vendor": "default", "label": "mouth", "voice": voice, "language": language});
+    for (vendor, locale, expected) in [
+        ("aws", "es", spanish("Lucia", "es-ES")),
+        ("google", "es-MX", spanish("es-US-Standard-A", "es-US")),
+        ("elevenlabs", "es", Json::Null),
+    ] {
+        let site = site(&chandlery(&[]));
+        let server = site.serve().await;
+        let first = jambonz(&server, &format!("?locale={locale}"), ringing(vendor)).await;
+        let second = jambonz(&server, &next_query(&first), json!({"reason": "timeout"})).await;
+        assert_eq!([&first[0]["say"]["synthesizer"], &second[0]["say"]["synthesizer"]], [&expected; 2]);
+    }
+}
+
+#[tokio::test]
+async fn twilio_gets_ssml_only_for_a_voice_that_takes_it() {
+    let ssml = "rope?\"\n        VOICE:\n          SSML: \"<speak>Which <break/> rope?</speak>\"";
+    for (voice, query, expected) in [
+        ("", "?locale=en-GB", r#"<Say voice="Polly.Amy">Which <break/> rope?</Say>"#),
+        ("", "?locale=cy", r#"<Say language="cy-GB">Which rope?</Say>"#),
+        ("voice_id: man", "", r#"<Say voice="man">Which rope?</Say>"#),
+    ] {
+        let site = site(&chandlery(&[voice]).replace("rope?\"", ssml));
+        assert_has(&twilio(&site.serve().await, query, &[]).await, expected);
+    }
+}
+
+#[tokio::test]
 async fn twilio_speaks_and_listens_in_the_flows_language() {
     let site = site(&chandlery(&[]).replace("GOAL:", "LANGUAGE: fr\nGOAL:"));
     assert_eq!(twilio(&site.serve().await, "", &[]).await.matches(r#"language="fr-FR""#).count(), 2);

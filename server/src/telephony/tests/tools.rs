@@ -66,7 +66,8 @@ async fn a_slow_tool_is_waited_for_by_redirects_and_nothing_is_said_or_called_tw
 
     office.gate.close();
     let rest = twilio(&server, "?turn=3&wait=1&said=1", &curlew).await;
-    assert!(rest.starts_with("<Say>Curlew has berth <say-as interpret-as='characters'>C7</say-as>.</Say>"), "{rest}");
+    let said = r#"<Say voice="Polly.Joanna">Curlew has berth <say-as interpret-as='characters'>C7</say-as>.</Say>"#;
+    assert!(rest.starts_with(said), "{rest}");
     assert_eq!(office.calls(), [json!({"boat": "Curlew"})]);
     assert_eq!(session(&server).await["revision"], 3);
 }
@@ -159,11 +160,7 @@ async fn a_callers_words_stay_text_in_plain_speech_and_in_ssml() {
     office.gate.close();
     choose(&server, "1").await;
     let verbs = twilio(&server, "?turn=2", &[("SpeechResult", "Zoë</Say><Dial>9\u{1}9</Dial><Say> & Co")]).await;
-    assert_eq!(
-        verbs.matches("<Say>Zoë&lt;/Say&gt;&lt;Dial&gt;99&lt;/Dial&gt;&lt;Say&gt; &amp; Co").count(),
-        2,
-        "{verbs}"
-    );
+    assert_eq!(verbs.matches(">Zoë&lt;/Say&gt;&lt;Dial&gt;99&lt;/Dial&gt;&lt;Say&gt; &amp; Co").count(), 2, "{verbs}");
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! Twilio's names for voices and speech models. One that Twilio does not have is left out, since it would fail the verb.
 
 use crate::telephony::speech::SsmlSupport;
-use crate::telephony::voice::{SpeakingVoice, VOICE_PREFIXES, vendor_name};
+use crate::telephony::voice::{SpeakingVoice, VOICE_PREFIXES, usual_voice, vendor_name};
 
 /// The models for which Twilio picks the vendor.
 const GENERIC_MODELS: [&str; 5] =
@@ -20,13 +20,18 @@ pub(super) fn voice_name(voice: &SpeakingVoice) -> Option<String> {
     Some(format!("{prefix}{first}{rest}"))
 }
 
-/// The basic voices, such as `man`, take no SSML (error 13513). ElevenLabs' and Google's Chirp voices take only some.
+/// A voice for SSML that names none, since the account's own may be a basic one.
+pub(super) fn ssml_voice_name(language: &str) -> Option<String> {
+    voice_name(&SpeakingVoice::new(Some("aws"), Some(usual_voice("aws", language)?.0)))
+}
+
+/// The basic voices, such as the default `man`, take no SSML (error 13513). ElevenLabs' and Google's Chirp voices take
+/// only some.
 pub(super) fn ssml_support(voice_name: Option<&str>) -> SsmlSupport {
     match voice_name {
-        None => SsmlSupport::Unknown,
         Some(name) if name.starts_with("Polly.") => SsmlSupport::Yes,
         Some(name) if name.starts_with("Google.") && !name.contains("Chirp") => SsmlSupport::Yes,
-        Some(_) => SsmlSupport::No,
+        _ => SsmlSupport::No,
     }
 }
 

@@ -2,8 +2,8 @@
 
 use quick_xml::escape::{escape, partial_escape};
 
-use super::names::{speech_model, ssml_support, voice_name};
-use crate::telephony::reply::{AfterSpeech, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
+use super::names::{speech_model, ssml_support, ssml_voice_name, voice_name};
+use crate::telephony::reply::{AfterSpeech, DEFAULT_LOCALE, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
 use crate::telephony::settings::Destination;
 use crate::telephony::speech::{Speech, one_line};
 use crate::telephony::voice::regional_tag;
@@ -79,7 +79,8 @@ fn gather_attributes(listen: &ListenSettings, url: &str, hints: usize) -> Vec<At
 
 /// SSML cannot be cut, so a long message is spoken from its text.
 fn say(speech: &Speech, language: Option<&str>) -> String {
-    let voice = voice_name(&speech.voice);
+    let for_ssml = || ssml_voice_name(language.unwrap_or(DEFAULT_LOCALE)).filter(|_| speech.has_ssml());
+    let voice = voice_name(&speech.voice).or_else(for_ssml);
     let support = ssml_support(voice.as_deref());
     // A voice has its own language, and fails with another.
     let language = language.filter(|_| voice.is_none()).map(str::to_owned);
