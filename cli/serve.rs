@@ -114,7 +114,7 @@ impl Serve {
         config.max_chats = self.max_chats;
         config.trusted_proxies = self.trusted_proxy;
         config.rate_limit = self.rate_limit;
-        config.time_zone = self.time_zone;
+        config.time_zone = self.time_zone.or(variable("TZ")?.filter(|zone| is_zone_name(zone)));
         config.dev = self.dev;
         config.chat = !self.no_chat;
         config.public_chats = self.public_chat;
@@ -125,6 +125,11 @@ impl Serve {
         config.phone = self.phone.config()?;
         Ok(config)
     }
+}
+
+/// `TZ` may also hold a path or a POSIX rule. A name is checked, since the system takes one that it lacks for UTC.
+fn is_zone_name(zone: &str) -> bool {
+    zone.starts_with(char::is_alphabetic) && zone.contains('/') && !zone.contains(',')
 }
 
 /// A whole number and a unit. A number alone is seconds.

@@ -28,7 +28,7 @@ pub(crate) struct Server {
 /// The service's part of `config`.
 pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
     let zone = config.time_zone.as_deref().map_or(Some(Zone::Machine), Zone::named);
-    let zone = zone.ok_or_else(|| setup("--time-zone must be an IANA name, such as Europe/Lisbon"))?;
+    let zone = zone.ok_or_else(|| setup("--time-zone, or else TZ, must be an IANA name, such as Europe/Lisbon"))?;
     let (runners, has_model) = (crate::outgoing::runners(&config.outgoing)?, config.outgoing.model.is_some());
     let max_chats = config.max_chats.unwrap_or(config.max_sessions.min(USUAL_MAX_CHATS));
     Ok(Settings {

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::{Semaphore, watch};
 use tokio::task::{JoinSet, spawn_blocking};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Ran, Sandbox};
 use crate::served::{Connection, Served};
 
 const KENNEL: &str = include_str!("../../server/src/tests/flows/kennel.agent.abl");
@@ -158,4 +158,11 @@ fn a_flow_with_errors_exits_1_and_a_bad_setting_exits_2() {
     sandbox.run("serve b.abl --listen 127.0.0.1:0").exits(1).remarks(&["error", "b.abl", "THEN: ad"]);
     sandbox.run("serve a.abl --ttl 2weeks").exits(2).remarks(&["such as 30m"]);
     sandbox.run("serve a.abl --listen 127.0.0.1:0 --store no/such.db").exits(2).remarks(&["cannot open no/such.db"]);
+}
+
+#[test]
+fn a_mistyped_zone_in_the_environment_stops_the_server() {
+    let sandbox = Sandbox::with("a.abl", TALLY);
+    let mut command = sandbox.command("serve a.abl --listen 127.0.0.1:0");
+    Ran::of(command.env("TZ", "Europe/Lundon"), "").exits(2).remarks(&["TZ", "IANA"]);
 }

@@ -20,6 +20,9 @@ pub(super) fn read_result(answer: Fetched) -> Result<Json, SendError> {
     if is_cut_off || (is_json && !start.is_empty()) {
         return Err(SendError::Unreadable { status, problem: "is JSON that is cut off or malformed" });
     }
+    if text.contains(|character: char| character.is_ascii_control() && !character.is_whitespace()) {
+        return Err(SendError::Unreadable { status, problem: "is not text: it may be compressed without saying so" });
+    }
     Ok(Json::String(text))
 }
 

@@ -2,10 +2,11 @@
 //!
 //! The engine drops a pending call at a hang-up, and the session would never show whether a payment was taken. So the
 //! hang-up is committed only as a mark in the header. The call goes on, on this server or the one that takes it over,
-//! and the engine gets its outcome and then the hang-up. No other call is started.
+//! and the engine gets its outcome and then the hang-up. No other call is started, and nothing is said.
 
-use gatherflow_engine::HttpBinding;
+use gatherflow_engine::{HttpBinding, Status, Turn};
 
+use super::record::without_messages;
 use super::turns::Loaded;
 use super::{Answer, IdempotencyKey, Service, ServiceError, log};
 
@@ -35,10 +36,20 @@ pub(super) async fn defer(
         header.revision += 1;
         header.position += 1;
         header.running.iter_mut().for_each(|running| running.key.clone_from(&key));
+        loaded.record.turn = without_messages(&loaded.record.turn)?;
         let Loaded { id, version, salt, record, .. } = &loaded;
         if !service.write(id, version, salt, record, log::NO_REQUEST, key.as_ref()).await? {
             return Ok(None);
         }
     }
     Ok(Some(service.stored_answer(loaded)))
+}
+
+/// Makes `turn` one that nobody was there for. If the outcome led straight to an ending, the user did not reach it.
+pub(super) fn without_user(turn: &mut Turn) {
+    (turn.say, turn.speak, turn.rich, turn.tool) = Default::default();
+    if turn.status.is_final() {
+        turn.status = Status::Abandoned;
+        (turn.escalation, turn.handoff, turn.failure) = Default::default();
+    }
 }

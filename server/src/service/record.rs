@@ -121,3 +121,11 @@ pub(super) fn without_arguments(turn: &str) -> Result<String, ServiceError> {
     }
     Ok(turn.to_string())
 }
+
+/// `turn` with nothing said.
+pub(super) fn without_messages(turn: &str) -> Result<String, ServiceError> {
+    let mut turn: Map<String, Json> = serde_json::from_str(turn)?;
+    turn.retain(|key, _| !matches!(key.as_str(), "rich" | "speak"));
+    turn.insert("say".to_owned(), Json::Array(Vec::new()));
+    Ok(serde_json::to_string(&turn)?)
+}

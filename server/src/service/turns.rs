@@ -10,12 +10,15 @@ use super::calls::{PendingCall, ToolCall, tool_failure};
 use super::clock::{ClientClock, unix_ms, unix_ms_in};
 use super::held::Held;
 use super::record::{Header, Record, Running, join_turns, without_arguments};
-use super::{Answer, ENDED_CHAT_TTL, IdempotencyKey, Service, ServiceError, SessionId, log};
+use super::{Answer, ENDED_CHAT_TTL, IdempotencyKey, Service, ServiceError, SessionId, hangup, log};
 use crate::flows::Version;
 use crate::store::{Commit, Salt};
 
 /// A visitor who closes the page sends no word of it, and cannot come back to that chat.
 const CHAT_TTL: Duration = Duration::from_secs(60 * 60);
+
+/// A session that expired during a tool call would lose the outcome, so it lasts at least this long meanwhile.
+const RUNNING_TTL: Duration = Duration::from_secs(60 * 60);
 
 /// A session as the store had it a moment ago.
 pub(super) struct Loaded {
@@ -156,10 +159,10 @@ impl Service {
             Sender::Client(key) => (key, 1, None),
             Sender::Runner(running) => (running.key, running.count + 1, Some(previous.turn.as_str())),
         };
-        let mut header = previous.header.after(&turn, earlier.is_none());
-        if header.hung_up {
-            turn.tool = None;
+        if previous.header.hung_up {
+            hangup::without_user(&mut turn);
         }
+        let mut header = previous.header.after(&turn, earlier.is_none());
         let call = self.take_call(&version, &mut turn);
         let hangup_is_next = header.hung_up && !turn.status.is_final();
         let is_running = call.is_some() || hangup_is_next;
@@ -209,6 +212,7 @@ impl Service {
         key: Option<&IdempotencyKey>,
     ) -> Result<bool, ServiceError> {
         let answer = key.map(|_| record.print_answer()).transpose()?;
+        let life = self.settings.ttl.min(longest_life(id, version, record.header.status));
         let commit = Commit {
             id: id.as_str(),
             version: &version.id,
@@ -217,7 +221,7 @@ impl Service {
             entry,
             revision: record.header.revision,
             record: &record.print()?,
-            expires_at: unix_ms_in(self.settings.ttl.min(longest_life(id, version, record.header.status))),
+            expires_at: unix_ms_in(if record.header.running.is_some() { life.max(RUNNING_TTL) } else { life }),
             lease_ends_at: record.header.running.as_ref().map(|_| unix_ms_in(self.settings.lease)),
             keyed_answer: key.map(IdempotencyKey::as_str).zip(answer.as_deref()),
         };

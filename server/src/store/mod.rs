@@ -162,6 +162,9 @@ impl Store {
 
     /// Stores a session and deletes it in one transaction, which needs all that a real one does.
     pub(crate) async fn try_writing(&self) -> Result<(), StoreError> {
+        if let Database::Sqlite(sqlite) = &self.database {
+            sqlite.check_file()?;
+        }
         let salt = Salt::random()?;
         let id = format!("probe:{}", hex::encode(seal::random::<16>()?));
         let mut statements = self.statements(&Commit {

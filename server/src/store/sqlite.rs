@@ -2,7 +2,7 @@
 
 use std::fs::OpenOptions;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -43,6 +43,7 @@ pub(super) struct Sqlite {
     writer: Worker<Vec<Statement>, Written>,
     /// The writer's connection, which it holds only during a commit.
     writing: Arc<Mutex<Connection>>,
+    path: PathBuf,
 }
 
 impl Sqlite {
@@ -54,7 +55,14 @@ impl Sqlite {
         let writing = Arc::new(Mutex::new(writing));
         let (reading, shared) = (connect(path)?, Arc::clone(&writing));
         let reader = Worker::spawn(move |queue| read_all(reading, queue))?;
-        Ok(Self { reader, writer: Worker::spawn(move |queue| write_all(&shared, queue))?, writing })
+        let writer = Worker::spawn(move |queue| write_all(&shared, queue))?;
+        Ok(Self { reader, writer, writing, path: path.to_owned() })
+    }
+
+    /// SQLite goes on writing to a file that has been removed, and all of that is lost when the server stops.
+    pub(super) fn check_file(&self) -> Result<(), StoreError> {
+        let gone = |error| StoreError::Unavailable(format!("its file is gone: {error}"));
+        self.path.metadata().map(drop).map_err(gone)
     }
 
     pub(super) async fn read(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {

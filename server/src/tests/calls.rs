@@ -8,7 +8,8 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use super::{KENNEL, TOLL, eventually, send_keyed};
-use crate::service::{Answer, OutcomeFuture, SessionId, ToolCall, ToolRunner};
+use crate::service::{Answer, OutcomeFuture, SessionId, ToolCall, ToolRunner, unix_ms};
+use crate::store::{Keys, Store};
 use crate::testing::{Site, TestServer};
 
 on_both_stores! {
@@ -150,7 +151,9 @@ async fn a_payment_is_recorded_when_its_caller_hangs_up_through_another_server(s
     }
     tool.gate.close();
     let turn = &other.get(&session).await.json()["turn"];
-    assert_eq!((&turn["status"], &turn["vars"]["receipt"]["ref"]), (&json!("completed"), &json!("T-81")));
+    assert_eq!((&turn["status"], &turn["vars"]["receipt"]["ref"]), (&json!("abandoned"), &json!("T-81")));
+    assert_eq!((&turn["say"], &turn["speak"]), (&json!([]), &Json::Null));
+    assert_eq!(other.say(&session, "hello").await["status"], "abandoned");
 }
 
 /// Its call is a POST, and is followed by another.
@@ -174,6 +177,7 @@ async fn a_hangup_waits_for_a_call_with_side_effects_and_no_other_is_started() {
     let (left, ()) = tokio::join!(send_keyed(&server, &session, "bye", json!({"hangup": true})), release);
     let turn = &left.json()["turn"];
     assert_eq!((&turn["status"], &turn["vars"]["booking"]["run"]), (&json!("abandoned"), &json!("B4")));
+    assert_eq!(turn["say"], json!([]));
     assert_eq!(send_keyed(&server, &session, "bye", json!({"hangup": true})).await.text, left.text);
     assert_eq!(tool.keys().len(), 1);
     let fixture = server.get(&format!("{session}/fixture")).await.text.to_lowercase();
@@ -208,6 +212,16 @@ async fn a_payment_made_while_postgres_is_down_is_kept_once_it_is_back() {
     switch.send_replace(true);
     eventually("the store was back", async || server.get(&session).await.status == 200).await;
     assert_eq!(server.get(&session).await.json()["turn"]["say"][0], "Paid, reference T-81.");
+}
+
+#[tokio::test]
+async fn a_session_does_not_expire_during_a_call() {
+    let (mut site, tool) = (Site::new(KENNEL), Tool::held(json!({"run": "B4"})));
+    site.config.ttl = Duration::from_secs(60);
+    let (_, answer) = reach_call(&tool.serve(&site, LONG).await, "chat", ["K123456", "2"]).await;
+    let store = Store::open(&site.config.store, Keys::default(), 0).await.unwrap();
+    assert_eq!(store.expire(unix_ms() + 120_000).await.unwrap(), [""; 0]);
+    assert_eq!(store.expire(i64::MAX).await.unwrap(), [answer.id.as_str()]);
 }
 
 #[tokio::test]

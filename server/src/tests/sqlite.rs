@@ -71,6 +71,15 @@ async fn a_file_that_opens_but_takes_no_turn_is_unhealthy() {
     eventually("the server was healthy", async || server.get("/healthz").await.status == 200).await;
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_file_that_has_been_removed_is_unhealthy() {
+    let site = Site::new(TALLY);
+    let server = site.serve().await;
+    std::fs::remove_file(&site.config.store).unwrap();
+    server.get("/healthz").await.is_problem(503, "store_unavailable");
+}
+
 #[tokio::test]
 async fn sessions_in_a_file_of_format_1_go_on() {
     let mut site = Site::new(TALLY);

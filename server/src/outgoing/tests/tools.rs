@@ -132,6 +132,12 @@ async fn an_answer_is_read_in_its_declared_charset() {
 }
 
 #[tokio::test]
+async fn bytes_that_are_no_text_are_a_failure() {
+    let unlabelled_gzip = scripted(200, &[], *b"\x1f\x8b\x08\x00");
+    assert_eq!(Order::in_full(&[], vec![unlabelled_gzip]).await.failure().await, "http_error");
+}
+
+#[tokio::test]
 async fn a_compressed_answer_is_unpacked_or_else_fails() {
     let packed = |encoding, bytes: &str| scripted(200, &[("content-encoding", encoding)], hex::decode(bytes).unwrap());
     // Both hold {"day": "Monday"}.

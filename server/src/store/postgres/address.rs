@@ -9,8 +9,10 @@ use tokio_postgres::config::{Host, SslMode};
 use super::tls::TlsSettings;
 use crate::store::sql::StoreError;
 
-/// Prisma's and Supabase's signs that a pooler is in the way. Every statement here is safe behind one.
-const POOLER_HINTS: [&str; 2] = ["pgbouncer", "supa"];
+/// Prisma's and Supabase's settings for a pooler. Every statement here is safe behind one.
+const POOLER_HINTS: [&str; 4] = ["pgbouncer", "supa", "connection_limit", "pool_timeout"];
+/// The driver lacks these, and they ask for what happens anyway.
+const ALREADY_SO: [&str; 2] = ["sslaccept=strict", "gssencmode=disable"];
 
 /// The driver's settings, and those for TLS unless it is not to be used.
 ///
@@ -29,7 +31,7 @@ pub(super) fn parse(url: &str) -> Result<(Config, Option<TlsSettings>), StoreErr
             "sslrootcert" => tls.root_file = value,
             "sslcert" => tls.certificate_file = value,
             "sslkey" => tls.key_file = value,
-            _ if POOLER_HINTS.contains(&name) => {}
+            _ if POOLER_HINTS.contains(&name) || ALREADY_SO.contains(&parameter) => {}
             _ => for_driver.push(parameter),
         }
     }
@@ -103,6 +105,7 @@ mod tests {
         let (config, tls) = parse(url).unwrap();
         assert_eq!((config.get_password(), config.get_options()), (Some(b"a?b@".as_slice()), Some("-cx=1")));
         assert_eq!(tls.unwrap().root_file.unwrap(), "my ca.pem");
+        assert!(parse("postgres://db.example/ivr?pgbouncer=true&connection_limit=1&sslaccept=strict").is_ok());
         for slip in ["sslmode=verify", "sslmod=require"] {
             let error = parse(&format!("postgres://ivr:tide@db.example/ivr?{slip}")).unwrap_err().to_string();
             assert!(error.contains("sslmod") && !error.contains("tide"), "{error}");
