@@ -20,7 +20,9 @@ pub(super) fn say(call: &mut Call) -> EvalResult {
         "digits" | "spell" => Some(SpokenAs::Spelled),
         "list" => None,
         "all" => Some(SpokenAs::Plain),
-        _ => return Err(EvalFailure::new("SAY takes the kind date, time, datetime, money, digits, spell, list or all")),
+        _ => {
+            return Err(EvalFailure::new("SAY takes the kind date, time, datetime, money, digits, spell, list or all"));
+        }
     };
     call.evaluator.spend(value.weight()? * COST_PER_BYTE)?;
     let scope = &call.evaluator.scope;

@@ -11,15 +11,17 @@ pub(crate) enum ChoiceWord {
     Request(Beyond),
     /// "After" and "before". With no day or time behind it, it is a request.
     Bound(Beyond),
-    /// "Both", "all of them".
-    Every,
+    /// "All of them", or with a count, "both".
+    Every(Option<usize>),
+    /// "None of them".
+    Nothing,
     /// "Either", "whichever".
     Whichever,
     /// It stands between two items of a list.
     And,
     /// It stands between two parts of one choice: "Tuesday at three". So does the pronoun of "the Tuesday one".
     Joiner,
-    /// It asks what there is, so an item beside it may not be wanted yet: "is there anything on Friday?"
+    /// It asks or hesitates, so an item beside it may not be wanted yet: "is there anything on Friday?"
     Enquiry,
     /// It changes nothing about what is picked.
     Harmless,
@@ -29,6 +31,12 @@ pub(crate) enum ChoiceWord {
 pub(crate) enum Rank {
     Place(Position),
     Middle,
+    NextToLast,
+    /// "The first two", "the last three".
+    Several {
+        count: usize,
+        are_last: bool,
+    },
     /// First or last in time. `of_two`: "the later one", which presumes that there are two.
     InTime {
         is_latest: bool,

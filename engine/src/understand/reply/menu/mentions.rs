@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::labels::{Items, Labels, term};
 use crate::language::{
-    Beyond, Candidate, ChoiceWord, Meaning, Position, Rank, Span, Unnamed, Utterance, Wanted, WordKind,
+    Beyond, Candidate, ChoiceWord, DayBase, Meaning, Position, Rank, Span, Unnamed, Utterance, Wanted, WhichWeek,
+    WordKind,
 };
 use crate::understand::field::{Menu, PreparedField};
 
@@ -98,12 +99,15 @@ impl Scanner<'_> {
         let literal = literal.map(|fits| (sure(fits), term_end));
         let readings = [whole, self.digits(at), ranked, measured, literal, unplaced, plain];
         let longest = readings.into_iter().flatten().rev().max_by_key(|&(_, end)| end);
-        longest.unwrap_or_else(|| (self.misspelt(at, &term), term_end))
+        longest.unwrap_or_else(|| (self.other_word(at, &term), term_end))
     }
 
-    fn misspelt(&self, at: usize, term: &str) -> Mention {
+    /// A word of the question says nothing. Any other may be a label's, misspelt.
+    fn other_word(&self, at: usize, term: &str) -> Mention {
         match self.labels.with_term_like(term) {
-            _ if !self.reply.is_word(at) => Mention::Word(ChoiceWord::Harmless),
+            _ if !self.reply.is_word(at) || self.field.traits.cues.iter().any(|cue| cue == term) => {
+                Mention::Word(ChoiceWord::Harmless)
+            }
             fits if fits.is_empty() || !self.reply.is_letters(at) => Mention::Unknown,
             fits => Mention::Part(Part { fits, is_doubtful: true, otherwise: None }),
         }
@@ -147,7 +151,14 @@ impl Scanner<'_> {
         let (labels, mut part) = (self.labels, Part::default());
         for meaning in found.meanings() {
             match *meaning {
-                Meaning::Day(day) if labels.have_days() => part.fits.extend(labels.on_day(day)),
+                Meaning::Day(day) if labels.have_days() => {
+                    part.fits.extend(labels.on_day(day));
+                    // To some, "next Tuesday" is the first that comes.
+                    if let (DayBase::Weekday(weekday, WhichWeek::InWeek(1)), true) = (day.base, part.fits.is_empty()) {
+                        part.fits = labels.on_day(DayBase::Weekday(weekday, WhichWeek::Plain).into());
+                        part.is_doubtful = true;
+                    }
+                }
                 Meaning::Time { clock, .. } if labels.have_times() => {
                     let exact = labels.at_time(clock, false);
                     part.is_doubtful = exact.is_empty();
@@ -217,6 +228,11 @@ fn at_place(among: &Items, position: Position) -> Option<usize> {
 pub(super) fn ranked(labels: &Labels, among: &Items, rank: Rank) -> (Items, bool) {
     match rank {
         Rank::Place(position) => (at_place(among, position).into_iter().collect(), true),
+        Rank::NextToLast => (among.iter().rev().nth(1).copied().into_iter().collect(), true),
+        Rank::Several { count, are_last } => {
+            let skipped = if are_last { among.len().saturating_sub(count) } else { 0 };
+            (among.iter().skip(skipped).take(count).copied().collect(), count <= among.len())
+        }
         Rank::Middle => {
             let middle = [among.len().div_ceil(2), among.len() / 2 + 1];
             (middle.into_iter().filter_map(|nth| at_place(among, Position::Nth(nth))).collect(), among.len() > 2)

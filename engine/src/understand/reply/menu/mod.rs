@@ -13,7 +13,8 @@ use mentions::{Mention, Part, Scanner, ranked};
 
 use super::{ReplyContext, without_repeats};
 use crate::language::{
-    Beyond, Candidate, ChoiceWord, Claim, Class, Doubt, Evidence, Fit, Link, Meaning, Rank, Span, Unnamed, only,
+    Beyond, Candidate, ChoiceWord, Claim, Class, Doubt, Evidence, Fit, Link, Meaning, Rank, Span, Unnamed, WordKind,
+    only,
 };
 use crate::understand::field::{Menu, PreparedField};
 use crate::understand::finding::{Finding, Verdict};
@@ -101,13 +102,19 @@ struct Picker<'a> {
 
 impl Picker<'_> {
     fn join(&mut self, mentions: Vec<(Span, Mention)>) {
-        let mut is_open = false;
+        let (reply, mut is_open, mut title) = (self.context.reply, false, None);
         for (span, mention) in mentions {
-            let mut phrase = Phrase { span, ..Phrase::default() };
+            let mut phrase = Phrase { span: title.take().unwrap_or(span.start)..span.end, ..Phrase::default() };
             match mention {
-                Mention::Word(ChoiceWord::Joiner) => continue,
+                // The "doctor" of "doctor Lind" belongs to the phrase, or it would count as an unknown word beside it.
+                Mention::Word(ChoiceWord::Joiner) => {
+                    let is_content = reply.language().word_kind(reply.word(span.start)) == WordKind::Content;
+                    title = (is_content && reply.is_letters(span.start) && !reply.class(span.start).is_number())
+                        .then_some(span.start);
+                    continue;
+                }
                 Mention::Word(ChoiceWord::Harmless | ChoiceWord::And) | Mention::Unknown => {
-                    self.unknown.extend(matches!(mention, Mention::Unknown).then_some(phrase.span.start));
+                    self.unknown.extend(matches!(mention, Mention::Unknown).then_some(span.start));
                     is_open = false;
                     continue;
                 }
@@ -156,6 +163,11 @@ impl Picker<'_> {
 
     /// A reply that names nothing may still take a lone offer, or turn them all down.
     fn yes_or_no(&self) -> Option<Verdict> {
+        if !self.field.is_single()
+            && matches!(self.context.language().unnamed(self.context.reply), Some(Unnamed::Nothing))
+        {
+            return Some(self.picked(Vec::new(), false));
+        }
         let answer = self.context.language().yes_or_no(self.context.reply)?;
         match only(self.offered) {
             _ if !answer.yes => self.request(Beyond::Other),
@@ -174,14 +186,12 @@ impl Picker<'_> {
     }
 
     fn verdict(&self) -> Verdict {
-        let (reply, is_list) = (self.context.reply, !self.field.is_single());
-        if is_list && matches!(reply.language().unnamed(reply), Some(Unnamed::Nothing)) {
-            return self.stored(std::iter::empty());
-        }
+        let is_list = !self.field.is_single();
         let (refused, wanted): (Vec<_>, Vec<_>) = self.phrases.iter().partition(|phrase| phrase.is_negated);
         let (words, named): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|phrase| phrase.word.is_some());
         let requests = words.iter().filter_map(|phrase| match phrase.word? {
             ChoiceWord::Request(request) | ChoiceWord::Bound(request) => Some(request),
+            ChoiceWord::Nothing if !is_list || !named.is_empty() => Some(Beyond::Other),
             _ => None,
         });
         // "Anything later on Tuesday?" picks nothing, though it names an offer.
@@ -195,7 +205,10 @@ impl Picker<'_> {
             (false, _) if is_list => self.list(&self.after_repairs(&named).0, &refused),
             (false, _) => self.single(&named, &refused),
             _ if left.is_empty() => self.not_on_offer(Some(Beyond::Other)),
-            (true, Some(ChoiceWord::Every)) if is_list => self.picked(Vec::from_iter(left), !self.unknown.is_empty()),
+            (true, Some(ChoiceWord::Nothing)) => self.picked(Vec::new(), !self.unknown.is_empty()),
+            (true, Some(ChoiceWord::Every(count))) if is_list && count.is_none_or(|count| count == left.len()) => {
+                self.picked(Vec::from_iter(left), !self.unknown.is_empty())
+            }
             (true, Some(_)) if !is_list => self.picked(left.into_iter().take(1).collect(), true),
             (true, _) if refused.is_empty() || is_list => self.field.rejects("it was ruled out"),
             (true, _) => self.one_of(&left, true),
@@ -237,12 +250,19 @@ impl Picker<'_> {
     fn single(&self, named: &[&Phrase], refused: &Items) -> Verdict {
         let (named, says_less) = self.after_repairs(named);
         let (mut items, mut is_doubtful) = (self.offered - refused, says_less || !self.unknown.is_empty());
+        let are_rivals = |first: &Phrase, second: &Phrase| {
+            let link = self.context.language().relation(self.context.reply, &first.span, &second.span).link;
+            matches!(link, Some(Link::Choice | Link::Stretch))
+        };
         let mut last: Option<&Phrase> = None;
-        for phrase in named {
-            let link = last
-                .and_then(|last| self.context.language().relation(self.context.reply, &last.span, &phrase.span).link);
-            let is_rival = matches!(link, Some(Link::Choice | Link::Stretch));
+        for (nth, &phrase) in named.iter().enumerate() {
+            let is_rival = last.is_some_and(|last| are_rivals(last, phrase));
             let (own, is_unsure) = self.select(phrase, if is_rival { self.offered } else { &items });
+            // Of "Friday or Tuesday", only one may be on offer.
+            if own.is_empty() && named.get(nth + 1).is_some_and(|next| are_rivals(phrase, next)) {
+                is_doubtful = true;
+                continue;
+            }
             if own.is_empty() && !is_rival {
                 let missing = phrase.parts.iter().filter(|part| part.fits.is_empty()).find_map(|part| part.otherwise);
                 let is_dated = phrase.parts.iter().any(|part| part.otherwise.is_some());
@@ -260,8 +280,11 @@ impl Picker<'_> {
         let (mut items, mut is_doubtful) = (Vec::new(), !self.unknown.is_empty());
         for phrase in named {
             let (own, is_unsure) = self.select(phrase, self.offered);
-            let Some(item) = only(&own - refused) else { return self.field.rejects("a part fits no item, or several") };
-            items.push(item);
+            let (own, takes_several) = (&own - refused, matches!(*phrase.ranks, [Rank::Several { .. }]));
+            if own.is_empty() || (own.len() > 1 && !takes_several) {
+                return self.field.rejects("a part fits no item, or several");
+            }
+            items.extend(own);
             is_doubtful |= is_unsure;
         }
         self.picked(items, is_doubtful)
