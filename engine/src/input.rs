@@ -49,6 +49,8 @@ pub struct Start {
     pub vars: Map<String, Json>,
     /// The caller has a language model, and answers the tool requests whose names begin with `model:`.
     pub model: bool,
+    /// The caller answers `model:intent` and no other `model:` request, as an embedding model can.
+    pub intent_model: bool,
 }
 
 /// One thing that happened, for [`Session::send`](crate::Session::send).

@@ -34,6 +34,7 @@
 #![forbid(unsafe_code)]
 
 mod bundle;
+mod classifier;
 mod compile;
 mod diagnostic;
 mod expr;
@@ -56,6 +57,8 @@ mod understand;
 mod value;
 
 pub use bundle::{Bundle, CompileError, compile};
+#[doc(hidden)]
+pub use classifier::{Ridge, dot};
 pub use diagnostic::{Diagnostic, Explanation, Fix, Severity, explain, explanations};
 pub use http::{ClientCredentials, HttpRequest};
 pub use input::{Channel, Input, Press, Refusal, Speech, Start, ToolError};

@@ -81,8 +81,11 @@ impl Start {
             seed,
             vars: vars.map(|vars| vars.map).unwrap_or_default(),
             model: settings.flag("model")?,
+            intent_model: settings.flag("intent_model")?,
         };
-        settings.finish("`now`, `time_zone`, `channel`, `locale`, `seed`, `vars` and `model`").map(|()| start)
+        settings
+            .finish("`now`, `time_zone`, `channel`, `locale`, `seed`, `vars`, `model` and `intent_model`")
+            .map(|()| start)
     }
 }
 
@@ -217,6 +220,9 @@ impl Serialize for Start {
         }
         if self.model {
             settings.serialize_entry("model", &true)?;
+        }
+        if self.intent_model {
+            settings.serialize_entry("intent_model", &true)?;
         }
         settings.end()
     }

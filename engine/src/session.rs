@@ -62,7 +62,15 @@ impl Program {
         let mut state = State::new(
             &self.0,
             id,
-            Environment { now, channel, locale, random: start.seed, model: start.model, watch },
+            Environment {
+                now,
+                channel,
+                locale,
+                random: start.seed,
+                model: start.model,
+                intent_model: start.intent_model,
+                watch,
+            },
         );
         let turn = run::start(&self.0, &mut state, &vars);
         Ok((Session { program: self.clone(), state, secrets: Secrets::default() }, turn))

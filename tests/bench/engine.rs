@@ -68,6 +68,29 @@ fn many_options(criterion: &mut Criterion) {
     }
 }
 
+/// Each example has two words of its intent's own among seven that all intents draw on.
+fn routing(criterion: &mut Criterion) {
+    let table = include_str!("../../engine/src/language/english/word_vectors.txt");
+    let words: Vec<_> = table.lines().filter_map(|line| line.split(' ').next()).step_by(16).collect();
+    let example = |intent: usize, number: usize| {
+        let own = [number % 10, number / 3].map(|it| intent * 10 + it);
+        let shared = (1..8).map(|place| 500 + (intent * 31 + number * 17) * place % (place * place * 10));
+        own.into_iter().chain(shared).filter_map(|at| words.get(at).copied()).collect::<Vec<_>>().join(" ")
+    };
+    let mut flow = "SUPERVISOR: Desk\nGOAL: Route.\nNLU:\n  intents:\n".to_owned();
+    for intent in 0..50 {
+        let examples: Vec<_> = (0..30).map(|number| example(intent, number)).collect();
+        flow += &format!("    - NAME: topic_{intent}\n      EXAMPLES: [{}]\n", examples.join(", "));
+    }
+    flow += "HANDOFF:\n  - TO: Seventh\n    WHEN: intent.category == \"topic_7\"\n";
+    criterion.bench_function("train 50 intents of 30 examples", |bench| bench.iter(|| compile(&flow).unwrap()));
+    let (session, request) = (after_turns(&flow, 0), example(7, 3));
+    criterion.bench_function("route among 50 intents", |bench| {
+        let turn = |it: &mut Session| assert_eq!(it.send(Input::text(&request)).unwrap().status, Status::HandedOff);
+        bench.iter_batched_ref(|| session.clone(), turn, BatchSize::NumIterations(64));
+    });
+}
+
 fn saving(criterion: &mut Criterion) {
     let program = compile(&ring(10)).unwrap();
     let (session, _) = program.start(Start::default()).unwrap();
@@ -85,6 +108,6 @@ fn replaying(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20);
-    targets = compiling, flow_sizes, conversation_lengths, many_options, saving, replaying
+    targets = compiling, flow_sizes, conversation_lengths, many_options, routing, saving, replaying
 }
 criterion_main!(benches);

@@ -127,6 +127,7 @@ codes! {
     UnknownLexicalFallback = "W460", Warning;
     DuplicateIntent = "W462", Warning;
     IntentDropped = "W463", Warning;
+    IndistinctIntents = "INDISTINCT_INTENTS", Warning;
     NluIntentsNotPortable = "NLU_INTENTS_NOT_PORTABLE", Warning;
 
     // Flows

@@ -1,11 +1,13 @@
 //! What a session would take besides an answer: digressions, buttons, and the outcomes of its call.
 
 use crate::input::{Channel, Press, ToolError};
+use crate::language;
 use crate::program::{AgentId, Digression, ParameterType, Recovery, StepId};
 use crate::run::{Offer, Pending, Question, ShownForm, Wait};
 use crate::session::Session;
 use crate::source::Location;
 use crate::turn::Form;
+use crate::understand::IntentSamples;
 
 /// An agent, and its current step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +28,7 @@ pub struct Cue {
     /// Any one of them does. An earlier digression may take some of them first.
     pub phrases: Vec<String>,
     pub has_condition: bool,
-    /// It names one of the agent's `INTENTS`, and interrupts nothing.
+    /// It has one of the agent's intents, lies between two, or picks one of those. It interrupts nothing.
     pub is_intent: bool,
 }
 
@@ -41,7 +43,12 @@ pub fn cues(session: &Session) -> Vec<Cue> {
         has_condition: digression.condition.is_some(),
         is_intent: false,
     };
-    let intents = agent.intents.iter().flat_map(|intents| intents.phrases_by_category());
+    let conversation = &session.state.conversation;
+    let language = language::for_locale(&conversation.environment.locale);
+    let samples = agent.intents.iter().map(|intents| IntentSamples::of(intents, language));
+    let samples = samples.flat_map(|it| it.by_intent.iter().cloned().chain(it.between.clone().map(|text| vec![text])));
+    let picks = 1..=conversation.intent_choice.as_ref().map_or(0, |choice| choice.option_count());
+    let intents = samples.chain(picks.map(|number| vec![number.to_string()])).filter(|phrases| !phrases.is_empty());
     let intents = intents.map(|phrases| Cue { phrases, has_condition: false, is_intent: true });
     own.iter().chain(&agent.digressions).chain(sub_intents).map(cue).chain(intents).collect()
 }
@@ -98,7 +105,7 @@ pub fn pending_call(session: &Session) -> Option<PendingCall<'_>> {
         Wait::Caller(Pending::SecureCheck { block, .. } | Pending::SecureDelivery(block)) => {
             (&block.input.delivery.tool, &[][..])
         }
-        Wait::Caller(Pending::Inquiry(..)) | Wait::User(_) => return None,
+        Wait::Caller(Pending::Inquiry(..) | Pending::Intent(..)) | Wait::User(_) => return None,
     };
     let caught = handlers.iter().flat_map(|handler| {
         let catches = &handler.catches;

@@ -108,14 +108,16 @@ impl KeyWriter {
             self.add_agent(&program.0, running, read, key);
         }
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
-        let Conversation { environment, sent, silences, repairs, window, lingering, exchange, ending } = conversation;
-        let Environment { now, random: _, channel, locale, model, watch: _ } = environment;
+        let Conversation { environment, sent, silences, repairs, intent_choice, window, lingering, exchange, ending } =
+            conversation;
+        let Environment { now, random: _, channel, locale, model, intent_model, watch: _ } = environment;
         let (shown, form) = sent.shown();
         let offers: Vec<_> = sent.pressable().map(|offer| (&offer.id, &offer.value)).collect();
         let (shown, earlier) = offers.split_at(shown.len());
         let offers = (shown, sorted(earlier.iter()));
         let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));
         key.add((channel, locale, silences, repairs.key(), model, offers, form, lingering, ending, secrets.len()));
+        key.add((intent_choice, intent_model));
         if read.inferences {
             let matters = |heard: &&PastMessage| self.is_inferred_from(heard, Caller { now: *now, locale });
             let window = window.iter().map(|heard| Some(heard).filter(matters));

@@ -90,7 +90,7 @@ pub fn wait(session: &Session) -> Option<Wait> {
             }
         },
         run::Wait::Caller(pending) => match pending {
-            Pending::Call(_) | Pending::Inquiry(_, Inquiry::Model(_)) => Wait::Tool,
+            Pending::Call(_) | Pending::Intent(..) | Pending::Inquiry(_, Inquiry::Model(_)) => Wait::Tool,
             Pending::Inquiry(_, Inquiry::Lookup(_)) => Wait::Lookup,
             Pending::SecureCheck { .. } => Wait::SecureCheck,
             Pending::SecureDelivery(block) => Wait::SecureDelivery(successful_result(&block.input)),

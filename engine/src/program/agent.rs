@@ -153,6 +153,8 @@ pub(crate) struct Step {
     pub(crate) digressions: Vec<Digression>,
     /// As [`Agent::input_tests`], for this step alone.
     pub(crate) input_tests: Vec<Condition>,
+    /// One of its expressions reads `intent`.
+    pub(crate) reads_intent: bool,
     pub(crate) sub_intents: Vec<Digression>,
     pub(crate) button_handlers: Vec<ButtonHandler>,
     pub(crate) voice: Voice,

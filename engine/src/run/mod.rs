@@ -9,6 +9,7 @@
 //! - `stack`: where an agent stands, and what it waits for;
 //! - `calls`, `constraints`, `agents`: tools and secure input, rules, handoffs and delegates;
 //! - `repair`: requests to the line, such as "say that again";
+//! - `routing`: which intent a message has, and the choice between two;
 //! - `interpreter`: the order of a turn, and the saved session.
 
 mod agents;
@@ -19,6 +20,7 @@ mod heard;
 mod interpreter;
 mod output;
 mod repair;
+mod routing;
 mod stack;
 mod variables;
 

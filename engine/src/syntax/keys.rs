@@ -56,10 +56,12 @@ impl<'n> Keys<'n> {
     }
 
     /// Takes a description, which is for people and models.
-    pub(crate) fn take_prose(&mut self, key: &'static str, report: &mut Report) {
-        if let Some(prose) = self.take(key).filter(|prose| !self.has_lifted(prose)) {
+    pub(crate) fn take_prose(&mut self, key: &'static str, report: &mut Report) -> Option<&'n Node> {
+        let prose = self.take(key)?;
+        if !self.has_lifted(prose) {
             prose.skip_prose(report);
         }
+        Some(prose)
     }
 
     /// A single-valued key. If it is written twice, the later wins.

@@ -120,6 +120,8 @@ events! {
     ConstraintWarning "constraint_warning" { line: usize }
     ConstraintRepeatLimit "constraint_repeat_limit" { count: u32 }
 
+    IntentScores "intent_scores" { by: Word, intents: Vec<Name>, scores: ByField }
+    IntentChosen "intent_chosen" { intent: Name }
     RouteCheck "handoff_condition_check" { to: Name, holds: bool }
     NoRoute "routing_no_match"
     Handoff "handoff" { from: Name, to: Name, return_expected "returnExpected": bool }

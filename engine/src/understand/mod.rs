@@ -26,7 +26,7 @@ pub(crate) use hearing::{HeardSoFar, Hearing, Transcripts};
 pub(crate) use input::form::cut_form_reply;
 pub(crate) use input::keypad::yes_or_no_key;
 pub(crate) use input::terminal::without_terminal_codes;
-pub(crate) use intents::{IntentSpec, Intents, Phrases};
+pub(crate) use intents::{IntentMatch, IntentSpec, Intents, Phrases, Samples as IntentSamples, picked};
 pub(crate) use part::{Part, Rest};
 pub(crate) use reader::Reader;
 pub use secrets::passes_luhn;

@@ -27,6 +27,7 @@ mod problems;
 mod read_back;
 mod requests;
 mod retries;
+mod routing;
 mod saving;
 mod sensitive;
 mod side_effects;

@@ -4,13 +4,17 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::entities::one_line_list;
 use super::named::{self, Layout};
-use super::{Written, keyword, texts};
+use super::{keyword, texts};
 use crate::compile::words::is_name;
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 use crate::syntax::{Form, Keys, Node};
 use crate::understand::{IntentSpec, Intents};
 use crate::value::Name;
+
+/// Training time grows with the cube of the examples.
+const MAX_EXAMPLES: usize = 3000;
+const MAX_TRAINED_INTENTS: usize = 200;
 
 const MODEL_KEYS: &[&str] = &[
     "embeddings",
@@ -44,7 +48,9 @@ impl<'n> Nlu<'n> {
         let [entities, categories, intents] = ["entities", "categories", "intents"].map(|key| keys.take(key));
         keys.ignore(MODEL_KEYS, report);
         keys.finish(report);
-        if let Some(intents) = intents {
+        // Examples have no portable form, so whoever writes them has made that choice.
+        let has_examples = |list: &Node| list.children().iter().any(|intent| intent.child("examples").is_some());
+        if let Some(intents) = intents.filter(|list| !has_examples(list)) {
             let help = "put keywords under `categories:` if the flow must also run there";
             report.add(Code::NluIntentsNotPortable, intents.span(), "upstream ignores `intents` under NLU").help(help);
         }
@@ -54,8 +60,7 @@ impl<'n> Nlu<'n> {
 
 #[derive(Default)]
 struct Categories {
-    /// Each with the place where it is first named.
-    by_name: IndexMap<Name, Written<IntentSpec>>,
+    by_name: IndexMap<Name, IntentSpec>,
     /// `LEXICAL_FALLBACK: never`.
     is_off: bool,
 }
@@ -80,12 +85,12 @@ impl Categories {
         for child in section.children() {
             if child.is("lexical_fallback") {
                 self.is_off = keyword(child, IS_OFF, Code::UnknownLexicalFallback, "", report).unwrap_or_default();
-            } else if let Some(name) = declared_name(child, report) {
+            } else if let Some((name, description)) = declared(child, report) {
                 if self.by_name.contains_key(name.text()) {
                     let message = format!("the category `{}` is already declared", name.text());
                     report.add(Code::DuplicateIntent, name.span(), message).help("remove one of them");
                 }
-                self.category(&name);
+                self.category(&name).description = description;
             }
         }
     }
@@ -93,12 +98,15 @@ impl Categories {
     fn read_nlu(&mut self, nlu: &Nlu, report: &mut Report) {
         for block in named::blocks(nlu.categories, Layout::List, report) {
             let mut keys = Keys::new(block.properties);
-            self.category(&block.name).keywords = patterns(&mut keys, report);
+            let category = self.category(&block.name);
+            describe(category, &mut keys, report);
+            category.keywords = patterns(&mut keys, report);
             keys.finish(report);
         }
         for block in named::blocks(nlu.intents, Layout::List, report) {
             let mut keys = Keys::new(block.properties);
             let category = self.category(&block.name);
+            describe(category, &mut keys, report);
             category.patterns = patterns(&mut keys, report);
             category.examples = keys.take("examples").map(|node| texts(node, report)).unwrap_or_default();
             keys.ignore(&["examples_file"], report);
@@ -107,29 +115,42 @@ impl Categories {
     }
 
     fn category(&mut self, name: &Snippet) -> &mut IntentSpec {
-        let value = IntentSpec { name: name.text().into(), ..IntentSpec::default() };
-        &mut self.by_name.entry(value.name.clone()).or_insert(Written { value, span: name.span() }).value
+        let value = IntentSpec { name: name.text().into(), span: name.span(), ..IntentSpec::default() };
+        self.by_name.entry(value.name.clone()).or_insert(value)
     }
 
     fn into_intents(self, report: &mut Report) -> Intents {
         if self.is_off {
             return Intents::default();
         }
-        for (name, Written { value: category, span }) in &self.by_name {
-            if category.keywords.is_empty() && category.patterns.is_empty() {
+        let (mut examples, mut trained) = (0, 0);
+        for (name, category) in &self.by_name {
+            examples += category.examples.len();
+            trained += usize::from(!category.examples.is_empty());
+            if examples > MAX_EXAMPLES || trained > MAX_TRAINED_INTENTS {
+                let message =
+                    format!("an agent takes at most {MAX_EXAMPLES} examples, of {MAX_TRAINED_INTENTS} intents");
+                report
+                    .add(Code::LimitExceeded, category.span, message)
+                    .help("keep ten to thirty varied examples of each");
+                return Intents::default();
+            }
+            if category.is_matched_by_name() {
                 let message = format!("`{name}` has no keywords, so without a model it is matched by its name");
-                report.add(Code::NeedsModel, *span, message).help("give it `PATTERNS` under `NLU: categories:`");
+                report
+                    .add(Code::NeedsModel, category.span, message)
+                    .help("give it `PATTERNS` under `NLU: categories:`");
             }
         }
-        Intents::new(self.by_name.into_values().map(|category| category.value).collect())
+        Intents::new(self.by_name.into_values().collect())
     }
 }
 
 /// `name` or `name: "description"`, with or without a dash. In YAML also `- name: x`.
-fn declared_name(node: &Node, report: &mut Report) -> Option<Snippet> {
+fn declared(node: &Node, report: &mut Report) -> Option<(Snippet, Option<String>)> {
     let is_yaml = node.form() == Form::Yaml;
     if let Some(name) = (is_yaml && node.is_item()).then(|| node.child("name")).flatten() {
-        return Some(name.word(report));
+        return Some((name.word(report), node.child("description").and_then(description)));
     }
     let (entry, beside) = if node.is_item() { node.children().split_first()? } else { (node, &[][..]) };
     let has_key = !entry.key().is_empty();
@@ -141,7 +162,7 @@ fn declared_name(node: &Node, report: &mut Report) -> Option<Snippet> {
     } else if has_key && entry.has_value() && !entry.is_quoted() && !is_yaml {
         "a category's description must be quoted"
     } else {
-        return Some(name);
+        return Some((name, Some(entry).filter(|_| has_key).and_then(description)));
     };
     report_dropped(entry, cause, report);
     None
@@ -152,8 +173,18 @@ fn report_dropped(entry: &Node, cause: &str, report: &mut Report) {
     report.add(Code::IntentDropped, entry.span(), format!("this entry is dropped: {cause}")).help(help);
 }
 
+/// Prose, so it draws none of the warnings that a message would.
+fn description(node: &Node) -> Option<String> {
+    let text = node.has_value().then(|| node.text(&mut Report::default()))?;
+    Some(text.text().trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn describe(category: &mut IntentSpec, keys: &mut Keys, report: &mut Report) {
+    let written = keys.take_prose("description", report).and_then(description);
+    category.description = written.or(category.description.take());
+}
+
 fn patterns(keys: &mut Keys, report: &mut Report) -> Vec<String> {
-    keys.take_prose("description", report);
     let patterns = keys.take("patterns").map(|node| one_line_list(node, report)).unwrap_or_default();
     patterns.iter().map(|pattern| pattern.text().to_owned()).collect()
 }

@@ -71,6 +71,7 @@ pub(super) fn step(lowering: &mut Lowering, node: &Node, definitions: &Definitio
     interruptions(lowering, &mut keys, &mut step, &block);
     keys.finish_as(Code::UnknownKey, Code::DuplicateStepKey, lowering.cx.report);
     step.input_tests = lowering.cx.input_tests.split_off(first_test);
+    step.reads_intent = lowering.cx.uses.iter().skip(first_use).any(|it| &*it.root == "intent");
     lowering.handlers.drain(..own_handlers);
     check_early_reads(&mut lowering.cx, early_uses, step.gather.as_deref(), result.as_ref());
     if then.is_none() {

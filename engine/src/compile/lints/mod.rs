@@ -1,6 +1,7 @@
 //! Checks that need a whole agent, or the whole program. A new one is a function, and a line in [`LINTS`].
 
 mod graph;
+mod intents;
 mod links;
 mod tools;
 mod variables;
@@ -19,6 +20,7 @@ const LINTS: &[fn(&Subject, &mut Report)] = &[
     variables::misread_variables,
     variables::unused_fields,
     tools::called_only_by_a_model,
+    intents::indistinct_examples,
     links::undeclared_categories,
     links::unknown_return_fields,
     links::delegates_that_cannot_finish,

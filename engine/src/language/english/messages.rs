@@ -58,6 +58,7 @@ pub(super) fn message(message: &BuiltIn) -> String {
         BuiltIn::ConstraintBlocked => "Sorry, I cannot do that.",
         BuiltIn::Complete => "This conversation is complete.",
         BuiltIn::OutOfScope => "Sorry, I cannot help with that here.",
+        BuiltIn::ChooseIntent { intents } => return format!("Which do you need: {intents}?"),
         BuiltIn::NoInput => "Sorry, I did not hear anything.",
         BuiltIn::NoInputExhausted => "I still cannot hear you, so I will stop here.",
     };

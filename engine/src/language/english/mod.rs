@@ -19,6 +19,7 @@ mod formats;
 mod free_text;
 mod implied_count;
 mod lexicon;
+mod meaning;
 mod measure;
 mod messages;
 mod money;
@@ -30,6 +31,7 @@ mod party;
 mod predicate;
 mod quantities;
 mod range;
+mod refusal;
 mod relative;
 mod requests;
 mod spelling;
@@ -182,6 +184,18 @@ impl Language for English {
 
     fn line_request(&self, reply: &Utterance) -> Option<LineRequest> {
         requests::WORDS.find(reply)
+    }
+
+    fn refusals(&self, reply: &Utterance) -> Vec<Span> {
+        refusal::refusals(reply)
+    }
+
+    fn undoes(&self, reply: &Utterance, at: usize) -> bool {
+        refusal::undoes(reply, at)
+    }
+
+    fn word_vector(&self, word: &str) -> Option<[f32; DIMENSIONS]> {
+        meaning::vector(word)
     }
 
     fn is_among(&self, word: &str, words: &Utterance) -> bool {

@@ -81,6 +81,10 @@ pub(crate) enum BuiltIn {
     },
     Complete,
     OutOfScope,
+    /// Asks which of these intents a request is about.
+    ChooseIntent {
+        intents: String,
+    },
     NoInput,
     NoInputExhausted,
     TakeYourTime,
@@ -124,6 +128,7 @@ impl BuiltIn {
             Self::Handoff { .. } => "handoff_message",
             Self::Complete => "conversation_complete",
             Self::OutOfScope => "out_of_scope",
+            Self::ChooseIntent { .. } => "intent_choice",
             Self::NoInput => "no_input",
             Self::NoInputExhausted => "no_input_exhausted",
             Self::TakeYourTime => "repair_wait",
@@ -149,6 +154,7 @@ impl BuiltIn {
             }
             Self::ConfirmHidden { field } | Self::AskForRest { field, .. } => vec![("field", field.as_str().into())],
             Self::Choice { values } => vec![("values", values.as_str().into())],
+            Self::ChooseIntent { intents } => vec![("values", intents.as_str().into())],
             Self::OutOfBounds { bound, .. } => vec![("bound", bound.as_str().into())],
             Self::Corrected { fields } => vec![("fields", word(Wording::Fields(fields)))],
             Self::DependentsCleared { fields } => vec![("cleared_fields", word(Wording::Fields(fields)))],

@@ -11,6 +11,7 @@ mod spoken;
 mod traits;
 mod units;
 mod utterance;
+mod word_vectors;
 
 use std::fmt::Debug;
 
@@ -26,6 +27,7 @@ pub(crate) use spoken::*;
 pub(crate) use traits::*;
 pub(crate) use units::*;
 pub(crate) use utterance::*;
+pub(crate) use word_vectors::*;
 
 /// Words what the engine says, and reads a user's words.
 ///
@@ -139,6 +141,23 @@ pub(crate) trait Language: Debug + Sync {
 
     /// What the reply asks of the line itself, if anything.
     fn line_request(&self, _reply: &Utterance) -> Option<LineRequest> {
+        None
+    }
+
+    /// What a request says that the caller does not want, in order: each from its negation to its end, as in
+    /// "I [don't need a refill], I want to book". A trouble, such as "I can't log in", is no refusal.
+    fn refusals(&self, _reply: &Utterance) -> Vec<Span> {
+        Vec::new()
+    }
+
+    /// Whether a word for taking something back, such as "cancel", starts here.
+    fn undoes(&self, _reply: &Utterance, _at: usize) -> bool {
+        false
+    }
+
+    /// The meaning of a word in lower case. With none, requests are routed only by the words and letters that they
+    /// share with examples.
+    fn word_vector(&self, _word: &str) -> Option<[f32; DIMENSIONS]> {
         None
     }
 

@@ -122,7 +122,7 @@ impl Interpreter<'_> {
         let scope = &mut self.scope();
         scope.restore_initial(&scope.agent.memory.initial);
         values.into_iter().for_each(|(path, value)| scope.write(&path, value, Writer::System));
-        scope.classify_intent(None);
+        scope.classify_intent();
         replaced
     }
 
@@ -161,7 +161,7 @@ impl Interpreter<'_> {
         let Parts { scope, stack, .. } = &mut self.parts();
         match resume {
             ResumeIntent::AtHandoff => *scope.intent = intent_at_handoff,
-            ResumeIntent::OfLastMessage => scope.classify_intent(None),
+            ResumeIntent::OfLastMessage => scope.classify_intent(),
         }
         scope.trace(Traced::ResumeIntent { intent: scope.intent.clone() });
         stack.reset(scope.step().map_or(scope.agent.routines.enter, |step| step.body));

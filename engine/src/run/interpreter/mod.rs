@@ -22,10 +22,11 @@ pub(crate) use state::{Conversation, Exchange, State};
 use super::agents::{AgentFrame, OnCompletion, Parents};
 use super::calls::{Secrets, SecureEntry, ToolCall};
 use super::constraints::Breaks;
-use super::gather::{Gatherer, LastReply, StepAttempts, Unsettled};
+use super::gather::{Gatherer, LastReply, StepAttempts, Unsettled, awaits_secret};
 use super::heard::Heard;
 use super::output::{Draft, Output};
 use super::repair::{Repairs, Said};
+use super::routing::{Routed, Router};
 use super::stack::{Next, Progress, Question, Stack, Wait};
 use super::variables::{Evaluation, FlowScope};
 use crate::language::BuiltIn;
@@ -161,6 +162,23 @@ impl<'a> Interpreter<'a> {
         work(&mut SecureEntry { block, secrets, scope, out })
     }
 
+    fn with_router(&mut self, question: &Question, work: impl FnOnce(&mut Router) -> Routed) -> Routed {
+        let (mut choice, awaits_secret) = (self.state.conversation.intent_choice.take(), self.keeps_from_model());
+        let routed = {
+            let Parts { scope, out, .. } = &mut self.parts();
+            work(&mut Router { question, choice: &mut choice, awaits_secret, scope, out })
+        };
+        self.state.conversation.intent_choice = choice;
+        routed
+    }
+
+    /// Whether there is a model, and what the user says now may be a sensitive field's value.
+    fn keeps_from_model(&mut self) -> bool {
+        let Parts { scope, stack, .. } = &self.parts();
+        let has_model = scope.environment.model || scope.environment.intent_model;
+        has_model && stack.waits().filter_map(Wait::gather).any(|gather| awaits_secret(gather, scope))
+    }
+
     fn trace(&mut self, event: Traced) {
         self.evaluation.trace(event);
     }
@@ -217,7 +235,10 @@ impl<'a> Interpreter<'a> {
                 stack.set_progress(Progress::Begun);
                 stack.push(block);
             }
-            Next::Ask(question) => stack.wait_for(Wait::User(question)),
+            Next::Ask(question) => {
+                stack.wait_for(Wait::User(question));
+                self.state.conversation.intent_choice = None;
+            }
             Next::Await(pending) => stack.wait_for(Wait::Caller(pending)),
             Next::Halt => self.halt(),
             Next::GiveUp(error) => {
@@ -339,6 +360,7 @@ impl<'a> Interpreter<'a> {
         self.state.conversation.ending = Some(ending);
         self.state.conversation.window.keep_last(0);
         self.state.conversation.repairs = Repairs::default();
+        self.state.conversation.intent_choice = None;
         self.state.conversation.sent.withdraw_offers();
         self.state.active.stack = Stack::new(self.agent().routines.start);
         self.state.parents = Parents::default();

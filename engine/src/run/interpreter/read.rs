@@ -238,6 +238,10 @@ impl Interpreter<'_> {
         if let Some(check) = self.state.conversation.repairs.pending_check() {
             return self.say_built_in(&check);
         }
+        if let Some(choice) = self.state.conversation.intent_choice.clone() {
+            let Parts { scope, out, .. } = &mut self.parts();
+            return choice.ask(scope, out);
+        }
         match question {
             Question::Field(gather) => self.with_gatherer(gather, |it| it.repeat_prompt()),
             Question::Confirm(gather, confirmation) => {

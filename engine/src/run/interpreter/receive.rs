@@ -9,14 +9,16 @@ use crate::input::{Input, Press, Refusal, Speech};
 use crate::language::BuiltIn;
 use crate::program::{Announcement, Compiled};
 use crate::run::calls::Secrets;
-use crate::run::gather::{ACCEPT, Consultation, DECLINE, Inquiry, awaits_secret, dormant_fields, holds_secret};
+use crate::run::gather::{ACCEPT, Consultation, DECLINE, Inquiry, dormant_fields, holds_secret};
 use crate::run::heard::{Medium, UserMessage};
 use crate::run::output::{Keyed, Silence, silence, silence_voices, voice_layers, without_terminator};
 use crate::run::repair::Said;
+use crate::run::routing::Routed;
 use crate::run::stack::{FlowError, Next, Pending, Question, Wait};
 use crate::run::variables::Writer;
 use crate::time::Timestamp;
 use crate::turn::{Traced, Turn};
+use crate::understand::Utterance;
 use crate::value::{Object, Value};
 
 /// Runs a new conversation's first turn.
@@ -132,6 +134,12 @@ impl Interpreter<'_> {
                 let next = self.follow(&gather, outcome);
                 if is_about_reply { self.after_reading(next) } else { next }
             }
+            Pending::Intent(question, message) => {
+                self.stack().wait_for(Wait::User(question.clone()));
+                let routed =
+                    self.with_router(&question, |router| router.resume(*message, &outcome.unwrap_or_default()));
+                self.follow_route(question, routed)
+            }
             Pending::SecureCheck { block, field, failures, check } => {
                 self.with_secure(&block, |entry| entry.checked(&field, failures, check, outcome.ok()))
             }
@@ -214,29 +222,53 @@ impl Interpreter<'_> {
     fn take_message(&mut self, question: Question, mut message: UserMessage) -> Next {
         let (text, medium) = (message.text.clone(), message.medium.clone());
         let last_said = self.last_said();
-        let Parts { mut scope, mut out, stack, .. } = self.parts();
+        let Parts { mut scope, mut out, .. } = self.parts();
         let mut reply = scope.tokenise(&text).answering(&last_said);
         message.sensitive = question.gather().is_some_and(|gather| {
             gather.fields.values().any(|field| scope.is_sensitive(field))
                 && holds_secret(gather, question.field(&mut scope), &reply, &medium, &mut scope, &mut out)
         });
-        let withheld =
-            scope.environment.model && stack.waits().filter_map(Wait::gather).any(|it| awaits_secret(it, &scope));
         message.dormant = question.gather().map(|gather| dormant_fields(gather, &mut scope)).unwrap_or_default();
         self.screen(&question, &reply, &mut message);
-        let (mut scope, screened) = (self.scope(), message.text.clone());
+        let screened = message.text.clone();
         if screened != text {
-            reply = scope.tokenise(&screened).answering(&last_said);
+            reply = self.scope().tokenise(&screened).answering(&last_said);
         }
-        scope.heard.take(message, scope.program, withheld);
-        scope.classify_intent(Some(&reply));
+        let answers_check = self.state.conversation.repairs.pending_check().is_some();
         self.state.conversation.silences = 0;
         self.state.conversation.repairs.begin_reply();
+        match self.with_router(&question, |router| router.route(message, &reply, answers_check)) {
+            Routed::Read(message) if message.text == screened => self.hear(question, message, &reply),
+            routed => self.follow_route(question, routed),
+        }
+    }
+
+    fn follow_route(&mut self, question: Question, routed: Routed) -> Next {
+        match routed {
+            Routed::Read(message) => {
+                let (text, last_said) = (message.text.clone(), self.last_said());
+                let reply = self.scope().tokenise(&text).answering(&last_said);
+                self.hear(question, message, &reply)
+            }
+            Routed::Asked => {
+                self.state.conversation.repairs.interrupt();
+                Next::Moved
+            }
+            Routed::Consulting(message) => Next::Await(Pending::Intent(question, Box::new(message))),
+        }
+    }
+
+    /// Lets the hooks and then the question read a message whose intent is settled.
+    fn hear(&mut self, question: Question, message: UserMessage, reply: &Utterance) -> Next {
+        let (withheld, medium) = (self.keeps_from_model(), message.medium.clone());
+        let mut scope = self.scope();
+        *scope.intent = message.intent.clone().or(scope.intent.take());
+        scope.heard.take(message, scope.program, withheld);
         self.state.conversation.exchange.owes_after_turn = true;
         self.mark_visited();
         // A hook that itself asks the user, to approve a call, does not run again for the answer.
         let Some(hooks) = self.agent().routines.before_reading.filter(|&hooks| !self.stack().is_running(hooks)) else {
-            return self.read(question, &reply, &medium);
+            return self.read(question, reply, &medium);
         };
         self.stack().push(hooks);
         Next::Moved

@@ -8,6 +8,7 @@ use crate::run::agents::{AgentFrame, Handoffs, OnCompletion, Parents};
 use crate::run::heard::{UserMessage, Window};
 use crate::run::output::{Sent, SentSinceInput};
 use crate::run::repair::Repairs;
+use crate::run::routing::IntentChoice;
 use crate::run::stack::Wait;
 use crate::run::variables::{Environment, is_default};
 use crate::turn::{Escalation, Failure, Handoff, Status};
@@ -54,6 +55,9 @@ pub(crate) struct Conversation {
     pub(crate) silences: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) repairs: Repairs,
+    /// The choice that stands in front of the question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) intent_choice: Option<Box<IntentChoice>>,
     #[serde(skip_serializing_if = "Window::is_empty")]
     pub(crate) window: Window,
     /// The `TERMINAL: false` rule that ended the last turn.

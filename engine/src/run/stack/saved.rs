@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{Pending, Question, Wait};
 use crate::program::{Action, Gather};
 use crate::run::gather::{Consultation, Inquiry, Origin, Proposal, ReadBack, ReplyEffects};
+use crate::run::heard::UserMessage;
 use crate::value::Name;
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +28,10 @@ pub(crate) enum SavedWait {
     Tool,
     Lookup(Box<ReplyEffects>),
     Model(Consultation),
+    Intent {
+        question: Box<SavedWait>,
+        message: Box<UserMessage>,
+    },
     SecureCheck {
         field: Name,
         failures: u32,
@@ -49,6 +54,9 @@ impl From<Wait> for SavedWait {
                 Pending::Call(_) => Self::Tool,
                 Pending::Inquiry(_, Inquiry::Lookup(effects)) => Self::Lookup(effects),
                 Pending::Inquiry(_, Inquiry::Model(consultation)) => Self::Model(consultation),
+                Pending::Intent(question, message) => {
+                    Self::Intent { question: Box::new(Wait::User(question).into()), message }
+                }
                 Pending::SecureCheck { block: _, field, failures, check } => {
                     Self::SecureCheck { field, failures, check }
                 }
@@ -87,6 +95,10 @@ impl SavedWait {
                     has_fields(gather, effects.unjudged(), false)?;
                 }
                 inquire(gather, Inquiry::Model(consultation))
+            }
+            (Self::Intent { question, message }, _) => {
+                let question = question.at(action)?.question().cloned().ok_or("the question")?;
+                Wait::Caller(Pending::Intent(question, message))
             }
             (Self::Message, Some(Action::Listen(listen))) => Wait::User(Question::Buttons(listen.clone())),
             (Self::Message, Some(Action::Rest)) => Wait::User(Question::Rest),

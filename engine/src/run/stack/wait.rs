@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::program::{CallSite, Field, Gather, Listen, Secure};
 use crate::run::gather::{Inquiry, ReadBack, asked};
+use crate::run::heard::UserMessage;
 use crate::run::variables::FlowScope;
 use crate::value::Name;
 
@@ -43,6 +44,8 @@ pub(crate) enum Question {
 pub(crate) enum Pending {
     Call(Arc<CallSite>),
     Inquiry(Arc<Gather>, Inquiry),
+    /// The model's intent for a message that the question has yet to read.
+    Intent(Question, Box<UserMessage>),
     /// The verdict of the secure field's tool number `check`.
     SecureCheck {
         block: Arc<Secure>,
@@ -60,7 +63,7 @@ impl Wait {
 
     pub(crate) fn gather(&self) -> Option<&Arc<Gather>> {
         match self {
-            Self::User(question) => question.gather(),
+            Self::User(question) | Self::Caller(Pending::Intent(question, _)) => question.gather(),
             Self::Caller(Pending::Inquiry(gather, _)) => Some(gather),
             Self::Caller(Pending::Call(_) | Pending::SecureCheck { .. } | Pending::SecureDelivery(_)) => None,
         }

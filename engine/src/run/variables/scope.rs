@@ -33,6 +33,9 @@ pub(crate) struct Environment {
     /// The caller answers `model:` requests.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) model: bool,
+    /// The caller answers `model:intent`, even without `model`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) intent_model: bool,
     #[serde(skip)]
     pub(crate) watch: Option<Box<Watch>>,
 }
@@ -121,14 +124,11 @@ impl<'a> FlowScope<'a> {
         Utterance::in_language(text, self.language())
     }
 
-    /// Sets `intent` from the user's message. `tokens` are that message's, if the caller has them.
-    pub(crate) fn classify_intent(&mut self, tokens: Option<&Utterance>) {
+    /// Sets `intent` from the message in hand, for an agent that did not hear it. Nobody is asked to choose.
+    pub(crate) fn classify_intent(&mut self) {
         let message = self.heard.message().filter(|message| message.medium == Medium::Words);
         let (Some(intents), Some(message)) = (&self.agent.intents, message) else { return };
-        let category = match tokens {
-            Some(tokens) => intents.classify(tokens).cloned(),
-            None => intents.classify(&self.tokenise(&message.text)).cloned(),
-        };
+        let category = intents.classify(&self.tokenise(&message.text)).only().cloned();
         *self.intent = category.clone().or(self.intent.take());
         self.heard.set_intent(category);
     }

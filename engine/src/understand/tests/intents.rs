@@ -1,12 +1,36 @@
 use super::*;
 
-fn intent(name: &str, keywords: &[&str], patterns: &[&str], examples: &[&str]) -> IntentSpec {
-    let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
-    IntentSpec { name: name.into(), keywords: owned(keywords), patterns: owned(patterns), examples: owned(examples) }
+fn owned(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(ToString::to_string).collect()
 }
 
-fn classify(intents: &Intents, message: &str) -> Option<String> {
-    intents.classify(&utterance(message)).map(ToString::to_string)
+fn by_phrases(name: &str, keywords: &[&str], patterns: &[&str]) -> IntentSpec {
+    IntentSpec { name: name.into(), keywords: owned(keywords), patterns: owned(patterns), ..IntentSpec::default() }
+}
+
+fn by_examples(name: &str, examples: &[&str]) -> IntentSpec {
+    IntentSpec { name: name.into(), examples: owned(examples), ..IntentSpec::default() }
+}
+
+/// Each row is a message, and the intents that it may have.
+#[track_caller]
+fn routes(intents: &Intents, rows: &[(&str, &str)]) {
+    for (message, wanted) in rows {
+        let found = intents.classify(&utterance(message));
+        assert_eq!(found.intents.join(" "), *wanted, "{message}: {:?}", found.scores);
+    }
+}
+
+fn book() -> IntentSpec {
+    by_examples("book", &["I'd like to book an appointment", "can I see a doctor this week", "I need an appointment"])
+}
+
+fn refill() -> IntentSpec {
+    by_examples("refill", &["I need a refill", "I have run out of my pills", "can you renew my prescription"])
+}
+
+fn cancel() -> IntentSpec {
+    by_examples("cancel", &["cancel my appointment", "I can't make it on Monday", "I don't need my visit any more"])
 }
 
 #[test]
@@ -17,25 +41,108 @@ fn keywords_match_whole_phrases_in_any_case() {
 }
 
 #[test]
-fn the_earlier_tier_and_then_the_longer_phrase_wins() {
+fn the_earlier_tier_and_then_the_longer_of_two_overlapping_phrases_wins() {
     let intents = Intents::new(vec![
-        intent("renew", &["card"], &[], &[]),
-        intent("lost", &["lost card"], &["my card was stolen"], &[]),
-        intent("late_fee", &[], &[], &[]),
+        by_phrases("renew", &["card"], &[]),
+        by_phrases("lost", &["lost card"], &["my card was stolen"]),
+        by_phrases("late_fee", &[], &[]),
     ]);
-    assert_eq!(classify(&intents, "a lost card").as_deref(), Some("lost"));
-    assert_eq!(classify(&intents, "my card was stolen").as_deref(), Some("renew"));
-    assert_eq!(classify(&intents, "about a late fee").as_deref(), Some("late_fee"));
-    assert_eq!(classify(&intents, "renew my cards"), None);
+    let rows = [
+        ("a lost card", "lost"),
+        ("my card was stolen", "renew"),
+        ("about a late fee", "late_fee"),
+        ("renew my cards", ""),
+        ("a lost card, and a card for my son", "lost renew"),
+    ];
+    routes(&intents, &rows);
 }
 
 #[test]
-fn an_example_needs_two_thirds_of_its_words_and_no_tie() {
+fn a_refused_keyword_does_not_count() {
+    let phrases = Phrases::new(["operator", "don't need help"]);
+    for refusal in [
+        "I don't need an operator",
+        "i do not really want to talk to the operator",
+        "no need for an operator",
+        "not the operator please",
+        "sales, not operator",
+        "it's not about the operator",
+        "don't get me wrong, I'd rather not have an operator",
+        "a robot instead of an operator",
+        "I no longer need the operator",
+        "I don't think I need an operator",
+        "please don't call the operator",
+    ] {
+        assert!(!phrases.found_in(&utterance(refusal)), "{refusal}");
+    }
+    for request in [
+        "I can't reach the operator",
+        "why not an operator",
+        "no, operator",
+        "I don't want a robot I want an operator",
+        "not able to reach an operator",
+        "don't know how to get an operator",
+        "I don't need help",
+    ] {
+        assert!(phrases.found_in(&utterance(request)), "{request}");
+    }
+}
+
+#[test]
+fn a_few_examples_route_other_words_and_nothing_off_topic() {
+    let rows = [
+        ("could you book me in with the doctor", "book"),
+        ("my prescriptions need renewing", "refill"),
+        ("I'm out of tablets", "refill"),
+        ("please cancel Monday's visit", "cancel"),
+        ("I'd like to order a pizza", ""),
+        ("what is the weather like", ""),
+        ("can you say that again", ""),
+        ("?!", ""),
+    ];
+    routes(&Intents::new(vec![book(), refill(), cancel()]), &rows);
+}
+
+#[test]
+fn a_request_that_is_refused_or_undone_is_not_that_intent() {
+    let rows = [
+        ("I don't want to cancel my appointment", ""),
+        ("I don't need a refill", ""),
+        ("I don't need an operator any more", ""),
+        ("I don't need my appointment", "cancel"),
+        ("I don't need a refill, I'd like to see a doctor", "book"),
+        ("I don't need the visit any more", "cancel"),
+    ];
+    routes(&Intents::new(vec![book(), refill(), cancel()]), &rows);
+    routes(&Intents::new(vec![book(), refill()]), &[("I'd like to cancel an appointment", "")]);
+}
+
+#[test]
+fn examples_may_be_in_two_languages() {
     let intents = Intents::new(vec![
-        intent("a", &[], &[], &["extend my library loan"]),
-        intent("b", &[], &[], &["cancel the library loan"]),
+        by_examples("book", &["I need an appointment", "quiero pedir una cita", "necesito ver al médico"]),
+        by_examples("refill", &["I need a refill", "quiero renovar mi receta", "se me acabaron las pastillas"]),
     ]);
-    assert_eq!(classify(&intents, "can you extend this loan").as_deref(), Some("a"));
-    assert_eq!(classify(&intents, "my library loan"), None);
-    assert_eq!(classify(&intents, "extend it"), None);
+    routes(&intents, &[("una cita con el médico", "book"), ("puede renovar mis recetas", "refill"), ("hace frío", "")]);
+}
+
+#[test]
+fn the_scores_are_the_same_bits_on_every_machine() {
+    let found = Intents::new(vec![book(), refill(), cancel()]).classify(&utterance("more pills please, Dr Zzyzx"));
+    let bits: Vec<_> = found.scores.iter().map(|(_, score)| score.to_bits()).collect();
+    assert_eq!(bits, [1040439121, 1024817295, 3151214392]);
+}
+
+#[test]
+fn only_intents_with_nothing_of_their_own_are_confused() {
+    let confused = |specs| Intents::new(specs).train(crate::language::DEFAULT).len();
+    let twins = |verb: &str| {
+        let texts = ["{} my table", "I want to {} my table", "can you {} the table"].map(|it| it.replace("{}", verb));
+        IntentSpec { name: verb.into(), examples: texts.into(), ..IntentSpec::default() }
+    };
+    assert_eq!(confused(vec![book(), refill(), cancel()]), 0);
+    assert_eq!(confused(vec![twins("move"), twins("confirm")]), 0);
+    let visit =
+        by_examples("visit", &["book an appointment for me", "I need to see a doctor", "an appointment please"]);
+    assert_eq!(confused(vec![book(), refill(), visit]), 1);
 }

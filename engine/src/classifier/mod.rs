@@ -1,0 +1,143 @@
+//! Learns classes of texts from a few examples of each.
+//!
+//! Two texts are alike by the terms that they share and by the meaning of their words. `ridge` turns a text's likeness
+//! to each example into a score for each class. Terms that no example has lower every score, so an off-topic text
+//! scores low.
+
+mod confusion;
+mod features;
+mod ridge;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use features::Term;
+pub(crate) use features::Word;
+pub use ridge::{Ridge, dot};
+
+use crate::language::Language;
+
+/// The share of likeness that comes from meaning. The rest comes from terms.
+const MEANING_SHARE: f32 = 0.4;
+
+pub(crate) struct Example<'a> {
+    pub(crate) class: usize,
+    pub(crate) words: Vec<Word<'a>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Classifier {
+    index: Index,
+    ridge: Ridge,
+    /// For each class, how many of its examples hold each stem.
+    stems: Vec<BTreeMap<Term, usize>>,
+    confusions: Vec<(usize, usize)>,
+}
+
+/// The examples, ready to be compared with a text.
+#[derive(Debug)]
+struct Index {
+    language: &'static dyn Language,
+    terms: BTreeMap<Term, KnownTerm>,
+    /// Of length 1, or 0 for an example with no words.
+    meanings: Vec<Vec<f32>>,
+}
+
+#[derive(Debug)]
+struct KnownTerm {
+    /// Below 1, and lower the more examples and classes have it.
+    weight: f32,
+    /// Each example that has it, with its share of that example.
+    shares: Vec<(usize, f32)>,
+}
+
+impl Classifier {
+    pub(crate) fn train(examples: &[Example], classes: usize, language: &'static dyn Language) -> Self {
+        let mut index = Index::weighing(examples, language);
+        let likeness: Vec<_> = examples.iter().map(|example| index.add(&example.words)).collect();
+        let labels: Vec<_> = examples.iter().map(|example| example.class).collect();
+        let mut stems = vec![BTreeMap::new(); classes];
+        for (class, counts) in stems.iter_mut().enumerate() {
+            for example in examples.iter().filter(|example| example.class == class) {
+                let content = example.words.iter().filter(|word| word.is_content(language));
+                let distinct: BTreeSet<_> = content.map(|word| word.stem(language)).collect();
+                distinct.into_iter().for_each(|stem| *counts.entry(stem).or_default() += 1);
+            }
+        }
+        let confusions = confusion::confusions(&likeness, &labels, &stems);
+        Self { index, ridge: Ridge::fit(likeness, &labels, classes), stems, confusions }
+    }
+
+    /// For each class: near 1 if the text is one of its examples, and near 0 if it is like none.
+    pub(crate) fn scores(&self, words: &[Word]) -> Vec<f32> {
+        let (shares, meaning) = self.index.measure(words);
+        self.ridge.scores(&self.index.likeness(&shares, &meaning))
+    }
+
+    /// Whether an example of the class holds this content word.
+    pub(crate) fn knows(&self, class: usize, word: Word) -> bool {
+        self.stems.get(class).is_some_and(|stems| stems.contains_key(&word.stem(self.index.language)))
+    }
+
+    /// The pairs of classes that their examples do not tell apart, the earlier class first.
+    pub(crate) fn confusions(&self) -> &[(usize, usize)] {
+        &self.confusions
+    }
+}
+
+impl Index {
+    /// Knows the weight of each term, and no example yet.
+    fn weighing(examples: &[Example], language: &'static dyn Language) -> Self {
+        let mut holders: BTreeMap<Term, Vec<usize>> = BTreeMap::new();
+        for example in examples {
+            for term in features::terms(&example.words, language).into_keys() {
+                holders.entry(term).or_default().push(example.class);
+            }
+        }
+        let terms = holders.into_iter().map(|(term, classes)| {
+            let spread = (classes.len() + 1) * BTreeSet::from_iter(&classes).len();
+            // An eighth root. Square roots are exact everywhere, as powers and logarithms are not.
+            (term, KnownTerm { weight: 1.0 / (spread as f32).sqrt().sqrt().sqrt(), shares: Vec::new() })
+        });
+        Self { language, terms: terms.collect(), meanings: Vec::new() }
+    }
+
+    /// Adds an example, and says how alike it is to each so far, itself last.
+    fn add(&mut self, words: &[Word]) -> Vec<f32> {
+        let (shares, meaning) = self.measure(words);
+        for (term, share) in &shares {
+            self.terms.entry(*term).and_modify(|known| known.shares.push((self.meanings.len(), *share)));
+        }
+        self.meanings.push(meaning.clone());
+        self.likeness(&shares, &meaning)
+    }
+
+    /// A text's terms and its meaning, each as a vector of length 1.
+    fn measure(&self, words: &[Word]) -> (BTreeMap<Term, f32>, Vec<f32>) {
+        let weight_of = |term| self.terms.get(&term).map_or(1.0, |known| known.weight);
+        let mut shares = features::terms(words, self.language);
+        shares.iter_mut().for_each(|(term, share)| *share *= weight_of(*term));
+        let mut meaning = features::meaning(words, self.language, weight_of);
+        normalise(shares.values_mut().collect());
+        normalise(meaning.iter_mut().collect());
+        (shares, meaning)
+    }
+
+    fn likeness(&self, shares: &BTreeMap<Term, f32>, meaning: &[f32]) -> Vec<f32> {
+        // The cube keeps near meanings, and drops the faint likeness that any two texts have.
+        let by_meaning = self.meanings.iter().map(|other| dot(meaning, other));
+        let mut likeness: Vec<_> = by_meaning.map(|cosine| MEANING_SHARE * cosine * cosine * cosine).collect();
+        for (term, share) in shares {
+            for (example, other) in self.terms.get(term).map_or(&[][..], |known| &known.shares) {
+                if let Some(total) = likeness.get_mut(*example) {
+                    *total += (1.0 - MEANING_SHARE) * share * other;
+                }
+            }
+        }
+        likeness
+    }
+}
+
+fn normalise(entries: Vec<&mut f32>) {
+    let length = entries.iter().map(|entry| **entry * **entry).sum::<f32>().sqrt();
+    entries.into_iter().filter(|_| length > 0.0).for_each(|entry| *entry /= length);
+}

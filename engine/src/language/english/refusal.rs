@@ -1,0 +1,119 @@
+//! What a request says that the caller does not want. "I can't log in" and "it never came" refuse nothing.
+
+use super::{clause, lexicon};
+use crate::language::interface::{Class, Span, Utterance, back};
+
+word_list! { is_wish:
+    "want" "wanna" "wanting" "need" "needing" "require" "wish" "interested" "calling" "ringing" "phoning" "asking"
+    "looking" "trying" "ask" "say" "mean"
+}
+
+word_list! {
+    /// May stand between a negation and its verb: "I don't really think I need".
+    is_softener: "really" "actually" "even" "think" "i" "we" "i'll" "be" "longer" "in" "currently" "necessarily"
+}
+
+word_list! {
+    /// After an opening "not" or "don't", these tell of a trouble: "not able to pay", "don't know my number".
+    is_trouble:
+    "know" "remember" "recall" "understand" "have" "see" "get" "think" "like" "feel" "recognise" "recognize" "forget"
+    "mind" "able" "sure" "happy" "here" "there" "yet" "only" "working" "getting" "receiving" "showing" "feeling"
+    "loading" "connecting"
+}
+
+word_list! { is_undoing:
+    "cancel" "cancels" "canceled" "cancelled" "canceling" "cancelling" "cancellation" "cancelation" "unsubscribe" "undo"
+}
+
+pub(super) fn undoes(reply: &Utterance, at: usize) -> bool {
+    is_undoing(reply.word(at)) || reply.any_phrase(at, &["call off", "call it off"]).is_some()
+}
+
+pub(super) fn refusals(reply: &Utterance) -> Vec<Span> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < reply.len() {
+        let Some(object) = refused_from(reply, at) else {
+            at += 1;
+            continue;
+        };
+        let end = (object..reply.len()).find(|&next| ends_refusal(reply, next)).unwrap_or(reply.len());
+        found.push(at..end);
+        at = end;
+    }
+    found
+}
+
+/// Where the refused thing starts, if a refusal starts here.
+fn refused_from(reply: &Utterance, at: usize) -> Option<usize> {
+    const OPENINGS: &[&str] = &[
+        "instead of",
+        "rather than",
+        "other than",
+        "anything but",
+        "never mind",
+        "nevermind",
+        "forget about",
+        "no need",
+        "nothing to do with",
+    ];
+    if let Some(end) = reply.any_phrase(at, OPENINGS) {
+        return Some(end);
+    }
+    let is_negation = reply.class(at) == Class::Negation || reply.phrase(at, "no longer").is_some();
+    let is_question = reply.word_before(at) == "why" || matches!(reply.word(at + 1), "i" | "we" | "you");
+    if !is_negation || is_question {
+        return None;
+    }
+    if matches!(reply.word_before(at), "rather" | "prefer") {
+        return Some(at + 1);
+    }
+    let verb = (at + 1..at + 6).find(|&next| !is_softener(reply.word(next)))?;
+    let would_not_like = reply.is(verb, "like") && reply.holds(back(at, 1)..at + 1, &["wouldn't", "would not"]);
+    if (is_wish(reply.word(verb)) && !reply.holds(at..at + 1, &["can't", "cannot"])) || would_not_like {
+        return Some(verb + 1);
+    }
+    (!is_trouble(reply.word(verb)) && rules_out(reply, at)).then_some(at + 1)
+}
+
+/// "Don't cancel it", "sales, not billing", "it's not about my bill".
+fn rules_out(reply: &Utterance, at: usize) -> bool {
+    let (before, next) = (reply.word_before(at), reply.word(at + 1));
+    let opens_clause = |at| {
+        let before = reply.word_before(at);
+        at == 0 || clause::ends_clause(reply, at - 1) || lexicon::is_filler(before) || matches!(before, "no" | "just")
+    };
+    let is_named = matches!(next, "a" | "an" | "about" | "for" | "regarding");
+    match reply.word(at) {
+        "don't" | "dont" => opens_clause(at),
+        "isn't" | "isnt" => is_named,
+        "not" if before == "do" => opens_clause(at - 1),
+        "not" if lexicon::is_auxiliary(before) || lexicon::is_subject(before) => is_named,
+        // "Parcel not delivered" and "phone not charging" tell of a trouble.
+        "not" => !next.ends_with("ed") && (opens_clause(at) || !next.ends_with("ing")),
+        _ => false,
+    }
+}
+
+/// Speech comes with no commas, so a new subject ends a refusal too.
+fn ends_refusal(reply: &Utterance, at: usize) -> bool {
+    const NEW_CLAUSES: &[&str] = &[
+        "i",
+        "i'm",
+        "i'd",
+        "i'll",
+        "i've",
+        "we",
+        "we'd",
+        "just",
+        "only",
+        "so",
+        "because",
+        "can you",
+        "can i",
+        "could you",
+        "could i",
+        "it's",
+        "please",
+    ];
+    clause::ends_clause(reply, at) || reply.any_phrase(at, NEW_CLAUSES).is_some()
+}

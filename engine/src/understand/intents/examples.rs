@@ -1,0 +1,118 @@
+//! Scores a request against each intent's examples, minding what it refuses and what it undoes.
+
+use std::collections::BTreeSet;
+
+use super::IntentSpec;
+use crate::classifier::{Classifier, Example, Word};
+use crate::language::{Extent, Language, RepairKind, Span, Utterance, WordKind, back};
+
+/// The floor, from so many examples on. With fewer, a text is less often like one of them by chance.
+const FULL_FLOOR: (f32, usize) = (0.27, 150);
+
+/// Something that changes a request's whole sense, so that it fits only an intent with an example that does the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Act {
+    /// "Cancel my visit" has every word of a booking but one.
+    Undoing,
+    /// "Can you say that again?" opens like many a request.
+    ToTheLine(RepairKind),
+}
+
+#[derive(Debug)]
+pub(super) struct Scorer {
+    pub(super) classifier: Classifier,
+    /// Below this score a request is not about the intent.
+    pub(super) floor: f32,
+    classes: Vec<Class>,
+}
+
+/// An intent that has examples, and what they do.
+#[derive(Debug)]
+struct Class {
+    intent: usize,
+    acts: BTreeSet<Act>,
+    refuses: bool,
+}
+
+impl Scorer {
+    pub(super) fn train(intents: &[IntentSpec], language: &'static dyn Language) -> Self {
+        let (mut classes, mut texts) = (Vec::new(), Vec::new());
+        for (number, intent) in intents.iter().enumerate().filter(|(_, intent)| !intent.examples.is_empty()) {
+            let mut class = Class { intent: number, acts: BTreeSet::new(), refuses: false };
+            for text in intent.examples.iter().map(String::as_str).chain(intent.title()) {
+                let text = Utterance::in_language(text, language);
+                let refusals = language.refusals(&text);
+                class.acts.extend(acts_of(&text, &refusals));
+                class.refuses |= !refusals.is_empty();
+                texts.push((classes.len(), text, refusals));
+            }
+            classes.push(class);
+        }
+        let examples =
+            texts.iter().map(|(class, text, refusals)| Example { class: *class, words: words(text, refusals) });
+        let fullness = (texts.len() as f32 / FULL_FLOOR.1 as f32).min(1.0);
+        let floor = FULL_FLOOR.0 * fullness.sqrt().sqrt().sqrt();
+        Self { classifier: Classifier::train(&examples.collect::<Vec<_>>(), classes.len(), language), floor, classes }
+    }
+
+    pub(super) fn intent_of(&self, class: usize) -> Option<usize> {
+        self.classes.get(class).map(|class| class.intent)
+    }
+
+    /// The number and score of each intent that has examples, best first.
+    pub(super) fn ranking(&self, request: &Utterance, refusals: &[Span]) -> Vec<(usize, f32)> {
+        let words = words(request, refusals);
+        let mut scores = self.classifier.scores(&words);
+        if let Some(refusal) = refusals.first() {
+            let rest: Vec<_> = words.iter().copied().filter(|word| !word.is_refused).collect();
+            let mut outside = request.all().filter(|&at| request.is_word(at) && !is_within(at, refusals));
+            let has_rest = outside.any(|at| request.language().word_kind(request.word(at)) == WordKind::Content);
+            for (class, (score, of_rest)) in scores.iter_mut().zip(self.classifier.scores(&rest)).enumerate() {
+                let of_whole = if self.is_asked_by_refusing(class, request, refusal) { *score } else { 0.0 };
+                *score = of_whole.max(if has_rest { of_rest } else { 0.0 });
+            }
+        }
+        let acts: BTreeSet<_> = acts_of(request, refusals).collect();
+        let fitting =
+            |(class, score): (&Class, f32)| (class.intent, if acts.is_subset(&class.acts) { score } else { 0.0 });
+        let mut ranking: Vec<_> = self.classes.iter().zip(scores).map(fitting).collect();
+        ranking.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        ranking
+    }
+
+    /// Whether the class is about not wanting this thing, as "I don't need my visit" is a way to cancel.
+    fn is_asked_by_refusing(&self, class: usize, request: &Utterance, refusal: &Span) -> bool {
+        let language = request.language();
+        let is_content =
+            |at: &usize| request.is_word(*at) && language.word_kind(request.word(*at)) == WordKind::Content;
+        let content: Vec<_> = refusal.clone().skip(1).filter(is_content).take(2).collect();
+        let knows =
+            |class, at: usize, is_refused| self.classifier.knows(class, Word { text: request.word(at), is_refused });
+        // The first word is the wish, and the next what it is for.
+        content.get(1).is_some_and(|&thing| {
+            // A word that only this class has names the intent itself, which is then what is refused.
+            let is_topic = (0..self.classes.len()).any(|other| other != class && knows(other, thing, false));
+            let fits = knows(class, thing, true) || (knows(class, thing, false) && is_topic);
+            fits && !language.undoes(request, thing) && self.classes.get(class).is_some_and(|it| it.refuses)
+        })
+    }
+}
+
+/// A refusal's first word stays as it is, so that "instead" or "don't" can still tell intents apart.
+fn words<'a>(text: &'a Utterance, refusals: &[Span]) -> Vec<Word<'a>> {
+    let tokens = text.all().filter(|&at| text.is_word(at));
+    tokens
+        .map(|at| Word { text: text.word(at), is_refused: is_within(at, refusals) && is_within(back(at, 1), refusals) })
+        .collect()
+}
+
+pub(super) fn is_within(at: usize, spans: &[Span]) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+}
+
+fn acts_of(text: &Utterance, refusals: &[Span]) -> impl Iterator<Item = Act> + use<> {
+    let language = text.language();
+    let undoes = text.all().any(|at| language.undoes(text, at) && !is_within(at, refusals));
+    let request = language.line_request(text).filter(|it| it.extent == Extent::Whole);
+    undoes.then_some(Act::Undoing).into_iter().chain(request.map(|it| Act::ToTheLine(it.kind)))
+}
