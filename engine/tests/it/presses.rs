@@ -9,7 +9,7 @@ ACTION_HANDLERS:
   refund:
     RESPOND: "Refunded."
   hours:
-    RESPOND: "Until six."
+    RESPOND: "Until six. You sent {{_action.value}}."
   map:
     RESPOND: "North gate."
 FLOW:
@@ -62,7 +62,8 @@ fn only_an_input_takes_a_value_of_the_users_own() {
     Call::chat(KIOSK)
         .refuses(press("sum", "9999"), "unknown_action")
         .refuses(Input::Action(Press::new("sum", None)), "unknown_action")
-        .refuses(press("hours", "9999"), "unknown_action")
+        .send(press("hours", "9999"))
+        .mentions("You sent hours.")
         .send(press("who", "Ida"))
         .mentions("Hello, Ida.")
         .send(press("sum", "10"))
