@@ -15,10 +15,10 @@ use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 use gatherflow_engine::inspect::{self, Field, KeyWriter, Locale, Origin, Outline, ParameterType};
-use gatherflow_engine::{Program, Session, Start};
+use gatherflow_engine::{Program, Session, Start, Timestamp};
 use indexmap::IndexSet;
 
-use crate::formula::{Formula, Input, Lowering, MESSAGE, NOW, Name, Node, Op, Variable};
+use crate::formula::{Formula, Input, Lowering, MESSAGE, NOW, Name, Node, Op, Variable, ZONE};
 use crate::rules::{FileLine, Rules};
 use crate::split::{Question, subject};
 pub(crate) use key::Shelf;
@@ -64,6 +64,10 @@ pub(crate) struct Analysis {
     baselines: Vec<OnceLock<Formula>>,
     /// The counts of failures, and of broken constraints, that tests tell apart up to.
     ceilings: [u32; 2],
+    /// The variables whose every value has to be told apart, since a loop changes them in ways that were not followed.
+    widened: FixedBitSet,
+    /// The value of [`ZONE`].
+    zone: Timestamp,
     keys: KeyWriter,
 }
 
@@ -86,7 +90,7 @@ impl Analysis {
         let mut outline = Outline::of(program, watch == Watch::Wording || rules.texts_listened_for().next().is_some());
         let mut terms = Terms::default();
         let given = start.vars.keys().map(|name| name.as_str().into()).collect();
-        let (steps, survey) = steps::of(program, &outline, given, &rules, &mut terms);
+        let (steps, survey) = steps::of(program, &outline, given, &rules, watch, &mut terms);
         let all = propagate::live_formulas(&outline, &steps, &survey, &mut terms);
         let kept = outline.wait_points().flat_map(|wait| [wait.before, wait.after]).chain([outline.start]);
         let live = kept.filter_map(|point| Some((point, all.get(point)?.clone()))).collect();
@@ -107,6 +111,10 @@ impl Analysis {
             of_shared: shared.flat_map(|variable| terms.of_variable(variable)).copied().collect(),
             baselines: vec![OnceLock::new(); terms.len()],
             ceilings: ["_validation_retries", "_abl_constraint_fail_count"].map(ceiling),
+            widened: (terms.variables().filter(|it| it.agent.is_some()))
+                .filter_map(|variable| terms.id_of(&variable.clone().into()))
+                .collect(),
+            zone: program.start(start.clone()).map(|(session, _)| Locale::of(&session).now).unwrap_or_default(),
             keys: KeyWriter::new(program),
             rules,
             outline,
@@ -162,6 +170,13 @@ impl Analysis {
     /// Whether one of [`Analysis::unsteered`] lies ahead.
     pub(crate) fn may_meet_unsteered(&self, session: &Session) -> bool {
         !self.terms.unsteered.is_empty() && self.is_ahead(&self.live_at(session, false), OPEN)
+    }
+
+    /// A variable that lies ahead, and that a loop may change without end.
+    pub(crate) fn changing_ahead(&self, session: &Session) -> Option<&Name> {
+        let live = (!self.widened.is_clear()).then(|| self.live_at(session, false))?;
+        let id = self.widened.intersection(&live).next()?;
+        self.terms.get(id).variables().next().map(|variable| &variable.name)
     }
 
     /// Whether one of this flow's functions is written there.
@@ -287,7 +302,11 @@ impl Analysis {
         names.dedup();
         if !names.is_empty() {
             for (name, value) in names.iter().zip(inspect::read(session, &names)) {
-                let value = if &**name == NOW { Locale::of(session).now.to_string().into() } else { value };
+                let value = match &**name {
+                    NOW => Locale::of(session).now.to_string().into(),
+                    ZONE => self.zone.to_string().into(),
+                    _ => value,
+                };
                 values.insert(Variable::shared(name), Formula::constant(value));
             }
         }

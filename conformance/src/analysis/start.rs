@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::{Session, Start};
+use indexmap::IndexSet;
 
 use super::steps::Step;
 use super::terms::is_shown;
 use super::{Analysis, Values};
-use crate::formula::{Formula, NOW, Name, Op, Variable, apply, atoms, printed};
+use crate::formula::{Formula, Input, LANGUAGE_NAMES, NOW, Name, Op, Variable, apply, atoms, printed};
 use crate::split::{Question, subject};
 
 /// Names that the engine binds for a while, and no caller gives.
@@ -26,7 +27,13 @@ pub(super) fn initial_values(steps: Option<&Vec<Step>>) -> BTreeMap<Name, Formul
 
 impl Analysis {
     /// The variables that the flow tests and only its caller can give, and what it asks of an object of them.
-    pub(crate) fn question_of_variables(&self, start: &Start, begun: &Session) -> (Vec<Name>, Question) {
+    /// Those in `compared` count as tested.
+    pub(crate) fn question_of_variables(
+        &self,
+        start: &Start,
+        begun: &Session,
+        compared: &[&Formula],
+    ) -> (Vec<Name>, Question) {
         let (live, mut values) =
             (self.live.get(&self.outline.start).cloned().unwrap_or_default(), self.start_values(start, begun));
         let tests_of = |variable: &Variable| {
@@ -39,19 +46,22 @@ impl Analysis {
                 name.starts_with('#') || (name.starts_with('_') && name != "_metadata") || BOUND_NAMES.contains(&name);
             if variable.agent != Some(self.entry.0)
                 || is_the_engines
-                || self.survey.written.contains(name)
+                || (self.survey.written.contains(name) && self.survey.own.contains(name))
                 || start.vars.contains_key(name)
             {
                 return false;
             }
             let atoms = atoms(tests_of(*variable), &(*variable).clone().into());
+            let is_compared = compared.iter().any(|shown| shown.variables().any(|it| it == *variable));
             let is_plain = |atom: &Formula| {
                 atom.is_boolean() && atom.inputs().next().is_none() && atom.variables().all(|it| it == *variable)
             };
             match self.entry.1.get(name) {
                 // One that is computed with is a constant of the flow's, such as a fee, more than a default.
                 Some(_) => atoms.iter().all(is_plain) && atoms.iter().any(|atom| !atom.is_type_test()),
-                None => atoms.iter().any(|atom| !matches!(atom.op(), Some(Op::Present | Op::HasContent))),
+                None => {
+                    is_compared || atoms.iter().any(|atom| !matches!(atom.op(), Some(Op::Present | Op::HasContent)))
+                }
             }
         };
         let varied: Vec<_> = self.terms.variables().filter(is_varied).collect();
@@ -71,27 +81,35 @@ impl Analysis {
         (varied.iter().map(|variable| variable.name.clone()).collect(), self.question_of(ids.collect(), &live, &values))
     }
 
-    /// What it asks of the clock alone. An input that is compared with the clock is split by where the clock stands.
+    /// The values that it shows, as they depend on the start.
+    pub(crate) fn shown_from_start(&self) -> IndexSet<&Formula> {
+        let live = self.live.get(&self.outline.start).into_iter().flat_map(|live| live.ones());
+        live.map(|id| self.terms.get(id)).filter(|formula| is_shown(formula)).collect()
+    }
+
+    /// What it asks of the clock, and of the inputs that it compares with the clock.
     pub(crate) fn question_of_clock(&self, start: &Start, begun: &Session) -> Question {
         let (clock, mut values) = (Variable::shared(NOW), self.start_values(start, begun));
-        let ids = self
-            .terms
-            .of_variable(&clock)
-            .iter()
-            .filter(|id| self.live.get(&self.outline.start).is_some_and(|it| it.contains(**id)));
+        let live = self.live.get(&self.outline.start).cloned().unwrap_or_default();
+        let ids = self.terms.of_variable(&clock).iter().copied().filter(|id| live.contains(*id));
         values.0.insert(clock.clone(), subject());
-        let tests: Vec<_> =
-            ids.map(|id| values.put_into(self.terms.get(*id))).filter(|formula| !is_shown(formula)).collect();
-        let is_alone = |atom: &Formula| !atom.is_type_test() && atom.inputs().all(|input| subject().is(input));
-        Question { tests: atoms(&tests, &subject()).into_iter().filter(is_alone).collect(), ..Question::default() }
+        self.question_of(ids.collect(), &live, &values)
+    }
+
+    /// A test of the caller's time zone, which no search varies.
+    pub(crate) fn test_of_zone(&self) -> Option<&Formula> {
+        let input = Input::Engine("session.interaction".into());
+        let zone = Formula::from(input.clone()).part("current").part("timezone");
+        let mut formulas = self.terms.of_input(&input).iter().map(|id| self.terms.get(*id));
+        formulas.find(|formula| !is_shown(formula) && !formula.is_type_test() && formula.mentions(&zone))
     }
 
     /// The languages and locales that conditions name.
     pub(crate) fn languages(&self) -> BTreeSet<String> {
-        let variables = ["language", "session.interaction"].map(Variable::shared);
-        let tests = variables.iter().flat_map(|variable| {
-            atoms(self.terms.of_variable(variable).iter().map(|id| self.terms.get(*id)), &variable.clone().into())
-        });
+        let tests = LANGUAGE_NAMES
+            .map(|name| Input::Engine(name.into()))
+            .into_iter()
+            .flat_map(|input| atoms(self.terms.of_input(&input).iter().map(|id| self.terms.get(*id)), &input.into()));
         let named = |test: Formula| test.nodes().filter_map(Formula::value).cloned().collect::<Vec<_>>();
         let values = tests.flat_map(named).flat_map(|value| value.as_array().cloned().unwrap_or_else(|| vec![value]));
         values.filter(|value| value.is_string()).map(|value| printed(&value)).collect()

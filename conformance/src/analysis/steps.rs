@@ -3,10 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::Program;
-use gatherflow_engine::inspect::{Effect, Field, Op as Written, Outline, ParameterType, Point, Term, translated_regex};
+use gatherflow_engine::inspect::{
+    Effect, Field, Op as Written, Origin, Outline, ParameterType, Point, Term, translated_regex,
+};
 
+use super::Watch;
 use super::terms::{Pedigree, Terms, marker};
-use crate::formula::{Formula, Input, Linear, Lowering, MESSAGE, Name, Op, Variable, apply, atoms, call};
+use crate::formula::{
+    Formula, Input, LANGUAGE_NAMES, Linear, Lowering, MESSAGE, Name, Node, Op, Variable, apply, atoms, call,
+};
 use crate::rules::Rules;
 
 /// The name of a shown value that says whether a text which a rule looks for is in it.
@@ -50,6 +55,8 @@ pub(super) struct Survey {
     pub(super) known: BTreeSet<Name>,
     /// The variables that depend on nothing but constants and themselves, and that step up or down.
     pub(super) counters: BTreeMap<Variable, Counter>,
+    /// The names that the flow finds values for by itself, and so does not expect from its caller.
+    pub(super) own: BTreeSet<Name>,
     /// The variables that some write reads.
     pub(super) copied: BTreeSet<Variable>,
     pub(super) fields: BTreeMap<Variable, Field>,
@@ -65,6 +72,7 @@ pub(super) fn of(
     outline: &Outline,
     given: BTreeSet<Name>,
     rules: &Rules,
+    watch: Watch,
     terms: &mut Terms,
 ) -> (Vec<Vec<Step>>, Survey) {
     let mut survey = Survey { known: given, ..Survey::default() };
@@ -86,7 +94,7 @@ pub(super) fn of(
     for variable in outline.points.iter().flat_map(|point| answered(point, lowering)) {
         terms.insert(Formula::from(variable).under(Op::Present), Pedigree::default());
     }
-    let mut reader = Reader { outline, rules, terms, survey: &mut survey };
+    let mut reader = Reader { outline, rules, watch, terms, survey: &mut survey };
     let steps: Vec<Vec<_>> = (outline.points.iter())
         .map(|point| {
             point
@@ -101,6 +109,7 @@ pub(super) fn of(
             survey.copied.extend(value.variables().cloned());
         }
     }
+    survey.own = own_names(outline, steps.iter().flatten());
     survey.counters = counters(steps.iter().flatten());
     (steps, survey)
 }
@@ -128,6 +137,7 @@ fn has_optional_group(term: &Term) -> bool {
 struct Reader<'a> {
     outline: &'a Outline,
     rules: &'a Rules,
+    watch: Watch,
     terms: &'a mut Terms,
     survey: &'a mut Survey,
 }
@@ -139,8 +149,19 @@ impl Reader<'_> {
             Effect::Decide(term) => self.observe([lowering.lower(term, &[])], term),
             Effect::Show(term, name) => self.show(lowering.lower(term, &[]), name, term, point, lowering.program),
             Effect::Assign { target, value, source, is_certain } => {
-                let value = Lowering { agent: *source, ..lowering }.lower(value, &[]);
-                return assignment(lowering, target, &value, *is_certain).into_iter().collect();
+                let stored = Lowering { agent: *source, ..lowering }.lower(value, &[]);
+                // The caller gets the variables at the end.
+                let is_kept = self.watch == Watch::Wording && *is_certain && value.origin != Origin::default();
+                let shown =
+                    is_kept.then(|| self.show(stored.clone(), &target.join("."), value, point, lowering.program));
+                // The language decides how every later reply is read.
+                let sets_language = LANGUAGE_NAMES.contains(&target.join(".").as_str());
+                let tested = sets_language.then(|| self.observe([stored.clone()], value));
+                return shown
+                    .into_iter()
+                    .chain(tested)
+                    .chain(assignment(lowering, target, &stored, *is_certain))
+                    .collect();
             }
             Effect::Initialise(path, value) => {
                 return assignment(lowering, path, &lowering.lower(value, &[]), true).into_iter().collect();
@@ -227,6 +248,39 @@ pub(super) fn increment(variable: &Variable, value: &Formula) -> Option<f64> {
         sums.map(|sum| Linear::of(&sum).filter(|it| it.parts == [(own.clone(), 1.0)]).map(|it| it.constant)).collect();
     let is_alone = value.variables().all(|other| other == variable) && value.inputs().next().is_none();
     if let [step] = steps.as_slice() { step.filter(|_| is_alone) } else { None }
+}
+
+/// A variable may still come from the caller if the flow only clears it, gives it a default, passes it on or remembers a
+/// part of it. So may a field, if a condition reads it as `session.NAME`.
+fn own_names<'s>(outline: &Outline, steps: impl Iterator<Item = &'s Step>) -> BTreeSet<Name> {
+    fn read_from_caller(term: &Term, names: &mut BTreeSet<Name>) {
+        if let Written::Variable(name, true) = &term.op {
+            names.insert(name.clone());
+        }
+        term.operands.iter().for_each(|operand| read_from_caller(operand, names));
+    }
+    let mut expected = BTreeSet::new();
+    for effect in outline.points.iter().flat_map(|point| &point.effects) {
+        if let Effect::Decide(term) = effect {
+            read_from_caller(term, &mut expected);
+        }
+    }
+    let keeps = |name: &Name, value: &Formula, is_certain: bool| {
+        let is_same = |it: &Formula| matches!(&**it, Node::Variable(other) if other.name == *name);
+        match (value.op(), value.operands()) {
+            (Some(Op::Choice), [test, kept, ..]) => test.is_type_test() && is_same(kept),
+            (Some(Op::Put(_)), _) => !is_certain,
+            _ => is_same(value) || *value == Formula::null(),
+        }
+    };
+    let own = |step: &Step| match step {
+        Step::Write { variable, value, is_certain } if !keeps(&variable.name, value, *is_certain) => {
+            Some(variable.name.clone())
+        }
+        Step::Answer(variable) if !expected.contains(&variable.name) => Some(variable.name.clone()),
+        _ => None,
+    };
+    steps.filter_map(own).collect()
 }
 
 fn counters<'s>(steps: impl Iterator<Item = &'s Step>) -> BTreeMap<Variable, Counter> {

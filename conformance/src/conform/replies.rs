@@ -250,7 +250,7 @@ impl<'a> Speaker<'a> {
         let (seed, locale) = (self.dice.seed(), &self.now.locale);
         let answer = match manner {
             Manner::Mistyping => invalid_secure(field, seed, locale),
-            Manner::Correcting => field.cancel_answer().map(str::to_owned),
+            Manner::Correcting => field.cancel_answers().next().map(str::to_owned),
             Manner::Babbling => self.dice.pick(&BABBLE).map(|&words| words.to_owned()),
             _ => None,
         };

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::analysis::{Analysis, Shelf, Watch};
 use crate::formula::write_key;
 use crate::search::{
-    Choices, Gap, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore, starts_like,
+    Choices, Gap, Laps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore, starts_like,
 };
 pub use changes::Change;
 
@@ -120,6 +120,7 @@ struct Sessions {
     old: Session,
     new: Session,
     standstill: Standstill,
+    laps: Laps,
 }
 
 struct Parting {
@@ -168,15 +169,19 @@ impl Model for Pair {
         state.standstill.moves().unwrap_or_else(|| {
             let mut choices = self.old.moves(&state.old, Some((&self.new, &state.new)));
             choices.add(&self.new.moves(&state.new, Some((&self.old, &state.old))));
-            choices.distinct()
+            state.laps.limit(&self.new.analysis, &state.new, choices.distinct())
         })
     }
 
     fn play(&self, before: Option<&Sessions>, play: &Move) -> Option<Outcome<Self>> {
         let old = answer(&self.old.analysis.program, before.map(|state| &state.old), &play.request);
         let new = answer(&self.new.analysis.program, before.map(|state| &state.new), &play.request);
-        let changes = changes::between(old.as_ref().map(|(_, turn)| turn), new.as_ref().map(|(_, turn)| turn));
+        let mut changes = changes::between(old.as_ref().map(|(_, turn)| turn), new.as_ref().map(|(_, turn)| turn));
         let both = old.ok().zip(new.ok());
+        if let Some(((_, old), (_, new))) = both.as_ref().filter(|_| changes.iter().all(Change::is_of_words)) {
+            changes
+                .extend(changes::of_requests([(&self.old.analysis.program, old), (&self.new.analysis.program, new)]));
+        }
         let is_wording = changes.iter().all(Change::is_of_words)
             && both.as_ref().is_some_and(|(old, new)| self.go_alike([&old.1, &new.1]));
         let kind = if is_wording { DifferenceKind::Wording } else { DifferenceKind::Behaviour };
@@ -189,7 +194,8 @@ impl Model for Pair {
         let next = (!old_turn.status.is_final()).then(|| {
             let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(play, turn));
             let standstill = if standstill == other { standstill } else { Standstill::No };
-            (self.key(&old, &new), Sessions { old, new, standstill })
+            let laps = before.map(|it| it.laps.clone()).unwrap_or_default().after(&self.new.analysis, &new, &new_turn);
+            (self.key(&old, &new), Sessions { old, new, standstill, laps })
         });
         Some(Outcome { seen, next })
     }

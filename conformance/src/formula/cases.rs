@@ -150,6 +150,12 @@ pub(crate) fn determiners(test: &Formula) -> Option<Vec<Formula>> {
             let is_zero = divisor.map(|divisor| call("==", [divisor, &Formula::constant(0)]));
             each(&[Op::Fits(Kind(Number)), Op::Present]).into_iter().chain(is_zero).collect()
         }
+        (_, "NOW" | "TODAY" | "LOCAL_TIME", _) => Vec::new(),
+        (_, name @ ("WEEKDAY" | "ADD_DAYS" | "DAYS_BETWEEN" | "YEARS_BETWEEN"), _) => {
+            let kinds = [Date, if name == "ADD_DAYS" { Integer } else { Date }];
+            let written = operands.split_last()?.1.iter().zip(kinds);
+            written.flat_map(|(it, kind)| [fits(it, kind), it.under(Op::Filled)]).collect()
+        }
         (Sort::Text, "LOWER" | "UPPER" | "TRIM" | "TO_STRING" | "string", _) => each(&[op.clone(), Op::Present]),
         (Sort::Text, "FORMAT_DATE", _) => vec![fits(first?, Date), first?.under(Op::Filled)],
         (Sort::Text, "FORMAT_CURRENCY" | "ORDINAL", None | Some(Text)) => vec![fits(first?, Number)],

@@ -8,7 +8,7 @@ use gatherflow_engine::Timestamp;
 use gatherflow_engine::inspect::{self, Function, Origin, Term};
 use serde_json::Value as Json;
 
-use super::{Formula, Name, Node, Op, apply};
+use super::{Formula, NOW, Name, Node, Op, ZONE, apply};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Builtin {
@@ -32,8 +32,17 @@ pub(crate) enum Sort {
     Other,
 }
 
-/// None for a function that is not known here. It is taken to read the clock.
-pub(super) fn sort_of(name: &str) -> Option<Sort> {
+/// The variable that a function reads besides its operands: the clock, or only its zone. One that is not known here is
+/// taken to read the clock.
+pub(super) fn clock_of(name: &str, operands: usize) -> Option<&'static str> {
+    match (name, operands) {
+        ("NOW" | "TODAY" | "LOCAL_TIME", _) | ("WEEKDAY", 0) | ("IS_OPEN" | "NEXT_OPEN", 1) => Some(NOW),
+        ("WEEKDAY" | "IS_OPEN" | "NEXT_OPEN" | "ADD_DAYS" | "DAYS_BETWEEN" | "YEARS_BETWEEN", _) => Some(ZONE),
+        _ => sort_of(name).is_none().then_some(NOW),
+    }
+}
+
+fn sort_of(name: &str) -> Option<Sort> {
     Some(match name {
         "=="
         | "!="
@@ -52,17 +61,19 @@ pub(super) fn sort_of(name: &str) -> Option<Sort> {
         | "IS_NUMBER"
         | "IS_STRING"
         | "MATCHES"
+        | "IS_OPEN"
         | "abl.pii_equal"
         | "abl.matches_pattern"
         | "abl.not_matches_pattern" => Sort::Truth,
         "+" | "-" | "*" | "/" | "%" | "negate" | "ADD" | "SUB" | "MUL" | "DIV" | "MIN" | "MAX" | "ABS" | "ROUND"
         | "TO_NUMBER" | "double" | "int" => Sort::Arithmetic,
-        "LENGTH" | "size" | "abl.word_count" | "MATCH_SCORE" | "ARRAY_FIND_INDEX" => Sort::Count,
+        "LENGTH" | "size" | "abl.word_count" | "MATCH_SCORE" | "ARRAY_FIND_INDEX" | "DAYS_BETWEEN"
+        | "YEARS_BETWEEN" => Sort::Count,
         "text" | "UPPER" | "LOWER" | "TRIM" | "SUBSTRING" | "REPLACE" | "JOIN" | "PAD_START" | "PAD_END" | "REPEAT"
         | "REGEX_REPLACE" | "MASK" | "TO_STRING" | "string" | "FORMAT_DATE" | "FORMAT_CURRENCY" | "ORDINAL" | "SAY"
-        | "MATCH_RESULT" => Sort::Text,
+        | "MATCH_RESULT" | "NOW" | "TODAY" | "LOCAL_TIME" | "WEEKDAY" | "ADD_DAYS" => Sort::Text,
         "[]" | "arithmetic" | "SPLIT" | "REGEX_EXTRACT" | "ARRAY_FIND" | "OBJECT_KEYS" | "OBJECT_VALUES"
-        | "OBJECT_MERGE" | "FIRST_NON_EMPTY" | "IF" | "COALESCE" | "unknown" => Sort::Other,
+        | "OBJECT_MERGE" | "FIRST_NON_EMPTY" | "IF" | "COALESCE" | "NEXT_OPEN" | "unknown" => Sort::Other,
         _ => return None,
     })
 }
@@ -98,7 +109,7 @@ impl Hash for Builtin {
 
 /// The functions that formulas are built with, besides those that a flow writes.
 static FUNCTIONS: LazyLock<BTreeMap<&str, Function>> = LazyLock::new(|| {
-    let uses = "[a == b, a < b, a <= b, a IN b, a matches b, a contains b, a + b, a - b, a % b, a[b], ADD(a, b), \
+    let uses = "[a == b, a < b, a <= b, a IN b, a matches b, a contains b, a + b, a - b, a * b, a % b, a[b], ADD(a, b), \
                 LOWER(a), LENGTH(a), SUBSTRING(a, b, c), TO_STRING(a), IF(a, b, c)]";
     let uses = Term::parse(uses, 0).map(|list| list.operands).unwrap_or_default();
     let function = |term: Term| if let inspect::Op::Call(it) = term.op { Some((it.name(), it)) } else { None };

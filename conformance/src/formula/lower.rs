@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use gatherflow_engine::Program;
 use gatherflow_engine::inspect::{self, Function, Outline, Term};
 
-use super::functions::{call_at, sort_of};
-use super::{Builtin, Formula, Input, Kind, MESSAGE, NOW, Name, Node, Op, Variable, apply};
+use super::functions::{call_at, clock_of};
+use super::{Builtin, Formula, Input, Kind, MESSAGE, NOW, Name, Node, Op, Variable, ZONE, apply};
 
 /// What the engine keeps, or works out from what it keeps.
 const ENGINE_NAMES: [&str; 12] = [
@@ -24,8 +24,10 @@ const ENGINE_NAMES: [&str; 12] = [
     "@index",
 ];
 /// The engine fills these from the user's words, and no reply is made up to steer them.
-const UNSTEERED_NAMES: [&str; 4] = ["match", "form_answers", "_original", "recent_input"];
-const SHARED_NAMES: [&str; 4] = ["channel", "language", "session.channel", "session.interaction"];
+const UNSTEERED_NAMES: [&str; 5] = ["match", "form_answers", "_original", "_options", "recent_input"];
+const SHARED_NAMES: [&str; 2] = ["channel", "session.channel"];
+/// These follow the conversation's locale, which a `SET` of the first or a handoff may change.
+pub(crate) const LANGUAGE_NAMES: [&str; 2] = ["language", "session.interaction"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lowering<'a> {
@@ -94,7 +96,9 @@ impl Lowering<'_> {
         }
         let is_written = self.written.contains(name);
         let outer: Formula = match &**name {
-            name if ENGINE_NAMES.contains(&name) && !is_written => return Input::Engine(name.into()).into(),
+            name if LANGUAGE_NAMES.contains(&name) || (ENGINE_NAMES.contains(&name) && !is_written) => {
+                return Input::Engine(name.into()).into();
+            }
             name if UNSTEERED_NAMES.contains(&name) => return Input::Unsteered(name.into()).into(),
             name => self.variable(name).into(),
         };
@@ -107,7 +111,7 @@ impl Lowering<'_> {
     }
 
     fn call(&self, function: &Function, term: &Term, mut operands: Vec<Formula>) -> Formula {
-        let (name, clock) = (function.name(), Formula::from(Variable::shared(NOW)));
+        let name = function.name();
         match (name, operands.as_slice()) {
             ("IF", _) => return apply(Op::Choice, operands),
             ("COALESCE", _) => return first_that(Op::IsSet, operands),
@@ -121,8 +125,10 @@ impl Lowering<'_> {
         if is_whole {
             operands = operands.iter().map(|operand| operand.under(Op::Stored)).collect();
         }
-        let reads_clock = sort_of(name).is_none() || (is_whole && operands.iter().any(|it| it.mentions(&clock)));
-        operands.extend(reads_clock.then_some(clock));
+        let is_within = |clock: &&str| operands.iter().any(|it| it.mentions(&Variable::shared(clock).into()));
+        let clock = if is_whole { [NOW, ZONE].into_iter().find(is_within) } else { clock_of(name, operands.len()) };
+        let reads_clock = clock.is_some();
+        operands.extend(clock.map(|clock| Variable::shared(clock).into()));
         let written = is_whole.then(|| term.origin.text(self.program).into());
         apply(Op::Call(Builtin { function: function.clone(), written, reads_clock, origin: term.origin }), operands)
     }

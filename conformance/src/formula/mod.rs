@@ -19,13 +19,15 @@ use serde_json::Value as Json;
 pub(crate) use cases::{atoms, determiners};
 pub(crate) use functions::{Builtin, Sort, call, is_truthy, number_json, printed, to_number};
 pub(crate) use linear::Linear;
-pub(crate) use lower::Lowering;
+pub(crate) use lower::{LANGUAGE_NAMES, Lowering};
 pub(crate) use simplify::apply;
 
 pub(crate) type Name = Arc<str>;
 
 /// The clock, as a variable that all agents share.
 pub(crate) const NOW: &str = "#now";
+/// A fixed time in the conversation's zone, for the functions that ask the clock for no more than that.
+pub(crate) const ZONE: &str = "#zone";
 /// The user's latest message, by whichever name it is read.
 pub(crate) const MESSAGE: &str = "turn_input";
 
@@ -196,6 +198,10 @@ impl Formula {
 
     pub(crate) fn is(&self, input: &Input) -> bool {
         matches!(&**self, Node::Input(own) if own == input)
+    }
+
+    pub(crate) fn is_item(&self) -> bool {
+        matches!(**self, Node::Item(_))
     }
 
     /// The input that it is, or is a part of, and the keys that lead there.

@@ -4,7 +4,7 @@ mod dice;
 mod regex_text;
 mod secure;
 
-use chrono::{DateTime, NaiveDate};
+use chrono::NaiveDate;
 use gatherflow_engine::inspect::Locale;
 
 pub(crate) use dice::Dice;
@@ -15,5 +15,5 @@ pub(crate) use secure::{invalid_secure, valid_secure, with_check_digit};
 pub(crate) const MOST_GUESSES: u64 = 64;
 
 pub(crate) fn today(locale: &Locale) -> Option<NaiveDate> {
-    Some(DateTime::parse_from_rfc3339(&locale.now.to_string()).ok()?.date_naive())
+    locale.now.to_string().get(.."YYYY-MM-DD".len())?.parse().ok()
 }

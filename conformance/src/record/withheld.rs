@@ -21,7 +21,8 @@ pub fn secure_stand_ins(session: &Session, kept: Option<Map<String, Json>>) -> V
         (Some(Wait::Secure(field)), None) => {
             let locale = &Locale::of(session);
             let valid = (0..VALID_ANSWERS).filter_map(|seed| valid_secure(&field, seed, locale));
-            let others = invalid_secure(&field, 0, locale).into_iter().chain(field.cancel_answer().map(str::to_owned));
+            let others =
+                invalid_secure(&field, 0, locale).into_iter().chain(field.cancel_answers().next().map(str::to_owned));
             valid.chain(others).map(Input::Secure).collect()
         }
         _ => Vec::new(),

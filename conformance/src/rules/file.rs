@@ -29,6 +29,13 @@ impl Rules {
         let lines = files::without_bom(text).lines().map(str::trim).zip(1..);
         let mut entries: Vec<(Option<RuleKind>, String, usize)> = Vec::new();
         for (line, number) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
+            if let Some((head, tools)) = line.split_once(':')
+                && head.trim().eq_ignore_ascii_case("repeatable")
+            {
+                self.repeatable
+                    .extend(tools.split(',').map(|tool| (tool.trim().to_owned(), (name.to_owned(), number))));
+                continue;
+            }
             match (line.split_once(':').and_then(|(head, rest)| Some((kind_of(head)?, rest))), entries.last_mut()) {
                 (Some((kind, rest)), _) => entries.push((Some(kind), rest.trim().to_owned(), number)),
                 (None, Some((_, expression, _))) if !is_heading(line) => *expression = format!("{expression} {line}"),
@@ -38,7 +45,8 @@ impl Rules {
         for (kind, expression, line) in entries {
             let location = (name.to_owned(), line);
             let Some(kind) = kind else {
-                let cause = "must begin with `always:`, `reach within N:`, `assume TOOL:` or `assume at start:`";
+                let cause =
+                    "must begin with `always:`, `reach within N:`, `assume TOOL:`, `assume at start:` or `repeatable:`";
                 return Err(RuleError::new(&expression, Some(&location), cause.to_owned()));
             };
             self.add(kind, expression.trim(), Some(location))?;

@@ -32,6 +32,8 @@ pub(crate) type FileLine = (String, usize);
 pub struct Rules {
     list: Vec<Rule>,
     facts: Vec<Fact>,
+    /// The tools that may be called more than once for one answer, each with where that is written.
+    repeatable: Vec<(String, FileLine)>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +56,7 @@ pub(crate) enum RuleKind {
 
 /// Something about the conversation so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Fact {
+pub(crate) enum Fact {
     Visited(String),
     Calls(String),
     Said(String),
@@ -93,6 +95,11 @@ impl Rule {
     }
 }
 
+fn calls_unknown(term: &Term) -> bool {
+    matches!(&term.op, inspect::Op::Call(function) if function.name() == "unknown")
+        || term.operands.iter().any(calls_unknown)
+}
+
 impl Rules {
     /// Adds an expression that must hold on entering each step, at each call, and after each turn.
     pub fn always(&mut self, expression: &str) -> Result<(), RuleError> {
@@ -106,7 +113,11 @@ impl Rules {
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
+        self.list.is_empty() && self.repeatable.is_empty()
+    }
+
+    pub(crate) fn lets_repeat(&self, tool: &str) -> bool {
+        self.repeatable.iter().any(|(own, _)| own == tool)
     }
 
     fn add(&mut self, kind: RuleKind, text: &str, location: Option<FileLine>) -> Result<(), RuleError> {
@@ -134,6 +145,14 @@ impl Rules {
         let plain = HISTORY.as_ref().map_or(text.into(), |history| history.replace_all(text, name_fact));
         let unreadable = |cause| RuleError::new(text, location.as_ref(), format!("cannot be read: {cause}"));
         let term = Term::parse(&plain, self.list.len()).map_err(unreadable)?;
+        if calls_unknown(&term) {
+            let help = "`VISITED`, `CALLS` and `SAID` are in capitals, and each takes one text in quotes";
+            return Err(RuleError::new(
+                text,
+                location.as_ref(),
+                format!("calls a function that does not exist; {help}"),
+            ));
+        }
         self.list.push(Rule { kind, text: text.trim().to_owned(), location, term });
         Ok(())
     }
@@ -158,6 +177,12 @@ impl Rules {
 
     pub(crate) fn source_of(&self, index: usize) -> (String, Option<FileLine>) {
         self.get(index).map(|rule| (rule.text.clone(), rule.location.clone())).unwrap_or_default()
+    }
+
+    /// Each `VISITED`, `CALLS` and `SAID` that the rule reads, with its number.
+    pub(crate) fn facts_in(&self, rule: &Formula) -> Vec<(usize, &Fact)> {
+        let numbers = rule.variables().filter_map(|variable| variable.name.strip_prefix(FACT)?.parse().ok());
+        numbers.filter_map(|number: usize| Some((number, self.facts.get(number)?))).collect()
     }
 
     pub(crate) fn texts_listened_for(&self) -> impl Iterator<Item = &str> {

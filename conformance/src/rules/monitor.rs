@@ -9,7 +9,7 @@ use gatherflow_engine::{Program, Refusal, Request, Session, Start, Turn};
 use serde_json::{Value as Json, json};
 
 use super::{FACT, Fact, RULE_NAMES, RuleKind, Rules};
-use crate::formula::{Formula, Input, Linear, Lowering, NOW, Name, Node, Op, atoms};
+use crate::formula::{Formula, Input, Linear, Lowering, NOW, Name, Node, Op, ZONE, atoms};
 
 /// A count of calls that is compared with more than a constant is followed this far in a search.
 const MOST_CALLS: u32 = 8;
@@ -40,6 +40,8 @@ pub(crate) struct Verdicts {
     pub(crate) broken: Vec<(usize, String, Option<String>)>,
     /// The rules whose premise held, and those that were reached.
     pub(crate) met: BTreeSet<usize>,
+    /// The numbers of the facts that hold as the turn ends.
+    pub(crate) facts: Vec<usize>,
     /// The rules that are reached as the turn ends.
     pub(crate) met_at_end: BTreeSet<usize>,
 }
@@ -76,7 +78,9 @@ impl Monitor {
             })
             .collect();
         let all = || tests.iter().map(|(_, _, test, _)| test);
-        let is_variable = |name: &&Name| !RULE_NAMES.contains(&&***name) && !name.starts_with(FACT) && &***name != NOW;
+        let is_variable = |name: &&Name| {
+            !RULE_NAMES.contains(&&***name) && !name.starts_with(FACT) && ![NOW, ZONE].contains(&&***name)
+        };
         let names: BTreeSet<_> =
             all().flat_map(Formula::nodes).filter_map(name_of).filter(is_variable).cloned().collect();
 
@@ -128,6 +132,7 @@ impl Monitor {
             history,
             &mut verdicts,
         );
+        verdicts.facts.extend(history.counts.iter().enumerate().filter(|(_, count)| **count > 0).map(|(at, _)| at));
         verdicts
     }
 
@@ -152,7 +157,7 @@ impl Monitor {
                 .and_then(|turn| turn.tool.as_ref())
                 .map(|call| json!({"name": call.name, "args": call.args}))
                 .into(),
-            NOW => now.into(),
+            NOW | ZONE => now.into(),
             _ if let Some(index) = name.strip_prefix(FACT).and_then(|index| index.parse::<usize>().ok()) => {
                 let count = history.counts.get(index).copied().unwrap_or_default();
                 if matches!(self.facts.get(index), Some(Fact::Calls(_))) { count.into() } else { (count > 0).into() }

@@ -10,12 +10,17 @@ use super::{FACT, Fact, RULE_NAMES, Rule, RuleError, RuleKind, Rules};
 use crate::formula::{Formula, Lowering, Name, Node, Op, printed};
 
 const STATUSES: [&str; 7] = ["waiting", "tool", "completed", "escalated", "handed_off", "abandoned", "failed"];
+/// The keys of the values that the engine makes.
+const ENGINE_KEYS: [&str; 12] =
+    ["length", "low", "high", "success", "error", "type", "subtype", "message", "status", "field", "id", "value"];
 
 /// What a flow has, by what a rule calls it.
 struct Vocabulary<'a> {
     texts: BTreeMap<&'static str, BTreeSet<String>>,
     tools: BTreeMap<String, inspect::ToolShape>,
     has_variable: &'a dyn Fn(&str) -> bool,
+    /// Each word of the documents.
+    words: BTreeSet<&'a str>,
 }
 
 impl Rules {
@@ -33,12 +38,19 @@ impl Rules {
             ("field", inspect::asked_names(program).collect()),
             ("tool", tools.keys().cloned().collect()),
         ]);
-        let vocabulary = Vocabulary { texts, tools, has_variable };
+        let source = inspect::source_text(program);
+        let words = source.split(|mark: char| !mark.is_alphanumeric() && mark != '_').chain(ENGINE_KEYS).collect();
+        let vocabulary = Vocabulary { texts, tools, has_variable, words };
+        for (tool, location) in &self.repeatable {
+            if let Some(cause) = vocabulary.lack_of("tool", tool) {
+                return Err(RuleError::new(&format!("repeatable: {tool}"), Some(location), cause));
+            }
+        }
         for rule in &self.list {
             let formula = Lowering { program, agent: 0, written: &BTreeSet::new() }.lower(&rule.term, &[]);
             let lack = vocabulary
                 .lack_in_heading(rule)
-                .or_else(|| formula.nodes().find_map(|node| vocabulary.lack(node, rule, self)));
+                .or_else(|| formula.nodes().find_map(|node| vocabulary.lack(node, &formula, rule, self)));
             if let Some(cause) = lack {
                 return Err(RuleError::new(&rule.text, rule.location.as_ref(), cause));
             }
@@ -71,7 +83,7 @@ impl Vocabulary<'_> {
         if let RuleKind::Assume(Some(tool)) = &rule.kind { self.lack_of("tool", tool) } else { None }
     }
 
-    fn lack(&self, node: &Formula, rule: &Rule, rules: &Rules) -> Option<String> {
+    fn lack(&self, node: &Formula, whole: &Formula, rule: &Rule, rules: &Rules) -> Option<String> {
         if let ("==" | "in", [side, constant]) = (node.name(), node.operands()) {
             let kind = match path_of(side)?.join(".").as_str() {
                 "step" => "step",
@@ -79,6 +91,7 @@ impl Vocabulary<'_> {
                 "status" => "status",
                 "asking" => "field",
                 "tool.name" => "tool",
+                "tool" => return Some("compares `tool`, which is a whole call; write `tool.name`".to_owned()),
                 _ => return None,
             };
             let values = constant.value().map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice))?;
@@ -107,9 +120,13 @@ impl Vocabulary<'_> {
                 lacks("and a call has only `name` and `args`")
             }
             (RuleKind::Always | RuleKind::Reach(_), ["tool", "args", name]) => {
-                let is_known =
-                    self.tools.values().any(|tool| tool.parameters.iter().any(|parameter| parameter == name));
-                if is_known { None } else { lacks("which no tool takes") }
+                let named = |tool: &String| whole.mentions(&Formula::constant(tool.as_str()));
+                let names_any = self.tools.keys().any(named);
+                let mut tools = self.tools.iter().filter(|(tool, _)| !names_any || named(tool));
+                match tools.any(|(_, tool)| tool.parameters.iter().any(|parameter| parameter == name)) {
+                    true => None,
+                    false => lacks(if names_any { "which its tool does not take" } else { "which no tool takes" }),
+                }
             }
             (_, [name]) if let Some(index) = name.strip_prefix(FACT) => {
                 match rules.facts.get(index.parse::<usize>().ok()?)? {
@@ -120,6 +137,15 @@ impl Vocabulary<'_> {
             }
             (_, [name]) if !RULE_NAMES.contains(name) && !(self.has_variable)(name) => {
                 lacks("a variable that the flow lacks")
+            }
+            (RuleKind::Always | RuleKind::Reach(_), [name, .., key]) if *name != "tool" => {
+                let is_word =
+                    key.chars().all(|mark| mark.is_alphanumeric() || mark == '_') && key.parse::<usize>().is_err();
+                if is_word && !self.words.contains(key) {
+                    lacks(&format!("and no document names `{key}`"))
+                } else {
+                    None
+                }
             }
             _ => None,
         }

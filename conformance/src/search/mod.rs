@@ -4,6 +4,7 @@
 //! `one_flow` is the search of one flow, which `verify` and `generate` read in their own ways.
 
 mod explore;
+mod laps;
 mod moves;
 mod one_flow;
 
@@ -21,6 +22,7 @@ use crate::files::FileError;
 use crate::fixture::Fixture;
 use crate::rules::{FileLine, RuleError, Rules};
 pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
+pub(crate) use laps::Laps;
 pub(crate) use moves::{
     Choices, Move, MoveMaker, Purpose, Standstill, answer, asks_to_leave, on_other_channel, starts_like,
 };

@@ -6,7 +6,7 @@ use gatherflow_engine::inspect;
 use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, ToolRequest, Turn, UnsetRead};
 
 use super::{
-    Choices, Explored, Gap, Gaps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer,
+    Choices, Explored, Gap, Gaps, Laps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer,
     asks_to_leave, explore,
 };
 use crate::analysis::{Shelf, Watch};
@@ -29,10 +29,11 @@ pub(crate) struct State {
     shelf: Shelf,
     history: History,
     standstill: Standstill,
+    laps: Laps,
     /// A tool has failed since the user last spoke.
     tool_failed: bool,
-    /// The calls with side effects since the user last spoke.
-    effects: Vec<ToolRequest>,
+    /// The tools with side effects that have been called since the user last spoke.
+    effects: BTreeSet<String>,
 }
 
 /// What is kept of a turn.
@@ -59,7 +60,7 @@ pub(crate) enum Defect {
     Failure(Failure),
     /// The value of this sensitive variable is said.
     Leak(String),
-    /// This tool has side effects, and is called again with the same arguments.
+    /// This tool has side effects, and is called again before the user has spoken.
     RepeatedCall(String),
 }
 
@@ -127,7 +128,7 @@ impl Model for OneFlow {
         if self.monitor.has_lost_count(&state.history) {
             choices.leave_open([Gap::new("a rule compares a count of calls that grows without end", None)]);
         }
-        choices
+        state.laps.limit(&self.mover.analysis, &state.session, choices)
     }
 
     fn play(&self, before: Option<&State>, play: &Move) -> Option<Outcome<Self>> {
@@ -140,14 +141,14 @@ impl Model for OneFlow {
         let (standstill, at_limit) = (Standstill::after(play, &turn), field_at_limit(&turn));
 
         let asks_to_leave = asks_to_leave(&turn);
+        let laps = before.map(|state| state.laps.clone()).unwrap_or_default().after(analysis, &session, &turn);
         let mut effects = before.map(|state| state.effects.clone()).unwrap_or_default();
         let has_effects = |call: &&ToolRequest| {
-            call.delay_ms.is_none() && inspect::has_side_effects(&analysis.program, &turn.agent, &call.name)
+            call.delay_ms.is_none()
+                && inspect::has_side_effects(&analysis.program, &turn.agent, &call.name)
+                && !analysis.rules.lets_repeat(&call.name)
         };
-        let call = turn.tool.as_ref().filter(has_effects);
-        let repeated = call
-            .filter(|call| effects.iter().any(|earlier| (&earlier.name, &earlier.args) == (&call.name, &call.args)));
-        effects.extend(call.filter(|_| repeated.is_none()).cloned());
+        let repeated = turn.tool.as_ref().filter(has_effects).filter(|call| !effects.insert(call.name.clone()));
         let mut defects: Vec<_> = self.leaks(&session, &turn).into_iter().map(Defect::Leak).collect();
         defects.extend(repeated.map(|call| Defect::RepeatedCall(call.name.clone())));
         defects.extend(turn.unset_reads.into_iter().map(Defect::UnsetRead));
@@ -173,8 +174,11 @@ impl Model for OneFlow {
             analysis.tidy(&mut session, &mut shelf);
             let (mut key, tool_failed) = (analysis.key(&session, &shelf), tool_failed && waits_for_tool);
             key.extend(self.monitor.key(&history));
-            write_key(&(tool_failed, effects.iter().map(|call| &call.name).collect::<BTreeSet<_>>()), &mut key);
-            (key, State { session, shelf, history, standstill, tool_failed, effects })
+            write_key(&(tool_failed, &effects), &mut key);
+            if std::env::var("DUMP").is_ok() && standstill == Standstill::No {
+                eprintln!("KEY {:?} {:?}", seen.step, String::from_utf8_lossy(&key).replace('\0', ""));
+            }
+            (key, State { session, shelf, history, standstill, laps, tool_failed, effects })
         });
         Some(Outcome { seen, next })
     }

@@ -137,6 +137,18 @@ impl Machine {
         Self::new(alphabet, (0, 0), step, |(state, _)| self.output(*state))
     }
 
+    /// The machine that gives what this one does for the text without the spaces at its ends.
+    pub(super) fn trimmed(&self, alphabet: &Alphabet) -> Option<Self> {
+        // After the first letter that is no space: the state now, and as it was after the last such letter.
+        let step = |states: &Option<(usize, usize)>, letter: Option<char>| {
+            let Some(letter) = letter.filter(|letter| *letter != ' ' || states.is_some()) else { return Some(*states) };
+            let (now, kept) = states.unwrap_or_default();
+            let next = self.step(now, alphabet.0.get_index_of(&letter)?);
+            Some(Some((next, if letter == ' ' { kept } else { next })))
+        };
+        Self::new(alphabet, None, step, |states| self.output(states.unwrap_or_default().1))
+    }
+
     fn step(&self, state: usize, letter: usize) -> usize {
         self.next.get(state).and_then(|row| row.get(letter)).copied().unwrap_or(state)
     }

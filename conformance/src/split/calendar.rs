@@ -1,12 +1,15 @@
-//! Candidates for dates, times and the clock. Where a test is more than a comparison, every day and minute is tried.
+//! Candidates for dates, times and the clock: the days and minutes at which a test changes, and a whole period of each
+//! test that repeats. Where a test does neither, every day is tried.
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use std::collections::BTreeSet;
+
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use gatherflow_engine::inspect::{Locale, Temporal};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
-use super::Values;
 use super::leaf::{Candidates, Tests};
+use super::{Values, courses, texts};
 use crate::formula::{Formula, Input, Linear, atoms};
 use crate::made_up::today;
 
@@ -15,14 +18,26 @@ const DAYS_BACK: i64 = 125 * 365;
 const DAYS_AHEAD: i64 = 30 * 365;
 /// For a value with a time of day, this many days each way.
 const DAYS_WITH_TIMES: i64 = 372;
+/// Far from today, and in the other half of the year.
+const FAR_DAYS: i64 = 547;
+/// Within this many years, a day of the year has fallen on each day of the week.
+const YEARS_OF_WEEKDAYS: i32 = 12;
 const MINUTES_IN_DAY: i64 = 24 * 60;
+/// Time zones differ by multiples of this.
+const QUARTER: i64 = 15;
 /// Days that come out alike at each of these hours, and share a weekday, are taken to be alike at every minute.
 const PROBED_HOURS: [i64; 8] = [0, 4, 8, 10, 12, 15, 19, 23];
 /// Of each class: some of the nearest values, in case a reader refuses one.
 const KEPT_OF_CLASS: usize = 4;
 
-pub(super) fn takes_dates(function: &str) -> bool {
-    matches!(function, "FORMAT_DATE" | "DAYS_BETWEEN" | "YEARS_BETWEEN" | "ADD_DAYS" | "WEEKDAY")
+/// Whether the operand at this position is a date.
+pub(super) fn takes_date(function: &str, position: usize) -> bool {
+    matches!(
+        (function, position),
+        ("FORMAT_DATE" | "ADD_DAYS" | "WEEKDAY", 0)
+            | ("DAYS_BETWEEN" | "YEARS_BETWEEN", 0 | 1)
+            | ("IS_OPEN" | "NEXT_OPEN", 1)
+    )
 }
 
 pub(super) fn is_calendar(values: &Values) -> bool {
@@ -74,7 +89,8 @@ struct Calendar<'a> {
 impl<'a> Calendar<'a> {
     fn new(values: &'a Values, locale: &Locale) -> Self {
         let now = locale.now.to_string();
-        let offset = now.rfind(['+', '-', 'Z']).and_then(|at| now.get(at..)).unwrap_or("Z").to_owned();
+        let instant = now.split('[').next().unwrap_or_default();
+        let offset = instant.rfind(['+', '-', 'Z']).and_then(|at| now.get(at..)).unwrap_or("Z").to_owned();
         Self { values, today: today(locale).unwrap_or_default().into(), offset }
     }
 
@@ -88,74 +104,130 @@ impl<'a> Calendar<'a> {
         .into()
     }
 
-    /// The nearest first.
-    fn days(&self, back: i64, ahead: i64) -> impl Iterator<Item = NaiveDateTime> {
-        let (back, ahead) = match self.values {
+    /// How many days back and ahead it reaches, of so many.
+    fn reach(&self, back: i64, ahead: i64) -> (i64, i64) {
+        match self.values {
             Values::Days(Temporal::Past) | Values::DateTimes(Temporal::Past) => (back, 0),
             Values::Days(Temporal::Future) | Values::DateTimes(Temporal::Future) | Values::Clock => (0, ahead),
             Values::Times => (0, 0),
             _ => (back, ahead),
-        };
-        let offsets =
-            (1..=back.max(ahead)).flat_map(|days| [days, -days]).filter(move |days| (-back..=ahead).contains(days));
-        [0].into_iter().chain(offsets).map(|days| self.today + TimeDelta::days(days))
+        }
+    }
+
+    /// The clock may stand at a time in the past that the flow names.
+    fn has(&self, moment: &NaiveDateTime) -> bool {
+        let ((back, ahead), days) = (self.reach(i64::MAX, i64::MAX), (moment.date() - self.today.date()).num_days());
+        *self.values == Values::Clock || (-back..=ahead).contains(&days)
+    }
+
+    /// The first day on which `test` comes out as it does at the end of the calendar, if it ever changes.
+    fn turning_day(&self, test: &Formula) -> Option<NaiveDateTime> {
+        let day = |days| self.today + TimeDelta::days(days);
+        let outcome = |days| test.replace(&Input::Leaf.into(), &Formula::constant(self.write(day(days))));
+        let (back, mut high) = self.reach(DAYS_BACK, DAYS_AHEAD);
+        let (mut low, last) = (-back, outcome(high));
+        (outcome(low) != last).then(|| {
+            while high - low > 1 {
+                let middle = low.midpoint(high);
+                *(if outcome(middle) == last { &mut high } else { &mut low }) = middle;
+            }
+            day(high)
+        })
+    }
+
+    /// The days that meet each class of the atoms, the nearest first.
+    fn days(&self, atoms: &[Formula], constants: &[String], named: &[NaiveDateTime]) -> IndexSet<NaiveDateTime> {
+        let (mut anchors, mut period) = (vec![self.today], Some(0));
+        for atom in atoms {
+            match courses::steady_tests(atom) {
+                Some(tests) => anchors.extend(tests.iter().filter_map(|test| self.turning_day(test))),
+                None => period = period.zip(courses::period(atom)).and_then(|(one, other)| courses::join(one, other)),
+            }
+        }
+        anchors.extend(named.iter().map(|moment| NaiveDateTime::from(moment.date())));
+        anchors.extend([FAR_DAYS, -FAR_DAYS].map(|days| self.today + TimeDelta::days(days)));
+        let has_times = !matches!(self.values, Values::Days(_));
+        let width = period.unwrap_or(0).min(if has_times { DAYS_WITH_TIMES } else { DAYS_BACK }) + 1;
+        let mut days: IndexSet<_> = anchors.into_iter().flat_map(|anchor| around(anchor, width, width)).collect();
+        if period.is_none() {
+            let (back, ahead) = if has_times { (DAYS_WITH_TIMES, DAYS_WITH_TIMES) } else { (DAYS_BACK, DAYS_AHEAD) };
+            days.extend(around(self.today, back, ahead));
+        }
+        // A holiday is written without its year.
+        let years = (0..YEARS_OF_WEEKDAYS).flat_map(|years| [years, -years]).map(|years| self.today.year() + years);
+        let holidays = years.flat_map(|year| constants.iter().map(move |day| format!("{year}-{day}")));
+        days.extend(holidays.filter_map(|day| day.parse::<NaiveDate>().ok()).map(NaiveDateTime::from));
+        let is_named = |day: &NaiveDateTime| named.iter().any(|it| (*it - *day).num_days().abs() <= 2);
+        days.retain(|day| self.has(day) && (*self.values != Values::Clock || *day >= self.today || is_named(day)));
+        days
+    }
+
+    /// The minutes of a day that meet each class: a quarter of an hour apart from each at which a test is seen to change.
+    fn minutes(&self, atoms: &[Formula], constants: &[String]) -> Vec<TimeDelta> {
+        // Opening hours change only at the times that they name.
+        let others: Vec<_> = atoms.iter().filter(|atom| atom.name() != "IS_OPEN").cloned().collect();
+        let (tests, at) = (Tests::of(others), |minute| self.write(self.today + TimeDelta::minutes(minute)));
+        let course: Vec<_> = (0..MINUTES_IN_DAY).map(|minute| tests.class_of(&at(minute))).collect();
+        let changes = course.array_windows().zip(1..).filter(|([one, next], _)| one != next).map(|(_, minute)| minute);
+        let written = constants.iter().flat_map(|text| text.split(':').skip(1));
+        let named = written.filter_map(|rest| rest.get(..2)?.parse::<i64>().ok());
+        let offsets: BTreeSet<_> = changes.chain(named).chain([0]).map(|minute| minute % QUARTER).collect();
+        (0..MINUTES_IN_DAY).filter(|minute| offsets.contains(&(minute % QUARTER))).map(TimeDelta::minutes).collect()
     }
 }
 
-pub(super) fn plain(values: &Values, locale: &Locale) -> Vec<Json> {
-    let calendar = Calendar::new(values, locale);
-    let at = |days| calendar.write(calendar.today + TimeDelta::days(days) + TimeDelta::hours(14));
+/// The nearest first.
+fn around(day: NaiveDateTime, back: i64, ahead: i64) -> impl Iterator<Item = NaiveDateTime> {
+    let offsets = (1..=back.max(ahead)).flat_map(|days| [days, -days]).filter(move |it| (-back..=ahead).contains(it));
+    [0].into_iter().chain(offsets).filter_map(move |days| day.checked_add_signed(TimeDelta::days(days)))
+}
+
+/// For the item at this position of a list.
+pub(super) fn plain(values: &Values, locale: &Locale, position: u16) -> Vec<Json> {
+    let (calendar, later) = (Calendar::new(values, locale), i64::from(position));
+    let at = |days| calendar.write(calendar.today + TimeDelta::days(days + later) + TimeDelta::hours(14 + later % 4));
     vec![at(7), at(8)]
 }
 
 pub(super) fn candidates(tests: &Tests, values: &Values, locale: &Locale) -> Candidates {
-    let (calendar, atoms) = (Calendar::new(values, locale), atoms(&tests.formulas, &Input::Leaf.into()));
-    let constants = atoms.iter().flat_map(Formula::nodes).filter_map(Formula::value);
-    let texts = constants.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-    let named = texts.filter_map(|text| parse(text.as_str()?));
-    let named = named.map(|(day, time)| day.unwrap_or(calendar.today.date()).and_time(time.unwrap_or_default()));
+    let calendar = Calendar::new(values, locale);
+    let atoms: Vec<_> = atoms(&tests.formulas, &Input::Leaf.into()).into_iter().collect();
+    let written = || atoms.iter().flat_map(Formula::nodes).filter_map(Formula::value);
+    let constants: Vec<_> = written().flat_map(texts::all_texts_in).collect::<IndexSet<_>>().into_iter().collect();
+    let year = |value: &Json| parse(&format!("{}-01-01", value.as_u64().or_else(|| value.as_str()?.parse().ok())?));
+    let years = written().filter_map(year).filter(|_| !matches!(values, Values::Days(_)));
+    let named = constants.iter().filter_map(|text| parse(text)).chain(years);
+    let named: Vec<_> =
+        named.map(|(day, time)| day.unwrap_or(calendar.today.date()).and_time(time.unwrap_or_default())).collect();
     let steps = [0, 1, -1, 2, -2].map(TimeDelta::days).into_iter().chain([1, -1].map(TimeDelta::minutes));
-    let beside = |moment: NaiveDateTime| steps.clone().filter_map(move |step| moment.checked_add_signed(step));
-    let mut moments: Vec<_> = named.chain([calendar.today]).flat_map(beside).collect();
+    let beside =
+        |moment: &NaiveDateTime| steps.clone().filter_map(|it| moment.checked_add_signed(it)).collect::<Vec<_>>();
+    let mut moments: Vec<_> = named.iter().chain([&calendar.today]).flat_map(beside).collect();
+    moments.retain(|moment| calendar.has(moment));
 
-    let is_plain = |side: &Formula| side.is(&Input::Leaf) || side.value().is_some();
-    let is_comparison = |atom: &Formula| {
-        let is_whole =
-            |side: &Formula| side.value().and_then(Json::as_str).is_none_or(|text| values_like(text).is_some());
-        let is_equality = matches!(atom.name(), "" | "==" | "in" | "abl.pii_equal") || atom.name().starts_with("MATCH");
-        let is_order = matches!(atom.name(), "<" | "<=" | ">" | ">=") && atom.operands().iter().all(is_whole);
-        atom.operands().iter().all(is_plain) && (is_equality || (is_order && matches!(values, Values::Days(_))))
-    };
-    let class_of = |moment: &NaiveDateTime| tests.class_of(&calendar.write(*moment));
-    if atoms.iter().all(is_comparison) {
-        moments
-            .extend(calendar.days(DAYS_BACK, DAYS_AHEAD).filter(|day| (*day - calendar.today).num_days().abs() == 400));
-    } else if matches!(values, Values::Days(_)) {
-        moments.extend(some_of_each(calendar.days(DAYS_BACK, DAYS_AHEAD), class_of));
+    let (days, by_atoms) = (calendar.days(&atoms, &constants, &named), Tests::of(atoms.clone()));
+    let class_of = |moment: &NaiveDateTime| by_atoms.class_of(&calendar.write(*moment));
+    if matches!(values, Values::Days(_)) || atoms.iter().all(courses::is_identity) {
+        moments.extend(some_of_each(days.into_iter(), class_of));
     } else {
-        let course = |day: &NaiveDateTime| {
-            (
-                (*day - calendar.today).num_days().rem_euclid(7),
-                PROBED_HOURS.map(|hour| class_of(&(*day + TimeDelta::hours(hour)))),
-            )
-        };
-        let mut days = IndexMap::new();
-        let named = moments.iter().map(|moment| NaiveDateTime::from(moment.date()));
-        for day in calendar.days(DAYS_WITH_TIMES, DAYS_WITH_TIMES).chain(named) {
-            days.entry(course(&day)).or_insert(day);
+        let mut kinds = IndexMap::new();
+        for day in days {
+            let course = PROBED_HOURS.map(|hour| class_of(&(day + TimeDelta::hours(hour))));
+            kinds.entry((day.weekday(), course)).or_insert(day);
         }
-        let minutes =
-            days.into_values().flat_map(|day| (0..MINUTES_IN_DAY).map(move |it| day + TimeDelta::minutes(it)));
-        moments.extend(some_of_each(minutes, class_of));
+        let minutes = calendar.minutes(&atoms, &constants);
+        let all = kinds.into_values().flat_map(|day| minutes.iter().map(move |minute| day + *minute));
+        moments.extend(some_of_each(all, class_of));
     }
-    // No second of a minute is tried but its first.
-    let reads_seconds = |atom: &&Formula| {
-        let format = |node: &Formula| node.operands().get(1)?.value()?.as_str().map(|format| format.contains("ss"));
-        *values == Values::Clock && atom.any(&|node| node.name() == "FORMAT_DATE" && format(node) != Some(false))
+    // No second of a minute is tried but its first, and formulas name days and months in English.
+    let is_not_split = |format: &str| {
+        (*values == Values::Clock && format.contains("ss"))
+            || (!locale.tag.starts_with("en") && ["ddd", "MMM", "Do"].iter().any(|token| format.contains(token)))
     };
+    let formats_so = |node: &Formula| node.name() == "FORMAT_DATE" && courses::format_of(node).is_none_or(is_not_split);
     Candidates {
         values: moments.into_iter().map(|moment| calendar.write(moment)).collect(),
-        not_split: atoms.iter().filter(reads_seconds).cloned().collect(),
+        not_split: atoms.iter().filter(|atom| atom.any(&formats_so)).cloned().collect(),
         is_cut_short: false,
     }
 }

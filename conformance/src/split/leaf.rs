@@ -34,16 +34,22 @@ pub(super) struct Tests {
 }
 
 impl Tests {
+    pub(super) fn of(formulas: Vec<Formula>) -> Self {
+        Self { formulas, tries_ends: false, preferred: Vec::new() }
+    }
+
     pub(super) fn class_of(&self, value: &Json) -> Vec<Formula> {
         let (leaf, value) = (Input::Leaf.into(), Formula::constant(value.clone()));
         self.formulas.iter().map(|test| test.replace(&leaf, &value)).collect()
     }
 }
 
-/// One value of each class of [`Input::Leaf`] in `question`, none of them among `taken`.
+/// One value of each class of [`Input::Leaf`] in `question`, none of them among `taken`. The plain values differ with
+/// its `position` in a list, so that a user can tell the items apart.
 pub(super) fn classes(
     splitter: &mut Splitter,
     name: &str,
+    position: u16,
     scalar: &Scalar,
     question: &Question,
     taken: &[Json],
@@ -62,9 +68,12 @@ pub(super) fn classes(
         scalar.values = values;
     }
     let context: Vec<_> = question.tests.iter().chain(&question.assumed).cloned().collect();
-    let tests = relations::tests_of_leaf(splitter, &scalar, &asked, &context, 0);
+    let tests = match scalar.values {
+        Values::Clock => relations::tests_of_clock(splitter, &asked, &context),
+        _ => relations::tests_of_leaf(splitter, &scalar, &asked, &context, 0),
+    };
     if scalar.plain.is_empty() {
-        scalar.plain = plain_values(splitter, name, &scalar.values, &used);
+        scalar.plain = plain_values(splitter, name, position, &scalar.values, &used);
     }
     let is_unlikely = |value: &Json| scalar.reader.is_none() && is_unexpected(value, &used);
     let values = representatives(splitter, &scalar, &tests, taken);
@@ -91,7 +100,10 @@ pub(super) fn representatives(splitter: &mut Splitter, scalar: &Scalar, tests: &
     // A tool's record is given a value that the user can give too.
     let first: Vec<_> =
         if scalar.reader.is_none() { preferred.chain(plain).collect() } else { plain.chain(preferred).collect() };
-    let all: IndexSet<_> = first.into_iter().chain(found.values).filter(|value| !taken.contains(value)).collect();
+    let has_run_out = matches!(scalar.values, Values::Texts(_)) && taken.len() >= scalar.plain.len().max(1);
+    let another = has_run_out.then(|| texts::made_up_word(taken.len()).into());
+    let all: IndexSet<_> =
+        first.into_iter().chain(found.values).chain(another).filter(|value| !taken.contains(value)).collect();
     let mut by_class: IndexMap<_, Vec<_>> = IndexMap::new();
     all.into_iter().for_each(|value| by_class.entry(tests.class_of(&value)).or_default().push(value));
 
@@ -149,19 +161,26 @@ fn converted(value: &Json, values: &Values) -> Option<Json> {
     }
 }
 
-pub(super) fn plain_values(splitter: &Splitter, name: &str, values: &Values, used: &IndexSet<Formula>) -> Vec<Json> {
+pub(super) fn plain_values(
+    splitter: &Splitter,
+    name: &str,
+    position: u16,
+    values: &Values,
+    used: &IndexSet<Formula>,
+) -> Vec<Json> {
     match values {
         Values::Listed => Vec::new(),
-        Values::Numbers { .. } => vec![PLAIN_NUMBER.into()],
+        Values::Numbers { .. } => vec![(PLAIN_NUMBER + u32::from(position)).into()],
         Values::Texts(_) => {
             // What a condition names is most often the way on, so it comes first.
             let named =
                 used.iter().filter(|atom| atom.name() == "==").filter_map(|atom| atom.operands().get(1)?.value());
             let named = named.filter(|text| text.as_str().is_some_and(|text| !text.is_empty())).take(1).cloned();
-            let ordinary = [format!("some {}", name.replace('_', " ")), PLAIN_NUMBER.to_string(), true.to_string()];
+            let which = if position == 0 { "some".to_owned() } else { texts::made_up_word(position.into()) };
+            let ordinary = [format!("{which} {}", name.replace('_', " ")), PLAIN_NUMBER.to_string(), true.to_string()];
             named.chain(ordinary.map(Json::from)).collect()
         }
-        values => calendar::plain(values, splitter.locale),
+        values => calendar::plain(values, splitter.locale, position),
     }
 }
 
@@ -173,7 +192,11 @@ fn is_unexpected(value: &Json, used: &IndexSet<Formula>) -> bool {
     let asks = |atom: &Formula| {
         let is_question = atom.op() == Some(&Op::Truth)
             || atom.any(&|it| it.name() == "LENGTH" || it.op() == Some(&Op::Part("length".into())));
+        let finds_marks = matches!(atom.name(), "==" | "in" | "contains" | "startsWith" | "endsWith" | "matches")
+            && !text.is_empty()
+            && with(value, atom).value().is_some_and(is_truthy);
         is_question
+            || finds_marks
             || atom
                 .any(&|it| it.value().is_some_and(|it| it == "" || it.as_array().is_some_and(|it| it.contains(value))))
     };

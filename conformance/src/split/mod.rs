@@ -8,8 +8,10 @@
 
 mod automata;
 mod calendar;
+mod courses;
 mod domain;
 mod leaf;
+mod lengths;
 mod numbers;
 mod relations;
 mod texts;
@@ -22,13 +24,11 @@ use gatherflow_engine::inspect::Locale;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json};
 
-use crate::formula::{Formula, Input, Name, Node, Op, apply, call, is_truthy};
+use crate::formula::{Formula, Input, Name, Node, Op, apply, is_truthy};
 pub(crate) use domain::{Domain, Member, Promise, Scalar, Values};
 
 /// Classes of one input.
 const MAX_CLASSES: usize = 2_048;
-/// Items of one list.
-const MAX_LENGTH: usize = 200;
 
 /// What is asked of a value, which each formula holds as [`subject`].
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -136,7 +136,9 @@ impl<'a> Splitter<'a> {
             Domain::List { item, is_distinct } => self.lists(path, item, *is_distinct, question),
             Domain::Scalar(scalar) => {
                 let name = path.iter().rfind(|key| key.parse::<usize>().is_err()).map_or(self.name, |key| key);
-                let classes = leaf::classes(self, name, scalar, &question.replace(&part, &Input::Leaf.into()), taken);
+                let position = path.iter().rev().find_map(|key| key.parse().ok()).unwrap_or_default();
+                let of_leaf = question.replace(&part, &Input::Leaf.into());
+                let classes = leaf::classes(self, name, position, scalar, &of_leaf, taken);
                 let branch = |class: Class| Branch {
                     question: question.replace(&part, &Formula::constant(class.value.clone())),
                     class,
@@ -189,7 +191,7 @@ impl<'a> Splitter<'a> {
         let list: Formula = Input::Subject(path.to_vec()).into();
         let path_of = |at: usize| [path, &[at.to_string().into()]].concat();
         let mut all = Vec::new();
-        for length in self.lengths(&list, question) {
+        for length in lengths::of(self, &list, question) {
             let items = (0..length).map(|at| Input::Subject(path_of(at)).into()).collect();
             let question = question.replace(&list, &apply(Op::List, items));
             let mut branches =
@@ -211,35 +213,12 @@ impl<'a> Splitter<'a> {
                     items.map(Json::to_string).collect::<BTreeSet<_>>()
                 });
             }
+            let has_no_end = matches!(item, Domain::Scalar(it) if it.values != Values::Listed);
+            let is_missed = is_distinct && has_no_end && branches.is_empty() && !all.is_empty();
+            self.doubts.extend(is_missed.then_some(Doubt::TooMany));
             all.extend(branches);
         }
         all
-    }
-
-    /// Every length up to what the positions and searches need, and one of each class that tests of the length make.
-    fn lengths(&mut self, list: &Formula, question: &Question) -> Vec<usize> {
-        let (positions, searches) = usage::items_needed(list, question);
-        let leaf: Formula = Input::Leaf.into();
-        let counted = question
-            .tests
-            .iter()
-            .map(|test| test.rewrite(&|node| usage::is_length_of(node, list).then(|| leaf.clone())));
-        let tests = counted.chain([call("<", [&leaf, &Formula::constant(0)])]).collect();
-        let whole = Scalar { plain: vec![1.into()], ..Scalar::of(Values::Numbers { is_whole: true }) };
-        let classes = leaf::classes(self, "", &whole, &Question { tests, ..Question::default() }, &[]);
-        let tested = classes.iter().filter_map(|class| usize::try_from(class.value.as_u64()?).ok());
-        // The plainest list has each position that is read.
-        let mut lengths: IndexSet<_> = [positions.max(1)].into_iter().chain(0..=positions + searches).collect();
-        // A filter needs one more item, which it drops.
-        let is_filtered = question
-            .tests
-            .iter()
-            .any(|it| it.any(&|node| matches!(node.op(), Some(Op::Filter(_))) && node.mentions(list)));
-        lengths.extend(tested.flat_map(|length| [length, length + usize::from(is_filtered)]));
-        if lengths.iter().any(|length| *length > MAX_LENGTH) {
-            self.doubts.insert(Doubt::TooMany);
-        }
-        lengths.into_iter().filter(|length| *length <= MAX_LENGTH).collect()
     }
 
     /// The first of each class, the likely ones first.

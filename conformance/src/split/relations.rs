@@ -5,13 +5,14 @@
 
 use std::collections::BTreeSet;
 
-use gatherflow_engine::inspect::ParameterType;
+use gatherflow_engine::inspect::{ParameterType, Temporal};
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::leaf::{Tests, plain_values, representatives};
 use super::{Domain, Doubt, Scalar, Splitter, Values, calendar, numbers, texts};
 use crate::formula::{Formula, Input, Kind, Linear, Op, atoms, call, to_number};
+use crate::made_up::today;
 
 /// Inputs in a chain of comparisons that is followed.
 const MAX_CHAIN: usize = 3;
@@ -28,7 +29,7 @@ pub(super) fn tests_of_leaf(
 ) -> Tests {
     let leaf: Formula = Input::Leaf.into();
     let (whole, mixed): (Vec<&Formula>, Vec<_>) = asked.iter().partition(|test| has_few_outcomes(test));
-    let mut tests = Tests { formulas: whole.into_iter().cloned().collect(), tries_ends: false, preferred: Vec::new() };
+    let mut tests = Tests::of(whole.into_iter().cloned().collect());
     let mut pending = atoms(mixed, &leaf);
     let (mut forms, mut next) = (Vec::new(), 0);
     while let Some(atom) = pending.get_index(next).cloned() {
@@ -43,6 +44,7 @@ pub(super) fn tests_of_leaf(
             // Two values of a class show whether two versions print the same straight line.
             (_, Some(Op::Shown(_))) => {
                 tests.tries_ends = true;
+                tests.formulas.extend(where_it_bends(own, &atom));
                 let is_straight = |value: &Formula| {
                     Linear::of(value).is_some_and(|it| it.parts.iter().all(|it| it.0.place().is_some()))
                 };
@@ -69,6 +71,49 @@ pub(super) fn tests_of_leaf(
     }
     for cut in eliminate(splitter, forms, context, &mut tests) {
         tests.formulas.extend(["<", "=="].map(|name| call(name, [&leaf, &Formula::number(cut)])));
+    }
+    tests
+}
+
+/// Tests that give the leaf a value on which each function that shows it has an effect.
+fn where_it_bends(own: &Scalar, shown: &Formula) -> Vec<Formula> {
+    let leaf: Formula = Input::Leaf.into();
+    let moduli = shown.nodes().filter(|node| node.name() == "%").filter_map(|node| node.operands().last());
+    match own.values {
+        Values::Texts(_) => texts::would_change(shown, &leaf),
+        Values::Numbers { .. } => moduli.filter(|it| it.value().is_some()).map(|it| call("<", [&leaf, it])).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The tests of the clock. An input that is compared with it is split later, by where it stands. So the clock has to move
+/// only for an input that other tests hold within bounds, and then past the ends of each of its classes.
+pub(super) fn tests_of_clock(splitter: &mut Splitter, asked: &[&Formula], context: &[Formula]) -> Tests {
+    let (leaf, mut tests): (Formula, _) = (Input::Leaf.into(), Tests::of(Vec::new()));
+    let (mut pending, mut next) = (atoms(asked.iter().copied(), &leaf), 0);
+    while let Some(atom) = pending.get_index(next).cloned() {
+        next += 1;
+        match future_places(&atom).first() {
+            _ if atom.is_type_test() && !atom.any(&|node| node.name() == "NEXT_OPEN") => {}
+            _ if matches!(atom.op(), Some(Op::Shown(_))) || pending.len() > MAX_JOINT_ATOMS => {
+                tests.tries_ends = true;
+                splitter.doubts.insert(Doubt::NotSplit(atom));
+            }
+            None => tests.formulas.push(atom),
+            Some(future) => {
+                let Domain::Scalar(other) = splitter.domain_of(future) else { continue };
+                let own = atoms_of_future(future, context).into_iter().filter(|it| future_places(it).len() == 1);
+                let own = Tests { tries_ends: true, ..Tests::of(own.map(|it| it.replace(future, &leaf)).collect()) };
+                let values = match other.values {
+                    Values::Listed => other.plain,
+                    _ if own.formulas.is_empty() || other.reader.is_none() => continue,
+                    _ => representatives(splitter, &other, &own, &[]),
+                };
+                let with_each: Vec<_> =
+                    values.into_iter().map(|it| atom.replace(future, &Formula::constant(it))).collect();
+                pending.extend(atoms(&with_each, &leaf));
+            }
+        }
     }
     tests
 }
@@ -147,7 +192,7 @@ fn eliminate(
     tests: &mut Tests,
 ) -> Vec<f64> {
     let Some((blamed, _)) = forms.first().cloned() else { return Vec::new() };
-    let mut forms: Vec<_> = forms.into_iter().map(|(_, form)| form).collect();
+    let (compared, mut forms): (Vec<_>, Vec<_>) = forms.into_iter().unzip();
     let parts_of =
         |form: &Linear| form.parts.iter().map(|it| it.0.clone()).filter(|it| !it.is(&Input::Leaf)).collect::<Vec<_>>();
     let mut futures: IndexSet<_> = forms.iter().flat_map(parts_of).collect();
@@ -166,8 +211,10 @@ fn eliminate(
             let is_sum = |form: &Linear| form.parts.iter().all(|(part, _)| part.place().is_some() || *part == future);
             match Linear::of_test(&atom).filter(is_sum) {
                 Some(form) => futures.extend(parts_of(forms.push_mut(form))),
-                // Such a test is met again and again along the line, so it leaves the leaf's ends as good as any.
-                None if atom.any(&|node| node.name() == "%") => tests.tries_ends = true,
+                None if let Some(tests_of_remainder) = remainders(&atom, &future, &forms, compared.len()) => {
+                    tests.formulas.extend(tests_of_remainder);
+                    tests.tries_ends = true;
+                }
                 None => is_exact = false,
             }
         }
@@ -208,6 +255,21 @@ fn eliminate(
     cuts
 }
 
+/// For a test of a remainder of `future`: that test of each value at which `future` meets the leaf. The first `compared`
+/// of `forms` hold the leaf. A third input in one of those can move the meeting point by itself.
+fn remainders(atom: &Formula, future: &Formula, forms: &[Linear], compared: usize) -> Option<Vec<Formula>> {
+    let leaf: Formula = Input::Leaf.into();
+    let [left, right] = atom.operands() else { return None };
+    let mut tests = Vec::new();
+    for form in forms.iter().take(compared).filter(|form| form.parts.len() == 2 && form.coefficient(future) != 0.0) {
+        let form = form.clone().times(-form.coefficient(future).recip());
+        let scaled = call("*", [&leaf, &Formula::number(form.coefficient(&leaf))]);
+        let meeting = call("+", [&scaled, &Formula::number(form.constant)]);
+        tests.extend(["<", "=="].map(|name| call(name, [left, right]).replace(future, &meeting)));
+    }
+    (atom.any(&|node| node.name() == "%") && future_places(atom).len() == 1).then_some(tests)
+}
+
 /// Tests of the leaf that stand for `atom`, with a value of each class of `future` put in. True if they do so exactly.
 fn without_future(
     splitter: &mut Splitter,
@@ -227,10 +289,17 @@ fn without_future(
         Domain::Scalar(scalar) if scalar.reader.is_some() || !calendar::is_calendar(&own.values) => scalar,
         _ => Scalar::of(own.values.clone()),
     };
-    let asked = atoms_of_future(future, context);
+    let mut asked = atoms_of_future(future, context);
     let is_order = matches!(atom.name(), "<" | "<=" | ">" | ">=");
     let (is_dated, is_equality) =
         (calendar::is_relation(atom) && calendar::is_calendar(&own.values), texts::is_equality(atom));
+    // A date that must lie on one side of today has an end there.
+    if let Values::Days(side) | Values::DateTimes(side) = other.values
+        && side != Temporal::Any
+        && !is_equality
+    {
+        asked.extend(today(splitter.locale).map(|today| call("<", [future, &Formula::constant(today.to_string())])));
+    }
     let is_free_order = is_order && asked.is_empty() && atom.operands().iter().all(|side| side.place().is_some());
     let is_exact = future_places(atom).len() == 1
         && (is_equality || is_dated || is_free_order)
@@ -242,6 +311,9 @@ fn without_future(
     if atom.name().starts_with("MATCH") && own.reader.is_none() {
         // A record with nothing in it matches nothing.
         more.push(leaf.under(Op::Filled));
+    }
+    if is_equality && matches!(own.values, Values::Texts(_)) {
+        more.extend(could_equal(atom, &other.values));
     }
     if let (Values::Texts(shapes), Some(_)) = (&other.values, &own.reader) {
         more.extend(
@@ -260,7 +332,7 @@ fn without_future(
         return ([more, as_leaf].concat(), true);
     }
     if other.plain.is_empty() {
-        other.plain = plain_values(splitter, "value", &other.values, &IndexSet::new());
+        other.plain = plain_values(splitter, "value", 0, &other.values, &IndexSet::new());
     }
     if depth < MAX_CHAIN {
         let others: Vec<_> = context.iter().flat_map(|it| without(it, [&leaf, future])).collect();
@@ -269,6 +341,17 @@ fn without_future(
         more.extend(with_each(&representatives(splitter, &other, &its_tests, &[])));
     }
     (more, is_exact)
+}
+
+/// Tests of a text that say whether any of `others` can be equal to it, in the way that `equality` asks.
+fn could_equal(equality: &Formula, others: &Values) -> Vec<Formula> {
+    let (own, other): (Vec<_>, Vec<_>) = equality.operands().iter().take(2).partition(|side| side.has(&Input::Leaf));
+    let (Some(own), Some(other)) = (own.first(), other.first()) else { return Vec::new() };
+    match others {
+        Values::Numbers { .. } => vec![call("matches", [own, &Formula::constant("^[1-9][0-9]{0,8}$")])],
+        Values::Texts(_) if equality.name() == "==" => texts::would_change(other, own),
+        _ => Vec::new(),
+    }
 }
 
 /// The largest parts of a test that hold none of `inputs`.

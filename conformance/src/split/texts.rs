@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::automata::{Alphabet, Machine, product};
 use super::leaf::{Candidates, Tests};
 use super::numbers::{Cuts, tidy};
-use crate::formula::{Formula, Input, Op, Sort, atoms, printed, to_number};
+use crate::formula::{Formula, Input, Op, Sort, atoms, call, printed, to_number};
 
 /// A constant that is searched for the text may be no longer than this.
 const MAX_SEARCHED: usize = 64;
@@ -30,6 +30,7 @@ enum Feature {
 enum Change {
     Lower,
     Upper,
+    Trim,
     /// Only the letters from here, and up to there.
     Part(usize, Option<usize>),
     Without(char),
@@ -97,6 +98,19 @@ fn texts_in(value: &Json) -> Vec<String> {
     }
 }
 
+/// The keys of objects, and their values too.
+pub(super) fn all_texts_in(value: &Json) -> Vec<String> {
+    let members = value.as_object().into_iter().flatten().flat_map(|(_, member)| all_texts_in(member));
+    texts_in(value).into_iter().chain(members).collect()
+}
+
+/// Each number gives another.
+pub(super) fn made_up_word(number: usize) -> String {
+    const SYLLABLES: [&str; 6] = ["bar", "kel", "mon", "dri", "vos", "tam"];
+    let places = [1, SYLLABLES.len(), SYLLABLES.len().pow(2)];
+    places.iter().filter_map(|place| SYLLABLES.get(number / place % SYLLABLES.len()).copied()).collect()
+}
+
 /// With its last letter or digit changed for another.
 fn with_slip(text: &str) -> String {
     let mut slipped = text.to_owned();
@@ -113,8 +127,30 @@ fn with_slip(text: &str) -> String {
 pub(super) fn is_respelling(formula: &Formula) -> bool {
     match (formula.name(), formula.operands()) {
         ("LOWER" | "UPPER" | "TRIM" | "TO_STRING" | "string", [text]) => is_respelling(text),
+        ("REPLACE", [text, old, new]) => {
+            old.value().is_some_and(|old| printed(old).chars().count() == 1)
+                && new.value().is_some_and(|new| new == "")
+                && is_respelling(text)
+        }
         _ => formula.place().is_some(),
     }
+}
+
+/// For each function within `formula`, the test of whether it would change `text`.
+pub(super) fn would_change(formula: &Formula, text: &Formula) -> Vec<Formula> {
+    let matches = |regex: &str| call("matches", [text, &Formula::constant(regex)]);
+    let test = |node: &Formula| match (node.name(), node.operands()) {
+        ("LOWER", _) => Some(matches("[A-Z]")),
+        ("UPPER", _) => Some(matches("[a-z]")),
+        ("TRIM", _) => Some(matches("^ | $")),
+        ("REPLACE", [_, old, _]) => old.value().map(|_| call("contains", [text, old])),
+        ("SUBSTRING" | "PAD_START" | "PAD_END", operands) => {
+            let length = operands.iter().rfind(|it| it.value().is_some_and(Json::is_number))?;
+            Some(call("<", [length, &call("LENGTH", [text])]))
+        }
+        _ => None,
+    };
+    formula.nodes().filter_map(test).collect()
 }
 
 /// Whether it asks if two inputs are the same, or nearly.
@@ -132,7 +168,8 @@ fn changes(formula: &Formula) -> Option<Vec<Change>> {
         _ if formula.is(&Input::Leaf) => return Some(Vec::new()),
         ("LOWER", [_]) => Some(Change::Lower),
         ("UPPER", [_]) => Some(Change::Upper),
-        ("TRIM" | "TO_STRING" | "string", [_]) => None,
+        ("TRIM", [_]) => Some(Change::Trim),
+        ("TO_STRING" | "string", [_]) => None,
         ("SUBSTRING", [_, start]) => Some(Change::Part(count(start)?, None)),
         ("SUBSTRING", [_, start, end]) => Some(Change::Part(count(start)?, Some(count(end)?))),
         ("REPLACE", [_, old, new]) if new.value()? == "" => Some(Change::Without(old.value()?.as_str()?.parse().ok()?)),
@@ -272,6 +309,7 @@ impl Probe {
             self.changes.iter().try_fold(plain?, |machine, change| match *change {
                 Change::Lower => machine.after(alphabet, 0, |letter, _| letter.to_lowercase().next()),
                 Change::Upper => machine.after(alphabet, 0, |letter, _| letter.to_uppercase().next()),
+                Change::Trim => machine.trimmed(alphabet),
                 Change::Without(dropped) => {
                     machine.after(alphabet, 0, |letter, _| Some(letter).filter(|it| *it != dropped))
                 }

@@ -4,7 +4,7 @@ use gatherflow_engine::inspect::{ParameterType, Temporal};
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::{Domain, Member, Promise, Question, Values, calendar};
+use super::{Domain, Member, Promise, Question, Values, calendar, courses};
 use crate::formula::{Formula, Name, Op, Sort, atoms};
 
 /// Each node that has `part` as an operand, with its position there.
@@ -48,6 +48,7 @@ pub(super) fn inferred(part: &Formula, question: &Question, domain_of: &dyn Fn(&
                 }
             }
             (_, "in", _) | (Op::Part(_), ..) | (_, "LENGTH" | "size" | "IS_ARRAY", _) => (5, list()),
+            (_, "ADD_DAYS", 1) => (3, Domain::declared(&ParameterType::Integer)),
             (_, "FORMAT_CURRENCY" | "ORDINAL" | "IS_NUMBER" | "is number", 0) => (3, number()),
             (Op::Call(builtin), ..) if builtin.sort() == Sort::Arithmetic => (3, number()),
             (Op::Call(_), ..) => (4, Domain::text()),
@@ -72,11 +73,15 @@ pub(super) fn as_calendar(
     leaf: &Formula,
     domain_of: &dyn Fn(&Formula) -> Domain,
 ) -> Option<Values> {
-    let mut uses = atoms.iter().flat_map(Formula::nodes).filter(|node| node.operands().contains(leaf));
-    uses.find_map(|node| match (node.op()?, node.name()) {
+    let uses = atoms.iter().flat_map(Formula::nodes).filter(|node| node.operands().contains(leaf));
+    let signs = uses.filter_map(|node| match (node.op()?, node.name()) {
         (Op::Fits(kind), _) if kind.0 == ParameterType::Date => Some(Values::Days(Temporal::Any)),
-        (_, name) if calendar::takes_dates(name) && node.operands().iter().take(2).any(|it| it == leaf) => {
-            Some(Values::Days(Temporal::Any))
+        (_, "FORMAT_DATE") if node.operands().first() == Some(leaf) => {
+            let has_time = courses::format_of(node).is_some_and(|format| format.contains(['H', 'h', 'm']));
+            Some(if has_time { Values::DateTimes(Temporal::Any) } else { Values::Days(Temporal::Any) })
+        }
+        (_, name) if calendar::takes_date(name, node.operands().iter().position(|it| it == leaf)?) => {
+            Some(if name.ends_with("_OPEN") { Values::DateTimes(Temporal::Any) } else { Values::Days(Temporal::Any) })
         }
         (_, "SAY") => match node.operands().get(1)?.value()?.as_str()? {
             "date" | "time" => Some(Values::DateTimes(Temporal::Any)),
@@ -90,40 +95,7 @@ pub(super) fn as_calendar(
             }
         }
         _ => None,
-    })
-}
-
-/// How many items it takes to fill each position that is read, and how many more to meet each search at once.
-pub(super) fn items_needed(list: &Formula, question: &Question) -> (usize, usize) {
-    let nodes = question.tests.iter().chain(&question.shown).filter(|it| it.mentions(list)).flat_map(Formula::nodes);
-    let (mut positions, mut searches) = (0, IndexSet::new());
-    for node in nodes {
-        let searched = match (node.op(), node.name(), node.operands()) {
-            (Some(Op::Part(key)), _, [whole]) if is_made_of(whole, list) => {
-                positions = positions.max(key.parse::<usize>().map_or(0, |at| at.saturating_add(1)));
-                continue;
-            }
-            (_, "==", [whole, other]) if whole == list => {
-                positions = positions.max(other.value().and_then(Json::as_array).map_or(0, Vec::len));
-                continue;
-            }
-            (_, "in", [_, whole]) | (_, "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "[]", [whole, ..]) => whole,
-            (Some(Op::Filter(_)), _, [whole, _]) => whole,
-            _ => continue,
-        };
-        searches.extend(is_made_of(searched, list).then_some(node));
-    }
-    (positions, searches.len().max(1))
-}
-
-pub(super) fn is_length_of(node: &Formula, list: &Formula) -> bool {
-    let is_length = matches!(node.name(), "LENGTH" | "size") || node.op() == Some(&Op::Part("length".into()));
-    is_length && node.operands().first().is_some_and(|whole| is_made_of(whole, list))
-}
-
-/// Whether it is `list`, or what a `TRANSFORM` makes of it.
-fn is_made_of(formula: &Formula, list: &Formula) -> bool {
-    let is_transform =
-        matches!(formula.op(), Some(Op::Map(_) | Op::Filter(_) | Op::Sort(..) | Op::Limit(_) | Op::Stored));
-    formula == list || (is_transform && formula.operands().first().is_some_and(|source| is_made_of(source, list)))
+    });
+    // Any use of its time of day shows that it has one.
+    signs.min_by_key(|values| !matches!(values, Values::DateTimes(_)))
 }

@@ -117,8 +117,9 @@ impl Evidence<'_> {
                 self.places.finding(FindingKind::Violation, seen, format!("the sensitive value of `{name}` is said"))
             }
             Defect::RepeatedCall(tool) => {
-                let message =
-                    format!("`{tool}` has side effects, and is called twice for one answer with the same arguments");
+                let message = format!(
+                    "`{tool}` has side effects, and is called twice for one answer; if that is meant, add the rule `repeatable: {tool}`"
+                );
                 self.places.finding(FindingKind::Violation, seen, message)
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gatherflow_engine::inspect::Locale;
+use gatherflow_engine::inspect::{self, Locale};
 use gatherflow_engine::{Request, Status};
 use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -11,7 +11,7 @@ use petgraph::visit::EdgeRef;
 use super::{Evidence, Finding, FindingKind};
 use crate::analysis::Analysis;
 use crate::formula::{Formula, Node, Op, call};
-use crate::rules::{Rule, RuleKind};
+use crate::rules::{Fact, Rule, RuleKind};
 use crate::search::Purpose;
 use crate::split::{Domain, Member, Promise, Question, Splitter, subject};
 
@@ -70,13 +70,22 @@ fn turns_to(evidence: &Evidence, rule: usize) -> impl Fn(NodeIndex) -> Option<us
 /// The rules that hold for no reason of the flow's. Only a complete search can say that a premise is never met.
 pub(super) fn vacuous(evidence: &Evidence, analysis: &Analysis, locale: &Locale, is_complete: bool) -> Vec<Finding> {
     let met: BTreeSet<_> = evidence.explored.links().flat_map(|(_, link)| &link.seen.rules.met).collect();
+    let facts: BTreeSet<_> = evidence.explored.links().flat_map(|(_, link)| &link.seen.rules.facts).collect();
+    let source = inspect::source_text(&analysis.program);
+    let never = |(number, fact): (usize, &Fact)| match fact {
+        _ if !is_complete || facts.contains(&number) => None,
+        Fact::Calls(tool) => Some(format!("counts the calls of `{tool}`, and no conversation makes one")),
+        Fact::Said(text) if !source.contains(text) => Some(format!("listens for `{text}`, which no document holds")),
+        _ => None,
+    };
     let note = |(index, rule): (usize, &Rule)| {
-        let cause = match rule.kind {
-            RuleKind::Always if is_tautology(&analysis.lowering().lower(&rule.term, &[]), locale) => {
-                "can never be false, whatever the flow does"
-            }
-            RuleKind::Always if is_complete && !met.contains(&index) => "holds only because its premise is never met",
-            _ => return None,
+        let test = (rule.kind == RuleKind::Always).then(|| analysis.lowering().lower(&rule.term, &[]))?;
+        let cause = if is_tautology(&test, locale) {
+            "can never be false, whatever the flow does".to_owned()
+        } else if is_complete && !met.contains(&index) {
+            "holds only because its premise is never met".to_owned()
+        } else {
+            analysis.rules.facts_in(&test).into_iter().find_map(never)?
         };
         Some(evidence.places.of_rule(FindingKind::VacuousRule, rule, format!("`{}` {cause}", rule.text)))
     };
@@ -90,7 +99,6 @@ fn is_tautology(rule: &Formula, locale: &Locale) -> bool {
         .rewrite(&|node| if let Node::Variable(it) = &**node { Some(subject().part(&it.name)) } else { None })
         .under(Op::Holds);
     // A count of calls is never below zero.
-
     let assumed = names
         .iter()
         .filter(|name| Rule::is_history(name))

@@ -44,7 +44,8 @@ pub fn tools(program: &Program) -> BTreeMap<String, ToolShape> {
 }
 
 pub fn has_side_effects(program: &Program, agent: &str, tool: &str) -> bool {
-    program.0.agents.get(agent).and_then(|agent| agent.tools.get(tool)).is_some_and(|it| it.tool.has_side_effects)
+    let tool = program.0.agents.get(agent).and_then(|agent| agent.tools.get(tool)).map(|callable| &callable.tool);
+    tool.is_some_and(|tool| tool.has_side_effects || tool.binding.as_ref().is_some_and(|it| it.has_side_effects()))
 }
 
 /// What a turn's `asking` can be.

@@ -240,7 +240,7 @@ impl Field {
         let pattern = spec.pattern.as_ref().map(|pattern| (pattern.regex.as_str(), pattern.group));
         let value = (spec.kind, spec.shape, spec.format, spec.needs_full_name, spec.temporal, &spec.conversion);
         let words = (&spec.hints, &*spec.options, &spec.menu, table, pattern, &spec.locale, spec.patterns_only);
-        format!("{:?}", (value, words, field.infer, field.confirmation, self.digits()))
+        format!("{:?}", (value, words, field.infer, field.confirmation, self.digits(), &field.mask))
     }
 
     /// The regex that its stored value must match, likewise.
@@ -249,7 +249,8 @@ impl Field {
     }
 
     pub fn temporal(&self) -> Temporal {
-        self.compiled().spec.temporal
+        let spec = &self.compiled().spec;
+        if spec.format == Some(Format::BirthDate) { Temporal::Past } else { spec.temporal }
     }
 
     /// It stores its number in another unit than it was given in.
@@ -284,6 +285,11 @@ impl Field {
     /// It may take its value from earlier messages.
     pub fn infers(&self) -> bool {
         self.compiled().infer.is_some()
+    }
+
+    /// How many of the user's messages it may be inferred from.
+    pub fn history_window(&self, program: &Program) -> usize {
+        program.0[self.id.agent].settings.history_window
     }
 
     pub fn is_sensitive(&self) -> bool {

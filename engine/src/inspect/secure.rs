@@ -65,9 +65,9 @@ impl SecureField {
         self.input.max_attempts
     }
 
-    /// An answer that takes `ON_CANCEL`, if the block has one.
-    pub fn cancel_answer(&self) -> Option<&str> {
-        self.input.cancel.key.iter().chain(&self.input.cancel.keywords).next().map(String::as_str)
+    /// The answers that take `ON_CANCEL`.
+    pub fn cancel_answers(&self) -> impl Iterator<Item = &str> {
+        self.input.cancel.key.iter().chain(&self.input.cancel.keywords).map(String::as_str)
     }
 
     pub fn cancels(&self, answer: &str) -> bool {

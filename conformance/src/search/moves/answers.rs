@@ -75,11 +75,17 @@ fn takes_any_text(field: &Field) -> bool {
 }
 
 pub(super) fn of(scene: &Scene, field: &Field) -> Arc<Answers> {
+    with_tests(scene, field, None)
+}
+
+/// Split by one more test than the flow has.
+pub(super) fn with_tests(scene: &Scene, field: &Field, test: Option<Formula>) -> Arc<Answers> {
     let other = scene.counterpart(field);
     let about = |name| {
         if takes_any_text(field) && field.pattern().is_none() { About::Both(name) } else { About::Variable(name) }
     };
     let mut question = scene.question_of_both(about(field.name()), about(other.as_ref().unwrap_or(field).name()));
+    question.tests.extend(test);
     // A rule of the other version's is one more test.
     let shapes = other.iter().flat_map(written_shapes).filter(|shape| written_shapes(field).all(|own| own != *shape));
     question.tests.extend(shapes.map(|shape| call("matches", [&subject(), &Formula::constant(shape)])));

@@ -4,9 +4,12 @@ use gatherflow_engine::{Channel, Start};
 use indexmap::IndexSet;
 
 use super::scene::{Subject, joined};
-use super::{Choices, Move, MoveMaker, Scene};
+use super::{Choices, Gap, Move, MoveMaker, Scene};
 use crate::formula::{Formula, printed};
 use crate::split::{Class, Domain, Member, Promise, Scalar, Values, subject};
+
+/// One of these is tried where conditions name only the language that a conversation starts in.
+const OTHER_LANGUAGES: [&str; 2] = ["en", "es"];
 
 /// `start` first. Then the same with each class of the variables that the flow expects from its caller, in each language
 /// that a condition names, and with `varies_clock` at each time that it tells apart. There may be two versions of the flow.
@@ -28,8 +31,11 @@ pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bo
         classes
     };
 
+    let shown: Vec<_> = makers.iter().map(|maker| maker.analysis.shown_from_start()).collect();
+    let compared: Vec<_> =
+        shown.iter().flatten().copied().filter(|it| !shown.iter().all(|own| own.contains(it))).collect();
     let (names, questions): (Vec<_>, Vec<_>) =
-        begun.iter().map(|(it, session)| it.analysis.question_of_variables(start, session)).unzip();
+        begun.iter().map(|(it, session)| it.analysis.question_of_variables(start, session, &compared)).unzip();
     let names: IndexSet<_> = names.into_iter().flatten().collect();
     let mut question = questions.into_iter().reduce(joined).unwrap_or_default();
     let assumed = maker.analysis.rules.assumed_of(None, maker.analysis.lowering(), &subject());
@@ -67,8 +73,17 @@ pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bo
                 .map(|it| printed(&it.value).parse().ok()),
         );
     }
-    let named = makers.iter().flat_map(|maker| maker.analysis.languages()).filter(|_| start.locale.is_none());
-    let tags: IndexSet<_> = [start.locale.clone()].into_iter().chain(named.map(Some)).collect();
+    let mut named: Vec<_> = makers.iter().flat_map(|maker| maker.analysis.languages()).collect();
+    if !named.is_empty() && named.iter().all(|tag| scene.locale.tag.starts_with(tag)) {
+        named.extend(OTHER_LANGUAGES.into_iter().find(|tag| !scene.locale.tag.starts_with(tag)).map(String::from));
+    }
+    let others = named.into_iter().filter(|_| start.locale.is_none()).map(Some);
+    let tags: IndexSet<_> = [start.locale.clone()].into_iter().chain(others).collect();
+    let zones = makers.iter().filter(|_| varies_clock).filter_map(|it| {
+        let (text, location) = it.analysis.source_of(it.analysis.test_of_zone()?.origin()?);
+        Some(Gap::new(format!("`{text}` tests the time zone, which is not varied: fix it with `--now`"), location))
+    });
+    choices.leave_open(zones);
 
     for (now, tag) in times.iter().flat_map(|now| tags.iter().map(move |tag| (now, tag))) {
         for class in &variables {

@@ -2,6 +2,7 @@
 //! a message, or for a later step to infer.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use gatherflow_engine::inspect::{self, Field, Gathering, Slot};
 use gatherflow_engine::{Input, Request};
@@ -10,6 +11,8 @@ use serde_json::Value as Json;
 use super::answers::{self, Answers};
 use super::{Choices, Gap, Gaps, Move, MoveMaker, Scene, answer};
 use crate::analysis::About;
+use crate::formula::{Formula, call};
+use crate::split::subject;
 
 /// Messages with several values that are tried in one state.
 const MAX_COMBINATIONS: usize = 256;
@@ -49,7 +52,7 @@ pub(super) fn remarks(scene: &Scene, gathering: &Gathering) -> Choices {
             (false, true) => is_read_early(slot.field.name()),
             (false, false) => slot.field.takes_replies(),
         };
-        let Some(answers) = may_matter.then(|| answers::of(scene, &slot.field)) else { continue };
+        let Some(answers) = may_matter.then(|| answers_to(scene, slot)) else { continue };
         // Two versions may differ in whether they take a remark at all.
         let is_told_apart = if slot.is_filled { answers.samples.len() > 1 } else { answers.is_read };
         if is_told_apart || scene.other.is_some() {
@@ -65,6 +68,13 @@ pub(super) fn remarks(scene: &Scene, gathering: &Gathering) -> Choices {
     }
     choices.add(&together(scene, gathering, by_field));
     choices
+}
+
+/// A correction shows how two versions differ only if it gives another value.
+fn answers_to(scene: &Scene, slot: &Slot) -> Arc<Answers> {
+    let stored = inspect::agents(scene.session).next_back().and_then(|agent| agent.variable(slot.field.name()));
+    let compared = stored.filter(|_| scene.other.is_some()).map(|it| call("==", [&subject(), &Formula::constant(it)]));
+    answers::with_tests(scene, &slot.field, compared)
 }
 
 fn remarks_on(scene: &Scene, gathering: &Gathering, slot: &Slot, answers: &Answers) -> Vec<Remark> {
@@ -165,6 +175,11 @@ pub(super) fn never_given(maker: &MoveMaker) -> Gaps {
 /// Messages from which a later step can infer its fields. With `answers`, they come after each of those.
 pub(super) fn mentions(scene: &Scene, answers: Option<&Answers>) -> Choices {
     let (mut choices, mut essential, mut messages) = (Choices::default(), Vec::new(), Vec::new());
+    let inferring = |(maker, session): (&MoveMaker, _)| {
+        let (program, ahead) = (&maker.analysis.program, maker.analysis.inferred_ahead(session));
+        ahead.into_iter().map(|(_, field)| (field.way_of_reading(), field.history_window(program))).collect::<Vec<_>>()
+    };
+    let is_changed = scene.other.is_some_and(|other| inferring(other) != inferring((scene.maker, scene.session)));
     for (variable, field) in scene.maker.analysis.inferred_ahead(scene.session) {
         let own = answers::with_question(scene, field, scene.question(About::Inferred(variable)), None);
         let mention = |(text, value): (&str, &Json)| {
@@ -182,7 +197,7 @@ pub(super) fn mentions(scene: &Scene, answers: Option<&Answers>) -> Choices {
             choices.leave_open(is_partial.then(|| Gap::new(message, scene.location_of(field))));
             essential.push(found.clone());
         }
-        messages.extend(found.into_iter().filter(|_| answers.is_none() || !is_ever_asked(field)));
+        messages.extend(found.into_iter().filter(|_| answers.is_none() || !is_ever_asked(field) || is_changed));
     }
     let (combinations, is_whole) = combinations(&essential);
     messages.extend(combinations.iter().map(|mentions| mentions.join(", ")));
