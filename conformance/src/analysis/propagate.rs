@@ -12,9 +12,9 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Walker};
 
-use super::steps::{Counter, Step, Survey, Sweep, increment};
+use super::steps::{Counter, Menu, Step, Survey, Sweep, increment};
 use super::terms::{Pedigree, Terms, is_shown};
-use crate::formula::{Formula, Input, Linear, Node, Op, Variable, apply, atoms};
+use crate::formula::{Formula, Input, Linear, Name, Node, Op, Variable, apply, atoms};
 
 /// How often a formula is carried over one write if that makes it larger, and if it does not.
 const MAX_GROWING_ROUNDS: usize = 3;
@@ -86,7 +86,7 @@ impl Propagation<'_> {
     fn carry(&mut self, set: &mut Live, step: &Step, write: usize) {
         let affected: Vec<_> = match step {
             Step::Observe(ids) => return insert_all(set, ids),
-            Step::Write { variable, .. } | Step::Answer(variable) => {
+            Step::Write { variable, .. } | Step::Answer(variable) | Step::Pick(variable, _) => {
                 self.terms.of_variable(variable).iter().copied().filter(|id| set.contains(*id)).collect()
             }
             Step::Every(agent, _) => {
@@ -117,8 +117,11 @@ impl Propagation<'_> {
             }
             _ => {
                 let before = substituted(&formula, step, self.survey);
-                let is_known = self.terms.id_of(&before).is_some() || before.variables().next().is_none();
-                if is_known || self.may_add(&before, pedigree, write) { vec![before] } else { widened(&before) }
+                let bounded = |before: Formula| {
+                    let is_known = self.terms.id_of(&before).is_some() || before.variables().next().is_none();
+                    if is_known || self.may_add(&before, pedigree, write) { vec![before] } else { widened(&before) }
+                };
+                before.into_iter().flat_map(bounded).collect()
             }
         };
         formulas.iter().flat_map(|formula| self.terms.observe(formula, pedigree)).collect()
@@ -142,27 +145,22 @@ impl Propagation<'_> {
     }
 }
 
-fn substituted(formula: &Formula, step: &Step, survey: &Survey) -> Formula {
+fn substituted(formula: &Formula, step: &Step, survey: &Survey) -> Vec<Formula> {
     let or_else = |test: Op, first: Formula, own: &Variable| {
         apply(Op::Choice, vec![first.under(test), first, own.clone().into()])
     };
-    match step {
+    vec![match step {
         Step::Observe(_) => formula.clone(),
+        Step::Pick(variable, menu) => return before_pick(formula, variable, menu),
         Step::Write { variable, value, .. } => formula.bind(&|own| (own == variable).then(|| value.clone())),
         Step::Answer(variable) => {
-            let own: Formula = variable.clone().into();
             // An answer that the formula holds already, and that does not wait on this variable, is a later one.
             let draws = formula.nodes().filter(|node| node.op() != Some(&Op::Asked)).flat_map(Formula::operands);
             let later = draws.filter_map(|node| match &**node {
                 Node::Input(Input::Answer(other, draw)) if other == variable => Some(draw + 1),
                 _ => None,
             });
-            let asked =
-                apply(Op::Asked, vec![own.clone(), Input::Answer(variable.clone(), later.max().unwrap_or(0)).into()]);
-            formula.rewrite(&|node| match node.op() {
-                Some(Op::Asked) if node.operands().first() == Some(&own) => Some(node.clone()),
-                _ => (*node == own).then(|| asked.clone()),
-            })
+            answered(formula, variable, Input::Answer(variable.clone(), later.max().unwrap_or(0)).into())
         }
         Step::Every(agent, sweep) => formula.bind(&|own| match sweep {
             _ if own.agent != Some(*agent) => None,
@@ -179,7 +177,37 @@ fn substituted(formula: &Formula, step: &Step, survey: &Survey) -> Formula {
                 or_else(Op::Present, Formula::from(Variable::of(*agent, Outline::RESULT)).part(&own.name), own)
             }),
         }),
+    }]
+}
+
+/// The formula where the field gets `answer` unless it is filled.
+fn answered(formula: &Formula, variable: &Variable, answer: Formula) -> Formula {
+    let own: Formula = variable.clone().into();
+    let asked = apply(Op::Asked, vec![own.clone(), answer]);
+    formula.rewrite(&|node| match node.op() {
+        Some(Op::Asked) if node.operands().first() == Some(&own) => Some(node.clone()),
+        _ => (*node == own).then(|| asked.clone()),
+    })
+}
+
+/// The formula for each item that may be picked, and for each other answer. Of several items, it takes one and all.
+fn before_pick(formula: &Formula, variable: &Variable, menu: &Menu) -> Vec<Formula> {
+    let as_it_is = answered(formula, variable, Formula::null());
+    if as_it_is == *formula {
+        return vec![as_it_is];
     }
+    // The formula may hold an earlier pick.
+    let depth = formula.nodes().filter(|node| matches!(node.op(), Some(Op::Map(_)))).count();
+    let name: Name = format!("#pick{depth}").into();
+    let value = menu.value_path.iter().fold(Formula::from(Node::Item(name.clone())), |whole, key| whole.part(key));
+    let each = |body: Formula| apply(Op::Map(name.clone()), vec![menu.list.clone(), body]);
+    let one = answered(formula, variable, if menu.takes_several { value.under(Op::List) } else { value.clone() });
+    let for_each = match (one.op(), one.operands()) {
+        (Some(op @ Op::Shown(_)), [shown]) => each(shown.clone()).under(op.clone()),
+        _ => each(one),
+    };
+    let others = menu.others.iter().cloned().chain(menu.takes_several.then(|| each(value)));
+    [as_it_is, for_each].into_iter().chain(others.map(|other| answered(formula, variable, other))).collect()
 }
 
 /// Each variable that it reads, as a value that matters as it is, or that is shown.

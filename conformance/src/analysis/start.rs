@@ -25,6 +25,16 @@ pub(super) fn initial_values(steps: Option<&Vec<Step>>) -> BTreeMap<Name, Formul
     values
 }
 
+/// The engine falls back on a variable where an argument or a result has no value. No flow expects that of its caller.
+fn without_fallbacks(formula: &Formula) -> Formula {
+    formula.rewrite(&|node| match (node.op(), node.operands()) {
+        (Some(Op::Choice), [arms @ .., _]) if arms.first()?.op() == Some(&Op::Present) => {
+            Some(apply(Op::Choice, arms.iter().map(without_fallbacks).collect()))
+        }
+        _ => None,
+    })
+}
+
 impl Analysis {
     /// The variables that the flow tests and only its caller can give, and what it asks of an object of them.
     /// Those in `compared` count as tested.
@@ -38,7 +48,10 @@ impl Analysis {
             (self.live.get(&self.outline.start).cloned().unwrap_or_default(), self.start_values(start, begun));
         let tests_of = |variable: &Variable| {
             let ids = self.terms.of_variable(variable).iter().filter(|id| live.contains(**id));
-            ids.map(|id| self.terms.get(*id)).filter(|formula| !is_shown(formula)).collect::<Vec<_>>()
+            ids.map(|id| self.terms.get(*id))
+                .filter(|formula| !is_shown(formula))
+                .map(without_fallbacks)
+                .collect::<Vec<_>>()
         };
         let is_varied = |variable: &&Variable| {
             let name = &*variable.name;
@@ -51,7 +64,7 @@ impl Analysis {
             {
                 return false;
             }
-            let atoms = atoms(tests_of(*variable), &(*variable).clone().into());
+            let atoms = atoms(&tests_of(*variable), &(*variable).clone().into());
             let is_compared = compared.iter().any(|shown| shown.variables().any(|it| it == *variable));
             let is_plain = |atom: &Formula| {
                 atom.is_boolean() && atom.inputs().next().is_none() && atom.variables().all(|it| it == *variable)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::Program;
 use gatherflow_engine::inspect::{
-    Effect, Field, Op as Written, Origin, Outline, ParameterType, Point, Term, translated_regex,
+    Effect, Field, Op as Written, Origin, Outline, ParameterType, Point, Shape, Term, translated_regex,
 };
 
 use super::Watch;
@@ -27,8 +27,19 @@ pub(super) enum Step {
     },
     /// The field is filled if it is empty.
     Answer(Variable),
+    /// Likewise, from its `options_from`.
+    Pick(Variable, Menu),
     /// Something is done to every variable of this agent.
     Every(usize, Sweep),
+}
+
+pub(super) struct Menu {
+    pub(super) list: Formula,
+    /// The keys that lead from an item to what is stored.
+    pub(super) value_path: Vec<Name>,
+    /// What it may store that is no item: a request, or for a list field the empty list.
+    pub(super) others: Vec<Formula>,
+    pub(super) takes_several: bool,
 }
 
 pub(super) enum Sweep {
@@ -105,7 +116,7 @@ pub(super) fn of(
         })
         .collect();
     for step in steps.iter().flatten() {
-        if let Step::Write { value, .. } = step {
+        if let Step::Write { value, .. } | Step::Pick(_, Menu { list: value, .. }) = step {
             survey.copied.extend(value.variables().cloned());
         }
     }
@@ -176,9 +187,21 @@ impl Reader<'_> {
             Effect::Answer { field, corrects } => {
                 let variable = lowering.variable(field.name());
                 self.survey.fields.entry(variable.clone()).or_insert_with(|| field.clone());
-                let value = Input::Answer(variable.clone(), 0).into();
+                let menu = field.menu().map(|source| {
+                    let takes_several = field.shape() == Shape::List;
+                    let none = takes_several.then(|| apply(Op::List, Vec::new()));
+                    let others = source.requests.into_iter().map(Formula::constant).chain(none).collect();
+                    Menu {
+                        list: lowering.lower(&source.list, &[]),
+                        value_path: source.value_path,
+                        others,
+                        takes_several,
+                    }
+                });
+                let value = if menu.is_some() { Formula::null() } else { Input::Answer(variable.clone(), 0).into() };
                 let correction = corrects.then(|| Step::Write { variable: variable.clone(), value, is_certain: false });
-                return correction.into_iter().chain([Step::Answer(variable)]).collect();
+                let answer = menu.map_or(Step::Answer(variable.clone()), |menu| Step::Pick(variable, menu));
+                return correction.into_iter().chain([answer]).collect();
             }
             Effect::Infer(field) => {
                 let id =
@@ -277,7 +300,9 @@ fn own_names<'s>(outline: &Outline, steps: impl Iterator<Item = &'s Step>) -> BT
         Step::Write { variable, value, is_certain } if !keeps(&variable.name, value, *is_certain) => {
             Some(variable.name.clone())
         }
-        Step::Answer(variable) if !expected.contains(&variable.name) => Some(variable.name.clone()),
+        Step::Answer(variable) | Step::Pick(variable, _) if !expected.contains(&variable.name) => {
+            Some(variable.name.clone())
+        }
         _ => None,
     };
     steps.filter_map(own).collect()
@@ -292,7 +317,9 @@ fn counters<'s>(steps: impl Iterator<Item = &'s Step>) -> BTreeMap<Variable, Cou
                 let counter = counters.entry(variable.clone()).or_default();
                 (counter.rises, counter.falls) = (counter.rises || step > 0.0, counter.falls || step < 0.0);
             }
-            Step::Write { variable, .. } | Step::Answer(variable) => others.extend([variable]),
+            Step::Write { variable, .. } | Step::Answer(variable) | Step::Pick(variable, _) => {
+                others.extend([variable])
+            }
             Step::Observe(_) | Step::Every(..) => {}
         }
     }

@@ -7,7 +7,7 @@ use super::{Builtin, Formula, Input, Name, Node, Op, apply, call, is_truthy, pri
 
 /// Each item that a filter may or may not keep doubles a formula, and sorting tries every order.
 const MAX_UNDECIDED_ITEMS: usize = 6;
-const MAX_SORTED_ITEMS: usize = 3;
+pub(crate) const MAX_SORTED_ITEMS: usize = 3;
 
 pub(super) fn simplify(op: &Op, operands: &[Formula]) -> Option<Formula> {
     let (list, rest) = operands.split_first()?;
@@ -22,6 +22,7 @@ pub(super) fn simplify(op: &Op, operands: &[Formula]) -> Option<Formula> {
             Some(key.parse().ok().and_then(|at: usize| items.get(at).cloned()).unwrap_or_else(Formula::null))
         }
         (Op::Any(_), [body]) if body.value().is_some_and(|value| !is_truthy(value)) => Some(Formula::constant(false)),
+        (Op::Truth | Op::Holds, []) if let Some(unsorted) = unsorted(list) => Some(unsorted.under(op.clone())),
         (Op::Any(_), [body]) if let (Some(Op::Sort(..)), [unsorted]) = (list.op(), list.operands()) => {
             Some(apply(op.clone(), vec![unsorted.clone(), body.clone()]))
         }
@@ -57,6 +58,7 @@ fn of_call(builtin: &Builtin, operands: &[Formula]) -> Option<Formula> {
         ("LENGTH" | "size", [list]) => match (list.op(), list.operands(), joined(list)) {
             (Some(Op::List), items, _) => Some(count(items.len())),
             (Some(Op::Sort(..) | Op::Map(_)), [source, ..], _) => Some(call_at(builtin.origin, "LENGTH", [source])),
+            _ if let Some(unsorted) = unsorted(list) => Some(call_at(builtin.origin, "LENGTH", [&unsorted])),
             (_, _, Some([one, other])) => Some(call("+", [&call("LENGTH", [&one]), &call("LENGTH", [&other])])),
             _ => None,
         },
@@ -104,6 +106,15 @@ fn of_call(builtin: &Builtin, operands: &[Formula]) -> Option<Formula> {
                 .flat_map(|own| [equal(key, &Formula::constant(own.clone())), whole.part(&printed(&own))]);
             Some(apply(Op::Choice, arms.chain([Formula::null()]).collect()))
         }
+        _ => None,
+    }
+}
+
+/// For a sorted list, or the first items of one: as many items in any order.
+fn unsorted(list: &Formula) -> Option<Formula> {
+    match (list.op()?, list.operands()) {
+        (Op::Sort(..), [source]) => Some(source.clone()),
+        (op @ (Op::Limit(_) | Op::Stored), [source]) => Some(unsorted(source)?.under(op.clone())),
         _ => None,
     }
 }

@@ -19,6 +19,7 @@ use serde_json::Value as Json;
 pub(crate) use cases::{atoms, determiners};
 pub(crate) use functions::{Builtin, Sort, call, is_truthy, number_json, printed, to_number};
 pub(crate) use linear::Linear;
+pub(crate) use lists::MAX_SORTED_ITEMS;
 pub(crate) use lower::{LANGUAGE_NAMES, Lowering};
 pub(crate) use simplify::apply;
 

@@ -79,6 +79,21 @@ impl Sampler<'_> {
         })
     }
 
+    /// A reply that picks each option of its `options_from`. The field has to be one of a GATHER that is waiting.
+    pub(crate) fn offered(self) -> impl Iterator<Item = Option<Sample>> {
+        let typed = Self { medium: Medium::Typed, ..self };
+        let pick = move |(at, (label, _)): (usize, (&str, _))| {
+            let replies = [Input::text(label), Input::Dtmf((at + 1).to_string())];
+            replies.into_iter().find_map(|reply| typed.read(reply))
+        };
+        self.field.options().enumerate().filter(move |_| self.field.menu().is_some()).map(pick)
+    }
+
+    pub(crate) fn read(self, reply: Input) -> Option<Sample> {
+        let Verdict::Valid(value) = self.field.read(&reply, self.locale).verdict else { return None };
+        Some(Sample { reply, value })
+    }
+
     /// The first way to give `guess` that the field reads as it, else the first that it reads as anything.
     pub(crate) fn sample(self, guess: &Json) -> Option<Sample> {
         let mut samples = self.samples(guess);
@@ -88,10 +103,9 @@ impl Sampler<'_> {
     }
 
     fn samples(self, guess: &Json) -> impl Iterator<Item = Sample> {
-        self.replies(guess).filter_map(move |reply| match self.field.read(&reply, self.locale).verdict {
-            Verdict::Valid(value) => Some(Sample { reply, value }),
-            _ => None,
-        })
+        let offered = self.offered().flatten().find(|offered| offered.value == *guess);
+        let label = offered.and_then(|offered| text_of(&offered.reply).map(Json::from));
+        self.replies(label.as_ref().unwrap_or(guess)).filter_map(move |reply| self.read(reply))
     }
 
     fn replies(self, value: &Json) -> impl Iterator<Item = Input> + use<> {

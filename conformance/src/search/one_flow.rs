@@ -175,9 +175,6 @@ impl Model for OneFlow {
             let (mut key, tool_failed) = (analysis.key(&session, &shelf), tool_failed && waits_for_tool);
             key.extend(self.monitor.key(&history));
             write_key(&(tool_failed, &effects), &mut key);
-            if std::env::var("DUMP").is_ok() && standstill == Standstill::No {
-                eprintln!("KEY {:?} {:?}", seen.step, String::from_utf8_lossy(&key).replace('\0', ""));
-            }
             (key, State { session, shelf, history, standstill, laps, tool_failed, effects })
         });
         Some(Outcome { seen, next })

@@ -112,7 +112,10 @@ pub(super) fn representatives(splitter: &mut Splitter, scalar: &Scalar, tests: &
     for (class, members) in by_class {
         let stored = |value: &Json| scalar.reader.as_ref().map_or_else(|| Some(value.clone()), |read| read(value));
         let given = |value: &Json| stored(value).filter(|stored| stored == value || tests.class_of(stored) == class);
-        let Some(first) = members.iter().take(TRIES).find_map(given) else {
+        let overlaid = members.iter().take(TRIES).flat_map(|member| overlays(member, scalar));
+        let mut overlaid = overlaid.filter(|value| tests.class_of(value) == class && !taken.contains(value));
+        let Some(first) = members.iter().take(TRIES).find_map(given).or_else(|| overlaid.find_map(|it| given(&it)))
+        else {
             // A reader that refuses a date or a number refuses its whole class, but it may take another text.
             let is_misread = members.iter().take(TRIES).any(|value| stored(value).is_some());
             let differing =
@@ -127,6 +130,15 @@ pub(super) fn representatives(splitter: &mut Splitter, scalar: &Scalar, tests: &
         }
     }
     chosen.into_iter().collect()
+}
+
+/// A plain text that begins with `text`, and one that ends with it, for a reader that wants a shape of its own.
+fn overlays(text: &Json, scalar: &Scalar) -> Vec<Json> {
+    let plain = scalar.plain.first().and_then(Json::as_str).filter(|_| matches!(scalar.values, Values::Texts(_)));
+    let Some((text, plain)) = text.as_str().zip(plain) else { return Vec::new() };
+    let (head, tail) = (plain.get(..plain.len().saturating_sub(text.len())), plain.get(text.len()..));
+    let overlays = [tail.map(|tail| format!("{text}{tail}")), head.map(|head| format!("{head}{text}"))];
+    overlays.into_iter().flatten().map(Json::from).collect()
 }
 
 /// The lowest and the highest, or all of a short run of whole numbers.

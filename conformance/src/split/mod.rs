@@ -24,7 +24,7 @@ use gatherflow_engine::inspect::Locale;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json};
 
-use crate::formula::{Formula, Input, Name, Node, Op, apply, is_truthy};
+use crate::formula::{Formula, Input, MAX_SORTED_ITEMS, Name, Node, Op, apply, is_truthy};
 pub(crate) use domain::{Domain, Member, Promise, Scalar, Values};
 
 /// Classes of one input.
@@ -193,6 +193,12 @@ impl<'a> Splitter<'a> {
         let mut all = Vec::new();
         for length in lengths::of(self, &list, question) {
             let items = (0..length).map(|at| Input::Subject(path_of(at)).into()).collect();
+            let mut question = question.clone();
+            // Each order of a longer list would be a class, so its order is left open.
+            let sorts = |node: &Formula| matches!(node.op(), Some(Op::Sort(..))) && node.mentions(&list);
+            let ordered = question.tests.extract_if(.., |test| length > MAX_SORTED_ITEMS && test.any(&sorts));
+            self.doubts.extend(ordered.map(Doubt::NotSplit));
+            question.shown.retain(|shown| length <= MAX_SORTED_ITEMS || !shown.any(&sorts));
             let question = question.replace(&list, &apply(Op::List, items));
             let mut branches =
                 vec![Branch { class: Class { value: Json::Array(Vec::new()), is_unlikely: false }, question }];

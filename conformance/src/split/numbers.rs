@@ -62,6 +62,13 @@ pub(super) fn tidy(number: f64) -> f64 {
     format!("{number:.9}").parse().unwrap_or(number) + 0.0
 }
 
+/// What a `ROUND` rounds, and to multiples of what.
+pub(super) fn rounding(formula: &Formula) -> Option<(Linear, f64)> {
+    let ("ROUND", [value, places @ ..]) = (formula.name(), formula.operands()) else { return None };
+    let places = places.first().map_or(Some(0.0), |places| places.value().and_then(to_number))?;
+    Some((Linear::of(value)?, 10_f64.powf(-places.trunc())))
+}
+
 impl Cuts {
     /// None if the test is not on the list of those that are split.
     pub(super) fn add_test(&mut self, atom: &Formula) -> Option<()> {
@@ -97,7 +104,9 @@ impl Cuts {
         if form.parts.is_empty() {
             return Some(());
         }
-        let (part, _) = form.solve(0.0)?;
+        let Some((part, _)) = form.solve(0.0) else {
+            return targets.iter().try_for_each(|target| self.add_rounded_sum(form, *target));
+        };
         let roots: Vec<_> = targets.iter().filter_map(|target| Some(form.solve(*target)?.1)).collect();
         let constant = |formula: &Formula| formula.value().and_then(to_number);
         let steps = |unit: f64, offsets: [f64; 4]| {
@@ -108,9 +117,9 @@ impl Cuts {
         };
         match (part.name(), part.operands()) {
             _ if part.is(&Input::Leaf) => self.points.extend(roots),
-            ("ROUND", [value, places @ ..]) => {
-                let unit = 10_f64.powf(-places.first().map_or(Some(0.0), constant)?.trunc());
-                self.add(&Linear::of(value)?, &steps(unit, [-1.5, -0.5, 0.5, 1.5]))?;
+            ("ROUND", _) => {
+                let (within, unit) = rounding(part)?;
+                self.add(&within, &steps(unit, [-1.5, -0.5, 0.5, 1.5]))?;
             }
             ("int", [value]) => self.add(&Linear::of(value)?, &steps(1.0, [-1.0, 0.0, 1.0, 2.0]))?,
             ("%", [value, modulus]) => self.add_remainder(value, constant(modulus)?.abs(), &roots)?,
@@ -120,6 +129,23 @@ impl Cuts {
                 self.add(&Linear::of(divisor)?, &targets.chain([0.0]).collect::<Vec<_>>())?;
             }
             _ => return None,
+        }
+        Some(())
+    }
+
+    /// Likewise for a sum of the leaf and a rounded multiple of it, such as an amount and its fee.
+    fn add_rounded_sum(&mut self, form: &Linear, target: f64) -> Option<()> {
+        let leaf: Formula = Input::Leaf.into();
+        let (slope, (rounded, weight)) = (form.coefficient(&leaf), form.parts.iter().find(|(part, _)| *part != leaf)?);
+        let (within, unit) = rounding(rounded).filter(|_| form.parts.len() == 2 && slope != 0.0)?;
+        let share = weight * within.solve(0.0).filter(|(part, _)| **part == leaf).map(|_| within.coefficient(&leaf))?;
+        // Where the two nearly cancel, the rounding could move the point by any number of steps.
+        let near = (target - form.constant - weight * within.constant)
+            / Some(slope + share).filter(|sum| sum.abs() >= share.abs())?;
+        let step = ((within.coefficient(&leaf) * near + within.constant) / unit).floor();
+        for value in [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0].map(|offset| (step + offset) * unit) {
+            self.points.push((target - form.constant - weight * value) / slope);
+            self.add(&within, &[value - unit / 2.0])?;
         }
         Some(())
     }

@@ -301,11 +301,13 @@ fn without_future(
         asked.extend(today(splitter.locale).map(|today| call("<", [future, &Formula::constant(today.to_string())])));
     }
     let is_free_order = is_order && asked.is_empty() && atom.operands().iter().all(|side| side.place().is_some());
+    let is_sloped = is_order && matches!(own.values, Values::Numbers { .. }) && is_rounded_sum(atom);
     let is_exact = future_places(atom).len() == 1
-        && (is_equality || is_dated || is_free_order)
+        && (is_equality || is_dated || is_free_order || is_sloped)
         && (asked.is_empty() || depth < MAX_CHAIN);
     tests.preferred.extend(other.plain.iter().take(2).cloned());
-    tests.tries_ends |= is_dated && !is_equality && !asked.is_empty();
+    let needs_ends = is_sloped || (is_dated && !is_equality);
+    tests.tries_ends |= needs_ends && !asked.is_empty();
 
     let mut more = Vec::new();
     if atom.name().starts_with("MATCH") && own.reader.is_none() {
@@ -337,10 +339,18 @@ fn without_future(
     if depth < MAX_CHAIN {
         let others: Vec<_> = context.iter().flat_map(|it| without(it, [&leaf, future])).collect();
         let mut its_tests = tests_of_leaf(splitter, &other, &as_leaf.iter().collect::<Vec<_>>(), &others, depth + 1);
-        its_tests.tries_ends |= is_dated && !is_equality;
+        its_tests.tries_ends |= needs_ends;
         more.extend(with_each(&representatives(splitter, &other, &its_tests, &[])));
     }
     (more, is_exact)
+}
+
+/// Whether it compares sums of inputs and of rounded multiples of them, so that the ends of a class stand for all of it.
+fn is_rounded_sum(atom: &Formula) -> bool {
+    let is_of_inputs = |form: &Linear| form.parts.iter().all(|(part, _)| part.place().is_some());
+    let is_part =
+        |part: &Formula| part.place().is_some() || numbers::rounding(part).is_some_and(|it| is_of_inputs(&it.0));
+    Linear::of_test(atom).is_some_and(|form| form.parts.iter().all(|(part, _)| is_part(part)))
 }
 
 /// Tests of a text that say whether any of `others` can be equal to it, in the way that `equality` asks.

@@ -84,7 +84,7 @@ pub(super) fn as_calendar(
             Some(if name.ends_with("_OPEN") { Values::DateTimes(Temporal::Any) } else { Values::Days(Temporal::Any) })
         }
         (_, "SAY") => match node.operands().get(1)?.value()?.as_str()? {
-            "date" | "time" => Some(Values::DateTimes(Temporal::Any)),
+            "date" | "time" | "datetime" => Some(Values::DateTimes(Temporal::Any)),
             _ => None,
         },
         (_, "<" | "<=" | ">" | ">=") => {

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::Ruling;
 use crate::conform::observation::Observation;
 use crate::made_up::today;
+use crate::samples::{Medium, Sampler};
 
 pub(super) fn stored_is_valid(seen: &Observation) -> Ruling {
     let mut applied = false;
@@ -61,6 +62,9 @@ fn is_valid(field: &Field, value: &Json, seen: &Observation) -> bool {
     if seen.before.iter().chain([&seen.after]).any(|moment| moment.allowed(field).is_on_file(value)) {
         return true;
     }
+    if field.menu().is_some() {
+        return is_offered(field, value, seen);
+    }
     let is_item = |item| is_valid_item(field, item, today(&seen.after.locale));
     let has_shape = match (field.shape(), value) {
         (Shape::Single, _) => is_item(value),
@@ -70,6 +74,15 @@ fn is_valid(field: &Field, value: &Json, seen: &Observation) -> bool {
     };
     let rule = field.rule().and_then(|rule| seen.subject.regexes.get(rule));
     has_shape && rule.is_none_or(|rule| value.as_str().is_some_and(|text| rule.is_match(text)))
+}
+
+/// Only a GATHER that was waiting says what its list held.
+fn is_offered(field: &Field, value: &Json, seen: &Observation) -> bool {
+    let Some(slot) = seen.slots_before().find(|slot| slot.field.name() == field.name()) else { return true };
+    let sampler = Sampler { field: &slot.field, medium: Medium::Typed, locale: &seen.after.locale };
+    let items_of = |value: &Json| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
+    let offered: Vec<_> = sampler.offered().flatten().flat_map(|pick| items_of(&pick.value)).collect();
+    items_of(value).iter().all(|item| offered.contains(item))
 }
 
 fn is_valid_item(field: &Field, value: &Json, today: Option<NaiveDate>) -> bool {

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::domains::{self, is_listed, reply_for, written_shapes};
 use super::scene::Subject;
-use super::{Choices, Gap, Move, Scene, messages, volunteers};
+use super::{Choices, Gap, Move, Scene, menus, messages, volunteers};
 use crate::analysis::About;
 use crate::formula::{Formula, Op, apply, call};
 use crate::samples::{self, Medium, Sample, Sampler};
@@ -109,11 +109,16 @@ pub(super) fn with_tests(scene: &Scene, field: &Field, test: Option<Formula>) ->
 
 pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, other: Option<Field>) -> Arc<Answers> {
     let (messages, floor) = (messages::of(scene), field.min_confidence(&scene.maker.analysis.program));
-    let key =
-        (scene.setting.clone(), field.id(), question.clone(), messages.question.clone(), other.as_ref().map(Field::id));
+    let picks = menus::picks(scene, field);
+    let offered =
+        picks.0.iter().map(|it| (samples::text_of(&it.reply).unwrap_or_default().to_owned(), it.value.clone()));
+    let questions = [question.clone(), messages.question.clone()];
+    let key = (scene.setting.clone(), field.id(), questions, other.as_ref().map(Field::id), offered.collect());
     scene.maker.answers.get(key, || {
         let (locale, is_read) = (&scene.locale, question.is_tested());
-        let (mut found, gaps) = valid_replies(scene, field, question.clone());
+        let sampler = |medium| Sampler { field, medium, locale };
+        let (mut found, gaps) =
+            if field.menu().is_some() { picks } else { valid_replies(scene, field, question.clone()) };
         // The message that completes a GATHER is also the one that `ON_INPUT` tests.
         let typed: Vec<_> =
             found.iter().filter_map(|sample| samples::text_of(&sample.reply)).map(str::to_owned).collect();
@@ -123,7 +128,7 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, ot
                 [text.clone()]
                     .into_iter()
                     .chain(with_answers)
-                    .filter_map(|words| read(field, Input::Text(words), locale)),
+                    .filter_map(|words| sampler(Medium::Typed).read(Input::Text(words))),
             );
         }
         let mut classes = IndexMap::new();
@@ -133,7 +138,6 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, ot
         }
         let samples: Vec<_> = classes.into_values().collect();
 
-        let sampler = |medium| Sampler { field, medium, locale };
         let keyed = samples.first().filter(|_| scene.setting.is_call).and_then(|first| {
             sampler(Medium::Keyed)
                 .sample(&first.value)
@@ -211,11 +215,6 @@ fn valid_replies(scene: &Scene, field: &Field, mut question: Question) -> (Vec<S
         found.extend(reply);
     }
     (found, gaps)
-}
-
-fn read(field: &Field, reply: Input, locale: &Locale) -> Option<Sample> {
-    let Verdict::Valid(value) = field.read(&reply, locale).verdict else { return None };
-    Some(Sample { reply, value })
 }
 
 /// The words as a recogniser gives them when it is unsure, which are read back, and half of them, which is followed up.

@@ -36,7 +36,7 @@ pub(super) fn of_field(scene: &Scene, field: &Field, count: usize) -> Domain {
 }
 
 pub(super) fn is_listed(field: &Field) -> bool {
-    field.kind() == FieldType::Boolean || field.options().len() + field.table().len() > 0
+    field.kind() == FieldType::Boolean || field.menu().is_some() || field.options().len() + field.table().len() > 0
 }
 
 pub(super) fn seed(field: &Field) -> u64 {

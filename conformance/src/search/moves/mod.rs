@@ -3,6 +3,7 @@
 mod answers;
 mod domains;
 mod memo;
+mod menus;
 mod messages;
 mod results;
 mod scene;
@@ -160,8 +161,8 @@ pub(crate) struct MoveMaker {
     /// By the field, and how many plain values it has.
     domains: Memo<(Setting, FieldId, usize), Domain>,
     messages: Memo<(Setting, Question), Messages>,
-    /// By the field, what is asked of it and of the message, and the other version's field.
-    answers: Memo<(Setting, FieldId, Question, Question, Option<FieldId>), Answers>,
+    /// By the field, what is asked of it and of the message, the other version's field, and what its menu offers.
+    answers: Memo<(Setting, FieldId, [Question; 2], Option<FieldId>, Vec<(String, Json)>), Answers>,
     /// By the field, its answers, and how each field of the GATHER stands.
     remarks: Memo<(Setting, FieldId, Vec<String>, Vec<(bool, bool)>), Remarks>,
     /// By the call or the secure field.

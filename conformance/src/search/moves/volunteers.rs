@@ -138,7 +138,7 @@ fn together(scene: &Scene, gathering: &Gathering, mut by_field: Vec<Vec<Remark>>
 }
 
 /// Each choice of one item from each of two or more groups. False if they were too many.
-fn combinations<T: Clone>(groups: &[Vec<T>]) -> (Vec<Vec<T>>, bool) {
+pub(super) fn combinations<T: Clone>(groups: &[Vec<T>]) -> (Vec<Vec<T>>, bool) {
     let (mut all, mut is_whole) = (vec![Vec::new()], true);
     for group in groups {
         let with = |chosen: &Vec<T>| {

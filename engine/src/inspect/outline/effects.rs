@@ -69,7 +69,14 @@ impl Effects<'_> {
     /// What decides whether the field is asked, and whether it takes a value.
     pub(super) fn field_tests(&mut self, field: &Field) {
         self.is_missing(field);
-        field.menu.iter().for_each(|menu| self.decide(Term::of(&menu.list).under(Op::Holds)));
+        if let Some(menu) = &field.menu {
+            self.decide(Term::of(&menu.list).under(Op::Holds));
+            let within = [Enclosure::Each(Term::of(&menu.list))];
+            match &menu.label {
+                Some(label) => self.tags(&label.tags(), label, &within),
+                None => self.print(Term::variable("this"), true, &within),
+            }
+        }
         let value = Term::path(std::slice::from_ref(field.name()), field.span);
         let limits = [
             (Comparison::GreaterOrEqual, &field.bounds.min),
