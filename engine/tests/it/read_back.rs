@@ -224,3 +224,18 @@ fn a_boolean_with_a_rival_transcript_is_read_back_and_can_be_given_again() {
     call.send(one_of(&["yes", "no"])).has("/confirming", json!({"renew": true}));
     call.text("no").text("yes").holds(json!({"renew": true}));
 }
+
+#[test]
+fn a_yes_may_repeat_a_code_that_was_spelled_back() {
+    postcode_call().text("n w 3 2 q g").text("yes, NW3 2QG").is(Status::Completed);
+}
+
+#[test]
+fn a_secret_with_an_ending_is_not_read_back() {
+    let mut call = Call::voice(&asking(
+        "- word: required\n  sensitive: true\n- note: required\n  type: text\n  confirmation: always",
+    ));
+    call.text("bluebell")
+        .text("bluebell's been refused")
+        .has("/confirming", json!({"note": "[REDACTED]'s been refused"}));
+}

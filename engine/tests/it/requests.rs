@@ -275,3 +275,17 @@ fn looking_to_do_something_asks_for_no_pause() {
 fn a_job_title_is_not_the_callers_name() {
     Call::chat(&asking("- name: required")).text("supervisor").traces("repair").holds(json!({}));
 }
+
+#[test]
+fn a_yes_may_repeat_the_verb_of_its_question() {
+    let flow = asking("- agreed: required\n  type: boolean\n  prompt: Shall I cancel your order?");
+    Call::chat(&flow).text("yes, cancel it").holds(json!({"agreed": true}));
+}
+
+#[test]
+fn a_request_in_the_middle_of_an_answer_is_a_passing_remark() {
+    Call::chat(&asking("- born: required\n  type: date"))
+        .text("May 5th, let me see, 1984")
+        .holds(json!({"born": "1984-05-05"}));
+    Call::chat(&asking("- town: required")).text("Leeds, my mistake, it's York").holds(json!({"town": "York"}));
+}

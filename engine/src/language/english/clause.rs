@@ -62,6 +62,8 @@ pub(super) fn negation(reply: &Utterance, at: usize) -> Option<bool> {
         Class::Other => match reply.word(at) {
             "but" | "unavailable" | "allergic" | "intolerant" | "hate" | "hates" | "dislike" | "avoid" => Some(true),
             "skip" | "hold" => (next == "the").then_some(true),
+            "way" => (reply.word_before(at) == "no").then_some(true),
+            "off" | "out" => (reply.word_before(at) == "leave" && !lexicon::is_preposition(next)).then_some(true),
             "none" => (next == "of").then_some(true),
             "no" => (next == "to" && at == 0).then_some(true),
             "apart" | "aside" => (next == "from").then_some(true),
@@ -86,6 +88,7 @@ pub(super) fn follows_no(reply: &Utterance, at: usize) -> bool {
 #[rustfmt::skip]
 pub(super) const REPAIRS: &[&str] = &[
     "sorry", "i mean", "i meant", "actually", "make that", "no wait", "no , wait", "wait no", "wait , no", "scratch that",
+    "scrap that", "strike that", "ignore that", "whoops",
     "or rather", "correction", "oops", "my mistake", "my bad", "on second thought", "on second thoughts",
 ];
 

@@ -41,5 +41,6 @@ pub(super) fn lead_in(reply: &Utterance, at: usize, traits: &Traits) -> Option<u
         .or_else(|| {
             said(traits.naming.is_proper(), &["i'm", "im", "i am", "this is", "call me", "my name's", "name's"])
         })
+        .or_else(|| said(is_place || traits.is_pointed, &["i live on", "i live at", "i live in"]))
         .or_else(|| said(is_place, &["in", "at", "near", "from", "to", "around"]))
 }

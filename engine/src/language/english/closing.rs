@@ -27,7 +27,7 @@ word_list! { is_in_thanks:
 
 word_list! { opens_business:
     "need" "want" "like" "wanted" "wondering" "question" "more" "another" "also" "actually" "can" "could" "please" "there"
-    "there's" "my" "about" "do" "thing" "things" "else"
+    "there's" "my" "about" "do" "thing" "things" "else" "never"
 }
 
 /// Whether a yes takes up an offer of more. `None` if the question is no such offer.

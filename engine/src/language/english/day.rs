@@ -161,6 +161,11 @@ word_list! { names_a_rank:
 /// The most marks and hesitations between a date and its year.
 const LONGEST_PAUSE: usize = 6;
 
+word_list! {
+    /// What is said while a year is called to mind: "let me think", "it was back in".
+    recalls: "let" "me" "see" "think" "i" "you" "know" "it" "that" "that's" "was" "is" "back" "in" "the" "year"
+}
+
 /// The year after a day and month, if there is one.
 fn year(reply: &Utterance, at: usize) -> (Year, usize) {
     let joined = skip_joiner(reply, at);
@@ -169,7 +174,11 @@ fn year(reply: &Utterance, at: usize) -> (Year, usize) {
         return (year, at + 2);
     }
     let is_pause = |at: &usize| matches!(reply.word(*at), "," | "." | "…") || lexicon::is_filler(reply.word(*at));
-    let pause = (joined..joined + LONGEST_PAUSE).take_while(is_pause).count();
+    let is_recalling = |at: &usize| is_pause(at) || recalls(reply.word(*at));
+    let recalled = (joined..joined + 2 * LONGEST_PAUSE).take_while(is_recalling).count();
+    let is_year_next =
+        reply.digits(joined + recalled, 4..=4).is_some() || spoken_year(reply, joined + recalled).is_some();
+    let pause = if is_year_next { recalled } else { (joined..joined + LONGEST_PAUSE).take_while(is_pause).count() };
     let start = reply.skip(reply.skip(joined + pause, "of"), "in");
     if let Some((years, end)) = relative::steps(reply, start, "year") {
         return (Year::Relative(years), end);
@@ -190,9 +199,10 @@ fn year(reply: &Utterance, at: usize) -> (Year, usize) {
 
 /// "April 9 61": two digits that end the reply and can be no day or hour. After a pause, a small number may be a count.
 fn short_year(reply: &Utterance, at: usize, is_after_pause: bool) -> Parsed<u32> {
+    let has_zero = reply.digits(at, 2..=2).is_some_and(|year| year < 10);
     let least = if is_after_pause { 50 } else { 32 };
     let is_last = |end: usize| reply.words(end..end + LONGEST_PAUSE).all(lexicon::is_filler);
-    number::small(reply, at).filter(|&(year, end)| year >= least && is_last(end))
+    number::small(reply, at).filter(|&(year, end)| (year >= least || has_zero) && is_last(end))
 }
 
 /// "nineteen eighty four", "twenty oh five", "two thousand and ten".

@@ -20,8 +20,8 @@ word_list! {
     "write" "message" "using" "having" "being" "require" "suggest" "recommend" "join" "happen" "born" "grab" "serve"
     "cancel" "met" "locate" "desire" "list" "consult" "intend" "aim" "opt" "settle" "afford" "spend" "borrow" "lend"
     "donate" "tip" "weigh" "measure" "feel" "figure" "imagine" "wonder" "ask" "agree" "accept" "appreciate" "crave"
-    "adore" "pop" "squeeze" "pencil" "inspect" "view" "tour" "board" "catch" "wire" "share" "stretch"
-    "realise" "realize" "remember" "forgot" "notice" "seek" "favour" "favor" "trying" "flew" "took" "gave" "saw" "ate" "felt"
+    "adore" "pop" "squeeze" "pencil" "inspect" "view" "tour" "board" "catch" "wire" "share"
+    "realise" "realize" "remember" "notice" "seek" "favour" "favor" "trying" "flew" "took" "gave" "saw" "ate" "felt"
 }
 
 word_list! {
@@ -34,17 +34,17 @@ word_list! {
     "evening" "night" "restaurant" "hotel" "movie" "address" "fare" "price" "cost" "budget" "departure" "arrival" "pickup"
     "booth" "spot" "availability" "party" "group" "answer" "preference" "favourite" "favorite" "fan"
     "tier" "level" "package" "membership" "section" "department" "team" "office" "branch" "area" "model" "brand" "flavour"
-    "flavor" "category" "similar" "method" "desk" "line" "store" "shop" "station" "terminal" "cabin" "money" "cash" "fund"
+    "flavor" "mobile" "phone" "cell" "convenience" "category" "similar" "method" "desk" "line" "store" "shop" "station" "terminal" "cabin" "money" "cash" "fund"
 }
 
 word_list! { is_harmless_adverb:
     "approx" "already" "still" "even" "today" "anyway" "sometime" "anytime" "ideal" "sharp" "ish" "altogether" "together"
-    "early" "late" "later" "next" "up" "back" "most" "first" "asap" "cheers" "thx" "plz" "mate" "sir" "always" "myself"
+    "early" "late" "later" "next" "up" "back" "most" "first" "asap" "ta" "whenever" "soon" "cheers" "thx" "plz" "mate" "sir" "always" "myself"
     "tonight" "otherwise" "overall" "somewhere" "anywhere" "both" "nearby" "inside" "outside" "indoors" "outdoors" "home"
 }
 
 word_list! { is_favourable: "best" "better" "possible" "free" "available" "convenient" "ready" "happy" "keen" "open" "fun"
-"able" "willing" "glad" "eager" "excited" "easiest" "easier" "doable" "handy" "preferable" "grand" "delicious" }
+"able" "willing" "glad" "eager" "excited" "easiest" "easier" "doable" "handy" "preferable" "grand" "delicious" "delighted" "smashing" "marvellous" "fab" "amazing" }
 
 /// Whether the word or the form that it is an inflection of passes the test.
 fn in_any_form(word: &str, test: fn(&str) -> bool) -> bool {

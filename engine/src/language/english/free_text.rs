@@ -60,6 +60,10 @@ fn repair(reply: &Utterance, at: usize) -> Option<usize> {
                 "hold on",
                 "pardon me",
                 "beg your pardon",
+                "beg pardon",
+                "i tell a lie",
+                "forget that",
+                "that's wrong",
             ],
         )
     };

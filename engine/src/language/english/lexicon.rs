@@ -8,7 +8,10 @@ pub(super) fn classify(word: &str) -> Class {
     match word {
         _ if is_opener(word) => Class::Opener,
         _ if is_negation(word) || word.ends_with("n't") => Class::Negation,
-        _ => cardinal(word).or_else(|| ordinal(word)).or_else(|| calendar_word(word)).unwrap_or(Class::Other),
+        _ => cardinal(word.strip_suffix("ish").unwrap_or(word))
+            .or_else(|| ordinal(word))
+            .or_else(|| calendar_word(word))
+            .unwrap_or(Class::Other),
     }
 }
 
@@ -94,13 +97,13 @@ fn calendar_word(word: &str) -> Option<Class> {
         "october" | "oct" => Class::Month(10),
         "november" | "nov" => Class::Month(11),
         "december" | "dec" => Class::Month(12),
-        "monday" | "mon" => Class::Weekday(Weekday::Mon),
-        "tuesday" | "tue" | "tues" => Class::Weekday(Weekday::Tue),
-        "wednesday" | "wed" | "weds" => Class::Weekday(Weekday::Wed),
-        "thursday" | "thu" | "thur" | "thurs" => Class::Weekday(Weekday::Thu),
-        "friday" | "fri" => Class::Weekday(Weekday::Fri),
-        "saturday" | "sat" => Class::Weekday(Weekday::Sat),
-        "sunday" | "sun" => Class::Weekday(Weekday::Sun),
+        "monday" | "monday's" | "mon" => Class::Weekday(Weekday::Mon),
+        "tuesday" | "tuesday's" | "tue" | "tues" => Class::Weekday(Weekday::Tue),
+        "wednesday" | "wednesday's" | "wed" | "weds" => Class::Weekday(Weekday::Wed),
+        "thursday" | "thursday's" | "thu" | "thur" | "thurs" => Class::Weekday(Weekday::Thu),
+        "friday" | "friday's" | "fri" => Class::Weekday(Weekday::Fri),
+        "saturday" | "saturday's" | "sat" => Class::Weekday(Weekday::Sat),
+        "sunday" | "sunday's" | "sun" => Class::Weekday(Weekday::Sun),
         _ => return None,
     })
 }

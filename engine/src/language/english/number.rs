@@ -42,7 +42,8 @@ fn mixed_number(reply: &Utterance, at: usize) -> Parsed<f64> {
     let whole = if starts_at_point { (0.0, at) } else { cardinal(reply, at)? };
     let (value, end) = with_decimals(reply, whole);
     let part_at = reply.skip(end, "and");
-    let read = fraction(reply, part_at).filter(|(part, _)| *part < 1.0 && (part_at > end || reply.is_digits(end)));
+    let read = fraction(reply, part_at)
+        .filter(|(part, _)| *part < 1.0 && (part_at > end || reply.is_digits(end) || !reply.word(end).is_ascii()));
     // The half of "a million and a half" is half a million.
     let unit = scaled(reply, (1.0, back(end, 1))).map_or(1.0, |(unit, _)| unit);
     let read = read.map_or((value, end), |(part, end)| (value + part * unit, end));
@@ -114,7 +115,9 @@ pub(super) fn fraction(reply: &Utterance, at: usize) -> Parsed<f64> {
         return Some((f64::from(above) / f64::from(below), at + 3));
     }
     let (count, end) = match reply.word(at) {
-        "half" => return Some((0.5, at + 1)),
+        "half" | "½" => return Some((0.5, at + 1)),
+        "¼" => return Some((0.25, at + 1)),
+        "¾" => return Some((0.75, at + 1)),
         "quarter"
             if !reply.class(back(at, 1)).is_number()
                 && matches!(reply.word(at + 1), "of" | "a" | "million" | "mil" | "billion") =>

@@ -23,7 +23,7 @@ pub(super) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize
     let follows_letters = reply.is_letters(back(at, 1))
         && reply.word_before(at).len() <= 2
         && !lexicon::is_function_word(reply.word_before(at))
-        || reply.word_before(at) == "a";
+        || matches!(reply.word_before(at), "a" | "oh");
     key.push_str(match reply.word(at) {
         "&" => "and",
         "♯" => "#",

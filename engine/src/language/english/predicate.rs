@@ -17,6 +17,7 @@ pub(super) enum Judgement {
 word_list! { links_to_predicate: "sounds" "seems" "looks" "makes" "gives" "make" "give" }
 word_list! { opens_new_clause: "if" "because" "since" "so" "as" "when" "unless" "though" "that" "which" "with" "without" }
 word_list! { wishes: "want" "need" "like" "prefer" "plan" "think" "believe" "guess" "reckon" "hope" }
+word_list! { attends: "come" "coming" "manage" "make" "arrive" "take" "book" "suppose" "say" "said" "mean" "meant" "time" }
 word_list! { rules_out: "no" "busy" "unavailable" "impossible" "out" "too" "wrong" "allergic" }
 
 /// What the rest of its clause says of a value. The next value starts at `limit`.
@@ -35,7 +36,10 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
     let is_negation = reply.class(start) == Class::Negation
         && !matches!(first, "without" | "except" | "excluding" | "neither" | "nor")
         && !is_contrast;
+    // The verb of "Friday's fine" is inside the value's own word.
+    let is_contracted = reply.word_before(value.end).ends_with("day's") || reply.word_before(value.end) == "tomorrow's";
     if !(has_subject
+        || is_contracted
         || is_negation
         || links_to_predicate(first)
         || (lexicon::is_auxiliary(first) && (!clause::opens_question(reply, start) || reply.is(start + 1, "the"))))
@@ -80,8 +84,18 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
                 "visiting" | "meeting" | "seeing" | "attending" | "driving" | "playing" | "call"
             )
         });
-    let is_harmless =
-        is_wish || reply.phrase(start, "is when").is_some() || (words.clone().all(is_plain) && !has_other_plan);
+    // After a day that no preposition leads to, whatever the speaker does or has is what takes the day up.
+    let is_bare_day = has_subject
+        && matches!(reply.class(value.start), Class::Weekday(_))
+        && !lexicon::is_preposition(reply.word_before(value.start));
+    let is_busy = is_bare_day
+        && words.clone().any(|at| {
+            let word = reply.word(at);
+            reply.is_letters(at) && !lexicon::is_function_word(word) && !everyday::is_adverb(word) && !attends(word)
+        });
+    let is_defined =
+        reply.phrase(start, "is when").is_some() && !reply.holds(start..start + 5, &["work", "working", "away"]);
+    let is_harmless = is_wish || is_defined || (words.clone().all(is_plain) && !has_other_plan && !is_busy);
     if is_about_something_else || is_harmless || words.clone().any(|at| everyday::approves(reply, at)) {
         Judgement::Accepts
     } else {

@@ -18,6 +18,17 @@ pub(super) const WORDS: RangeWords = RangeWords {
     low: LOW,
     high: HIGH,
     low_after: &["or more", "and up", "or later", "at least", "minimum"],
-    high_after: &["or less", "or fewer", "or earlier", "at most", "maximum", "max", "tops"],
+    high_after: &[
+        "or less",
+        "or fewer",
+        "or earlier",
+        "at most",
+        "at the most",
+        "and no more",
+        "at the very most",
+        "maximum",
+        "max",
+        "tops",
+    ],
     nothing: &["no", "nothing", "none", "nowhere"],
 };

@@ -57,9 +57,7 @@ fn length_of(unit: &str) -> Option<Length> {
 /// "three days", "half an hour", "an hour and a half".
 fn part(reply: &Utterance, at: usize) -> Parsed<(f64, Length)> {
     let article = || matches!(reply.word(at), "a" | "an").then_some((1.0, at + 1));
-    let couple =
-        reply.any_phrase(at, &["a couple of", "a couple"]).filter(|&end| reply.is(end, "weeks")).map(|end| (2.0, end));
-    let (count, end) = couple.or_else(|| number::number(reply, at, false)).or_else(article)?;
+    let (count, end) = number::number(reply, at, false).or_else(article)?;
     let unit_at = if count < 1.0 { reply.skip(reply.skip(reply.skip(end, "of"), "an"), "a") } else { end };
     let unit = length_of(reply.word(unit_at)).filter(|_| (0.0..=LARGEST_COUNT).contains(&count))?;
     Some(reply.phrase(unit_at + 1, "and a half").map_or(((count, unit), unit_at + 1), |end| ((count + 0.5, unit), end)))

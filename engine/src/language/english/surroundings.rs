@@ -41,7 +41,16 @@ fn has_vague_time(reply: &Utterance, day: &Span) -> bool {
         .any_phrase(day.end, &["in the", "between", "from", "around", "about", "after", "before", "by", ","])
         .unwrap_or(day.end);
     let is_number = reply.class(next).is_number() && !number::counts_something(reply, next + 1);
-    is_number || clock::day_part(reply.word(next)).is_some() || clock::day_part(reply.word_before(day.end)).is_some()
+    let after_pause = reply.skip(day.end, ",");
+    let is_part_of_day = (matches!(reply.word(after_pause), "after" | "before")
+        && lexicon::may_be_noun(reply, after_pause + 1))
+        || reply
+            .any_phrase(after_pause, &["after work", "before work", "first thing", "early", "late", "lunchtime"])
+            .is_some();
+    is_number
+        || is_part_of_day
+        || clock::day_part(reply.word(next)).is_some()
+        || clock::day_part(reply.word_before(day.end)).is_some()
 }
 
 fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: Span, verb_start: usize) -> Cues {

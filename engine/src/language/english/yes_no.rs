@@ -249,7 +249,9 @@ fn approval_at(reply: &Utterance, at: usize, clause: &Span) -> Option<usize> {
         !is_other_sense && !is_approximate(reply, at) && (agrees(word) || (praises(word) && is_about_the_offer()));
     reply
         .any_phrase(at, AGREEMENTS)
-        .filter(|&end| !reply.is(end, "later") && (reply.word(end - 1) != "on" || end == clause.end))
+        .filter(|&end| {
+            !reply.is(end, "later") && (reply.word(end - 1) != "on" || reply.skip(end, "then") == clause.end)
+        })
         .or(is_approving.then_some(at + 1))
 }
 

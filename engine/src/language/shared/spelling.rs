@@ -60,6 +60,8 @@ impl SpellingWords {
         while end < limit {
             let kept = joined.len();
             let dash_at = reply.skip(end, ",");
+            let is_hesitation = (self.digits.is_hesitation)(reply.word(dash_at)) && reply.is(dash_at + 1, ",");
+            let dash_at = if is_hesitation { dash_at + 2 } else { dash_at };
             let is_dash = reply.is(dash_at, "-") || reply.is_any(dash_at, self.digits.dash);
             let is_dot = reply.is(end, ".") && (reply.is_glued(end + 1) || reply.word(end - 1).len() == 1);
             let next = if is_dash { reply.skip(dash_at + 1, ",") } else { dash_at + usize::from(is_dot) };

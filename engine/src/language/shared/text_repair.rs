@@ -28,7 +28,7 @@ pub(crate) fn last(words: &TextWords, reply: &Utterance) -> Option<Span> {
 
 /// A name is in doubt if a repair that was not understood follows it, or if it may repair only a part of another.
 pub(crate) fn fit(words: &TextWords, reply: &Utterance, text: &Span, field: &Traits) -> Fit {
-    if !field.naming.is_proper() || text.len() == reply.len() {
+    if !(field.naming.is_proper() || field.is_pointed) || text.len() == reply.len() {
         return Fit::Whole;
     }
     let is_in_doubt = last(words, reply).is_some_and(|repair| {
@@ -54,11 +54,19 @@ pub(crate) fn fit(words: &TextWords, reply: &Utterance, text: &Span, field: &Tra
     // In "Leeds, er, York" another name follows, with nothing to say which one is meant.
     let is_other_name = |next: &Span| {
         next.start > text.end
-            && next.clone().all(|at| reply.is_capitalised(at) && (words.may_be_name)(reply, at))
+            && reply.is_capitalised(next.start)
+            && (words.may_be_name)(reply, next.start)
+            && next.clone().all(|at| reply.is_function_word(at) || reply.is_capitalised(at))
             && !(words.is_aside)(reply, next, field)
     };
     let has_rival = clauses(reply).last().is_some_and(|last| is_other_name(&last) && reply.is(last.start - 1, ","));
-    if is_in_doubt || is_remark || has_rival { Fit::Doubtful(Doubt::UnknownWord) } else { Fit::Whole }
+    // With words between the two, the first is most likely being taken back.
+    let is_withdrawn = has_rival && clauses(reply).filter(|clause| clause.start >= text.end).count() > 1;
+    match () {
+        _ if is_withdrawn => Fit::Spoiled,
+        _ if is_in_doubt || is_remark || has_rival => Fit::Doubtful(Doubt::UnknownWord),
+        _ => Fit::Whole,
+    }
 }
 
 fn is_pause(reply: &Utterance, at: usize) -> bool {

@@ -36,6 +36,9 @@ pub(super) fn answer_wins(
     if is_routed && scope.heard.message().is_some_and(|message| message.intent.is_some()) {
         return true;
     }
+    if question.gather().zip(asked).is_some_and(|(gather, asked)| is_passing(request, reply, gather, asked, scope)) {
+        return true;
+    }
     if let RequestDetail::About(subject) = &request.detail {
         return wins_over_complaint(subject, request, reply, question, scope);
     }
@@ -60,6 +63,23 @@ pub(super) fn answer_wins(
         _ if request.kind == RepairKind::Person => request.extent == Extent::Ambiguous,
         _ => request.extent != Extent::Whole,
     }
+}
+
+/// Whether the caller says it in the middle of an answer, and goes on: "March 5th, let me see, 1984", "Leeds, my
+/// mistake, York".
+fn is_passing(request: &LineRequest, reply: &Utterance, gather: &Gather, asked: &Field, scope: &mut FlowScope) -> bool {
+    let has_begun =
+        reply.words(0..request.clause.start).any(|word| reply.language().word_kind(word) == WordKind::Content);
+    let goes_on = |finding: &Finding| {
+        let is_own = gather.field(finding.field).is_some_and(|field| field.name() == asked.name());
+        let words = reply.span_of(finding.words.clone());
+        let is_whole_text = gather.reader.is_free_text(finding.field) && words.start < request.clause.end;
+        is_own && matches!(finding.verdict, Verdict::Valid { .. }) && words.end > request.clause.end && !is_whole_text
+    };
+    matches!(request.kind, RepairKind::Wait | RepairKind::Back)
+        && has_begun
+        && asked.spec.kind != FieldType::Boolean
+        && findings(gather, asked, reply, scope).iter().any(goes_on)
 }
 
 /// Whether a condition of the flow holds for these words, and not just for any words.
@@ -131,7 +151,7 @@ fn is_asked_for(request: &LineRequest, reply: &Utterance, field: &Field) -> bool
         _ => false,
     };
     is_short
-        && field.spec.kind != FieldType::Boolean
+        && (field.spec.kind != FieldType::Boolean || request.extent == Extent::Ambiguous)
         && back::mentions(&words, reply, &format!("{} {}", field.name(), field.spec.prompt)) > 0
 }
 

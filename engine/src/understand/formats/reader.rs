@@ -36,9 +36,9 @@ impl FormatReader<'_> {
             return Vec::new();
         }
         let Statement { said, repair } = self.words().statement(reply);
-        let mut guesses = self.read(reply, said, earlier);
+        let mut guesses = self.read(reply, said.clone(), earlier);
         if let Some(repair) = repair {
-            guesses = self.repaired(guesses, reply, repair, earlier);
+            guesses = self.repaired(guesses, reply, (said, repair), earlier);
         }
         let (mut whole, partial): (Vec<_>, Vec<_>) = guesses.into_iter().partition(Guess::is_whole);
         whole.retain(|guess| self.value(&guess.parts).is_some());
@@ -68,14 +68,22 @@ impl FormatReader<'_> {
     }
 
     /// What follows "sorry" replaces all that came before it, or mends it.
-    fn repaired(&self, before: Vec<Guess>, reply: &Utterance, repair: Span, earlier: Earlier) -> Vec<Guess> {
+    fn repaired(
+        &self,
+        before: Vec<Guess>,
+        reply: &Utterance,
+        (said, repair): (Span, Span),
+        earlier: Earlier,
+    ) -> Vec<Guess> {
         let first = cheapest(before.into_iter().filter(Guess::is_whole).collect(), 1).pop();
-        let mended = first.and_then(|first| {
+        let mended = first.as_ref().and_then(|first| {
             let mut texts = self.mended(self.text(&first.parts).as_str(), reply, repair.clone()).into_iter();
             let anew = |text: String| self.sure_parts(&Utterance::in_language(&text, reply.language()));
             Some(Guess { parts: texts.find_map(anew)?, cost: first.cost + SELF_MENDED, is_spelled: true })
         });
-        mended.map_or_else(|| self.read(reply, repair, earlier), |mended| vec![mended])
+        // "Wright with a W" takes nothing back, so the name stands where there is nothing to change.
+        let remarked = first.filter(|_| said.end == repair.start).map(|it| Guess { cost: it.cost + SELF_MENDED, ..it });
+        mended.or(remarked).map_or_else(|| self.read(reply, repair, earlier), |mended| vec![mended])
     }
 
     fn sure_parts(&self, reply: &Utterance) -> Option<Vec<String>> {

@@ -189,7 +189,11 @@ impl ReplyContext<'_> {
 
     fn text_finding(&self, index: usize, field: &PreparedField, words: Span, evidence: Evidence) -> Finding {
         let fit = self.language().text_fit(self.reply, &words, &field.traits);
-        self.finding(index, words.clone(), evidence, field.validate(self.reply.slice(words).into()).given(fit))
+        let verdict = match fit {
+            Fit::Spoiled => field.rejects("two different values"),
+            fit => field.validate(self.reply.slice(words.clone()).into()).given(fit),
+        };
+        self.finding(index, words, evidence, verdict)
     }
 
     fn cued_text(

@@ -38,7 +38,7 @@ impl Resolver<'_> {
         let has_money = given.iter().any(|candidate| self.meaning(candidate).is_money());
         let is_beside_money = |candidate: &Candidate| has_money && !self.meaning(candidate).is_money();
         let meant = given.iter().filter(|candidate| {
-            (!candidate.is_negated || self.field.spec.shape == Shape::Range) && !is_beside_money(candidate)
+            self.field.spec.shape == Shape::Range || !(candidate.is_negated || is_beside_money(candidate))
         });
         // A value that was passed over still casts doubt on the one that was taken.
         let fit =

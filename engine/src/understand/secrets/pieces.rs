@@ -25,12 +25,9 @@ impl Pieces {
         while at < reply.len() {
             let said = reply.language().spellings(reply, at, Spelled::Phone).into_iter().map(|(span, _)| span.end);
             let Some(end) = said.chain(reply.is_digits(at).then_some(at + 1)).max().filter(|&end| end > at) else {
-                let word = || Piece {
-                    bytes: reply.bytes(at..at + 1),
-                    key: letters_and_digits(reply.word(at)),
-                    is_spoken: false,
-                };
-                pieces.all.extend(reply.is_word(at).then(word));
+                if reply.is_word(at) {
+                    pieces.add_word(reply, at);
+                }
                 at += 1;
                 continue;
             };
@@ -38,6 +35,16 @@ impl Pieces {
             at = end;
         }
         pieces
+    }
+
+    /// An apostrophe parts a word, so that a secret is found with an ending on it.
+    fn add_word(&mut self, reply: &Utterance, at: usize) {
+        let mut start = reply.bytes(at..at + 1).start;
+        for (part, key) in reply.raw(at).split_inclusive(['\'', '’']).zip(reply.word(at).split('\'')) {
+            let bytes = start..start + part.trim_end_matches(['\'', '’']).len();
+            self.all.push(Piece { bytes, key: letters_and_digits(key), is_spoken: false });
+            start += part.len();
+        }
     }
 
     fn add_number(&mut self, reply: &Utterance, span: Span) {

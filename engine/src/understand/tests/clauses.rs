@@ -550,7 +550,7 @@ fn a_repaired_name_is_the_later_one() {
     town.reads(&replies.map(|reply| (reply, "Wells")));
     let name = ask(field("name", FieldType::String, "Your name?"));
     name.reads(&[("Tom, sorry, Thomas Reed", "Thomas Reed"), ("it's Ann, I mean Anna", "Anna")]);
-    town.doubts("Bath, er, Wells", "Bath");
+    town.refuses(&["Bath, er, Wells"]);
     name.doubts("Thomas Reed, sorry, Reid", "Reid");
 }
 

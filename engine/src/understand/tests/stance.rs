@@ -41,7 +41,7 @@ fn what_is_reported_or_asked_about_is_not_chosen() {
 fn a_bare_value_takes_its_sense_from_the_remark_beside_it() {
     let day = asking(FieldType::Date, "Which day?");
     day.refuses(&["Friday, I'm away", "Friday? That's difficult", "Easter, the Monday", "Friday in half term"]);
-    day.refuses(&["April 9th, it was 2019", "April 9 19", "several weeks from Friday"]);
+    day.refuses(&["in 2019, on April 9th", "April 9 19", "several weeks from Friday"]);
     day.reads(&[("Friday, I'm free all day", "2026-09-18"), ("Friday, thanks very much", "2026-09-18")]);
     asking(FieldType::Time, "What time?").refuses(&[
         "3pm in Tokyo",
@@ -102,4 +102,42 @@ fn a_yes_to_stated_terms_may_only_repeat_them() {
         &["yes, I'd like to change my address", "yes, my card is lost"],
         &["okay", "yeah that's great thanks", "yes, I'm satisfied", "yes that concludes it"],
     );
+}
+
+#[test]
+fn what_is_said_of_a_day_is_weighed_when_its_verb_is_contracted_or_everyday() {
+    let day = asking(FieldType::Date, "Which day?");
+    day.refuses(&["tomorrow's no good", "Friday's tricky", "Friday I have plans", "Friday, I've got the dentist"]);
+    day.reads(&["Friday's fine", "I'm available Friday", "Friday I can manage"].map(|reply| (reply, "2026-09-18")));
+    asking(FieldType::DateTime, "When?").refuses(&["tomorrow, after lunch", "Friday first thing"]);
+}
+
+#[test]
+fn a_low_end_that_may_have_lost_its_zeros_is_read_back() {
+    let budget = ask(FieldSpec { shape: Shape::Range, ..of_type(FieldType::Currency) });
+    budget.refuses(&["2-300", "15 to 20,000"]);
+    budget.reads(&[("20 to 300", json!({"low": 20, "high": 300}))]);
+}
+
+#[test]
+fn free_text_that_is_taken_back_is_not_stored() {
+    let town = asking(FieldType::Location, "Where to?");
+    town.refuses(&["Leeds, what am I saying, York", "Leeds, well, York really"]);
+    let street = asking(FieldType::String, "What street do you live on?");
+    street.reads(&[("Elm Row, sorry, Oak Road", "Oak Road"), ("I live on Oak Road", "Oak Road")]);
+    street.refuses(&["Oak Street, sorry, Road", "who wants to know"]);
+}
+
+#[test]
+fn a_remark_on_a_spelling_is_no_name() {
+    ask(of_format(Format::PersonName)).doubts("Wright with a W", "Wright");
+}
+
+#[test]
+fn a_year_may_be_called_to_mind_after_its_day() {
+    asking(FieldType::Date, "When?").reads(&[
+        ("April 9th, I think it was 2019", "2019-04-09"),
+        ("the 9th of April back in twenty nineteen", "2019-04-09"),
+        ("April 9 05", "2005-04-09"),
+    ]);
 }

@@ -2,7 +2,7 @@
 
 use super::{UNKNOWN_WORD, ValueInClause, doubtful_if};
 use crate::language::english::{cues, everyday, lexicon, party};
-use crate::language::interface::{Amount, Counted, Doubt, Fit, back, covering};
+use crate::language::interface::{Amount, Candidate, Counted, Doubt, Fit, Meaning, back, covering};
 
 impl ValueInClause<'_> {
     pub(super) fn amount(&self, amount: &Amount, counted: Option<Counted>) -> Fit {
@@ -46,15 +46,26 @@ impl ValueInClause<'_> {
                 || is_percent
                 || (lexicon::may_be_noun(reply, noun) && next.ends_with('s')))
             && !next.starts_with("deg");
+        let is_rate = amount.unit.is_some()
+            && (noun..noun + 2).any(|at| {
+                matches!(reply.word(at), "an" | "per") && cues::counted(reply.word(at + 1)) == Some(Counted::Hours)
+            });
         if (has_thousands_point && (is_money || taker.is_whole_number))
             || is_share
             || is_of_share
             || is_moment
             || has_other_unit
+            || is_rate
         {
             return Fit::Spoiled;
         }
         if taker.is_range {
+            // In "2-300" and "15 to 20,000" the low end may have left its zeros to the high one.
+            let is_far_below = |high: &Candidate| matches!(high.meaning, Meaning::Amount(high, _) if high.value >= 50.0 * amount.value);
+            let is_short = matches!(reply.word(span.end), "-" | "to" | "and") && amount.value > 1.0 && !amount.is_money;
+            if is_short && covering(self.all, span.end + 1).is_some_and(is_far_below) {
+                return Fit::Doubtful(Doubt::Convention);
+            }
             return doubtful_if(self.has_unclear_predicate());
         }
         let is_counted = counted.is_some() || amount.is_money || amount.unit.is_some() || names_own_thing;

@@ -99,7 +99,7 @@ impl ValueInClause<'_> {
             && (reply.word(before).ends_with("ing") || yes_no::praises(reply.word(before)))
             && cues::movement_at(reply, before).is_none()
             && reply.trim(reply.all()).len() == 2;
-        let is_remark = yes_no::praises(reply.word(before)) && !matches!(reply.word(before), "good" | "super");
+        let is_remark = everyday::approves(reply, before) && !matches!(reply.word(before), "good" | "super");
         // A writer who gives the weekday a capital would give one to a holiday.
         let is_common_word = reply.is_capitalised(self.span.start)
             && !reply.is_capitalised(before)
@@ -117,13 +117,19 @@ impl ValueInClause<'_> {
         }
         let is_shifted =
             |at| matches!(cues::stem(reply.word(at)), "week" | "fortnight" | "month") && self.is_unknown(at);
+        // A day that is some unread number of weeks away is not the nearest one.
+        let after_pause = reply.skip(reply.skip(after, ","), "the");
+        if is_shifted(before)
+            || (matches!(reply.word(before), "on" | "from") && is_shifted(back(before, 1)))
+            || (is_shifted(after_pause) && reply.is(after_pause + 1, "after"))
+            || (reply.holds(after..after + 6, &["years ago", "year ago"]) && self.is_whole_answer())
+        {
+            return Fit::Spoiled;
+        }
         let has_stray_date = reply.is(after, "the") && reply.class(after + 1).is_number();
         doubtful_if(
             is_named_day
-                || is_shifted(before)
-                || (reply.is(before, "on") && is_shifted(back(before, 1)))
                 || is_shifted(after)
-                || (reply.is(before, "from") && is_shifted(back(before, 1)))
                 || has_stray_date
                 || (matches!(reply.word(after), "plus" | "minus")
                     && (reply.is(after + 1, "a") || reply.class(after + 1).is_number()))
@@ -180,6 +186,7 @@ impl ValueInClause<'_> {
                 .count();
         let lead = back(self.span.start - usize::from(matches!(reply.word_before(self.span.start), "," | "at")), 1);
         let has_zone = is_zone(next)
+            || reply.any_phrase(next, &["where you", "at your end", "your end"]).is_some()
             || (reply.is(lead, "time") && is_zone(back(lead, 1)))
             || (is_zone(lead) && (reply.is_capitalised(lead) || reply.is(lead, "coast")));
         // "3pm till close" has an end that is no time.

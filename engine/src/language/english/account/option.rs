@@ -42,6 +42,7 @@ impl ValueInClause<'_> {
         // What is avoided is "the tofu" or "tofu", and seldom "a tofu".
         let is_introduced = lexicon::is_determiner(reply.word(before)) || reply.class(before).is_number();
         let verb = if is_introduced && !matches!(reply.word(before), "a" | "an") { back(before, 1) } else { before };
+        let verb = if reply.is(verb, "me") { back(verb, 1) } else { verb };
         // In "a lemon cake" the option describes what is being ordered.
         let describes_noun = is_introduced
             && after == self.span.end
@@ -97,7 +98,12 @@ impl ValueInClause<'_> {
         let is_item = |&at: &usize| lexicon::may_be_noun(reply, at) && !everyday::is_verb(reply.word(at));
         let items =
             (0..link.min(reply.len())).rev().take(REACH).take_while(|at| is_item(at) || reply.is(*at, ",")).last();
-        let follows_no = joins(link) && items.is_some_and(|first| is_item(&first) && clause::follows_no(reply, first));
+        let follows_no = joins(link)
+            && items.is_some_and(|first| {
+                let ends_clause = !reply.is_word(self.span.end) || joins(self.span.end);
+                is_item(&first)
+                    && (clause::follows_no(reply, first) || (ends_clause && clause::is_negated(reply, first)))
+            });
         let mut end = self.span.end;
         for _ in 0..REACH {
             let next = covering(self.all, end + 1).filter(|next| next.is_like(self.candidate));

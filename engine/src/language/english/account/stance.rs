@@ -88,6 +88,7 @@ impl ValueInClause<'_> {
         let takes_verb = |&at: &usize| {
             let next = reply.word(at + 1);
             self.taker.is_range
+                || (self.taker.is_money && at + 1 == self.span.start)
                 || matches!(next, "to" | "that" | "if" | "than")
                 || lexicon::is_subject(next)
                 || (everyday::is_verb(next) && !everyday::is_noun(next))
@@ -167,7 +168,10 @@ impl ValueInClause<'_> {
         let end = (self.span.end..reply.len()).take(REACH).find(|&at| clause::ends_clause(reply, at));
         let end = end.unwrap_or(reply.len().min(self.span.end + REACH));
         let is_modified = self.taker.meaning.is_calendar()
-            && matches!(reply.word(self.span.end), "in" | "at" | "over" | "by" | "during" | "after" | "before" | "(")
+            && matches!(
+                reply.word(self.span.end),
+                "in" | "on" | "here" | "at" | "over" | "by" | "during" | "after" | "before" | "("
+            )
             && self.head(self.span.end..end).is_some_and(|at| is_stray(at) || reply.is(at, "work"));
         let is_glossed = reply.is(self.span.end, "(") && is_stray(self.span.end + 1);
         let is_judged = (self.span.end..end).any(|at| everyday::approves(reply, at));
@@ -184,12 +188,12 @@ impl ValueInClause<'_> {
     /// The head of the next statement, unless that has a value of its own.
     fn next_remark(&self, from: usize) -> Option<usize> {
         let reply = self.reply;
-        let is_passed = |at: usize| matches!(reply.word(at), "afraid" | "wait");
+        let is_passed = |at: usize| matches!(reply.word(at), "afraid" | "wait" | "got");
         let mut head = self.head(from..reply.len().min(from + REACH))?;
         if is_passed(head) {
             head = self.head(head + 1..reply.len().min(head + REACH))?;
         }
-        let is_question = (from..head).any(|at| clause::opens_question(reply, at));
+        let is_question = (from..head).any(|at| clause::opens_question(reply, at) || reply.is(at, "if"));
         let has_value = self.all.last().is_some_and(|last| last.span.start >= from && last.owner().is_some());
         let is_welcomed = (head..reply.len()).take(REACH).any(|at| everyday::approves(reply, at));
         // Who is counted may be listed, and what is ordered may be described.

@@ -104,6 +104,8 @@ fn has_unknown_remark(reply: &Utterance, yes: &Answer, question: &Utterance) -> 
             || goes_ahead(word)
             || yes_no::is_appraisal(word)
             || terms::is_assent(word)
+            || terms::refers_back(word)
+            || (reply.is_glued(head + 1) && reply.is_digits(head + 1))
             || question.words(question.all()).any(|asked| cues::stem(asked) == cues::stem(word));
         let is_against = reply.word_before(head) == "too"
             || (deliberates(word) && !matches!(reply.word(head + 1), "forward" | "good" | "is" | "account"));
@@ -173,7 +175,10 @@ fn holds_back(reply: &Utterance, at: usize, yes: &Answer, is_question: bool, que
         "pass" | "decline" | "refuse" | "disagree" => !reply.is_word(at + 1) || next == "on",
         "hold" => next == "off",
         "let's" | "lets" => next == "see",
-        "hmm" | "hm" => !reply.is_word(at + 1),
+        // The caller has broken off before a reservation.
+        "hmm" | "hm" | "actually" | "sorry" | "well" => {
+            reply.trim(at + 1..reply.len()).is_empty() && !reply.is_word(back(at, 1))
+        }
         "wrong" | "incorrect" => !clause::is_negated(reply, at) && !reply.holds(0..at, &["nothing"]) && !is_asked(),
         "another" => matches!(next, "time" | "day"),
         "change" | "switch" => !is_asked() && !matches!(next, "it" | "that") || reply.is(at + 2, "to"),
@@ -242,8 +247,9 @@ fn changes_a_value(reply: &Utterance, question: &Utterance) -> bool {
             .iter()
             .any(|&(class, word)| word == reply.word(at) || (class == reply.class(at) && class != Class::Opener))
     };
+    let is_at_once = |at| reply.is(at, "today") && asked_days.is_empty();
     let has_other_day = !(asked_days.is_empty() && asked.is_empty())
-        && reply.all().any(|at| is_stated(at) && names_day(reply, at) && !is_asked_day(at));
+        && reply.all().any(|at| is_stated(at) && names_day(reply, at) && !is_asked_day(at) && !is_at_once(at));
     // "To checking", where the question said "to savings".
     let asked_words: BTreeSet<_> = question.words(question.all()).map(cues::stem).collect();
     let asked_prepositions: BTreeSet<_> =

@@ -17,35 +17,36 @@ word_list! { pub(super) is_assent:
 
 word_list! {
     /// Words that point to what was asked, or urge it on.
-    refers_back:
+    pub(super) refers_back:
     "want" "wanted" "need" "said" "asked" "meant" "guess" "suppose" "believe" "reckon" "got" "heard" "one" "same" "see"
-    "bye" "goodbye" "away" "straight" "immediately" "asap" "possible" "wait" "carry" "process" "run" "sir" "mate" "mine"
+    "bye" "goodbye" "away" "straight" "soon" "immediately" "asap" "possible" "wait" "carry" "process" "run" "sir" "mate" "mine"
     "its" "money" "funds" "amount" "payment" "transaction" "booking" "reservation" "order" "appointment" "account" "name"
     "number" "address" "postcode" "code" "zip" "email" "date" "birth" "birthday" "spelling" "spelled" "spelt" "information"
-    "info" "be" "through" "forward" "looking" "ready"
+    "total" "info" "be" "through" "forward" "looking" "ready"
 }
 
 word_list! {
     /// Function words that widen, narrow or replace the terms, or show that the caller is answering something else.
-    alters: "another" "each" "every" "plus" "some" "hello" "here" "or" "maybe" "perhaps" "probably" "also"
+    alters: "another" "each" "every" "plus" "some" "hello" "here" "or" "maybe" "perhaps" "probably" "also" "him" "her" "his"
 }
 
-word_list! { moves_money: "charge" "pay" "debit" "bill" "refund" "transfer" }
+word_list! { is_hard_to_undo: "charge" "pay" "debit" "bill" "refund" "transfer" "cancel" "delete" "close" }
 
 pub(super) fn departs_from(reply: &Utterance, yes: &Answer, question: &Utterance) -> bool {
     let is_offer = asks_leave(question) || question.holds(question.all(), &["you like to", "you want to"]);
     let has_values =
         !numbers_in(question).is_empty() || question.all().any(|at| matches!(question.class(at), Class::Weekday(_)));
-    let is_about_money = question.all().any(|at| {
-        moves_money(question.word(at))
+    let is_weighty = question.all().any(|at| {
+        is_hard_to_undo(question.word(at))
             && matches!(question.word(at + 1), "the" | "your" | "it" | "this" | "that" | "you")
     });
-    if !is_offer || !(has_values || is_about_money) {
+    if !is_offer || !(has_values || is_weighty) {
         return false;
     }
     let terms = Terms {
         question,
         words: question.words(question.all()).map(cues::stem).collect(),
+        spelled: question.words(question.all()).map(|word| if word.len() == 1 { word } else { " " }).collect(),
         asked: question.language().quantities(question, Wanted::default()),
         said: reply.language().quantities(reply, Wanted::default()),
     };
@@ -54,19 +55,23 @@ pub(super) fn departs_from(reply: &Utterance, yes: &Answer, question: &Utterance
         .any(|(words, _)| words.filter(|at| !yes.span.contains(at)).any(|at| !terms.allow(reply, at)))
 }
 
-/// "How long will it take?" and "send me a receipt" change nothing, where "can it go on Friday?" does.
+/// A farewell, "how long will it take?" and "send me a receipt" change nothing, where "can it go on Friday?" does.
 fn only_asks_to_know(reply: &Utterance, words: &Span, is_question: bool) -> bool {
     const TELL_ME: &[&str] =
         &["tell me", "me know", "send me", "text me", "email me", "give me", "i get a", "i have a"];
     let proposes = reply.holds(words.clone(), &["can", "could", "would you", "will you", "how about", "what about"]);
     let is_told =
         words.clone().any(|at| reply.any_phrase(at, TELL_ME).is_some() && (is_question || !reply.is(at, "i")));
-    is_told || (is_question && !proposes && words.len() > 2)
+    let is_farewell =
+        reply.any_phrase(words.start, &["have a nice", "have a good", "have a great", "see you"]).is_some();
+    is_told || is_farewell || (is_question && !proposes && words.len() > 2)
 }
 
 struct Terms<'q> {
     question: &'q Utterance<'q>,
     words: BTreeSet<&'q str>,
+    /// The characters that the question says one by one.
+    spelled: String,
     asked: Vec<Candidate>,
     said: Vec<Candidate>,
 }
@@ -75,10 +80,15 @@ impl Terms<'_> {
     fn allow(&self, reply: &Utterance, at: usize) -> bool {
         let (word, next) = (reply.word(at), reply.word(at + 1));
         if let Some(value) = covering(&self.said, at) {
-            return self.hold(reply, value);
+            let names_day = self.asked.iter().any(|asked| matches!(asked.meaning, Meaning::Day(_)));
+            return self.hold(reply, value) || (word == "today" && !names_day);
         }
         if self.words.contains(cues::stem(word)) {
             return !self.is_turned_round(reply, at);
+        }
+        // "NE4" repeats a question that spelled "N E 4".
+        if word.len() > 1 && self.spelled.contains(word) {
+            return true;
         }
         let is_all_of_it = matches!(word, "all" | "everything")
             && (next == "of" || (!reply.is_word(at + 1) && everyday::is_verb(reply.word_before(at))));

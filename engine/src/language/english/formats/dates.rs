@@ -10,7 +10,10 @@ pub(super) const WORDS: DateWords = DateWords {
     frame: &frame::WORDS,
     group,
     ordinal: number::ordinal,
-    links: &["of", "the", "in", "on", "day", "month", "year", "slash", "dash", "dot", "stroke"],
+    links: &[
+        "of", "the", "in", "on", "day", "month", "year", "slash", "dash", "dot", "stroke", "let", "me", "see", "think",
+        "you", "know", "it", "was", "back",
+    ],
     and: "and",
 };
 

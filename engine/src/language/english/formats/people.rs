@@ -26,7 +26,8 @@ pub(super) const WORDS: PersonWords = PersonWords {
 
 const FIRST_NAME: &[&str] = &["first name", "first name's", "given name", "christian name", "forename"];
 const LAST_NAME: &[&str] = &["surname", "surname's", "last name", "last name's", "family name", "second name"];
-const SPELLS: &[&str] = &["spelled", "spelt", "spelling", "that's", "that is", "which is", "it's", "as in"];
+const SPELLS: &[&str] =
+    &["spelled", "spelt", "spelling", "that's", "that is", "which is", "is spelled", "is spelt", "it's", "as in"];
 
 word_list! { is_title: "mr" "mrs" "ms" "miss" "mx" "mister" "dr" "doctor" }
 

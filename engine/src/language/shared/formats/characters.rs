@@ -128,6 +128,15 @@ impl<'a> Readings<'a> {
         }
     }
 
+    /// The "um" of "V, um, A" is set off, and is not written as the letters are.
+    fn is_pause_among_letters(&self) -> bool {
+        let (reply, at) = (self.reply, self.at);
+        (self.words.digits.is_hesitation)(reply.word(at))
+            && reply.word_before(at) == ","
+            && reply.is(at + 1, ",")
+            && !reply.is_capitalised(at)
+    }
+
     fn add_sound_alikes(&mut self) {
         let (reply, at) = (self.reply, self.at);
         let word = reply.word(at);
@@ -175,7 +184,8 @@ impl<'a> Readings<'a> {
         match word {
             _ if touches_digits => {}
             _ if (self.words.digits.is_hesitation)(word) => {
-                self.add(end, "", if length == 2 && self.alphabet != Alphabet::Digits { HESITATION } else { 0 });
+                let may_be_letters = length == 2 && self.alphabet != Alphabet::Digits;
+                self.add(end, "", if may_be_letters && !self.is_pause_among_letters() { HESITATION } else { 0 });
             }
             _ if (self.words.mark_named)(word).is_some_and(|mark| mark != "'") && self.alphabet != Alphabet::Name => {
                 self.add(end, "", 0)
