@@ -226,6 +226,12 @@ fn currency_of(region: Option<&str>) -> &'static str {
         "GB" => "GBP",
         "IN" => "INR",
         "MX" => "MXN",
+        "PR" | "EC" | "SV" => "USD",
+        "AR" => "ARS",
+        "CL" => "CLP",
+        "CO" => "COP",
+        "DO" => "DOP",
+        "UY" => "UYU",
         "ZA" => "ZAR",
         "JP" => "JPY",
         "AT" | "BE" | "DE" | "ES" | "FI" | "FR" | "GR" | "IE" | "IT" | "MT" | "NL" | "PT" => "EUR",
@@ -250,7 +256,13 @@ pub(crate) fn written_money(amount: Decimal, currency: &str, language: &dyn Lang
         other => (other, " "),
     };
     let digits = language.word(Wording::Grouped { number: amount.abs(), decimals: decimals_of(currency).into() });
-    format!("{}{symbol}{gap}{digits}", if amount.is_negative() { "-" } else { "" })
+    let sign = if amount.is_negative() { "-" } else { "" };
+    // Where a comma marks the decimals, the euro's sign follows them.
+    if symbol == "€" && language.decimal_mark() == ',' {
+        format!("{sign}{digits} €")
+    } else {
+        format!("{sign}{symbol}{gap}{digits}")
+    }
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use crate::expr::{Parsing, Template};
 use crate::program::{ByLanguage, Catalogue, Message};
 use crate::source::{Snippet, Source, Span};
 use crate::syntax::is_too_large;
+use crate::understand::Glossary;
 use crate::value::Name;
 
 const SHARED: &str = "_shared";
@@ -25,6 +26,7 @@ struct File {
     /// An agent, or [`SHARED`].
     owner: Name,
     catalogue: Arc<Catalogue>,
+    glossary: Arc<Glossary>,
 }
 
 pub(crate) fn is_catalogue(name: &str) -> bool {
@@ -35,17 +37,30 @@ impl Catalogues {
     pub(crate) fn read(files: &[(u32, &Source)], report: &mut Report) -> Catalogues {
         let files = files.iter().filter_map(|&(file, source)| {
             let (locale, owner) = locale_and_owner(source.name())?;
-            let catalogue = Arc::new(read_file(file, source.text(), report)?);
-            Some(File { locale: locale.into(), owner: owner.into(), catalogue })
+            let (catalogue, glossary) = read_file(file, source.text(), report)?;
+            Some(File {
+                locale: locale.into(),
+                owner: owner.into(),
+                catalogue: catalogue.into(),
+                glossary: glossary.into(),
+            })
         });
         Catalogues { files: files.collect() }
     }
 
-    /// The agent's own, and then the shared ones.
     pub(super) fn of_agent(&self, agent: &str) -> ByLanguage<Arc<Catalogue>> {
+        self.parts_for(agent, |file| &file.catalogue)
+    }
+
+    pub(super) fn glossaries_of(&self, agent: &str) -> ByLanguage<Arc<Glossary>> {
+        self.parts_for(agent, |file| &file.glossary)
+    }
+
+    /// The agent's own, and then the shared ones.
+    fn parts_for<T>(&self, agent: &str, part: fn(&File) -> &Arc<T>) -> ByLanguage<Arc<T>> {
         let owned_by = |owner| self.files.iter().filter(move |file| file.owner.eq_ignore_ascii_case(owner));
         let files = owned_by(agent).chain(owned_by(SHARED));
-        ByLanguage(files.map(|file| (file.locale.clone(), file.catalogue.clone())).collect())
+        ByLanguage(files.map(|file| (file.locale.clone(), part(file).clone())).collect())
     }
 }
 
@@ -54,7 +69,7 @@ fn locale_and_owner(name: &str) -> Option<(&str, &str)> {
     (!owner.contains('/')).then_some((locale, owner))
 }
 
-fn read_file(file: u32, text: &str, report: &mut Report) -> Option<Catalogue> {
+fn read_file(file: u32, text: &str, report: &mut Report) -> Option<(Catalogue, Glossary)> {
     if is_too_large(file, text, report) {
         return None;
     }
@@ -69,19 +84,31 @@ fn read_file(file: u32, text: &str, report: &mut Report) -> Option<Catalogue> {
     None
 }
 
-fn read_entries(entries: Vec<(Snippet, Placed)>, report: &mut Report) -> Catalogue {
-    let mut catalogue = Catalogue::new();
+fn read_entries(entries: Vec<(Snippet, Placed)>, report: &mut Report) -> (Catalogue, Glossary) {
+    let (mut catalogue, mut glossary) = (Catalogue::new(), Glossary::new());
     for (key, value) in entries {
-        let Placed::Text(text) = value else {
+        let texts = texts_of(value).unwrap_or_default();
+        let Some((text, synonyms)) = texts.split_first() else {
             report.add(Code::SyntaxError, key.span(), format!("`{}` is not a text", key.text())).help(SHAPE);
             continue;
         };
         // A catalogue serves agents with different variables, so what it reads is not checked against any one.
-        let template = Template::parse(&text, &mut Parsing { report, uses: &mut Vec::new() });
-        if catalogue.insert(key.text().into(), Message::plain(template, text.span())).is_some() {
+        let template = Template::parse(text, &mut Parsing { report, uses: &mut Vec::new() });
+        let synonyms = synonyms.iter().map(|synonym| synonym.text().to_owned());
+        glossary.insert(key.text().trim().into(), [template.authored_words()].into_iter().chain(synonyms).collect());
+        if catalogue.insert(key.text().trim().into(), Message::plain(template, text.span())).is_some() {
             let message = format!("`{}` is already in this catalogue; this later one wins", key.text());
             report.add(Code::DuplicateKey, key.span(), message).help("remove one of them");
         }
     }
-    catalogue
+    (catalogue, glossary)
+}
+
+/// A text, or a list of them: an option's name and its synonyms.
+fn texts_of(value: Placed) -> Option<Vec<Snippet>> {
+    let text = |value| if let Placed::Text(text) = value { Some(text) } else { None };
+    match value {
+        Placed::List(items) => items.into_iter().map(text).collect(),
+        single => text(single).map(|text| vec![text]),
+    }
 }

@@ -1,13 +1,16 @@
 //! What every part of the compiler needs while it reads one agent.
 
+use std::sync::Arc;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::content::by_key;
 use crate::diagnostic::{Code, Report};
 use crate::expr::{Condition, Expr, Parsing, Template, Use};
-use crate::program::Message;
+use crate::program::{ByLanguage, Message};
 use crate::source::Snippet;
 use crate::syntax::{Form, Node, without_comment};
+use crate::understand::Glossary;
 use crate::value::Name;
 
 pub(super) struct Context<'r> {
@@ -22,6 +25,8 @@ pub(super) struct Context<'r> {
     pub(super) input_tests: Vec<Condition>,
     /// The `TEMPLATES` section, which is read first.
     pub(super) templates: IndexMap<Name, Option<Message>>,
+    /// The words of the agent's catalogues, which its fields read replies with.
+    pub(super) glossaries: Arc<ByLanguage<Arc<Glossary>>>,
 }
 
 impl<'r> Context<'r> {
@@ -33,6 +38,7 @@ impl<'r> Context<'r> {
             named: IndexSet::new(),
             written: IndexSet::new(),
             templates: IndexMap::new(),
+            glossaries: Arc::default(),
         }
     }
 

@@ -44,6 +44,7 @@ pub(super) fn read_messages(
         }
         messages.insert(key, message);
     }
+    cx.glossaries = catalogues.glossaries_of(agent).into();
     Messages { catalogues: catalogues.of_agent(agent), section: messages }
 }
 

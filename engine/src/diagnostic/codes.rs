@@ -44,6 +44,8 @@ codes! {
     MixedIndent = "MIXED_INDENT", Warning;
     NotPortable = "NOT_PORTABLE", Warning;
     NeedsModel = "NEEDS_MODEL", Warning;
+    LanguageNotRead = "LANGUAGE_NOT_READ", Warning;
+    Untranslated = "UNTRANSLATED", Warning;
     TrailingComment = "TRAILING_COMMENT", Warning;
     LiteralBackslash = "LITERAL_BACKSLASH", Warning;
     SmartQuotes = "SMART_QUOTES", Warning;

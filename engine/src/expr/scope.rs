@@ -1,6 +1,6 @@
 //! What an expression can see of a session, and tell it.
 
-use super::EvalError;
+use super::{EvalError, Template};
 use crate::language::{self, Language};
 use crate::source::Span;
 use crate::speech::SpokenAs;
@@ -28,6 +28,23 @@ pub(crate) trait Scope {
     /// The language that numbers and dates are written in.
     fn language(&self) -> &'static dyn Language {
         language::for_locale(self.locale())
+    }
+
+    /// What a catalogue of the conversation's locale has for this text or option.
+    fn translation(&self, _written: &str) -> Option<&Template> {
+        None
+    }
+
+    /// The value, with its options by their names in the conversation's locale.
+    fn named(&self, value: &Value, kind: &SpokenAs) -> Value {
+        match value {
+            _ if *kind != SpokenAs::Option => value.clone(),
+            Value::List(options) => options.iter().map(|option| self.named(option, kind)).collect(),
+            Value::Text(option) if let Some(name) = self.translation(option).and_then(Template::as_constant) => {
+                name.into()
+            }
+            _ => value.clone(),
+        }
     }
 
     /// How a message says this variable, if not in its stored form.
@@ -76,6 +93,10 @@ impl Scope for Bound<'_> {
 
     fn locale(&self) -> &str {
         self.outer.locale()
+    }
+
+    fn translation(&self, written: &str) -> Option<&Template> {
+        self.outer.translation(written)
     }
 
     fn spoken_as(&self, variable: &str) -> Option<SpokenAs> {

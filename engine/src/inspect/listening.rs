@@ -1,6 +1,7 @@
-//! How the active agent listens.
+//! How the active agent listens, and the words that it would understand.
 
-use super::fields::Field;
+use super::fields::{Field, Locale};
+use crate::language::{self, Phrase, Wording};
 use crate::session::Session;
 
 /// Below this confidence, a reply to the field, or to a question about none, is in doubt.
@@ -11,4 +12,11 @@ pub fn min_confidence(session: &Session, field: Option<&Field>) -> f64 {
 /// Whether it takes requests to the line of this kind, such as `repeat`.
 pub fn takes_request(session: &Session, kind: &str) -> bool {
     session.program.0[session.state.active.agent].repairs.keys().any(|taken| taken.name() == kind)
+}
+
+impl Locale {
+    /// What a user says for this in the conversation's language. It is empty if no words for it are read.
+    pub fn words(&self, phrase: Phrase) -> String {
+        language::for_locale(&self.tag).word(Wording::Reply(phrase))
+    }
 }

@@ -1,26 +1,34 @@
 //! The languages that conversations are held in.
 //!
-//! `interface` holds the [`Language`] trait and the plain types that cross it. Each other folder is one language, and
-//! nothing outside that folder knows a word of it. To add a language, write its folder and list it in `LANGUAGES`.
+//! `interface` holds the [`Language`] trait and the plain types that cross it, and `shared` the mechanisms that need
+//! only a language's word lists. Each other folder is one language, and nothing outside that folder knows a word of
+//! it. To add a language, write its folder and list it in `LANGUAGES`.
 
 #[macro_use]
 mod shared;
 
 mod english;
 mod interface;
+mod locale;
+mod spanish;
 #[cfg(test)]
 mod tests;
+mod wordless;
 
 use std::sync::OnceLock;
 
-pub use interface::Notice;
 pub(crate) use interface::*;
+pub use interface::{Notice, Phrase};
+pub(crate) use locale::*;
 
-/// The language of a locale that has none of its own.
+/// The language of a flow that names none, and of the names in any flow.
 pub(crate) const DEFAULT: &dyn Language = &english::English;
 
 const LANGUAGES: &[&dyn Language] = &[
     DEFAULT,
+    &spanish::WITH_POINT,
+    &spanish::WITH_COMMA,
+    &wordless::Wordless,
     #[cfg(test)]
     &tests::Invented,
 ];
@@ -38,20 +46,24 @@ impl<T> Default for PerLanguage<T> {
 impl<T> PerLanguage<T> {
     pub(crate) fn get(&self, language: &dyn Language, build: impl FnOnce() -> T) -> &T {
         let [default, ..] = &self.0;
-        let own = self.0.iter().zip(LANGUAGES).find(|(_, listed)| listed.tag() == language.tag());
+        let variety = |language: &dyn Language| (language.tag(), language.decimal_mark());
+        let own = self.0.iter().zip(LANGUAGES).find(|(_, listed)| variety(**listed) == variety(language));
         own.map_or(default, |(built, _)| built).get_or_init(build)
     }
 }
 
 /// The language of a locale such as `en-GB`.
 pub(crate) fn for_locale(locale: &str) -> &'static dyn Language {
-    let tag = locale.split(['-', '_']).next().unwrap_or_default();
-    LANGUAGES.iter().copied().find(|language| language.tag().eq_ignore_ascii_case(tag)).unwrap_or(DEFAULT)
+    let tag = language_of(locale);
+    let serves = |language: &&dyn Language| {
+        language.tag().eq_ignore_ascii_case(tag) && language.serves_region(region_of(locale))
+    };
+    LANGUAGES.iter().copied().find(serves).unwrap_or(if tag.is_empty() { DEFAULT } else { &wordless::Wordless })
 }
 
-/// The `GB` of `en-GB`, in the case that it is written in.
-pub(crate) fn region_of(locale: &str) -> Option<&str> {
-    locale.split(['-', '_']).skip(1).take(2).find(|part| matches!(part.len(), 2 | 3))
+/// Whether the words of a locale's language are read.
+pub(crate) fn is_built_in(locale: &str) -> bool {
+    for_locale(locale).tag() != wordless::Wordless.tag()
 }
 
 impl Notice {

@@ -55,73 +55,22 @@ impl Language for Invented {
         (yes || reply.is(0, "zob")).then_some(Answer { yes, span: 0..1, is_plain: true, is_qualified: false })
     }
 
-    fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize {
-        key.push_str(reply.word(at));
-        at + 1
-    }
-
-    fn asked_text(&self, search: TextSearch) -> Option<Span> {
-        Some(search.reply.all())
-    }
-
-    fn whole_text(&self, reply: &Utterance, _: &Traits) -> (Span, bool) {
-        (reply.all(), true)
-    }
-
-    fn word_kind(&self, _: &str) -> WordKind {
-        WordKind::Content
-    }
-    fn stem<'w>(&self, word: &'w str) -> &'w str {
-        word
-    }
     fn ends_clause(&self, reply: &Utterance, at: usize) -> bool {
         reply.is_punctuation(at)
-    }
-    fn unit_named(&self, _: &str) -> Option<Unit> {
-        None
-    }
-    fn traits(&self, _: FieldWords) -> Traits {
-        Traits::default()
-    }
-    fn implied_count(&self, _: &Utterance, _: &Traits, _: bool) -> Option<Candidate> {
-        None
-    }
-
-    fn hour_in_day(&self, _: &Utterance, _: u32) -> Option<u32> {
-        None
     }
 
     fn fit(&self, _: &Utterance, _: &Candidate, _: &[Candidate], _: Taker) -> Fit {
         Fit::Whole
     }
 
-    fn text_fit(&self, _: &Utterance, _: &Span, _: &Traits) -> Fit {
-        Fit::Whole
-    }
     fn spellings(&self, _: &Utterance, _: usize, _: Spelled) -> Vec<(Span, String)> {
         Vec::new()
     }
-    fn spoken_email(&self, _: &Utterance) -> Option<(String, Span)> {
-        None
-    }
-    fn option_forms<'k>(&self, _: &Utterance, _: &Span, _: &'k str) -> Option<[Option<&'k str>; 3]> {
-        Some([None; 3])
-    }
-    fn find_cues(&self, _: &Utterance, _: &mut [Candidate], _: bool) {}
     fn relation(&self, _: &Utterance, _: &Span, _: &Span) -> Relation {
         Relation::default()
     }
-    fn cued_texts(&self, _: &Utterance, _: &[TextField], _: &[Candidate]) -> Vec<CuedText> {
-        Vec::new()
-    }
     fn unnamed(&self, _: &Utterance) -> Option<Unnamed> {
         None
-    }
-    fn announces_correction(&self, _: &Utterance) -> bool {
-        false
-    }
-    fn preferences(&self, _: &Utterance) -> Vec<(&'static str, String)> {
-        Vec::new()
     }
     fn spoken_digits(&self, text: &str) -> String {
         text.to_owned()
@@ -175,4 +124,22 @@ fn a_flow_in_another_language_reads_and_says_no_english() {
     }
     let turn = session.send(Input::ToolResult(serde_json::json!({}))).unwrap();
     assert_eq!((turn.say, turn.status), (vec!["2-ul lowo".to_owned()], Status::Completed));
+}
+
+#[test]
+fn the_manual_lists_every_message_key() {
+    // The keys are the texts that the arms in `message.rs` give, and those of `Reason` follow `gather_`.
+    let source = include_str!("interface/message.rs");
+    let keys_in = |code: &'static str| code.split("=> \"").skip(1).filter_map(|arm| arm.split('"').next());
+    let (messages, reasons) = source.split_once("impl Reason").unwrap();
+    let mut keys: Vec<_> =
+        keys_in(messages).map(str::to_owned).chain(keys_in(reasons).map(|name| format!("gather_{name}"))).collect();
+    keys.extend(["gather_field_label_<field>", "intent_label_<intent>"].map(str::to_owned));
+    let (_, section) = include_str!("../../../docs/languages.md").split_once("## Message keys").unwrap();
+    let cells =
+        section.split("\n## ").next().unwrap().lines().filter_map(|row| row.strip_prefix("| ")?.split(" | ").next());
+    let mut listed: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+    keys.sort();
+    listed.sort_unstable();
+    assert_eq!(listed, keys);
 }

@@ -56,6 +56,11 @@ pub(crate) struct Agent {
 }
 
 impl Agent {
+    /// The language of its own texts.
+    pub(crate) fn written_in(&self) -> &str {
+        self.settings.language.as_deref().unwrap_or(crate::language::DEFAULT.tag())
+    }
+
     pub(crate) fn step(&self, id: StepId) -> Option<(&Name, &Step)> {
         self.steps.get_index(id.0)
     }
@@ -250,3 +255,6 @@ pub(crate) struct HumanHandover {
     /// The first whose condition holds, or that has none.
     pub(crate) routing: Vec<(Option<Condition>, Expr)>,
 }
+
+/// The variable that a `SET` changes the conversation's language by.
+pub(crate) const LANGUAGE: &str = "language";

@@ -59,13 +59,19 @@ pub(crate) struct Messages {
 
 impl Messages {
     pub(crate) fn named(&self, key: &str, locale: &str) -> Option<&Message> {
-        self.catalogues.matching(locale).find_map(|catalogue| catalogue.get(key)).or_else(|| self.section.get(key))
+        self.translation(key, locale).or_else(|| self.section.get(key))
     }
 
-    /// The text that the message's key names, else its own.
+    /// What the catalogues alone have for a key, a text or an option.
+    pub(crate) fn translation(&self, key: &str, locale: &str) -> Option<&Message> {
+        self.catalogues.matching(locale).find_map(|catalogue| catalogue.get(key))
+    }
+
+    /// The text that the message's key names, else its own, in translation if a catalogue has one.
     pub(crate) fn text_of<'a>(&'a self, message: &'a Message, locale: &str) -> &'a Template {
         let named = message.key.as_ref().and_then(|key| self.named(key, locale));
-        &named.unwrap_or(message).text
+        let text = &named.unwrap_or(message).text;
+        text.written().and_then(|written| self.translation(written, locale)).map_or(text, |message| &message.text)
     }
 
     /// Whether it is only a key, and nothing has a text for that key.

@@ -10,7 +10,6 @@ mod compiled;
 mod field;
 mod gather;
 mod graph;
-mod language;
 mod menu;
 mod message;
 mod names;
@@ -23,14 +22,15 @@ mod sensitive;
 mod tool;
 mod voice;
 
+pub(crate) use crate::language::ByLanguage;
 pub use crate::understand::passes_luhn;
 pub(crate) use action::{
     Action, Announcement, Assignment, Branch, Checkpoint, Entry, Escalate, Listen, Path, Reason, Secure, Sort,
     Transform,
 };
 pub(crate) use agent::{
-    Agent, Attempts, BlockId, ButtonHandler, Constraint, ConstraintScope, Demand, Digression, RememberRule, Settings,
-    SilenceOutcome, Step, StepId,
+    Agent, Attempts, BlockId, ButtonHandler, Constraint, ConstraintScope, Demand, Digression, LANGUAGE, RememberRule,
+    Settings, SilenceOutcome, Step, StepId,
 };
 pub use binding::HttpBinding;
 pub(crate) use binding::{
@@ -45,7 +45,6 @@ pub(crate) use field::{Activation, Confirmation, ExternalTable, Field, Inference
 pub(crate) use gather::{Gather, Role};
 pub use graph::NodeKind;
 pub(crate) use graph::{Edge, EdgeId, EdgeKind, Node, NodeId, StepGraph};
-pub(crate) use language::ByLanguage;
 pub(crate) use menu::MenuSource;
 pub(crate) use message::{Catalogue, Message, Messages};
 pub(crate) use names::{CALLER_NAMES, SYSTEM_IDENTIFIERS};

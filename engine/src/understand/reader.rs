@@ -5,7 +5,7 @@ use super::finding::{Caller, Finding, Situation, Standing, Verdict};
 use super::hearing::{self, HeardSoFar, Hearing, Listener, Transcripts};
 use super::part::Part;
 use super::reply::{ReplyContext, pick};
-use crate::language::{self, Class, Clock, Language, Naming, PerLanguage, Position, Reason, Unnamed, Utterance};
+use crate::language::{self, ByLanguage, Class, Clock, Naming, PerLanguage, Position, Reason, Unnamed, Utterance};
 use crate::value::Value;
 
 const NO_SUCH_FIELD: Verdict = Verdict::Rejected { reason: Reason::InvalidValue, why: "no such field" };
@@ -15,19 +15,27 @@ pub(crate) struct Reader {
     /// The fields as prepared for the default language, which is done when the flow is compiled.
     fields: Vec<PreparedField>,
     in_other_languages: PerLanguage<Vec<PreparedField>>,
+    /// For each locale that has a catalogue.
+    translated: ByLanguage<PerLanguage<Vec<PreparedField>>>,
 }
 
 impl Reader {
     pub(crate) fn new(fields: Vec<FieldSpec>) -> Self {
-        Self { fields: PreparedField::of_all(fields, language::DEFAULT), in_other_languages: PerLanguage::default() }
+        let locales = fields.first().map(|field| field.translations.glossaries.0.as_slice()).unwrap_or_default();
+        Self {
+            translated: ByLanguage(locales.iter().map(|(tag, _)| (tag.clone(), PerLanguage::default())).collect()),
+            fields: PreparedField::of_all(fields, language::DEFAULT),
+            in_other_languages: PerLanguage::default(),
+        }
     }
 
-    fn fields_in(&self, language: &'static dyn Language) -> &[PreparedField] {
-        if language.tag() == language::DEFAULT.tag() {
+    fn fields_in(&self, caller: Caller) -> &[PreparedField] {
+        let (language, translated) = (caller.language(), self.translated.pick(caller.locale));
+        if translated.is_none() && language.tag() == language::DEFAULT.tag() {
             return &self.fields;
         }
-        let specs = || self.fields.iter().map(|field| field.spec.clone()).collect();
-        self.in_other_languages.get(language, || PreparedField::of_all(specs(), language))
+        let specs = || self.fields.iter().map(|field| field.spec.translated(caller.locale).into_owned()).collect();
+        translated.unwrap_or(&self.in_other_languages).get(language, || PreparedField::of_all(specs(), language))
     }
 
     #[cfg(test)]
@@ -39,8 +47,7 @@ impl Reader {
     ///
     /// A finding for a filled field is a correction. The asked field has none if nothing was meant for it.
     pub(crate) fn read(&self, reply: &Utterance, situation: Situation, caller: Caller) -> Vec<Finding> {
-        ReplyContext { fields: self.fields_in(reply.language()), reply, situation, caller, inferring: &[], kept: None }
-            .findings()
+        ReplyContext { fields: self.fields_in(caller), reply, situation, caller, inferring: &[], kept: None }.findings()
     }
 
     /// What one earlier message gives the fields marked in `inferring`. The others still compete for its words.
@@ -52,15 +59,9 @@ impl Reader {
         caller: Caller,
     ) -> Vec<Finding> {
         let situation = Situation { standings, asked: None, corrections: false, digressing: false };
-        let mut findings = ReplyContext {
-            fields: self.fields_in(message.language()),
-            reply: message,
-            situation,
-            caller,
-            inferring,
-            kept: None,
-        }
-        .findings();
+        let mut findings =
+            ReplyContext { fields: self.fields_in(caller), reply: message, situation, caller, inferring, kept: None }
+                .findings();
         findings.retain(|finding| inferring.get(finding.field) == Some(&true));
         findings
     }
@@ -94,7 +95,7 @@ impl Reader {
 
     /// The entry on file that is this value, in the file's spelling.
     pub(crate) fn entry_on_file(&self, field: usize, value: &Value, on_file: &Value, caller: Caller) -> Option<Value> {
-        hearing::entry_on_file(self.fields_in(caller.language()).get(field)?, value, on_file, caller)
+        hearing::entry_on_file(self.fields_in(caller).get(field)?, value, on_file, caller)
     }
 
     /// The value that was read back, with the change to one part of it that the reply asks for.
@@ -103,17 +104,17 @@ impl Reader {
     }
 
     fn listener<'a>(&'a self, index: usize, caller: Caller<'a>, is_spoken: bool) -> Option<Listener<'a>> {
-        Some(Listener::new(index, self.fields_in(caller.language()).get(index)?, caller, is_spoken))
+        Some(Listener::new(index, self.fields_in(caller).get(index)?, caller, is_spoken))
     }
 
     /// The format that the field declares, or that its name or prompt implies.
-    pub(crate) fn format(&self, field: usize) -> Option<Format> {
-        self.fields.get(field)?.format
+    pub(crate) fn format(&self, field: usize, caller: Caller) -> Option<Format> {
+        self.fields_in(caller).get(field)?.format
     }
 
     /// What a reply makes of the half answer that is kept for a field. `None` if it gives nothing toward it.
     pub(crate) fn complete(&self, field: usize, part: &Part, reply: &Utterance, caller: Caller) -> Option<Verdict> {
-        let (fields, standings) = (self.fields_in(reply.language()), &vec![Standing::Open; self.fields.len()]);
+        let (fields, standings) = (self.fields_in(caller), &vec![Standing::Open; self.fields.len()]);
         let situation = Situation { standings, asked: Some(field), corrections: false, digressing: false };
         let context = ReplyContext { fields, reply, situation, caller, inferring: &[], kept: Some(part) };
         let found = context.findings().into_iter().find(|finding| finding.field == field);
@@ -145,7 +146,7 @@ impl Reader {
 
     /// What a reply makes of a choice between some of a menu's values.
     pub(crate) fn pick(&self, field: usize, offered: &[Value], reply: &Utterance, caller: Caller) -> Option<Verdict> {
-        let (fields, standings) = (self.fields_in(reply.language()), &vec![Standing::Open; self.fields.len()]);
+        let (fields, standings) = (self.fields_in(caller), &vec![Standing::Open; self.fields.len()]);
         let situation = Situation { standings, asked: Some(field), corrections: false, digressing: false };
         let context = ReplyContext { fields, reply, situation, caller, inferring: &[], kept: None };
         pick(&context, &[], Some(offered)).map(|finding| finding.verdict)
@@ -169,9 +170,7 @@ impl Reader {
 
     /// One value of a form reply: trimmed, not cleaned, and read as if its field were asked.
     pub(crate) fn read_form_value(&self, field: usize, text: &str, caller: Caller) -> Verdict {
-        self.fields_in(caller.language())
-            .get(field)
-            .map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
+        self.fields_in(caller).get(field).map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
     }
 
     /// Whether the field takes any words at all.
@@ -182,25 +181,25 @@ impl Reader {
     }
 
     /// Whether the field holds a name or a place, so that a remark or a question is not taken for its value.
-    pub(crate) fn is_proper(&self, field: usize) -> bool {
-        self.fields.get(field).is_some_and(|field| field.traits.naming.is_proper())
+    pub(crate) fn is_proper(&self, field: usize, caller: Caller) -> bool {
+        self.fields_in(caller).get(field).is_some_and(|field| field.traits.naming.is_proper())
     }
 
     /// Whether the text is a valid value of the field with no words left over.
     pub(crate) fn is_wholly_valid(&self, field: usize, text: &str, caller: Caller) -> bool {
-        self.fields_in(caller.language())
+        self.fields_in(caller)
             .get(field)
             .is_some_and(|field| matches!(field.read_whole(text.trim(), caller), Verdict::Valid { .. }))
     }
 
     /// Keypad input, less its terminator.
     pub(crate) fn read_keys(&self, field: usize, keys: &str, caller: Caller) -> Verdict {
-        self.fields_in(caller.language()).get(field).map_or(NO_SUCH_FIELD, |field| field.read_keys(keys, caller))
+        self.fields_in(caller).get(field).map_or(NO_SUCH_FIELD, |field| field.read_keys(keys, caller))
     }
 
     /// Puts a value proposed from outside through the field's type, options, `temporal` and rule.
     pub(crate) fn check(&self, field: usize, proposed: &Value, caller: Caller) -> Verdict {
-        self.fields_in(caller.language())
+        self.fields_in(caller)
             .get(field)
             .filter(|field| field.kind != ValueKind::Nothing)
             .map_or(NO_SUCH_FIELD, |field| field.check(proposed, caller))

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Report};
 use crate::program::{Field, Inference, Lookup, Message};
 use crate::source::{Snippet, Span};
 use crate::speech::SpokenAs;
-use crate::understand::{self, Choices, FieldSpec, FieldType, Format, Pattern, Shape};
+use crate::understand::{self, Choices, FieldSpec, FieldType, Format, Pattern, Shape, Translations};
 use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
@@ -98,6 +98,9 @@ impl Resolver<'_> {
         let own = self.properties;
         field.prompt = question(own.prompt, own.message_key, cx).map(|prompt| prompt.with_step_speech(&own.voice));
         field.spec.prompt = field.prompt.as_ref().map(Message::authored_words).unwrap_or_default();
+        let keys = field.prompt.iter().flat_map(|prompt| prompt.key.iter().chain(prompt.text.written()));
+        field.spec.translations =
+            Translations { glossaries: cx.glossaries.clone(), prompt_keys: keys.cloned().collect() };
         field.help = own.help.map(|node| messages::message(node, None, cx));
         field.required = own.required.unwrap_or(true) && !matches!(own.activation, Some(Mode::Optional));
         field.has_default = own.default.is_some();

@@ -2,6 +2,7 @@
 
 mod graph;
 mod intents;
+mod languages;
 mod links;
 mod tools;
 mod variables;
@@ -21,6 +22,8 @@ const LINTS: &[fn(&Subject, &mut Report)] = &[
     variables::unused_fields,
     tools::called_only_by_a_model,
     intents::indistinct_examples,
+    languages::unread_languages,
+    languages::untranslated_texts,
     links::undeclared_categories,
     links::unknown_return_fields,
     links::delegates_that_cannot_finish,

@@ -228,8 +228,8 @@ pub(crate) fn skip_language_action(cx: &mut Context, item: &Node) -> bool {
         return false;
     };
     cx.report
-        .add(Code::Ignored, action.span(), "the language is set when the conversation starts, and stays")
-        .help("remove it, unless the flow also runs upstream");
+        .add(Code::Ignored, action.span(), "this does not change the language here")
+        .help("write `SET: language = \"es\"`");
     true
 }
 

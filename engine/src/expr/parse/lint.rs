@@ -84,7 +84,7 @@ pub(super) fn arguments(function: &Function, arguments: &[Expr], report: &mut Re
         }
         ("FORMAT_CURRENCY", [_, _, locale]) if literal_text(locale).is_some_and(|tag| !is_english(tag)) => {
             report
-                .add(Code::Ignored, locale.span, "this locale is ignored: amounts are always written as in English")
+                .add(Code::Ignored, locale.span, "this locale is ignored: amounts are written as in the conversation's")
                 .help("remove the argument");
         }
         _ => {}

@@ -9,14 +9,16 @@ use std::sync::Arc;
 pub(crate) use render::escape_xml;
 pub(crate) use tags::Tag;
 
-use super::Expr;
 use super::uses::is_each_name;
+use super::{Expr, Scope};
 use crate::source::Span;
 use crate::value::Name;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Template {
     parts: Arc<[Part]>,
+    /// Its text as it was written, by which a catalogue may translate it.
+    written: Option<Name>,
     span: Span,
     /// Its last line holds only a block tag, so the line break before that line goes with it.
     ends_in_tag_line: bool,
@@ -57,6 +59,15 @@ impl Template {
     /// A text in which braces mean nothing.
     pub(crate) fn plain(text: &str) -> Template {
         Template { parts: [Part::Text(text.to_owned())].into(), ..Template::default() }
+    }
+
+    pub(crate) fn written(&self) -> Option<&Name> {
+        self.written.as_ref()
+    }
+
+    /// The catalogue's text for it in the conversation's locale, else itself.
+    pub(crate) fn translated(&self, scope: &dyn Scope) -> Template {
+        self.written().and_then(|text| scope.translation(text)).unwrap_or(self).clone()
     }
 
     /// Its text, if it has no tags.

@@ -28,9 +28,12 @@ impl Template {
         let mut reader =
             TemplateParser { text, cx, place, at: 0, parts: Vec::new(), open: Vec::new(), ends_in_tag_line: false };
         match reader.read() {
-            Ok(()) => {
-                Template { parts: reader.parts.into(), span: text.span(), ends_in_tag_line: reader.ends_in_tag_line }
-            }
+            Ok(()) => Template {
+                parts: reader.parts.into(),
+                written: Some(text.text().trim().into()),
+                span: text.span(),
+                ends_in_tag_line: reader.ends_in_tag_line,
+            },
             Err(error) => {
                 error.report(text, cx.report);
                 Template::default()

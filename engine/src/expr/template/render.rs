@@ -144,7 +144,8 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
             Some(kind) => {
                 self.evaluator.spend(value.weight()? * COST_PER_BYTE)?;
                 let scope = &self.evaluator.scope;
-                Audience::new(scope.locale(), scope.now(), true).words(&value, &kind).into()
+                let named = scope.named(&value, &kind);
+                Audience::new(scope.locale(), scope.now(), true).words(&named, &kind).into()
             }
             None => value.printed(),
         };

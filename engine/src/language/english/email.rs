@@ -1,6 +1,6 @@
 //! Email addresses that are said aloud.
 
-use super::{clause, digits};
+use super::{clause, digits, everyday, lexicon};
 use crate::language::interface::Utterance;
 use crate::language::shared::email::EmailWords;
 
@@ -9,6 +9,8 @@ pub(super) const WORDS: EmailWords = EmailWords {
     symbol,
     push_piece,
     introduces_address,
+    leads_to_address: |word| leads_to_address(word) || lexicon::is_preposition(word),
+    approves: everyday::approves,
     remarks: REMARKS,
     not_plain: &["oh", "double"],
     zero: &["oh"],
@@ -43,3 +45,10 @@ const REMARKS: &[&str] = &[
     "lower case", "in small letters", "without spaces", "all small letters", "small letters", "all small", "all caps", "all one word", "as one word", "one word",
     "all together", "together", "with no spaces", "no spaces", "no space", "no dots", "no capitals", "no caps", "um", "uh", "er", "erm",
 ];
+
+word_list! {
+    /// Any other word directly before an email address may be its first part.
+    leads_to_address:
+    "is" "it's" "its" "that's" "be" "use" "try" "email" "mail" "address" "contact" "me" "it" "and" "or" "just" "no" "sorry"
+    "actually" "mean" "meant" "said" "maybe" "probably" "email's" "was" "not" "cc" "then" "instead" "using"
+}

@@ -187,7 +187,7 @@ impl Language for English {
     }
 
     fn refusals(&self, reply: &Utterance) -> Vec<Span> {
-        refusal::refusals(reply)
+        shared::clause::refusals(reply, refusal::refused_from, refusal::ends_refusal)
     }
 
     fn undoes(&self, reply: &Utterance, at: usize) -> bool {

@@ -3,13 +3,7 @@
 use super::lexicon;
 use super::{Parsed, number, units};
 use crate::language::interface::{Amount, Class, Utterance, back};
-
-word_list! { pub(super) is_symbol: "$" "€" "£" "¥" "₹" "₩" "₽" "₺" "₪" "₫" "₱" "₦" "₡" "₴" "฿" "₿" }
-
-word_list! { pub(super) is_code:
-    "usd" "eur" "gbp" "jpy" "inr" "cad" "aud" "nzd" "chf" "cny" "rmb" "hkd" "sgd" "sek" "nok" "dkk" "pln" "czk" "huf"
-    "mxn" "brl" "zar" "krw" "aed" "sar" "ils" "thb" "idr" "myr" "ngn" "kes" "btc" "rs"
-}
+pub(super) use crate::language::shared::money::{is_code, is_symbol};
 
 word_list! { pub(super) is_currency_name:
     "dollar" "dollars" "buck" "bucks" "euro" "euros" "pound" "pounds" "quid" "yen" "yuan" "rupee" "rupees" "peso"

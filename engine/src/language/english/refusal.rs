@@ -1,7 +1,7 @@
 //! What a request says that the caller does not want. "I can't log in" and "it never came" refuse nothing.
 
 use super::{clause, lexicon};
-use crate::language::interface::{Class, Span, Utterance, back};
+use crate::language::interface::{Class, Utterance, back};
 
 word_list! { is_wish:
     "want" "wanna" "wanting" "need" "needing" "require" "wish" "interested" "calling" "ringing" "phoning" "asking"
@@ -29,22 +29,8 @@ pub(super) fn undoes(reply: &Utterance, at: usize) -> bool {
     is_undoing(reply.word(at)) || reply.any_phrase(at, &["call off", "call it off"]).is_some()
 }
 
-pub(super) fn refusals(reply: &Utterance) -> Vec<Span> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    while at < reply.len() {
-        let Some(object) = refused_from(reply, at) else {
-            at += 1;
-            continue;
-        };
-        let end = (object..reply.len()).find(|&next| ends_refusal(reply, next)).unwrap_or(reply.len());
-        found.push(at..end);
-        at = end;
-    }
-    found
-}
-
 /// Where the refused thing starts, if a refusal starts here.
-fn refused_from(reply: &Utterance, at: usize) -> Option<usize> {
+pub(super) fn refused_from(reply: &Utterance, at: usize) -> Option<usize> {
     const OPENINGS: &[&str] = &[
         "instead of",
         "rather than",
@@ -95,7 +81,7 @@ fn rules_out(reply: &Utterance, at: usize) -> bool {
 }
 
 /// Speech comes with no commas, so a new subject ends a refusal too.
-fn ends_refusal(reply: &Utterance, at: usize) -> bool {
+pub(super) fn ends_refusal(reply: &Utterance, at: usize) -> bool {
     const NEW_CLAUSES: &[&str] = &[
         "i",
         "i'm",

@@ -41,6 +41,14 @@ pub(crate) enum DayBase {
         month: u32,
         year: Year,
     },
+    /// The same, in the month so many from this one.
+    NthInMonth {
+        nth: u8,
+        weekday: Weekday,
+        months: i32,
+    },
+    /// Easter Sunday in the Western churches.
+    Easter(Year),
     Weekday(Weekday, WhichWeek),
     /// A month with no day.
     Month {
@@ -55,6 +63,8 @@ pub(crate) enum DayBase {
 pub(crate) enum WhichWeek {
     Plain,
     This,
+    /// The coming one, though some mean the one after it if that falls in this week.
+    Next,
     Last,
     /// In the week so many from this one.
     InWeek(i32),
@@ -63,6 +73,10 @@ pub(crate) enum WhichWeek {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Year {
     Unsaid,
+    /// Whichever puts the day next.
+    Coming,
+    /// Whichever had the day last.
+    Past,
     Full(i32),
     TwoDigits(i32),
     /// So many from this one.

@@ -261,6 +261,8 @@ pub(crate) struct Wanted {
     pub(crate) measures: bool,
     /// Some field could count days, so "3 days" may be a count.
     pub(crate) counts_days: bool,
+    /// Some field counts rooms, whose name may also be a fraction's.
+    pub(crate) counts_rooms: bool,
     pub(crate) asks_for_day: bool,
     pub(crate) asks_for_time: bool,
     pub(crate) takes_time: bool,

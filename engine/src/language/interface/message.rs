@@ -275,6 +275,30 @@ pub(crate) enum Wording<'a> {
     ToolAction(&'a str),
     /// What gives the arguments in that question.
     ToolDetails(&'a [(String, String)]),
+    /// What a made-up user says. It is empty if the language reads no such words.
+    Reply(Phrase<'a>),
+}
+
+/// Something that a user may say, for a verifier to say in the conversation's language.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Phrase<'a> {
+    Yes,
+    No,
+    /// An empty list.
+    Nothing,
+    /// A request to the line, by its name in the trace.
+    Request(&'a str),
+    Between(&'a str, &'a str),
+    AtLeast(&'a str),
+    AtMost(&'a str),
+    /// A value for the field with this label.
+    Stated {
+        label: &'a str,
+        value: &'a str,
+    },
+    /// A value in place of an earlier one.
+    Correction(&'a str),
 }
 
 /// What a server says to a caller on its own account.

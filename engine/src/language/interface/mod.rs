@@ -20,8 +20,8 @@ pub(crate) use calendar::*;
 pub(crate) use candidate::*;
 pub(crate) use choosing::*;
 pub(crate) use formats::*;
-pub use message::Notice;
 pub(crate) use message::*;
+pub use message::{Notice, Phrase};
 pub(crate) use request::*;
 pub(crate) use spoken::*;
 pub(crate) use traits::*;
@@ -32,10 +32,25 @@ pub(crate) use word_vectors::*;
 /// Words what the engine says, and reads a user's words.
 ///
 /// A language finds values and says what the words around them mean. It never decides which field takes a value, or
-/// what is stored: `understand` does that in the same way for all languages.
+/// what is stored: `understand` does that in the same way for all languages. The provided methods know no words.
 pub(crate) trait Language: Debug + Sync {
     /// The first part of its locales: the `en` of `en-GB`.
     fn tag(&self) -> &'static str;
+
+    /// Whether it is the variety of its language for this region, such as the `MX` of `es-MX`.
+    fn serves_region(&self, _region: Option<&str>) -> bool {
+        true
+    }
+
+    /// What stands before the decimals of a number in digits.
+    fn decimal_mark(&self) -> char {
+        '.'
+    }
+
+    /// Whether its speakers write the day before the month, even in a region where most people do not.
+    fn puts_day_first(&self) -> bool {
+        false
+    }
 
     /// A built-in message. An empty one is not said.
     fn message(&self, message: &BuiltIn) -> String;
@@ -55,28 +70,42 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// The class of a word in lower case. It is asked once for each word of a reply.
-    fn classify(&self, word: &str) -> Class;
+    fn classify(&self, _word: &str) -> Class {
+        Class::Other
+    }
 
-    fn word_kind(&self, word: &str) -> WordKind;
+    fn word_kind(&self, _word: &str) -> WordKind {
+        WordKind::Content
+    }
 
     /// The part of a word that its inflections share.
-    fn stem<'w>(&self, word: &'w str) -> &'w str;
+    fn stem<'w>(&self, word: &'w str) -> &'w str {
+        word
+    }
 
     fn ends_clause(&self, reply: &Utterance, at: usize) -> bool;
 
-    fn unit_named(&self, name: &str) -> Option<Unit>;
+    fn unit_named(&self, _name: &str) -> Option<Unit> {
+        None
+    }
 
     /// What a field's own words say about its answers.
-    fn traits(&self, field: FieldWords) -> Traits;
+    fn traits(&self, _field: FieldWords) -> Traits {
+        Traits::default()
+    }
 
     /// The numbers, amounts, days and times of a reply, in order.
     fn quantities(&self, reply: &Utterance, wanted: Wanted) -> Vec<Candidate>;
 
     /// A count that is said with no number: "none", "just me", "for" where "four" was meant.
-    fn implied_count(&self, reply: &Utterance, field: &Traits, is_asked: bool) -> Option<Candidate>;
+    fn implied_count(&self, _reply: &Utterance, _field: &Traits, _is_asked: bool) -> Option<Candidate> {
+        None
+    }
 
     /// The hour on the 24-hour clock, if the reply says in which part of the day this hour before noon lies.
-    fn hour_in_day(&self, reply: &Utterance, hour: u32) -> Option<u32>;
+    fn hour_in_day(&self, _reply: &Utterance, _hour: u32) -> Option<u32> {
+        None
+    }
 
     /// The ways to read a code or a phone number that starts at this token, best first.
     fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)>;
@@ -87,33 +116,48 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// Words that may spell an email address.
-    fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)>;
+    fn spoken_email(&self, _reply: &Utterance) -> Option<(String, Span)> {
+        None
+    }
 
     /// Adds the term that starts here to `key`, in the form that options are compared in, and says where it ends.
-    fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize;
+    fn push_term(&self, reply: &Utterance, at: usize, key: &mut String) -> usize {
+        key.push_str(reply.word(at));
+        at + 1
+    }
 
     /// Whether the words could name an option, and the forms of their `key` that it may be declared in: its singulars.
-    fn option_forms<'k>(&self, reply: &Utterance, words: &Span, key: &'k str) -> Option<[Option<&'k str>; 3]>;
+    fn option_forms<'k>(&self, _reply: &Utterance, _words: &Span, _key: &'k str) -> Option<[Option<&'k str>; 3]> {
+        Some([None; 3])
+    }
 
     /// Fills in each candidate's `is_negated` and `cues`. With `no_may_answer`, an opening "no" negates nothing.
-    fn find_cues(&self, reply: &Utterance, candidates: &mut [Candidate], no_may_answer: bool);
+    fn find_cues(&self, _reply: &Utterance, _candidates: &mut [Candidate], _no_may_answer: bool) {}
 
     /// How well the rest of its clause is accounted for, once a candidate has been given to a field.
     fn fit(&self, reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit;
 
     /// The same for free text.
-    fn text_fit(&self, reply: &Utterance, text: &Span, field: &Traits) -> Fit;
+    fn text_fit(&self, _reply: &Utterance, _text: &Span, _field: &Traits) -> Fit {
+        Fit::Whole
+    }
 
     fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation;
 
     /// The free text that the reply gives to fields by naming them: "my town is Hull".
-    fn cued_texts(&self, reply: &Utterance, fields: &[TextField], candidates: &[Candidate]) -> Vec<CuedText>;
+    fn cued_texts(&self, _reply: &Utterance, _fields: &[TextField], _candidates: &[Candidate]) -> Vec<CuedText> {
+        Vec::new()
+    }
 
     /// The words that answer a free-text field, among those that other fields left.
-    fn asked_text(&self, search: TextSearch) -> Option<Span>;
+    fn asked_text(&self, search: TextSearch) -> Option<Span> {
+        Some(search.reply.all())
+    }
 
     /// The whole reply less its lead-in and courtesy, and whether that is an answer rather than a remark.
-    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool);
+    fn whole_text(&self, reply: &Utterance, _field: &Traits) -> (Span, bool) {
+        (reply.all(), true)
+    }
 
     fn unnamed(&self, reply: &Utterance) -> Option<Unnamed>;
 
@@ -128,7 +172,9 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// Whether the reply says that it changes an earlier answer.
-    fn announces_correction(&self, reply: &Utterance) -> bool;
+    fn announces_correction(&self, _reply: &Utterance) -> bool {
+        false
+    }
 
     fn answer(&self, reply: &Utterance, to: AnswerTo) -> Option<Answer>;
 
@@ -167,7 +213,9 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// Each like or dislike that a reply states: the list that it adds to, and its subject.
-    fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)>;
+    fn preferences(&self, _reply: &Utterance) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
 
     /// A secret with its digit words as digits, less its spaces and dashes. It leaves no copy in memory.
     fn spoken_digits(&self, text: &str) -> String;

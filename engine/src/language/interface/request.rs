@@ -19,6 +19,10 @@ pub(crate) enum RepairKind {
 impl RepairKind {
     pub(crate) const ALL: [Self; 6] = [Self::Repeat, Self::Wait, Self::Help, Self::Back, Self::Person, Self::Stop];
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     /// Its key in `CONVERSATION.repair`, and its name in the trace.
     pub(crate) fn name(self) -> &'static str {
         match self {

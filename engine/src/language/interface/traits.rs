@@ -66,6 +66,25 @@ impl Naming {
 }
 
 impl Traits {
+    /// Takes from `other` what kind of answer the field expects, wherever its own words do not say.
+    pub(crate) fn or(self, other: Self) -> Self {
+        let directed = if self.is_direction_firm || !other.is_direction_firm { &self } else { &other };
+        Self {
+            direction: directed.direction,
+            is_direction_firm: directed.is_direction_firm,
+            is_code_like: self.is_code_like || other.is_code_like,
+            counts_only_adults: self.counts_only_adults || other.counts_only_adults,
+            asks_for_time: self.asks_for_time || other.asks_for_time,
+            asks_for_limit: self.asks_for_limit || other.asks_for_limit,
+            is_of_lodging: self.is_of_lodging || other.is_of_lodging,
+            is_confirmation: self.is_confirmation || other.is_confirmation,
+            movement: self.movement.or(other.movement),
+            naming: if self.naming == Naming::Open { other.naming } else { self.naming },
+            counts: if self.counts.is_empty() { other.counts } else { self.counts },
+            ..self
+        }
+    }
+
     pub(crate) fn firm_direction(&self) -> Option<Direction> {
         self.direction.filter(|_| self.is_direction_firm)
     }

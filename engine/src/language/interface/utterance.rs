@@ -33,10 +33,12 @@ pub(crate) enum Class {
     End,
     Mark,
     Digits,
-    /// Zero to nineteen.
+    /// A number below thirty that is one word, and no round ten above ten.
     Small(u8),
     /// Twenty to ninety.
     Tens(u8),
+    /// So many hundreds in one word.
+    Hundreds(u8),
     /// A hundred, a thousand and so on, as a power of ten.
     Scale(u8),
     Ordinal(u8),
@@ -50,7 +52,7 @@ pub(crate) enum Class {
 
 impl Class {
     pub(crate) fn is_number(self) -> bool {
-        matches!(self, Self::Digits | Self::Small(_) | Self::Tens(_))
+        matches!(self, Self::Digits | Self::Small(_) | Self::Tens(_) | Self::Hundreds(_))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sentences and clauses.
 
-use super::WordTest;
+use super::{Finder, TokenTest, WordTest};
 use crate::language::interface::*;
 
 pub(crate) fn ends_sentence(reply: &Utterance, at: usize, is_abbreviation: WordTest) -> bool {
@@ -24,4 +24,19 @@ pub(crate) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = Span> + 
     let ends = (0..=reply.len()).filter(|&at| at == reply.len() || reply.ends_clause(at));
     ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
         .filter(|clause| clause.clone().any(|at| reply.is_word(at)))
+}
+
+/// What a request refuses. `refused_from` says where the refused thing starts, if a refusal starts at a token.
+pub(crate) fn refusals(reply: &Utterance, refused_from: Finder, ends_refusal: TokenTest) -> Vec<Span> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < reply.len() {
+        let Some(object) = refused_from(reply, at) else {
+            at += 1;
+            continue;
+        };
+        let end = (object..reply.len()).find(|&next| ends_refusal(reply, next)).unwrap_or(reply.len());
+        found.push(at..end);
+        at = end;
+    }
+    found
 }

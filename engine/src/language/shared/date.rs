@@ -1,6 +1,6 @@
 //! Dates in digits.
 
-use super::Parsed;
+use super::{Grammar, Parsed};
 use crate::language::interface::*;
 
 /// "2026-04-03", "4/3/26", "4/3".
@@ -45,4 +45,17 @@ pub(crate) fn compact(reply: &Utterance, at: usize) -> Option<Day> {
 /// Steps over the mark in "Sep-23" or "3/Apr".
 pub(crate) fn skip_joiner(reply: &Utterance, at: usize) -> usize {
     at + usize::from(matches!(reply.word(at), "-" | "/" | ".") && reply.is_glued(at) && reply.is_glued(at + 1))
+}
+
+/// "2026 April 3".
+pub(crate) fn year_first(
+    reply: &Utterance,
+    at: usize,
+    month: Grammar<u32>,
+    day_number: Grammar<u32>,
+) -> Parsed<DayBase> {
+    let year = reply.digits(at, 4..=4).filter(|year| (1900..2200).contains(year))?;
+    let (month, end) = month(reply, reply.skip(skip_joiner(reply, at + 1), ","))?;
+    let (day, end) = day_number(reply, skip_joiner(reply, end))?;
+    Some((DayBase::Date { year: Year::Full(year.cast_signed()), month, day }, end))
 }

@@ -1,6 +1,6 @@
 //! Email addresses that are said aloud.
 
-use super::{WordTest, Words};
+use super::{TokenTest, WordTest, Words};
 use crate::language::interface::*;
 
 /// The most plain words in a row that are taken for one name.
@@ -13,6 +13,9 @@ pub(crate) struct EmailWords {
     /// Adds the characters that the words from here name, if they are not to be taken as written.
     pub(crate) push_piece: fn(&Utterance, usize, &mut String) -> Option<usize>,
     pub(crate) introduces_address: WordTest,
+    /// Words that may stand directly before an address, and are no part of it.
+    pub(crate) leads_to_address: WordTest,
+    pub(crate) approves: TokenTest,
     /// What is said about an address in the middle of it: "all lower case".
     pub(crate) remarks: Words,
     /// Words that name characters, and are no numbers or symbols.
@@ -37,6 +40,46 @@ impl EmailWords {
             && word != self.at
             && !self.not_plain.contains(&word)
             && !self.is_in_remark(reply, at)
+    }
+
+    /// An address is in doubt if it may lack its front or its tail, or hold a remark.
+    pub(crate) fn fit(
+        &self,
+        reply: &Utterance,
+        span: &Span,
+        all: &[Candidate],
+        is_unknown: impl Fn(usize) -> bool,
+    ) -> Fit {
+        let is_typed = span.clone().skip(1).all(|at| reply.is_glued(at));
+        let lead = back(span.start, 1);
+        // "John. Smith@example.com" is one address that a recogniser cut in two.
+        let lead = if matches!(reply.word(lead), "." | "," | "-") { back(lead, 1) } else { lead };
+        let is_set_off = lead + 1 < span.start;
+        let is_front = if is_set_off {
+            is_unknown(lead) && (0..lead).all(|at| !reply.is_word(at) || reply.is_function_word(at))
+        } else {
+            !(self.leads_to_address)(reply.word(lead))
+        };
+        let is_remark = reply.is_filler(lead) || (is_set_off && (self.approves)(reply, lead));
+        let is_in_value = covering(all, lead).is_some_and(|other| other.owner().is_some());
+        let has_front = (is_front && !is_remark && !is_in_value && self.is_plain_word(reply, lead))
+            || (!is_set_off && (reply.is_digits(lead) || reply.word(lead).len() == 1 && reply.is_letters(lead)));
+        let has_tail = (self.symbol)(reply.word(span.end)).is_some() && reply.is_letters(span.end)
+            || (reply.is(span.end, ".") && reply.word(span.end + 1).len() == 2 && is_unknown(span.end + 1));
+        // Two plain words in a row may be one name, or a name and a remark.
+        let has_loose_words = !is_typed
+            && span.clone().skip(1).any(|at| self.is_plain_word(reply, at - 1) && self.is_plain_word(reply, at));
+        // Letters that follow a word may spell it again.
+        let is_letter = |at: usize| span.contains(&at) && reply.is_letters(at) && reply.word(at).len() == 1;
+        let is_respelled =
+            span.clone().any(|at| self.is_plain_word(reply, at) && is_letter(at + 1) && is_letter(at + 2));
+        // Whoever says "dot" between words would say it between these two, so one of them is a remark.
+        let says_symbols =
+            span.clone().take_while(|&at| !reply.is(at, self.at)).any(|at| (self.symbol)(reply.word(at)).is_some());
+        if is_respelled || (has_loose_words && says_symbols) {
+            return Fit::Spoiled;
+        }
+        if has_front || has_tail || has_loose_words { Fit::Doubtful(Doubt::UnknownWord) } else { Fit::Whole }
     }
 
     fn is_in_remark(&self, reply: &Utterance, at: usize) -> bool {

@@ -24,6 +24,7 @@ pub(super) mod email;
 pub(super) mod formats;
 pub(super) mod free_text;
 pub(super) mod length;
+pub(super) mod money;
 pub(super) mod number;
 pub(super) mod party;
 pub(super) mod quantities;

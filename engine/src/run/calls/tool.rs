@@ -110,7 +110,7 @@ impl<'a> ToolCall<'_, 'a> {
         let in_words = |(name, value): (&Name, &Value)| {
             // Only a date or a time can be told from its value alone.
             let kind = self.scope.program.spoken_as(self.scope.agent, name).unwrap_or(SpokenAs::Moment);
-            (label(name, self.scope), self.scope.listener().words(value, &kind))
+            (label(name, self.scope), self.scope.listener().words(&self.scope.named(value, &kind), &kind))
         };
         let arguments = arguments.iter().map(in_words).collect();
         let question = BuiltIn::ConfirmTool { tool: self.site.tool.to_string(), arguments };

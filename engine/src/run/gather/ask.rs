@@ -1,6 +1,7 @@
 //! Which field is missing, and the question for it.
 
 use super::unsettled::FollowUp;
+use crate::expr::Scope;
 use crate::input::Channel;
 use crate::language::{BuiltIn, Lacking, Reason};
 use crate::program::{Field, Gather};
@@ -109,7 +110,8 @@ fn invitation(field: &Field, reason: Reason) -> Option<BuiltIn> {
 fn follow_up_question(field: &Field, follow_up: &FollowUp, scope: &mut FlowScope) -> BuiltIn {
     let (lacking, names_field) = match follow_up {
         FollowUp::Choice(values) => {
-            let values: Vec<_> = values.iter().map(|value| field.spec.labelled(value)).collect();
+            let values: Vec<_> =
+                values.iter().map(|value| scope.named(&field.spec.labelled(value), &field.spoken_as)).collect();
             return BuiltIn::Choice { values: scope.listener().choice(&values, &field.spoken_as) };
         }
         FollowUp::Rest { part, is_volunteered } => match part.missing() {

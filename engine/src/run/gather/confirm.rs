@@ -118,8 +118,8 @@ impl Reply<'_> {
         let Some(rest) = text.get(self.rest.clone()).filter(|rest| !rest.is_empty()) else { return };
         // Free text would take any words at all, so it gets only those after a no, those that look like a name, and
         // those that will be read back in their turn.
-        let is_name = reader.format(index) == Some(Format::PersonName)
-            || (rest.starts_with(char::is_uppercase) && reader.is_proper(index));
+        let is_name = reader.format(index, scope.caller()) == Some(Format::PersonName)
+            || (rest.starts_with(char::is_uppercase) && reader.is_proper(index, scope.caller()));
         let is_read_back_again = self.yes.is_none() && !matches!(origin, Origin::Inferred | Origin::NearEntry);
         let digressing = self.yes != Some(false) && !is_name && !is_read_back_again;
         let standings = standings(self.gather, scope);

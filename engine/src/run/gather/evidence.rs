@@ -46,7 +46,7 @@ pub(super) fn weigh(
     let own = findings.iter().find(|finding| finding.field == index).cloned();
     let own_value = own.as_ref().and_then(|own| value_of(&own.verdict));
     let has_more_to_weigh = !alternatives.is_empty()
-        || gather.reader.format(index).is_some()
+        || gather.reader.format(index, scope.caller()).is_some()
         || (is_spoken
             && (own_value.is_none() || field.must_match.is_some() || unsettled.heard(field.name()).is_some()));
     let is_settled = match &own {

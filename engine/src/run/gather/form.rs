@@ -5,10 +5,11 @@ use indexmap::IndexMap;
 use super::ask::missing;
 use super::menu::note_labels;
 use crate::expr::Scope;
-use crate::language::{Language, Wording};
+use crate::language::Wording;
 use crate::program::{Field, Gather};
 use crate::run::output::{Output, ShownForm, label, text_of};
 use crate::run::variables::{FlowScope, Writer};
+use crate::speech::SpokenAs;
 use crate::turn::{Form, FormField, FormFieldKind};
 use crate::understand::{Evidence, FieldType, Finding, Shape, Standing, cut_form_reply, is_too_long};
 use crate::value::{Object, Value};
@@ -25,7 +26,7 @@ pub(crate) fn show_form(gather: &Gather, scope: &mut FlowScope, out: &mut Output
         }
         let label = distinct(form_label(field, scope, out), &mut taken);
         labels.push((label.clone(), field.name().clone()));
-        let shown = fields.push_mut(form_field(field, label, scope.language()));
+        let shown = fields.push_mut(form_field(field, label, scope));
         out.count(shown.options.iter().map(String::len).sum());
         // The fields that do not fit are shown when their turn comes.
         if out.is_too_large() {
@@ -137,12 +138,16 @@ fn distinct(label: String, taken: &mut IndexMap<String, usize>) -> String {
     candidate
 }
 
-fn form_field(field: &Field, label: String, language: &dyn Language) -> FormField {
-    let spec = &field.spec;
+fn form_field(field: &Field, label: String, scope: &FlowScope) -> FormField {
+    let (spec, language) = (&field.spec, scope.language());
     let (kind, options) = match (spec.kind, spec.shape) {
-        (_, Shape::Single | Shape::List) if !spec.options.is_empty() => {
-            (FormFieldKind::Options, spec.options.iter().map(|choice| String::from(&*choice.value)).collect())
-        }
+        (_, Shape::Single | Shape::List) if !spec.options.is_empty() => (
+            FormFieldKind::Options,
+            spec.options
+                .iter()
+                .map(|choice| scope.named(&Value::from(&choice.value), &SpokenAs::Option).shown())
+                .collect(),
+        ),
         (_, Shape::List | Shape::Range) => (FormFieldKind::Text, Vec::new()),
         (FieldType::Boolean, _) => {
             (FormFieldKind::Options, [true, false].map(|yes| language.word(Wording::YesOrNo(yes))).into())

@@ -63,7 +63,7 @@ fn items(source: &MenuSource, scope: &mut FlowScope) -> Result<Vec<(String, Valu
     let read = |(index, item): (usize, &Value)| {
         let item = list.masked_part(item.clone());
         let label = match (&source.label, item.revealed()) {
-            (Some(label), _) => label.render_for_item(&item, index, scope),
+            (Some(label), _) => label.translated(scope).render_for_item(&item, index, scope),
             (None, Value::Object(_) | Value::List(_)) => return Err("a list of objects needs `option_label`"),
             (None, _) => item.shown(),
         };

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::expr::Scope;
 use crate::language::BuiltIn;
 use crate::program::{Field, Gather};
 use crate::run::output::{Output, label};
@@ -98,6 +99,10 @@ impl ReadBack {
 fn in_words(proposal: &Proposal, gather: &Gather, scope: &FlowScope) -> String {
     let field = gather.fields.get(&proposal.field);
     field
-        .map(|field| scope.listener().read_back(&field.spec.labelled(&proposal.value), &field.spoken_as))
+        .map(|field| {
+            scope
+                .listener()
+                .read_back(&scope.named(&field.spec.labelled(&proposal.value), &field.spoken_as), &field.spoken_as)
+        })
         .unwrap_or_default()
 }

@@ -118,10 +118,14 @@ impl Interpreter<'_> {
 
     /// Starts `target` with these variables, and returns the agent that it replaces.
     fn activate(&mut self, target: AgentId, on_completion: OnCompletion, values: Vec<(Path, Value)>) -> AgentFrame {
+        let (previous, is_handoff) = (self.agent(), !matches!(on_completion, OnCompletion::Report(_)));
         let replaced = self.switch_to(AgentFrame::new(target, self.program[target].routines.activate, on_completion));
         let scope = &mut self.scope();
         scope.restore_initial(&scope.agent.memory.initial);
         values.into_iter().for_each(|(path, value)| scope.write(&path, value, Writer::System));
+        if is_handoff {
+            scope.take_agent_language(previous);
+        }
         scope.classify_intent();
         replaced
     }
@@ -135,8 +139,9 @@ impl Interpreter<'_> {
     fn return_to_parent(&mut self) -> Next {
         let Some(parent) = self.state.parents.pop() else { return self.end(Ending::Completed) };
         self.remember();
-        let from = self.agent().name.clone();
+        let (previous, from) = (self.agent(), self.agent().name.clone());
         let child = self.switch_to(parent).data.vars.into_object();
+        self.scope().take_agent_language(previous);
         self.leave_message_behind();
         let Some(Action::Handoff(action)) = self.current_action() else { return Next::Halt };
         let on_return = &action.route.on_return;

@@ -56,12 +56,14 @@ fn how_to_listen(question: &Question, field: Option<&Field>, scope: &mut FlowSco
         Question::Buttons(_) | Question::Rest | Question::Pause => (None, false),
     };
     let (barge_in, message_voice) = out.last_spoken().map(|(barge_in, voice)| (*barge_in, voice)).unzip();
+    let spec = field.map(|field| field.spec.translated(&scope.environment.locale));
     let listening = Listening {
         layers: &voice_layers(message_voice.into_iter().chain(voice), scope),
-        asked: field.map(|field| &field.spec),
+        asked: spec.as_deref(),
         confirming,
         offers: out.offers(),
         locale: &scope.environment.locale.clone(),
+        written_in: scope.agent.written_in(),
         barge_in,
         secure: secure.map(|(input, _)| input),
     };

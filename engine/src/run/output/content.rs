@@ -12,6 +12,18 @@ use crate::value::Value;
 const BUDGET: usize = 2_000_000;
 const VALUE_COST: usize = 100;
 
+/// The keys whose texts the user reads. Ids, values and addresses are never translated.
+const SHOWN_KEYS: [&str; 5] = ["label", "title", "subtitle", "description", "placeholder"];
+
+fn translated(content: &Content, scope: &dyn Scope) -> Option<Content> {
+    let written = match content {
+        Content::Fixed(json) => json.as_str(),
+        Content::Text(template) => template.written().map(|written| &**written),
+        _ => None,
+    };
+    scope.translation(written?).cloned().map(Content::Text)
+}
+
 pub(super) struct Renderer {
     spent: usize,
 }
@@ -59,7 +71,11 @@ impl Renderer {
 
     fn entries(&mut self, entries: &[(String, Content)], scope: &mut dyn Scope) -> Map<String, Json> {
         self.spend(entries.iter().map(|(key, _)| key.len()).sum());
-        entries.iter().map(|(key, content)| (key.clone(), self.render(content, scope))).collect()
+        let render = |(key, content): &(String, Content)| {
+            let translated = translated(content, scope).filter(|_| SHOWN_KEYS.contains(&key.as_str()));
+            (key.clone(), self.render(translated.as_ref().unwrap_or(content), scope))
+        };
+        entries.iter().map(render).collect()
     }
 
     /// A list that is sensitive as a whole gives no items, since even their number would tell something.

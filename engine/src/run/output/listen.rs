@@ -7,6 +7,7 @@ use key_count::{most_keys, takes_one_key};
 use super::hints::Hints;
 use super::offer::Offer;
 use crate::expr::Scope;
+use crate::language::same_language;
 use crate::program::{FinishKeyAlone, Hearing, SecureInput, Voice};
 use crate::turn::{Keypad, Listen};
 use crate::understand::{FieldSpec, FieldType};
@@ -23,6 +24,8 @@ pub(crate) struct Listening<'a> {
     pub(crate) confirming: bool,
     pub(crate) offers: &'a [Offer],
     pub(crate) locale: &'a str,
+    /// The language that the agent is written in.
+    pub(crate) written_in: &'a str,
     /// That of the turn's last message.
     pub(crate) barge_in: Option<bool>,
     pub(crate) secure: Option<&'a SecureInput>,
@@ -31,7 +34,11 @@ pub(crate) struct Listening<'a> {
 pub(crate) fn listen(listening: &Listening, scope: &mut dyn Scope) -> Listen {
     let layers = listening.layers;
     let voices = || layers.iter().copied();
-    let language = resolve(layers, |layer| layer.asr.language.as_deref()).unwrap_or(listening.locale);
+    // A recogniser that was chosen for the flow's own language must not outlast a change of language.
+    let is_outdated = |tag: &&str| same_language(tag, listening.written_in) && !same_language(tag, listening.locale);
+    let language = resolve(layers, |layer| layer.asr.language.as_deref())
+        .filter(|tag| !is_outdated(tag))
+        .unwrap_or(listening.locale);
     let hints = match listening.secure {
         Some(_) => Hints::default(),
         None => Hints::gather(hearings(layers).map(|layer| &layer.asr), language, &choices(listening), scope),
@@ -134,8 +141,16 @@ mod tests {
     fn heard_with(text: &str, asked: &FieldSpec, scope: &mut Variables) -> Listen {
         let fragment = Fragment::clean(text);
         let (layers, asked) = (&fragment.layers(), Some(asked));
-        let listening =
-            Listening { layers, asked, confirming: false, offers: &[], locale: "cy-GB", barge_in: None, secure: None };
+        let listening = Listening {
+            layers,
+            asked,
+            confirming: false,
+            offers: &[],
+            locale: "cy-GB",
+            written_in: "cy",
+            barge_in: None,
+            secure: None,
+        };
         listen(&listening, scope)
     }
 

@@ -150,7 +150,8 @@ impl<'a> Output<'a> {
         let language = scope.language();
         let presented = match scope.agent.messages.named(&message.key(), &scope.environment.locale) {
             Some(own) => self.render(own, &message.placeholders(language), scope),
-            None => present_text(language.message(message), scope.environment.channel, &self.voices(scope)),
+            None => present_text(language.message(message), scope.environment.channel, &self.voices(scope))
+                .in_voice_of_locale(scope),
         };
         self.add(presented);
     }
@@ -168,7 +169,10 @@ impl<'a> Output<'a> {
         indices.filter(|index| **index >= position && !later.is_empty()).for_each(|index| *index += texts.len());
         let last_spoken = self.draft.last_spoken.clone().filter(|_| !later.is_empty());
         for text in texts {
-            self.add(present_text(text.to_string(), scope.environment.channel, &self.voices(scope)));
+            self.add(
+                present_text(text.to_string(), scope.environment.channel, &self.voices(scope))
+                    .in_voice_of_locale(scope),
+            );
         }
         self.draft.turn.say.extend(later);
         self.draft.turn.speak.sort_by_key(|speak| speak.say);
@@ -198,7 +202,7 @@ impl<'a> Output<'a> {
     fn render(&self, message: &Message, names: &[(&str, Value)], scope: &mut FlowScope) -> Presented {
         let text = scope.agent.messages.text_of(message, &scope.environment.locale);
         let (channel, voices) = (scope.environment.channel, self.voices(scope));
-        present(message, text, channel, &voices, &mut Bound { outer: scope, names })
+        present(message, text, channel, &voices, &mut Bound { outer: scope, names }).in_voice_of_locale(scope)
     }
 
     /// Buttons with no text of their own go with the message before.

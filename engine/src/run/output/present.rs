@@ -41,6 +41,16 @@ impl Presented {
         }
     }
 
+    /// A voice speaks one language, so a catalogue may name another in its place.
+    pub(super) fn in_voice_of_locale(mut self, scope: &dyn Scope) -> Presented {
+        if let Some(id) = self.speak.as_mut().and_then(|speak| speak.voice_id.as_mut())
+            && let Some(other) = scope.translation(id).and_then(Template::as_constant)
+        {
+            *id = other.to_owned();
+        }
+        self
+    }
+
     fn ssml(&self) -> Option<&str> {
         self.speak.as_ref()?.ssml.as_deref()
     }
@@ -62,8 +72,17 @@ pub(super) fn present(
     scope: &mut dyn Scope,
 ) -> Presented {
     let spoken = message.voice.delivery.as_deref().filter(|_| channel == Channel::Voice);
-    let text = spoken.and_then(|spoken| spoken.plain_text.as_ref()).unwrap_or(text).render_spoken(scope, Escape::None);
-    let ssml = spoken.and_then(|spoken| spoken.ssml.as_ref()).map(|ssml| ssml.render_spoken(scope, Escape::Xml));
+    // Words for the voice that a translation leaves out would be said in the wrong language.
+    let is_translated = message.text.written().is_some_and(|written| scope.translation(written).is_some());
+    let in_locale = |own: Option<&Template>| {
+        let translation = scope.translation(own?.written().map_or("", |written| written));
+        translation.or(own.filter(|_| !is_translated)).cloned()
+    };
+    let (plain_text, ssml) = spoken
+        .map(|spoken| (in_locale(spoken.plain_text.as_ref()), in_locale(spoken.ssml.as_ref())))
+        .unwrap_or_default();
+    let text = plain_text.as_ref().unwrap_or(text).render_spoken(scope, Escape::None);
+    let ssml = ssml.map(|ssml| ssml.render_spoken(scope, Escape::Xml));
     let mut presented = delivered(text, ssml.filter(|ssml| !ssml.trim().is_empty()), &message.voice, channel, wider);
     if let Some(rich) = &message.rich {
         add_rich_content(&mut presented, rich, channel, scope);

@@ -1,5 +1,6 @@
 //! What a caller who asks for help is told, before the question is asked again.
 
+use crate::expr::Scope;
 use crate::language::{Accepted, BuiltIn};
 use crate::program::Field;
 use crate::run::output::Output;
@@ -35,9 +36,15 @@ fn accepted_by(field: &Field, scope: &FlowScope) -> Accepted {
         (Some(Format::PersonName), _) => Accepted::Name,
         (Some(Format::BirthDate), _) => Accepted::BirthDate,
         (Some(Format::Digits), _) => Accepted::Digits,
-        (_, FieldType::Enum) => {
-            one_of(&field.spec.options.iter().map(|option| Value::from(&option.value)).collect::<Vec<_>>(), scope)
-        }
+        (_, FieldType::Enum) => one_of(
+            &field
+                .spec
+                .options
+                .iter()
+                .map(|option| scope.named(&Value::from(&option.value), &SpokenAs::Option))
+                .collect::<Vec<_>>(),
+            scope,
+        ),
         (_, FieldType::Boolean) => Accepted::YesOrNo,
         (_, FieldType::Number | FieldType::Integer) => Accepted::Number,
         (_, FieldType::Currency) => Accepted::Amount,

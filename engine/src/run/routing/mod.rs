@@ -67,8 +67,10 @@ impl IntentChoice {
         let agent = scope.agent;
         let mut label = |name: &Name| {
             let description = agent.intents.as_ref().and_then(|it| it.named(name)?.description.as_deref());
-            match agent.messages.named(&format!("intent_label_{name}"), &scope.environment.locale) {
-                Some(message) => text_of(message, scope),
+            let locale = &scope.environment.locale;
+            let translation = || agent.messages.translation(description?, locale);
+            match agent.messages.named(&format!("intent_label_{name}"), locale).or_else(translation) {
+                Some(message) => text_of(message, scope).trim_end_matches('.').to_owned(),
                 None => description.map_or_else(|| name.replace('_', " "), |it| it.trim_end_matches('.').to_owned()),
             }
         };

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Failures, Variables, Watch, descend, is_default, object};
-use crate::expr::{Condition, EvalError, RECENT_MESSAGES, Scope, split_mix};
+use crate::expr::{Condition, EvalError, RECENT_MESSAGES, Scope, Template, split_mix};
 use crate::input::Channel;
+use crate::language::language_of;
 use crate::program::{Activation, Agent, BlockId, Branch, Compiled, Field, Step, StepId};
 use crate::run::heard::{Heard, Medium, Stage};
 use crate::source::Span;
@@ -247,7 +248,7 @@ impl<'a> FlowScope<'a> {
     }
 
     fn language_tag(&self) -> &str {
-        self.environment.locale.split(['-', '_']).next().unwrap_or_default()
+        language_of(&self.environment.locale)
     }
 
     fn interaction(&self) -> Value {
@@ -290,7 +291,14 @@ impl Scope for FlowScope<'_> {
     }
 
     fn spoken_as(&self, variable: &str) -> Option<SpokenAs> {
-        (self.environment.channel == Channel::Voice).then(|| self.program.spoken_as(self.agent, variable)).flatten()
+        let is_voice = self.environment.channel == Channel::Voice;
+        let is_translated = self.agent.messages.catalogues.pick(&self.environment.locale).is_some();
+        let kind = (is_voice || is_translated).then(|| self.program.spoken_as(self.agent, variable))??;
+        (is_voice || kind == SpokenAs::Option).then_some(kind)
+    }
+
+    fn translation(&self, written: &str) -> Option<&Template> {
+        self.agent.messages.translation(written, &self.environment.locale).map(|message| &message.text)
     }
 
     fn now(&self) -> Timestamp {

@@ -5,7 +5,8 @@ use std::slice;
 
 use super::{FlowScope, descend};
 use crate::expr::{Bound, EvalError, Scope};
-use crate::program::{Assignment, Path, Sort, Transform, Writers};
+use crate::language;
+use crate::program::{Agent, Assignment, LANGUAGE, Path, Sort, Transform, Writers};
 use crate::turn::{Remember, Traced};
 use crate::value::{Mask, Name, Value};
 
@@ -103,7 +104,24 @@ impl FlowScope<'_> {
         let value = assignment.value.value(self).unwrap_or_default();
         let copies_result = self.agent.tracks_provenance
             && assignment.value.as_path().is_some_and(|path| path.first().is_some_and(|root| self.is_result(root)));
+        if let ([name], Some(tag)) = (assignment.path.as_slice(), value.as_text().filter(|text| language::is_tag(text)))
+            && &**name == LANGUAGE
+        {
+            let locale = &mut self.environment.locale;
+            *locale = language::in_region_of(tag, if language::region_of(tag).is_some() { tag } else { locale });
+        }
         self.write(&assignment.path, value, if copies_result { Writer::Tool } else { Writer::System });
+    }
+
+    /// Changes the conversation's language to the active agent's `LANGUAGE`, unless the `previous` agent has it too.
+    pub(crate) fn take_agent_language(&mut self, previous: &Agent) {
+        let Some(own) = self.agent.settings.language.as_deref() else { return };
+        let is_new = |other: &str| !language::same_language(own, other);
+        if is_new(&self.environment.locale) && previous.settings.language.as_deref().is_none_or(is_new) {
+            self.environment.locale = language::in_region_of(own, &self.environment.locale);
+            // An earlier `SET` would hide the new language.
+            self.variables.vars.shift_remove(LANGUAGE);
+        }
     }
 
     fn is_result(&self, name: &str) -> bool {

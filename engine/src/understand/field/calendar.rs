@@ -57,10 +57,13 @@ impl Calendar {
                 dates.find(|&date| if step < 0 { date <= self.today } else { date >= self.today })
             }
             DayBase::InMonth { day, months } => self.in_month(day, months),
-            DayBase::NthWeekday { nth, weekday, month, year } => self.in_year(year, |year| {
-                let find = |nth| NaiveDate::from_weekday_of_month_opt(year, month, weekday, nth);
-                if nth == 0 { find(5).or_else(|| find(4)) } else { find(nth) }
-            }),
+            DayBase::NthWeekday { nth, weekday, month, year } => {
+                self.in_year(year, |year| nth_weekday(year, month, weekday, nth))
+            }
+            DayBase::NthInMonth { nth, weekday, months } => {
+                self.in_month(1, months).and_then(|first| nth_weekday(first.year(), first.month(), weekday, nth))
+            }
+            DayBase::Easter(year) => self.in_year(year, easter),
             DayBase::Weekday(weekday, which) => {
                 Shift { months: 0, days: self.days_to(weekday, which) }.apply(self.today)
             }
@@ -79,6 +82,7 @@ impl Calendar {
             WhichWeek::InWeek(weeks) => in_this_week + 7 * weeks,
             WhichWeek::This if ahead == 0 => 0,
             WhichWeek::Last => ahead - 7,
+            WhichWeek::Next => (ahead + 6) % 7 + 1,
             _ if self.temporal == Temporal::Past => ahead - 7,
             _ if ahead == 0 => 7,
             _ => ahead,
@@ -95,6 +99,8 @@ impl Calendar {
                 let dates = (-1..=1).filter_map(|centuries| date_in((this_year / 100 + centuries) * 100 + year));
                 dates.filter(|&date| self.temporal != Temporal::Past || date <= self.today).min_by_key(distance)
             }
+            Year::Coming => Self { temporal: Temporal::Future, ..self }.in_year(Year::Unsaid, date_in),
+            Year::Past => Self { temporal: Temporal::Past, ..self }.in_year(Year::Unsaid, date_in),
             Year::Unsaid => {
                 let next = || {
                     (0..=YEARS_SEARCHED).filter_map(|years| date_in(this_year + years)).find(|&date| date >= self.today)
@@ -110,4 +116,19 @@ impl Calendar {
             }
         }
     }
+}
+
+/// An `nth` of 0 is the last.
+fn nth_weekday(year: i32, month: u32, weekday: Weekday, nth: u8) -> Option<NaiveDate> {
+    let find = |nth| NaiveDate::from_weekday_of_month_opt(year, month, weekday, nth);
+    if nth == 0 { find(5).or_else(|| find(4)) } else { find(nth) }
+}
+
+/// The first Sunday after the Gregorian calendar's spring full moon.
+fn easter(year: i32) -> Option<NaiveDate> {
+    let (cycle, century) = (year % 19, year / 100);
+    let moon = (19 * cycle + century - century / 4 - (8 * century + 13) / 25 + 15) % 30;
+    let days_to_full_moon = moon - i32::from(moon == 29 || (moon == 28 && cycle > 10));
+    let full_moon = Shift { months: 0, days: days_to_full_moon }.apply(NaiveDate::from_ymd_opt(year, 3, 21)?)?;
+    Shift { months: 0, days: 7 - full_moon.weekday().num_days_from_sunday().cast_signed() }.apply(full_moon)
 }

@@ -6,6 +6,7 @@ mod moment;
 pub(super) mod options;
 mod prepared;
 mod spec;
+mod translation;
 
 pub(super) use calendar::Calendar;
 pub(super) use code::Found;
@@ -13,3 +14,5 @@ pub(super) use prepared::{PreparedField, ValueKind};
 pub(super) use spec::declared_unit;
 pub(crate) use spec::{Choice, Choices, FieldSpec, Format, Menu, Pattern, Table, can_convert};
 pub use spec::{FieldType, Shape, Temporal};
+
+pub(crate) use translation::{Glossary, Translations};

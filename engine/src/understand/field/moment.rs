@@ -30,7 +30,7 @@ impl PreparedField {
             let year = match year {
                 Year::Full(year) => Some(year),
                 Year::Relative(years) => Some(caller.now.0.year() + years),
-                Year::Unsaid | Year::TwoDigits(_) => None,
+                Year::Unsaid | Year::Coming | Year::Past | Year::TwoDigits(_) => None,
             };
             return Err(Verdict::Part(Part::new(None, Some((month, year)), clock)));
         }

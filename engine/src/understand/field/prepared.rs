@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use chrono::Datelike;
+
 use super::calendar::Calendar;
 use super::code::CodeMatcher;
 use super::options::OptionMatcher;
 use super::{FieldSpec, FieldType, Format, Shape, Temporal};
 use crate::language::{
-    Candidate, Counted, Day, DayBase, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason, Traits,
+    self, Candidate, Counted, Day, DayBase, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason,
+    Traits, WhichWeek,
 };
 use crate::understand::finding::{Caller, Verdict};
 use crate::value::Value;
@@ -113,10 +116,17 @@ impl PreparedField {
     pub(crate) fn new(spec: FieldSpec, language: &'static dyn Language) -> Self {
         let is_location = spec.kind == FieldType::Location;
         let words = || FieldWords { name: &spec.name, prompt: &spec.prompt, hints: &spec.hints, is_location };
+        // A field's name, and a prompt that has been translated, are most often written in the default language.
+        let prompt = spec.written_prompt.as_deref().unwrap_or(&spec.prompt);
+        let written = || (language.tag() != language::DEFAULT.tag()).then(|| FieldWords { prompt, ..words() });
+        let implied = |language: &dyn Language, words| language.formats().implied(words, spec.kind == FieldType::Date);
         Self {
             kind: ValueKind::of(&spec),
-            format: format_of(&spec, || language.formats().implied(words(), spec.kind == FieldType::Date)),
-            traits: language.traits(words()),
+            format: format_of(&spec, || implied(language, words()).or_else(|| implied(language::DEFAULT, written()?))),
+            traits: written()
+                .map(|words| language::DEFAULT.traits(words))
+                .into_iter()
+                .fold(language.traits(words()), Traits::or),
             language,
             is_of_stay: false,
             options: OptionMatcher::of(&spec, language),
@@ -225,18 +235,26 @@ impl PreparedField {
     /// The region of the field's locale, else of the caller's: the `GB` of `en-GB`.
     pub(crate) fn region<'a>(&'a self, caller: Caller<'a>) -> Option<&'a str> {
         let locale = self.spec.locale.as_deref().unwrap_or(caller.locale);
-        locale.split(['-', '_']).skip(1).take(2).find(|part| matches!(part.len(), 2 | 3))
+        language::region_of(locale)
     }
 
-    /// Whether a date such as 4/3 could be either of two days, and the locale does not say which.
+    /// Whether a day such as 4/3 could be either of two, and the locale does not say which.
     pub(crate) fn guesses_order(&self, day: Day, caller: Caller) -> bool {
-        let has_convention = self.region(caller).is_some_and(|region| !region.eq_ignore_ascii_case("CA"));
-        matches!(day.base, DayBase::Numeric { first, second, .. } if first != second && first.max(second) <= 12)
-            && !has_convention
+        let calendar = self.calendar(caller);
+        let has_convention = match self.language.puts_day_first() {
+            true => !calendar.month_first,
+            false => self.region(caller).is_some_and(|region| !region.eq_ignore_ascii_case("CA")),
+        };
+        match day.base {
+            DayBase::Numeric { first, second, .. } => first != second && first.max(second) <= 12 && !has_convention,
+            DayBase::Weekday(weekday, WhichWeek::Next) => weekday as u8 > calendar.today.weekday() as u8,
+            _ => false,
+        }
     }
 
     pub(crate) fn calendar(&self, caller: Caller) -> Calendar {
-        let month_first = self.region(caller).is_none_or(|region| region.eq_ignore_ascii_case("US"));
+        let month_first =
+            self.region(caller).map_or(!self.language.puts_day_first(), |region| region.eq_ignore_ascii_case("US"));
         let temporal = if self.format == Some(Format::BirthDate) { Temporal::Past } else { self.spec.temporal };
         Calendar { today: caller.now.0.date_naive(), temporal, month_first }
     }

@@ -7,6 +7,7 @@ use regex::Regex;
 use regex_syntax::hir::Look;
 
 use super::options::SharedMatcher;
+use super::translation::Translations;
 use crate::language::{self, Beyond, Unit};
 use crate::value::{Name, Value};
 
@@ -21,6 +22,9 @@ pub(crate) struct FieldSpec {
     pub(crate) needs_full_name: bool,
     /// The prompt's authored words, without its placeholders.
     pub(crate) prompt: String,
+    /// Those of the flow itself, if `prompt` has been translated.
+    pub(crate) written_prompt: Option<String>,
+    pub(crate) translations: Translations,
     /// The description and extraction hints: further sources of cues.
     pub(crate) hints: Vec<String>,
     /// The allowed values, if there are any.

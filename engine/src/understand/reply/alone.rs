@@ -102,7 +102,9 @@ impl PreparedField {
     fn check_single(&self, proposed: &Value, caller: Caller) -> Verdict {
         let text = match proposed {
             Value::Text(text) => text.trim().to_owned(),
-            Value::Number(number) if self.kind != ValueKind::Boolean => number.to_string(),
+            Value::Number(number) if self.kind != ValueKind::Boolean => {
+                number.to_string().replace('.', self.language.decimal_mark().encode_utf8(&mut [0; 4]))
+            }
             Value::Bool(flag) if self.kind == ValueKind::Boolean => return self.validate((*flag).into()),
             _ => return self.rejects("not a value of the field's type"),
         };

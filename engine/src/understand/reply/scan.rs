@@ -68,6 +68,7 @@ fn wanted(context: &ReplyContext) -> Wanted {
     Wanted {
         measures: context.listening().any(|(_, field)| field.spec.conversion.is_some()),
         counts_days: numbers().any(|field| field.traits.counts.iter().all(|counted| counted.is_time())),
+        counts_rooms: counting(Counted::Rooms) + counting(Counted::Beds) > 0,
         asks_for_day: context.is_asking_for(ValueKind::Day),
         asks_for_time: rest.map_or(context.is_asking_for(ValueKind::Time), |rest| rest == Rest::Time),
         takes_time: context

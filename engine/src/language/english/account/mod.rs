@@ -17,13 +17,6 @@ use crate::language::interface::{
 
 const UNKNOWN_WORD: Fit = Fit::Doubtful(Doubt::UnknownWord);
 
-word_list! {
-    /// Any other word directly before an email address may be its first part.
-    leads_to_address:
-    "is" "it's" "its" "that's" "be" "use" "try" "email" "mail" "address" "contact" "me" "it" "and" "or" "just" "no" "sorry"
-    "actually" "mean" "meant" "said" "maybe" "probably" "email's" "was" "not" "cc" "then" "instead" "using"
-}
-
 pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
     let value = ValueInClause { reply, span: &candidate.span, candidate, all, taker };
     let fit = match taker.meaning {
@@ -32,7 +25,7 @@ pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], t
         Meaning::Day(day) => value.day(day),
         Meaning::Time { .. } => value.time(),
         Meaning::Choice { .. } => value.option(),
-        Meaning::Email(_) => return value.email(),
+        Meaning::Email(_) => return email::WORDS.fit(reply, &candidate.span, all, |at| value.is_unknown(at)),
         Meaning::FromNow(_) | Meaning::Stamp(..) | Meaning::Phone { .. } | Meaning::Code { .. } => return Fit::Whole,
     };
     match fit {
@@ -153,42 +146,5 @@ impl ValueInClause<'_> {
         let next = self.all.get(self.all.partition_point(|other| other.span.start < self.span.end));
         predicate::judgement(self.reply, self.span, next.map_or(self.reply.len(), |next| next.span.start))
             == Judgement::Unclear
-    }
-
-    fn email(&self) -> Fit {
-        let (reply, span) = (self.reply, self.span);
-        let is_typed = span.clone().skip(1).all(|at| reply.is_glued(at));
-        let lead = back(span.start, 1);
-        // "John. Smith@example.com" is one address that a recogniser cut in two.
-        let lead = if matches!(reply.word(lead), "." | "," | "-") { back(lead, 1) } else { lead };
-        let is_set_off = lead + 1 < span.start;
-        let is_front = if is_set_off {
-            self.is_unknown(lead) && reply.words(0..lead).all(lexicon::is_function_word)
-        } else {
-            !leads_to_address(reply.word(lead)) && !lexicon::is_preposition(reply.word(lead))
-        };
-        let is_remark = lexicon::is_filler(reply.word(lead)) || (is_set_off && everyday::approves(reply, lead));
-        let is_in_value = covering(self.all, lead).is_some_and(|other| other.owner().is_some());
-        let has_front = (is_front && !is_remark && !is_in_value && email::WORDS.is_plain_word(reply, lead))
-            || (!is_set_off && (reply.is_digits(lead) || reply.word(lead).len() == 1 && reply.is_letters(lead)));
-        let has_tail = email::symbol(reply.word(span.end)).is_some() && reply.is_letters(span.end)
-            || (reply.is(span.end, ".") && reply.word(span.end + 1).len() == 2 && self.is_unknown(span.end + 1));
-        // Two plain words in a row may be one name, or a name and a remark.
-        let has_loose_words = !is_typed
-            && span
-                .clone()
-                .skip(1)
-                .any(|at| email::WORDS.is_plain_word(reply, at - 1) && email::WORDS.is_plain_word(reply, at));
-        // Letters that follow a word may spell it again.
-        let is_letter = |at: usize| span.contains(&at) && reply.is_letters(at) && reply.word(at).len() == 1;
-        let is_respelled =
-            span.clone().any(|at| email::WORDS.is_plain_word(reply, at) && is_letter(at + 1) && is_letter(at + 2));
-        // Whoever says "dot" between words would say it between these two, so one of them is a remark.
-        let says_symbols =
-            span.clone().take_while(|&at| !reply.is(at, "at")).any(|at| email::symbol(reply.word(at)).is_some());
-        if is_respelled || (has_loose_words && says_symbols) {
-            return Fit::Spoiled;
-        }
-        doubtful_if(has_front || has_tail || has_loose_words)
     }
 }

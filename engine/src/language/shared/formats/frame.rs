@@ -46,7 +46,7 @@ impl FrameWords {
 
     /// The words that are ruled out and those that are meant: "B, not D", "not D but B", "B instead of D".
     pub(crate) fn contrast(&self, reply: &Utterance, span: Span) -> Option<(Span, Span)> {
-        let denial = |at: usize| reply.any_phrase(at, self.denials);
+        let denial = |at: usize| reply.any_phrase(at, self.denials).filter(|&end| !reply.is(end, ","));
         let (start, after) = span.clone().find_map(|at| Some((at, denial(at)?)))?;
         let is_value = |at: usize| reply.is_word(at) && (!(self.is_framing)(reply, at) || reply.word(at).len() == 1);
         if (span.start..start).any(is_value) {
