@@ -11,13 +11,14 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
+use gatherflow_engine::inspect::Locale;
 use gatherflow_engine::{Input, Request, Start, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::assets;
 use super::audience::Audience;
 use super::prompt::PublicTurn;
+use super::{assets, words};
 use crate::config::Config;
 use crate::flows::Version;
 use crate::http::{Body, Peer, Problem, RateLimit, json};
@@ -197,8 +198,14 @@ impl Chat {
         if let (Some(secret), Some(view)) = (secret, view.as_object_mut()) {
             view.insert("secret".to_owned(), secret);
         }
+        let session = self.service.session(&answer.id).await;
+        let first = answer.version.program.language().unwrap_or(words::DEFAULT_LOCALE);
+        let changed = session.as_ref().ok().map(|session| Locale::of(session).tag).filter(|locale| locale != first);
+        if let (Some(locale), Some(view)) = (changed, view.as_object_mut()) {
+            view.insert("language".to_owned(), json!({"words": words::by_key(&locale), "locale": locale}));
+        }
         if let (Status::Waiting, Some(view)) = (answer.status, view.as_object_mut()) {
-            view.insert("prompt".to_owned(), shown.prompt(&self.service.session(&answer.id).await?));
+            view.insert("prompt".to_owned(), shown.prompt(&session?));
         }
         if answer.status.is_final() && !answer.running {
             self.endings.keep(&answer.id, view.to_string());

@@ -5,7 +5,7 @@ import { chosenFlow, flowAddress, flowTitle } from "./flows.js";
 import { HIDDEN } from "./form.js";
 import { Pane } from "./pane.js";
 import { Problem, request } from "./request.js";
-import { word } from "./words.js";
+import { speak, word } from "./words.js";
 
 /**
  * @typedef {object} View
@@ -14,6 +14,7 @@ import { word } from "./words.js";
  * @property {string} status
  * @property {{revision: number, say: string[]}[]} turns
  * @property {import("./pane.js").Prompt} [prompt]
+ * @property {{locale: string, words: Record<string, string>}} [language] Set if the flow has changed it.
  * @property {{masked: string | null}} [secret] Set if the input held one.
  */
 
@@ -23,6 +24,7 @@ const PROBLEMS = ["unreachable", "rate_limited", "limit_exceeded"];
 
 const pane = new Pane(byId("pane", HTMLElement), send);
 const restartButton = byId("restart", HTMLButtonElement);
+const changeButton = byId("change", HTMLButtonElement);
 let flow = "";
 /** @type {View | undefined} */
 let view;
@@ -30,7 +32,7 @@ let view;
 let lines = [];
 
 restartButton.onclick = restart;
-byId("change", HTMLButtonElement).onclick = () => location.assign(location.pathname);
+changeButton.onclick = () => location.assign(location.pathname);
 attempt(open);
 
 async function open() {
@@ -38,7 +40,7 @@ async function open() {
   flow = chosenFlow(flows) ?? "";
   if (!flow) return offer(flows);
   document.title = byId("title", HTMLElement).textContent = flowTitle(flow);
-  byId("change", HTMLButtonElement).hidden = flows.length === 1;
+  changeButton.hidden = flows.length === 1;
   restartButton.hidden = false;
   const id = withStorage((storage, key) => storage.getItem(key));
   try {
@@ -106,6 +108,10 @@ async function catchUp(id) {
  */
 async function follow(next) {
   view = next;
+  speak(next.language);
+  pane.relabel();
+  restartButton.textContent = word("start_again");
+  changeButton.textContent = word("topics");
   for (const { revision, say } of next.turns) {
     lines = lines.filter((line) => line.revision !== revision);
     for (const text of say) lines.push({ kind: "flow", text, revision });

@@ -99,7 +99,9 @@ function choices(field, index) {
 function box(field) {
   const input = element("input", { dir: "auto", ...INPUTS[field.type] });
   if (field.sensitive) Object.assign(input, { type: "password", autocomplete: "off" });
-  return { field, node: labelled(field.label, input), read: () => input.value.trim() };
+  // A number box always gives a decimal point, and "2.125" would be read as thousands in Spain.
+  const read = () => (input.type === "number" ? input.value.replace(/\.\d{3}$/, "$&0") : input.value.trim());
+  return { field, node: labelled(field.label, input), read };
 }
 
 /**

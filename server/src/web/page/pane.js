@@ -18,15 +18,15 @@ import { word } from "./words.js";
 const MAX_MESSAGE_LENGTH = 10_000;
 
 /** @type {Partial<Record<Line["kind"], string>>} */
-const SPEAKERS = { flow: word("flow_speaks"), user: word("user_speaks") };
+const SPEAKERS = { flow: "flow_speaks", user: "user_speaks" };
 
 export class Pane {
-  #log = element("div", { className: "log", role: "log", ariaLabel: word("conversation") });
+  #log = element("div", { className: "log", role: "log" });
   #offer = element("div", { className: "offer" });
   #error = element("p", { className: "error", role: "alert" });
   #scroller = element("div", { className: "scroller", tabIndex: -1 }, this.#log, this.#offer);
-  #box = element("input", { ariaLabel: word("message"), autocomplete: "off", dir: "auto", enterKeyHint: "send" });
-  #submit = element("button", { className: "primary" }, word("send"));
+  #box = element("input", { autocomplete: "off", dir: "auto", enterKeyHint: "send" });
+  #submit = element("button", { className: "primary" });
   /** @type {Line[]} */
   #lines = [];
   #wantsFocus = matchMedia("(pointer: fine)").matches;
@@ -40,11 +40,19 @@ export class Pane {
   constructor(root, send) {
     this.#root = root;
     this.#send = send;
-    this.#log.dataset["waiting"] = word("waiting");
+    this.relabel();
     this.#box.maxLength = MAX_MESSAGE_LENGTH;
     const composer = onSubmit(element("form", { className: "composer" }, this.#box, this.#submit), () => this.#sendTyped());
     fill(root, this.#scroller, this.#error, composer);
     this.#enable(false, false);
+  }
+
+  /** Puts the pane's own words in the page's present language. */
+  relabel() {
+    this.#log.ariaLabel = word("conversation");
+    this.#log.dataset["waiting"] = word("waiting");
+    this.#box.ariaLabel = word("message");
+    this.#submit.textContent = word("send");
   }
 
   get isBusy() {
@@ -155,6 +163,6 @@ export class Pane {
 
 /** @param {Line} line */
 function bubble({ kind, text }) {
-  const speaker = SPEAKERS[kind] && element("span", { className: "unseen" }, SPEAKERS[kind]);
+  const speaker = SPEAKERS[kind] && element("span", { className: "unseen" }, word(SPEAKERS[kind]));
   return element("div", { className: kind }, speaker, element("p", { dir: "auto" }, text));
 }
