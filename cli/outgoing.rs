@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use gatherflow_server::{ModelConfig, OutgoingConfig};
 
 use crate::exit::Stop;
@@ -11,6 +11,7 @@ use crate::options::variable;
 
 #[derive(Args)]
 #[command(next_help_heading = "Outgoing calls")]
+#[command(group(ArgGroup::new("any_model").args(["model_url", "embedding_url"]).multiple(true)))]
 pub(crate) struct Outgoing {
     /// Let tools reach this name or IP address, though it is loopback or private; repeat for more
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
@@ -25,8 +26,16 @@ pub(crate) struct Outgoing {
     #[arg(long, value_name = "NAME", requires = "model_url")]
     model: Option<String>,
 
-    /// How long to wait for the model before going on without it [default: 5000]
-    #[arg(long, value_name = "MS", requires = "model_url")]
+    /// An OpenAI-compatible endpoint whose embeddings route doubtful requests. Its key is GATHERFLOW_EMBEDDING_KEY
+    #[arg(long, value_name = "URL", requires = "embedding_model")]
+    embedding_url: Option<String>,
+
+    /// The model's name at --embedding-url
+    #[arg(long, value_name = "NAME", requires = "embedding_url")]
+    embedding_model: Option<String>,
+
+    /// How long to wait for a model before going on without it [default: 5000]
+    #[arg(long, value_name = "MS", requires = "any_model")]
     model_timeout_ms: Option<NonZeroU32>,
 }
 
@@ -34,11 +43,17 @@ impl Outgoing {
     pub(crate) fn config(&self) -> Result<OutgoingConfig, Stop> {
         let mut config = OutgoingConfig::default();
         config.allowed_hosts.clone_from(&self.allow_host);
-        if let (Some(url), Some(name)) = (&self.model_url, &self.model) {
-            let model = config.model.insert(ModelConfig::new(url, name));
-            model.key = variable("GATHERFLOW_MODEL_KEY")?;
-            model.timeout = self.model_timeout_ms.map_or(model.timeout, |ms| Duration::from_millis(ms.get().into()));
-        }
+        config.model = self.endpoint(&self.model_url, &self.model, "GATHERFLOW_MODEL_KEY")?;
+        config.embedding_model =
+            self.endpoint(&self.embedding_url, &self.embedding_model, "GATHERFLOW_EMBEDDING_KEY")?;
         Ok(config)
+    }
+
+    fn endpoint(&self, url: &Option<String>, name: &Option<String>, key: &str) -> Result<Option<ModelConfig>, Stop> {
+        let (Some(url), Some(name)) = (url, name) else { return Ok(None) };
+        let mut model = ModelConfig::new(url, name);
+        model.key = variable(key)?;
+        model.timeout = self.model_timeout_ms.map_or(model.timeout, |ms| Duration::from_millis(ms.get().into()));
+        Ok(Some(model))
     }
 }

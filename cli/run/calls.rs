@@ -24,6 +24,7 @@ impl Calls {
         let mut config = self.outgoing.config()?;
         config.call_tools = self.call_tools;
         start.model = config.model.is_some();
+        start.intent_model = config.embedding_model.is_some();
         let caller = ToolCaller::new(&config).map_err(|error| Stop::Usage(error.to_string()))?;
         let program = program.clone();
         Ok(Box::new(move |turn| caller.call(&program, turn)))

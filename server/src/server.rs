@@ -39,6 +39,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
         lease: LEASE,
         runners,
         has_model,
+        has_embedding_model: config.outgoing.embedding_model.is_some(),
     })
 }
 

@@ -102,6 +102,7 @@ fn start(catalog: &Catalog) -> Json {
         "seed": {"type": ["integer", "null"], "minimum": i64::MIN, "maximum": u64::MAX},
         "vars": optional("object"),
         "model": optional("boolean"),
+        "intent_model": optional("boolean"),
     });
     closed(if has_default { &[] } else { &["flow"] }, properties)
 }

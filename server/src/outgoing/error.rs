@@ -32,6 +32,8 @@ pub(super) enum SendError {
     NoToken(StatusCode),
     #[error("the answer is not a chat completion that holds a JSON object")]
     NoCompletion,
+    #[error("the answer does not hold one embedding for each text, all of one length")]
+    NoEmbeddings,
 }
 
 impl SendError {
@@ -66,7 +68,11 @@ impl SendError {
                 "auth_failure"
             }
             Self::Status { status: StatusCode::TOO_MANY_REQUESTS, .. } => "rate_limit",
-            Self::Status { .. } | Self::TooLarge(_) | Self::Unreadable { .. } | Self::NoCompletion => "http_error",
+            Self::Status { .. }
+            | Self::TooLarge(_)
+            | Self::Unreadable { .. }
+            | Self::NoCompletion
+            | Self::NoEmbeddings => "http_error",
         }
     }
 }

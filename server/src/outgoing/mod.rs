@@ -1,10 +1,13 @@
 //! The calls that leave the process: HTTP tools, lookup tables and the model.
 //!
-//! `tools` and `model` are [`ToolRunner`]s. Both send through `client`, which asks `guard` where it may connect.
+//! `tools`, `model` and `embeddings` are [`ToolRunner`]s. They send through `client`, which asks `guard` where it may connect.
 
 mod blocking;
 mod client;
 mod completion;
+mod embedded;
+mod embeddings;
+mod endpoint;
 mod error;
 mod guard;
 mod model;
@@ -19,6 +22,7 @@ mod tools;
 use std::time::Duration;
 
 pub use blocking::ToolCaller;
+use embeddings::EmbeddingClient;
 use guard::HostGuard;
 use model::ModelClient;
 use tools::HttpTools;
@@ -36,11 +40,13 @@ pub struct OutgoingConfig {
     pub allowed_hosts: Vec<String>,
     /// The model that helps to read replies, if there is one.
     pub model: Option<ModelConfig>,
+    /// The sentence-embedding model that routes doubtful requests, if there is one.
+    pub embedding_model: Option<ModelConfig>,
 }
 
 impl Default for OutgoingConfig {
     fn default() -> Self {
-        Self { call_tools: true, allowed_hosts: Vec::new(), model: None }
+        Self { call_tools: true, allowed_hosts: Vec::new(), model: None, embedding_model: None }
     }
 }
 
@@ -48,7 +54,7 @@ impl Default for OutgoingConfig {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct ModelConfig {
-    /// What comes before `/chat/completions`.
+    /// What comes before `/chat/completions` or `/embeddings`.
     pub url: String,
     /// The model's name there.
     pub name: String,
@@ -70,6 +76,9 @@ pub(crate) fn runners(config: &OutgoingConfig) -> Result<Vec<Box<dyn ToolRunner>
     let mut runners: Vec<Box<dyn ToolRunner>> = Vec::new();
     if config.call_tools {
         runners.push(Box::new(HttpTools::new(guard, |name| std::env::var(name).ok())));
+    }
+    if let Some(model) = &config.embedding_model {
+        runners.push(Box::new(EmbeddingClient::new(model)?));
     }
     if let Some(model) = &config.model {
         runners.push(Box::new(ModelClient::new(model)?));

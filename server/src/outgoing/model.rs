@@ -1,24 +1,20 @@
 //! Puts the engine's `model:` requests to an OpenAI-compatible endpoint. The engine checks whatever comes back.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use gatherflow_engine::Program;
-use reqwest::header::CONTENT_TYPE;
-use reqwest::{Method, StatusCode};
+use reqwest::StatusCode;
 use serde_json::{Value as Json, json};
-use url::Url;
 
 use super::ModelConfig;
-use super::client::{GuardedClient, fetch, within};
+use super::client::within;
 use super::completion::answer_in;
+use super::endpoint::Endpoint;
 use super::error::SendError;
-use super::guard::HostGuard;
 use super::prompt::{ModelPrompt, follows_schema};
 use crate::error::Error;
 use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
 
-const ROUTE: &str = "/chat/completions";
 /// How endpoints answer a parameter that they do not take.
 const REFUSALS: [StatusCode; 2] = [StatusCode::BAD_REQUEST, StatusCode::UNPROCESSABLE_ENTITY];
 
@@ -38,11 +34,7 @@ struct Parameters {
 }
 
 pub(super) struct ModelClient {
-    client: GuardedClient,
-    url: Url,
-    name: String,
-    key: Option<String>,
-    timeout: Duration,
+    endpoint: Endpoint,
     /// An index into [`PARAMETER_SETS`].
     accepted_parameters: AtomicUsize,
 }
@@ -54,7 +46,7 @@ impl ToolRunner for ModelClient {
 
     fn run<'a>(&'a self, _: &'a Program, call: &'a ToolCall, _: &'a str) -> OutcomeFuture<'a> {
         Box::pin(async move {
-            within(self.timeout, self.ask(ModelPrompt::new(call))).await.map_err(|error| {
+            within(self.endpoint.timeout, self.ask(ModelPrompt::new(call))).await.map_err(|error| {
                 tracing::warn!(request = call.name, %error, "going on without the model");
                 error.into()
             })
@@ -64,15 +56,8 @@ impl ToolRunner for ModelClient {
 
 impl ModelClient {
     pub(super) fn new(config: &ModelConfig) -> Result<Self, Error> {
-        let url = Url::parse(&config.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url = url.ok_or_else(|| {
-            Error::Setup("--model-url must be an http or https URL, such as http://localhost:8081/v1".to_owned())
-        })?;
-        url.set_path(&format!("{}{ROUTE}", url.path().trim_end_matches('/').trim_end_matches(ROUTE)));
-        // The operator chose this host, so it may be private. Tools have their own guard, and still cannot reach it.
-        let client = GuardedClient::new(HostGuard::allowing(url.host_str().as_slice())?);
-        let key = config.key.as_deref().map(str::trim).filter(|key| !key.is_empty()).map(str::to_owned);
-        Ok(Self { client, url, name: config.name.clone(), key, timeout: config.timeout, accepted_parameters: 0.into() })
+        let endpoint = Endpoint::new(config, "/chat/completions", "--model-url")?;
+        Ok(Self { endpoint, accepted_parameters: 0.into() })
     }
 
     async fn ask(&self, prompt: ModelPrompt) -> Result<Json, SendError> {
@@ -89,7 +74,7 @@ impl ModelClient {
         let first = self.accepted_parameters.load(Ordering::Relaxed);
         let mut refusal = SendError::NoCompletion;
         for (index, &parameters) in PARAMETER_SETS.iter().enumerate().skip(first) {
-            match self.post(&self.body(prompt, parameters)).await {
+            match self.endpoint.post(&self.body(prompt, parameters)).await {
                 Ok(completion) => {
                     if self.accepted_parameters.fetch_max(index, Ordering::Relaxed) < index {
                         let Parameters { temperature, schema } = parameters;
@@ -106,7 +91,7 @@ impl ModelClient {
 
     fn body(&self, prompt: &ModelPrompt, parameters: Parameters) -> Json {
         let messages = json!([{"role": "system", "content": prompt.task}, {"role": "user", "content": prompt.data}]);
-        let mut body = vec![("model", json!(self.name)), ("messages", messages)];
+        let mut body = vec![("model", json!(self.endpoint.model)), ("messages", messages)];
         if parameters.temperature {
             body.push(("temperature", json!(0)));
         }
@@ -115,13 +100,5 @@ impl ModelClient {
             body.push(("response_format", json!({"type": "json_schema", "json_schema": schema})));
         }
         body.into_iter().collect()
-    }
-
-    async fn post(&self, body: &Json) -> Result<String, SendError> {
-        let mut request = self.client.request(Method::POST, self.url.as_str())?;
-        if let Some(key) = &self.key {
-            request = request.bearer_auth(key);
-        }
-        Ok(fetch(request.header(CONTENT_TYPE, "application/json").body(body.to_string())).await?.text)
     }
 }

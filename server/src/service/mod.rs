@@ -66,6 +66,7 @@ pub(crate) struct Settings {
     pub(crate) runners: Vec<Box<dyn ToolRunner>>,
     /// One of them is a model, so every new session asks for its help.
     pub(crate) has_model: bool,
+    pub(crate) has_embedding_model: bool,
 }
 
 pub(crate) struct Service {

@@ -80,6 +80,7 @@ impl Service {
         }
         start.now = Some(self.now(&mut empty.record.header, start.now));
         start.model |= self.settings.has_model;
+        start.intent_model |= self.settings.has_embedding_model;
         let (session, turn) = empty.version.program.start(start.clone())?;
         self.commit(empty, Exchange { request: Request::Start(start), session, turn }, Sender::Client(key)).await
     }

@@ -1,6 +1,7 @@
 //! Outgoing calls, against a scripted service on loopback.
 
 mod model;
+mod routing;
 mod tools;
 
 use std::collections::VecDeque;
