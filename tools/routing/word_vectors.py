@@ -12,6 +12,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+
 from encoder import Encoder, Floats
 
 DIMENSIONS = 144
