@@ -4,49 +4,40 @@ use std::collections::BTreeMap;
 
 use super::features::Term;
 
-/// Two examples that are this alike say the same.
+/// Two examples with this likeness say the same thing.
 const SAME_TEXT: f32 = 0.9;
-/// Two classes overlap if their examples are at least this share as alike across them as within them.
-const OVERLAP: f32 = 0.8;
+/// Below this likeness, an example's nearest neighbour is only chance.
+const RELATED: f32 = 0.25;
+/// Two classes are mixed if this share of their examples have their nearest neighbour in the other class.
+const MIXED_SHARE: f32 = 0.4;
 
-/// The likeness of the pairs of examples from two classes, or from one.
-#[derive(Clone, Copy, Default)]
-struct PairLikeness {
-    sum: f32,
-    count: f32,
-    highest: f32,
-}
-
-/// Classes that share an example, and those that overlap with no word that marks either.
+/// The pairs of classes that share an example, and those that are mixed while neither has a frequent word of its own.
 pub(super) fn confusions(
     likeness: &[Vec<f32>],
     labels: &[usize],
     stems: &[BTreeMap<Term, usize>],
 ) -> Vec<(usize, usize)> {
-    let mut pairs: BTreeMap<(usize, usize), PairLikeness> = BTreeMap::new();
+    // For each pair of classes, the likeness of each example to a nearest neighbour in the other class.
+    let mut crossings: BTreeMap<(usize, usize), Vec<f32>> = BTreeMap::new();
     for (example, (row, &class)) in likeness.iter().zip(labels).enumerate() {
-        let mut earlier = row.iter().take(example);
-        for run in labels.chunk_by(|a, b| a == b) {
-            let other = run.first().copied().unwrap_or(class);
-            let pair = pairs.entry((other.min(class), other.max(class))).or_default();
-            for &value in earlier.by_ref().take(run.len()) {
-                *pair =
-                    PairLikeness { sum: pair.sum + value, count: pair.count + 1.0, highest: pair.highest.max(value) };
-            }
+        let later = likeness.iter().skip(example + 1).filter_map(|row| row.get(example));
+        let others = row.iter().take(example).chain([&0.0]).chain(later).zip(labels);
+        let nearest = others.max_by(|(a, _), (b, _)| a.total_cmp(b));
+        if let Some((&value, &other)) = nearest.filter(|&(&value, &other)| value >= RELATED && other != class) {
+            crossings.entry((class.min(other), class.max(other))).or_default().push(value);
         }
     }
-    let mean = |a, b| pairs.get(&(a, b)).filter(|pair| pair.count > 0.0).map(|pair| pair.sum / pair.count);
+    let size = |class: usize| labels.iter().filter(|&&label| label == class).count();
     let has_own_word = |class: usize, other: usize| {
-        let size = labels.iter().filter(|&&label| label == class).count();
+        let frequent = size(class).div_ceil(3).max(2);
         stems.get(class).zip(stems.get(other)).is_some_and(|(own, others)| {
-            own.iter().any(|(stem, &count)| count >= 2 && count * 3 >= size && !others.contains_key(stem))
+            own.iter().any(|(stem, &count)| count >= frequent && !others.contains_key(stem))
         })
     };
-    let overlap = |a, b| {
-        let is_mixed = mean(a, b)? >= OVERLAP * (mean(a, a)? * mean(b, b)?).sqrt();
-        Some(is_mixed && !has_own_word(a, b) && !has_own_word(b, a))
-    };
-    let confused =
-        pairs.iter().filter(|&(&(a, b), pair)| a != b && (pair.highest >= SAME_TEXT || overlap(a, b) == Some(true)));
-    confused.map(|(&classes, _)| classes).collect()
+    crossings.retain(|&(a, b), values| {
+        let is_mixed = values.len() as f32 >= MIXED_SHARE * (size(a) + size(b)) as f32;
+        let is_shared = values.iter().any(|&value| value >= SAME_TEXT);
+        b < stems.len() && (is_shared || (is_mixed && !has_own_word(a, b) && !has_own_word(b, a)))
+    });
+    crossings.into_keys().collect()
 }

@@ -7,9 +7,8 @@ use crate::language::{DIMENSIONS, Language, WordKind};
 /// How much each kind of term counts, beside a word's stem at 1.
 const WORD_PAIR: f32 = 0.6;
 const FIRST_WORD: f32 = 0.5;
+const WORD_START: f32 = 0.5;
 const LETTER_RUNS: f32 = 0.7;
-/// How much a function word counts in the meaning.
-const FUNCTION_WORD: f32 = 0.7;
 /// The size of a made-up vector's entries, where a real one has 1 or 3.
 const MADE_UP_SIZE: f32 = 0.5;
 /// Later words are not read, which bounds the cost of a text.
@@ -60,6 +59,7 @@ pub(super) fn terms(words: &[Word], language: &dyn Language) -> BTreeMap<Term, f
         terms.insert(mixed(previous.unwrap_or(0), stem), if previous.is_some() { WORD_PAIR } else { FIRST_WORD });
         previous = Some(stem);
         if word.is_content(language) {
+            terms.insert(word.term('s', language.stem(word.text).chars().take(4)), WORD_START);
             let letters = language.stem(word.text).chars().take(MAX_LETTERS);
             let letters: Vec<_> = ['<'].into_iter().chain(letters).chain(['>']).collect();
             let runs: Vec<_> = (3..=5).flat_map(|length| letters.windows(length)).collect();
@@ -75,7 +75,7 @@ pub(super) fn meaning(words: &[Word], language: &dyn Language, weight_of: impl F
     let mut sum = vec![0.0; DIMENSIONS];
     for word in words.iter().take(MAX_WORDS) {
         let stem = word.stem(language);
-        let weight = weight_of(stem) * if word.is_content(language) { 1.0 } else { FUNCTION_WORD };
+        let weight = weight_of(stem);
         let vector = language.word_vector(word.text).filter(|_| !word.is_refused).unwrap_or_else(|| made_up(stem));
         sum.iter_mut().zip(vector).for_each(|(total, entry)| *total += weight * entry);
     }

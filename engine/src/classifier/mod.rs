@@ -18,8 +18,11 @@ use crate::language::Language;
 
 /// The share of likeness that comes from meaning. The rest comes from terms.
 const MEANING_SHARE: f32 = 0.4;
+/// The penalty of the ridge regression.
+const PENALTY: f32 = 0.15;
 
 pub(crate) struct Example<'a> {
+    /// A number past the last class makes it an example of no class.
     pub(crate) class: usize,
     pub(crate) words: Vec<Word<'a>>,
 }
@@ -64,7 +67,7 @@ impl Classifier {
             }
         }
         let confusions = confusion::confusions(&likeness, &labels, &stems);
-        Self { index, ridge: Ridge::fit(likeness, &labels, classes), stems, confusions }
+        Self { index, ridge: Ridge::fit(likeness, &labels, classes, PENALTY), stems, confusions }
     }
 
     /// For each class: near 1 if the text is one of its examples, and near 0 if it is like none.

@@ -2,8 +2,6 @@
 //!
 //! It only adds, multiplies, divides and takes square roots, in a fixed order, so every machine gets the same bits.
 
-/// Keeps the weights small where examples repeat or contradict each other.
-const PENALTY: f32 = 0.05;
 const LANES: usize = 8;
 
 /// Scores each class near 1 for a text like its examples, and near 0 for a text like none.
@@ -14,9 +12,10 @@ pub struct Ridge {
 }
 
 impl Ridge {
-    /// Row `i` of `likeness` says how alike example `i` is to each example up to itself. `labels` gives their classes.
-    pub fn fit(likeness: Vec<Vec<f32>>, labels: &[usize], classes: usize) -> Self {
-        let factor = cholesky(likeness);
+    /// Row `i` of `likeness` says how alike example `i` is to each example up to itself. `labels` gives their classes; a
+    /// label past the last class belongs to none. `penalty` keeps the weights small where examples contradict each other.
+    pub fn fit(likeness: Vec<Vec<f32>>, labels: &[usize], classes: usize, penalty: f32) -> Self {
+        let factor = cholesky(likeness, penalty);
         let targets = |class| labels.iter().map(move |&label| if label == class { 1.0 } else { 0.0 });
         Self { weights: (0..classes).map(|class| solve(&factor, targets(class))).collect() }
     }
@@ -50,12 +49,12 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
 }
 
 /// The lower triangle `L` for which `L Lᵀ` is the likeness with the penalty on its diagonal.
-fn cholesky(likeness: Vec<Vec<f32>>) -> Vec<Vec<f32>> {
+fn cholesky(likeness: Vec<Vec<f32>>, penalty: f32) -> Vec<Vec<f32>> {
     let mut factor: Vec<Vec<f32>> = Vec::with_capacity(likeness.len());
     for given in likeness {
         let mut row = forward(&factor, given.iter().copied());
         let left = given.last().unwrap_or(&0.0) - dot(&row, &row);
-        row.push((left.max(0.0) + PENALTY).sqrt());
+        row.push((left.max(0.0) + penalty).sqrt());
         factor.push(row);
     }
     factor
@@ -89,7 +88,8 @@ mod tests {
 
     #[test]
     fn the_weights_solve_the_penalised_system() {
-        let ridge = Ridge::fit(vec![vec![1.0], vec![0.5, 1.0], vec![0.2, 0.4, 1.0]], &[0, 0, 1], 2);
+        const PENALTY: f32 = 0.05;
+        let ridge = Ridge::fit(vec![vec![1.0], vec![0.5, 1.0], vec![0.2, 0.4, 1.0]], &[0, 0, 1], 2, PENALTY);
         let rows = [[1.0 + PENALTY, 0.5, 0.2], [0.5, 1.0 + PENALTY, 0.4], [0.2, 0.4, 1.0 + PENALTY]];
         for (row, wanted) in rows.iter().zip([[1.0, 0.0], [1.0, 0.0], [0.0, 1.0]]) {
             assert!(ridge.scores(row).iter().zip(wanted).all(|(score, wanted)| (score - wanted).abs() < 1e-5));

@@ -1,4 +1,4 @@
-use gatherflow_engine::{Status, compile};
+use gatherflow_engine::{Status, compile, inspect};
 use serde_json::json;
 
 use crate::call::{Call, document, program};
@@ -112,6 +112,15 @@ fn a_message_with_a_secret_is_neither_sent_to_the_model_nor_held() {
     let mut call = Call::on(&program(&menu()), |start| start.model = true);
     call.text("a refill and my bill, card 4111 1111 1111 1111").traces("model_withheld").mentions("Pardon?");
     assert!(!call.session.save().contains("4111 1111"));
+}
+
+#[test]
+fn a_search_is_offered_each_intent_a_request_between_two_and_then_each_pick() {
+    let first_phrases = |call: &Call| inspect::cues(&call.session).into_iter().map(|mut cue| cue.phrases.remove(0));
+    let phrases: Vec<_> = first_phrases(&Call::chat(&menu())).collect();
+    let found = phrases.iter().map(|text| Call::chat(&menu()).text(text).session.save().contains("intent_choice"));
+    assert_eq!(found.collect::<Vec<_>>(), [false, false, false, true], "{phrases:?}");
+    assert_eq!(first_phrases(Call::chat(&menu()).text(BOTH)).skip(4).collect::<Vec<_>>(), ["1", "2"]);
 }
 
 #[test]

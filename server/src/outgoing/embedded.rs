@@ -7,6 +7,8 @@ use serde_json::{Value as Json, json};
 const FLOOR: f32 = 0.19;
 /// The best intent must lead the next by this much, or the caller is asked which.
 const MARGIN: f32 = 0.15;
+/// The penalty of the ridge regression.
+const PENALTY: f32 = 0.05;
 
 pub(super) type Embedding = Vec<f32>;
 
@@ -25,7 +27,7 @@ impl EmbeddedIntents {
         let offset = common_part(&examples);
         let examples: Vec<_> = examples.into_iter().map(|example| without(example, &offset)).collect();
         let rows = examples.iter().enumerate().map(|(at, example)| likeness(example, examples.iter().take(at + 1)));
-        let ridge = Ridge::fit(rows.collect(), labels, names.len());
+        let ridge = Ridge::fit(rows.collect(), labels, names.len(), PENALTY);
         Self { names, offset, examples, ridge }
     }
 

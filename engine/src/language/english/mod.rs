@@ -190,6 +190,10 @@ impl Language for English {
         shared::clause::refusals(reply, refusal::refused_from, refusal::ends_refusal)
     }
 
+    fn request_openings(&self) -> &'static [&'static str] {
+        meaning::REQUEST_OPENINGS
+    }
+
     fn undoes(&self, reply: &Utterance, at: usize) -> bool {
         refusal::undoes(reply, at)
     }

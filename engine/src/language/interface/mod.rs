@@ -201,6 +201,11 @@ pub(crate) trait Language: Debug + Sync {
         false
     }
 
+    /// The ways that any request may open, such as "I need a". The classifier learns that they point to no intent.
+    fn request_openings(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The meaning of a word in lower case. With none, requests are routed only by the words and letters that they
     /// share with examples.
     fn word_vector(&self, _word: &str) -> Option<[f32; DIMENSIONS]> {

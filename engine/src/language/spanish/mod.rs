@@ -17,6 +17,7 @@ mod messages;
 mod money;
 mod names;
 mod number;
+mod openings;
 mod options;
 mod party;
 mod quantities;
@@ -197,6 +198,10 @@ impl Language for Spanish {
 
     fn refusals(&self, reply: &Utterance) -> Vec<Span> {
         shared::clause::refusals(reply, refusal::refused_from, refusal::ends_refusal)
+    }
+
+    fn request_openings(&self) -> &'static [&'static str] {
+        openings::REQUEST_OPENINGS
     }
 
     fn undoes(&self, reply: &Utterance, at: usize) -> bool {

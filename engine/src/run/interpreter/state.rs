@@ -55,7 +55,7 @@ pub(crate) struct Conversation {
     pub(crate) silences: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) repairs: Repairs,
-    /// The choice that stands in front of the question.
+    /// Set while the caller is being asked which intent they meant. The next reply goes to it first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) intent_choice: Option<Box<IntentChoice>>,
     #[serde(skip_serializing_if = "Window::is_empty")]

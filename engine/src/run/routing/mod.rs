@@ -175,7 +175,8 @@ impl Router<'_, '_> {
     fn trace(&mut self, by: &'static str, found: &IntentMatch) {
         let rounded =
             |(name, score): &(Name, f32)| (name.clone(), Value::from((f64::from(*score) * 100.0).round() / 100.0));
-        let scores = ByField(found.scores.iter().take(SCORES_SHOWN).map(rounded).collect());
+        let scores =
+            ByField(found.scores.iter().filter(|(_, score)| *score > 0.0).take(SCORES_SHOWN).map(rounded).collect());
         self.scope.trace(Traced::IntentScores { by, intents: found.intents.clone(), scores });
     }
 }

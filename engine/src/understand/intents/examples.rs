@@ -6,8 +6,12 @@ use super::IntentSpec;
 use crate::classifier::{Classifier, Example, Word};
 use crate::language::{Extent, Language, RepairKind, Span, Utterance, WordKind, back};
 
-/// The floor, from so many examples on. With fewer, a text is less often like one of them by chance.
-const FULL_FLOOR: (f32, usize) = (0.27, 150);
+/// The lowest score that routes a request. It is lower with under `FULL_SIZE` examples, since an off-topic text is then
+/// less likely to resemble one by chance.
+const FLOOR: f32 = 0.278;
+const FULL_SIZE: usize = 150;
+/// With fewer intents, an opening such as "I need a" may appear in only one, and would be taken as a sign of it.
+const MANY_INTENTS: usize = 10;
 
 /// Something that changes a request's whole sense, so that it fits only an intent with an example that does the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,8 +54,12 @@ impl Scorer {
         }
         let examples =
             texts.iter().map(|(class, text, refusals)| Example { class: *class, words: words(text, refusals) });
-        let fullness = (texts.len() as f32 / FULL_FLOOR.1 as f32).min(1.0);
-        let floor = FULL_FLOOR.0 * fullness.sqrt().sqrt().sqrt();
+        let fullness = (texts.len() as f32 / FULL_SIZE as f32).min(1.0);
+        let floor = FLOOR * fullness.sqrt().sqrt().sqrt();
+        let openings = language.request_openings().iter().filter(|_| classes.len() < MANY_INTENTS);
+        let openings: Vec<_> = openings.map(|text| Utterance::in_language(text, language)).collect();
+        let examples =
+            examples.chain(openings.iter().map(|text| Example { class: classes.len(), words: words(text, &[]) }));
         Self { classifier: Classifier::train(&examples.collect::<Vec<_>>(), classes.len(), language), floor, classes }
     }
 
@@ -65,8 +73,7 @@ impl Scorer {
         let mut scores = self.classifier.scores(&words);
         if let Some(refusal) = refusals.first() {
             let rest: Vec<_> = words.iter().copied().filter(|word| !word.is_refused).collect();
-            let mut outside = request.all().filter(|&at| request.is_word(at) && !is_within(at, refusals));
-            let has_rest = outside.any(|at| request.language().word_kind(request.word(at)) == WordKind::Content);
+            let has_rest = wanted_words(request, refusals).next().is_some();
             for (class, (score, of_rest)) in scores.iter_mut().zip(self.classifier.scores(&rest)).enumerate() {
                 let of_whole = if self.is_asked_by_refusing(class, request, refusal) { *score } else { 0.0 };
                 *score = of_whole.max(if has_rest { of_rest } else { 0.0 });
@@ -83,9 +90,7 @@ impl Scorer {
     /// Whether the class is about not wanting this thing, as "I don't need my visit" is a way to cancel.
     fn is_asked_by_refusing(&self, class: usize, request: &Utterance, refusal: &Span) -> bool {
         let language = request.language();
-        let is_content =
-            |at: &usize| request.is_word(*at) && language.word_kind(request.word(*at)) == WordKind::Content;
-        let content: Vec<_> = refusal.clone().skip(1).filter(is_content).take(2).collect();
+        let content: Vec<_> = refusal.clone().skip(1).filter(|&at| is_content(request, at)).take(2).collect();
         let knows =
             |class, at: usize, is_refused| self.classifier.knows(class, Word { text: request.word(at), is_refused });
         // The first word is the wish, and the next what it is for.
@@ -98,15 +103,23 @@ impl Scorer {
     }
 }
 
-/// A refusal's first word stays as it is, so that "instead" or "don't" can still tell intents apart.
+/// A refusal's first word and its function words are not marked, so "instead of" can still tell intents apart.
 fn words<'a>(text: &'a Utterance, refusals: &[Span]) -> Vec<Word<'a>> {
+    let is_refused = |at| is_within(at, refusals) && is_within(back(at, 1), refusals) && is_content(text, at);
     let tokens = text.all().filter(|&at| text.is_word(at));
-    tokens
-        .map(|at| Word { text: text.word(at), is_refused: is_within(at, refusals) && is_within(back(at, 1), refusals) })
-        .collect()
+    tokens.map(|at| Word { text: text.word(at), is_refused: is_refused(at) }).collect()
 }
 
-pub(super) fn is_within(at: usize, spans: &[Span]) -> bool {
+fn is_content(text: &Utterance, at: usize) -> bool {
+    text.is_word(at) && text.language().word_kind(text.word(at)) == WordKind::Content
+}
+
+/// The positions of the content words that are not refused.
+pub(super) fn wanted_words<'a>(text: &'a Utterance, refusals: &'a [Span]) -> impl Iterator<Item = usize> + 'a {
+    text.all().filter(|&at| is_content(text, at) && !is_within(at, refusals))
+}
+
+fn is_within(at: usize, spans: &[Span]) -> bool {
     spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::language::{self, Span, Utterance};
+use crate::language::{self, Span, Utterance, WordKind};
 
 #[derive(Clone, Debug)]
 struct Phrase {
@@ -67,6 +67,10 @@ impl Keywords {
         let mut owners = vec![None; reply.len()];
         for (phrase, category) in &self.0 {
             for place in phrase.places(reply).filter(|place| !is_refused(place, refusals)) {
+                // A phrase that ends in a function word, such as "left my", takes in the word after it.
+                let runs_on =
+                    place.len() > 1 && reply.language().word_kind(reply.word(place.end - 1)) == WordKind::Grammar;
+                let place = place.start..place.end + usize::from(runs_on && owners.get(place.end) == Some(&None));
                 let free = owners.get_mut(place).filter(|tokens| tokens.iter().all(Option::is_none));
                 free.unwrap_or_default().fill(Some(*category));
             }

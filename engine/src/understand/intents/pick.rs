@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::IntentMatch;
-use crate::language::{Position, Unnamed, Utterance, WordKind, only};
+use super::examples::wanted_words;
+use crate::language::{Position, Unnamed, Utterance, only};
 use crate::value::Name;
 
 /// The intent that a reply picks among those `offered`, each with the words that it was offered in. `found` is what the
@@ -33,10 +34,8 @@ fn by_own_words<'a>(offered: &'a [(Name, String)], reply: &Utterance) -> Option<
     only(named).map(|(option, _)| option)
 }
 
-/// Of the content words that are not refused.
+/// The stems of the content words that are not refused.
 fn stems(text: &Utterance) -> BTreeSet<String> {
     let (language, refusals) = (text.language(), text.language().refusals(text));
-    let wanted = text.all().filter(|&at| text.is_word(at) && !super::examples::is_within(at, &refusals));
-    let content = wanted.map(|at| text.word(at)).filter(|word| language.word_kind(word) == WordKind::Content);
-    content.map(|word| language.stem(word).to_owned()).collect()
+    wanted_words(text, &refusals).map(|at| language.stem(text.word(at)).to_owned()).collect()
 }

@@ -44,7 +44,7 @@ fn keywords_match_whole_phrases_in_any_case() {
 fn the_earlier_tier_and_then_the_longer_of_two_overlapping_phrases_wins() {
     let intents = Intents::new(vec![
         by_phrases("renew", &["card"], &[]),
-        by_phrases("lost", &["lost card"], &["my card was stolen"]),
+        by_phrases("lost", &["lost card", "left my"], &["my card was stolen"]),
         by_phrases("late_fee", &[], &[]),
     ]);
     let rows = [
@@ -52,6 +52,7 @@ fn the_earlier_tier_and_then_the_longer_of_two_overlapping_phrases_wins() {
         ("my card was stolen", "renew"),
         ("about a late fee", "late_fee"),
         ("renew my cards", ""),
+        ("I left my card here", "lost"),
         ("a lost card, and a card for my son", "lost renew"),
     ];
     routes(&intents, &rows);
@@ -97,6 +98,7 @@ fn a_few_examples_route_other_words_and_nothing_off_topic() {
         ("please cancel Monday's visit", "cancel"),
         ("I'd like to order a pizza", ""),
         ("what is the weather like", ""),
+        ("I need a taxi", ""),
         ("can you say that again", ""),
         ("?!", ""),
     ];
