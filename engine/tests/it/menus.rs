@@ -156,6 +156,9 @@ fn a_pick_in_doubt_is_read_back() {
         ("not Wednesday / no, the last one", "c"),
         ("the fifth one", "-"),
         ("one second", "-"),
+        ("let me speak to someone else", "-"),
+        ("say that one more time", "-"),
+        ("no, goodbye", "-"),
     ];
     picks(FLOW, SLOTS, &rows);
     picks(FLOW, DATED, &[("Friday at nine", "other"), ("Okafer", "?a")]);
@@ -166,6 +169,7 @@ fn a_request_for_more_never_picks() {
     let rows = [
         ("anything later?", "later"),
         ("do you have a later one", "later"),
+        ("don't you have anything later", "later"),
         ("anything later on Tuesday?", "later"),
         ("Tuesday is too soon", "later"),
         ("how about Friday", "later"),
@@ -207,6 +211,25 @@ fn a_list_takes_each_item_that_is_named() {
         ("#1*3", "a,c"),
     ];
     picks(&FLOW.replace("option_requests: [later, earlier, other]", "list: true"), MEDICINES, &rows);
+}
+
+#[test]
+fn items_are_picked_in_spanish_too() {
+    let flow = format!("LANGUAGE: es-US\n{FLOW}");
+    let slots =
+        ["el martes a las 3 de la tarde", "el miércoles a las 10 de la mañana", "el miércoles a las 4 de la tarde"];
+    let rows = [
+        ("la del martes", "a"),
+        ("la dos", "b"),
+        ("la penúltima", "b"),
+        ("el miércoles / la más tarde", "c"),
+        ("dijo el martes", "?a"),
+        ("¿el martes?", "?a"),
+        ("¿no tiene algo más tarde?", "later"),
+    ];
+    picks(&flow, &slots, &rows);
+    let flow = flow.replace("option_requests: [later, earlier, other]", "list: true");
+    picks(&flow, MEDICINES, &[("las dos primeras", "a,b"), ("metformin y lisinopril", "a,b")]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ const PHRASES: &[(&[&str], ChoiceWord)] = &[
         &["good morning", "good afternoon", "good evening", "no problem", "if possible", "if i can"],
         ChoiceWord::Harmless,
     ),
+    (&["don't you have", "haven't you got", "isn't there", "you don't have"], ChoiceWord::Enquiry),
     (&["later than", "after", "nothing earlier than", "nothing before"], ChoiceWord::Bound(Beyond::Later)),
     (
         &["earlier than", "sooner than", "before", "nothing later than", "nothing after"],

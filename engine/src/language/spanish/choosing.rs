@@ -21,6 +21,7 @@ const PHRASES: &[(&[&str], ChoiceWord)] = &[
         &["buenos dias", "buenas tardes", "buenas noches", "por favor", "de acuerdo", "esta bien", "en punto"],
         ChoiceWord::Harmless,
     ),
+    (&["no tiene", "no tienen", "no tendra", "no hay", "no habra"], ChoiceWord::Enquiry),
     (&["mas tarde de", "mas tarde que", "despues de", "despues del"], ChoiceWord::Bound(Beyond::Later)),
     (&["mas temprano que", "antes de", "antes del"], ChoiceWord::Bound(Beyond::Earlier)),
     (
@@ -58,6 +59,7 @@ const PHRASES: &[(&[&str], ChoiceWord)] = &[
     ),
     (&["ambos", "ambas", "los dos"], ChoiceWord::Every(Some(2))),
     (&["los tres"], ChoiceWord::Every(Some(3))),
+    (&["los demas", "las demas", "el resto"], ChoiceWord::Every(None)),
     (&["todos", "todas"], ChoiceWord::Every(None)),
     (&["ninguno de los dos", "ninguna de las dos", "ninguno", "ninguna"], ChoiceWord::Nothing),
     (&["y tambien", "y ademas", "y", "e", "&", "ademas de", "junto con"], ChoiceWord::And),
@@ -126,6 +128,16 @@ fn rank(reply: &Utterance, at: usize) -> Parsed<Rank> {
         _ if let Some(end) = soonest => (in_time(false), end),
         _ if let Some(end) = said(&["mas tarde", "mas tardia", "de mas tarde"]) => (in_time(true), end),
         _ if let Some(end) = said(&["del medio", "de en medio", "de enmedio"]) => (Rank::Middle, end),
+        _ if let Some((count, end)) = number::small(reply, at + 1).filter(|_| reply.is_any(at, &["los", "las"]))
+            && reply.is_any(end, &["primeros", "primeras", "ultimos", "ultimas"]) =>
+        {
+            (Rank::Several { count: count as usize, are_last: reply.word(end).starts_with('u') }, end + 1)
+        }
+        // Of the hours, only one o'clock takes "la".
+        _ if reply.is(at, "la") && matches!(reply.class(start), Class::Small(2..)) => {
+            place(number::small(reply, start)?)
+        }
+        "penultimo" | "penultima" => (Rank::NextToLast, start + 1),
         "numero" | "opcion" => return number::small(reply, start + 1).map(place),
         "ultimo" | "ultima" => (Rank::Place(Position::Last), start + 1),
         // "Un segundo" is a moment, "y cuarto" is minutes, and "primero de mayo" a date.
@@ -144,7 +156,9 @@ fn plain_word(reply: &Utterance, at: usize) -> Option<ChoiceWord> {
     let is_known = lexicon::is_function_word(word) || everyday::is_known(word) || everyday::approves(word);
     match word {
         _ if (reply.is_letters(at) && clause::opens_question(reply, at))
-            || matches!(word, "hay" | "algo" | "tiene" | "tienen" | "tienes" | "tendra") =>
+            || matches!(word, "hay" | "algo" | "tiene" | "tienen" | "tienes" | "tendra")
+            || matches!(word, "dijo" | "dice" | "dijiste" | "repita" | "repite")
+            || (word == "?" && !reply.holds(reply.all(), &["puedo", "puede", "podria", "que tal"])) =>
         {
             Some(ChoiceWord::Enquiry)
         }

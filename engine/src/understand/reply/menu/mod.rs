@@ -53,8 +53,16 @@ pub(crate) fn pick(context: &ReplyContext, others: &[Finding], narrowed: Option<
             .iter()
             .any(|other| other.evidence != Evidence::Evident && other.words.contains(&reply.bytes(at..at).start))
     });
-    let mut picker =
-        Picker { context, field, menu, labels, offered, phrases: Vec::new(), unknown: Vec::new(), enquires: false };
+    let mut picker = Picker {
+        context,
+        field,
+        menu,
+        labels,
+        offered,
+        phrases: Vec::new(),
+        unknown: Vec::new(),
+        enquiries: Vec::new(),
+    };
     picker.join(mentions);
     picker.judge(index);
     let is_anothers = |at: &usize| others.iter().any(|other| other.words.contains(&reply.bytes(*at..*at).start));
@@ -97,7 +105,7 @@ struct Picker<'a> {
     phrases: Vec<Phrase>,
     /// Where each word starts that is not accounted for.
     unknown: Vec<usize>,
-    enquires: bool,
+    enquiries: Vec<Span>,
 }
 
 impl Picker<'_> {
@@ -119,7 +127,8 @@ impl Picker<'_> {
                     continue;
                 }
                 Mention::Word(ChoiceWord::Enquiry) => {
-                    (self.enquires, is_open) = (true, false);
+                    self.enquiries.push(span);
+                    is_open = false;
                     continue;
                 }
                 Mention::Part(part) => phrase.parts.push(part),
@@ -152,8 +161,11 @@ impl Picker<'_> {
         };
         let mut candidates: Vec<_> = self.phrases.iter().map(option).collect();
         context.language().find_cues(context.reply, &mut candidates, false);
+        // "Don't you have anything later?" rules nothing out.
+        let only_asks =
+            self.enquiries.iter().flat_map(Span::clone).any(|at| context.reply.class(at) == Class::Negation);
         for (phrase, candidate) in self.phrases.iter_mut().zip(&candidates) {
-            phrase.is_negated = candidate.is_negated;
+            phrase.is_negated = candidate.is_negated && !only_asks;
             phrase.is_doubtful = context.fit(candidate, &candidates) != Fit::Whole;
         }
         if self.phrases.iter().any(|phrase| phrase.is_negated) {
@@ -177,6 +189,10 @@ impl Picker<'_> {
     }
 
     fn request(&self, wanted: Beyond) -> Option<Verdict> {
+        // The "else" of "speak to someone else" is not about the list.
+        if wanted == Beyond::Other && self.unknown.iter().any(|&at| self.context.reply.class(at) != Class::Negation) {
+            return None;
+        }
         let taken = [wanted, Beyond::Other].into_iter().find(|request| self.menu.requests.contains(request))?;
         Some(self.stored([taken.name().into()].into_iter()))
     }
@@ -304,7 +320,7 @@ impl Picker<'_> {
     }
 
     fn picked(&self, items: Vec<usize>, is_doubtful: bool) -> Verdict {
-        self.stored(self.values(items)).given(if is_doubtful || self.enquires {
+        self.stored(self.values(items)).given(if is_doubtful || !self.enquiries.is_empty() {
             Fit::Doubtful(Doubt::UnknownWord)
         } else {
             Fit::Whole
