@@ -251,6 +251,7 @@ fn an_okay_after_a_pause_answers_nothing() {
         call
     };
     paused().text("okay, thanks").says(&["Shall I charge it?"]).holds(json!({}));
+    paused().silence().text("okay").holds(json!({"agreed": true}));
     paused().text("yes").holds(json!({"agreed": true}));
 }
 

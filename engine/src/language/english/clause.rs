@@ -68,7 +68,7 @@ pub(super) fn negation(reply: &Utterance, at: usize) -> Option<bool> {
             "no" => (next == "to" && at == 0).then_some(true),
             "apart" | "aside" => (next == "from").then_some(true),
             // Unpunctuated speech: "I can't eat prawns so chicken".
-            "so" => (reply.class(back(at, 1)) != Class::Negation).then_some(false),
+            "so" => (reply.word_before(at) != "not").then_some(false),
             "busy" => matches!(reply.word_before(at), "i'm" | "am" | "we're" | "are").then_some(true),
             "than" => matches!(reply.word_before(at), "other" | "rather").then_some(true),
             "instead" => (next == "of").then_some(true),

@@ -93,7 +93,7 @@ impl Repairer<'_, '_> {
     fn request(&mut self, reply: &Utterance, medium: &Medium, is_at_check: bool) -> Option<LineRequest> {
         let request = match medium {
             // After "take your time", an "okay" answers that, and not the question before it.
-            Medium::Words if self.repairs.follows(RepairKind::Wait) && !is_at_check && only_acknowledges(reply) => {
+            Medium::Words if self.repairs.came_in_pause() && !is_at_check && only_acknowledges(reply) => {
                 whole_reply(reply, RepairKind::Repeat, RequestDetail::Resume)
             }
             Medium::Words => self.scope.language().line_request(reply)?,

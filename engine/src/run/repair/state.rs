@@ -30,6 +30,9 @@ pub(crate) struct Repairs {
     offered_person: bool,
     #[serde(skip_serializing_if = "is_default")]
     is_paused: bool,
+    /// The message in hand came during a pause, so the last words that the caller heard were not the question.
+    #[serde(skip_serializing_if = "is_default")]
+    came_in_pause: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     last_said: Vec<Name>,
 }
@@ -56,18 +59,20 @@ impl Repairs {
     /// What a search must tell apart. The rest decides only whether a request or a silence counts as a failure, or a
     /// person is offered first, and the search reaches those outcomes by other inputs.
     pub(crate) fn key(&self) -> impl Serialize {
-        let Self { check, answered_check, run: _, offered_person: _, is_paused: _, last_said: _ } = self;
+        let Self { check, answered_check, run: _, offered_person: _, is_paused: _, came_in_pause: _, last_said: _ } =
+            self;
         (check, answered_check)
     }
 
     pub(crate) fn begin_reply(&mut self) {
         self.answered_check = self.check.take();
-        self.is_paused = false;
+        self.came_in_pause = std::mem::take(&mut self.is_paused);
     }
 
     /// Something else has taken the reply, or the question has been left.
     pub(crate) fn interrupt(&mut self) {
         (self.run, self.check, self.answered_check) = (None, None, None);
+        self.came_in_pause = false;
     }
 
     /// Whether this silence ends a pause that the caller asked for.
@@ -124,6 +129,10 @@ impl Repairs {
 
     pub(super) fn pause(&mut self) {
         self.is_paused = true;
+    }
+
+    pub(super) fn came_in_pause(&self) -> bool {
+        self.came_in_pause
     }
 
     pub(super) fn follows(&self, kind: RepairKind) -> bool {

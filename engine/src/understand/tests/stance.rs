@@ -95,7 +95,14 @@ fn a_yes_to_stated_terms_may_only_repeat_them() {
     replies(
         "May I charge the card on file?",
         &["yes, use that card", "yes ma'am"],
-        &["yes, use the other card", "okay, I'll pay cash", "yes?", "yes I can hear you", "yeah I already paid"],
+        &[
+            "yes, use the other card",
+            "okay, I'll pay cash",
+            "yes?",
+            "yeah we'll see",
+            "yes I can hear you",
+            "yeah I already paid",
+        ],
     );
     replies(
         "Is there anything else?",
@@ -109,6 +116,7 @@ fn what_is_said_of_a_day_is_weighed_when_its_verb_is_contracted_or_everyday() {
     let day = asking(FieldType::Date, "Which day?");
     day.refuses(&["tomorrow's no good", "Friday's tricky", "Friday I have plans", "Friday, I've got the dentist"]);
     day.reads(&["Friday's fine", "I'm available Friday", "Friday I can manage"].map(|reply| (reply, "2026-09-18")));
+    day.reads(&[("Thursday I can't so Friday", "2026-09-18")]);
     asking(FieldType::DateTime, "When?").refuses(&["tomorrow, after lunch", "Friday first thing"]);
 }
 

@@ -70,7 +70,9 @@ impl ValueInClause<'_> {
         }
         let is_counted = counted.is_some() || amount.is_money || amount.unit.is_some() || names_own_thing;
         // "Two tables" are not two people, and "one payment" is not a dollar.
-        let is_thing = everyday::is_noun(next) && (next.ends_with('s') || (taker.is_money && amount.value == 1.0));
+        let is_thing = everyday::is_noun(next)
+            && !matches!(next, "places" | "spots")
+            && (next.ends_with('s') || (taker.is_money && amount.value == 1.0));
         let counts_other_thing = !is_counted
             && (taker.is_money || !taker.traits.counts.is_empty())
             && (self.has_unknown_noun_after() || is_percent || is_thing);
@@ -81,7 +83,9 @@ impl ValueInClause<'_> {
         let is_relative = matches!(next, "less" | "fewer" | "extra" | "short" | "above" | "below" | "+")
             || (next == "off" && !reply.holds(noun + 1..noun + 3, &["balance", "card", "bill", "loan", "account"]))
             || reply.phrase(noun, "on top").is_some()
-            || (is_money && matches!(reply.word_before(span.start), "after" | "leave" | "keep"))
+            || (is_money
+                && matches!(reply.word_before(span.start), "after" | "leave" | "keep")
+                && !matches!(reply.word(back(span.start, 2)), "i'm" | "we're"))
             || self.is_added_to(counted)
             || (next == "more" && (is_money || reply.is(noun + 1, "than")))
             || (is_money

@@ -59,7 +59,7 @@ impl ValueInClause<'_> {
             && !lexicon::is_function_word(reply.word(before));
         let is_compared = party::is_child(reply.word(before))
             || is_graded
-            || matches!(reply.word(before), "too" | "very" | "between" | "over" | "under")
+            || matches!(reply.word(before), "too" | "very" | "really" | "between" | "over" | "under")
             || reply.is(link, "than")
             || reply.any_phrase(back(link, 1), &["up from", "down from", "than eat", "than have"]).is_some();
         let is_praised =

@@ -174,7 +174,7 @@ fn holds_back(reply: &Utterance, at: usize, yes: &Answer, is_question: bool, que
         "double" | "skip" | "leave" => matches!(next, "it" | "that") && !reply.is_word(at + 2),
         "pass" | "decline" | "refuse" | "disagree" => !reply.is_word(at + 1) || next == "on",
         "hold" => next == "off",
-        "let's" | "lets" => next == "see",
+        "let's" | "lets" | "we'll" | "i'll" => next == "see" && !reply.is(at + 2, "you"),
         // The caller has broken off before a reservation.
         "hmm" | "hm" | "actually" | "sorry" | "well" => {
             reply.trim(at + 1..reply.len()).is_empty() && !reply.is_word(back(at, 1))

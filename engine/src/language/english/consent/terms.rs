@@ -22,7 +22,7 @@ word_list! {
     "bye" "goodbye" "away" "straight" "soon" "immediately" "asap" "possible" "wait" "carry" "process" "run" "sir" "mate" "mine"
     "its" "money" "funds" "amount" "payment" "transaction" "booking" "reservation" "order" "appointment" "account" "name"
     "number" "address" "postcode" "code" "zip" "email" "date" "birth" "birthday" "spelling" "spelled" "spelt" "information"
-    "total" "info" "be" "through" "forward" "looking" "ready"
+    "total" "feel" "info" "be" "through" "forward" "looking" "ready"
 }
 
 word_list! {
