@@ -1,17 +1,9 @@
 //! What might stand in for a word. A candidate follows the word's shape, and owes nothing else to it.
 
-use gatherflow_engine::inspect::passes_luhn;
+use gatherflow_engine::inspect::{passes_luhn, word_sets};
 
 use super::words::is_number;
 use crate::made_up::with_check_digit;
-
-/// Words that mean something only as one of their kind.
-const KINDS: [&str; 4] = [
-    "january february march april may june july august september october november december",
-    "jan feb mar apr jun jul aug sep oct nov dec",
-    "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
-    "twenty thirty forty fifty sixty seventy eighty ninety",
-];
 
 /// How many characters a rule may fix at the start of a code, as in `GB…`.
 const LONGEST_PREFIX: usize = 2;
@@ -21,8 +13,8 @@ pub(super) fn candidates(key: &str, year: usize, options: &[String]) -> Vec<Stri
     if is_number(key) {
         return numbers(key, year);
     }
-    let kind = KINDS.iter().find(|kind| kind.split(' ').any(|word| word == key));
-    let mut candidates: Vec<_> = kind.into_iter().flat_map(|kind| kind.split(' ')).map(str::to_owned).collect();
+    let kinds = word_sets().flat_map(|language| language.kinds).filter(|kind| kind.split(' ').any(|word| word == key));
+    let mut candidates: Vec<_> = kinds.flat_map(|kind| kind.split(' ')).map(str::to_owned).collect();
     if options.iter().any(|option| option == key) {
         candidates.extend_from_slice(options);
     }
@@ -72,6 +64,12 @@ mod tests {
     fn a_card_number_gives_way_to_a_valid_one_as_long() {
         assert_eq!(candidates("4111111111111111", 2026, &[])[0], "4242424242424242");
         assert!(!passes_luhn("4111111111111112"));
+    }
+
+    #[test]
+    fn a_month_gives_way_to_one_of_its_own_language() {
+        assert_eq!(candidates("october", 2026, &[])[0], "january");
+        assert_eq!(candidates("octubre", 2026, &[])[0], "enero");
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::edit::{self, Edit};
+use gatherflow_engine::inspect::{WordSets, word_sets};
 
-const DIGIT_NAMES: [&str; 10] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+use crate::edit::{self, Edit};
 
 /// `4242 4242`, `4242-4242`, `42,424,242` and `four two 42 4242` are the same word.
 pub(super) struct Word {
@@ -22,9 +22,10 @@ pub(super) fn has_digit(key: &str) -> bool {
     key.contains(char::is_numeric)
 }
 
-fn digit_named(name: &str) -> Option<usize> {
-    let name = if name.eq_ignore_ascii_case("oh") { "zero" } else { name };
-    DIGIT_NAMES.iter().position(|digit| digit.eq_ignore_ascii_case(name))
+/// The digit that a word names, and the words of the language that it does so in.
+fn digit_named(word: &str) -> Option<(usize, WordSets)> {
+    let is_named = |names: &&[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    word_sets().find_map(|language| Some((language.digits.iter().position(is_named)?, language)))
 }
 
 pub(super) fn words(text: &str) -> Vec<Word> {
@@ -32,7 +33,7 @@ pub(super) fn words(text: &str) -> Vec<Word> {
     for piece in text.split(|character: char| !character.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
         let start = piece.as_ptr().addr() - text.as_ptr().addr();
         let bytes = start..start + piece.len();
-        let key = digit_named(piece).map_or_else(|| piece.to_lowercase(), |digit| digit.to_string());
+        let key = digit_named(piece).map_or_else(|| piece.to_lowercase(), |(digit, _)| digit.to_string());
         let goes_on = |word: &&mut Word| {
             let gap = word.pieces.last().and_then(|last| text.get(last.end..start)).unwrap_or_default();
             let marks_thousands = gap == "," && key.len() == 3;
@@ -61,9 +62,15 @@ pub(super) fn replace_words(text: &str, stand_in: impl Fn(&str) -> Option<String
             let old = text.get(bytes.clone()).unwrap_or_default();
             let replacement = if is_number(old) {
                 rest.by_ref().take(old.len()).collect()
-            } else if digit_named(old).is_some() {
+            } else if let Some((_, language)) = digit_named(old) {
                 let digit = rest.next().and_then(|digit| digit.to_digit(10)).unwrap_or_default();
-                DIGIT_NAMES.get(digit as usize).copied().unwrap_or_default().to_owned()
+                language
+                    .digits
+                    .get(digit as usize)
+                    .and_then(|names| names.first())
+                    .copied()
+                    .unwrap_or_default()
+                    .to_owned()
             } else {
                 in_case_of(old, &new_key)
             };
@@ -93,5 +100,6 @@ mod tests {
             _ => None,
         };
         assert_eq!(replace_words("Éb7: five oh 12-345, 6#", stand_in), "Xy1: nine eight 76-543, 6#");
+        assert_eq!(replace_words("es cinco cero uno 2345", stand_in), "es nueve ocho siete 6543");
     }
 }

@@ -24,7 +24,7 @@ pub use term::{Function, Op, Origin, Term, translated_regex};
 pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
 pub use watching::{SetAside, read, start_watching, take_entries};
 
-pub use crate::language::Phrase;
+pub use crate::language::{Phrase, WordSets, word_sets};
 pub use crate::program::{Member, ParameterType, passes_luhn};
 pub use crate::run::StepEntry;
 pub use crate::understand::{FieldType, Shape, Temporal};

@@ -18,7 +18,7 @@ mod wordless;
 use std::sync::OnceLock;
 
 pub(crate) use interface::*;
-pub use interface::{Notice, Phrase};
+pub use interface::{Notice, Phrase, WordSets};
 pub(crate) use locale::*;
 
 /// The language of a flow that names none, and of the names in any flow.
@@ -71,6 +71,11 @@ impl Notice {
     pub fn text(self, locale: &str) -> &'static str {
         for_locale(locale).notice(self)
     }
+}
+
+/// Those of every language, since a conversation may change its language.
+pub fn word_sets() -> impl Iterator<Item = WordSets> {
+    LANGUAGES.iter().filter_map(|language| language.word_sets())
 }
 
 /// The words of the chat page, by key, in the language of a locale such as `en-GB`.

@@ -166,3 +166,26 @@ fn values_are_spoken_as_the_region_does() {
         .mentions("12 euros con 50 céntimos; la una y media de la tarde; 7 u 8; 1.234,50 €");
     in_locale(&flow, "es-MX", Channel::Voice).mentions("12 pesos con 50 centavos").mentions("€1,234.50");
 }
+
+#[test]
+fn a_mended_day_keeps_its_month() {
+    for reply in ["April 20, sorry, the 19th", "April 20th, I mean 19"] {
+        in_locale(&asking("type: date"), "en-US", Channel::Voice).text(reply).has("/vars/answer", json!("2026-04-19"));
+    }
+}
+
+#[test]
+fn the_coming_weekday_is_read_back_while_this_week_still_has_one() {
+    let program = program(
+        r#"ON_START:
+  SET: days = ["viernes 5 de junio", "sábado 6 de junio"]
+FLOW:
+  ask:
+    GATHER:
+      - day: required
+        options_from: days
+    THEN: COMPLETE"#,
+    );
+    in_locale(&program, "es-MX", Channel::Voice).text("el viernes que viene").mentions("¿Es correcto?");
+    in_locale(&program, "es-MX", Channel::Voice).text("el viernes").has("/vars/day", json!("viernes 5 de junio"));
+}

@@ -9,6 +9,7 @@ pub(super) const WORDS: CleaningWords = CleaningWords {
     without_article,
     starts_anew: |word| word == "my" || lexicon::is_subject(word),
     courtesies: &["thank you"],
+    not_fillers: &["OK", "OH", "HI"],
     please: &["please"],
     thanks: &["thanks", "thank you"],
     after_own_name: &["thanks", "thank you", "here", "speaking"],

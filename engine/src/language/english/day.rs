@@ -5,7 +5,7 @@ use chrono::Weekday;
 use super::lexicon;
 use super::{Parsed, clock, cues, money, number, relative};
 use crate::language::interface::{Class, Day, DayBase, Utterance, WhichWeek, Year};
-use crate::language::shared::date::{numeric, skip_joiner, written_year};
+use crate::language::shared::date::{numeric, skip_joiner, written_year, year_first};
 
 /// Any one day, or a period that was offered as one.
 pub(super) fn day(reply: &Utterance, at: usize) -> Parsed<Day> {
@@ -44,7 +44,7 @@ fn date(reply: &Utterance, at: usize) -> Parsed<DayBase> {
     numeric(reply, at)
         .or_else(|| day_first(reply, at))
         .or_else(|| month_first(reply, at))
-        .or_else(|| year_first(reply, at))
+        .or_else(|| year_first(reply, at, month, day_number))
         .or_else(|| day_alone(reply, at))
 }
 
@@ -118,14 +118,6 @@ fn month_first(reply: &Utterance, at: usize) -> Parsed<DayBase> {
     })?;
     let (year, end) = year(reply, end);
     Some((DayBase::Date { year, month, day }, end))
-}
-
-/// "2026 April 3".
-fn year_first(reply: &Utterance, at: usize) -> Parsed<DayBase> {
-    let year = reply.digits(at, 4..=4).filter(|year| (1900..2200).contains(year))?;
-    let (month, end) = month(reply, reply.skip(skip_joiner(reply, at + 1), ","))?;
-    let (day, end) = day_number(reply, skip_joiner(reply, end))?;
-    Some((DayBase::Date { year: Year::Full(year.cast_signed()), month, day }, end))
 }
 
 fn is_counting(reply: &Utterance, at: usize) -> bool {

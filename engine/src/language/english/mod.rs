@@ -39,6 +39,7 @@ mod spoken;
 mod surroundings;
 mod traits;
 mod units;
+mod word_sets;
 mod wording;
 mod yes_no;
 
@@ -208,6 +209,10 @@ impl Language for English {
 
     fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)> {
         shared::free_text::preferences(&free_text::WORDS, reply)
+    }
+
+    fn word_sets(&self) -> Option<WordSets> {
+        Some(word_sets::WORD_SETS)
     }
 
     fn spoken_digits(&self, text: &str) -> String {

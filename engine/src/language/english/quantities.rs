@@ -19,7 +19,7 @@ pub(super) fn find(reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
     while at < reply.len() {
         at = if quantities.may_start(at) { quantities.read(at, &mut found) } else { at + 1 };
     }
-    share_months(reply, &mut found);
+    share_months(reply, &mut found, wanted);
     settle_head_counts(reply, &mut found, cues::is_head_count);
     share_scales(reply, &mut found, number::scale_named);
     pass_midnight(reply, &mut found, wanted.hour_now, night_of);

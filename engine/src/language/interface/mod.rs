@@ -224,4 +224,17 @@ pub(crate) trait Language: Debug + Sync {
 
     /// A secret with its digit words as digits, less its spaces and dashes. It leaves no copy in memory.
     fn spoken_digits(&self, text: &str) -> String;
+
+    fn word_sets(&self) -> Option<WordSets> {
+        None
+    }
+}
+
+/// The words that may stand in for each other when a secret is taken out of a recording.
+#[derive(Clone, Copy, Debug)]
+pub struct WordSets {
+    /// The names of each digit from 0 to 9, the usual one first.
+    pub digits: [&'static [&'static str]; 10],
+    /// Words that mean something only as one of their kind, such as the months. Spaces part the words of a kind.
+    pub kinds: &'static [&'static str],
 }

@@ -15,6 +15,8 @@ pub(crate) struct CleaningWords {
     pub(crate) starts_anew: WordTest,
     /// Phrases of two words that are filler as a whole.
     pub(crate) courtesies: Words,
+    /// Words that, written just so, are part of a value: "Tulsa, OK".
+    pub(crate) not_fillers: Words,
     pub(crate) please: Words,
     pub(crate) thanks: Words,
     pub(crate) after_own_name: Words,
@@ -56,8 +58,8 @@ impl CleaningWords {
         while end > start + 1 {
             let last = if reply.any_phrase(end - 2, self.courtesies) == Some(end) { end - 2 } else { end - 1 };
             let is_courtesy = last == end - 2 || reply.is_filler(last);
-            // "Tulsa, OK" ends in a state.
-            let is_set_off = last > start + 1 && is_pause(last - 1) && !matches!(reply.raw(last), "OK" | "OH" | "HI");
+
+            let is_set_off = last > start + 1 && is_pause(last - 1) && !self.not_fillers.contains(&reply.raw(last));
             match (is_courtesy && is_set_off, reply.any_phrase(last, self.please) == Some(end) && last > start) {
                 (true, _) => end = last - 1,
                 (false, true) => end = last,

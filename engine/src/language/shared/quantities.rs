@@ -27,17 +27,19 @@ pub(crate) fn stamp(reply: &Utterance, at: usize) -> Parsed<Meaning> {
 }
 
 /// A day of the month takes the month of its neighbour: "the 3rd to the 5th of May", "in on May 3, out on the 5th".
-pub(crate) fn share_months(reply: &Utterance, found: &mut [Candidate]) {
+pub(crate) fn share_months(reply: &Utterance, found: &mut [Candidate], wanted: Wanted) {
     for index in 1..found.len() {
         let Some([first, second]) = found.get_mut(index - 1..=index) else { continue };
-        let is_linked = matches!(
-            reply.language().relation(reply, &first.span, &second.span).link,
-            Some(Link::Choice | Link::Stretch)
-        );
+        let relation = reply.language().relation(reply, &first.span, &second.span);
+        let is_linked = matches!(relation.link, Some(Link::Choice | Link::Stretch));
+        // "April 20, sorry, the 19th" mends the day alone.
+        let is_mend = relation.is_repair && !relation.adds;
+        let is_last = || reply.trim(second.span.start..reply.len()) == second.span;
+        let may_be_day = is_linked || (is_mend && is_last() && wanted.asks_for_day && wanted.people.is_none());
         let day_of_month = |candidate: &Candidate| match candidate.meaning {
             Meaning::Day(Day { base: DayBase::DayOfMonth(day), weekday, .. }) => Some((day, weekday)),
             Meaning::Amount(Amount { value, is_money: false, .. }, None)
-                if is_linked && value.fract() == 0.0 && (1.0..=31.0).contains(&value) =>
+                if may_be_day && value.fract() == 0.0 && (1.0..=31.0).contains(&value) =>
             {
                 Some((value as u32, None))
             }
@@ -49,7 +51,11 @@ pub(crate) fn share_months(reply: &Utterance, found: &mut [Candidate]) {
             }
             _ => None,
         };
-        if let Some(meaning) = day_of_month(second).and_then(|day| in_month_of(first, day, Ordering::Greater)) {
+        let after_first = |day| {
+            in_month_of(first, day, Ordering::Greater)
+                .or_else(|| in_month_of(first, day, Ordering::Less).filter(|_| is_mend))
+        };
+        if let Some(meaning) = day_of_month(second).and_then(after_first) {
             second.meaning = meaning;
         } else if let Some(meaning) =
             day_of_month(first).filter(|_| is_linked).and_then(|day| in_month_of(second, day, Ordering::Less))
@@ -84,10 +90,8 @@ pub(crate) fn share_scales(
     for index in 1..found.len() {
         let Some([first, second]) = found.get_mut(index - 1..=index) else { continue };
         let scale = |candidate: &Candidate| candidate.span.clone().rev().find_map(|at| scale_named(reply, at));
-        let is_linked = matches!(
-            reply.language().relation(reply, &first.span, &second.span).link,
-            Some(Link::Choice | Link::Stretch)
-        );
+        let relation = reply.language().relation(reply, &first.span, &second.span);
+        let is_linked = matches!(relation.link, Some(Link::Choice | Link::Stretch));
         let scales = (scale(first), scale(second));
         let (Meaning::Amount(low, _), Meaning::Amount(high, _), true) =
             (&mut first.meaning, &mut second.meaning, is_linked)

@@ -166,7 +166,8 @@ fn plain_word(reply: &Utterance, at: usize) -> Option<ChoiceWord> {
         // In "no, el martes" the no is about what was said before.
         "no" => (at == 0 && clause::stands_alone(reply, at)).then_some(ChoiceWord::Harmless),
         "si" => yes_no::is_yes(reply, at).then_some(ChoiceWord::Harmless),
-        "tengo" | "tenemos" | "manana" | "hoy" => None,
+        "queda" | "quedan" if !everyday::approves(reply.word(at + 1)) => None,
+        "tengo" | "tenemos" | "tenia" | "era" | "manana" | "hoy" => None,
         _ => (is_known && !unsettles(word)).then_some(ChoiceWord::Harmless),
     }
 }

@@ -1,6 +1,6 @@
 //! Clauses, and the words that negate, repair, join or correct what stands in them.
 
-use super::lexicon;
+use super::{everyday, lexicon};
 use crate::language::interface::{Class, Link, Relation, Span, Utterance, back};
 use crate::language::shared;
 
@@ -13,12 +13,20 @@ pub(super) fn ends_sentence(reply: &Utterance, at: usize) -> bool {
 pub(super) fn ends_clause(reply: &Utterance, at: usize) -> bool {
     match reply.word(at) {
         "," | ";" | "—" | "¿" | "¡" | "pero" | "sino" => true,
-        // "Ortega y Gasset" is one name.
-        "y" => {
-            !(reply.is_capitalised(back(at, 1)) && reply.is_capitalised(at + 1) && reply.is_capitalised(back(at, 2)))
-        }
+        "y" => !joins_surnames(reply, at),
         _ => reply.class(at) == Class::Mark && ends_sentence(reply, at),
     }
+}
+
+/// "Ortega y Gasset" is one name.
+fn joins_surnames(reply: &Utterance, at: usize) -> bool {
+    let is_surname = |at: usize| lexicon::may_be_noun(reply, at) && !everyday::is_known(reply.word(at));
+    let is_about_name = || {
+        reply.holds(at.saturating_sub(5)..at, &["apellido", "apellidos", "llamo", "nombre"])
+            || reply.question().contains("apellid")
+    };
+    [back(at, 2), back(at, 1), at + 1].into_iter().all(|at| reply.is_capitalised(at))
+        || (is_surname(back(at, 1)) && is_surname(at + 1) && !reply.is_word(at + 2) && is_about_name())
 }
 
 /// Whether a question word stands here. "Que" and "como" are one only with their accent, or in a set phrase.
@@ -84,6 +92,8 @@ pub(super) fn is_negated(reply: &Utterance, at: usize) -> bool {
     lead.find_map(|at| negation(reply, at)) == Some(true)
 }
 
+pub(super) const MAYBE: &[&str] = &["quiza", "quizas", "tal vez", "a lo mejor", "puede que", "igual", "posiblemente"];
+
 pub(super) const REPAIRS: &[&str] = &[
     "perdon",
     "perdone",
@@ -124,7 +134,8 @@ pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relati
     let between = first.end..second.start;
     Relation {
         link: link(reply, first, second),
-        is_repair: is_bare_no(reply, between.clone()) || reply.holds(between.clone(), REPAIRS),
+        is_repair: is_bare_no(reply, between.clone())
+            || (reply.holds(between.clone(), REPAIRS) && !reply.holds(between.clone(), &["a lo mejor"])),
         adds: between.len() > 6 || reply.holds(between, &["y", "tambien", "ademas"]),
     }
 }
@@ -137,7 +148,7 @@ fn link(reply: &Utterance, first: &Span, second: &Span) -> Option<Link> {
         };
         phrases.iter().filter_map(|phrase| reply.phrase(start, phrase)).any(reaches)
     };
-    if is_between(&["o", "u", "o quizas", "o tal vez", "o si no", "quizas", "tal vez", "/"]) {
+    if is_between(&["o", "u", "o quizas", "o tal vez", "o a lo mejor", "o si no", "/"]) || is_between(MAYBE) {
         return Some(Link::Choice);
     }
     let lead =

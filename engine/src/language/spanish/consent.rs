@@ -174,6 +174,7 @@ pub(super) fn is_plain(reply: &Utterance, yes: &Answer, question: &Utterance) ->
         let is_reserved = (reply.any_phrase(at, RESERVATIONS).is_some() || clause::speaks_of_change(reply, at..at + 1))
             && (reply.is_function_word(at) || !is_asked(at));
         let is_delay = reply.any_phrase(at, DELAYS).is_some()
+            && !(at >= asks_from && reply.is(at, "cuando"))
             && (reply.is_function_word(at) || !is_asked(at))
             && (is_later || !reply.is(at, "a"));
         !is_courtesy(at)

@@ -62,7 +62,7 @@ pub(super) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
             && reply.any_phrase(number.end, &["a las", "a la"]).is_some()
 }
 
-word_list! { labels_number: "calle" "avenida" "av" "piso" "planta" "puerta" "terminal" "sala" "local" "km" "#" }
+word_list! { labels_number: "calle" "avenida" "av" "piso" "planta" "puerta" "terminal" "sala" "local" "mesa" "km" "#" }
 
 /// Whether a number belongs to a name or an address: "Terminal 2", "calle Mayor 40".
 pub(super) fn is_part_of_name(reply: &Utterance, number: &Span) -> bool {

@@ -40,6 +40,7 @@ pub(super) const CLEANING: CleaningWords = CleaningWords {
     without_article: |_, span, _| span,
     starts_anew: |word| matches!(word, "mi" | "yo" | "que"),
     courtesies: &["por favor", "muchas gracias"],
+    not_fillers: &["OK", "OH"],
     please: &["por favor", "porfa", "porfavor"],
     thanks: &["muchas gracias", "gracias"],
     after_own_name: &["muchas gracias", "gracias", "para servirle", "al habla"],

@@ -28,6 +28,7 @@ mod spoken;
 mod surroundings;
 mod traits;
 mod units;
+mod word_sets;
 mod yes_no;
 
 use super::interface::*;
@@ -214,6 +215,10 @@ impl Language for Spanish {
 
     fn preferences(&self, reply: &Utterance) -> Vec<(&'static str, String)> {
         shared::free_text::preferences(&free_text::WORDS, reply)
+    }
+
+    fn word_sets(&self) -> Option<WordSets> {
+        Some(word_sets::WORD_SETS)
     }
 
     fn spoken_digits(&self, text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{lexicon, number};
+use super::{contact, lexicon, number};
 use crate::language::interface::{Class, Position, Utterance, back};
 
 /// Adds the term that starts here to `key`, with numbers in digits, and says where it ends.
@@ -24,6 +24,10 @@ pub(super) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize
         "&" => "y",
         "positivo" | "positiva" if follows_letters => "+",
         "negativo" | "negativa" if follows_letters => "-",
+        // A letter is said by its name at the end of an option: "vitamina de".
+        word if reply.is_letters(back(at, 1)) && !reply.is_word(at + 1) && word.len() > 1 => {
+            contact::letter_named(word).unwrap_or(word)
+        }
         word => word,
     });
     at + 1

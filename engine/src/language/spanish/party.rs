@@ -24,6 +24,8 @@ pub(super) const WORDS: PartyWords = PartyWords {
         "con",
         "ademas de",
         "aparte de",
+        "sin contarme a",
+        "sin incluirme a",
         "sin contar a",
         "sin contar",
     ],

@@ -31,7 +31,8 @@ pub(super) fn find(reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
         }
         at = end;
     }
-    share_months(reply, &mut found);
+    share_months(reply, &mut found, wanted);
+
     settle_head_counts(reply, &mut found, cues::is_head_count);
     share_scales(reply, &mut found, number::scale_named);
     pass_midnight(reply, &mut found, wanted.hour_now, night_of);

@@ -6,7 +6,7 @@ use crate::language::interface::{Day, DayBase, Utterance, Wanted};
 use crate::language::shared::length::{LARGEST_COUNT, Length, RelativeTime, length};
 
 const NEAR_DAYS: &[(&[&str], i32)] = &[
-    (&["pasado manana", "dia despues de manana"], 2),
+    (&["pasado manana", "pasando manana", "dia despues de manana"], 2),
     (&["dia de manana", "proximo dia", "dia siguiente", "siguiente dia"], 1),
     (
         &[

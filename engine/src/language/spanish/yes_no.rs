@@ -101,6 +101,9 @@ const REFUSALS: &[&str] = &[
     "de ningun modo",
     "en absoluto",
     "ni hablar",
+    "ni de broma",
+    "ni de chiste",
+    "ni en suenos",
     "ni loco",
     "ni loca",
     "ni pensarlo",
@@ -277,7 +280,10 @@ fn answer_at(reply: &Utterance, at: usize, question: &Utterance) -> Option<Answe
                 && reply.any_phrase(end, APPROVALS).is_none()
                 && !reply.is(at, "vale")
                 && !reply.is(end - 1, "bien");
-            found(true, at..end, false).filter(|_| is_about_the_offer && !is_verb && !clause::is_negated(reply, at))
+            let is_content = reply.is(end - 1, "bien")
+                && (reply.is(end, "asi") || (end == at + 1 && reply.is(reply.skip(end, ","), "gracias")));
+            found(true, at..end, false)
+                .filter(|_| is_about_the_offer && !is_content && !is_verb && !clause::is_negated(reply, at))
         }
     }
 }

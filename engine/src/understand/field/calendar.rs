@@ -26,6 +26,11 @@ impl Shift {
 }
 
 impl Calendar {
+    /// Whether "the coming Friday" is this week's to some and next week's to others.
+    pub(crate) fn may_mean_next_week(self, day: DayBase) -> bool {
+        matches!(day, DayBase::Weekday(weekday, WhichWeek::Next) if weekday as u8 > self.today.weekday() as u8)
+    }
+
     /// The date, or why there is none.
     pub(crate) fn resolve(self, day: Day) -> Result<NaiveDate, &'static str> {
         if day.base.is_period() {

@@ -3,15 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use chrono::Datelike;
-
 use super::calendar::Calendar;
 use super::code::CodeMatcher;
 use super::options::OptionMatcher;
 use super::{FieldSpec, FieldType, Format, Shape, Temporal};
 use crate::language::{
-    self, Candidate, Counted, Day, DayBase, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason,
-    Traits, WhichWeek,
+    self, Candidate, Counted, Day, DayBase, Direction, FieldWords, Implied, Language, Meaning, Movement, Reason, Traits,
 };
 use crate::understand::finding::{Caller, Verdict};
 use crate::value::Value;
@@ -247,8 +244,7 @@ impl PreparedField {
         };
         match day.base {
             DayBase::Numeric { first, second, .. } => first != second && first.max(second) <= 12 && !has_convention,
-            DayBase::Weekday(weekday, WhichWeek::Next) => weekday as u8 > calendar.today.weekday() as u8,
-            _ => false,
+            base => calendar.may_mean_next_week(base),
         }
     }
 

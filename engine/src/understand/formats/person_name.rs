@@ -1,5 +1,8 @@
 //! People's names: said, spelled, or said and then spelled, whole or a half at a time.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::guess::{Earlier, Guess, Missing, letters_and_digits};
 use super::reader::FormatReader;
 use super::search;
@@ -77,7 +80,7 @@ fn place(language: &dyn FormatWords, words: &mut Vec<String>, spelled: &str, res
     let scored = runs.map(|run| (likeness(language, &said(&run).concat(), spelled), run));
     let best = scored.filter(|(likeness, _)| *likeness >= LIKE).max_by(|a, b| a.0.total_cmp(&b.0));
     match best {
-        Some((_, run)) if letters_and_digits(&said(&run).concat()) == letters_and_digits(spelled) => {
+        Some((_, run)) if spells(spelled, &said(&run).concat()) => {
             if run.len() == 1 && spelled.contains(['\'', '-']) {
                 words.splice(run, [spelled.to_owned()]);
             }
@@ -103,6 +106,13 @@ fn place(language: &dyn FormatWords, words: &mut Vec<String>, spelled: &str, res
             if restates { UNPLACED } else { 0 }
         }
     }
+}
+
+/// Whether the letters are those of the word. Nobody spells out an accent, though a tilde makes another letter.
+fn spells(letters: &str, word: &str) -> bool {
+    let (letters, word) = (letters_and_digits(letters), letters_and_digits(word));
+    let unaccented = word.nfd().filter(|&part| !is_combining_mark(part) || part == '\u{303}');
+    letters == word || letters.nfd().eq(unaccented)
 }
 
 /// From 0 to 1.

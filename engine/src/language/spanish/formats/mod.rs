@@ -47,7 +47,8 @@ const FRAME: FrameWords = FrameWords {
         "que diga",
     ],
     with_or_without: &["con", "sin"],
-    denials: &["no es", "y no", "no", "en vez de", "en lugar de"],
+    // With no pause before it, the "no" of "33125 no 33126" may be about either.
+    denials: &["no es", "y no", ", no", "en vez de", "en lugar de"],
     turns: &["es"],
     but: "sino",
     links: &["es", "el", "de"],
@@ -67,7 +68,7 @@ word_list! {
 }
 
 word_list! { is_subject_matter:
-    "codigo" "postal" "cp" "numero" "digitos" "fecha" "nacimiento" "naci" "nacio" "nacido" "nacida" "cumpleanos" "vivo" "nombre" "apellido" "apellidos" "escribe"
+    "codigo" "postal" "cp" "zip" "numero" "digitos" "fecha" "nacimiento" "naci" "nacio" "nacido" "nacida" "cumpleanos" "vivo" "nombre" "apellido" "apellidos" "escribe"
     "dije" "ver" "mio" "mia" "ano" "mes" "dia" "resto" "luego" "senor" "senora" "senorita" "apunte" "anote"
 }
 

@@ -211,7 +211,7 @@ pub(super) fn patterns(first: &str) -> Patterns {
             ("se? le|lo|la|te? he? HEAR", Repeat, RunsOn),
             ("le|lo|la|te? he? entendi|entendido", Repeat, RunsOn),
             ("le|lo|la|te? entiendo|comprendo", Help, RunsOn),
-            ("me? lo? se|sabria|recuerdo|acuerdo", Help, RunsOn),
+            ("me? lo? KNOW|sabria|recuerdo|acuerdo", Help, RunsOn),
             ("estoy muy? seguro|segura", Help, RunsOn),
             ("tengo ni|la? menor? idea", Help, RunsOn),
             ("lo|la tengo a mano", Help, Closed),
@@ -228,6 +228,12 @@ pub(super) fn patterns(first: &str) -> Patterns {
 pub(super) fn fits(reply: &Utterance, at: usize, choice: &str) -> bool {
     let word = reply.word(at);
     match choice {
+        // With no accent, "se" before a verb is a pronoun: "no se preocupe", "no se puede".
+        "KNOW" => {
+            word == "se"
+                && !(reply.raw(at).is_ascii()
+                    && reply.is_any(at + 1, &["preocupe", "moleste", "apure", "puede", "pudo", "va"]))
+        }
         "PERSON" => is_person_stem(lexicon::stem(word)),
         "DESCRIBES" => lexicon::is_determiner(word) || matches!(word, "ser" | "de" | "del" | "uno"),
         "AFTER" => {

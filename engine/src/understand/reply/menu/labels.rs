@@ -19,7 +19,7 @@ const LIKENESS: f64 = 0.75;
 const SHORTEST_MISSPELT: usize = 5;
 
 pub(super) struct Labels {
-    calendar: Calendar,
+    pub(super) calendar: Calendar,
     items: Vec<Label>,
     /// Each word and number, with the items that have it. Those of a day or a time count only if they are words.
     terms: BTreeMap<String, Items>,

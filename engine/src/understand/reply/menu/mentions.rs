@@ -153,6 +153,7 @@ impl Scanner<'_> {
             match *meaning {
                 Meaning::Day(day) if labels.have_days() => {
                     part.fits.extend(labels.on_day(day));
+                    part.is_doubtful |= labels.calendar.may_mean_next_week(day.base);
                     // To some, "next Tuesday" is the first that comes.
                     if let (DayBase::Weekday(weekday, WhichWeek::InWeek(1)), true) = (day.base, part.fits.is_empty()) {
                         part.fits = labels.on_day(DayBase::Weekday(weekday, WhichWeek::Plain).into());

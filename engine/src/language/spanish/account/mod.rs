@@ -3,18 +3,39 @@
 //! Spanish puts what describes a noun after it and often drops the subject. So an unknown word casts doubt if it follows
 //! the value directly or after "de", if it is the verb that governs the value, or if it opens what is said of it.
 
+mod amount;
+mod calendar;
+
 use super::{clause, contact, cues, everyday, lexicon, surroundings};
 use crate::language::interface::{
-    Amount, Candidate, Class, Counted, Day, DayBase, Direction, Doubt, Fit, Meaning, Span, Taker, Utterance, WhichWeek,
-    Year, back, covering,
+    Candidate, Class, DayBase, Direction, Doubt, Fit, Meaning, Span, Taker, Utterance, WhichWeek, back, covering,
 };
-use crate::language::shared::number::mark_before_three_digits;
 
 const UNKNOWN_WORD: Fit = Fit::Doubtful(Doubt::UnknownWord);
 const CONVENTION: Fit = Fit::Doubtful(Doubt::Convention);
 
 /// How far back in its clause the verb that governs a value is looked for.
 const VERB_REACH: usize = 6;
+
+const PAST: &[&str] = &[
+    "ultima vez",
+    "vez pasada",
+    "ya pague",
+    "ya he",
+    "he pagado",
+    "tuve",
+    "fui",
+    "tenia",
+    "teniamos",
+    "era",
+    "eramos",
+    "ibamos",
+];
+
+/// "Cobraron", "dijeron".
+fn is_their_past(word: &str) -> bool {
+    word.ends_with("aron") || word.ends_with("eron")
+}
 
 pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
     let value = Setting { reply, span: &candidate.span, candidate, all, taker };
@@ -103,32 +124,22 @@ impl Setting<'_> {
                 && !reply.word(at).ends_with("re")
                 && !reply.is_function_word(at)
                 && everyday::is_verb(reply.word(at));
-            is_own_past
-                || reply
-                    .any_phrase(
-                        at,
-                        &[
-                            "ultima vez",
-                            "otra vez pague",
-                            "vez pasada",
-                            "ya pague",
-                            "ya he",
-                            "he pagado",
-                            "tuve",
-                            "fui",
-                        ],
-                    )
-                    .is_some()
+            // "Era para el lunes" is only polite.
+            let is_told = reply.any_phrase(at, PAST).is_some() && reply.phrase(at, "era para").is_none();
+            is_own_past || is_told || (is_their_past(reply.word(at)) && reply.is_any(back(at, 1), &["me", "nos"]))
         };
         let asks_of_past = || {
-            reply
-                .question()
-                .split(|mark: char| !mark.is_alphabetic())
-                .any(|word| word.ends_with('ó') || matches!(word, "fue" | "ha"))
+            reply.question().split(|mark: char| !mark.is_alphabetic()).any(|word| {
+                word.ends_with('ó') || is_their_past(word) || matches!(word, "fue" | "ha" | "era" | "eran" | "tenía")
+            })
         };
+        let asks_what_is_held =
+            || ["tiene", "dispon", "presupuesto", "debe"].iter().any(|root| reply.question().contains(root));
         let is_other_sum = |at: usize| {
             taker.is_money
-                && (reply.is(at, "debo")
+                && ((reply.is_any(at, &["debo", "tengo", "quedan", "falta", "faltan", "falte"])
+                    && !reply.is(at + 1, "que")
+                    && !asks_what_is_held())
                     || (reply.is(at, "mi") && self.is_unknown(at + 1) && reply.is_any(at + 2, &["es", "era"])))
         };
         let is_doubted = |at: usize| {
@@ -181,9 +192,16 @@ impl Setting<'_> {
                 && (reply.word(at).ends_with("mos") || reply.raw(at).ends_with(['o', 'O']))
         };
         let has_unknown_after = |verb: usize| (verb + 1..self.span.start).any(|at| self.is_unknown(at));
+        // "Salgo del trabajo a las cinco" says when the speaker is free.
+        let is_errand = |verb: usize| {
+            self.taker.meaning.is_calendar()
+                && cues::movement_at(reply, verb).is_some()
+                && (verb + 1..self.span.start).any(|at| self.is_unknown(at) && !reply.is_capitalised(at))
+        };
         lead().any(|at| {
             is_own_verb(at)
                 || (is_state(at) && has_unknown_after(at))
+                || is_errand(at)
                 || (owns(at) && self.taker.meaning.is_calendar())
                 || reply.phrase(at, "de viaje").is_some()
         })
@@ -200,177 +218,13 @@ impl Setting<'_> {
         if lexicon::is_preposition(reply.word(words.start)) || reply.words(words.clone()).any(everyday::approves) {
             return false;
         }
-        reply.is_any(words.start, &["tengo", "tenemos"]) || words.into_iter().any(|at| self.is_unknown(at))
+        reply.holds(words.clone(), &["tengo", "tenemos"]) || words.into_iter().any(|at| self.is_unknown(at))
     }
 
     /// "Viernes Santo", "miércoles de ceniza", "pizza de piña".
     fn is_described(&self) -> bool {
         let at = self.reply.skip_any(self.span.end, &["de la", "de", "del", "-"]);
         self.is_unknown(at) && !lexicon::is_comment(self.reply.word(at))
-    }
-
-    fn amount(&self, amount: &Amount, counted: Option<Counted>) -> Fit {
-        let (reply, span, taker) = (self.reply, self.span, self.taker);
-        let (next, is_money) = (reply.word(span.end), amount.is_money || taker.is_money);
-        let names_own_thing = taker.traits.cues.iter().any(|cue| cue == lexicon::stem(next));
-        let is_percent = self.is_followed_by(&["%", "por ciento", "porciento", "por cien"]);
-        let is_fraction = !amount.is_money
-            && amount.unit.is_none()
-            && amount.value > 0.0
-            && amount.value < 1.0
-            && !reply.holds(span.clone(), &[".", ",", "coma", "punto"]);
-        let is_share = (taker.is_money && (is_percent || is_fraction || next == "veces"))
-            || (is_fraction && matches!(next, "de" | "del") && counted.is_none())
-            || self.is_led_by(&["mitad de", "doble de", "triple de", "tercio de", "parte de", "ciento de", "% de"]);
-        let is_moment = amount.unit.is_none()
-            && !names_own_thing
-            && (["segund", "moment", "ratit", "minutit", "instant"].iter().any(|root| next.starts_with(root))
-                || (counted == Some(Counted::Minutes)
-                    && taker.traits.counts.is_empty()
-                    && (amount.value == 1.0 || self.is_led_by(&["deme", "dame"]))));
-        let counts_unknown = self.is_unknown(span.end) && !lexicon::is_comment(next);
-        let has_other_unit = taker.converts_units
-            && amount.unit.is_none()
-            && !names_own_thing
-            && !next.starts_with("grado")
-            && (counts_unknown || counted.is_some() || is_percent);
-        let has_doubtful_mark = mark_before_three_digits(reply, span) == Some(reply.language().decimal_mark());
-        if is_share || is_moment || has_other_unit || (has_doubtful_mark && (is_money || taker.is_whole_number)) {
-            return Fit::Spoiled;
-        }
-        if taker.is_range {
-            return Fit::Whole;
-        }
-        let is_counted = counted.is_some() || amount.is_money || amount.unit.is_some() || names_own_thing;
-        let counts_other_thing =
-            !is_counted && (taker.is_money || !taker.traits.counts.is_empty()) && (counts_unknown || is_percent);
-        // Children alone are seldom the whole party.
-        let is_part_of_party = counted == Some(Counted::Children)
-            && !taker.traits.counts.is_empty()
-            && !taker.traits.counts.contains(&Counted::Children);
-        let after_noun = span.end + usize::from(counted.is_some());
-        let is_relative = (reply
-            .any_phrase(
-                after_noun,
-                &["mas", "menos", "extra", "de mas", "de menos", "adicionales", "de descuento", "y pico", "y algo"],
-            )
-            .is_some()
-            && reply.phrase(after_noun, "mas o menos").is_none())
-            || self.is_led_by(&["otros", "otras", "casi"])
-            || (is_money && self.is_led_by(&["mas", "menos"]) && !self.is_led_by(&["nada mas", "no mas", "o menos"]));
-        // "Siete con cinco" is 7.5 as a number, and may be 7.05 as a price.
-        let has_one_decimal = is_money
-            && span.len() >= 3
-            && reply.is(span.end - 2, "con")
-            && matches!(reply.class(span.end - 1), Class::Small(1..=9))
-            || is_money && reply.is(back(span.end, 2), "con") && reply.digits(span.end - 1, 1..=1).is_some();
-        let is_spaced = !amount.is_money
-            && span.len() == 2
-            && reply.is_digits(span.start)
-            && reply.is_digits(span.start + 1)
-            && !reply.word(span.start + 1).starts_with('0');
-        match () {
-            _ if counts_other_thing || is_part_of_party || is_relative || self.is_bound() => UNKNOWN_WORD,
-            _ if has_one_decimal || is_spaced || reply.holds(span.clone(), &["par"]) => CONVENTION,
-            _ => Fit::Whole,
-        }
-    }
-
-    fn day(&self, day: &Day) -> Fit {
-        let reply = self.reply;
-        let is_weekday = matches!(day.base, DayBase::Weekday(..));
-        // "El viernes después de Pascua" is counted from something that is no known day.
-        let is_anchored = reply
-            .any_phrase(
-                self.span.end,
-                &["despues de", "despues del", "antes de", "antes del", "siguiente a", "a", "al"],
-            )
-            .is_some_and(|at| {
-                let is_counted_from = reply.is_any(self.span.end, &["despues", "antes", "siguiente"])
-                    || reply.is_any(self.span.end - 1, &["siguiente", "anterior"]);
-                is_counted_from && !reply.is_any(at, &["las", "la", "comer", "mediodia"])
-            });
-        let is_feast = self.is_described()
-            && (reply.is_any(self.span.end, &["de", "del", "santo", "negro", "gordo"])
-                || reply.is_capitalised(self.span.end));
-        let is_repeated = self.is_led_by(&["cada", "otro", "todos", "algun", "ciber", "cyber"])
-            || matches!(reply.class(back(self.span.start, 1)), Class::Ordinal(_));
-        if self.is_bound() || self.is_in_stretch() || (is_weekday && (is_anchored || is_feast || is_repeated)) {
-            return Fit::Spoiled;
-        }
-        // "En ocho días" is a week to many, and "el día siguiente" may follow another day than today.
-        let is_idiom = reply.holds(
-            self.span.clone(),
-            &["ocho dias", "8 dias", "quince dias", "15 dias", "dia siguiente", "siguiente dia", "un par"],
-        );
-        let is_shifted = self.is_followed_by(&[
-            "de la otra",
-            "de la semana",
-            "de dentro",
-            "en ocho",
-            "en quince",
-            "mas un",
-            "mas una",
-            "o asi",
-            "habil",
-            "habiles",
-            "laborables",
-        ]) || self.is_led_by(&["vispera de", "vispera del", "semana de", "semana del"]);
-        // Nobody gives the year of a day only to say that they are busy on it.
-        let has_year = matches!(
-            day.base,
-            DayBase::Date { year: Year::Full(_), .. }
-                | DayBase::Numeric { year: Year::Full(_) | Year::TwoDigits(_), .. }
-        );
-        let own =
-            doubtful_if(is_shifted || (!has_year && (self.follows_unknown_state() || self.has_unclear_predicate())));
-        own.max(if is_idiom { CONVENTION } else { Fit::Whole })
-    }
-
-    /// Whether a number that no other field took is joined to the value: "de 2 a 4 de la tarde", "entre las 2 y 4".
-    fn is_in_stretch(&self) -> bool {
-        let (reply, link) = (self.reply, back(self.span.start, 1));
-        let is_stray = |at: usize| {
-            let is_free = |other: &Candidate| {
-                (other.owner().is_none()
-                    || other.owner() == self.candidate.owner()
-                        && !self.reply.holds(self.span.start.saturating_sub(2)..self.span.end + 1, &["o", "u"]))
-                    && (other.is_like(self.candidate) || other.meaning.is_bare_number())
-            };
-            covering(self.all, at).is_some_and(is_free) && !lexicon::may_be_noun(reply, at + 1)
-        };
-        let is_opened = reply.holds(link.saturating_sub(4)..link.min(reply.len()), &["de", "del", "entre", "desde"]);
-        let is_second = is_stray(back(link, 1))
-            && (reply.is_any(link, &["o", "u", "-"]) || (is_opened && reply.is_any(link, &["a", "al", "y", "hasta"])));
-        let is_first = is_stray(self.span.end + 1) && reply.is_any(self.span.end, &["o", "u", "-", "a", "al", "hasta"]);
-        !self.taker.is_range
-            && !self.taker.is_list
-            && (is_second || is_first || (self.is_led_by(&["entre"]) && self.taker.traits.direction.is_none()))
-    }
-
-    fn time(&self) -> Fit {
-        let reply = self.reply;
-        let next = reply.skip_any(self.span.end, &[",", "(", "."]);
-        let is_clock = |at: usize| {
-            reply.is_any(at, &["hora", "horario", "tiempo", "zona"])
-                && reply.is_word(at + 1)
-                && !reply.is(at + 1, "local")
-        };
-        let is_zone = reply
-            .is_any(next, &["utc", "gmt", "cet", "est", "edt", "cst", "cdt", "mst", "pst", "pdt", "et", "pt"])
-            || reply.any_phrase(next, &["del este", "del pacifico", "del centro", "en canarias", "de alla"]).is_some();
-        if self.is_bound() || self.is_in_stretch() || is_zone || is_clock(next) || is_clock(reply.skip(next, "en")) {
-            return Fit::Spoiled;
-        }
-        let is_rough =
-            self.is_followed_by(&["y pico", "y algo", "pasadas", "menos", "y tantos"]) || self.is_led_by(&["casi"]);
-        let is_local = reply.phrase(next, "hora local").is_some();
-        let is_placed = reply.is(self.span.end, "en")
-            && reply.is_capitalised(self.span.end + 1)
-            && self.is_unknown(self.span.end + 1);
-        doubtful_if(
-            is_rough || is_placed || self.follows_unknown_state() || (self.has_unclear_predicate() && !is_local),
-        )
     }
 
     fn option(&self) -> Fit {
@@ -402,6 +256,8 @@ impl Setting<'_> {
         let may_be_negated = self.taker.is_list
             && reply.is(before, ",")
             && covering(self.all, back(before, 1)).is_some_and(|earlier| earlier.is_negated);
+        // "Me queda metformina" says what is not needed.
+        let is_left_over = reply.is_any(governor, &["queda", "quedan"]);
         let is_asked_about = (0..span.start)
             .rev()
             .take(VERB_REACH)
@@ -413,6 +269,7 @@ impl Setting<'_> {
                 || has_last_word
                 || may_be_negated
                 || is_asked_about
+                || is_left_over
                 || self.is_described()
                 || self.follows_unknown_state()
                 || self.has_unclear_predicate(),
