@@ -10,13 +10,28 @@ use indexmap::IndexSet;
 
 use super::propagate::Live;
 use super::steps::SAID;
-use super::terms::is_shown;
+use super::terms::{INTENT, LATER_INTENT, is_shown};
 use super::{Analysis, Values};
 use crate::formula::{Formula, Name, Op, Variable, write_key};
 
 /// A session with more variables than this is tidied.
 const MOST_VARIABLES: usize = 24;
 const FAILURE_READERS: [&str; 3] = ["_validation_retries", "_validation_exceeded", "_validation_errors"];
+
+#[derive(Clone, Hash)]
+pub(crate) struct Key {
+    pub(crate) situation: Vec<u8>,
+    /// The counts of failures, where only the fields' own limits read them.
+    pub(crate) counts: Vec<u8>,
+}
+
+impl Key {
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        write_key(self, &mut bytes);
+        bytes
+    }
+}
 
 /// Answers that will only be printed, kept outside the session. Every input copies the session, so a long flow would
 /// otherwise take time by the square of its length.
@@ -44,7 +59,7 @@ impl Shelf {
 }
 
 impl Analysis {
-    pub(crate) fn key(&self, session: &Session, shelf: &Shelf) -> Vec<u8> {
+    pub(crate) fn key(&self, session: &Session, shelf: &Shelf) -> Key {
         let (live, mut key) = (self.live_at(session, false), Vec::new());
         let values = self.values(session, &live);
         let mut present = FixedBitSet::clone(&shelf.present);
@@ -79,11 +94,24 @@ impl Analysis {
         let read = StillRead {
             failures: FAILURE_READERS.iter().any(|name| self.is_ahead(&live, name)).then_some(failures),
             breaks: if self.is_ahead(&live, "_abl_constraint_fail_count") { breaks } else { 0 },
-            intent: self.is_ahead(&live, "intent"),
+            intent: self.is_ahead(&live, INTENT),
             inferences: self.survey.inferred.values().any(|(id, _)| live.contains(*id)),
         };
-        self.keys.write(session, read, &mut key);
-        key
+        write_key(&self.lacks_later_intent(session, &live), &mut key);
+        let mut counts = Vec::new();
+        self.keys.write(session, read, &mut key, &mut counts);
+        Key { situation: key, counts }
+    }
+
+    /// Whether the intent of the user's next message can decide anything.
+    pub(crate) fn reads_intent(&self, session: &Session) -> bool {
+        let live = self.live_at(session, true);
+        self.is_ahead(&live, INTENT) || self.lacks_later_intent(session, &live)
+    }
+
+    /// A message can replace an intent with any other, but cannot take it away.
+    fn lacks_later_intent(&self, session: &Session, live: &Live) -> bool {
+        self.is_ahead(live, LATER_INTENT) && inspect::read(session, &[INTENT.into()]).iter().all(|it| it.is_null())
     }
 
     /// What the values that lie ahead and leave the flow come to, as far as `session` decides them.

@@ -2,7 +2,7 @@
 //!
 //! The engine outlines the flow. `steps` turns each test and write into formulas, and `propagate` carries them back, so
 //! that each wait has the formulas that decide everything after it. Put a session's values into those, and what is left
-//! is its `key`. Leave one input open, and what is left is the [`Question`] by which that input is split.
+//! is its `key`. Leave one input open, and what is left is the [`Query`] by which that input is split.
 
 mod key;
 mod propagate;
@@ -20,8 +20,8 @@ use indexmap::IndexSet;
 
 use crate::formula::{Formula, Input, Lowering, MESSAGE, NOW, Name, Node, Op, Variable, ZONE};
 use crate::rules::{FileLine, Rules};
-use crate::split::{Question, subject};
-pub(crate) use key::Shelf;
+use crate::split::{Query, subject};
+pub(crate) use key::{Key, Shelf};
 use propagate::{Live, union};
 use steps::Survey;
 use terms::{OPEN, Terms, is_shown, marker};
@@ -53,7 +53,7 @@ pub(crate) struct Analysis {
     /// Without its points.
     outline: Outline,
     terms: Terms,
-    /// By point, for those that a session can stand at.
+    /// The live formulas of each point at which a session can wait.
     live: BTreeMap<usize, Live>,
     survey: Survey,
     /// The agent that conversations start in, and its initial values.
@@ -201,7 +201,7 @@ impl Analysis {
     }
 
     /// What the rest of the conversation asks of the input that `session` waits for.
-    pub(crate) fn question(&self, session: &Session, about: About) -> Question {
+    pub(crate) fn question(&self, session: &Session, about: About) -> Query {
         let (live, agent) = (self.live_at(session, true), active_agent(session));
         let message = [MESSAGE, Outline::FRESH_INPUT].map(Variable::shared);
         let (variables, answer): (Vec<_>, _) = match about {
@@ -217,7 +217,7 @@ impl Analysis {
             .filter(|id| live.contains(*id));
         let ids: BTreeSet<_> = read.chain(answer.iter().flat_map(|answer| self.about_input(answer, &live))).collect();
         if ids.is_empty() {
-            return Question::default();
+            return Query::default();
         }
         let mut values = self.values(session, &live);
         values.0.extend(variables.into_iter().map(|variable| (variable, subject())));
@@ -226,7 +226,7 @@ impl Analysis {
     }
 
     /// The formulas with these numbers, and those on each future input that they lead to.
-    fn question_of(&self, ids: BTreeSet<usize>, live: &Live, values: &Values) -> Question {
+    fn question_of(&self, ids: BTreeSet<usize>, live: &Live, values: &Values) -> Query {
         let mut ids: IndexSet<_> = ids.into_iter().collect();
         let (mut tests, mut shown, mut followed, mut next) = (IndexSet::new(), IndexSet::new(), IndexSet::new(), 0);
         while let Some(&id) = ids.get_index(next) {
@@ -245,7 +245,7 @@ impl Analysis {
                 tests.insert(formula);
             }
         }
-        Question { tests: tests.into_iter().collect(), assumed: Vec::new(), shown: shown.into_iter().collect() }
+        Query { tests: tests.into_iter().collect(), assumed: Vec::new(), shown: shown.into_iter().collect() }
     }
 
     /// A formula that reads no variable is kept at no point, so it counts everywhere.

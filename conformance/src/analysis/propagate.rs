@@ -111,7 +111,7 @@ impl Propagation<'_> {
         let formulas = match step {
             Step::Write { variable, value, .. }
                 if let Some(counter) =
-                    self.survey.counters.get(variable).filter(|_| increment(variable, value).is_some()) =>
+                    self.survey.counters.get(variable).filter(|_| increment(variable, value).is_some_and(|step| step != 0.0)) =>
             {
                 before_count(&formula, variable, *counter)
             }
@@ -204,10 +204,12 @@ fn before_pick(formula: &Formula, variable: &Variable, menu: &Menu) -> Vec<Formu
     let one = answered(formula, variable, if menu.takes_several { value.under(Op::List) } else { value.clone() });
     let for_each = match (one.op(), one.operands()) {
         (Some(op @ Op::Shown(_)), [shown]) => each(shown.clone()).under(op.clone()),
-        _ => each(one),
+        _ => each(one).under(Op::Distinct),
     };
     let others = menu.others.iter().cloned().chain(menu.takes_several.then(|| each(value)));
-    [as_it_is, for_each].into_iter().chain(others.map(|other| answered(formula, variable, other))).collect()
+    let needs_subsets = menu.takes_several && !is_shown(formula) && formula.mentions(&menu.list);
+    let open = needs_subsets.then(|| Formula::from(Input::Unsteered("a part of a menu".into())).under(Op::Truth));
+    [as_it_is, for_each].into_iter().chain(open).chain(others.map(|other| answered(formula, variable, other))).collect()
 }
 
 /// Each variable that it reads, as a value that matters as it is, or that is shown.

@@ -9,7 +9,7 @@ use super::steps::Step;
 use super::terms::is_shown;
 use super::{Analysis, Values};
 use crate::formula::{Formula, Input, LANGUAGE_NAMES, NOW, Name, Op, Variable, apply, atoms, printed};
-use crate::split::{Question, subject};
+use crate::split::{Query, subject};
 
 /// Names that the engine binds for a while, and no caller gives.
 const BOUND_NAMES: [&str; 4] = ["error", "result", "params", "tool_args"];
@@ -25,16 +25,6 @@ pub(super) fn initial_values(steps: Option<&Vec<Step>>) -> BTreeMap<Name, Formul
     values
 }
 
-/// The engine falls back on a variable where an argument or a result has no value. No flow expects that of its caller.
-fn without_fallbacks(formula: &Formula) -> Formula {
-    formula.rewrite(&|node| match (node.op(), node.operands()) {
-        (Some(Op::Choice), [arms @ .., _]) if arms.first()?.op() == Some(&Op::Present) => {
-            Some(apply(Op::Choice, arms.iter().map(without_fallbacks).collect()))
-        }
-        _ => None,
-    })
-}
-
 impl Analysis {
     /// The variables that the flow tests and only its caller can give, and what it asks of an object of them.
     /// Those in `compared` count as tested.
@@ -43,15 +33,12 @@ impl Analysis {
         start: &Start,
         begun: &Session,
         compared: &[&Formula],
-    ) -> (Vec<Name>, Question) {
+    ) -> (Vec<Name>, Query) {
         let (live, mut values) =
             (self.live.get(&self.outline.start).cloned().unwrap_or_default(), self.start_values(start, begun));
         let tests_of = |variable: &Variable| {
             let ids = self.terms.of_variable(variable).iter().filter(|id| live.contains(**id));
-            ids.map(|id| self.terms.get(*id))
-                .filter(|formula| !is_shown(formula))
-                .map(without_fallbacks)
-                .collect::<Vec<_>>()
+            ids.map(|id| self.terms.get(*id)).filter(|formula| !is_shown(formula)).collect::<Vec<_>>()
         };
         let is_varied = |variable: &&Variable| {
             let name = &*variable.name;
@@ -59,12 +46,13 @@ impl Analysis {
                 name.starts_with('#') || (name.starts_with('_') && name != "_metadata") || BOUND_NAMES.contains(&name);
             if variable.agent != Some(self.entry.0)
                 || is_the_engines
+                || self.survey.fallbacks.contains(name)
                 || (self.survey.written.contains(name) && self.survey.own.contains(name))
                 || start.vars.contains_key(name)
             {
                 return false;
             }
-            let atoms = atoms(&tests_of(*variable), &(*variable).clone().into());
+            let atoms = atoms(tests_of(*variable), &(*variable).clone().into());
             let is_compared = compared.iter().any(|shown| shown.variables().any(|it| it == *variable));
             let is_plain = |atom: &Formula| {
                 atom.is_boolean() && atom.inputs().next().is_none() && atom.variables().all(|it| it == *variable)
@@ -101,7 +89,7 @@ impl Analysis {
     }
 
     /// What it asks of the clock, and of the inputs that it compares with the clock.
-    pub(crate) fn question_of_clock(&self, start: &Start, begun: &Session) -> Question {
+    pub(crate) fn question_of_clock(&self, start: &Start, begun: &Session) -> Query {
         let (clock, mut values) = (Variable::shared(NOW), self.start_values(start, begun));
         let live = self.live.get(&self.outline.start).cloned().unwrap_or_default();
         let ids = self.terms.of_variable(&clock).iter().copied().filter(|id| live.contains(*id));

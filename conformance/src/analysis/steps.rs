@@ -8,7 +8,7 @@ use gatherflow_engine::inspect::{
 };
 
 use super::Watch;
-use super::terms::{Pedigree, Terms, marker};
+use super::terms::{INTENT, LATER_INTENT, Pedigree, Terms, marker};
 use crate::formula::{
     Formula, Input, LANGUAGE_NAMES, Linear, Lowering, MESSAGE, Name, Node, Op, Variable, apply, atoms, call,
 };
@@ -68,6 +68,8 @@ pub(super) struct Survey {
     pub(super) counters: BTreeMap<Variable, Counter>,
     /// The names that the flow finds values for by itself, and so does not expect from its caller.
     pub(super) own: BTreeSet<Name>,
+    /// The names that are read only where an argument, or a key of a result, has no value.
+    pub(super) fallbacks: BTreeSet<Name>,
     /// The variables that some write reads.
     pub(super) copied: BTreeSet<Variable>,
     pub(super) fields: BTreeMap<Variable, Field>,
@@ -121,6 +123,7 @@ pub(super) fn of(
         }
     }
     survey.own = own_names(outline, steps.iter().flatten());
+    survey.fallbacks = fallbacks(outline);
     survey.counters = counters(steps.iter().flatten());
     (steps, survey)
 }
@@ -183,6 +186,11 @@ impl Reader<'_> {
                 return [MESSAGE, Outline::FRESH_INPUT]
                     .map(|name| write(Variable::shared(name), message.clone()))
                     .into();
+            }
+            // Each agent has an intent of its own, and all share the marker.
+            Effect::AnyMessage => {
+                let read = marker(INTENT).variables().next().cloned().filter(|_| self.outline.agents.len() == 1);
+                return read.map(|variable| write(variable, marker(LATER_INTENT))).into_iter().collect();
             }
             Effect::Answer { field, corrects } => {
                 let variable = lowering.variable(field.name());
@@ -271,6 +279,24 @@ pub(super) fn increment(variable: &Variable, value: &Formula) -> Option<f64> {
         sums.map(|sum| Linear::of(&sum).filter(|it| it.parts == [(own.clone(), 1.0)]).map(|it| it.constant)).collect();
     let is_alone = value.variables().all(|other| other == variable) && value.inputs().next().is_none();
     if let [step] = steps.as_slice() { step.filter(|_| is_alone) } else { None }
+}
+
+fn fallbacks(outline: &Outline) -> BTreeSet<Name> {
+    fn note(term: &Term, is_fallback: bool, names: &mut BTreeMap<Name, bool>) {
+        if let Written::Variable(name, _) = &term.op {
+            *names.entry(name.clone()).or_insert(true) &= is_fallback;
+        }
+        for (at, operand) in term.operands.iter().enumerate() {
+            note(operand, at > 0 && matches!(term.op, Written::FirstPresent), names);
+        }
+    }
+    let mut names = BTreeMap::new();
+    for effect in outline.points.iter().flat_map(|point| &point.effects) {
+        if let Effect::Decide(term) | Effect::Show(term, _) | Effect::Assign { value: term, .. } = effect {
+            note(term, false, &mut names);
+        }
+    }
+    names.into_iter().filter(|(_, is_fallback)| *is_fallback).map(|(name, _)| name).collect()
 }
 
 /// A variable may still come from the caller if the flow only clears it, gives it a default, passes it on or remembers a

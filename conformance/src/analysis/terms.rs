@@ -10,6 +10,10 @@ use crate::formula::{Formula, Input, Node, Op, Variable, determiners};
 /// Stands in a set of formulas for "a test that cannot be split lies ahead".
 pub(super) const OPEN: &str = "open";
 
+/// Likewise for "the intent is read", and for "it is read, but only after a message that can replace it".
+pub(super) const INTENT: &str = "intent";
+pub(super) const LATER_INTENT: &str = "later intent";
+
 #[derive(Default)]
 pub(super) struct Terms {
     formulas: IndexSet<Formula>,
@@ -78,10 +82,12 @@ impl Terms {
         for part in parts(formula) {
             let mut markers = Vec::new();
             if !is_shown(&part) {
-                let kept = part
-                    .inputs()
-                    .filter_map(|input| if let Input::Engine(name) = input { Some(marker(name)) } else { None });
-                markers.extend(kept);
+                // A marker is carried back by itself, from where the input is read.
+                let is_new = |input: &&Input| pedigree.parent.is_none_or(|(parent, _)| !self.get(parent).has(input));
+                let read = part.inputs().filter(is_new);
+                markers.extend(
+                    read.filter_map(|input| if let Input::Engine(name) = input { Some(marker(name)) } else { None }),
+                );
                 if self.tests_unsteered(&part) {
                     self.unsteered.push((part.clone(), pedigree.origin));
                     markers.push(marker(OPEN));

@@ -1,29 +1,13 @@
 //! Callers who hesitate, put themselves right, make requests to the line, and are misheard.
 
 use gatherflow_engine::Input;
-use gatherflow_engine::inspect::{self, Field, FieldType, Shape, Verdict};
+use gatherflow_engine::inspect::{self, Field, FieldType, Phrase, Shape, Verdict};
 use serde_json::{Map, Value as Json};
 
 use super::caller::Manner;
 use super::meaning::{Answer, Move};
 use super::replies::Speaker;
-use crate::samples::{Medium, Sampler, text_of};
-
-/// Each with its kind, and the word by which a flow would claim it for itself.
-const REQUESTS: [(&str, &str, &str); 9] = [
-    ("repeat", "can you repeat that", "repeat"),
-    ("repeat", "pardon?", "pardon"),
-    ("wait", "hold on", "hold"),
-    ("wait", "okay, hold on", "hold"),
-    ("help", "help", "help"),
-    ("help", "what are my options", "options"),
-    ("back", "go back", "back"),
-    ("person", "operator", "operator"),
-    ("stop", "goodbye", "goodbye"),
-];
-const HESITATIONS: [&str; 4] = ["um,", "er, let me see,", "well, it's", "oh, uh"];
-const REPAIRS: [&str; 3] = ["no sorry,", "I mean", "sorry, make that"];
-const REFUSALS: [&str; 3] = ["no,", "no, it's", "yes but make it"];
+use crate::samples::{Medium, REQUESTS, Sampler, text_of};
 
 /// A transcript in which no field finds anything.
 const NOISE: &str = "...";
@@ -36,9 +20,9 @@ impl Speaker<'_> {
             0..=2 => return Some(self.request(Some(field))),
             3 if let Some(half) = self.half(field, &answer) => return Some(half),
             3 | 4 if let Some(slip) = self.other_words(field, &answer).filter(|_| field.shape() == Shape::Single) => {
-                format!("{slip}, {} {}", self.dice.pick(&REPAIRS)?, answer.words)
+                format!("{slip}, {}", self.now.locale.words(Phrase::Correction(&answer.words)))
             }
-            _ => format!("{} {}", self.dice.pick(&HESITATIONS)?, answer.words),
+            _ => format!("{NOISE} {}", answer.words),
         };
         Some(self.meaning(Input::Text(words), answer))
     }
@@ -73,14 +57,11 @@ impl Speaker<'_> {
         match (manner, meant) {
             (Manner::Hesitant, _) if self.dice.one_in(2) => self.request(field),
             (Manner::Misheard, Some(_)) if let Some(faint) = self.faint(field) => {
-                Move::aside(Input::speech("yes", Vec::new(), Some(faint)))
+                Move::aside(Input::speech(self.now.locale.words(Phrase::Yes), Vec::new(), Some(faint)))
             }
             (Manner::Mistyping | Manner::Correcting, _) => Move::aside(self.decision(manner)),
             (_, Some(answer)) if answer.rest.is_none() && !answer.words.is_empty() && self.dice.one_in(2) => {
-                // Only a no sets free text apart from a remark.
-                let ways = if field.is_some_and(is_free_text) { 2 } else { REFUSALS.len() };
-                let refusal = REFUSALS.get(..ways).and_then(|ways| self.dice.pick(ways)).unwrap_or(&"no,");
-                Move::answering(Input::Text(format!("{refusal} {}", answer.words)), answer)
+                Move::answering(Input::Text(format!("{}, {}", self.now.locale.words(Phrase::No), answer.words)), answer)
             }
             (_, Some(_)) => Move::aside(self.decision(Manner::Correcting)),
             (_, None) => Move::confirming(self.decision(Manner::Cooperative)),
@@ -95,8 +76,9 @@ impl Speaker<'_> {
 
     /// It has no sure meaning where the flow may have made an answer of the same words.
     pub(super) fn request(&mut self, field: Option<&Field>) -> Move {
-        let &(kind, words, word) = self.dice.pick(&REQUESTS).unwrap_or(&REQUESTS[0]);
-        let input = Input::text(words);
+        let kind = self.dice.pick(&REQUESTS).copied().unwrap_or_default();
+        let words = self.now.locale.words(Phrase::Request(kind));
+        let (input, word) = (Input::text(&words), words.split(' ').max_by_key(|word| word.len()).unwrap_or_default());
         let is_value = |field: &Field| {
             !matches!(field.read(&input, &self.now.locale).verdict, Verdict::Rejected | Verdict::Nothing)
         };
@@ -147,8 +129,4 @@ impl Speaker<'_> {
     fn faint(&self, field: Option<&Field>) -> Option<f64> {
         Some(inspect::min_confidence(self.session, field) / 2.0).filter(|&faint| faint > 0.0)
     }
-}
-
-fn is_free_text(field: &Field) -> bool {
-    matches!(field.kind(), FieldType::String | FieldType::Text) && field.options().len() == 0
 }

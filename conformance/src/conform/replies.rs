@@ -1,6 +1,6 @@
 //! What a caller says or presses, and what its tools answer, in each manner and for each thing that a session waits for.
 
-use gatherflow_engine::inspect::{self, Field, FieldType, Gathering, SecureField, Slot, Wait};
+use gatherflow_engine::inspect::{self, Field, FieldType, Gathering, Phrase, SecureField, Slot, Wait};
 use gatherflow_engine::{Form, Input, Request, Session, ToolError};
 use serde_json::{Value as Json, json};
 
@@ -178,7 +178,7 @@ impl<'a> Speaker<'a> {
         Some(if is_count && self.dice.one_in(2) {
             format!("{words} {label}")
         } else {
-            format!("my {label} is {words}")
+            self.now.locale.words(Phrase::Stated { label: &label, value: &words })
         })
     }
 
@@ -231,17 +231,16 @@ impl<'a> Speaker<'a> {
     fn correct(&mut self, gathering: &Gathering) -> Option<Input> {
         let filled: Vec<_> = gathering.slots.iter().filter(|slot| slot.is_filled).collect();
         let field = &self.dice.pick(&filled)?.field;
-        let opening = self.dice.pick(&["actually", "sorry,", "no,", "make that"])?;
         let change = if self.dice.one_in(2) { self.words_for(field)?.0 } else { self.statement(field)? };
-        Some(Input::Text(format!("{opening} {change}")))
+        samples::said(&self.now.locale, Phrase::Correction(&change))
     }
 
     pub(super) fn decision(&mut self, manner: Manner) -> Input {
         match (manner, self.medium()) {
             (Manner::Mistyping, _) => samples::unreadable(),
-            (Manner::Correcting, Medium::Typed) => Input::text("no"),
+            (Manner::Correcting, Medium::Typed) => samples::decision(&self.now.locale, false),
             (Manner::Correcting, Medium::Keyed) => Input::Dtmf("2".to_owned()),
-            (_, Medium::Typed) => Input::text("yes"),
+            (_, Medium::Typed) => samples::decision(&self.now.locale, true),
             (_, Medium::Keyed) => Input::Dtmf("1".to_owned()),
         }
     }

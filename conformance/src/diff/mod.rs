@@ -8,7 +8,7 @@ use gatherflow_engine::inspect::{self, Position};
 use gatherflow_engine::{Graph, Program, Request, Session, Turn};
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Shelf, Watch};
+use crate::analysis::{Analysis, Key, Shelf, Watch};
 use crate::formula::write_key;
 use crate::search::{
     Choices, Gap, Laps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore, starts_like,
@@ -119,6 +119,7 @@ struct Pair {
 struct Sessions {
     old: Session,
     new: Session,
+    key: Key,
     standstill: Standstill,
     laps: Laps,
 }
@@ -144,12 +145,11 @@ impl Pair {
     }
 
     /// Each version's key forgets values that decide nothing. That the two disagree on one must not be forgotten.
-    fn key(&self, old: &Session, new: &Session) -> Vec<u8> {
-        let mut key = Vec::new();
-        write_key(
-            &(self.old.analysis.key(old, &Shelf::default()), self.new.analysis.key(new, &Shelf::default())),
-            &mut key,
-        );
+    fn key(&self, old: &Session, new: &Session) -> Key {
+        let keys = [self.old.analysis.key(old, &Shelf::default()), self.new.analysis.key(new, &Shelf::default())];
+        let (mut key, mut counts) = (Vec::new(), Vec::new());
+        write_key(&keys.each_ref().map(|key| &key.situation), &mut key);
+        write_key(&keys.each_ref().map(|key| &key.counts), &mut counts);
         let shown = (self.old.analysis.shown_ahead(old), self.new.analysis.shown_ahead(new));
         write_key(&shown.0.symmetric_difference(&shown.1).collect::<Vec<_>>(), &mut key);
         let (old, new) = (inspect::revealed_vars(old), inspect::revealed_vars(new));
@@ -157,7 +157,7 @@ impl Pair {
             &old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect::<BTreeSet<_>>(),
             &mut key,
         );
-        key
+        Key { situation: key, counts }
     }
 }
 
@@ -192,10 +192,12 @@ impl Model for Pair {
         }
         let ((old, old_turn), (new, new_turn)) = both?;
         let next = (!old_turn.status.is_final()).then(|| {
-            let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(play, turn));
+            let key = self.key(&old, &new);
+            let keys = before.map(|before| [&before.key, &key]);
+            let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(play, turn, keys));
             let standstill = if standstill == other { standstill } else { Standstill::No };
             let laps = before.map(|it| it.laps.clone()).unwrap_or_default().after(&self.new.analysis, &new, &new_turn);
-            (self.key(&old, &new), Sessions { old, new, standstill, laps })
+            (key.bytes(), Sessions { old, new, key, standstill, laps })
         });
         Some(Outcome { seen, next })
     }

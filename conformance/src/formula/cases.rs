@@ -36,7 +36,7 @@ fn parts(formula: &Formula, subject: &Formula) -> Option<Vec<Formula>> {
     let operands = formula.operands();
     match formula.op()? {
         Op::Not | Op::And | Op::Or | Op::Holds => return Some(operands.iter().map(truth).collect()),
-        Op::List | Op::Object(_) | Op::Put(_) => return Some(operands.to_vec()),
+        Op::List | Op::Object(_) | Op::Put(_) | Op::Distinct => return Some(operands.to_vec()),
         Op::Shown(_) if let [value] = operands => match value.op() {
             Some(Op::List | Op::Object(_) | Op::Put(_)) => {
                 return Some(value.operands().iter().map(|part| formula.with_operands(|_| part.clone())).collect());

@@ -1,5 +1,6 @@
 //! Simplifies what is done to a list whose length is known, though its items may not be.
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::functions::call_at;
@@ -40,6 +41,9 @@ pub(super) fn simplify(op: &Op, operands: &[Formula]) -> Option<Formula> {
             let is_small = tests.iter().filter(|test| test.value().is_none()).count() <= MAX_UNDECIDED_ITEMS;
             let tested: Vec<_> = tests.into_iter().zip(items()?).collect();
             is_small.then(|| filtered(Vec::new(), &tested))
+        }
+        (Op::Distinct, []) => {
+            Some(apply(Op::List, items()?.into_iter().collect::<IndexSet<_>>().into_iter().collect()))
         }
         (Op::Limit(limit), []) => Some(apply(Op::List, items()?.into_iter().take(*limit).collect())),
         (Op::Sort(key, descending), []) => {

@@ -8,7 +8,7 @@ use gatherflow_engine::inspect::{self, Function, Outline, Term};
 use super::functions::{call_at, clock_of};
 use super::{Builtin, Formula, Input, Kind, MESSAGE, NOW, Name, Node, Op, Variable, ZONE, apply};
 
-/// What the engine keeps, or works out from what it keeps.
+/// Names that read the engine's own state, which a session's key holds.
 const ENGINE_NAMES: [&str; 12] = [
     "intent",
     "all_fields_gathered",

@@ -103,6 +103,8 @@ pub(crate) enum Op {
     Put(Name),
     /// A field's variable if it is filled, and else the answer to come.
     Asked,
+    /// The different items of a list.
+    Distinct,
     /// A counter, or true once it is past the limit in the second operand. It rises or it falls.
     Capped {
         rises: bool,

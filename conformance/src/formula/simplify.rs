@@ -111,7 +111,7 @@ fn of_parts(op: &Op, operands: &[Formula]) -> Option<Formula> {
 /// Whether it takes its first operand apart, and so gains from seeing each value that a choice may give.
 fn looks_inside(op: &Op) -> bool {
     match op {
-        Op::Part(_) | Op::Map(_) | Op::Filter(_) | Op::Any(_) | Op::Sort(..) | Op::Limit(_) => true,
+        Op::Part(_) | Op::Map(_) | Op::Filter(_) | Op::Any(_) | Op::Sort(..) | Op::Limit(_) | Op::Distinct => true,
         Op::IsSet | Op::Present | Op::Filled | Op::HasContent | Op::Fits(_) | Op::Truth | Op::Holds => true,
         Op::Call(builtin) => matches!(builtin.name(), "LENGTH" | "size" | "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "[]"),
         _ => false,
@@ -129,6 +129,7 @@ fn of_call(builtin: &Builtin, operands: &[Formula]) -> Option<Formula> {
     };
     match builtin.name() {
         "==" if right.value() == Some(&Json::Null) => Some(left.under(Op::IsSet).under(Op::Not)),
+        "==" if left == right && left.is(&Input::Leaf) => Some(Formula::constant(true)),
         "==" if left.value().is_some() => Some(call("==", right, left)),
         "-" | "SUB" => Some(call("+", left, &Formula::number(-number(right)?))),
         "+" | "ADD" if number(left).is_some() => Some(call("+", right, left)),
@@ -175,6 +176,9 @@ fn choice(operands: Vec<Formula>) -> Formula {
     for [condition, value] in arms {
         match condition.value().map(is_truthy) {
             Some(false) => {}
+            None if value == condition && condition.is_type_test() => {
+                kept.extend([condition.clone(), Formula::constant(true)]);
+            }
             None if !is_error(condition) => kept.extend([condition.clone(), value.clone()]),
             truth => {
                 otherwise = if truth.is_some() { value } else { condition }.clone();

@@ -25,6 +25,10 @@ pub fn secure_stand_ins(session: &Session, kept: Option<Map<String, Json>>) -> V
                 invalid_secure(&field, 0, locale).into_iter().chain(field.cancel_answers().next().map(str::to_owned));
             valid.chain(others).map(Input::Secure).collect()
         }
-        _ => Vec::new(),
+        (
+            None | Some(Wait::Answer | Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval | Wait::Message),
+            None,
+        )
+        | (Some(Wait::Tool | Wait::Lookup | Wait::SecureCheck | Wait::SecureDelivery(_)), None) => Vec::new(),
     }
 }

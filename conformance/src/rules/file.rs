@@ -26,7 +26,8 @@ impl Rules {
 
     /// Adds the rules in the text of a file of this name.
     pub fn read(&mut self, name: &str, text: &str) -> Result<(), RuleError> {
-        let lines = files::without_bom(text).lines().map(str::trim).zip(1..);
+        let text = files::without_bom(text).replace("\r\n", "\n");
+        let lines = text.split(['\n', '\r']).map(str::trim).zip(1..);
         let mut entries: Vec<(Option<RuleKind>, String, usize)> = Vec::new();
         for (line, number) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
             if let Some((head, tools)) = line.split_once(':')

@@ -8,7 +8,7 @@ mod wording;
 use std::collections::BTreeSet;
 
 use gatherflow_engine::Input;
-use gatherflow_engine::inspect::{Field, Locale, Temporal, Verdict};
+use gatherflow_engine::inspect::{Field, Locale, Phrase, Temporal, Verdict};
 use serde_json::Value as Json;
 
 pub(crate) use crate::conversation::text_of;
@@ -111,11 +111,25 @@ impl Sampler<'_> {
     fn replies(self, value: &Json) -> impl Iterator<Item = Input> + use<> {
         let medium = self.medium;
         let texts = match medium {
-            Medium::Typed => wording::typed(self.field, value),
+            Medium::Typed => wording::typed(self.field, value, self.locale),
             Medium::Keyed => wording::keyed(self.field, value),
         };
         texts.into_iter().map(move |text| medium.reply(text))
     }
+}
+
+/// The kinds of request to the line.
+pub(crate) const REQUESTS: [&str; 6] = ["repeat", "wait", "help", "back", "person", "stop"];
+
+/// None if the conversation's language has no words for it.
+pub(crate) fn said(locale: &Locale, phrase: Phrase) -> Option<Input> {
+    Some(locale.words(phrase)).filter(|words| !words.is_empty()).map(Input::Text)
+}
+
+/// A yes or a no, by its key if there is no word for it.
+pub(crate) fn decision(locale: &Locale, is_yes: bool) -> Input {
+    let (phrase, key) = if is_yes { (Phrase::Yes, "1") } else { (Phrase::No, "2") };
+    said(locale, phrase).unwrap_or_else(|| Input::Dtmf(key.to_owned()))
 }
 
 /// No field reads anything from it, as it has no letter or digit.

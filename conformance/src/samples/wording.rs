@@ -1,23 +1,23 @@
 //! The ways to say or key a value, best first.
 
-use gatherflow_engine::inspect::{Field, FieldType};
+use gatherflow_engine::inspect::{Field, FieldType, Locale, Phrase};
 use serde_json::Value as Json;
 
 /// The most options that one key can choose among.
 const KEYED_OPTIONS: usize = 9;
 
-pub(super) fn typed(field: &Field, value: &Json) -> Vec<String> {
-    let first = |value: &Json| typed(field, value).into_iter().next();
+pub(super) fn typed(field: &Field, value: &Json, locale: &Locale) -> Vec<String> {
+    let first = |value: &Json| typed(field, value, locale).into_iter().next();
     match value {
-        Json::Bool(yes) => vec![if *yes { "yes" } else { "no" }.to_owned()],
+        Json::Bool(yes) => vec![locale.words(if *yes { Phrase::Yes } else { Phrase::No }), yes.to_string()],
         Json::Number(number) => vec![number.to_string()],
         Json::String(text) => typed_text(field, text),
-        Json::Array(items) if items.is_empty() => vec!["none".to_owned()],
+        Json::Array(items) if items.is_empty() => vec![locale.words(Phrase::Nothing)],
         Json::Array(items) => vec![items.iter().filter_map(first).collect::<Vec<_>>().join(", ")],
         Json::Object(ends) => match (ends.get("low").and_then(first), ends.get("high").and_then(first)) {
-            (Some(low), Some(high)) => vec![format!("between {low} and {high}"), format!("from {low} to {high}")],
-            (Some(low), None) => vec![format!("at least {low}")],
-            (None, high) => high.map(|high| format!("at most {high}")).into_iter().collect(),
+            (Some(low), Some(high)) => vec![locale.words(Phrase::Between(&low, &high))],
+            (Some(low), None) => vec![locale.words(Phrase::AtLeast(&low))],
+            (None, high) => high.map(|high| locale.words(Phrase::AtMost(&high))).into_iter().collect(),
         },
         Json::Null => Vec::new(),
     }
@@ -31,7 +31,7 @@ fn typed_text(field: &Field, text: &str) -> Vec<String> {
     let spoken = match field.kind() {
         FieldType::Time => on_12_hour_clock(text),
         FieldType::DateTime => {
-            text.split_once('T').and_then(|(day, time)| Some(format!("{day} at {}", on_12_hour_clock(time)?)))
+            text.split_once('T').and_then(|(day, time)| Some(format!("{day} {}", on_12_hour_clock(time)?)))
         }
         _ => None,
     };

@@ -9,7 +9,7 @@ use super::{
     Choices, Explored, Gap, Gaps, Laps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer,
     asks_to_leave, explore,
 };
-use crate::analysis::{Shelf, Watch};
+use crate::analysis::{Key, Shelf, Watch};
 use crate::formula::{printed, write_key};
 use crate::rules::{History, Monitor, Rules, Verdicts};
 
@@ -27,6 +27,7 @@ pub(crate) struct OneFlow {
 pub(crate) struct State {
     session: Session,
     shelf: Shelf,
+    key: Key,
     history: History,
     standstill: Standstill,
     laps: Laps,
@@ -49,7 +50,7 @@ pub(crate) struct TurnSummary {
     pub(crate) rules: Verdicts,
     /// It took a request for a person, or to stop.
     pub(crate) asks_to_leave: bool,
-    /// It only counted a silence, or checked such a request.
+    /// It only counted a silence or a failure, or checked such a request.
     pub(crate) stands_still: bool,
     /// A test of something that the search cannot choose lies ahead.
     pub(crate) may_meet_open: bool,
@@ -138,7 +139,7 @@ impl Model for OneFlow {
         let rules = self.monitor.follow(&mut history, &mut session, &turn);
         let tool_failed =
             matches!(*play.request, Request::Input(Input::ToolError(_), _)) || before.is_some_and(|it| it.tool_failed);
-        let (standstill, at_limit) = (Standstill::after(play, &turn), field_at_limit(&turn));
+        let at_limit = field_at_limit(&turn);
 
         let asks_to_leave = asks_to_leave(&turn);
         let laps = before.map(|state| state.laps.clone()).unwrap_or_default().after(analysis, &session, &turn);
@@ -150,11 +151,21 @@ impl Model for OneFlow {
         };
         let repeated = turn.tool.as_ref().filter(has_effects).filter(|call| !effects.insert(call.name.clone()));
         let mut defects: Vec<_> = self.leaks(&session, &turn).into_iter().map(Defect::Leak).collect();
+        let (is_final, waits_for_tool) = (turn.status.is_final(), turn.status == Status::Tool);
+        let key = (!is_final).then(|| {
+            effects.retain(|_| waits_for_tool);
+            analysis.tidy(&mut session, &mut shelf);
+            let mut key = analysis.key(&session, &shelf);
+            key.situation.extend(self.monitor.key(&history));
+            write_key(&(tool_failed && waits_for_tool, &effects), &mut key.situation);
+            key
+        });
+        let standstill =
+            Standstill::after(play, &turn, before.zip(key.as_ref()).map(|(before, key)| [&before.key, key]));
         defects.extend(repeated.map(|call| Defect::RepeatedCall(call.name.clone())));
         defects.extend(turn.unset_reads.into_iter().map(Defect::UnsetRead));
         defects.extend(turn.failure.filter(|_| !tool_failed).map(Defect::Failure));
 
-        let is_final = turn.status.is_final();
         let seen = TurnSummary {
             status: turn.status,
             agent: turn.agent,
@@ -168,15 +179,9 @@ impl Model for OneFlow {
             stands_still: standstill != Standstill::No,
             may_meet_open: !is_final && analysis.may_meet_unsteered(&session),
         };
-        let next = (!is_final).then(|| {
-            let waits_for_tool = seen.status == Status::Tool;
-            effects.retain(|_| waits_for_tool);
-            analysis.tidy(&mut session, &mut shelf);
-            let (mut key, tool_failed) = (analysis.key(&session, &shelf), tool_failed && waits_for_tool);
-            key.extend(self.monitor.key(&history));
-            write_key(&(tool_failed, &effects), &mut key);
-            (key, State { session, shelf, history, standstill, laps, tool_failed, effects })
-        });
+        let tool_failed = tool_failed && waits_for_tool;
+        let next = key
+            .map(|key| (key.bytes(), State { session, shelf, key, history, standstill, laps, tool_failed, effects }));
         Some(Outcome { seen, next })
     }
 }

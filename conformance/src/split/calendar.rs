@@ -104,7 +104,7 @@ impl<'a> Calendar<'a> {
         .into()
     }
 
-    /// How many days back and ahead it reaches, of so many.
+    /// `back` and `ahead`, but 0 for a side of today that its values cannot lie on.
     fn reach(&self, back: i64, ahead: i64) -> (i64, i64) {
         match self.values {
             Values::Days(Temporal::Past) | Values::DateTimes(Temporal::Past) => (back, 0),

@@ -6,7 +6,7 @@ use gatherflow_engine::inspect::ParameterType;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
-use super::{Class, Doubt, Question, Scalar, Splitter, Values, calendar, numbers, relations, texts, usage};
+use super::{Class, Doubt, Query, Scalar, Splitter, Values, calendar, numbers, relations, texts, usage};
 use crate::formula::{Formula, Input, Op, atoms, is_truthy, number_json, printed};
 
 /// How many values of a class are put to a field's reader before the class is given up.
@@ -51,7 +51,7 @@ pub(super) fn classes(
     name: &str,
     position: u16,
     scalar: &Scalar,
-    question: &Question,
+    question: &Query,
     taken: &[Json],
 ) -> Vec<Class> {
     let leaf: Formula = Input::Leaf.into();
@@ -68,10 +68,13 @@ pub(super) fn classes(
         scalar.values = values;
     }
     let context: Vec<_> = question.tests.iter().chain(&question.assumed).cloned().collect();
-    let tests = match scalar.values {
+    let mut tests = match scalar.values {
         Values::Clock => relations::tests_of_clock(splitter, &asked, &context),
         _ => relations::tests_of_leaf(splitter, &scalar, &asked, &context, 0),
     };
+    // The first item of a list shows how two versions print an item.
+    let is_shown = |test: &&Formula| matches!(test.op(), Some(Op::Shown(_)));
+    tests.tries_ends &= position == 0 || !asked.iter().any(is_shown);
     if scalar.plain.is_empty() {
         scalar.plain = plain_values(splitter, name, position, &scalar.values, &used);
     }
@@ -144,7 +147,7 @@ fn overlays(text: &Json, scalar: &Scalar) -> Vec<Json> {
 /// The lowest and the highest, or all of a short run of whole numbers.
 fn ends(mut members: Vec<Json>, values: &Values) -> Vec<Json> {
     if matches!(values, Values::Texts(_)) {
-        return members.into_iter().take(3).collect();
+        return members.into_iter().take(2).collect();
     }
     let order = |one: &Json, other: &Json| one.as_f64().zip(other.as_f64()).map(|(one, other)| one.total_cmp(&other));
     members.sort_by(|one, other| {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::{Doubt, Question, Scalar, Splitter, Values, leaf};
+use super::{Doubt, Query, Scalar, Splitter, Values, leaf};
 use crate::formula::{Formula, Input, Op, atoms, call};
 
 /// Items of one list.
@@ -11,13 +11,16 @@ const MAX_LENGTH: usize = 200;
 
 /// Every length up to what the positions and searches need, and one of each class that tests of the length make. The
 /// plainest comes first.
-pub(super) fn of(splitter: &mut Splitter, list: &Formula, question: &Question) -> Vec<usize> {
+pub(super) fn of(splitter: &mut Splitter, list: &Formula, question: &Query) -> Vec<usize> {
     let (positions, searches) = items_needed(list, question);
     let whole = Scalar { plain: vec![1.into()], ..Scalar::of(Values::Numbers { is_whole: true }) };
-    let tests = Question { tests: tests_of_length(list, question), ..Question::default() };
+    let tests = Query { tests: tests_of_length(list, question), ..Query::default() };
     let classes = leaf::classes(splitter, "", 0, &whole, &tests, &[]);
     let tested = classes.iter().filter_map(|class| usize::try_from(class.value.as_u64()?).ok());
-    let mut lengths: IndexSet<_> = [positions.max(1)].into_iter().chain(0..=positions + searches).collect();
+    let picks = |node: &Formula| node.op() == Some(&Op::Distinct) && node.mentions(list);
+    let is_menu = question.tests.iter().any(|test| test.any(&picks));
+    let mut lengths: IndexSet<_> =
+        [positions.max(1 + usize::from(is_menu))].into_iter().chain(0..=positions + searches).collect();
     // A filter needs one more item, which it drops, and a position is one less than a length.
     let needs_more = |node: &Formula| {
         let is_search = matches!(node.op(), Some(Op::Filter(_))) || node.name() == "ARRAY_FIND_INDEX";
@@ -34,7 +37,7 @@ fn index() -> Input {
 }
 
 /// The tests of what is no greater than the length, each with the leaf for that.
-fn tests_of_length(list: &Formula, question: &Question) -> Vec<Formula> {
+fn tests_of_length(list: &Formula, question: &Query) -> Vec<Formula> {
     let (leaf, zero) = (Formula::from(Input::Leaf), Formula::constant(0));
     let is_count = |node: &Formula| {
         let is_length = matches!(node.name(), "LENGTH" | "size" | "ARRAY_FIND_INDEX")
@@ -66,7 +69,7 @@ fn tests_of_length(list: &Formula, question: &Question) -> Vec<Formula> {
 }
 
 /// How many items it takes to fill each position that is read, and how many more to meet each search at once.
-fn items_needed(list: &Formula, question: &Question) -> (usize, usize) {
+fn items_needed(list: &Formula, question: &Query) -> (usize, usize) {
     let nodes = question.tests.iter().chain(&question.shown).filter(|it| it.mentions(list)).flat_map(Formula::nodes);
     let (mut positions, mut searches, mut fewest) = (0, IndexSet::new(), 1);
     for node in nodes {

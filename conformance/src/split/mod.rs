@@ -32,7 +32,7 @@ const MAX_CLASSES: usize = 2_048;
 
 /// What is asked of a value, which each formula holds as [`subject`].
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Question {
+pub(crate) struct Query {
     /// Two values are in one class if all of these simplify alike. Those that do not hold the subject say what is asked
     /// of the inputs that it is compared with.
     pub(crate) tests: Vec<Formula>,
@@ -78,10 +78,10 @@ pub(crate) struct Splitter<'a> {
 #[derive(Clone)]
 struct Branch {
     class: Class,
-    question: Question,
+    question: Query,
 }
 
-impl Question {
+impl Query {
     pub(crate) fn all(&self) -> impl Iterator<Item = &Formula> {
         self.tests.iter().chain(&self.assumed).chain(&self.shown)
     }
@@ -111,7 +111,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// One value of each class, the plainest first.
-    pub(crate) fn classes(&mut self, question: &Question, promise: Promise) -> Vec<Class> {
+    pub(crate) fn classes(&mut self, question: &Query, promise: Promise) -> Vec<Class> {
         let domain = self.root.clone();
         self.member(&[], &domain, promise, question, &[]).into_iter().map(|branch| branch.class).collect()
     }
@@ -122,7 +122,7 @@ impl<'a> Splitter<'a> {
         path: &[Name],
         domain: &Domain,
         promise: Promise,
-        question: &Question,
+        question: &Query,
         taken: &[Json],
     ) -> Vec<Branch> {
         let part: Formula = Input::Subject(path.to_vec()).into();
@@ -164,7 +164,7 @@ impl<'a> Splitter<'a> {
         self.distinct(branches, |_| ())
     }
 
-    fn object(&mut self, path: &[Name], members: &[Member], question: &Question) -> Vec<Branch> {
+    fn object(&mut self, path: &[Name], members: &[Member], question: &Query) -> Vec<Branch> {
         let path_of = |member: &Member| [path, std::slice::from_ref(&member.name)].concat();
         let parts = members.iter().map(|member| Input::Subject(path_of(member)).into()).collect();
         let object = apply(Op::Object(members.iter().map(|member| member.name.clone()).collect()), parts);
@@ -187,7 +187,7 @@ impl<'a> Splitter<'a> {
         branches
     }
 
-    fn lists(&mut self, path: &[Name], item: &Domain, is_distinct: bool, question: &Question) -> Vec<Branch> {
+    fn lists(&mut self, path: &[Name], item: &Domain, is_distinct: bool, question: &Query) -> Vec<Branch> {
         let list: Formula = Input::Subject(path.to_vec()).into();
         let path_of = |at: usize| [path, &[at.to_string().into()]].concat();
         let mut all = Vec::new();
@@ -233,7 +233,7 @@ impl<'a> Splitter<'a> {
         branches.sort_by_key(|branch| branch.class.is_unlikely);
         let mut distinct = IndexMap::new();
         for branch in branches {
-            let Question { tests, assumed, shown: _ } = &branch.question;
+            let Query { tests, assumed, shown: _ } = &branch.question;
             distinct.entry((tests.clone(), assumed.clone(), also(&branch.class))).or_insert(branch);
         }
         if distinct.len() > MAX_CLASSES {

@@ -232,7 +232,7 @@ fn eliminate(
                 };
                 let form = form.clone().times(lead.recip());
                 match rest.iter_mut().find(|(known, _)| *known == form) {
-                    // It may stand for either set, so it counts as made of what they share.
+                    // Two sets of forms gave this one. Keeping only those in both ensures that it is not pruned.
                     Some((_, known)) => *known = &*known & &(sources | more),
                     None => rest.push((form, sources | more)),
                 }

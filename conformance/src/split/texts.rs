@@ -84,7 +84,13 @@ pub(super) fn candidates(tests: &Tests, shapes: &[String]) -> Candidates {
 
     // These read better than the shortest texts, and a reader with a format of its own is likelier to take them.
     let regexes: Vec<_> = shapes.iter().filter_map(|shape| Regex::new(shape).ok()).collect();
-    let natural = constants.iter().flat_map(|text| [text.clone(), with_slip(text)]);
+    let is_regex = |text: &String| {
+        all.iter().any(|atom| {
+            atom.name().contains("matches")
+                && atom.operands().get(1).and_then(Formula::value) == Some(&text.as_str().into())
+        })
+    };
+    let natural = constants.iter().filter(|text| !is_regex(text)).flat_map(|text| [text.clone(), with_slip(text)]);
     let natural = natural.filter(|text| !text.contains('\\') && regexes.iter().all(|regex| regex.is_match(text)));
     Candidates { values: natural.chain(made).map(Json::from).collect(), ..found }
 }
@@ -161,7 +167,7 @@ pub(super) fn is_equality(atom: &Formula) -> bool {
         && kind.iter().all(|kind| kind.value().is_some())
 }
 
-/// What makes this of the leaf, outermost first. None if it is not one of the changes that are followed.
+/// The changes that turn the leaf into this formula, outermost first. None if one of them is not followed.
 fn changes(formula: &Formula) -> Option<Vec<Change>> {
     let count = |formula: &Formula| formula.value().and_then(to_number).map(|count| count as usize);
     let change = match (formula.name(), formula.operands()) {

@@ -4,26 +4,26 @@ use gatherflow_engine::inspect::{ParameterType, Temporal};
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::{Domain, Member, Promise, Question, Values, calendar, courses};
+use super::{Domain, Member, Promise, Query, Values, calendar, courses};
 use crate::formula::{Formula, Name, Op, Sort, atoms};
 
 /// Each node that has `part` as an operand, with its position there.
-fn uses(part: &Formula, question: &Question) -> Vec<(Formula, usize)> {
-    // The atoms show uses that a choice stands between.
+fn uses(part: &Formula, question: &Query) -> Vec<(Formula, usize)> {
+    // The atoms also show the uses of a value that a choice passes on.
     let atoms = atoms(question.all(), part);
     let nodes = question.all().chain(&atoms).filter(|formula| formula.mentions(part)).flat_map(Formula::nodes);
     nodes.filter_map(|node| Some((node.clone(), node.operands().iter().position(|operand| operand == part)?))).collect()
 }
 
 /// The keys that the flow reads from an object of no declared shape.
-pub(super) fn members(object: &Formula, question: &Question) -> Vec<Member> {
+pub(super) fn members(object: &Formula, question: &Query) -> Vec<Member> {
     let key = |(node, _): (Formula, usize)| if let Some(Op::Part(key)) = node.op() { Some(key.clone()) } else { None };
     let keys: IndexSet<Name> = uses(object, question).into_iter().filter_map(key).collect();
     keys.into_iter().map(|name| Member { name, domain: Domain::Unknown, promise: Promise::Unknown }).collect()
 }
 
 /// The type of a value that none is declared for. `domain_of` gives that of an input which it is compared with.
-pub(super) fn inferred(part: &Formula, question: &Question, domain_of: &dyn Fn(&Formula) -> Domain) -> Domain {
+pub(super) fn inferred(part: &Formula, question: &Query, domain_of: &dyn Fn(&Formula) -> Domain) -> Domain {
     let list = || Domain::List { item: Domain::Unknown.into(), is_distinct: false };
     let (number, boolean) = (|| Domain::declared(&ParameterType::Number), || Domain::declared(&ParameterType::Boolean));
     // The lower the rank, the surer the sign.
@@ -62,7 +62,7 @@ pub(super) fn inferred(part: &Formula, question: &Question, domain_of: &dyn Fn(&
 }
 
 /// Whether a message or a call counts on its being there.
-pub(super) fn is_counted_on(part: &Formula, question: &Question) -> bool {
+pub(super) fn is_counted_on(part: &Formula, question: &Query) -> bool {
     let needs = |test: &Formula| matches!(test.op(), Some(Op::Present | Op::Filled)) && test.mentions(part);
     question.tests.iter().any(needs)
 }

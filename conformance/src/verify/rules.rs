@@ -13,7 +13,7 @@ use crate::analysis::Analysis;
 use crate::formula::{Formula, Node, Op, call};
 use crate::rules::{Fact, Rule, RuleKind};
 use crate::search::Purpose;
-use crate::split::{Domain, Member, Promise, Question, Splitter, subject};
+use crate::split::{Domain, Member, Promise, Query, Splitter, subject};
 
 /// For each `reach` rule, the first wait from which it is too far.
 pub(super) fn out_of_reach(evidence: &Evidence, analysis: &Analysis) -> Vec<Finding> {
@@ -62,7 +62,8 @@ fn turns_to(evidence: &Evidence, rule: usize) -> impl Fn(NodeIndex) -> Option<us
         )
     });
     let unsure = graph.node_indices().filter(|node| evidence.is_unsure(*node)).map(|node| (goal, node, 0));
-    let backward = DiGraph::<(), usize>::from_edges(links.chain(unsure).chain([(goal, goal, 0)]));
+    let alike = evidence.standstills().map(|(later, earlier)| (earlier, later, 0));
+    let backward = DiGraph::<(), usize>::from_edges(links.chain(unsure).chain(alike).chain([(goal, goal, 0)]));
     let turns = dijkstra(&backward, goal, None, |link| *link.weight());
     move |node| turns.get(&node).copied()
 }
@@ -106,7 +107,7 @@ fn is_tautology(rule: &Formula, locale: &Locale) -> bool {
         .collect();
     let members =
         names.iter().map(|name| Member { name: name.clone(), domain: Domain::Unknown, promise: Promise::Rare });
-    let question = Question { tests: vec![test], assumed, shown: Vec::new() };
+    let question = Query { tests: vec![test], assumed, shown: Vec::new() };
     let mut splitter = Splitter::new("", Domain::Object(members.collect()), locale, &|_| Domain::Unknown);
     let classes = splitter.classes(&question, Promise::Certain);
     splitter.doubts.is_empty()

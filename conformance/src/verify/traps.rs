@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use gatherflow_engine::Status;
-use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
-use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, Reversed};
+use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
+use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, Walker};
 
 use super::{Evidence, Finding, FindingKind};
 use crate::search::{END, Link, Purpose, TurnSummary};
@@ -44,10 +44,19 @@ impl Evidence<'_> {
     /// The states that can reach an ending, or for all that the search can tell, may.
     fn free_states(&self) -> BTreeSet<NodeIndex> {
         let graph = &self.explored.graph;
-        let ways = EdgeFiltered::from_fn(graph, is_a_way);
-        let mut walk = Dfs::new(Reversed(&ways), END.into());
-        walk.stack.extend(graph.node_indices().filter(|node| self.is_unsure(*node)));
-        std::iter::from_fn(|| walk.next(Reversed(&ways))).collect()
+        let ways = graph.edge_references().filter(|link| is_a_way(*link)).map(|link| (link.source(), link.target()));
+        let unsure = graph.node_indices().filter(|node| self.is_unsure(*node)).map(|node| (node, END.into()));
+        let all = ways.chain(self.standstills()).chain(unsure).chain([(END.into(), END.into())]);
+        let backward = DiGraph::<(), ()>::from_edges(all.map(|(from, to)| (to, from)));
+        Dfs::new(&backward, END.into()).iter(&backward).collect()
+    }
+
+    /// Each state in which few moves were tried, with the earlier one whose moves it has too.
+    pub(super) fn standstills(&self) -> impl Iterator<Item = (NodeIndex, NodeIndex)> {
+        let graph = &self.explored.graph;
+        let arrivals =
+            graph.node_weights().filter_map(|node| node.arrival).filter(|link| graph[*link].seen.stands_still);
+        arrivals.filter_map(|link| graph.edge_endpoints(link)).map(|(earlier, later)| (later, earlier))
     }
 
     /// Says where the caller ends up, which may be some steps after the last chance to get out.

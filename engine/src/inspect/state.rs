@@ -101,11 +101,12 @@ impl KeyWriter {
         }
     }
 
-    pub fn write(&self, session: &Session, read: StillRead, bytes: &mut Vec<u8>) {
+    /// The counts of failures that only a field's limit reads go to `counts`, and all else to `bytes`.
+    pub fn write(&self, session: &Session, read: StillRead, bytes: &mut Vec<u8>, counts: &mut Vec<u8>) {
         let Session { program, state: State { conversation, active, parents }, secrets } = session;
         let key = &mut Key(bytes);
         for running in parents.iter().chain([active]) {
-            self.add_agent(&program.0, running, read, key);
+            self.add_agent(&program.0, running, read, key, &mut Key(counts));
         }
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
         let Conversation { environment, sent, silences, repairs, intent_choice, window, lingering, exchange, ending } =
@@ -131,7 +132,7 @@ impl KeyWriter {
         key.add(exchange);
     }
 
-    fn add_agent(&self, program: &Compiled, running: &AgentFrame, read: StillRead, key: &mut Key) {
+    fn add_agent(&self, program: &Compiled, running: &AgentFrame, read: StillRead, key: &mut Key, unread: &mut Key) {
         let AgentFrame { agent: id, step, stack, data } = running;
         // The search tells variables apart for itself.
         let AgentData {
@@ -159,7 +160,11 @@ impl KeyWriter {
             let details = read.failures.map(|_| (failures.exceeded, &failures.reason));
             (count > 0 || details.is_some()).then_some((name, count, details))
         });
-        key.add(sorted(counts));
+        if read.failures.is_some() {
+            key.add(sorted(counts))
+        } else {
+            unread.add(sorted(counts))
+        }
 
         let limit = |name: &Name| agent.constraints.iter().find(|rule| rule.name == *name).and_then(|rule| rule.limit);
         let ceiling = |name| limit(name).map_or(0, |(limit, _)| limit).max(read.breaks);

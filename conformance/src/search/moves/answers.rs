@@ -13,7 +13,7 @@ use super::{Choices, Gap, Move, Scene, menus, messages, volunteers};
 use crate::analysis::About;
 use crate::formula::{Formula, Op, apply, call};
 use crate::samples::{self, Medium, Sample, Sampler};
-use crate::split::{Promise, Question, subject};
+use crate::split::{Promise, Query, subject};
 
 /// Ordinary values that are tried beside those which tests lead to. A list needs more, since its items differ.
 const PLAIN_VALUES: usize = 4;
@@ -107,7 +107,7 @@ pub(super) fn with_tests(scene: &Scene, field: &Field, test: Option<Formula>) ->
     with_question(scene, field, question, other)
 }
 
-pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, other: Option<Field>) -> Arc<Answers> {
+pub(super) fn with_question(scene: &Scene, field: &Field, question: Query, other: Option<Field>) -> Arc<Answers> {
     let (messages, floor) = (messages::of(scene), field.min_confidence(&scene.maker.analysis.program));
     let picks = menus::picks(scene, field);
     let offered =
@@ -176,7 +176,7 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Question, ot
 }
 
 /// A reply for each class of value.
-fn valid_replies(scene: &Scene, field: &Field, mut question: Question) -> (Vec<Sample>, Vec<Gap>) {
+fn valid_replies(scene: &Scene, field: &Field, mut question: Query) -> (Vec<Sample>, Vec<Gap>) {
     question.tests.retain(|test| {
         !matches!(test.op(), Some(Op::Filled | Op::Present | Op::IsSet)) || test.operands() != [subject()]
     });

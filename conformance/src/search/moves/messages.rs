@@ -10,7 +10,7 @@ use super::scene::Subject;
 use super::{Choices, Gap, Move, Purpose, Scene, volunteers};
 use crate::analysis::About;
 use crate::formula::printed;
-use crate::split::{Domain, Promise, Question, Scalar, Values};
+use crate::split::{Domain, Promise, Query, Scalar, Values};
 
 /// Words that no flow is likely to look for.
 const PLAIN_WORDS: [&str; 3] = ["something else", "purple", "zzz"];
@@ -20,7 +20,7 @@ const TRIMMED: &str = "^([^ ](.*[^ ])?)?$";
 /// What can be said at one wait.
 pub(super) struct Messages {
     /// What is asked of the message.
-    pub(super) question: Question,
+    pub(super) question: Query,
     /// An ordinary message.
     pub(super) plain: String,
     /// One of each other class.
@@ -84,7 +84,11 @@ pub(super) fn cue_phrases(scene: &Scene) -> Vec<(Vec<String>, bool)> {
     let cues = inspect::cues(scene.session);
     let phrases_of = |cues: &[inspect::Cue]| cues.iter().map(|cue| cue.phrases.clone()).collect::<Vec<_>>();
     let differs = scene.other.is_some_and(|(_, other)| phrases_of(&inspect::cues(other)) != phrases_of(&cues));
-    let tried = cues.iter().enumerate().map(|(index, cue)| {
+    // A digression may go by an intent too.
+    let reads_intent = scene.other.is_some()
+        || cues.iter().any(|cue| !cue.is_intent)
+        || (!cues.is_empty() && scene.maker.analysis.reads_intent(scene.session));
+    let tried = cues.iter().enumerate().filter(|_| reads_intent).map(|(index, cue)| {
         let earlier = || cues.iter().take(index).filter(|other| !other.is_intent);
         let mut phrases = cue.phrases.clone();
         if differs {

@@ -13,15 +13,15 @@ mod volunteers;
 
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Wait};
+use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Phrase, Wait};
 use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, Status, ToolError, Turn};
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
 use super::{Gap, Gaps};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Key};
 use crate::samples;
-use crate::split::{Domain, Question};
+use crate::split::{Domain, Query};
 use answers::Answers;
 use memo::Memo;
 use messages::Messages;
@@ -29,10 +29,7 @@ use scene::Scene;
 pub(crate) use starts::{on_other_channel, starts_like};
 use volunteers::Remarks;
 
-/// One request to the line of each kind.
-const REQUESTS: [&str; 6] = ["repeat that", "hold on", "help", "go back", "operator", "goodbye"];
-
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Move {
     pub(crate) request: Arc<Request>,
     pub(crate) purpose: Purpose,
@@ -123,16 +120,23 @@ impl Choices {
 pub(crate) enum Standstill {
     No,
     Silence,
-    /// The line checks that the user wants a person, or to stop. This request, made again, says so.
-    Check(Arc<Request>),
+    /// A field has failed, or the line checks that the user wants a person or to stop. Only the same input again leads on.
+    Again(Move),
 }
 
 impl Standstill {
-    pub(crate) fn after(play: &Move, turn: &Turn) -> Self {
-        let is_check = play.purpose == Purpose::Request && turn.status == Status::Waiting && turn.edges.is_empty();
-        match turn.trace.iter().any(|event| event.name() == "no_input") {
+    /// `keys` are those before and after the turn.
+    pub(crate) fn after(play: &Move, turn: &Turn, keys: Option<[&Key; 2]>) -> Self {
+        let has_event = |name| turn.trace.iter().any(|event| event.name() == name);
+        let only_counts = |[before, after]: [&Key; 2]| before.situation == after.situation;
+        let repeats = match play.purpose {
+            Purpose::Request => asks_to_leave(turn),
+            Purpose::Mistake => keys.is_some_and(only_counts) && !has_event("validation_max_retries"),
+            Purpose::Answer | Purpose::Aside | Purpose::Silence => false,
+        };
+        match has_event("no_input") {
             true => Self::Silence,
-            false if is_check && asks_to_leave(turn) => Self::Check(play.request.clone()),
+            false if repeats && turn.status == Status::Waiting && turn.edges.is_empty() => Self::Again(play.clone()),
             false => Self::No,
         }
     }
@@ -142,9 +146,7 @@ impl Standstill {
         match self {
             Self::No => None,
             Self::Silence => Some(vec![Move::silence()].into()),
-            Self::Check(request) => {
-                Some(vec![Move { request: request.clone(), purpose: Purpose::Request, is_unlikely: false }].into())
-            }
+            Self::Again(play) => Some(vec![play.clone()].into()),
         }
     }
 }
@@ -160,13 +162,13 @@ pub(crate) struct MoveMaker {
     pub(crate) analysis: Analysis,
     /// By the field, and how many plain values it has.
     domains: Memo<(Setting, FieldId, usize), Domain>,
-    messages: Memo<(Setting, Question), Messages>,
+    messages: Memo<(Setting, Query), Messages>,
     /// By the field, what is asked of it and of the message, the other version's field, and what its menu offers.
-    answers: Memo<(Setting, FieldId, [Question; 2], Option<FieldId>, Vec<(String, Json)>), Answers>,
+    answers: Memo<(Setting, FieldId, [Query; 2], Option<FieldId>, Vec<(String, Json)>), Answers>,
     /// By the field, its answers, and how each field of the GATHER stands.
     remarks: Memo<(Setting, FieldId, Vec<String>, Vec<(bool, bool)>), Remarks>,
     /// By the call or the secure field.
-    outcomes: Memo<(Setting, String, Question), Choices>,
+    outcomes: Memo<(Setting, String, Query), Choices>,
 }
 
 /// What a reply depends on, besides the question.
@@ -193,7 +195,7 @@ impl MoveMaker {
     /// tell apart whatever another version of the flow does, in its session.
     pub(crate) fn moves(&self, session: &Session, other: Option<(&MoveMaker, &Session)>) -> Choices {
         let scene = &Scene::new(self, session, other);
-        let text = |text: &str| Move::answer(Input::text(text));
+        let said = |phrase, purpose| samples::said(&scene.locale, phrase).map(|input| Move::new(input, purpose));
         let outcomes = |key: &str| {
             let results = [true, false].map(|flag| Move::answer(Input::ToolResult(json!({ key: flag }))));
             [&results[..], &[Move::mistake(Input::ToolError(ToolError::default()))]].concat().into()
@@ -205,7 +207,8 @@ impl MoveMaker {
             Wait::SecureCheck => outcomes("valid"),
             Wait::Secure(field) => secure::answers(scene, field),
             Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval => {
-                vec![text("yes"), text("no"), Move::mistake(samples::unreadable())].into()
+                let decisions = [true, false].map(|yes| Move::answer(samples::decision(&scene.locale, yes)));
+                [&decisions[..], &[Move::mistake(samples::unreadable())]].concat().into()
             }
             Wait::Answer => answers::at_gather(scene),
             Wait::Message => Choices::default(),
@@ -215,7 +218,9 @@ impl MoveMaker {
             choices.moves.push(Move::silence());
         }
         if session.status() == Status::Waiting {
-            choices.moves.extend(REQUESTS.map(|words| Move::new(Input::text(words), Purpose::Request)));
+            choices
+                .moves
+                .extend(samples::REQUESTS.into_iter().filter_map(|kind| said(Phrase::Request(kind), Purpose::Request)));
         }
         if !self.analysis.has_outlined(session) {
             choices.leave_open([Gap::new("a conversation waits at a point that the analysis did not foresee", None)]);
@@ -276,8 +281,7 @@ mod tests {
 
     #[test]
     fn the_moves_in_one_locale_do_not_depend_on_which_was_met_first() {
-        let ask =
-            "  ask:\n    REASONING: false\n    GATHER:\n      - day: required\n        type: date\n    THEN: COMPLETE";
+        let ask = "  ask:\n    REASONING: false\n    GATHER:\n      - home: required\n        semantics:\n          format: postal_code\n    THEN: COMPLETE";
         let program = compile(&format!("AGENT: Desk\nGOAL: \"Help.\"\nFLOW:\n{ask}\n")).unwrap();
         let last_moves = |tags: &[&str]| {
             let mover = OneFlow::new(&program, &Search::default(), Rules::default()).unwrap().mover;

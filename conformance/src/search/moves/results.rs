@@ -8,7 +8,7 @@ use super::scene::Subject;
 use super::{Choices, Move, Scene};
 use crate::analysis::About;
 use crate::formula::{Formula, Op, apply, call};
-use crate::split::{Domain, Member, Promise, Question, Scalar, Values, subject};
+use crate::split::{Domain, Member, Promise, Query, Scalar, Values, subject};
 
 const ERROR_TYPES: [&str; 6] =
     ["tool_error", "timeout_error", "validation_error", "routing_error", "llm_error", "unknown_error"];
@@ -23,7 +23,7 @@ pub(super) fn outcomes(scene: &Scene) -> Choices {
     let analysis = &scene.maker.analysis;
     of_result.assumed = analysis.rules.assumed_of(Some(call.tool), analysis.lowering(), &subject());
     of_error.tests.extend(call.caught.iter().map(is_caught));
-    let key = |part: &str, question: &Question| {
+    let key = |part: &str, question: &Query| {
         (scene.setting.clone(), format!("{} {} {part}", call.agent, call.tool), question.clone())
     };
     let mut choices =
@@ -32,7 +32,7 @@ pub(super) fn outcomes(scene: &Scene) -> Choices {
     choices
 }
 
-fn results(scene: &Scene, call: &PendingCall, question: &Question) -> Choices {
+fn results(scene: &Scene, call: &PendingCall, question: &Query) -> Choices {
     let is_read = question.all().any(|formula| formula.mentions(&subject()));
     let domain = match call.returns {
         None | Some(ParameterType::Any) if !is_read => Domain::Object(Vec::new()),
@@ -57,7 +57,7 @@ fn is_caught(caught: &ToolError) -> Formula {
     apply(Op::And, is("type", &caught.kind).into_iter().chain(is("subtype", &caught.subtype)).collect())
 }
 
-fn failures(scene: &Scene, pending: &PendingCall, mut question: Question) -> Choices {
+fn failures(scene: &Scene, pending: &PendingCall, mut question: Query) -> Choices {
     let member = |name: &str, scalar, promise| Member { name: name.into(), domain: Domain::Scalar(scalar), promise };
     let with_plain = |values, plain: Json| Scalar { plain: vec![plain], ..Scalar::of(values) };
     let domain = Domain::Object(vec![

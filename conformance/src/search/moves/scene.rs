@@ -8,7 +8,7 @@ use super::{Gap, MoveMaker, Setting, domains};
 use crate::analysis::About;
 use crate::formula::Input;
 use crate::rules::FileLine;
-use crate::split::{Class, Domain, Doubt, Promise, Question, Splitter, subject};
+use crate::split::{Class, Domain, Doubt, Promise, Query, Splitter, subject};
 
 /// Plain values of a field that another input is compared with.
 const SHARED_VALUES: usize = 2;
@@ -39,12 +39,12 @@ impl<'a> Scene<'a> {
         Self { maker, session, other, setting: Setting::new(inspect::is_call(session), &locale), locale }
     }
 
-    pub(super) fn question(&self, about: About) -> Question {
+    pub(super) fn question(&self, about: About) -> Query {
         self.question_of_both(about, about)
     }
 
     /// `in_other` is the same input as the other version knows it.
-    pub(super) fn question_of_both(&self, about: About, in_other: About) -> Question {
+    pub(super) fn question_of_both(&self, about: About, in_other: About) -> Query {
         let own = self.maker.analysis.question(self.session, about);
         match self.other {
             Some((maker, session)) => joined(own, maker.analysis.question(session, in_other)),
@@ -64,7 +64,7 @@ impl<'a> Scene<'a> {
     }
 
     /// One value of each class, and what may have been missed.
-    pub(super) fn split(&self, subject: Subject, question: &Question) -> (Vec<Class>, Vec<Gap>) {
+    pub(super) fn split(&self, subject: Subject, question: &Query) -> (Vec<Class>, Vec<Gap>) {
         let analysis = &self.maker.analysis;
         let sources = |input: &Input| match input {
             Input::Answer(variable, _) if let Some(field) = analysis.field(variable) => {
@@ -97,10 +97,10 @@ impl<'a> Scene<'a> {
 }
 
 /// What either version asks. A value that the two show in different ways is compared too.
-pub(super) fn joined(one: Question, other: Question) -> Question {
+pub(super) fn joined(one: Query, other: Query) -> Query {
     let [own, others] =
         [&one, &other].map(|it| it.shown.iter().filter(|it| it.mentions(&subject())).collect::<IndexSet<_>>());
     let compared = own.symmetric_difference(&others).copied();
     let tests: IndexSet<_> = one.tests.iter().chain(&other.tests).chain(compared).cloned().collect();
-    Question { tests: tests.into_iter().collect(), shown: [one.shown, other.shown].concat(), assumed: one.assumed }
+    Query { tests: tests.into_iter().collect(), shown: [one.shown, other.shown].concat(), assumed: one.assumed }
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{self, Field, Gathering, Slot};
+use gatherflow_engine::inspect::{self, Field, Gathering, Locale, Phrase, Slot};
 use gatherflow_engine::{Input, Request};
 use serde_json::Value as Json;
 
@@ -16,7 +16,7 @@ use crate::split::subject;
 
 /// Messages with several values that are tried in one state.
 const MAX_COMBINATIONS: usize = 256;
-const JOINERS: [&str; 3] = [", ", " and ", ". "];
+const JOINERS: [&str; 3] = [", ", "; ", ". "];
 
 /// The replies that give one field a value while another is asked.
 pub(super) struct Remarks {
@@ -78,13 +78,14 @@ fn answers_to(scene: &Scene, slot: &Slot) -> Arc<Answers> {
 }
 
 fn remarks_on(scene: &Scene, gathering: &Gathering, slot: &Slot, answers: &Answers) -> Vec<Remark> {
-    let (field, opening) = (&slot.field, if slot.is_filled { "actually " } else { "" });
+    let field = &slot.field;
+    let opened = |words: String| if slot.is_filled { scene.locale.words(Phrase::Correction(&words)) } else { words };
     let standings = gathering.slots.iter().map(|slot| (slot.is_active, slot.is_filled)).collect();
     let key =
         (scene.setting.clone(), field.id(), answers.typed().map(|(text, _)| text.to_owned()).collect(), standings);
     let remarks = scene.maker.remarks.get(key, || {
         let wording = |(text, value): (&str, &Json)| {
-            let mut wordings = wordings(field, text).into_iter().map(|words| format!("{opening}{words}"));
+            let mut wordings = wordings(field, text, &scene.locale).into_iter().map(opened);
             (
                 value.clone(),
                 wordings.find(|words| gathering.values_in(words, &scene.locale).get(field.name()) == Some(value)),
@@ -183,7 +184,7 @@ pub(super) fn mentions(scene: &Scene, answers: Option<&Answers>) -> Choices {
     for (variable, field) in scene.maker.analysis.inferred_ahead(scene.session) {
         let own = answers::with_question(scene, field, scene.question(About::Inferred(variable)), None);
         let mention = |(text, value): (&str, &Json)| {
-            wordings(field, text)
+            wordings(field, text, &scene.locale)
                 .into_iter()
                 .find(|words| field.inferred_from(words, &scene.locale).as_ref() == Some(value))
         };
@@ -216,7 +217,12 @@ fn is_ever_asked(field: &Field) -> bool {
     field.is_needed() && !field.is_silent()
 }
 
-fn wordings(field: &Field, value: &str) -> [String; 4] {
+fn wordings(field: &Field, value: &str, locale: &Locale) -> [String; 4] {
     let label = field.name().replace('_', " ");
-    [format!("my {label} is {value}"), format!("{value} {label}"), format!("{label} {value}"), value.to_owned()]
+    [
+        locale.words(Phrase::Stated { label: &label, value }),
+        format!("{value} {label}"),
+        format!("{label} {value}"),
+        value.to_owned(),
+    ]
 }

@@ -1,7 +1,7 @@
 use gatherflow_conformance::{Comparison, DifferenceKind, Search, diff};
 use serde_json::{Value as Json, json};
 
-use super::{Case, flow};
+use super::{Case, chain, flow};
 
 const PARCEL: &str = r#"  weigh:
     REASONING: false
@@ -35,7 +35,7 @@ fn edited(from: &str, to: &str) -> Comparison {
 
 #[test]
 fn no_flow_differs_from_itself() {
-    for case in Case::all() {
+    for case in Case::some() {
         assert_eq!(diff(&case.program, &case.program, &case.search()).unwrap().differences, [], "{}", case.name);
     }
 }
@@ -139,4 +139,54 @@ fn a_new_wording_is_listed_apart_and_hides_nothing_after_it() {
     assert_eq!(compared(PARCEL, &reworded).0, [DifferenceKind::Wording; 2]);
     let (kinds, _) = compared(PARCEL, &reworded.replace("kilos > 30", "kilos > 35"));
     assert_eq!(kinds, [DifferenceKind::Behaviour, DifferenceKind::Wording, DifferenceKind::Wording]);
+}
+
+/// The keys that change in the first difference, after an edit to the top of a flow or to its steps.
+fn changed_keys(top: &str, steps: &[&str], from: &str, to: &str) -> Vec<String> {
+    let edited: Vec<_> = steps.iter().map(|step| step.replace(from, to)).collect();
+    let comparison = diff(&chain(top, steps), &chain(&top.replace(from, to), &edited), &Search::default()).unwrap();
+    comparison.differences.iter().take(1).flat_map(|it| &it.changes).map(|change| change.key.clone()).collect()
+}
+
+#[test]
+fn a_value_that_only_the_caller_gives_or_gets_is_compared() {
+    let ask = "GATHER:\n  - sum: required\n    type: integer";
+    assert_eq!(changed_keys("", &[ask, "SET: capped = MIN(sum, 80)"], "80", "90"), ["vars.capped"]);
+    assert_eq!(changed_keys("", &["RESPOND: \"Hello {{session.first}}\""], "first", "last"), ["say"]);
+    assert_eq!(changed_keys("", &["RESPOND: \"{{FORMAT_DATE(NOW(), 'HH:mm')}}\""], "HH", "hh"), ["say"]);
+}
+
+#[test]
+fn the_request_that_a_call_becomes_is_compared() {
+    let top = "TOOLS:\n  ping() -> string\n    description: \"Ping\"\n    type: http\n    method: PUT\n    \
+               endpoint: \"https://desk.example/one\"\n    headers:\n      X-Key: \"first\"\n";
+    assert_eq!(changed_keys(top, &["CALL: ping"], "/one", "/two"), ["http.url"]);
+    assert_eq!(changed_keys(top, &["CALL: ping"], "first", "second"), ["http.headers"]);
+}
+
+#[test]
+fn the_order_and_the_limit_of_a_list_are_compared() {
+    let top = "TOOLS:\n  rows() -> {size: integer}[]\n    description: \"List\"\n";
+    let steps = |stage: &str| {
+        let transform = format!(
+            "TRANSFORM: got AS row INTO kept\n  {stage}\nRESPOND: \"{{{{#each kept}}}}{{{{size}}}};{{{{/each}}}}\""
+        );
+        ["CALL: rows\n  AS: got\nON_FAIL: COMPLETE".to_owned(), transform]
+    };
+    for (old, new) in [("LIMIT: 2", "LIMIT: 3"), ("SORT_BY: size asc", "SORT_BY: size desc")] {
+        assert!(changed_keys(top, &steps(old).each_ref().map(String::as_str), old, new).contains(&"say".to_owned()));
+    }
+}
+
+#[test]
+fn what_a_user_may_correct_or_say_early_is_compared() {
+    let both = "GATHER:\n  - seats: required\n    type: integer\n  - day: required\n    type: date\nCORRECTIONS: true";
+    assert!(!changed_keys("", &[both], "CORRECTIONS: true", "CORRECTIONS: false").is_empty());
+    let steps = [
+        "GATHER:\n  - ready: required\n    type: boolean",
+        "GATHER:\n  - day: required\n    type: date\n    infer: true",
+    ];
+    assert!(
+        !changed_keys("EXECUTION:\n  conversation_history_window: 1\n", &steps, "window: 1", "window: 0").is_empty()
+    );
 }

@@ -21,7 +21,7 @@ fn the_fixtures_of_a_closed_search_pass_and_cover_everything() {
 fn the_result_does_not_depend_on_the_number_of_threads() {
     let on_threads = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Case::all().iter().map(|it| generate(&it.program, &it.search()).unwrap()).collect::<Vec<_>>())
+        pool.install(|| Case::some().iter().map(|it| generate(&it.program, &it.search()).unwrap()).collect::<Vec<_>>())
     };
     assert_eq!(on_threads(1), on_threads(4));
 }

@@ -4,6 +4,8 @@ use gatherflow_conformance::{FindingKind, Fixture, OnMismatch, Rules, Search, Ve
 use gatherflow_engine::{Input, Program, Request, compile};
 use tempfile::TempDir;
 
+use super::chain;
+
 /// A member who is in a hurry hears the balance unchecked, and one who asks twice is refunded twice.
 const LIBRARY: &str = r#"AGENT: Library
 GOAL: "Settle a fine."
@@ -122,6 +124,11 @@ fn a_rule_that_names_what_the_flow_lacks_is_refused_with_its_line() {
         ("always: CALLS(\"pay\") == 0", "`pay`"),
         ("assume find_member: result.age > 0", "`result.age`"),
         ("assume find: result.found", "`find`"),
+        ("always: member.fuond == true", "`fuond`"),
+        ("always: tool.name == \"refund\" IMPLIES tool.args.card IS SET", "its tool does not take"),
+        ("always: tool != \"refund\"", "`tool.name`"),
+        ("always: NOT visited(\"card\")", "does not exist"),
+        ("repeatable: refnud", "did you mean `refund`"),
         ("never: rushed", "must begin with"),
     ];
     for (rule, cause) in lacks {
@@ -138,7 +145,22 @@ fn a_rule_that_says_nothing_of_the_flow_is_noted() {
     };
     assert!(notes("step != \"card\" OR step != \"claim\"").contains("can never be false"));
     assert!(notes("(step == \"card\" AND rushed == true) IMPLIES card IS SET").contains("premise is never met"));
+    assert!(notes("NOT SAID(\"overpayed\")").contains("no document holds"));
     assert_eq!(notes("step == \"card\" IMPLIES rushed == false"), "");
+}
+
+#[test]
+fn a_tool_with_side_effects_is_called_once_for_an_answer_unless_it_is_repeatable() {
+    let top = "TOOLS:\n  text(to: string) -> string\n    description: \"Text\"\n    type: http\n    method: POST\n    \
+               endpoint: \"https://desk.example/texts\"\n";
+    let calls = ["one", "two"].map(|to| format!("CALL: text\n  WITH:\n    to: \"{to}\"\nON_FAIL: COMPLETE"));
+    let kinds = |rules: &str| {
+        let mut search = Search::default();
+        search.rules.read("desk.rules", rules).unwrap();
+        verify(&chain(top, &calls), &search, &[]).unwrap().findings.iter().map(|it| it.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(""), [FindingKind::Violation]);
+    assert_eq!(kinds("repeatable: text"), []);
 }
 
 #[test]
@@ -148,7 +170,7 @@ fn rules_beside_a_flow_are_read_as_users_save_them_and_fail_a_fixture_that_break
     fs::write(&flow, LIBRARY).unwrap();
     fs::write(
         folder.path().join("library.rules"),
-        "\u{feff}# Privacy\r\n  ALWAYS: step != \"balance\"\r\n    OR member.found\r\n",
+        "\u{feff}# Privacy\r  ALWAYS: step != \"balance\"\r\n    OR member.found\r\n",
     )
     .unwrap();
     let requests = [Request::Start(Search::default().start), Request::Input(Input::text("yes"), None)];

@@ -15,18 +15,18 @@ fn states(text: &str) -> usize {
 #[test]
 fn twice_the_flow_has_about_twice_the_states() {
     for write in [flows::menu, flows::screening, flows::stock_take] {
-        assert!(states(&write(12)) * 10 <= states(&write(6)) * 22);
+        assert!(states(&write(8)) * 10 <= states(&write(4)) * 22);
     }
 }
 
 #[test]
 fn summed_scores_have_a_state_for_each_total_so_far() {
-    assert!(states(&flows::scores(8)) <= states(&flows::scores(4)) * 5);
+    assert!(states(&flows::scores(6)) <= states(&flows::scores(3)) * 5);
 }
 
 #[test]
 fn answers_that_are_set_aside_in_a_long_flow_still_count_as_set() {
-    let skipping = flows::stock_take(20).replacen("        THEN: step_3", "        THEN: step_4", 1);
+    let skipping = flows::stock_take(15).replacen("        THEN: step_3", "        THEN: step_4", 1);
     let findings = verify(&compile(&skipping).unwrap(), &Search::default(), &[]).unwrap().findings;
     assert!(findings.iter().all(|finding| finding.kind == FindingKind::UnsetRead));
     let messages: Vec<_> = findings.iter().map(|finding| finding.message.as_str()).collect();

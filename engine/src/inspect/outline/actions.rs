@@ -1,7 +1,7 @@
 //! The points and paths of each action.
 
 use super::builder::{Anchor, BlockEnds, Builder, Context, Scene};
-use super::{Effect, WaitSite, agents, calls};
+use super::{Effect, WaitPoints, WaitSite, agents, calls};
 use crate::inspect::fields::fields_at;
 use crate::inspect::{Op, Term};
 use crate::program::{Action, BlockId, Checkpoint, ConstraintScope, Demand, Gather, Listen, Role};
@@ -184,16 +184,22 @@ impl Builder<'_> {
     }
 
     fn listen(&mut self, cx: Context, listen: &Listen, site: WaitSite, at: usize) -> usize {
-        let check = self.after(at);
+        let (check, agent) = (self.point(cx.scene), self.agent(cx.scene));
         self.effects(check).choose(&listen.on_input, true);
-        self.effects(check).conditions(&listen.exit_when);
-        let asking = self.after(check);
+        let checked = self.after(check);
+        self.effects(checked).conditions(&listen.exit_when);
+        // On arrival, the branches test only a message that some GATHER has read.
+        let has_gather = self.step(cx.scene).is_some_and(|step| step.gather.is_some());
+        let may_gather = has_gather || !agent.constraints.is_empty() || !agent.top_level.is_empty();
+        self.link(at, if may_gather { check } else { checked });
+        let asking = self.after(checked);
         self.effects(asking).messages(listen.question.as_deref());
-        let heard = self.wait_for_user(cx, site, asking).after;
+        let WaitPoints { before, after: heard } = self.wait_for_user(cx, site, asking);
+        self.effects(before).list.insert(0, Effect::AnyMessage);
         self.link(heard, check);
         // The user may go back to the GATHER.
         self.link_anchor(heard, Anchor::Gather);
         self.run_branches(cx.above(heard), check, &listen.on_input, heard);
-        self.after(check)
+        self.after(checked)
     }
 }

@@ -63,6 +63,8 @@ pub enum Effect {
     Initialise(Path, Term),
     /// The user's next message replaces the last.
     Hear,
+    /// The next message may be any at all, and so may have any intent.
+    AnyMessage,
     /// The user may fill this field. Only with `corrects` may that replace a value.
     Answer { field: Field, corrects: bool },
     /// This field may be inferred from earlier messages.
