@@ -110,8 +110,11 @@ impl Propagation<'_> {
         let pedigree = Pedigree { parent: Some((id, write)), ..self.terms.pedigree(id) };
         let formulas = match step {
             Step::Write { variable, value, .. }
-                if let Some(counter) =
-                    self.survey.counters.get(variable).filter(|_| increment(variable, value).is_some_and(|step| step != 0.0)) =>
+                if let Some(counter) = self
+                    .survey
+                    .counters
+                    .get(variable)
+                    .filter(|_| increment(variable, value).is_some_and(|step| step != 0.0)) =>
             {
                 before_count(&formula, variable, *counter)
             }

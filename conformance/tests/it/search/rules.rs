@@ -15,7 +15,7 @@ TOOLS:
   refund(amount: number) -> {ref: string}
     description: "Pay back"
 ON_ERROR:
-  tool_error: ESCALATE
+  default: ESCALATE
 FLOW:
   open:
     REASONING: false
