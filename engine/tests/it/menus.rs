@@ -53,8 +53,7 @@ fn picks(flow: &str, labels: &[&str], rows: &[(&str, &str)]) {
         match (turn.vars.get("pick"), turn.confirming.get("pick")) {
             (Some(stored), _) => plain(stored),
             (_, Some(proposed)) => format!("?{}", plain(proposed)),
-            _ if turn.say[0].starts_with("Which") => turn.say[0].clone(),
-            _ => "-".to_owned(),
+            _ => turn.say.into_iter().find(|said| said.starts_with("Which is it")).unwrap_or_else(|| "-".to_owned()),
         }
     };
     let wrong: Vec<_> = rows.iter().map(|(replies, expected)| (replies, expected, outcome(replies))).collect();

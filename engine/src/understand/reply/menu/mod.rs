@@ -310,7 +310,7 @@ impl Picker<'_> {
         match items.len() {
             0 => self.field.rejects("it was ruled out"),
             1 => self.picked(items.iter().copied().collect(), is_doubtful),
-            ..=MOST_ASKED_BETWEEN => Verdict::Either(self.values(items.iter().copied()).collect()),
+            2..=MOST_ASKED_BETWEEN => Verdict::Either(self.values(items.iter().copied()).collect()),
             _ => self.field.rejects("it fits too many options"),
         }
     }
