@@ -127,9 +127,13 @@ fn of_call(builtin: &Builtin, operands: &[Formula]) -> Option<Formula> {
         ("+" | "ADD", [rest, last]) => number(last).map(|_| (rest.clone(), last.clone())),
         _ => None,
     };
+    let is_object = matches!(left.op(), Some(Op::Object(_)));
+    let has_no_object =
+        |value: &Json| !value.is_object() && !value.as_array().into_iter().flatten().any(Json::is_object);
     match builtin.name() {
         "==" if right.value() == Some(&Json::Null) => Some(left.under(Op::IsSet).under(Op::Not)),
         "==" if left == right && left.is(&Input::Leaf) => Some(Formula::constant(true)),
+        "==" | "in" if is_object && right.value().is_some_and(has_no_object) => Some(Formula::constant(false)),
         "==" if left.value().is_some() => Some(call("==", right, left)),
         "-" | "SUB" => Some(call("+", left, &Formula::number(-number(right)?))),
         "+" | "ADD" if number(left).is_some() => Some(call("+", right, left)),

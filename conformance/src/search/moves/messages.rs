@@ -1,5 +1,6 @@
 //! Messages that answer no field: words that a condition looks for, digressions, buttons and forms.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use gatherflow_engine::inspect::{self, Button};
@@ -73,6 +74,9 @@ pub(super) fn others(scene: &Scene, takes_any: bool) -> Choices {
             .iter()
             .filter(|_| tests_more)
             .flat_map(|text| [format!("{first} {text}"), format!("{text} {first}")]);
+        let class_of = |words: &str| messages.question.class_of(&words.into());
+        let mut classes = HashSet::from([class_of(&first)]);
+        let tested: Vec<_> = tested.filter(|words| classes.insert(class_of(words))).collect();
         choices.moves.extend(phrases.into_iter().chain(tested).map(Move::aside));
     }
     choices.leave_open(messages.gaps.iter().cloned());
@@ -84,11 +88,9 @@ pub(super) fn cue_phrases(scene: &Scene) -> Vec<(Vec<String>, bool)> {
     let cues = inspect::cues(scene.session);
     let phrases_of = |cues: &[inspect::Cue]| cues.iter().map(|cue| cue.phrases.clone()).collect::<Vec<_>>();
     let differs = scene.other.is_some_and(|(_, other)| phrases_of(&inspect::cues(other)) != phrases_of(&cues));
-    // A digression may go by an intent too.
     let reads_intent = scene.other.is_some()
-        || cues.iter().any(|cue| !cue.is_intent)
-        || (!cues.is_empty() && scene.maker.analysis.reads_intent(scene.session));
-    let tried = cues.iter().enumerate().filter(|_| reads_intent).map(|(index, cue)| {
+        || (cues.iter().any(|cue| cue.is_intent) && scene.maker.analysis.reads_intent(scene.session));
+    let tried = cues.iter().enumerate().filter(|(_, cue)| reads_intent || !cue.is_intent).map(|(index, cue)| {
         let earlier = || cues.iter().take(index).filter(|other| !other.is_intent);
         let mut phrases = cue.phrases.clone();
         if differs {

@@ -71,7 +71,7 @@ fn a_pick_is_followed_back_to_the_list_that_it_is_made_from() {
         |more: &str| [look(), ask("a", &format!("options_from: got.rows\noption_label: \"{{{{name}}}}\"\n{more}"))];
     assert_met(returns, &pick(""), "a.size > 70 AND got.rows.0.size < 5");
     assert_met(returns, &pick("option_value: size"), "a == 7");
-    assert_met(returns, &pick("option_requests: [later]"), "a.size IS NOT SET");
+    assert_met(returns, &pick("option_requests: [later]"), r#"a == "later""#);
     assert_met(returns, &pick("list: true"), "LENGTH(a) > 2");
     assert_finds(FindingKind::Unreachable, returns, &pick(""), "a.size > 5 AND a.size < 3");
 }
