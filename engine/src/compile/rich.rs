@@ -214,7 +214,8 @@ fn submit_button(keys: &mut Keys, cx: &mut Context) -> Option<Content> {
 /// A list of one submit button.
 fn button(id: Option<&Node>, label: Option<&Node>, cx: &mut Context) -> Content {
     let kind = Content::Fixed("button".into());
-    let entries = vec![("id", text_or(id, "submit", cx)), ("type", kind), ("label", text_or(label, "Submit", cx))];
+    let (id, label) = (text_or(id, "submit", cx), text_or(label, "Submit", cx));
+    let entries = vec![("id", id), ("type", kind), ("label", label), ("submit", Content::Fixed(true.into()))];
     Content::List(vec![object(entries)])
 }
 

@@ -79,3 +79,32 @@ fn a_button_of_an_earlier_message_or_of_a_clients_own_format_can_be_pressed() {
         .press("map")
         .mentions("North gate.");
 }
+
+const SHELF: &str = r#"
+FLOW:
+  choose:
+    RESPOND: "Which jar?"
+    RICH_CONTENT:
+      CAROUSEL:
+        cards:
+          - title: "Plum"
+            buttons:
+              - id: buy
+                label: "Buy"
+                value: "plum"
+          - title: "Fig"
+            id: buy
+            value: "fig"
+    ON_ACTION:
+      - ACTION: buy
+        RESPOND: "One jar of {{_action.value}}."
+        THEN: COMPLETE
+"#;
+
+#[test]
+fn an_id_that_several_cards_share_needs_a_value() {
+    Call::chat(SHELF)
+        .refuses(Input::Action(Press::new("buy", None)), "unknown_action")
+        .send(press("buy", "fig"))
+        .mentions("One jar of fig.");
+}

@@ -44,8 +44,9 @@ pub(super) fn add_elements(elements: &[Json], default_type: &str, offers: &mut V
         let options: Vec<Offer> =
             options.map(|option| Offer { id: offer.id.clone(), is_option: true, ..option }).collect();
         let is_button = type_of(element) == "button";
-        // A last button with no value of its own may send what was entered in the fields before it.
-        let submits = has_fields && number == elements.len() && element.get("value").is_none();
+        // A submit button, or a last one, with no value of its own may send what was entered in the fields.
+        let may_submit = number == elements.len() || element.get("submit").is_some();
+        let submits = has_fields && may_submit && element.get("value").is_none();
         let is_fixed = if is_button { !submits } else { type_of(element) == "select" };
         offers.push(Offer { is_button, is_fixed, ..offer });
         offers.extend(options);
@@ -59,7 +60,12 @@ pub(super) fn add_format(name: &str, format: &Json, offers: &mut Vec<Offer>) {
         "form" => add_elements(items_or("fields"), "input", offers),
         "carousel" | "list" => {
             let cards = items_or(if name == "list" { "items" } else { "cards" });
-            cards.iter().for_each(|card| add_elements(list_at(card, "buttons"), "button", offers));
+            for card in cards {
+                match list_at(card, "buttons") {
+                    [] if card.is_object() => offers.extend(Offer::of_choice(card)),
+                    buttons => add_elements(buttons, "button", offers),
+                }
+            }
         }
         _ => {}
     }

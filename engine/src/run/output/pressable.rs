@@ -25,13 +25,28 @@ impl Sent {
             return Err(Refusal::new("unknown_action", "no button with that id has been offered"));
         }
         let is_select = elements.clone().any(|offer| offer.is_option);
-        let sent = elements.filter(|offer| offer.is_option == is_select).find_map(|offer| match &press.value {
-            Some(value) if *value == offer.value || !(offer.is_fixed || offer.is_option) => Some(value),
-            Some(_) if offer.value != offer.id => None,
+        let mut elements = elements.filter(|offer| offer.is_option == is_select);
+        let takes = |offer: &Offer, value: &String| *value == offer.value || !(offer.is_fixed || offer.is_option);
+        let sent = match &press.value {
+            Some(value) if elements.clone().any(|offer| takes(offer, value)) => Some(value),
+            _ if is_select => None,
             // A button with no value of its own has none to forge, so what comes with it is dropped.
-            _ => (!is_select).then_some(&offer.value),
-        });
+            Some(_) => elements.find(|offer| offer.value == offer.id).map(|offer| &offer.value),
+            None => Some(self.only_value_of(&press.id)?),
+        };
         sent.cloned().ok_or_else(|| Refusal::new("unknown_action", "that element was not offered with that value"))
+    }
+
+    /// What an id alone sends. Cards made from one template share an id, and then only a value says which was pressed.
+    fn only_value_of<'s>(&'s self, id: &'s String) -> Result<&'s String, Refusal> {
+        let values_in = |offers: &'s [Offer]| -> IndexSet<&String> {
+            offers.iter().filter(|offer| offer.id == *id).map(|offer| &offer.value).collect()
+        };
+        let values =
+            Some(values_in(&self.offers)).filter(|it| !it.is_empty()).unwrap_or_else(|| values_in(&self.earlier));
+        let is_plain = self.pressable().any(|offer| offer.id == *id && offer.value == *id);
+        let only = values.first().copied().filter(|_| values.len() == 1).or(is_plain.then_some(id));
+        only.ok_or_else(|| Refusal::new("unknown_action", "several buttons have that id: send the `value` of one"))
     }
 
     /// Ends a turn that showed `rich`. `handled` are the ids that a handler takes where the conversation now stands.

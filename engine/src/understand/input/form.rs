@@ -1,10 +1,11 @@
-//! Cuts the reply to a form, `Label: value, Label: value`, into its values.
+//! Cuts the reply to a form, `Label: value, Label: value`, into its values. A line break may stand for a comma.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Labels that also occur inside values allow several cuttings. No more than these are tried.
 const MOST_CUTTINGS: usize = 64;
+const LINE_BREAKS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 
 /// A place where a label may start a value.
 #[derive(Clone, Copy)]
@@ -19,6 +20,31 @@ struct Cut {
 ///
 /// Gives `None` if the text is not a form's reply. `is_valid` says whether a text is wholly a value for a label.
 pub(crate) fn cut_form_reply(
+    text: &str,
+    labels: &[&str],
+    mut is_valid: impl FnMut(usize, &str) -> bool,
+) -> Option<Vec<Option<Range<usize>>>> {
+    let has_label = |rest: &str| labels.iter().any(|it| rest.strip_prefix(it).is_some_and(|it| it.starts_with(':')));
+    let line_starts = text.match_indices(LINE_BREAKS).map(|(at, mark)| at + mark.len());
+    let indent = text.len() - text.trim_start().len();
+    let line_starts = line_starts.filter(|&at| at > indent);
+    let labelled =
+        line_starts.filter(|&at| text.get(at..).is_some_and(|it| has_label(it.trim_start_matches([' ', '\t']))));
+    // Lines may come in any order. A label that two of them answer is in doubt.
+    let mut answers = vec![Vec::new(); labels.len()];
+    let mut start = 0;
+    for end in labelled.chain([text.len()]) {
+        let lines = text.get(start..end)?;
+        let lines = if end < text.len() { lines.trim_end().trim_end_matches(',') } else { lines };
+        for (found, bytes) in answers.iter_mut().zip(cut_at_commas(lines, labels, &mut is_valid)?) {
+            found.extend(bytes.map(|bytes| start + bytes.start..start + bytes.end));
+        }
+        start = end;
+    }
+    Some(answers.into_iter().map(|mut found| found.pop().filter(|_| found.is_empty())).collect())
+}
+
+fn cut_at_commas(
     text: &str,
     labels: &[&str],
     mut is_valid: impl FnMut(usize, &str) -> bool,

@@ -62,6 +62,15 @@ fn a_form_reply_is_cut_only_at_later_labels() {
 }
 
 #[test]
+fn a_form_reply_is_cut_at_each_line_that_begins_with_a_label() {
+    let all = Some(vec![Some("nuts"), Some("3"), Some("small\nand dry")]);
+    assert_eq!(cut("Item: nuts\nCount: 3\nNote: small\nand dry"), all);
+    assert_eq!(cut("\nNote: small\nand dry\r\n\r\n Item: nuts,\r\nCount: 3\n"), all);
+    assert_eq!(cut("Item: nuts, Count: 3\nItem: bolts"), Some(vec![None, Some("3"), None]));
+    assert_eq!(cut("Hello\nItem: nuts"), None);
+}
+
+#[test]
 fn a_repeated_label_is_cut_where_most_values_are_valid() {
     assert_eq!(cut("Item: a, Count: b, Count: 3"), Some(vec![Some("a, Count: b"), Some("3"), None]));
     assert_eq!(cut("Item: a, Count: 3, Note: b, Note: c"), Some(vec![Some("a"), Some("3"), Some("b, Note: c")]));
