@@ -2,10 +2,11 @@
 
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use gatherflow_server::{Config, Error, serve};
+use gatherflow_server::{Config, Error, MockSource, serve};
 
 use crate::exit::{Exit, Stop};
 use crate::options::variable;
@@ -16,7 +17,7 @@ use crate::{diagnostics, style};
 
 const AFTER_HELP: &str = "\
 Examples:
-  gatherflow serve flows/
+  gatherflow serve flows/ --mocks
   gatherflow serve flows/ --public-chat table-booking
   gatherflow serve booking.agent.abl --listen 0.0.0.0:8080 --store postgres://ivr@db.internal/ivr
 
@@ -77,6 +78,18 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "FLOW", value_delimiter = ',', conflicts_with_all = ["dev", "no_chat"])]
     public_chat: Vec<String>,
 
+    /// What the chat tells a user who needs a person, such as "Call us on 020 7946 0100."
+    #[arg(long, value_name = "TEXT", conflicts_with = "no_chat")]
+    chat_contact: Option<String>,
+
+    /// A site that may embed the chat, such as https://shop.example. Repeatable
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', conflicts_with = "no_chat")]
+    embed_origin: Vec<String>,
+
+    /// Answer tool calls from this mocks file, or with no file from each flow's *.mocks.json, as --dev does
+    #[arg(long, value_name = "FILE")]
+    mocks: Option<Option<PathBuf>>,
+
     /// Serve no web page
     #[arg(long, conflicts_with = "dev")]
     no_chat: bool,
@@ -118,6 +131,9 @@ impl Serve {
         config.dev = self.dev;
         config.chat = !self.no_chat;
         config.public_chats = self.public_chat;
+        config.chat_contact = self.chat_contact;
+        config.embed_origins = self.embed_origin;
+        config.mocks = self.mocks.map(|file| file.map_or(MockSource::BesideFlows, MockSource::File));
         config.log_requests = self.log_requests;
         config.outgoing = self.outgoing.config()?;
         config.token = variable("GATHERFLOW_TOKEN")?;

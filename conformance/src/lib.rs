@@ -40,7 +40,7 @@ pub use files::FileError;
 pub use fixture::{Fixture, ParseError};
 pub use flow::{Flow, load};
 pub use generate::{Generated, generate};
-pub use mocks::Mocks;
+pub use mocks::{Mocks, UsedMocks};
 pub use picture::{dot, mermaid};
 pub use replay::{OnMismatch, Outcome, Verdict, junit, replay};
 pub use rules::{BrokenRule, RuleError, Rules};

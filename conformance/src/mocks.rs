@@ -1,6 +1,6 @@
 //! Made-up answers to tool calls, from a JSON file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use gatherflow_engine::{Input, ToolRequest};
@@ -14,7 +14,12 @@ use crate::fixture::{Entries, ToolErrorEntry, Version, is_part_of};
 #[derive(Debug, Default)]
 pub struct Mocks {
     tools: BTreeMap<String, Vec<Mock>>,
+    used: UsedMocks,
 }
+
+/// Which mocks a conversation has had.
+#[derive(Debug, Default)]
+pub struct UsedMocks(BTreeMap<String, BTreeSet<usize>>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `version` and `tools`")]
@@ -43,7 +48,6 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D
 struct Mock {
     when: Json,
     answer: Input,
-    is_used: bool,
 }
 
 impl<'de> Deserialize<'de> for Mock {
@@ -54,7 +58,7 @@ impl<'de> Deserialize<'de> for Mock {
             (None, Some(error)) => error.into(),
             _ => return Err(serde::de::Error::custom("a mock holds exactly one of `tool_result` and `tool_error`")),
         };
-        Ok(Self { when: Json::Object(entry.when), answer, is_used: false })
+        Ok(Self { when: Json::Object(entry.when), answer })
     }
 }
 
@@ -64,16 +68,29 @@ impl Mocks {
         let text = files::read_test_file(path)?;
         let file = gatherflow_engine::parse_json::<MocksFile>(files::without_bom(&text).as_bytes());
         let file = file.map_err(|error| FileError::new(path, format!("not a mocks file: {error}")))?;
-        Ok(Self { tools: file.tools.0.into_iter().collect() })
+        Ok(Self { tools: file.tools.0.into_iter().collect(), used: UsedMocks::default() })
     }
 
     /// Of the tool's mocks that fit the arguments: the first not used yet, else the last.
     pub fn answer(&mut self, call: &ToolRequest) -> Option<Input> {
-        let args = Json::Object(call.args.clone());
-        let mocks = self.tools.get_mut(&call.name)?.iter_mut();
-        let fitting = mocks.filter(|mock| is_part_of(&mock.when, &args));
-        let mock = fitting.reduce(|earlier, later| if earlier.is_used { later } else { earlier })?;
-        mock.is_used = true;
+        let mut used = std::mem::take(&mut self.used);
+        let answer = self.answer_after(&mut used, &call.name, &call.args);
+        self.used = used;
+        answer
+    }
+
+    /// As [`Mocks::answer`], for one of several conversations that share the mocks.
+    pub fn answer_after(&self, used: &mut UsedMocks, tool: &str, args: &Map<String, Json>) -> Option<Input> {
+        let args = Json::Object(args.clone());
+        let fitting = self.tools.get(tool)?.iter().enumerate().filter(|(_, mock)| is_part_of(&mock.when, &args));
+        let used = used.0.entry(tool.to_owned()).or_default();
+        let (index, mock) = fitting.reduce(|earlier, later| if used.contains(&earlier.0) { later } else { earlier })?;
+        used.insert(index);
         Some(mock.answer.clone())
+    }
+
+    /// Whether the file lists this tool.
+    pub fn names(&self, tool: &str) -> bool {
+        self.tools.contains_key(tool)
     }
 }

@@ -42,6 +42,12 @@ pub struct Config {
     pub chat: bool,
     /// The flows that anyone may chat with. They need [`Config::token`].
     pub public_chats: Vec<String>,
+    /// What the page tells a user who needs a person, such as a number to call.
+    pub chat_contact: Option<String>,
+    /// The origins, such as `https://shop.example`, whose pages may embed the chat.
+    pub embed_origins: Vec<String>,
+    /// Made-up answers to tool calls. With [`Config::dev`], those beside each flow unless this names a file.
+    pub mocks: Option<MockSource>,
     /// Whether the page is the author's, with the graph, variables and trace. It needs a loopback address.
     pub dev: bool,
     /// Phone calls.
@@ -50,6 +56,16 @@ pub struct Config {
     pub log_requests: bool,
     /// Tool calls and the model.
     pub outgoing: OutgoingConfig,
+}
+
+/// Where the mocks of [`Config::mocks`] are.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum MockSource {
+    /// Each flow has its own: `NAME.mocks.json` beside a document, or every `*.mocks.json` in a flow's folder.
+    BesideFlows,
+    /// One file serves every flow.
+    File(PathBuf),
 }
 
 impl Config {
@@ -70,6 +86,9 @@ impl Config {
             encryption_keys: None,
             chat: true,
             public_chats: Vec::new(),
+            chat_contact: None,
+            embed_origins: Vec::new(),
+            mocks: None,
             dev: false,
             phone: PhoneConfig::default(),
             log_requests: false,

@@ -18,6 +18,7 @@ mod error;
 mod flows;
 mod http;
 mod metrics;
+mod mocks;
 mod outgoing;
 mod process;
 mod server;
@@ -31,7 +32,7 @@ mod tests;
 mod tls;
 mod web;
 
-pub use config::Config;
+pub use config::{Config, MockSource};
 pub use error::Error;
 pub use outgoing::{ModelConfig, OutgoingConfig, ToolCaller};
 pub use process::serve;

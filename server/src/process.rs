@@ -24,6 +24,9 @@ pub fn serve(config: &Config) -> Result<(), Error> {
         let server = Server::open(config, server::settings(config)?).await?;
         let stop = stop_signal().map_err(failed)?;
         log_start(&server).map_err(failed)?;
+        if config.mocks.is_some() {
+            tracing::warn!("--mocks: the tools that the mocks name are not really called");
+        }
         server.run(stop).await;
         Ok(())
     })

@@ -10,6 +10,7 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::flows::Catalog;
 use crate::http::{Listener, TrustedProxies};
+use crate::mocks::{MockFiles, MockTools};
 use crate::service::{Service, Settings, Zone, keep_up, unix_ms};
 use crate::store::{self, Keys, Store, StoreError};
 use crate::{api, http, telephony, web};
@@ -30,6 +31,8 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
     let zone = config.time_zone.as_deref().map_or(Some(Zone::Machine), Zone::named);
     let zone = zone.ok_or_else(|| setup("--time-zone, or else TZ, must be an IANA name, such as Europe/Lisbon"))?;
     let (runners, has_model) = (crate::outgoing::runners(&config.outgoing)?, config.outgoing.model.is_some());
+    let mocks = MockFiles::of(config).map(|files| Box::new(MockTools::new(files)) as _);
+    let runners = mocks.into_iter().chain(runners).collect();
     let max_chats = config.max_chats.unwrap_or(config.max_sessions.min(USUAL_MAX_CHATS));
     Ok(Settings {
         ttl: config.ttl,
@@ -44,7 +47,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
 }
 
 fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
-    let routes = api::routes(service, config).merge(web::routes(service, config));
+    let routes = api::routes(service, config).merge(web::routes(service, config)?);
     let routes = routes.merge(telephony::routes(service, &config.phone)?);
     Ok(http::finish(routes, service))
 }
@@ -59,6 +62,7 @@ impl Server {
         })?;
         let catalog = Catalog::load(&config.path, config.agent.as_deref())?;
         web::check(config, &catalog)?;
+        MockFiles::check(config, &catalog)?;
         let proxies = TrustedProxies::parse(&config.trusted_proxies)?;
         let max_connections =
             http::connection_limit().map_err(|error| setup(format!("cannot set the limit on open files: {error}")))?;

@@ -90,3 +90,9 @@ test("unclear speech is sent with its alternatives, and a read-back shows what w
   await press("Yes");
   await says("One Schnauzer, booked.");
 });
+
+test("the mocks beside a flow answer its calls", async (t) => {
+  const { page, says } = await visit(t, "/?flow=sauna", { flags: ["--dev"] });
+  await says("Which cabin?");
+  assert.deepEqual(await page.locator(".offer strong").allTextContents(), ["Birch", "Cedar"]);
+});

@@ -56,11 +56,19 @@ export async function visit(test, path, { flags = [], device = {} } = {}) {
   });
   await page.goto(url + path);
 
+  /** A tab that begins with a copy of the first's storage, as a duplicate does. */
+  const twin = async () => {
+    const [other] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void open(location.href))]);
+    return user(other);
+  };
+  return { ...user(page), url, flows, twin };
+}
+
+function user(page) {
   const settled = () => page.locator(".pane:not(.busy)").waitFor();
   const box = page.getByLabel("Message", { exact: true });
   return {
     page,
-    flows,
     box,
     async says(text) {
       await page.getByRole("log").getByText(text).last().waitFor();

@@ -57,3 +57,18 @@ pub fn asked_names(program: &Program) -> impl Iterator<Item = String> {
         _ => Vec::new(),
     })
 }
+
+pub fn has_secure_input(program: &Program) -> bool {
+    let mut actions = program.0.agents.values().flat_map(|agent| agent.blocks.values().flatten());
+    actions.any(|action| matches!(action, Action::Secure(_)))
+}
+
+/// The tools that a step calls, and that have no HTTP binding.
+pub fn unbound_tools(program: &Program) -> impl Iterator<Item = &str> {
+    program.0.agents.values().flat_map(|agent| {
+        agent.blocks.values().flatten().filter_map(|action| match action {
+            Action::Call(site) if agent.tools.get(&site.tool)?.tool.binding.is_none() => Some(&*site.tool),
+            _ => None,
+        })
+    })
+}

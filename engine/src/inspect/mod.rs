@@ -7,17 +7,23 @@ mod fields;
 mod listening;
 mod offers;
 mod outline;
+mod saying;
 mod secure;
 mod state;
 mod term;
 mod waiting;
 mod watching;
 
-pub use documents::{ToolShape, asked_names, has_side_effects, history_window, source_text, tools};
+pub use documents::{
+    ToolShape, asked_names, has_secure_input, has_side_effects, history_window, source_text, tools, unbound_tools,
+};
 pub use fields::{Field, FieldId, FieldReading, Locale, MenuSource, Verdict, fields};
 pub use listening::{min_confidence, takes_request};
-pub use offers::{Button, Cue, PendingCall, Position, buttons, cues, is_call, open_form, pending_call, position};
+pub use offers::{
+    Button, Cue, PendingCall, Position, buttons, cues, handled_ids, is_call, open_form, pending_call, position,
+};
 pub use outline::{Effect, Outline, Point, WaitPoints};
+pub use saying::{Promises, promises, refusal};
 pub use secure::SecureField;
 pub use state::{AgentState, KeyWriter, StillRead, agents};
 pub use term::{Function, Op, Origin, Term, translated_regex};

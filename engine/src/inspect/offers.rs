@@ -76,6 +76,14 @@ pub fn buttons(session: &Session) -> Vec<Button> {
     buttons.collect()
 }
 
+/// The ids for which the current step or its agent has a handler.
+pub fn handled_ids(session: &Session) -> Vec<&str> {
+    let active = &session.state.active;
+    let agent = &session.program.0[active.agent];
+    let own = active.step.and_then(|step| agent.step(step)).into_iter().flat_map(|(_, step)| &step.button_handlers);
+    own.chain(&agent.button_handlers).map(|handler| &*handler.id).collect()
+}
+
 /// The `collect_data` form that the next message answers.
 pub fn open_form(session: &Session) -> Option<&Form> {
     if let Some(ShownForm::CollectData(form)) = session.state.conversation.sent.shown().1 { Some(form) } else { None }

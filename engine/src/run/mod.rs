@@ -26,7 +26,7 @@ mod variables;
 
 pub(crate) use agents::{AgentData, AgentFrame, MESSAGE_NAMES, OnCompletion};
 pub(crate) use calls::Secrets;
-pub(crate) use gather::{Inquiry, Origin, with_menus};
+pub(crate) use gather::{Inquiry, Origin, explanation, with_menus};
 pub(crate) use heard::{PastMessage, Stage};
 pub use interpreter::RestoreError;
 pub(crate) use interpreter::{Conversation, State, evaluate, receive, restore, save, start};

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) use catalog::Catalog;
 use lru::LruCache;
 use tokio::task::spawn_blocking;
-pub(crate) use version::Version;
+pub(crate) use version::{Version, name_of};
 
 use crate::store::{Store, StoreError};
 

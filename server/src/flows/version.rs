@@ -64,7 +64,8 @@ impl Version {
     }
 }
 
-fn name_of(path: &Path) -> String {
+/// What the flow at `path` is called.
+pub(crate) fn name_of(path: &Path) -> String {
     // `.` and `..` have no name of their own.
     let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
     let name = if path.is_dir() { path.file_name() } else { path.file_prefix() };

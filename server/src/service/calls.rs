@@ -25,6 +25,9 @@ const COMMIT_TRIES: u32 = 20;
 /// A call that a turn asks for. Its arguments are not masked, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ToolCall {
+    /// The name of the session's flow. Empty outside a session.
+    #[serde(default)]
+    pub(crate) flow: String,
     /// The agent that declares the tool.
     pub(crate) agent: String,
     pub(crate) id: u32,
@@ -40,7 +43,7 @@ pub(crate) struct ToolCall {
 impl ToolCall {
     pub(crate) fn new(agent: &str, request: &ToolRequest) -> Self {
         let ToolRequest { id, name, args, delay_ms, secure, .. } = request.clone();
-        Self { agent: agent.to_owned(), id, name, args, delay_ms, secure }
+        Self { flow: String::new(), agent: agent.to_owned(), id, name, args, delay_ms, secure }
     }
 
     /// Waits out the call's delay, then has `runner` make it for the session with this id.

@@ -1,8 +1,9 @@
 //! For a caller that needs more of the engine than an answer holds.
 
-use gatherflow_engine::{Input, Program, Session, Turn};
+use gatherflow_engine::{Input, Session, Turn};
 
 use super::{Service, ServiceError, SessionId, ToolCall};
+use crate::flows::Version;
 
 impl Service {
     /// A copy of the engine's session, to look at.
@@ -15,10 +16,11 @@ impl Service {
     /// None if there is no call, or no runner takes it. Nothing is sent until the future is polled.
     pub(crate) fn call_directly<'a>(
         &'a self,
-        program: &'a Program,
+        version: &'a Version,
         turn: &Turn,
     ) -> Option<impl Future<Output = Result<Input, ServiceError>> + use<'a>> {
-        let call = ToolCall::new(&turn.agent, turn.tool.as_ref()?);
+        let call = ToolCall { flow: version.name.clone(), ..ToolCall::new(&turn.agent, turn.tool.as_ref()?) };
+        let program = &version.program;
         let runner = self.runner_for(program, &call)?;
         Some(async move {
             let key = SessionId::random()?;

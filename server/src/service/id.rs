@@ -57,7 +57,7 @@ impl fmt::Debug for SessionId {
 }
 
 /// Says that two requests to one session are the same request. Only a digest of the client's text is kept.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct IdempotencyKey(String);
 
 impl IdempotencyKey {

@@ -197,7 +197,7 @@ impl Service {
 
     /// Takes the call out of `turn` if this server will make it, so that no client makes it too.
     fn take_call(&self, version: &Version, turn: &mut Turn) -> Option<ToolCall> {
-        let call = ToolCall::new(&turn.agent, turn.tool.as_ref()?);
+        let call = ToolCall { flow: version.name.clone(), ..ToolCall::new(&turn.agent, turn.tool.as_ref()?) };
         self.runner_for(&version.program, &call)?;
         turn.tool = None;
         Some(call)

@@ -9,8 +9,7 @@ use super::words;
 
 /// Only this server's own files run or load, and no script can turn a string into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; \
-                      trusted-types 'none'";
+                      base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 
 #[derive(Clone, Copy)]
 pub(super) struct File {
@@ -30,13 +29,18 @@ pub(super) const CHAT_FILES: &[File] = &[
     embed!("chat.css"),
     embed!("chat.js"),
     embed!("dom.js"),
+    embed!("drafts.js"),
     embed!("flows.js"),
     embed!("form.js"),
+    embed!("frame.js"),
     embed!("icon.svg"),
+    embed!("kept.js"),
     embed!("pane.js"),
     embed!("request.js"),
+    embed!("rich.js"),
     embed!("words.js"),
 ];
+pub(super) const EMBED_FILES: &[File] = &[embed!("embed.js")];
 pub(super) const DEV_PAGE: File = embed!("dev.html");
 pub(super) const DEV_FILES: &[File] = &[
     embed!("dev.css"),
@@ -48,28 +52,29 @@ pub(super) const DEV_FILES: &[File] = &[
     embed!("transcript.js"),
 ];
 
-/// An HTML file, with its words in the language of `locale`.
-pub(super) fn page(file: File, locale: Option<&str>) -> Response {
-    respond(file, words::fill(file.text, locale))
+/// An HTML file, with its words in the language of `locale`. Only `ancestors` may frame it.
+pub(super) fn page(file: File, locale: Option<&str>, ancestors: Option<&str>) -> Response {
+    respond(file, words::fill(file.text, locale), ancestors)
 }
 
 /// Serves each under `/page/`.
 pub(super) fn files(files: &[File]) -> Router {
     files.iter().fold(Router::new(), |routes, &file| {
-        routes.route(&format!("/page/{}", file.name), get(async move || respond(file, file.text)))
+        routes.route(&format!("/page/{}", file.name), get(async move || respond(file, file.text, None)))
     })
 }
 
-fn respond(file: File, body: impl IntoResponse) -> Response {
+fn respond(file: File, body: impl IntoResponse, ancestors: Option<&str>) -> Response {
     let content_type = match file.name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
+    let policy = format!("{POLICY}; frame-ancestors {}", ancestors.unwrap_or("'none'"));
     let headers = [
         (header::CONTENT_TYPE, content_type),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, policy.as_str()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-cache"),

@@ -1,5 +1,6 @@
 //! Who may chat, and with which flows.
 
+use super::embedding;
 use crate::config::Config;
 use crate::error::Error;
 use crate::flows::Catalog;
@@ -34,6 +35,9 @@ impl Audience {
 
 /// Refuses public chats that cannot be served as they were asked for.
 pub(crate) fn check(config: &Config, catalog: &Catalog) -> Result<(), Error> {
+    if embedding::ancestors(config)?.is_some() && Audience::of(config).is_none() {
+        return Err(Error::Setup("--embed-origin: there is no chat to embed; name one with --public-chat".to_owned()));
+    }
     let names = catalog.names();
     if let Some(unknown) = config.public_chats.iter().find(|name| !names.contains(name)) {
         let names = names.join(", ");

@@ -14,21 +14,26 @@ use axum::{Extension, Router};
 use gatherflow_engine::inspect::Locale;
 use gatherflow_engine::{Input, Request, Start, Status};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::audience::Audience;
+use super::obstacles::obstacle;
 use super::prompt::PublicTurn;
 use super::{assets, words};
 use crate::config::Config;
 use crate::flows::Version;
 use crate::http::{Body, Peer, Problem, RateLimit, json};
-use crate::service::{Answer, Delivery, ENDED_CHAT_TTL, Recent, Service, ServiceError, SessionId, tool_failure};
+use crate::mocks::MockFiles;
+use crate::service::{
+    Answer, Delivery, ENDED_CHAT_TTL, IdempotencyKey, Recent, Service, ServiceError, SessionId, tool_failure,
+};
 
 const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(30).unwrap();
 const REQUESTS_A_SECOND: NonZeroU32 = NonZeroU32::new(20).unwrap();
 /// An input is answered soon, so that "One moment" is read before a slow tool is done. The page then asks for the rest.
 const INPUT_PATIENCE: Duration = Duration::from_millis(500);
-const POLL_PATIENCE: Duration = Duration::from_secs(20);
+/// Well within the time after which the page gives a request up.
+const POLL_PATIENCE: Duration = Duration::from_secs(5);
 /// A flow that asks for more calls than this in a row, with nobody to make them, is hung up on.
 const MAX_FAILED_CALLS: usize = 25;
 const MAX_ENDINGS: NonZeroUsize = NonZeroUsize::new(1000).unwrap();
@@ -40,10 +45,33 @@ struct Chat {
     requests: RateLimit,
     /// The last answer of each chat that has just ended and been erased. If that answer is lost on the way, the visitor
     /// must still be able to learn that, say, a payment went through.
-    endings: Recent<String>,
+    endings: Recent<Ending>,
+    contact: Option<String>,
+    /// The sites that may frame the page.
+    ancestors: Option<String>,
+    mocks: Option<MockFiles>,
 }
 
-pub(super) fn routes(service: &Arc<Service>, config: &Config, audience: Audience) -> Router {
+#[derive(Clone)]
+struct Ending {
+    view: String,
+    revision: u32,
+    /// Of the input that led to it.
+    key: Option<IdempotencyKey>,
+}
+
+impl Ending {
+    fn answer(self, delivery: Option<Delivery>) -> Result<Response, ServiceError> {
+        match delivery {
+            Some(Delivery { key, .. }) if key.is_none() || key != self.key => {
+                Err(ServiceError::WrongRevision { current: self.revision })
+            }
+            _ => Ok(json(self.view)),
+        }
+    }
+}
+
+pub(super) fn routes(service: &Arc<Service>, config: &Config, audience: Audience, ancestors: Option<String>) -> Router {
     // Behind a proxy that names no client, the whole public has a loopback address.
     let limit = |count, period| match (&audience, config.rate_limit) {
         (Audience::Anyone(_), None) => RateLimit::new(count, period),
@@ -52,7 +80,9 @@ pub(super) fn routes(service: &Arc<Service>, config: &Config, audience: Audience
     let starts = limit(STARTS_A_MINUTE, Duration::from_secs(60));
     let requests = limit(REQUESTS_A_SECOND, Duration::from_secs(1));
     let endings = Recent::new(MAX_ENDINGS, ENDED_CHAT_TTL);
-    let chat = Arc::new(Chat { service: Arc::clone(service), audience, starts, requests, endings });
+    let (contact, mocks) = (config.chat_contact.clone(), MockFiles::of(config));
+    let chat =
+        Arc::new(Chat { service: Arc::clone(service), audience, starts, requests, endings, contact, ancestors, mocks });
     let routes = Router::new()
         .route("/chat/flows", get(flows))
         .route("/chat/sessions", post(start))
@@ -82,12 +112,16 @@ async fn admit(
 #[serde(deny_unknown_fields)]
 struct StartBody {
     flow: Option<String>,
+    time_zone: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct InputBody {
+    /// The turn that the input answers. Only a hang-up needs none.
     revision: Option<u32>,
+    /// The same at every try of one input.
+    key: Option<String>,
     input: VisitorInput,
 }
 
@@ -106,11 +140,15 @@ async fn page(State(chat): State<Arc<Chat>>, RawQuery(query): RawQuery) -> Respo
     let named = url::form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "flow").map(|(_, name)| name);
     let flows = chat.flows();
     let flow = flows.iter().find(|flow| Some(flow.name.as_str()) == named.as_deref()).or(flows.first());
-    assets::page(assets::CHAT_PAGE, flow.and_then(|flow| flow.program.language()))
+    assets::page(assets::CHAT_PAGE, flow.and_then(|flow| flow.program.language()), chat.ancestors.as_deref())
 }
 
 async fn flows(State(chat): State<Arc<Chat>>) -> Response {
-    json(json!({"flows": chat.flow_names()}).to_string())
+    // An operator who has made a flow public has chosen to offer it.
+    let judged = if matches!(chat.audience, Audience::ThisMachine) { chat.flows() } else { Vec::new() };
+    let obstacles = judged.iter().filter_map(|flow| Some((&flow.name, obstacle(flow, chat.mocks.as_ref())?)));
+    let obstacles: Json = obstacles.collect();
+    json(json!({"flows": chat.flow_names(), "obstacles": obstacles, "contact": chat.contact}).to_string())
 }
 
 async fn start(
@@ -118,15 +156,22 @@ async fn start(
     Extension(Peer(address)): Extension<Peer>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let StartBody { flow } = body.parse("an object with nothing but `flow`")?;
+    let StartBody { flow, time_zone } = body.parse("an object with nothing but `flow` and `time_zone`")?;
     chat.starts.check(address)?;
     let flow = chat.choose(flow)?;
     let ticket = SessionId::random()?.as_str().to_owned();
     let mut start = Start::default();
     // Else every user would get the same reference from `UNIQUE_ID`.
     start.seed = getrandom::u64().map_err(|error| ServiceError::Broken(format!("no random numbers: {error}")))?;
-    let answer = chat.service.start(SessionId::of_chat(&ticket), Some(&flow), start, None).await?;
-    Ok((StatusCode::CREATED, chat.respond(&ticket, answer, INPUT_PATIENCE).await?).into_response())
+    let mut in_own_zone = start.clone();
+    in_own_zone.time_zone = time_zone;
+    let begin = |start| chat.service.start(SessionId::of_chat(&ticket), Some(&flow), start, None);
+    let answer = match begin(in_own_zone).await {
+        // A browser may name a zone that the engine does not know. Its user then gets the server's.
+        Err(ServiceError::Refused(_)) => begin(start).await,
+        begun => begun,
+    }?;
+    Ok((StatusCode::CREATED, chat.respond(&ticket, answer, None, INPUT_PATIENCE).await?).into_response())
 }
 
 /// A ticket is all that the page holds of its session.
@@ -134,12 +179,14 @@ type TicketPath = Result<Path<String>, PathRejection>;
 
 async fn send(State(chat): State<Arc<Chat>>, path: TicketPath, body: Body) -> Result<Response, Problem> {
     let Path(ticket) = path?;
-    let shape = "an object with perhaps `revision`, and an `input` that has only `text`, `action` or `hangup`";
-    let InputBody { revision, input } = body.parse(shape)?;
-    let Request::Input(input, _) = Request::from_json(json!(input))? else {
-        return Err(ServiceError::invalid(format!("the body must be {shape}")).into());
+    let shape = "an object with `revision`, perhaps `key`, and an `input` that has only `text`, `action` or `hangup`";
+    let InputBody { revision, key, input } = body.parse(shape)?;
+    let input = match Request::from_json(json!(input))? {
+        Request::Input(input, _) if revision.is_some() || input == Input::Hangup => input,
+        _ => return Err(ServiceError::invalid(format!("the body must be {shape}")).into()),
     };
-    Ok(chat.resume(&ticket, Some(Delivery { revision, ..input.into() })).await?)
+    let key = key.map(|key| IdempotencyKey::new(key.as_bytes())).transpose()?;
+    Ok(chat.resume(&ticket, Some(Delivery { revision, key, ..input.into() })).await?)
 }
 
 async fn latest(State(chat): State<Arc<Chat>>, path: TicketPath) -> Result<Response, Problem> {
@@ -165,54 +212,84 @@ impl Chat {
         chosen.filter(|name| names.contains(name)).ok_or(ServiceError::UnknownFlow(names))
     }
 
-    /// Answers `delivery`, or with none gives the latest answer again. A chat that has ended takes no input.
+    /// Answers `delivery`, or with none gives the latest answer again. An input is answered only if it was taken, now
+    /// or at an earlier try, so the page never shows one that was not.
     async fn resume(&self, ticket: &str, delivery: Option<Delivery>) -> Result<Response, ServiceError> {
         let id = SessionId::of_chat(ticket);
         let latest = match self.service.latest(&id).await {
             Ok(latest) if self.audience.may_use(&latest.version.name) => latest,
             Ok(_) => return Err(ServiceError::UnknownSession),
-            Err(error) => return self.endings.get(&id).map(json).ok_or(error),
+            Err(error) => return self.endings.get(&id).ok_or(error)?.answer(delivery),
         };
-        match delivery.filter(|_| !latest.status.is_final()) {
-            Some(delivery) => self.respond(ticket, self.service.send(&id, delivery).await?, INPUT_PATIENCE).await,
-            None => self.respond(ticket, latest, POLL_PATIENCE).await,
+        let Some(delivery) = delivery else { return self.respond(ticket, latest, None, POLL_PATIENCE).await };
+        let key = delivery.key.clone();
+        let mut answer = self.service.send(&id, delivery).await?;
+        // The chat may have gone on since the first try.
+        if answer.repeated && answer.revision < latest.revision {
+            answer = latest;
+            answer.repeated = true;
         }
+        self.respond(ticket, answer, key, INPUT_PATIENCE).await
     }
 
-    /// A call that the server does not make would wait for the page, which may not answer it. So it fails at once.
-    async fn respond(&self, ticket: &str, answer: Answer, patience: Duration) -> Result<Response, ServiceError> {
-        let secret = answer.took_sensitive.then(|| json!({"masked": answer.shown_input}));
+    /// `key` is that of the input which `answer` is for.
+    async fn respond(
+        &self,
+        ticket: &str,
+        answer: Answer,
+        key: Option<IdempotencyKey>,
+        patience: Duration,
+    ) -> Result<Response, ServiceError> {
+        let mut view = Map::from_iter([("id".to_owned(), ticket.into())]);
+        let mut put = |key: &str, value: Json| view.insert(key.to_owned(), value);
+        if answer.took_sensitive {
+            put("secret", json!({"masked": answer.shown_input}));
+        } else if answer.repeated {
+            put("unscreened", true.into());
+        }
+        let (answer, mut turns) = self.run_on(answer, patience).await?;
+        let session = self.service.session(&answer.id).await;
+        let first = answer.version.program.language().unwrap_or(words::DEFAULT_LOCALE);
+        let locale = session.as_ref().map_or_else(|_| first.to_owned(), |session| Locale::of(session).tag);
+        turns.iter_mut().for_each(|(_, turn)| words::without_promises(&mut turn.say, &locale));
+        let describe =
+            |(revision, turn): &(u32, PublicTurn)| json!({"revision": revision, "say": turn.say, "rich": turn.rich});
+        put("revision", answer.revision.into());
+        put("status", json!(answer.status));
+        put("turns", turns.iter().map(describe).collect());
+        if locale != first {
+            put("language", json!({"words": words::by_key(&locale), "locale": locale}));
+        }
+        if let (Status::Waiting, Some((_, last))) = (answer.status, turns.last()) {
+            put("prompt", last.prompt(&session?));
+        }
+        let view = Json::Object(view).to_string();
+        if answer.status.is_final() && !answer.running {
+            self.endings.keep(&answer.id, Ending { view: view.clone(), revision: answer.revision, key });
+            // If this fails, the chat soon expires.
+            let _ = self.service.delete(&answer.id).await;
+        }
+        Ok(json(view))
+    }
+
+    /// The answer that `answer` leads to, and each turn on the way with its revision. A call that the server does not
+    /// make would wait for the page, which may not answer it. So it fails at once.
+    async fn run_on(
+        &self,
+        answer: Answer,
+        patience: Duration,
+    ) -> Result<(Answer, Vec<(u32, PublicTurn)>), ServiceError> {
         let mut answer = self.service.settle(answer, patience).await?;
         let mut turns = Vec::new();
-        let shown = loop {
-            let shown: PublicTurn = serde_json::from_str(&answer.turn)?;
-            turns.push(json!({"revision": answer.revision, "say": shown.say}));
+        loop {
+            turns.push((answer.revision, serde_json::from_str(&answer.turn)?));
             if answer.status != Status::Tool || answer.running {
-                break shown;
+                return Ok((answer, turns));
             }
             let input = if turns.len() > MAX_FAILED_CALLS { Input::Hangup } else { unbound(&answer) };
             let delivery = Delivery { revision: Some(answer.revision), ..input.into() };
             answer = self.service.settle(self.service.send(&answer.id, delivery).await?, INPUT_PATIENCE).await?;
-        };
-        let mut view = json!({"id": ticket, "revision": answer.revision, "status": answer.status, "turns": turns});
-        if let (Some(secret), Some(view)) = (secret, view.as_object_mut()) {
-            view.insert("secret".to_owned(), secret);
         }
-        let session = self.service.session(&answer.id).await;
-        let first = answer.version.program.language().unwrap_or(words::DEFAULT_LOCALE);
-        let changed = session.as_ref().ok().map(|session| Locale::of(session).tag).filter(|locale| locale != first);
-        if let (Some(locale), Some(view)) = (changed, view.as_object_mut()) {
-            view.insert("language".to_owned(), json!({"words": words::by_key(&locale), "locale": locale}));
-        }
-        if let (Status::Waiting, Some(view)) = (answer.status, view.as_object_mut()) {
-            view.insert("prompt".to_owned(), shown.prompt(&session?));
-        }
-        if answer.status.is_final() && !answer.running {
-            self.endings.keep(&answer.id, view.to_string());
-            // If this fails, the chat soon expires.
-            let _ = self.service.delete(&answer.id).await;
-        }
-        Ok(json(view.to_string()))
     }
 }
 

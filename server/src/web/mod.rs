@@ -4,6 +4,8 @@ mod assets;
 mod audience;
 mod chat;
 mod dev;
+mod embedding;
+mod obstacles;
 mod prompt;
 #[cfg(test)]
 mod tests;
@@ -20,17 +22,21 @@ use audience::Audience;
 pub(crate) use audience::check;
 
 use crate::config::Config;
+use crate::error::Error;
 use crate::http::{Problem, require_local};
 use crate::service::Service;
 
-pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
-    let Some(audience) = Audience::of(config) else { return Router::new() };
+pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
+    let Some(audience) = Audience::of(config) else { return Ok(Router::new()) };
     let is_local = matches!(audience, Audience::ThisMachine);
-    let mut routes = chat::routes(service, config, audience).merge(assets::files(assets::CHAT_FILES));
+    let ancestors = embedding::ancestors(config)?;
+    let embed_files = if ancestors.is_some() { assets::EMBED_FILES } else { &[] };
+    let mut routes = chat::routes(service, config, audience, ancestors);
+    routes = routes.merge(assets::files(assets::CHAT_FILES)).merge(assets::files(embed_files));
     if config.dev {
         routes = routes.merge(dev::routes(service, config));
     }
-    if is_local { routes.route_layer(from_fn(admit_local)) } else { routes }
+    Ok(if is_local { routes.route_layer(from_fn(admit_local)) } else { routes })
 }
 
 async fn admit_local(request: Request, next: Next) -> Result<Response, Problem> {

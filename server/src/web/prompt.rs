@@ -4,28 +4,66 @@ use gatherflow_engine::inspect::{self, Slot};
 use gatherflow_engine::{Form, Session};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 /// The parts of a turn that are meant for the user. Nothing else of a turn reaches the public page.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct PublicTurn {
     pub(super) say: Vec<String>,
-    rich: Vec<Json>,
+    pub(super) rich: Vec<Json>,
     form: Option<Form>,
     asking: Option<String>,
     /// The page learns only whether there is one.
     confirming: Option<IgnoredAny>,
+    trace: Vec<Event>,
+}
+
+/// As much of a traced event as says which fields refused their values.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    event: String,
+    field: Json,
+    #[serde(rename = "_validation_errors")]
+    reasons: Map<String, Json>,
+}
+
+impl Event {
+    fn reason_for(&self, field: &str) -> Option<&str> {
+        match self.event.as_str() {
+            "lookup_validation_failed" | "model_validation_failed" if self.field == field => Some("invalid_value"),
+            _ => self.reasons.get(field)?.as_str(),
+        }
+    }
 }
 
 impl PublicTurn {
-    /// The form and the buttons, and which answers to hide.
+    /// The form and the buttons, which answers to hide, and why any were refused.
     pub(super) fn prompt(&self, session: &Session) -> Json {
         let slots = inspect::gathering(session).map(|gathering| gathering.slots).unwrap_or_default();
         let is_asked = |slot: &&Slot| Some(slot.field.name()) == self.asking.as_deref();
         let is_sensitive = slots.iter().find(is_asked).is_some_and(|slot| slot.field.is_sensitive());
-        let fields = self.form.as_ref().map(|form| form_fields(form, &slots)).unwrap_or_default();
-        json!({"fields": fields, "rich": self.rich, "sensitive": is_sensitive, "confirming": self.confirming.is_some()})
+        let problem_of = |slot: &Slot| {
+            let name = slot.field.name();
+            let reason = self.trace.iter().rev().find_map(|event| event.reason_for(name))?;
+            Some((name.to_owned(), inspect::refusal(session, name, reason)?))
+        };
+        let problems: Json = slots.iter().filter(|slot| !slot.is_filled).filter_map(problem_of).collect();
+        json!({
+            "fields": self.form.as_ref().map(|form| form_fields(form, &slots)).unwrap_or_default(),
+            "problems": problems,
+            "rich": self.rich,
+            "handled": self.offered_among(&inspect::handled_ids(session)),
+            "sensitive": is_sensitive,
+            "confirming": self.confirming.is_some(),
+        })
+    }
+
+    /// Those of `ids` that an element of this turn has.
+    fn offered_among(&self, ids: &[&str]) -> Vec<&str> {
+        let elements = self.rich.iter().filter_map(|rich| rich.get("actions")?.as_array()).flatten();
+        elements.filter_map(|element| element.get("id")?.as_str()).filter(|id| ids.contains(id)).collect()
     }
 }
 
@@ -39,6 +77,7 @@ fn form_fields(form: &Form, slots: &[Slot]) -> Vec<Json> {
         let named = slots.iter().find(|slot| slot.field.name().eq_ignore_ascii_case(&name));
         let slot = named.or(missing.get(index).copied().filter(|_| missing.len() == form.fields.len()));
         json!({
+            "name": slot.map(|slot| slot.field.name()),
             "label": entry.label,
             "type": entry.kind,
             "options": entry.options,

@@ -1,11 +1,11 @@
 //! Which field is missing, and the question for it.
 
 use super::unsettled::FollowUp;
-use crate::expr::Scope;
+use crate::expr::{Bound, Scope};
 use crate::input::Channel;
 use crate::language::{BuiltIn, Lacking, Reason};
 use crate::program::{Field, Gather};
-use crate::run::output::{Output, label};
+use crate::run::output::{Output, label, text_of};
 use crate::run::variables::FlowScope;
 use crate::speech::SpokenAs;
 use crate::understand::{FieldType, Format, Missing, Rest, Standing};
@@ -79,6 +79,17 @@ fn say_prompt(gather: &Gather, field: &Field, block_prompt_said: bool, scope: &m
         (Some(prompt), _) | (None, Some(prompt)) => out.say(prompt, scope),
         (None, None) => out.say_built_in(&BuiltIn::Prompt { field: label(field.name(), scope) }, scope),
     }
+}
+
+/// What [`ask`] says of a failure, as plain text.
+pub(crate) fn explanation(field: &Field, reason: Reason, scope: &mut FlowScope) -> String {
+    if let Some(retry_prompt) = &field.retry_prompt {
+        return text_of(retry_prompt, scope);
+    }
+    let (message, language, messages) = (rejection(field, reason, scope), scope.language(), &scope.agent.messages);
+    let locale = scope.environment.locale.clone();
+    let Some(own) = messages.named(&message.key(), &locale) else { return language.message(&message) };
+    messages.text_of(own, &locale).render(&mut Bound { outer: scope, names: &message.placeholders(language) })
 }
 
 /// The reason for a failure. It names a bound, unless that is sensitive.

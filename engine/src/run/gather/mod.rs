@@ -19,7 +19,7 @@ mod unsettled;
 
 pub(crate) use answer::{dormant_fields, holds_secret, overhear};
 use ask::Occasion;
-pub(crate) use ask::{asked, standings};
+pub(crate) use ask::{asked, explanation, standings};
 pub(crate) use attempts::StepAttempts;
 use confirm::Decision;
 pub(crate) use confirm::{ACCEPT, DECLINE, yes_or_no};

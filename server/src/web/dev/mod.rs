@@ -16,8 +16,8 @@ use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use gatherflow_conformance::svg;
-use gatherflow_engine::Refusal;
+use gatherflow_conformance::{UsedMocks, svg};
+use gatherflow_engine::{Input, Refusal};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -25,6 +25,7 @@ use super::assets;
 use crate::config::Config;
 use crate::flows::Version;
 use crate::http::{Body, Problem, json};
+use crate::mocks::MockFiles;
 use crate::service::{Service, ServiceError, off_thread};
 use play::{Playback, ScriptEntry};
 
@@ -32,13 +33,14 @@ struct Workbench {
     service: Arc<Service>,
     path: PathBuf,
     agent: Option<String>,
+    mocks: Option<MockFiles>,
     /// The errors in the flow's files, while an earlier version is still served.
     errors: Mutex<Vec<Json>>,
 }
 
 pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
-    let (path, agent) = (config.path.clone(), config.agent.clone());
-    let dev = Arc::new(Workbench { service: Arc::clone(service), path, agent, errors: Mutex::default() });
+    let (path, agent, mocks) = (config.path.clone(), config.agent.clone(), MockFiles::of(config));
+    let dev = Arc::new(Workbench { service: Arc::clone(service), path, agent, mocks, errors: Mutex::default() });
     tokio::spawn(watch::watch(Arc::downgrade(&dev)));
     Router::new()
         .route("/dev/flows", get(flows))
@@ -47,7 +49,7 @@ pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         .route("/dev/call", post(call))
         .route("/dev/fixtures", post(save))
         .with_state(dev)
-        .route("/", get(async || assets::page(assets::DEV_PAGE, None)))
+        .route("/", get(async || assets::page(assets::DEV_PAGE, None, None)))
         .merge(assets::files(assets::DEV_FILES))
 }
 
@@ -74,6 +76,15 @@ impl Workbench {
         let program = version.program.clone();
         Ok((Arc::clone(version), off_thread(move || Playback::new(&program, entries)).await??))
     }
+
+    /// None unless the mocks name the pending tool, and then the outcome of the one that fits, if one does. The script's
+    /// earlier calls say which mocks are used up, so a step back gives one back.
+    fn mocked(&self, flow: &Version, played: &Playback) -> Result<Option<Option<Input>>, ServiceError> {
+        let (Some(files), Some(call)) = (&self.mocks, &played.turn.tool) else { return Ok(None) };
+        let mocks = files.for_tool(&flow.name, &call.name).map_err(|it| ServiceError::invalid(it.to_string()))?;
+        let (calls, used) = (played.answered_calls.iter().chain([call]), &mut UsedMocks::default());
+        Ok(mocks.map(|mocks| calls.fold(None, |_, call| mocks.answer_after(used, &call.name, &call.args))))
+    }
 }
 
 async fn flows(State(dev): State<Arc<Workbench>>) -> Response {
@@ -98,7 +109,8 @@ async fn graph(
 async fn play(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {
     let Script { flow, entries, .. } = Script::read(&body)?;
     let (version, played) = dev.play(&flow, entries).await?;
-    let is_bound = dev.service.call_directly(&version.program, &played.turn).is_some();
+    let is_callable = || dev.service.call_directly(&version, &played.turn).is_some();
+    let is_bound = dev.mocked(&version, &played)?.map_or_else(is_callable, |outcome| outcome.is_some());
     Ok(json(played.view(&version, is_bound)?.to_string()))
 }
 
@@ -106,10 +118,14 @@ async fn play(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response,
 async fn call(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {
     let Script { flow, entries, .. } = Script::read(&body)?;
     let (version, played) = dev.play(&flow, entries).await?;
-    let call = dev.service.call_directly(&version.program, &played.turn).filter(|_| played.stopped.is_none());
+    let outcome = match (dev.mocked(&version, &played)?, dev.service.call_directly(&version, &played.turn)) {
+        _ if played.stopped.is_some() => None,
+        (None, Some(call)) => Some(call.await?),
+        (mocked, _) => mocked.flatten(),
+    };
     let outcome =
-        call.ok_or_else(|| Refusal::new("unexpected_input", "no tool with a binding is waiting to be called"))?;
-    Ok(json(json!(gatherflow_engine::Request::Input(outcome.await?, None)).to_string()))
+        outcome.ok_or_else(|| Refusal::new("unexpected_input", "no tool with a binding is waiting to be called"))?;
+    Ok(json(json!(gatherflow_engine::Request::Input(outcome, None)).to_string()))
 }
 
 async fn save(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {

@@ -1,7 +1,7 @@
 //! Plays the page's inputs, and describes where they lead.
 
 use gatherflow_conformance::Conversation;
-use gatherflow_engine::{Graph, NodeKind, Program, Request, Session, Turn, inspect};
+use gatherflow_engine::{Graph, NodeKind, Program, Request, Session, ToolRequest, Turn, inspect};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -25,6 +25,8 @@ pub(super) struct Playback {
     pub(super) stopped: Option<String>,
     /// The last turn.
     pub(super) turn: Turn,
+    /// The tool calls before it.
+    pub(super) answered_calls: Vec<ToolRequest>,
     session: Session,
 }
 
@@ -36,7 +38,8 @@ impl Playback {
             return Err(ServiceError::invalid("the first entry must be a `start`"));
         };
         let (session, turn) = program.start(start.clone())?;
-        let mut played = Self { requests: vec![Request::Start(start)], stopped: None, turn, session };
+        let mut played =
+            Self { requests: vec![Request::Start(start)], stopped: None, turn, answered_calls: Vec::new(), session };
         played.stopped = entries.find_map(|entry| played.take(entry).err());
         Ok(played)
     }
@@ -48,7 +51,8 @@ impl Playback {
         }
         let request = Request::from_json(entry.request).map_err(|refusal| refusal.to_string())?;
         let Request::Input(input, now) = request.clone() else { return Err("a conversation starts once".to_owned()) };
-        self.turn = self.session.send_at(input, now).map_err(|refusal| refusal.to_string())?;
+        let turn = self.session.send_at(input, now).map_err(|refusal| refusal.to_string())?;
+        self.answered_calls.extend(std::mem::replace(&mut self.turn, turn).tool);
         self.requests.push(request);
         Ok(())
     }

@@ -1,149 +1,250 @@
-// The public chat. It keeps the session's id for as long as the tab is open, and nothing that the user says.
+// The public chat. Its transcript holds only the inputs that the server says it took.
 
 import { button, byId, element, fill } from "./dom.js";
 import { chosenFlow, flowAddress, flowTitle } from "./flows.js";
 import { HIDDEN } from "./form.js";
+import { ownTitle } from "./frame.js";
+import { keep, kept } from "./kept.js";
 import { Pane } from "./pane.js";
 import { Problem, request } from "./request.js";
 import { speak, word } from "./words.js";
 
 /**
- * @typedef {object} View
- * @property {string} id
- * @property {number} revision
- * @property {string} status
- * @property {{revision: number, say: string[]}[]} turns
- * @property {import("./pane.js").Prompt} [prompt]
- * @property {{locale: string, words: Record<string, string>}} [language] Set if the flow has changed it.
+ * @typedef {import("./kept.js").Chat} Chat
+ * @typedef {import("./kept.js").Line} Line
+ * @typedef {{flows: string[], obstacles: Record<string, string>, contact: string | null}} Site
+ * @typedef {{input: import("./form.js").Input, shown: string, key: string}} Sent
+ *
+ * @typedef {object} News
+ * @property {{revision: number, say: string[], rich: import("./rich.js").Rich[]}[]} turns
+ * @property {import("./buttons.js").Prompt} [prompt]
  * @property {{masked: string | null}} [secret] Set if the input held one.
+ * @property {boolean} [unscreened] The input was taken at an earlier try, and whether it held one is not known.
+ *
+ * @typedef {Omit<Chat, "lines"> & News} View
  */
 
-/** The endings and the problems that have words of their own. */
-const ENDINGS = ["escalated", "handed_off", "failed"];
-const PROBLEMS = ["unreachable", "rate_limited", "limit_exceeded"];
+/** The problems that have words of their own. */
+const PROBLEMS = ["unreachable", "no_answer", "rate_limited", "limit_exceeded"];
+/** The server answers within 5 s, even while a tool is slow. */
+const PATIENCE_MS = 12_000;
+/** Longer than the pause within a double tap. */
+const READING_MS = 500;
 
-const pane = new Pane(byId("pane", HTMLElement), send);
+const pane = new Pane(byId("pane", HTMLElement), send, READING_MS);
 const restartButton = byId("restart", HTMLButtonElement);
 const changeButton = byId("change", HTMLButtonElement);
+const confirmation = byId("confirmation", HTMLDialogElement);
 let flow = "";
-/** @type {View | undefined} */
-let view;
-/** @type {(import("./pane.js").Line & {revision?: number})[]} */
-let lines = [];
+/** @type {string | null} */
+let contact = null;
+/** @type {Chat | undefined} */
+let chat;
+/**
+ * The inputs sent for the turn that is shown. No answer has come, so any one of them may have been taken.
+ * @type {Sent[]}
+ */
+let unanswered = [];
+let underWay = { done: Promise.resolve(), stop: new AbortController() };
 
-restartButton.onclick = restart;
-changeButton.onclick = () => location.assign(location.pathname);
+restartButton.onclick = () => (pane.hasDrafts || chat?.lines.some((it) => it.kind === "user") ? confirmation.showModal() : restart());
+byId("keep", HTMLButtonElement).onclick = () => confirmation.close();
+byId("erase", HTMLButtonElement).onclick = restart;
+changeButton.onclick = () => location.assign(flowAddress(""));
 attempt(open);
 
 async function open() {
-  const { flows } = /** @type {{flows: string[]}} */ (await request("chat/flows"));
-  flow = chosenFlow(flows) ?? "";
-  if (!flow) return offer(flows);
-  document.title = byId("title", HTMLElement).textContent = flowTitle(flow);
-  changeButton.hidden = flows.length === 1;
+  const site = /** @type {Site} */ (await ask("chat/flows"));
+  flow = chosenFlow(site.flows) ?? "";
+  contact = site.contact;
+  document.title = byId("title", HTMLElement).textContent = ownTitle ?? (flowTitle(flow) || word("title"));
+  if (!flow) return offer(site);
+  changeButton.hidden = site.flows.length === 1 || parent !== window;
   restartButton.hidden = false;
-  const id = withStorage((storage, key) => storage.getItem(key));
-  try {
-    await (id ? catchUp(id) : start());
-  } catch (error) {
-    if (Problem.from(error).code !== "unknown_session") throw error;
-    await start();
-  }
+  chat ??= kept(flow);
+  if (!chat) return start();
+  show(chat);
+  if (!isOver(chat)) await catchUp(chat);
 }
 
-/** @param {string[]} flows */
-function offer(flows) {
-  fill(byId("flows", HTMLElement), ...flows.map((name) => element("a", { href: flowAddress(name) }, flowTitle(name))));
+/** @param {Site} site */
+function offer({ flows, obstacles }) {
+  const entries = flows.map((name) => {
+    if (!Object.hasOwn(obstacles, name)) return element("a", { href: flowAddress(name) }, flowTitle(name));
+    return element("p", {}, flowTitle(name), element("small", {}, word(obstacles[name] ?? "")));
+  });
+  fill(byId("flows", HTMLElement), ...entries);
   byId("chooser", HTMLElement).hidden = false;
   byId("pane", HTMLElement).hidden = true;
 }
 
 async function start() {
-  const first = /** @type {View} */ (await request("chat/sessions", { flow }));
-  withStorage((storage, key) => storage.setItem(key, first.id));
-  lines = [];
-  await follow(first);
+  const time_zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const first = /** @type {View} */ (await ask("chat/sessions", { flow, time_zone }));
+  await follow(first, []);
 }
 
-function restart() {
+/** It does not wait for a request that hangs. */
+async function restart() {
+  confirmation.close();
+  underWay.stop.abort();
+  await underWay.done;
   attempt(async () => {
     // Hanging up erases the old session. If that fails, it expires all the same.
-    if (view) await request(`chat/sessions/${view.id}/inputs`, { input: { hangup: true } }).catch(() => {});
+    if (chat && !isOver(chat)) ask(`chat/sessions/${chat.id}/inputs`, { input: { hangup: true } }).catch(() => {});
+    chat = undefined;
+    keep(flow, undefined);
+    pane.forgetDrafts();
+    pane.show([]);
+    pane.close();
     await start();
   });
 }
 
 /** @type {import("./form.js").Send} */
 function send(input, shown) {
-  if (!view) return;
-  const { id, revision } = view;
+  const before = chat;
+  if (!before) return;
+  const putBack = () => "text" in input && input.text === shown && pane.restore(shown);
+  // The controls are still those of a turn that has been answered.
+  if (before.status !== "waiting") {
+    putBack();
+    return attempt(open);
+  }
   attempt(async () => {
-    lines.push({ kind: "user", text: shown });
-    pane.show(lines);
-    try {
-      const next = /** @type {View} */ (await request(`chat/sessions/${id}/inputs`, { revision, input }));
-      if (next.secret && !shown.includes(HIDDEN)) lines.splice(-1, 1, { kind: "user", text: next.secret.masked ?? HIDDEN });
-      await follow(next);
-    } catch (error) {
-      // The revision keeps a second try from being taken twice, if it was only the answer that was lost.
-      if (Problem.from(error).code === "wrong_revision") return catchUp(id);
-      if (view?.revision === revision) {
-        lines.pop();
-        pane.show(lines);
-        if ("text" in input && input.text === shown) pane.restore(shown);
-      }
-      throw error;
-    }
+    const again = unanswered.find((it) => JSON.stringify(it.input) === JSON.stringify(input));
+    const sent = again ?? { input, shown, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    unanswered = [sent, ...unanswered.filter((it) => it !== sent)];
+    pane.show([...before.lines, { kind: "user", text: shown }]);
+    const { taken, view } = await deliver(before).catch((error) => {
+      pane.show(before.lines);
+      putBack();
+      const problem = Problem.from(error);
+      throw problem.code === "unreachable" ? new Problem("no_answer", problem.message) : problem;
+    });
+    // An ending does not always say which input led to it.
+    const isUnused = taken !== sent && !(again && !taken && isOver(view));
+    const lines = [...before.lines, ...(taken ? [userLine(taken, view)] : []), ...(isUnused ? [note("not_used")] : [])];
+    await follow(view, lines, before.revision + (taken ? 1 : 0));
   });
 }
 
-/** @param {string} id */
-async function catchUp(id) {
-  await follow(await request(`chat/sessions/${id}`));
+/**
+ * Sends the latest input for the turn that `chat` stands at. If that turn has had its answer, the earlier tries are
+ * sent again to learn which it was: none can be taken anew.
+ * @param {Chat} chat
+ * @returns {Promise<{taken?: Sent, view: View}>}
+ */
+async function deliver({ id, revision }) {
+  for (const taken of unanswered) {
+    try {
+      return { taken, view: await ask(`chat/sessions/${id}/inputs`, { revision, key: taken.key, input: taken.input }) };
+    } catch (error) {
+      if (Problem.from(error).code !== "wrong_revision") throw error;
+    }
+  }
+  return { view: await ask(`chat/sessions/${id}`) };
 }
 
 /**
- * Shows `next`, and waits for the rest of it while the server calls a tool.
- * @param {View} next
+ * @param {Sent} sent
+ * @param {View} view
+ * @returns {Line}
  */
-async function follow(next) {
-  view = next;
-  speak(next.language);
-  pane.relabel();
-  restartButton.textContent = word("start_again");
-  changeButton.textContent = word("topics");
-  for (const { revision, say } of next.turns) {
-    lines = lines.filter((line) => line.revision !== revision);
-    for (const text of say) lines.push({ kind: "flow", text, revision });
+function userLine({ shown }, { secret, unscreened }) {
+  if (secret && !shown.includes(HIDDEN)) return { kind: "user", text: secret.masked ?? HIDDEN };
+  // Beside its hidden entries, a form may hold a secret that nobody asked for.
+  return { kind: "user", text: shown, isUnscreened: Boolean(secret || unscreened) };
+}
+
+/** @param {Chat} chat */
+async function catchUp({ id, lines, revision }) {
+  await follow(await ask(`chat/sessions/${id}`), lines, revision);
+}
+
+/**
+ * Shows `view` after `earlier`, and waits for the rest of it while the server calls a tool.
+ * @param {View} view
+ * @param {Line[]} earlier
+ * @param {number} [expected] The revision that `earlier` leads up to.
+ */
+async function follow({ id, revision, status, language, turns, prompt }, earlier, expected = 1) {
+  speak(language);
+  const lines = earlier.filter((line) => turns.every((turn) => turn.revision !== line.revision));
+  if (turns.every((turn) => turn.revision > expected)) lines.push(note("gap"));
+  for (const turn of turns) {
+    // The prompt shows its own turn's lists and links, with their buttons.
+    const rich = prompt && turn.revision === revision ? [] : turn.rich;
+    const texts = turn.say.length || !rich.length ? turn.say : [""];
+    for (const [at, text] of texts.entries()) {
+      lines.push({ kind: "flow", text, revision: turn.revision, rich: rich.find((it) => it.say === at) });
+    }
   }
-  const isOver = next.status !== "waiting" && next.status !== "tool";
-  const ending = word(ENDINGS.includes(next.status) ? next.status : "ended");
-  pane.show(isOver ? [...lines, { kind: "note", text: ending }] : lines);
-  if (isOver) pane.close(element("div", { className: "row centred" }, button(word("new_chat"), restart, "chip")));
-  else if (next.prompt) pane.ask(next.prompt);
-  else await catchUp(next.id);
+  if (chat?.id !== id || chat.revision !== revision) unanswered = [];
+  chat = { id, revision, status, language, lines };
+  keep(flow, chat);
+  show(chat);
+  if (prompt) pane.ask(prompt);
+  else if (!isOver(chat)) await catchUp(chat);
+}
+
+/** @param {Chat} chat */
+function show(chat) {
+  speak(chat.language);
+  pane.relabel();
+  for (const node of document.querySelectorAll("[data-word]")) node.textContent = word(node.getAttribute("data-word") ?? "");
+  pane.show(isOver(chat) ? [...chat.lines, { kind: "note", text: ending(chat) }] : chat.lines);
+  if (isOver(chat)) pane.close(element("div", { className: "row centred" }, button(word("new_chat"), restart, "chip")));
+}
+
+/**
+ * What has really happened, and what to do next.
+ * @param {Chat} chat
+ */
+function ending({ status, lines }) {
+  const next = contact ?? word("contact_us");
+  if (status === "escalated") return lines.some((it) => it.text === word("no_person")) ? next : `${word("no_person")} ${next}`;
+  if (status === "handed_off" || status === "failed") return `${word(status)} ${next}`;
+  return word(status === "expired" ? status : "ended");
+}
+
+/** @param {{status: string}} chat */
+function isOver({ status }) {
+  return status !== "waiting" && status !== "tool";
+}
+
+/**
+ * @param {string} key
+ * @returns {Line}
+ */
+function note(key) {
+  return { kind: "note", text: word(key) };
+}
+
+/**
+ * @template Answer
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<Answer>}
+ */
+async function ask(path, body) {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), PATIENCE_MS);
+  try {
+    return await request(path, body, AbortSignal.any([late.signal, underWay.stop.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** @param {() => Promise<void>} work */
 function attempt(work) {
   if (pane.isBusy) return;
-  pane.busyWith(work).catch((error) => {
+  underWay = { ...underWay, stop: new AbortController() };
+  underWay.done = pane.busyWith(work).catch((error) => {
     const { code } = Problem.from(error);
-    if (code === "unknown_session") return pane.complain(word("expired"), button(word("new_chat"), restart));
-    const resume = view?.status !== "waiting" && button(word("try_again"), () => attempt(open));
+    if (chat && code === "unknown_session") return show((chat = { ...chat, status: "expired" }));
+    const resume = !(pane.isOpen && chat?.status === "waiting") && button(word("try_again"), () => attempt(open));
     pane.complain(word(PROBLEMS.includes(code) ? code : "not_sent"), resume);
   });
-}
-
-/**
- * A browser may forbid storage. The chat then works, but a reload begins another.
- * @template Result
- * @param {(storage: Storage, key: string) => Result} use
- */
-function withStorage(use) {
-  try {
-    return use(sessionStorage, `gatherflow:${flow}`);
-  } catch {
-    return undefined;
-  }
 }

@@ -78,6 +78,7 @@ function currentFlow() {
 
 function restart() {
   attempt(async () => {
+    pane.forgetDrafts();
     const settings = JSON.parse(byId("start", HTMLTextAreaElement).value.trim() || "{}");
     const seed = crypto.getRandomValues(new Uint32Array(1))[0];
     const start = { now: localTime(), seed, ...settings, channel: voice.checked ? "voice" : "chat" };

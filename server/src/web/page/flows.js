@@ -9,9 +9,15 @@ export function chosenFlow(names) {
   return names.find((name) => name === named || names.length === 1);
 }
 
-/** @param {string} name */
+/**
+ * The rest of the address stays, since it may hold the looks of an embedded chat.
+ * @param {string} name Empty for none.
+ */
 export function flowAddress(name) {
-  return `?${new URLSearchParams({ flow: name })}`;
+  const query = new URLSearchParams(location.search);
+  if (name) query.set("flow", name);
+  else query.delete("flow");
+  return `?${query}`;
 }
 
 /**

@@ -1,107 +1,125 @@
-// A `collect_data` form. Its answers go back as one message: `Label: value, Label: value`, or the value alone.
+// The controls of a form. Their answers go back as one text: `Label: value, Label: value`, or the value alone.
 
-import { button, element, onSubmit } from "./dom.js";
+import { element, onSubmit } from "./dom.js";
 import { word } from "./words.js";
 
 /**
  * @typedef {object} Field
+ * @property {string | null} name
  * @property {string} label
- * @property {"text" | "number" | "email" | "date" | "phone" | "options"} type
+ * @property {string} type `options`, or the kind of box.
  * @property {string[]} options
  * @property {boolean} multiple
  * @property {boolean} sensitive
+ * @property {string[]} [values] What each option sends, if not its own words.
+ * @property {string} [placeholder]
+ * @property {boolean} [required]
  *
+ * @typedef {import("./drafts.js").Draft} Draft
  * @typedef {{text: string} | {action: {id: string, value?: string}}} Input
  * @typedef {(input: Input, shown: string) => void} Send `shown` stands for the input in the transcript.
- * @typedef {{field: Field, node: HTMLElement, read: () => string}} Control
+ * @typedef {{field: Field, draft: Draft, node: HTMLElement}} Control
  */
 
 /** Of one length, whatever it hides. */
 export const HIDDEN = "••••••";
 
-/** @type {Record<string, Partial<HTMLInputElement>>} */
-const INPUTS = {
-  text: { type: "text" },
-  number: { type: "number", step: "any", inputMode: "decimal" },
-  email: { type: "email", inputMode: "email", autocomplete: "email" },
-  date: { type: "date" },
-  phone: { type: "tel", inputMode: "tel", autocomplete: "tel" },
-};
+/** @type {Map<string, Partial<HTMLInputElement>>} */
+const INPUTS = new Map([
+  ["number", { type: "number", step: "any", inputMode: "decimal" }],
+  ["email", { type: "email", inputMode: "email", autocomplete: "email" }],
+  ["date", { type: "date" }],
+  ["time", { type: "time" }],
+  ["phone", { type: "tel", inputMode: "tel", autocomplete: "tel" }],
+]);
+
+let controlCount = 0;
 
 /**
- * @param {Field[]} fields
- * @param {string} said The last message. A question that it has just asked is not shown again.
- * @param {Send} send
- * @returns {HTMLElement | undefined}
+ * It begins as `draft` has it, and keeps that up to date.
+ * @param {Field} field
+ * @param {Draft} draft
+ * @returns {Control}
  */
-export function form(fields, said, send) {
-  const [first] = fields;
-  if (!first) return undefined;
-  const isAsked = fields.length === 1 && said.includes(first.label);
-  if (isAsked && first.type === "text") return undefined;
-  if (fields.length === 1 && first.type === "options" && !first.multiple) return optionButtons(first, isAsked, send);
-
-  const controls = fields.map((field, index) => (field.type === "options" ? choices(field, index) : box(field)));
-  const submit = element("button", { className: "primary", disabled: true }, word("send"));
-  const card = element(
-    "form",
-    { className: isAsked ? "card asked" : "card", ariaLabel: word("answers") },
-    ...controls.map((control) => control.node),
-    element("div", { className: "row" }, submit),
-  );
-  card.oninput = () => (submit.disabled = !controls.some((control) => control.read()));
-  return onSubmit(card, () => sendAnswers(controls, send));
+export function control(field, draft) {
+  const id = `control-${++controlCount}`;
+  const node = field.type === "options" ? choices(field, draft, id) : box(field, draft);
+  if (!draft.problem) return { field, draft, node };
+  for (const input of node.querySelectorAll("input")) {
+    input.ariaInvalid = "true";
+    input.setAttribute("aria-describedby", id);
+  }
+  return { field, draft, node: element("div", {}, node, element("p", { id, className: "problem", dir: "auto" }, draft.problem)) };
 }
 
 /**
  * @param {Control[]} controls
- * @param {Send} send
+ * @param {string} label The button's.
+ * @param {() => void} submit
+ * @param {boolean} [mayBeEmpty]
  */
-function sendAnswers(controls, send) {
-  const answered = controls.filter((control) => control.read());
+export function card(controls, label, submit, mayBeEmpty = false) {
+  const button = element("button", { className: "primary" }, label);
+  const nodes = [...controls.map((it) => it.node), element("div", { className: "row" }, button)];
+  const form = element("form", { className: "card", ariaLabel: word("answers") }, ...nodes);
+  const update = () => (button.disabled = !mayBeEmpty && !controls.some(isAnswered));
+  form.oninput = update;
+  update();
+  return onSubmit(form, submit);
+}
+
+/** @param {Control} control */
+export function isAnswered({ draft }) {
+  return draft.values.length > 0;
+}
+
+/**
+ * The answers to send, and how to show them.
+ * @param {Control[]} controls
+ */
+export function takeAnswers(controls) {
   const isAlone = controls.length === 1;
-  const texts = answered.map(({ field, read }) => (isAlone ? read() : `${field.label}: ${read()}`));
-  const shown = answered.map(({ field, read }) => {
-    const value = field.sensitive ? HIDDEN : read();
-    return isAlone ? value : `${field.label}${/[?:.]$/.test(field.label) ? "" : ":"} ${value}`;
+  const answers = controls.filter(isAnswered).map(({ field, draft }) => {
+    draft.isSent = true;
+    const entered = draft.values.join(", ");
+    const values = draft.values.map((it) => field.values?.[field.options.indexOf(it)] ?? it).join(", ");
+    // A number box always gives a decimal point, and "2.125" would be read as thousands in Spain.
+    const text = field.type === "number" && !field.sensitive ? values.replace(/\.\d{3}$/, "$&0") : values;
+    const shown = field.sensitive ? HIDDEN : entered;
+    if (isAlone) return { text, shown };
+    return { text: `${field.label}: ${text}`, shown: `${field.label}${/[?:.]$/.test(field.label) ? "" : ":"} ${shown}` };
   });
-  send({ text: texts.join(", ") }, shown.join("\n"));
-}
-
-/**
- * One press answers the whole form.
- * @param {Field} field
- * @param {boolean} isAsked
- * @param {Send} send
- */
-function optionButtons(field, isAsked, send) {
-  const buttons = field.options.map((text) => button(text, () => send({ text }, field.sensitive ? HIDDEN : text), "chip"));
-  return group(field.label, buttons, isAsked ? "asked" : "");
+  return { text: answers.map((it) => it.text).join(", "), shown: answers.map((it) => it.shown).join("\n") };
 }
 
 /**
  * @param {Field} field
- * @param {number} index
- * @returns {Control}
+ * @param {Draft} draft
+ * @param {string} name
  */
-function choices(field, index) {
-  const type = field.multiple ? "checkbox" : "radio";
-  const inputs = field.options.map((value) => element("input", { type, value, name: `field-${index}` }));
-  const chips = inputs.map((input) => element("label", { className: "chip" }, input, input.value));
-  const read = () => inputs.flatMap((input) => (input.checked ? input.value : [])).join(", ");
-  return { field, node: group(field.label, chips, ""), read };
+function choices(field, draft, name) {
+  const [type, required] = [field.multiple ? "checkbox" : "radio", Boolean(field.required)];
+  const inputs = field.options.map((value) => element("input", { type, value, name, required, checked: draft.values.includes(value) }));
+  const node = group(field.label, inputs.map((input) => element("label", { className: "chip" }, input, input.value)), "");
+  const read = () => (draft.values = inputs.flatMap((input) => (input.checked ? input.value : [])));
+  node.oninput = read;
+  read();
+  return node;
 }
 
 /**
  * @param {Field} field
- * @returns {Control}
+ * @param {Draft} draft
  */
-function box(field) {
-  const input = element("input", { dir: "auto", ...INPUTS[field.type] });
+function box(field, draft) {
+  const { placeholder = "", required = false } = field;
+  const input = element("input", { type: "text", dir: "auto", placeholder, required, ...INPUTS.get(field.type) });
   if (field.sensitive) Object.assign(input, { type: "password", autocomplete: "off" });
-  // A number box always gives a decimal point, and "2.125" would be read as thousands in Spain.
-  const read = () => (input.type === "number" ? input.value.replace(/\.\d{3}$/, "$&0") : input.value.trim());
-  return { field, node: labelled(field.label, input), read };
+  input.value = draft.values[0] ?? "";
+  const read = () => (draft.values = [input.value.trim()].filter(Boolean));
+  input.oninput = read;
+  read();
+  return labelled(field.label, input);
 }
 
 /**

@@ -1,18 +1,17 @@
 // The chat itself: the transcript, the ways to answer its last turn, and the message box.
 
-import { buttons } from "./buttons.js";
-import { button, element, fill, onSubmit } from "./dom.js";
-import { HIDDEN, form } from "./form.js";
+import { controls } from "./buttons.js";
+import { element, fill, onSubmit } from "./dom.js";
+import { Drafts } from "./drafts.js";
+import { HIDDEN } from "./form.js";
+import { content } from "./rich.js";
 import { word } from "./words.js";
 
 /**
- * @typedef {{kind: "flow" | "user" | "note" | "tool", text: string}} Line
- *
- * @typedef {object} Prompt
- * @property {import("./form.js").Field[]} fields
- * @property {import("./buttons.js").Rich[]} rich
- * @property {boolean} sensitive
- * @property {boolean} confirming Whether the turn reads a value back, and waits for a yes or no.
+ * @typedef {object} Line
+ * @property {"flow" | "user" | "note" | "tool"} kind
+ * @property {string} text
+ * @property {import("./rich.js").Rich} [rich] Its lists and links stay with it.
  */
 
 const MAX_MESSAGE_LENGTH = 10_000;
@@ -24,24 +23,36 @@ export class Pane {
   #log = element("div", { className: "log", role: "log" });
   #offer = element("div", { className: "offer" });
   #error = element("p", { className: "error", role: "alert" });
-  #scroller = element("div", { className: "scroller", tabIndex: -1 }, this.#log, this.#offer);
+  #scroller = element("div", { className: "scroller", tabIndex: 0 }, this.#log, this.#offer);
   #box = element("input", { autocomplete: "off", dir: "auto", enterKeyHint: "send" });
   #submit = element("button", { className: "primary" });
   /** @type {Line[]} */
   #lines = [];
   #wantsFocus = matchMedia("(pointer: fine)").matches;
+  #drafts = new Drafts();
+  /** Set while the turn is too new to have been read. */
+  #unread = 0;
+  /** What was in the message box when the turn appeared. */
+  #typedAhead = "";
+  #readingMs;
   #root;
   #send;
 
   /**
    * @param {HTMLElement} root
    * @param {import("./form.js").Send} send
+   * @param {number} [readingMs] For this long after a turn appears, a press is taken to be meant for the one before.
    */
-  constructor(root, send) {
+  constructor(root, send, readingMs = 0) {
+    this.#readingMs = readingMs;
     this.#root = root;
     this.#send = send;
     this.relabel();
     this.#box.maxLength = MAX_MESSAGE_LENGTH;
+    this.#box.onpaste = (event) => this.#paste(event);
+    this.#offer.addEventListener("click", (event) => this.#holdBack(event), { capture: true });
+    // A key that is held down must not answer one question after another.
+    root.onkeydown = (event) => void (event.repeat && event.key === "Enter" && event.preventDefault());
     const composer = onSubmit(element("form", { className: "composer" }, this.#box, this.#submit), () => this.#sendTyped());
     fill(root, this.#scroller, this.#error, composer);
     this.#enable(false, false);
@@ -57,6 +68,19 @@ export class Pane {
 
   get isBusy() {
     return this.#root.classList.contains("busy");
+  }
+
+  get isOpen() {
+    return !this.#box.disabled;
+  }
+
+  get hasDrafts() {
+    return !this.#drafts.isEmpty;
+  }
+
+  forgetDrafts() {
+    this.#drafts = new Drafts();
+    this.#box.value = "";
   }
 
   /**
@@ -80,7 +104,7 @@ export class Pane {
    * @param {Line[]} lines
    */
   show(lines) {
-    const differs = this.#lines.findIndex((it, index) => it.kind !== lines[index]?.kind || it.text !== lines[index].text);
+    const differs = this.#lines.findIndex((it, index) => looks(it) !== looks(lines[index]));
     const kept = differs < 0 ? this.#lines.length : differs;
     [...this.#log.children].slice(kept).forEach((stale) => stale.remove());
     this.#log.append(...lines.slice(kept).map(bubble));
@@ -90,23 +114,23 @@ export class Pane {
 
   /**
    * Offers the turn's form and buttons, and opens the message box.
-   * @param {Prompt} prompt
+   * @param {import("./buttons.js").Prompt} prompt
    * @param {HTMLElement[]} extras
    */
-  ask({ fields, rich, sensitive, confirming }, ...extras) {
-    const said = this.#lines.findLast((line) => line.kind === "flow")?.text ?? "";
-    const pressable = rich.flatMap((it) => buttons(it, sensitive, this.#send));
-    this.#enable(true, sensitive);
-    this.#present([form(fields, said, this.#send), ...pressable, confirming && this.#yesOrNo(), ...extras]);
+  ask(prompt, ...extras) {
+    const latest = this.#lines.slice(this.#lines.findLastIndex((line) => line.kind === "user") + 1);
+    const said = latest.flatMap((line) => (line.kind === "flow" ? line.text : []));
+    this.#enable(true, prompt.sensitive);
+    this.#present([...controls(prompt, said, this.#drafts, this.#send), ...extras]);
   }
 
   /**
    * Closes the message box, and offers only these.
-   * @param {HTMLElement[]} controls
+   * @param {HTMLElement[]} offered
    */
-  close(...controls) {
+  close(...offered) {
     this.#enable(false, false);
-    this.#present(controls);
+    this.#present(offered);
   }
 
   /** @param {import("./dom.js").Child[]} children */
@@ -122,14 +146,20 @@ export class Pane {
     this.#box.value ||= text;
   }
 
-  #yesOrNo() {
-    const answers = [word("yes"), word("no")].map((text) => button(text, () => this.#send({ text }, text), "chip"));
-    return element("div", { className: "row" }, ...answers);
+  /**
+   * A box of one line would run the lines of a pasted address, or of a form's answers, into one another.
+   * @param {ClipboardEvent} event
+   */
+  #paste(event) {
+    const lines = event.clipboardData?.getData("text").split(/,?[\r\n]+/).map((line) => line.trim()).filter(Boolean) ?? [];
+    if (lines.length < 2) return;
+    event.preventDefault();
+    this.#box.setRangeText(lines.join(", "), this.#box.selectionStart ?? 0, this.#box.selectionEnd ?? 0, "end");
   }
 
   #sendTyped() {
     const text = this.#box.value.trim();
-    if (!text || this.isBusy) return;
+    if (!text || this.isBusy || (this.#unread && text === this.#typedAhead)) return;
     this.#box.value = "";
     this.#send({ text }, this.#box.type === "password" ? HIDDEN : text);
   }
@@ -146,12 +176,36 @@ export class Pane {
     this.#box.disabled = this.#submit.disabled = !isOpen;
   }
 
-  /** @param {import("./dom.js").Child[]} controls */
-  #present(controls) {
+  /**
+   * Enter in a form counts as a press of its button.
+   * @param {MouseEvent} event
+   */
+  #holdBack(event) {
+    if (!(event.target instanceof Element && event.target.closest("button")) || !(this.#unread || this.isBusy)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** The second tap or Enter of a pair would land on the next question's controls, which take the place of the last. */
+  #allowReading() {
+    if (!this.#readingMs) return;
+    const buttons = this.#offer.querySelectorAll("button");
+    for (const button of buttons) button.ariaDisabled = "true";
+    this.#typedAhead = this.#box.value.trim();
+    clearTimeout(this.#unread);
+    this.#unread = setTimeout(() => {
+      for (const button of buttons) button.ariaDisabled = null;
+      this.#unread = 0;
+    }, this.#readingMs);
+  }
+
+  /** @param {import("./dom.js").Child[]} offered */
+  #present(offered) {
     const wasInOffer = this.#offer.contains(document.activeElement);
-    fill(this.#offer, ...controls);
+    fill(this.#offer, ...offered);
+    this.#allowReading();
     // Whoever answers with the controls goes on with the controls, and whoever types goes on typing.
-    const first = this.#offer.querySelector("input, textarea, button, a");
+    const first = this.#offer.querySelector("[aria-invalid]") ?? this.#offer.querySelector("input, textarea, button, a");
     const next = first instanceof HTMLElement && (wasInOffer || this.#box.disabled) ? first : this.#box;
     if (this.#wantsFocus) next.focus({ preventScroll: true });
     // A long form must not push its own question out of view.
@@ -162,7 +216,12 @@ export class Pane {
 }
 
 /** @param {Line} line */
-function bubble({ kind, text }) {
+function bubble({ kind, text, rich }) {
   const speaker = SPEAKERS[kind] && element("span", { className: "unseen" }, word(SPEAKERS[kind]));
-  return element("div", { className: kind }, speaker, element("p", { dir: "auto" }, text));
+  return element("div", { className: kind }, speaker, text && element("p", { dir: "auto" }, text), ...(rich ? content(rich) : []));
+}
+
+/** @param {Line} [line] */
+function looks(line) {
+  return JSON.stringify([line?.kind, line?.text, line?.rich]);
 }

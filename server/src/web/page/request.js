@@ -21,13 +21,14 @@ export class Problem extends Error {
  * @template Answer
  * @param {string} path Relative, so that a proxy may serve the page under a prefix.
  * @param {object} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Answer>}
  */
-export async function request(path, body) {
+export async function request(path, body, signal) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   let response, answer;
   try {
-    response = await fetch(path, body && post);
+    response = await fetch(path, { ...(body && post), signal });
     answer = await response.json();
   } catch {
     throw new Problem("unreachable", "The server cannot be reached.");

@@ -5,6 +5,7 @@ import { HIDDEN } from "./form.js";
 /**
  * @typedef {object} Turn As `run --json` prints it, with a tool's arguments masked.
  * @property {string[]} say
+ * @property {import("./rich.js").Rich[]} [rich]
  * @property {string} status
  * @property {string} agent
  * @property {string} [step]
@@ -23,7 +24,7 @@ import { HIDDEN } from "./form.js";
  * @property {{secret: boolean, turn: Turn}[]} exchanges One for each entry that was taken.
  * @property {string | null} stopped Why the next entry was not.
  * @property {string} awaits
- * @property {import("./pane.js").Prompt} prompt
+ * @property {import("./buttons.js").Prompt} prompt
  * @property {boolean} sensitive
  * @property {boolean} bound Whether the server can make the pending call.
  * @property {{name: string, filled: boolean, failures: number, limit: number | null}[]} fields
@@ -61,7 +62,8 @@ export function transcript(entries, play) {
   for (const [index, { secret, turn }] of play.exchanges.entries()) {
     const entry = entries[index];
     if (entry && index > 0) lines.push({ kind: isOutcome(entry) ? "tool" : "user", text: shownInput(entry, secret) });
-    for (const text of turn.say) lines.push({ kind: "flow", text });
+    const rich = turn.status === "waiting" ? [] : (turn.rich ?? []);
+    for (const [at, text] of turn.say.entries()) lines.push({ kind: "flow", text, rich: rich.find((it) => it.say === at) });
     if (turn.tool) lines.push({ kind: "tool", text: `${turn.tool.name}(${JSON.stringify(turn.tool.args)})` });
     else if (turn.status !== "waiting") lines.push({ kind: "note", text: ending(turn) });
   }

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use super::{Lock, SAFE, site};
+use crate::MockSource;
 use crate::testing::{Reply, Site, TestServer};
 
 /// The session's path, and its first view.
@@ -17,7 +18,8 @@ async fn start(server: &TestServer) -> (String, Json) {
 }
 
 async fn say(server: &TestServer, session: &str, text: &str) -> Reply {
-    server.send(session, json!({"input": {"text": text}})).await
+    let revision = server.get(session).await.json().get("revision").cloned().unwrap_or(json!(1));
+    server.send(session, json!({"revision": revision, "key": text, "input": {"text": text}})).await
 }
 
 /// The answer to the input that leads to the tool call.
@@ -52,7 +54,7 @@ async fn a_token_alone_opens_no_chat() {
 async fn a_flow_that_is_not_public_cannot_be_listed_begun_or_gone_on_with() {
     let mut site = public_site();
     let server = site.serve().await;
-    assert_eq!(server.get("/chat/flows").await.json(), json!({"flows": ["main"]}));
+    assert_eq!(server.get("/chat/flows").await.json(), json!({"flows": ["main"], "obstacles": {}, "contact": null}));
     let refused = server.post("/chat/sessions", json!({"flow": "staff"})).await;
     refused.is_problem(404, "unknown_flow");
     assert!(!refused.text.contains("staff"));
@@ -95,7 +97,8 @@ async fn an_ended_chat_stores_nothing_and_its_last_answer_can_be_fetched_again()
     site.config.max_chats = Some(1);
     let server = site.serve().await;
     let (session, last) = reach_the_call(&server).await;
-    assert_eq!(say(&server, &session, "hello?").await.text, last.text);
+    assert_eq!(say(&server, &session, "walnut").await.text, last.text);
+    say(&server, &session, "hello?").await.is_problem(409, "wrong_revision");
     assert_eq!(server.get(&session).await.text, last.text);
     assert_eq!(site.stored_text().await, "");
     start(&server).await;
@@ -162,7 +165,7 @@ async fn the_chat_cannot_set_variables_the_clock_or_a_tools_result() {
         json!({"start": {}}),
     ];
     for input in inputs {
-        server.send(&session, json!({"input": input})).await.is_problem(400, "invalid_input");
+        server.send(&session, json!({"revision": 1, "input": input})).await.is_problem(400, "invalid_input");
     }
     assert_eq!(server.get(&session).await.json()["revision"], 1);
 }
@@ -174,7 +177,7 @@ async fn a_tool_with_no_binding_fails_and_the_user_sees_only_what_is_said() {
     let view = reach_the_call(&server).await.1.json();
     let [before, after] = [0, 1].map(|index| &view["turns"][index]["say"]);
     assert_eq!(after[0], "The lock is jammed.");
-    let turns = json!([{"revision": 3, "say": before}, {"revision": 4, "say": after}]);
+    let turns = json!([{"revision": 3, "say": before, "rich": []}, {"revision": 4, "say": after, "rich": []}]);
     assert_eq!(
         view,
         json!({"id": view["id"], "revision": 4, "status": "escalated", "turns": turns, "secret": {"masked": null}})
@@ -238,7 +241,67 @@ async fn a_visitor_cannot_press_a_button_that_was_not_offered() {
     let site = site(include_str!("../../../../tests/browser/flows/library.agent.abl"));
     let server = site.serve().await;
     let (session, _) = start(&server).await;
-    let press = |id, value| server.send(&session, json!({"input": {"action": {"id": id, "value": value}}}));
+    let press =
+        |id, value| server.send(&session, json!({"revision": 1, "input": {"action": {"id": id, "value": value}}}));
     assert_eq!([press("waive", "waive").await.status, press("branch", "moon").await.status], [409, 409]);
     assert_eq!(press("branch", "hill").await.json()["revision"], 2);
+}
+
+#[tokio::test]
+async fn an_input_must_name_the_turn_that_it_answers() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    let (session, _) = start(&server).await;
+    server.send(&session, json!({"input": {"text": "4"}})).await.is_problem(400, "invalid_input");
+    let send = |text| server.send(&session, json!({"revision": 1, "key": text, "input": {"text": text}}));
+    assert_eq!(send("4").await.json()["revision"], 2);
+    send("6").await.is_problem(409, "wrong_revision");
+    let again = send("4").await.json();
+    assert_eq!((&again["revision"], &again["unscreened"]), (&json!(2), &json!(true)));
+}
+
+#[tokio::test]
+async fn a_zone_that_is_not_known_does_not_stop_a_chat() {
+    let site = site(SAFE);
+    let server = site.serve().await;
+    for zone in ["Mars/Olympus", "Etc/Unknown", ""] {
+        assert_eq!(server.post("/chat/sessions", json!({"time_zone": zone})).await.status, 201, "{zone}");
+    }
+}
+
+#[tokio::test]
+async fn only_a_plain_origin_may_embed_the_chat() {
+    let mut site = site(SAFE);
+    for origin in ["*", "shop.example", "https://*.shop.example", "https://a.example;img-src", "https://a.example/x"] {
+        site.config.embed_origins = vec![origin.to_owned()];
+        assert!(site.refusal().await.starts_with("--embed-origin"), "{origin}");
+    }
+    (site.config.embed_origins, site.config.dev) = (vec!["https://Shop.example/".to_owned()], true);
+    let server = site.serve().await;
+    for (path, ancestors) in [("/chat", "frame-ancestors https://shop.example"), ("/", "frame-ancestors 'none'")] {
+        assert!(server.get(path).await.header("content-security-policy").ends_with(ancestors));
+    }
+}
+
+#[tokio::test]
+async fn mocks_answer_each_chat_afresh_and_only_for_their_own_flow() {
+    let mut site = Site::of_folder(&[("main.abl", SAFE), ("staff.abl", SAFE)]);
+    site.config.mocks = Some(MockSource::BesideFlows);
+    assert!(site.refusal().await.starts_with("--mocks"));
+    site.write("main.mocks.json", "[]");
+    assert!(site.refusal().await.contains("not a mocks file"));
+    let mocks = ["A", "B"].map(|shelf| json!({"when": {"word": "walnut"}, "tool_result": {"shelf": shelf}}));
+    site.write("main.mocks.json", &json!({"version": 1, "tools": {"unlock": mocks}}).to_string());
+    let server = site.serve().await;
+    assert_eq!(server.get("/chat/flows").await.json()["obstacles"], json!({"staff": "needs_tools"}));
+    let [found, jammed] = ["shelf A", "jammed"];
+    let tries =
+        [("main", "walnut", found), ("main", "walnut", found), ("main", "almond", jammed), ("staff", "walnut", jammed)];
+    for (flow, word, said) in tries {
+        let first = server.post("/chat/sessions", json!({"flow": flow})).await.json();
+        let session = format!("/chat/sessions/{}", first["id"].as_str().unwrap());
+        say(&server, &session, "12").await;
+        say(&server, &session, word).await;
+        assert!(server.get(&session).await.text.contains(said), "{flow} {word}");
+    }
 }

@@ -1,0 +1,57 @@
+// What the user has entered in a form, and what was wrong with it, from one turn to the next. It stays in memory.
+
+/**
+ * @typedef {import("./form.js").Field} Field
+ * @typedef {{values: string[], isSent?: boolean, problem?: string}} Draft
+ */
+
+export class Drafts {
+  /** @type {Map<string, Draft>} */
+  #drafts = new Map();
+  /**
+   * By field name. They wait here while a read-back comes before the next form.
+   * @type {Map<string, string>}
+   */
+  #problems = new Map();
+
+  /**
+   * The caller may change it.
+   * @param {Field} field
+   */
+  of(field) {
+    const draft = this.#drafts.get(keyOf(field)) ?? { values: [] };
+    this.#drafts.set(keyOf(field), draft);
+    return draft;
+  }
+
+  /**
+   * Begins a turn that asks `fields`. An entry that was sent comes back only to be put right, since a field that took
+   * it and is asked again wants another.
+   * @param {Field[]} fields
+   * @param {Record<string, string>} problems
+   */
+  renew(fields, problems) {
+    for (const [name, problem] of Object.entries(problems)) this.#problems.set(name, problem);
+    if (!fields.length) return;
+    const renewed = fields.map((field) => {
+      const [old, problem] = [this.of(field), this.#problems.get(field.name ?? "")];
+      const isKept = !old.isSent || (problem && !field.sensitive);
+      const draft = { values: isKept ? old.values : [], problem: problem ?? (old.isSent ? undefined : old.problem) };
+      return /** @type {const} */ ([keyOf(field), draft]);
+    });
+    this.#drafts = new Map(renewed);
+    this.#problems.clear();
+  }
+
+  get isEmpty() {
+    return [...this.#drafts.values()].every((draft) => !draft.values.length);
+  }
+}
+
+/**
+ * What was typed in hiding never goes to a field that would show it.
+ * @param {Field} field
+ */
+function keyOf({ name, label, sensitive }) {
+  return JSON.stringify([name ?? label, sensitive]);
+}

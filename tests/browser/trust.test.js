@@ -1,0 +1,98 @@
+// What the transcript shows is what the flow holds, whatever the network, the user's fingers or a second tab do.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { visit } from "./site.js";
+
+const transcript = (page) => page.locator(".log p").allTextContents();
+const loseAnswer = (page) => page.route("**/inputs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+const alerted = (page, text) => page.getByRole("alert").getByText(text).waitFor();
+const NOT_USED = "This chat had already moved on, so your last message was not used.";
+
+test("a second tap or Enter does not answer the next question", async (t) => {
+  const { page, says, type, press } = await visit(t, "/?flow=ferry");
+  await type("2");
+  await says("A bicycle too?");
+  // The second of the pair comes as soon as the next question does, however slow the machine.
+  await page.evaluate(() => {
+    const offer = document.querySelector(".offer");
+    new MutationObserver(() => setTimeout(() => offer.querySelector("button").click(), 50)).observe(offer, { childList: true });
+  });
+  await press("yes");
+  await says("Pay now?");
+  await page.getByRole("button", { name: "yes", disabled: false }).waitFor();
+  await press("no");
+  await says(/Paid: (no|false)/);
+  await page.getByRole("button", { name: "Start a new chat", disabled: false }).waitFor();
+  assert.deepEqual(await page.locator(".user p").allTextContents(), ["2", "yes", "no"]);
+});
+
+test("after a lost answer the transcript shows the input that was taken", async (t) => {
+  const { page, says, type } = await visit(t, "/?flow=ferry");
+  await loseAnswer(page);
+  await type("4");
+  await alerted(page, "No answer came");
+  await type("6");
+  await says("A bicycle too?");
+  assert.deepEqual(await transcript(page), ["How many seats?", "4", NOT_USED, "4 seats. A bicycle too?"]);
+
+  await page.route("**/inputs", (route) => route.abort(), { times: 1 });
+  await type("yes");
+  await alerted(page, "No answer came");
+  await type("no");
+  await says("Pay now?");
+  assert.deepEqual((await transcript(page)).slice(4), ["no", "Pay now?"]);
+});
+
+test("a second tab cannot answer a question that is gone, even once the chat has ended", async (t) => {
+  const { page, says, type, twin } = await visit(t, "/?flow=ferry");
+  await says("How many seats?");
+  const other = await twin();
+  await other.says("How many seats?");
+  await type("4");
+  await says("A bicycle too?");
+  await other.type("6");
+  await other.says("4 seats.");
+  await type("no");
+  await type("yes");
+  await says("Paid:");
+  await other.type("yes");
+  await other.says("Paid:");
+  assert.deepEqual(await other.page.locator(".user").count(), 0);
+  assert.equal(await other.page.getByText(NOT_USED).count(), 2);
+  assert.deepEqual(await page.locator(".user p").allTextContents(), ["4", "no", "yes"]);
+});
+
+test("a request that hangs is given up, and starting again asks first and does not wait for it", async (t) => {
+  const { page, box, says, type, press } = await visit(t, "/?flow=ferry");
+  await type("4");
+  await says("A bicycle too?");
+  await press("Start again");
+  await press("Keep this chat");
+  assert.equal((await transcript(page)).length, 3);
+
+  await page.clock.install();
+  await page.route("**/inputs", () => {}, { times: 2 });
+  await type("yes");
+  await page.locator(".busy").waitFor();
+  await page.clock.fastForward(12_000);
+  await alerted(page, "No answer came");
+  await box.press("Enter");
+  await page.locator(".busy").waitFor();
+  await page.getByRole("button", { name: "Start again" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Start again" }).click();
+  await page.getByText("A bicycle too?").first().waitFor({ state: "detached", timeout: 5000 });
+  await says("How many seats?");
+  assert.deepEqual([await transcript(page), await box.inputValue()], [["How many seats?"], ""]);
+});
+
+test("today is the customer's", async (t) => {
+  // The two are 25 hours apart, so their dates never agree.
+  const timeZone = "Pacific/Kiritimati";
+  const today = () => new Intl.DateTimeFormat("en-CA", { timeZone }).format();
+  const before = today();
+  const { page, says, type } = await visit(t, "/?flow=ferry", { flags: ["--time-zone", "Pacific/Pago_Pago"], device: { timezoneId: timeZone } });
+  for (const answer of ["1", "no", "no"]) await type(answer);
+  await says("Paid:");
+  assert.match((await transcript(page)).join(), new RegExp(`${before}|${today()}`));
+});
