@@ -24,7 +24,7 @@ score() {
   awk "{ exit !($condition) }" <<<"$line" || { echo "expected $condition"; exit 1; }
 }
 
-for folder in cases pending/misreadings pending/callers pending/defaults pending/proof; do
+for folder in cases pending/misreadings pending/callers pending/defaults pending/proof pending/routing; do
   has "$folder" || continue
   mapfile -t cases < <(find "$shared/$folder" -name '*.toml' | grep -vFf <(printf '%s\n' "${skipped[@]}") | sort)
   "$shared/tools/run-cases" "$gatherflow" "${cases[@]}"
@@ -34,6 +34,8 @@ done
 {
   if has data/utterances; then score '$2 + 0 >= 96.5 && $4 + 0 <= 0.3' score-utterances "$shared/data/utterances"; fi
   if has data/bookings; then score '$2 + 0 >= 93 && $4 + 0 <= 1' score-utterances "$shared/data/bookings"; fi
+  if has data/spanish; then score '$2 + 0 >= 92 && $4 + 0 <= 1.5' score-utterances "$shared/data/spanish"; fi
+  if has data/requests; then score '$2 + 0 >= 80 && $4 + 0 <= 3 && $8 + 0 <= 6' score-requests "$shared/data/requests"; fi
   if has data/calls; then
     score '$4 + 0 >= 60 && $6 + 0 >= 66 && $8 + 0 <= 1' score-calls "$shared/data/calls"
     score '$4 + 0 >= 44 && $8 + 0 <= 1' score-calls "$shared/data/calls" --no-alternatives
