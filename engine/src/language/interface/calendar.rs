@@ -79,7 +79,7 @@ pub(crate) enum Year {
     Past,
     Full(i32),
     TwoDigits(i32),
-    /// So many from this one.
+    /// Counted from the current one.
     Relative(i32),
 }
 

@@ -273,7 +273,7 @@ pub(crate) enum Wording<'a> {
     Values(&'a [(String, String)]),
     /// What names the tool in the question that asks for leave to call it.
     ToolAction(&'a str),
-    /// What gives the arguments in that question.
+    /// The call's arguments, as that question lists them.
     ToolDetails(&'a [(String, String)]),
     /// What a made-up user says. It is empty if the language reads no such words.
     Reply(Phrase<'a>),

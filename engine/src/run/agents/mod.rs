@@ -65,6 +65,13 @@ pub(crate) struct AgentData {
     pub(crate) on_completion: OnCompletion,
 }
 
+impl AgentData {
+    /// Forgets what belonged to the step before.
+    pub(crate) fn begin_step(&mut self) {
+        (self.gathering, self.unsettled) = Default::default();
+    }
+}
+
 /// What happens when an agent completes.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

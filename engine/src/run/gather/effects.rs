@@ -193,7 +193,7 @@ impl ReplyEffects {
         self.follow_up(field.name(), FollowUp::Missing(missing), unsettled, scope);
     }
 
-    /// One that gets the user no further leaves the reply unanswered.
+    /// A follow-up that makes no progress counts as no answer.
     fn follow_up(&mut self, field: &Name, follow_up: FollowUp, unsettled: &mut Unsettled, scope: &mut FlowScope) {
         let kind = if matches!(follow_up, FollowUp::Choice(..)) { "choice" } else { "rest" };
         if unsettled.keep_follow_up(field, follow_up) {

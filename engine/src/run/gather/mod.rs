@@ -1,6 +1,6 @@
 //! Runs a GATHER: which field is next, what a reply does to the fields, and how often the user may try.
 //!
-//! It knows nothing of the stack. Each entry point gives an [`Outcome`], which the interpreter acts on.
+//! It knows nothing of the stack. Each entry point gives a [`GatherNext`], which the interpreter acts on.
 
 mod answer;
 mod ask;
@@ -40,7 +40,7 @@ use crate::understand::{Reason, Utterance};
 use crate::value::{Name, Value};
 
 /// What a GATHER needs next.
-pub(crate) enum Outcome {
+pub(crate) enum GatherNext {
     /// It has what it needs.
     Complete,
     /// The step's attempts are used up, and this is its `ON_EXHAUSTED`.
@@ -101,13 +101,13 @@ pub(crate) struct Gatherer<'s, 'a> {
 
 impl Gatherer<'_, '_> {
     /// Begins. `from_model` is the model's answer about earlier messages, once it has been asked.
-    pub(crate) fn enter(&mut self, from_model: Option<&Value>) -> Outcome {
+    pub(crate) fn enter(&mut self, from_model: Option<&Value>) -> GatherNext {
         let gather = self.gather;
         if gather.role != Role::Step {
             return self.ask_next(true);
         }
         if from_model.is_none() && model::ask_about_window(gather, self.scope, self.out) {
-            return Outcome::AwaitCaller(Inquiry::Model(Consultation::Window));
+            return GatherNext::AwaitCaller(Inquiry::Model(Consultation::Window));
         }
         self.scope.failures.forget(|name| gather.fields.contains_key(name));
         let mut found = infer::search_window(gather, self.scope);
@@ -120,11 +120,11 @@ impl Gatherer<'_, '_> {
     }
 
     /// Runs again after a reply or a digression.
-    pub(crate) fn go_on(&mut self) -> Outcome {
+    pub(crate) fn go_on(&mut self) -> GatherNext {
         self.ask_next(false)
     }
 
-    fn ask_next(&mut self, is_entering: bool) -> Outcome {
+    fn ask_next(&mut self, is_entering: bool) -> GatherNext {
         let Self { gather, attempts, unsettled, last_reply, scope, out } = self;
         unsettled.tidy(gather, scope);
         let read_back = unsettled.next_read_back(gather);
@@ -136,16 +136,16 @@ impl Gatherer<'_, '_> {
             (None, _) => missing.is_empty(),
         };
         if is_complete && read_back.is_none() {
-            return Outcome::Complete;
+            return GatherNext::Complete;
         }
         if gather.role == Role::Step
             && let Some(block) = attempts.exhausted(scope)
         {
-            return Outcome::Exhausted(block);
+            return GatherNext::Exhausted(block);
         }
         if let Some(field) = asked.filter(|it| read_back.is_none() && it.menu.is_some() && it.spec.options.is_empty()) {
             let is_again = std::mem::replace(&mut last_reply.lacked_options, true);
-            return Outcome::NoOptions { field: field.name().clone(), is_again };
+            return GatherNext::NoOptions { field: field.name().clone(), is_again };
         }
         if is_entering && !is_complete {
             gather.present.iter().chain(&gather.prompt).for_each(|message| out.say(message, scope));
@@ -165,7 +165,7 @@ impl Gatherer<'_, '_> {
             }
             (None, Role::TopLevel { .. }) => {}
         }
-        Outcome::AwaitField
+        GatherNext::AwaitField
     }
 
     /// Asks for the first missing field again, and changes nothing.
@@ -186,24 +186,24 @@ impl Gatherer<'_, '_> {
         ask::ask(self.gather, field, occasion, self.scope, self.out);
     }
 
-    fn confirm(&mut self, read_back: ReadBack) -> Outcome {
+    fn confirm(&mut self, read_back: ReadBack) -> GatherNext {
         read_back.ask(self.gather, self.scope, self.out);
-        Outcome::AwaitConfirmation(read_back)
+        GatherNext::AwaitConfirmation(read_back)
     }
 
     /// Takes a reply to a field's question.
-    pub(crate) fn answer(&mut self, reply: &Utterance, medium: &Medium) -> Outcome {
+    pub(crate) fn answer(&mut self, reply: &Utterance, medium: &Medium) -> GatherNext {
         self.answer_with(reply, medium, None)
     }
 
-    fn answer_with(&mut self, reply: &Utterance, medium: &Medium, from_model: Option<&Value>) -> Outcome {
+    fn answer_with(&mut self, reply: &Utterance, medium: &Medium, from_model: Option<&Value>) -> GatherNext {
         let Self { gather, unsettled, scope, out, .. } = self;
         let mut read = answer::read(gather, reply, medium, scope, out);
         if *medium == Medium::Words && !read.is_form {
             match from_model {
                 Some(answer) => model::amend_findings(gather, answer, reply.text(), &mut read.findings, scope),
                 None if model::ask_about_reply(gather, reply.text(), &read.findings, scope, out) => {
-                    return Outcome::AwaitCaller(Inquiry::Model(Consultation::Reply));
+                    return GatherNext::AwaitCaller(Inquiry::Model(Consultation::Reply));
                 }
                 None => {}
             }
@@ -213,19 +213,19 @@ impl Gatherer<'_, '_> {
     }
 
     /// Takes a reply to a yes-or-no question about some values.
-    pub(crate) fn answer_confirmation(&mut self, asked: ReadBack, reply: &Utterance, medium: &Medium) -> Outcome {
+    pub(crate) fn answer_confirmation(&mut self, asked: ReadBack, reply: &Utterance, medium: &Medium) -> GatherNext {
         match confirm::answer(asked, self.gather, reply, medium, self.unsettled, self.scope) {
             Decision::Decided(effects) => self.settle(effects),
             Decision::AskAgain(read_back) => self.confirm(read_back),
             Decision::FailedAttempt(read_back) => {
                 self.attempts.count(self.scope);
-                self.attempts.exhausted(self.scope).map_or_else(|| self.confirm(read_back), Outcome::Exhausted)
+                self.attempts.exhausted(self.scope).map_or_else(|| self.confirm(read_back), GatherNext::Exhausted)
             }
         }
     }
 
     /// Takes the caller's answer to an inquiry. It is null if the request failed.
-    pub(crate) fn resume(&mut self, inquiry: Inquiry, answer: &Value) -> Outcome {
+    pub(crate) fn resume(&mut self, inquiry: Inquiry, answer: &Value) -> GatherNext {
         match inquiry {
             Inquiry::Lookup(mut effects) => {
                 effects.take_lookup(self.gather, answer, self.scope);
@@ -245,13 +245,13 @@ impl Gatherer<'_, '_> {
     }
 
     /// Finishes with a reply, once the model has judged its values and the caller has looked them up.
-    fn settle(&mut self, mut effects: ReplyEffects) -> Outcome {
+    fn settle(&mut self, mut effects: ReplyEffects) -> GatherNext {
         let Self { gather, attempts, unsettled, last_reply, scope, out } = self;
         if model::ask_for_judgement(gather, &mut effects, scope, out) {
-            return Outcome::AwaitCaller(Inquiry::Model(Consultation::Judgement(effects.into())));
+            return GatherNext::AwaitCaller(Inquiry::Model(Consultation::Judgement(effects.into())));
         }
         if effects.request_lookup(gather, scope, out) {
-            return Outcome::AwaitCaller(Inquiry::Lookup(effects.into()));
+            return GatherNext::AwaitCaller(Inquiry::Lookup(effects.into()));
         }
         effects.queue_saved_suggestion(unsettled, scope);
         scope.heard.set_stage(Stage::Gathered);
@@ -265,6 +265,6 @@ impl Gatherer<'_, '_> {
         if gather.role == Role::Step && (last_reply.stored_nothing || !last_reply.failed.is_empty()) {
             attempts.count(scope);
         }
-        Outcome::Answered { at_limit: attempts::count_failures(gather, &last_reply.failed, scope) }
+        GatherNext::Answered { at_limit: attempts::count_failures(gather, &last_reply.failed, scope) }
     }
 }

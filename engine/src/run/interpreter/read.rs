@@ -7,7 +7,7 @@ use crate::program::{BlockId, Digression, Listen, Occasion};
 use crate::run::gather::{keep_form_answers, overhear, with_menus, yes_or_no};
 use crate::run::heard::{Medium, Stage};
 use crate::run::output::{pressed_by_keys, pressed_by_text};
-use crate::run::repair::{Outcome, Repairer};
+use crate::run::repair::{RepairNext, Repairer};
 use crate::run::stack::{Next, Question, Wait};
 use crate::run::variables::{FlowScope, object};
 use crate::turn::Traced;
@@ -55,18 +55,18 @@ impl Interpreter<'_> {
         };
         self.lingers = self.state.conversation.lingering.clone();
         match outcome {
-            Outcome::KeepWaiting => {}
-            Outcome::AskAgain => self.ask_again(question, false),
-            Outcome::SayAgain => self.ask_again(question, true),
+            RepairNext::KeepWaiting => {}
+            RepairNext::AskAgain => self.ask_again(question, false),
+            RepairNext::SayAgain => self.ask_again(question, true),
             // Its words are no digits, so they fail a secure field as they are.
-            Outcome::Failure if matches!(question, Question::Secure { .. }) => return None,
-            Outcome::Failure => {
+            RepairNext::Failure if matches!(question, Question::Secure { .. }) => return None,
+            RepairNext::Failure => {
                 let nothing = self.scope().tokenise("");
                 return Some(self.answer(question.clone(), &nothing, &Medium::Keys));
             }
-            Outcome::Run(block) => self.stack().push(block),
-            Outcome::Gather(gather) => self.gather_again(&gather),
-            Outcome::Abandon(edge) => {
+            RepairNext::Run(block) => self.stack().push(block),
+            RepairNext::Gather(gather) => self.gather_again(&gather),
+            RepairNext::Abandon(edge) => {
                 self.take_edge(edge);
                 return Some(self.abandon());
             }

@@ -25,7 +25,8 @@ pub(super) fn position(question: Option<&Question>, scope: &mut FlowScope, out: 
         }
     }
     let listed = scope.variables.iter().filter(|(name, _)| !scope.agent.unlisted.contains(&&***name));
-    turn.vars = listed.map(|(name, value)| (String::from(&**name), value.to_json())).collect();
+    turn.vars = serde_json::Map::with_capacity(scope.variables.iter().count());
+    turn.vars.extend(listed.map(|(name, value)| (String::from(&**name), value.to_json())));
     turn.agent = String::from(&*scope.agent.name);
     turn.step = scope.step_name().map(|name| String::from(&**name));
     turn

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Interpreter, Parts};
 use crate::program::{Action, Catches, EdgeId, EdgeKind, Entry, Gather, Role, StepId};
-use crate::run::gather::{Consultation, Inquiry, Outcome, with_menus};
+use crate::run::gather::{Consultation, GatherNext, Inquiry, with_menus};
 use crate::run::heard::Stage;
 use crate::run::stack::{FlowError, Next, Pending, Progress, Question, Wait};
 use crate::run::variables::increment;
@@ -68,8 +68,7 @@ impl Interpreter<'_> {
                 .exceed_iterations(&format!("more than {limit} steps were entered without waiting for the user"));
         }
         self.state.active.step = Some(id);
-        self.state.active.data.gathering = false;
-        self.state.active.data.unsettled = Default::default();
+        self.state.active.data.begin_step();
         self.stack().reset(step.body);
         self.leave_message_behind();
         if !agent.has_flow {
@@ -118,19 +117,19 @@ impl Interpreter<'_> {
     }
 
     /// Does what a GATHER needs next.
-    pub(super) fn follow(&mut self, gather: &Arc<Gather>, outcome: Outcome) -> Next {
-        if !matches!(outcome, Outcome::AwaitCaller(Inquiry::Model(Consultation::Window))) {
+    pub(super) fn follow(&mut self, gather: &Arc<Gather>, outcome: GatherNext) -> Next {
+        if !matches!(outcome, GatherNext::AwaitCaller(Inquiry::Model(Consultation::Window))) {
             self.stack().set_progress(Progress::Begun);
             self.state.active.data.gathering |= gather.role == Role::Step;
         }
         match outcome {
-            Outcome::Complete => Next::Continue,
-            Outcome::Exhausted(block) => Next::Run(block),
-            Outcome::NoOptions { field, is_again } => self.raise_no_options(gather, field, is_again),
-            Outcome::AwaitField => Next::Ask(Question::Field(gather.clone())),
-            Outcome::AwaitConfirmation(read_back) => Next::Ask(Question::Confirm(gather.clone(), read_back)),
-            Outcome::AwaitCaller(inquiry) => Next::Await(Pending::Inquiry(gather.clone(), inquiry)),
-            Outcome::Answered { at_limit } => {
+            GatherNext::Complete => Next::Continue,
+            GatherNext::Exhausted(block) => Next::Run(block),
+            GatherNext::NoOptions { field, is_again } => self.raise_no_options(gather, field, is_again),
+            GatherNext::AwaitField => Next::Ask(Question::Field(gather.clone())),
+            GatherNext::AwaitConfirmation(read_back) => Next::Ask(Question::Confirm(gather.clone(), read_back)),
+            GatherNext::AwaitCaller(inquiry) => Next::Await(Pending::Inquiry(gather.clone(), inquiry)),
+            GatherNext::Answered { at_limit } => {
                 self.gather_again(gather);
                 at_limit.into_iter().for_each(|field| self.raise_max_retries(gather, field));
                 Next::Moved

@@ -24,8 +24,9 @@ pub(super) fn say(question: &Question, scope: &mut FlowScope, out: &mut Output) 
         (Question::Field(_), Some(field)) => (accepted_by(field, scope), range_of(field, scope)),
         (Question::Confirm(..) | Question::Approval { .. }, _) => (Accepted::YesOrNo, None),
         (Question::Secure { .. }, _) => (Accepted::Digits, None),
-        _ if buttons.is_empty() => (Accepted::Words, None),
-        _ => (one_of(&buttons, scope), None),
+        (Question::Field(_), None) | (Question::Buttons(_) | Question::Rest | Question::Pause, _) => {
+            (if buttons.is_empty() { Accepted::Words } else { one_of(&buttons, scope) }, None)
+        }
     };
     out.in_voice(field.map(|field| &field.voice), |out| out.say_built_in(&BuiltIn::Help { accepted, range }, scope));
 }

@@ -27,7 +27,7 @@ use crate::turn::Traced;
 const OPERATOR_KEY: &str = "0";
 
 /// What the interpreter does once a reply has been taken as a request, or as the answer to a check.
-pub(crate) enum Outcome {
+pub(crate) enum RepairNext {
     KeepWaiting,
     AskAgain,
     /// Say the last messages again.
@@ -53,7 +53,7 @@ pub(crate) struct Repairer<'s, 'a> {
 
 impl Repairer<'_, '_> {
     /// None if the reply is for the question.
-    pub(crate) fn take(&mut self, reply: &Utterance, medium: &Medium) -> Option<Outcome> {
+    pub(crate) fn take(&mut self, reply: &Utterance, medium: &Medium) -> Option<RepairNext> {
         let asked = self.repairs.take_answered_check();
         let check = asked.map(|check| check.kind);
         let request = self.request(reply, medium, check.is_some());
@@ -78,7 +78,7 @@ impl Repairer<'_, '_> {
         outcome
     }
 
-    /// None if the reply is neither a yes nor a no. An unclear yes leaves nothing, and must not reach the question.
+    /// None if the reply is neither a yes nor a no. An unclear yes ends no call, and must not reach the question.
     fn is_leaving(&self, check: Check, reply: &Utterance, medium: &Medium) -> Option<bool> {
         let Some(answer) = yes_or_no(reply, medium, None, self.scope) else {
             return reply.language().yes_or_no(reply).filter(|_| *medium == Medium::Words).map(|_| false);
@@ -112,26 +112,26 @@ impl Repairer<'_, '_> {
     }
 
     /// `check` is the one that the caller made this request at, if any.
-    fn act(&mut self, request: &LineRequest, reply: &Utterance, check: Option<Check>) -> Option<Outcome> {
+    fn act(&mut self, request: &LineRequest, reply: &Utterance, check: Option<Check>) -> Option<RepairNext> {
         let kind = request.kind;
         if request.detail == RequestDetail::Resume {
             self.repairs.end_run();
-            return Some(Outcome::AskAgain);
+            return Some(RepairNext::AskAgain);
         }
         let policy = *self.scope.agent.repairs.get(&kind)?;
         self.scope.trace(Traced::Repair { kind: kind.name() });
         let is_one_too_many = self.repairs.count(kind);
         match policy {
-            RepairPolicy::Target(block) => return Some(Outcome::Run(block)),
-            RepairPolicy::Escalate(block) if self.repairs.has_offered_person() => return Some(Outcome::Run(block)),
+            RepairPolicy::Target(block) => return Some(RepairNext::Run(block)),
+            RepairPolicy::Escalate(block) if self.repairs.has_offered_person() => return Some(RepairNext::Run(block)),
             RepairPolicy::Escalate(_) | RepairPolicy::Abandon(_) => {
                 self.repairs.begin_check(Check { kind, is_guess: request.extent == Extent::Ambiguous });
-                return Some(Outcome::AskAgain);
+                return Some(RepairNext::AskAgain);
             }
             RepairPolicy::Stay(edge) => self.edges.push(edge.index()),
         }
         if is_one_too_many {
-            return Some(Outcome::Failure);
+            return Some(RepairNext::Failure);
         }
         if let Some(check) = check.filter(|_| kind != RepairKind::Back) {
             self.repairs.begin_check(check);
@@ -140,45 +140,45 @@ impl Repairer<'_, '_> {
             RepairKind::Wait => {
                 self.repairs.pause();
                 self.say(&BuiltIn::TakeYourTime);
-                Outcome::KeepWaiting
+                RepairNext::KeepWaiting
             }
             RepairKind::Back => self.go_back(request, reply),
-            _ if check.is_some() => Outcome::AskAgain,
+            _ if check.is_some() => RepairNext::AskAgain,
             RepairKind::Help => {
                 help::say(self.question, self.scope, self.out);
-                Outcome::AskAgain
+                RepairNext::AskAgain
             }
-            RepairKind::Repeat | RepairKind::Person | RepairKind::Stop => Outcome::SayAgain,
+            RepairKind::Repeat | RepairKind::Person | RepairKind::Stop => RepairNext::SayAgain,
         })
     }
 
-    fn go_back(&mut self, request: &LineRequest, reply: &Utterance) -> Outcome {
+    fn go_back(&mut self, request: &LineRequest, reply: &Utterance) -> RepairNext {
         // Half an answer is the latest thing that the caller gave.
         let asked = self.question.field(self.scope).filter(|_| !matches!(request.detail, RequestDetail::About(_)));
         if asked.is_some_and(|field| self.unsettled.drop_part(field.name())) {
-            return Outcome::AskAgain;
+            return RepairNext::AskAgain;
         }
         let Some(gather) = back::clear(&request.detail, reply, self.question, self.scope, self.stack) else {
             self.say(&BuiltIn::CannotGoBack);
-            return Outcome::AskAgain;
+            return RepairNext::AskAgain;
         };
         // Going back through several fields is progress, and ends by itself.
         self.repairs.end_run();
-        Outcome::Gather(gather)
+        RepairNext::Gather(gather)
     }
 
-    fn end_check(&mut self, check: RepairKind, is_leaving: bool) -> Option<Outcome> {
+    fn end_check(&mut self, check: RepairKind, is_leaving: bool) -> Option<RepairNext> {
         self.repairs.end_run();
         if !is_leaving {
-            return Some(Outcome::AskAgain);
+            return Some(RepairNext::AskAgain);
         }
         self.scope.trace(Traced::Repair { kind: check.name() });
         match *self.scope.agent.repairs.get(&check)? {
             RepairPolicy::Abandon(edge) => {
                 self.say(&BuiltIn::Goodbye);
-                Some(Outcome::Abandon(edge))
+                Some(RepairNext::Abandon(edge))
             }
-            policy => policy.block().map(Outcome::Run),
+            policy => policy.block().map(RepairNext::Run),
         }
     }
 

@@ -73,7 +73,16 @@ impl Wait {
         match self {
             Self::User(Question::Field(gather) | Question::Confirm(gather, _))
             | Self::Caller(Pending::Inquiry(gather, _)) => Some(gather),
-            Self::User(_) | Self::Caller(_) => None,
+            Self::User(
+                Question::Approval { .. }
+                | Question::Secure { .. }
+                | Question::Buttons(_)
+                | Question::Rest
+                | Question::Pause,
+            )
+            | Self::Caller(
+                Pending::Call(_) | Pending::Intent(..) | Pending::SecureCheck { .. } | Pending::SecureDelivery(_),
+            ) => None,
         }
     }
 
@@ -98,7 +107,8 @@ impl Question {
     pub(crate) fn field(&self, scope: &mut FlowScope) -> Option<&Field> {
         match self {
             Self::Confirm(gather, read_back) => read_back.field(gather),
-            _ => asked(self.gather()?, scope).map(|(_, field)| field),
+            Self::Field(gather) => asked(gather, scope).map(|(_, field)| field),
+            Self::Approval { .. } | Self::Secure { .. } | Self::Buttons(_) | Self::Rest | Self::Pause => None,
         }
     }
 }

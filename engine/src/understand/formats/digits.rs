@@ -26,7 +26,7 @@ pub(super) fn opening(
     before: &str,
     is_valid: impl Fn(&str) -> bool,
 ) -> Option<String> {
-    /// A rule's length is found by trying, so this is as far as it is looked for.
+    /// The length that a rule wants is found by adding digits, up to this many.
     const MOST_MISSING: usize = 20;
     let digits = format!("{before}{}", reader.plain_characters(reply, span, Alphabet::Digits)?);
     let can_grow = || (1..=MOST_MISSING).any(|missing| is_valid(&format!("{digits}{}", "5".repeat(missing))));

@@ -9,7 +9,7 @@ use crate::value::Value;
 
 const MOST_ATTEMPTS: usize = 3;
 const MOST_REFUSED: usize = 16;
-/// So many halves in a row are taken, so that no caller circles without failing.
+/// The most partial answers in a row. The next one fails, so that no caller circles for ever.
 const MOST_HALVES: u8 = 4;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use crate::value::Value;
 
 /// A card's security code. Anything shorter is said by chance.
 const SHORTEST: usize = 3;
-/// From this length, digits that stand within a longer number are no chance.
+/// A secret this long that turns up inside a longer number is no coincidence.
 const SHORTEST_WITHIN: usize = 7;
 const SHORTEST_UNGUESSABLE: usize = 12;
 
