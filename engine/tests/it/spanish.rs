@@ -17,9 +17,10 @@ fn outcome(program: &Program, locale: &str, replies: &str) -> String {
     let (mut session, _) = program.start(start).unwrap();
     let turns = replies.split(" || ").map_while(|reply| session.send(Input::text(reply)).ok());
     let turn = serde_json::to_value(turns.fold(None, |_, turn| Some(turn))).unwrap();
-    let mut events = turn["trace"].as_array().into_iter().flatten();
+    let at = |pointer| turn.pointer(pointer).unwrap_or(&Value::Null);
+    let mut events = at("/trace").as_array().into_iter().flatten();
     let request = events.find(|event| event["event"] == "repair").and_then(|event| event["kind"].as_str());
-    match (&turn["vars"]["answer"], &turn["confirming"]["answer"]) {
+    match (at("/vars/answer"), at("/confirming/answer")) {
         (Value::Null, Value::Null) => request.map_or("-".to_owned(), |kind| format!("! {kind}")),
         (Value::Null, doubtful) => format!("? {doubtful}"),
         (stored, _) => stored.to_string(),

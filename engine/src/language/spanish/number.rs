@@ -281,7 +281,7 @@ pub(super) fn is_no_quantity(reply: &Utterance, at: usize, end: usize) -> bool {
         _ if end > at + 1 => false,
         "un" | "una" if !reply.is_word(end) || reply.is_filler(end) => reply.is(at, "un"),
         "un" | "una" => {
-            !(is_limited && !matches!(next, "poco" | "pregunta" | "duda" | "cosa"))
+            (!is_limited || matches!(next, "poco" | "pregunta" | "duda" | "cosa"))
                 && cues::counted(next).is_none()
                 && units::unit_at(reply, end).is_none()
         }

@@ -217,7 +217,8 @@ fn answer(reply: &Utterance, question: &Utterance, traits: Option<&Traits>) -> O
     let asks_for_change = || traits.is_some_and(|traits| traits.is_confirmation) && consent::asks_for_change(reply);
     let answer = answer.or_else(|| found(false, reply.all(), false).filter(|_| asks_for_change()));
     // To "¿Le importa?", words of agreement mean that the speaker does not.
-    answer.filter(|answer| !is_split && !(is_minded && answer.yes && !reply.is(answer.span.start, "si")))
+    let is_unclear = |answer: &Answer| is_minded && answer.yes && !reply.is(answer.span.start, "si");
+    answer.filter(|answer| !is_split && !is_unclear(answer))
 }
 
 /// A hedge after a plain no only puts the matter off: "no, tal vez luego".

@@ -10,10 +10,12 @@ const STRAY_WORD: Cost = 12;
 /// A number or a month that the recogniser made up.
 const STRAY_PART: Cost = 40;
 
+/// The digits, their end and their cost.
+type DigitGroup = (String, usize, Cost);
+
 pub(crate) struct DateWords {
     pub(crate) frame: &'static FrameWords,
-    /// A group of digits, its end and its cost.
-    pub(crate) group: fn(&Utterance, usize) -> Option<(String, usize, Cost)>,
+    pub(crate) group: fn(&Utterance, usize) -> Option<DigitGroup>,
     pub(crate) ordinal: Grammar<u32>,
     /// What stands between the parts of a date.
     pub(crate) links: Words,

@@ -194,8 +194,8 @@ impl Setting<'_> {
         let has_unknown_after = |verb: usize| (verb + 1..self.span.start).any(|at| self.is_unknown(at));
         // "Salgo del trabajo a las cinco" says when the speaker is free.
         let is_errand = |verb: usize| {
-            self.taker.meaning.is_calendar()
-                && cues::movement_at(reply, verb).is_some()
+            matches!(self.taker.meaning, Meaning::Time { .. })
+                && reply.is_any(verb, &["salgo", "salimos", "entro", "entramos", "termino", "empiezo"])
                 && (verb + 1..self.span.start).any(|at| self.is_unknown(at) && !reply.is_capitalised(at))
         };
         lead().any(|at| {
