@@ -7,12 +7,14 @@
 mod confusion;
 mod features;
 mod ridge;
+mod whitening;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use features::Term;
 pub(crate) use features::Word;
 pub use ridge::{Ridge, dot};
+use whitening::Whitening;
 
 use crate::language::Language;
 
@@ -20,6 +22,8 @@ use crate::language::Language;
 const MEANING_SHARE: f32 = 0.4;
 /// The penalty of the ridge regression.
 const PENALTY: f32 = 0.15;
+/// How much the cosine with the mean of a class's examples adds to its score.
+const MEAN_WEIGHT: f32 = 0.4;
 
 pub(crate) struct Example<'a> {
     /// A number past the last class makes it an example of no class.
@@ -31,6 +35,10 @@ pub(crate) struct Example<'a> {
 pub(crate) struct Classifier {
     index: Index,
     ridge: Ridge,
+    /// The class of each example.
+    labels: Vec<usize>,
+    /// For each class, the length of the sum of its examples.
+    lengths: Vec<f32>,
     /// For each class, how many of its examples hold each stem.
     stems: Vec<BTreeMap<Term, usize>>,
     confusions: Vec<(usize, usize)>,
@@ -41,6 +49,7 @@ pub(crate) struct Classifier {
 struct Index {
     language: &'static dyn Language,
     terms: BTreeMap<Term, KnownTerm>,
+    whitening: Whitening,
     /// Of length 1, or 0 for an example with no words.
     meanings: Vec<Vec<f32>>,
 }
@@ -54,6 +63,7 @@ struct KnownTerm {
 }
 
 impl Classifier {
+    /// The examples of a class stand together.
     pub(crate) fn train(examples: &[Example], classes: usize, language: &'static dyn Language) -> Self {
         let mut index = Index::weighing(examples, language);
         let likeness: Vec<_> = examples.iter().map(|example| index.add(&example.words)).collect();
@@ -67,13 +77,21 @@ impl Classifier {
             }
         }
         let confusions = confusion::confusions(&likeness, &labels, &stems);
-        Self { index, ridge: Ridge::fit(likeness, &labels, classes, PENALTY), stems, confusions }
+        let lengths = class_lengths(&likeness, &labels, classes);
+        Self { index, ridge: Ridge::fit(likeness, &labels, classes, PENALTY), labels, lengths, stems, confusions }
     }
 
     /// For each class: near 1 if the text is one of its examples, and near 0 if it is like none.
     pub(crate) fn scores(&self, words: &[Word]) -> Vec<f32> {
         let (shares, meaning) = self.index.measure(words);
-        self.ridge.scores(&self.index.likeness(&shares, &meaning))
+        let likeness = self.index.likeness(&shares, &meaning);
+        let mut scores = self.ridge.scores(&likeness);
+        for (&class, value) in self.labels.iter().zip(likeness) {
+            if let Some((score, length)) = scores.get_mut(class).zip(self.lengths.get(class)) {
+                *score += MEAN_WEIGHT * value / length;
+            }
+        }
+        scores
     }
 
     /// Whether an example of the class holds this content word.
@@ -101,7 +119,12 @@ impl Index {
             // An eighth root. Square roots are exact everywhere, as powers and logarithms are not.
             (term, KnownTerm { weight: 1.0 / (spread as f32).sqrt().sqrt().sqrt(), shares: Vec::new() })
         });
-        Self { language, terms: terms.collect(), meanings: Vec::new() }
+        let terms: BTreeMap<_, _> = terms.collect();
+        let meaning =
+            |example: &Example| unit(features::meaning(&example.words, language, |term| weight(&terms, term)));
+        let classes = examples.chunk_by(|a, b| a.class == b.class).map(|class| class.iter().map(meaning).collect());
+        let whitening = Whitening::fit(&classes.collect::<Vec<_>>());
+        Self { language, terms, whitening, meanings: Vec::new() }
     }
 
     /// Adds an example, and says how alike it is to each so far, itself last.
@@ -116,12 +139,11 @@ impl Index {
 
     /// A text's terms and its meaning, each as a vector of length 1.
     fn measure(&self, words: &[Word]) -> (BTreeMap<Term, f32>, Vec<f32>) {
-        let weight_of = |term| self.terms.get(&term).map_or(1.0, |known| known.weight);
+        let weight_of = |term| weight(&self.terms, term);
         let mut shares = features::terms(words, self.language);
         shares.iter_mut().for_each(|(term, share)| *share *= weight_of(*term));
-        let mut meaning = features::meaning(words, self.language, weight_of);
+        let meaning = unit(self.whitening.apply(features::meaning(words, self.language, weight_of)));
         normalise(shares.values_mut().collect());
-        normalise(meaning.iter_mut().collect());
         (shares, meaning)
     }
 
@@ -138,6 +160,25 @@ impl Index {
         }
         likeness
     }
+}
+
+fn weight(terms: &BTreeMap<Term, KnownTerm>, term: Term) -> f32 {
+    terms.get(&term).map_or(1.0, |known| known.weight)
+}
+
+fn class_lengths(likeness: &[Vec<f32>], labels: &[usize], classes: usize) -> Vec<f32> {
+    let mut squares = vec![0.0; classes];
+    for (row, &class) in likeness.iter().zip(labels) {
+        let within: f32 = row.iter().zip(labels).filter(|(_, other)| **other == class).map(|(value, _)| value).sum();
+        // A row holds each pair once, and ends with the example's likeness to itself.
+        squares.get_mut(class).into_iter().for_each(|square| *square += 2.0 * within - row.last().unwrap_or(&0.0));
+    }
+    squares.into_iter().map(|square: f32| square.max(1.0).sqrt()).collect()
+}
+
+fn unit(mut vector: Vec<f32>) -> Vec<f32> {
+    normalise(vector.iter_mut().collect());
+    vector
 }
 
 fn normalise(entries: Vec<&mut f32>) {

@@ -49,7 +49,7 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
 }
 
 /// The lower triangle `L` for which `L Lᵀ` is the likeness with the penalty on its diagonal.
-fn cholesky(likeness: Vec<Vec<f32>>, penalty: f32) -> Vec<Vec<f32>> {
+pub(super) fn cholesky(likeness: Vec<Vec<f32>>, penalty: f32) -> Vec<Vec<f32>> {
     let mut factor: Vec<Vec<f32>> = Vec::with_capacity(likeness.len());
     for given in likeness {
         let mut row = forward(&factor, given.iter().copied());
@@ -61,7 +61,7 @@ fn cholesky(likeness: Vec<Vec<f32>>, penalty: f32) -> Vec<Vec<f32>> {
 }
 
 /// Solves `L x = values`.
-fn forward(factor: &[Vec<f32>], values: impl Iterator<Item = f32>) -> Vec<f32> {
+pub(super) fn forward(factor: &[Vec<f32>], values: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut solved = Vec::with_capacity(factor.len() + 1);
     for (row, value) in factor.iter().zip(values) {
         solved.push((value - dot(&solved, row)) / row.last().unwrap_or(&1.0));

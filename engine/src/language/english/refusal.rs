@@ -45,7 +45,7 @@ pub(super) fn refused_from(reply: &Utterance, at: usize) -> Option<usize> {
     if let Some(end) = reply.any_phrase(at, OPENINGS) {
         return Some(end);
     }
-    let is_negation = reply.class(at) == Class::Negation || reply.phrase(at, "no longer").is_some();
+    let is_negation = reply.class(at) == Class::Negation || reply.phrase(back(at, 1), "no longer").is_some();
     let is_question = reply.word_before(at) == "why" || matches!(reply.word(at + 1), "i" | "we" | "you");
     if !is_negation || is_question {
         return None;

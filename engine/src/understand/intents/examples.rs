@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::IntentSpec;
 use crate::classifier::{Classifier, Example, Word};
-use crate::language::{Extent, Language, RepairKind, Span, Utterance, WordKind, back};
+use crate::language::{Class as WordClass, Extent, Language, RepairKind, Span, Utterance, WordKind, back};
 
 /// The lowest score that routes a request. It is lower with under `FULL_SIZE` examples, since an off-topic text is then
 /// less likely to resemble one by chance.
-const FLOOR: f32 = 0.278;
+const FLOOR: f32 = 0.277;
 const FULL_SIZE: usize = 150;
 /// With fewer intents, an opening such as "I need a" may appear in only one, and would be taken as a sign of it.
 const MANY_INTENTS: usize = 10;
@@ -55,7 +55,7 @@ impl Scorer {
         let examples =
             texts.iter().map(|(class, text, refusals)| Example { class: *class, words: words(text, refusals) });
         let fullness = (texts.len() as f32 / FULL_SIZE as f32).min(1.0);
-        let floor = FLOOR * fullness.sqrt().sqrt().sqrt();
+        let floor = FLOOR * fullness.sqrt().sqrt().sqrt().sqrt();
         let openings = language.request_openings().iter().filter(|_| classes.len() < MANY_INTENTS);
         let openings: Vec<_> = openings.map(|text| Utterance::in_language(text, language)).collect();
         let examples =
@@ -72,7 +72,8 @@ impl Scorer {
         let words = words(request, refusals);
         let mut scores = self.classifier.scores(&words);
         if let Some(refusal) = refusals.first() {
-            let rest: Vec<_> = words.iter().copied().filter(|word| !word.is_refused).collect();
+            let is_negation = |word: &Word| request.language().classify(word.text) == WordClass::Negation;
+            let rest: Vec<_> = words.iter().copied().filter(|word| !word.is_refused && !is_negation(word)).collect();
             let has_rest = wanted_words(request, refusals).next().is_some();
             for (class, (score, of_rest)) in scores.iter_mut().zip(self.classifier.scores(&rest)).enumerate() {
                 let of_whole = if self.is_asked_by_refusing(class, request, refusal) { *score } else { 0.0 };
@@ -126,6 +127,7 @@ fn is_within(at: usize, spans: &[Span]) -> bool {
 fn acts_of(text: &Utterance, refusals: &[Span]) -> impl Iterator<Item = Act> + use<> {
     let language = text.language();
     let undoes = text.all().any(|at| language.undoes(text, at) && !is_within(at, refusals));
-    let request = language.line_request(text).filter(|it| it.extent == Extent::Whole);
+    // A request for help may name its subject: "where do I find my account number?"
+    let request = language.line_request(text).filter(|it| it.extent == Extent::Whole && it.kind != RepairKind::Help);
     undoes.then_some(Act::Undoing).into_iter().chain(request.map(|it| Act::ToTheLine(it.kind)))
 }

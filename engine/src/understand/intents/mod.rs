@@ -16,9 +16,13 @@ use crate::source::Span;
 use crate::value::Name;
 
 /// The best intent must lead the next by this much, or the caller is asked which.
-const MARGIN: f32 = 0.1;
+const MARGIN: f32 = 0.131;
+/// A runner-up with this score is a second request, and the caller is asked which.
+const SECOND_REQUEST: f32 = 0.6;
+/// This share of the runner-up's score is taken off the best, as an off-topic text scores a little for many intents.
+const RUNNER_UP_SHARE: f32 = 0.3;
 /// A score and a lead that leave no doubt.
-const CERTAIN: (f32, f32) = (0.6, 0.4);
+const CERTAIN: (f32, f32) = (0.75, 0.45);
 /// A longer list is too much to hear.
 const MOST_CHOICES: usize = 3;
 
@@ -116,13 +120,24 @@ impl Intents {
         let ranking = scorer.map(|scorer| scorer.ranking(reply, &refusals)).unwrap_or_default();
         let scores: Vec<_> = ranking.into_iter().filter_map(|(number, score)| Some((name(number)?, score))).collect();
         let [best, next] = [0, 1].map(|place| scores.get(place).map_or(0.0, |(_, score)| *score));
-        let is_on_topic = scorer.is_some_and(|scorer| best >= scorer.floor);
-        let count = usize::from(is_on_topic) * (1 + usize::from(best - next < MARGIN));
+        let count = scorer.map_or(0, |scorer| candidates(best, next, scorer.floor));
         IntentMatch {
             intents: scores.iter().take(count).map(|(name, _)| name.clone()).collect(),
             is_certain: best >= CERTAIN.0 && best - next >= CERTAIN.1,
             scores,
         }
+    }
+}
+
+/// How many intents a request with these two best scores may have.
+fn candidates(best: f32, next: f32, floor: f32) -> usize {
+    let is_clear = best - next >= MARGIN && next < SECOND_REQUEST;
+    if is_clear && best - RUNNER_UP_SHARE * next.max(0.0) >= floor {
+        1
+    } else if best >= floor && next >= floor / 2.0 {
+        2
+    } else {
+        0
     }
 }
 

@@ -95,6 +95,7 @@ fn a_few_examples_route_other_words_and_nothing_off_topic() {
         ("could you book me in with the doctor", "book"),
         ("my prescriptions need renewing", "refill"),
         ("I'm out of tablets", "refill"),
+        ("where can I find my prescription", "refill"),
         ("please cancel Monday's visit", "cancel"),
         ("I'd like to order a pizza", ""),
         ("what is the weather like", ""),
@@ -112,6 +113,7 @@ fn a_request_that_is_refused_or_undone_is_not_that_intent() {
         ("I don't need a refill", ""),
         ("I don't need an operator any more", ""),
         ("I don't need my appointment", "cancel"),
+        ("I no longer need my visit", "cancel"),
         ("I don't need a refill, I'd like to see a doctor", "book"),
         ("I don't need the visit any more", "cancel"),
     ];
@@ -132,7 +134,7 @@ fn examples_may_be_in_two_languages() {
 fn the_scores_are_the_same_bits_on_every_machine() {
     let found = Intents::new(vec![book(), refill(), cancel()]).classify(&utterance("more pills please, Dr Zzyzx"));
     let bits: Vec<_> = found.scores.iter().map(|(_, score)| score.to_bits()).collect();
-    assert_eq!(bits, [1040439121, 1024817295, 3151214392]);
+    assert_eq!(bits, [1043276713, 1029649684, 1007159916]);
 }
 
 #[test]
