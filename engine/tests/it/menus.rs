@@ -206,7 +206,7 @@ fn a_list_takes_each_item_that_is_named() {
         ("both", "-"),
         ("none", ""),
         ("none of them", ""),
-        ("that's all", "-"),
+        ("that's all", ""),
         ("#1*3", "a,c"),
     ];
     picks(&FLOW.replace("option_requests: [later, earlier, other]", "list: true"), MEDICINES, &rows);

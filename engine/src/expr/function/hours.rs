@@ -18,6 +18,7 @@ const COST_PER_BYTE: usize = 8;
 const LEAP_YEAR: i32 = 2000;
 
 const NOT_HOURS: &str = "opening hours are an object, such as {zone: \"Europe/Oslo\", mon_fri: \"08:00-17:00\"}";
+pub(in crate::expr) const NO_ZONE: &str = "opening hours need a `zone`, since the user may be in another";
 const UNKNOWN_KEY: &str =
     "opening hours take `zone`, `holidays`, and days such as `sat`, `mon_fri`, `daily`, \"12-24\" or \"2031-12-24\"";
 const NOT_A_PERIOD: &str = "a day's hours are written \"08:00-12:00, 13:00-17:00\", or \"closed\"";
@@ -123,8 +124,7 @@ fn read(call: &mut Call, days: usize) -> EvalResult<(Hours, NaiveDate, Option<Na
     call.depends_on(&written)?;
     call.evaluator.spend(written.weight()? * (COST_PER_BYTE + days / COST_PER_BYTE))?;
     let hours = Hours::parse(&written).map_err(EvalFailure::new)?;
-    let now = call.evaluator.scope.now();
-    let now = hours.zone.map_or(now, |zone| now.in_zone(zone));
+    let now = call.evaluator.scope.now().in_zone(hours.zone.ok_or(EvalFailure::new(NO_ZONE))?);
     let at = match call.argument_count() {
         1 => Some(Moment { day: Some(now.0.date_naive()), time: Some(now.0.time()) }),
         _ => Moment::parse(&call.text(1)?, now),

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Report};
 use crate::expr::function::Function;
 use crate::expr::function::date::WEEKDAYS;
 use crate::expr::function::date_format::unknown_token;
-use crate::expr::function::hours::Hours;
+use crate::expr::function::hours::{Hours, NO_ZONE};
 use crate::expr::tree::{Comparison, Expr, Kind};
 use crate::time::Zone;
 use crate::value::{Object, Value};
@@ -45,6 +45,9 @@ fn check_hours(hours: &Expr, report: &mut Report) {
         }
     };
     let Kind::Object(entries) = &hours.kind else { return check(hours.as_constant(), hours, report) };
+    if entries.iter().all(|(key, _)| &**key != "zone") {
+        report.add(Code::InvalidValue, hours.span, NO_ZONE).help("add an IANA name, as in `zone: \"Europe/Oslo\"`");
+    }
     for (key, value) in entries {
         match &**key {
             "zone" => check_zone(value, report),

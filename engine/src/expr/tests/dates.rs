@@ -58,9 +58,13 @@ fn the_narrowest_rule_gives_a_days_hours() {
     shop().decides(false, &closed.iter().map(String::as_str).collect::<Vec<_>>());
     shop().decides(
         true,
-        &["IS_OPEN({fri: '22:00-23:00'})", "IS_OPEN({daily: '00:00-24:00'})", "IS_OPEN({fri_mon: '22:15-22:16'})"],
+        &[
+            "IS_OPEN({zone: 'America/New_York', fri: '22:00-23:00'})",
+            "IS_OPEN({zone: 'America/New_York', daily: '00:00-24:00'})",
+            "IS_OPEN({zone: 'America/New_York', fri_mon: '22:15-22:16'})",
+        ],
     );
-    shop().decides(false, &["IS_OPEN(h)", "IS_OPEN({zone: 'UTC', fri: '22:00-23:00'})", "IS_OPEN({})"]);
+    shop().decides(false, &["IS_OPEN(h)", "IS_OPEN({zone: 'UTC', fri: '22:00-23:00'})", "IS_OPEN({zone: 'UTC'})"]);
 }
 
 #[test]
@@ -79,7 +83,7 @@ fn the_next_opening_is_on_the_clock_of_the_hours() {
         ("NEXT_OPEN(h)", json!("2031-07-05T20:00:00")),
         ("NEXT_OPEN(h, '2031-07-03T12:10')", json!("2031-07-03T13:00:00")),
         ("NEXT_OPEN(h, '2031-07-03T09:10')", json!("2031-07-03T09:10:00")),
-        ("NEXT_OPEN({sun: 'closed'})", json!(null)),
+        ("NEXT_OPEN({zone: 'America/New_York', sun: 'closed'})", json!(null)),
     ]);
 }
 
@@ -91,15 +95,17 @@ fn what_would_always_fail_does_not_compile() {
         ("FORMAT_DATE(NOW(), '%d')", "'%d'"),
         ("FORMAT_DATE(NOW(), 'DDD')", "'DDD'"),
         ("IS_OPEN({zone: 'Oslo', holidays: tags})", "'Oslo'"),
-        ("IS_OPEN({weekdays: '09:00-17:00'})", "'09:00-17:00'"),
-        ("NEXT_OPEN({mon: '9-5'})", "'9-5'"),
-        ("IS_OPEN({holidays: ['02-30']})", "['02-30']"),
+        ("IS_OPEN({zone: 'America/New_York', weekdays: '09:00-17:00'})", "'09:00-17:00'"),
+        ("NEXT_OPEN({zone: 'America/New_York', mon: '9-5'})", "'9-5'"),
+        ("IS_OPEN({zone: 'America/New_York', holidays: ['02-30']})", "['02-30']"),
+        ("IS_OPEN({mon: '09:00-17:00'})", "{mon: '09:00-17:00'}"),
         ("WEEKDAY() == 'Sunday'", "'Sunday'"),
         ("WEEKDAY() IN ['saturday', 7]", "7"),
     ];
     for (source, underlined) in rows {
         assert_eq!(problems(source, Expr::parse), [(Code::InvalidValue, underlined)], "{source}");
     }
+    World::with(json!({"h": {"daily": "00:00-24:00"}})).fails("need a `zone`", &["IS_OPEN(h)", "NEXT_OPEN(h)"]);
     shop().fails("token", &["FORMAT_DATE(NOW(), 'EE' + 'EE')"]);
     shop().fails("opening hours", &["IS_OPEN(x)", "IS_OPEN(h, x)", "IS_OPEN(h, '09:00')"]);
 }

@@ -182,6 +182,9 @@ impl Picker<'_> {
         }
         let answer = self.context.language().yes_or_no(self.context.reply)?;
         match only(self.offered) {
+            _ if !answer.yes && !self.field.is_single() => {
+                self.unknown.is_empty().then(|| self.picked(Vec::new(), false))
+            }
             _ if !answer.yes => self.request(Beyond::Other),
             Some(_) => Some(self.picked(self.offered.iter().copied().collect(), !self.unknown.is_empty())),
             None => None,
