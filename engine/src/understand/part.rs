@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, Timelike};
 use serde::{Deserialize, Serialize};
 
-use crate::language::{Clock, Day, DayBase, Year};
+use crate::language::{Clock, Day, DayBase, Utterance, Year};
 use crate::time::Moment;
 
 /// What is known of a value so far.
@@ -18,6 +18,9 @@ pub(crate) struct Part {
     time: Option<(u32, u32)>,
     /// The time may also be twelve hours later.
     needs_half_of_day: bool,
+    /// The first and last hour of the part of the day that was named with the date: "Friday morning".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hours: Option<(u32, u32)>,
 }
 
 /// What a [`Part`] lacks.
@@ -40,7 +43,26 @@ impl Part {
             month,
             time,
             needs_half_of_day: matches!(clock, Some(Clock::Ambiguous { .. })),
+            hours: None,
         }
+    }
+
+    /// Keeps the part of the day that the reply names, which shows in what it makes of 12 and of 9 o'clock.
+    pub(super) fn with_part_of_day(self, reply: &Utterance) -> Self {
+        let hours = match [0, 9].map(|hour| reply.language().hour_in_day(reply, hour)) {
+            [_, Some(9)] => Some((5, 11)),
+            [Some(12), Some(21)] => Some((13, 18)),
+            [_, Some(21)] => Some((17, 23)),
+            _ => None,
+        };
+        Self { hours, ..self }
+    }
+
+    /// A time said later, with am or pm settled if one of them lies in the part of the day that was named.
+    pub(super) fn settled(&self, said: Clock) -> Clock {
+        let (Clock::Ambiguous { hour, minute }, Some((first, last))) = (said, self.hours) else { return said };
+        let hour = [hour, hour + 12].into_iter().find(|hour| (first..=last).contains(hour));
+        hour.map_or(said, |hour| Clock::At { hour, minute, second: 0 })
     }
 
     /// All of a stored day, with its time if it has one, so that a later reply can add to it or change one half.

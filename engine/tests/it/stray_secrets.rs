@@ -64,7 +64,14 @@ fn other_long_numbers_are_left_alone() {
 #[test]
 fn a_repeat_is_masked_however_it_is_written() {
     let flow = desk("word: sensitive: true; type: password", TEXT, "");
-    for (secret, repeat) in [("6142", "6 1 4 2"), ("6142", "sixty one forty two"), ("Otter-9 Bay", "otter9 bay")] {
+    for (secret, repeat) in [
+        ("6142", "6 1 4 2"),
+        ("6142", "６１４２"),
+        ("６１４２", "６１４２"),
+        ("６１４２", "6142"),
+        ("6142", "sixty one forty two"),
+        ("Otter-9 Bay", "otter9 bay"),
+    ] {
         Call::chat(&flow)
             .text(secret)
             .text(&format!("it refused {repeat} today"))

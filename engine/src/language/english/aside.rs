@@ -26,13 +26,14 @@ word_list! {
     pub(super) is_command:
     "make" "send" "cancel" "find" "search" "look" "show" "tell" "give" "get" "try" "check" "change" "reserve" "buy"
     "transfer" "pay" "play" "put" "set" "add" "schedule" "call" "name" "use" "go" "take" "let" "see" "watch" "keep"
-    "book" "ask" "leaving" "departing" "visiting"
+    "book" "ask" "leaving" "departing" "visiting" "explore" "browse" "locate" "visit" "choose" "label" "rent" "focus"
 }
 
 word_list! {
     /// Commands that seldom start a name, even before a capital.
     is_plain_command:
-    "try" "play" "find" "search" "check" "book" "ask" "pay" "send" "watch" "use" "leaving" "departing" "visiting"
+    "try" "play" "find" "search" "check" "book" "ask" "pay" "send" "watch" "use" "leaving" "departing" "visiting" "explore"
+    "browse" "locate" "visit" "choose" "rent"
 }
 
 word_list! { pub(super) is_vague:

@@ -45,7 +45,9 @@ pub(super) fn hour_in_day(reply: &Utterance, hour: u32) -> Option<u32> {
     };
     // "I work in the morning" rules the morning out.
     let is_taken = reply.holds(reply.all(), &["i work", "working", "at work", "busy", "away", "asleep"]);
-    let is_meant = |&at: &usize| reply.word_before(at) != "good" && !clause::is_negated(reply, at) && !is_taken;
+    let is_meant = |&at: &usize| {
+        !matches!(reply.word_before(at), "good" | "before" | "after") && !clause::is_negated(reply, at) && !is_taken
+    };
     let parts = reply
         .all()
         .filter_map(|at| half(at).or_else(|| day_part(reply.word(at))).or_else(|| meal(at)).filter(|_| is_meant(&at)));

@@ -62,8 +62,10 @@ pub(super) fn counted_after(reply: &Utterance, end: usize) -> Option<Counted> {
         return Some(Counted::People);
     }
     let start = reply.skip(end, "-");
-    let nouns = (start..start + 3).take_while(|&at| lexicon::may_be_noun(reply, at));
-    nouns.into_iter().find_map(|at| counted(reply.word(at)))
+    // A hyphen makes one word of two: "2 non-smoking rooms".
+    let is_compound = reply.is(start + 1, "-") && reply.is_glued(start + 1) && reply.is_glued(start + 2);
+    let is_noun = |&at: &usize| lexicon::may_be_noun(reply, at) || (is_compound && at == start + 1);
+    (start..start + 3 + usize::from(is_compound)).take_while(is_noun).find_map(|at| counted(reply.word(at)))
 }
 
 /// What the words before a number suggest it counts: "a party of 4", "a table for two", "make the rooms 3".

@@ -166,6 +166,11 @@ fn year(reply: &Utterance, at: usize) -> (Year, usize) {
         return (year, at + 2);
     }
     let is_pause = |at: &usize| matches!(reply.word(*at), "," | "." | "…") || lexicon::is_filler(reply.word(*at));
+    // "June 3, '09".
+    let mark = reply.skip(at + (at..at + LONGEST_PAUSE).take_while(is_pause).count(), "of");
+    if let Some(year) = reply.digits(mark + 1, 2..=2).filter(|_| reply.is(mark, "'") && reply.is_glued(mark + 1)) {
+        return (Year::TwoDigits(year.cast_signed()), mark + 2);
+    }
     let is_recalling = |at: &usize| is_pause(at) || recalls(reply.word(*at));
     let recalled = (joined..joined + 2 * LONGEST_PAUSE).take_while(is_recalling).count();
     let is_year_next =

@@ -22,6 +22,8 @@ word_list! {
     "donate" "tip" "weigh" "measure" "feel" "figure" "imagine" "wonder" "ask" "agree" "accept" "appreciate" "crave"
     "adore" "pop" "squeeze" "pencil" "inspect" "view" "tour" "board" "catch" "wire" "share"
     "realise" "realize" "remember" "notice" "seek" "favour" "favor" "trying" "flew" "took" "gave" "saw" "ate" "felt"
+    "anticipate" "lean" "celebrate" "browse" "explore" "refer" "splurge" "embark" "upgrade" "initiate" "star" "direct"
+    "stream" "cast" "commence" "obtain" "secure" "specify" "provide" "modify" "host" "accommodate" "dying"
 }
 
 word_list! {
@@ -35,6 +37,8 @@ word_list! {
     "booth" "spot" "availability" "party" "group" "answer" "preference" "favourite" "favorite" "fan"
     "tier" "level" "package" "membership" "section" "department" "team" "office" "branch" "area" "model" "brand" "flavour"
     "flavor" "mobile" "phone" "cell" "convenience" "category" "similar" "method" "desk" "line" "store" "shop" "station" "terminal" "cabin" "money" "cash" "fund"
+    "film" "flick" "title" "genre" "song" "music" "airline" "journey" "vehicle" "rental" "apartment" "property" "cuisine"
+    "bar" "garden" "patio" "terrace" "window" "lunchtime" "dinnertime" "opening" "timing" "showtime" "attraction"
 }
 
 word_list! { is_harmless_adverb:
@@ -43,8 +47,16 @@ word_list! { is_harmless_adverb:
     "tonight" "otherwise" "overall" "somewhere" "anywhere" "both" "nearby" "inside" "outside" "indoors" "outdoors" "home"
 }
 
+word_list! {
+    /// Adjectives that commend a thing and leave it the thing that it is.
+    is_commending:
+    "local" "skilled" "qualified" "licensed" "experienced" "decent" "reputable" "reliable" "professional" "competent"
+    "funny" "affordable" "roomy" "spacious" "comfy" "popular" "tasty"
+}
+
 word_list! { is_favourable: "best" "better" "possible" "free" "available" "convenient" "ready" "happy" "keen" "open" "fun"
-"able" "willing" "glad" "eager" "excited" "easiest" "easier" "doable" "handy" "preferable" "grand" "delicious" "delighted" "smashing" "marvellous" "fab" "amazing" }
+"able" "willing" "glad" "eager" "excited" "easiest" "easier" "doable" "handy" "preferable" "grand" "delicious" "delighted" "smashing" "marvellous" "fab" "amazing"
+"suitable" "promising" "swell" "suffice" "sufficient" "adequate" "fabulous" "superb" "optimal" "appropriate" "comfortable" "partial" }
 
 /// Whether the word or the form that it is an inflection of passes the test.
 fn in_any_form(word: &str, test: fn(&str) -> bool) -> bool {
@@ -81,7 +93,7 @@ pub(super) fn is_adverb(word: &str) -> bool {
 }
 
 pub(super) fn is_known(word: &str) -> bool {
-    is_adverb(word) || is_verb(word) || is_noun(word)
+    is_adverb(word) || is_verb(word) || is_noun(word) || is_commending(word)
 }
 
 /// Whether the word speaks well of a value. "Friday would work" does, and "Friday I work" does not.
@@ -91,6 +103,9 @@ pub(super) fn approves(reply: &Utterance, at: usize) -> bool {
             !lexicon::is_subject(reply.word_before(at))
                 && !matches!(reply.word_before(at), "to" | "at" | "have" | "got")
         }
+        "mind" => reply.word_before(at) == "in",
+        "trick" => reply.word_before(at) == "the",
+        "turn" => reply.is(at + 1, "up"),
         "problem" | "trouble" => reply.word_before(at) == "no",
         word => is_favourable(word) || yes_no::praises(word) || yes_no::agrees(word),
     }

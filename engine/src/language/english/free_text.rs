@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use super::{aside, clause, cleaning, cues, everyday, lexicon, own_name, relative};
-use crate::language::interface::{Utterance, back};
+use crate::language::interface::{Naming, Span, Traits, Utterance, back};
 use crate::language::shared::free_text::TextWords;
 
 pub(super) const WORDS: TextWords = TextWords {
@@ -29,6 +29,16 @@ pub(super) const WORDS: TextWords = TextWords {
     opening_leg: |search| Names::of(search).opening_leg(),
     own_name: |search, at| own_name::stated(&Names::of(search), at),
 };
+
+/// A name, less the ending that makes it the owner of an account: "Ada's savings account".
+pub(super) fn stored<'t>(reply: &'t Utterance, text: &Span, field: &Traits) -> &'t str {
+    let is_owned =
+        |at: usize| matches!(reply.word(at), "account" | "checking" | "savings" | "bank") && !reply.is_capitalised(at);
+    let is_name = matches!(field.naming, Naming::Name | Naming::OwnName);
+    let owner = text.clone().find(|&at| is_name && reply.word(at).ends_with("'s") && is_owned(at + 1));
+    let name = owner.and_then(|owner| reply.slice(text.start..owner + 1).rsplit_once(['\'', '’']));
+    name.map_or_else(|| reply.slice(text.clone()), |(name, _)| name)
+}
 
 word_list! { names_part_of_name: "first" "last" "given" "family" "middl" "surnam" "firstnam" "lastnam" "user" }
 

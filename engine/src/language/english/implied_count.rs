@@ -56,6 +56,7 @@ fn only_the_speaker(reply: &Utterance) -> Option<Span> {
         "only for me",
         "for myself",
         "alone",
+        "solo",
         "on my own",
     ];
     let has_company = reply.holds(reply.all(), &["and", "with", "plus", "&", "+"])

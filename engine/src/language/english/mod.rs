@@ -118,6 +118,10 @@ impl Language for English {
         text_repair::fit(&free_text::WORDS, reply, text, field)
     }
 
+    fn stored_text<'t>(&self, reply: &'t Utterance, text: &Span, field: &Traits) -> &'t str {
+        free_text::stored(reply, text, field)
+    }
+
     fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {
         match kind {
             Spelled::Code => spelling::WORDS.codes(reply, at),
@@ -184,7 +188,7 @@ impl Language for English {
     }
 
     fn line_request(&self, reply: &Utterance) -> Option<LineRequest> {
-        requests::WORDS.find(reply)
+        requests::find(reply)
     }
 
     fn refusals(&self, reply: &Utterance) -> Vec<Span> {

@@ -92,6 +92,10 @@ pub(super) fn is_child(word: &str) -> bool {
     names_child(singular(word)) && singular(word) != "twin"
 }
 
+pub(super) fn is_companion(word: &str) -> bool {
+    names_companion(singular(word)) && singular(word) != "couple"
+}
+
 pub(super) fn is_counted_adult(word: &str) -> bool {
     names_adult(singular(word)) || matches!(singular(word), "grownup" | "grown")
 }

@@ -95,7 +95,12 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
         });
     let is_defined =
         reply.phrase(start, "is when").is_some() && !reply.holds(start..start + 5, &["work", "working", "away"]);
-    let is_harmless = is_wish || is_defined || (words.clone().all(is_plain) && !has_other_plan && !is_busy);
+    // "Friday is the day I wanted booked."
+    let is_wanted = reply.phrase(start, "is the").is_some()
+        && reply.words(words.clone()).any(|word| matches!(word, "needed" | "wanted"))
+        && !reply.holds(words.clone(), &["off", "to"]);
+    let is_harmless =
+        is_wish || is_wanted || is_defined || (words.clone().all(is_plain) && !has_other_plan && !is_busy);
     if is_about_something_else || is_harmless || words.clone().any(|at| everyday::approves(reply, at)) {
         Judgement::Accepts
     } else {

@@ -4,6 +4,7 @@ use super::{cues, lexicon};
 use crate::language::interface::{Direction, Movement, Naming, Traits, Utterance};
 use crate::language::shared::traits::TraitWords;
 
+word_list! { is_surroundings: "region" "vicinity" "neighborhood" "neighbourhood" }
 word_list! { is_place: "city" "town" "hometown" "area" "location" "origin" "destination" }
 word_list! { is_name: "name" "surname" "firstname" "lastname" "fullname" "nickname" }
 word_list! { names_a_code: "number" "id" "code" "reference" "account" }
@@ -71,7 +72,7 @@ fn naming(is_location: bool, name: &Utterance, prompt: &Utterance) -> Naming {
 pub(super) fn is_own_word(traits: &Traits, word: &str) -> bool {
     let stem = cues::stem(word);
     traits.cues.iter().any(|cue| cue == stem)
-        || (traits.naming == Naming::Place && is_place(word))
+        || (traits.naming == Naming::Place && (is_place(word) || is_surroundings(word)))
         || (traits.naming == Naming::Name && is_party(word))
 }
 

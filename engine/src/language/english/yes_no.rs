@@ -1,7 +1,7 @@
 //! Yes and no.
 
 use super::lexicon;
-use super::{clause, closing, consent};
+use super::{English, clause, closing, consent};
 use crate::language::interface::{Answer, AnswerTo, Class, Span, Traits, Utterance, back};
 
 word_list! { is_yes: "yes" "yeah" "yep" "yup" "true" "yea" "yeh" "yah" "ya" "yess" "aye" "affirmative" }
@@ -35,7 +35,7 @@ const REFUSALS: &[&str] = &[
     "rather not", "never mind", "i'll pass", "hold off", "don't bother", "not ready", "not what i", "afraid not",
     "not right now", "not currently", "not just now", "that's all", "thats all", "that is all", "that'll be all",
     "that will be all", "won't be necessary", "will not be necessary", "isn't necessary", "do it later",
-    "do that later", "another time", "some other time", "not a chance",
+    "do that later", "another time", "some other time", "not a chance", "not for the time", "not for the moment",
 ];
 #[rustfmt::skip]
 const AGREEMENTS: &[&str] = &[
@@ -43,7 +43,8 @@ const AGREEMENTS: &[&str] = &[
     "you've got it", "you have it", "you bet", "by all means", "i'd like that", "i would like that", "i'd love",
     "i would love", "that'll do", "that will do", "spot on", "let's do", "uh huh", "sounds like a plan", "think so",
     "guess so", "believe so", "suppose so", "what i want", "what i wanted", "what i need", "what i asked", "carry on",
-    "go on", "please continue", "i do need", "i do want",
+    "go on", "please continue", "i do need", "i do want", "nailed it", "checks out", "all in order", "bingo",
+    "that's the plan",
 ];
 /// Answers only as a whole clause.
 #[rustfmt::skip]
@@ -65,7 +66,7 @@ pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
     };
     let question = if reply.question().is_empty() { prompt } else { reply.question() };
     let answer = closing::answer(reply, question).or_else(|| {
-        answer(reply).or_else(|| implied(reply, traits?)).filter(|answer| {
+        answer(reply).or_else(|| implied(reply, traits?)).or_else(|| echo(reply, question)).filter(|answer| {
             !answer.yes
                 || closing::takes_offer(reply, answer, question)
                     .unwrap_or_else(|| consent::is_plain(reply, answer, question))
@@ -290,6 +291,33 @@ pub(super) fn beside(reply: &Utterance, at: usize) -> Option<Answer> {
     let after = reply.word(after_at);
     let is_answer = (is_yes(after) || is_no(after)) && !lexicon::may_be_noun(reply, after_at + 1);
     found(is_yes(after), at..after_at + 1).filter(|_| is_answer)
+}
+
+word_list! { wishes: "want" "like" "need" "add" "include" "take" "prefer" "get" }
+
+/// A reply that asks for all that was offered, in the offer's own words: "I'd like the insurance", "without insurance".
+fn echo(reply: &Utterance, question: &str) -> Option<Answer> {
+    fn subject<'t>(text: &'t Utterance) -> Vec<&'t str> {
+        let is_frame = |word: &str| {
+            matches!(word, "i" | "i'd" | "i'll" | "we" | "we'd" | "you" | "would" | "do" | "to" | "please" | "thanks")
+                || matches!(word, "a" | "an" | "the" | "some" | "any")
+        };
+        text.words(text.all()).filter(|word| !is_frame(word) && !wishes(word)).collect()
+    }
+    let yes = !reply.is(0, "without");
+    let is_wish = reply.words(reply.all()).any(wishes) && !clause::opens_question(reply, 0);
+    if (yes && !is_wish) || reply.holds(reply.all(), &["?"]) {
+        return None;
+    }
+    let question = Utterance::in_language(question, &English);
+    let (offered, said) = (subject(&question), subject(reply));
+    let is_echo = !offered.is_empty() && said.get(usize::from(!yes)..) == Some(&offered[..]);
+    (is_echo && question.words(question.all()).any(wishes)).then(|| Answer {
+        yes,
+        span: reply.all(),
+        is_plain: false,
+        is_qualified: false,
+    })
 }
 
 /// What a reply with no yes or no in it says to this field: asked whether all is right, a request for a change is a no.

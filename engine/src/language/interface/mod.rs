@@ -142,6 +142,11 @@ pub(crate) trait Language: Debug + Sync {
         Fit::Whole
     }
 
+    /// What is stored of the words that give a field its free text.
+    fn stored_text<'t>(&self, reply: &'t Utterance, text: &Span, _field: &Traits) -> &'t str {
+        reply.slice(text.clone())
+    }
+
     fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation;
 
     /// The free text that the reply gives to fields by naming them: "my town is Hull".

@@ -191,7 +191,7 @@ impl ReplyContext<'_> {
         let fit = self.language().text_fit(self.reply, &words, &field.traits);
         let verdict = match fit {
             Fit::Spoiled => field.rejects("two different values"),
-            fit => field.validate(self.reply.slice(words.clone()).into()).given(fit),
+            fit => field.validate(self.language().stored_text(self.reply, &words, &field.traits).into()).given(fit),
         };
         self.finding(index, words, evidence, verdict)
     }

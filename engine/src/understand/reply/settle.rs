@@ -228,7 +228,7 @@ impl Resolver<'_> {
             }
         }
         if let Some(kept) = self.context.kept.filter(|_| self.context.is_asked(self.index)) {
-            (day, clock) = (kept.day_with(day), clock.or(kept.clock()));
+            (day, clock) = (kept.day_with(day), clock.map(|said| kept.settled(said)).or(kept.clock()));
         }
         // A day alone is a value, unless a time was asked for or the user spoke of one.
         let speaks_of_time = given
@@ -239,7 +239,12 @@ impl Resolver<'_> {
                 || speaks_of_time
                 || self.context.kept.is_some_and(|kept| kept.missing() == Rest::Time));
         match day.filter(|day| needs_time && clock.is_none() && !day.base.is_period()) {
-            Some(day) => Err(Verdict::Part(Part::new(Some(date(day)?), None, None))),
+            Some(day) => {
+                let part = Part::new(Some(date(day)?), None, None);
+                // The "am" of "Friday after 10am" is not the part of the day that is wanted.
+                let has_time = given.iter().any(|candidate| matches!(candidate.meaning, Meaning::Time { .. }));
+                Err(Verdict::Part(if has_time { part } else { part.with_part_of_day(self.context.reply) }))
+            }
             None => self.moment(day, clock),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::{Bound, Range};
 
+use super::ascii_digits::AsciiDigits;
 use super::pieces::{Piece, bytes_of};
 use super::shapes::DigitShape;
 use crate::understand::letters_and_digits;
@@ -64,7 +65,10 @@ fn each_secret(value: &Value, is_within_secret: bool, report: &mut impl FnMut(St
         Value::List(items) => items.iter().for_each(|item| each_secret(item, is_secret, report)),
         Value::Object(entries) => entries.values().for_each(|item| each_secret(item, is_secret, report)),
         plain @ (Value::Text(_) | Value::Number(_)) if is_secret && plain.is_small() => {
-            Some(letters_and_digits(&plain.printed())).filter(|key| key.len() >= SHORTEST).into_iter().for_each(report);
+            // Replies are searched in the digits 0 to 9, whichever the secret was given in.
+            let key = letters_and_digits(&plain.printed());
+            let key = AsciiDigits::of(&key).map_or(key, |ascii| ascii.text);
+            Some(key).filter(|key| key.len() >= SHORTEST).into_iter().for_each(report);
         }
         _ => {}
     }

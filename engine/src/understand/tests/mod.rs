@@ -14,6 +14,7 @@ mod other_inputs;
 mod parts;
 mod people;
 mod pitfalls;
+mod plain_answers;
 mod properties;
 mod stance;
 mod text;

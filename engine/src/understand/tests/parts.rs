@@ -64,6 +64,22 @@ fn a_day_and_its_time_may_come_apart() {
 }
 
 #[test]
+fn a_part_of_the_day_settles_an_hour_that_is_said_later() {
+    let slot = ask(field("slot", FieldType::DateTime, "When?"));
+    for (day, time, whole) in [
+        ("Friday morning", "9:30", json!("2026-09-18T09:30:00")),
+        ("Friday afternoon", "three", json!("2026-09-18T15:00:00")),
+        ("Friday evening", "9:30", json!("2026-09-18T21:30:00")),
+        ("Friday morning", "2pm", json!("2026-09-18T14:00:00")),
+        ("Friday morning", "2", Json::Null),
+        ("Friday night", "1", Json::Null),
+        ("Friday after 10am", "5", Json::Null),
+    ] {
+        assert_eq!(slot.in_parts(&[day, time]), (vec![Rest::Time], whole), "{day}, {time}");
+    }
+}
+
+#[test]
 fn bounds_settle_an_hour_that_fits_only_once() {
     let time = ask(of_type(FieldType::Time));
     let within = |reply, min: &str, max: &str| {

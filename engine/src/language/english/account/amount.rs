@@ -50,7 +50,13 @@ impl ValueInClause<'_> {
             && (noun..noun + 2).any(|at| {
                 matches!(reply.word(at), "an" | "per") && cues::counted(reply.word(at + 1)) == Some(Counted::Hours)
             });
-        if (has_thousands_point && (is_money || taker.is_whole_number))
+        // "The 7 pm one" picks a showing.
+        let is_pronoun = reply.is(span.start, "one")
+            && matches!(reply.word_before(span.start), "am" | "pm" | "o'clock")
+            && reply.holds(span.start.saturating_sub(5)..span.start, &["the"])
+            && counted.is_none();
+        if is_pronoun
+            || (has_thousands_point && (is_money || taker.is_whole_number))
             || is_share
             || is_of_share
             || is_moment

@@ -37,6 +37,7 @@ impl ValueInClause<'_> {
                         "onwards",
                         "onward",
                         "or later",
+                        "or thereafter",
                         "and later",
                         "and after",
                         "or earlier",

@@ -10,7 +10,7 @@ mod option;
 mod stance;
 
 use super::predicate::{self, Judgement};
-use super::{cues, email, everyday, lexicon};
+use super::{clause, cues, email, everyday, lexicon};
 use crate::language::interface::{
     Candidate, Claim, Class, Counted, Doubt, Evidence, Fit, Meaning, Movement, Span, Taker, Utterance, back, covering,
 };
@@ -26,6 +26,7 @@ pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], t
         Meaning::Time { .. } => value.time(),
         Meaning::Choice { .. } => value.option(),
         Meaning::Email(_) => return email::WORDS.fit(reply, &candidate.span, all, |at| value.is_unknown(at)),
+        Meaning::Phone { .. } if value.has_digits_mended() => return Fit::Spoiled,
         Meaning::FromNow(_) | Meaning::Stamp(..) | Meaning::Phone { .. } | Meaning::Code { .. } => return Fit::Whole,
     };
     match fit {
@@ -140,6 +141,15 @@ impl ValueInClause<'_> {
             && !is_heading
             && self.is_unknown(state)
             && (reply.is(state, "work") || !everyday::approves(reply, state))
+    }
+
+    /// Whether the words after a number speak of some of its digits: "..., the last digit is a 9".
+    fn has_digits_mended(&self) -> bool {
+        let (reply, end) = (self.reply, self.span.end);
+        let rest = end..reply.len().min(end + 6);
+        !self.taker.is_list
+            && reply.holds(rest, &["digit is", "digits are", "digit should", "digits should", "last one is"])
+            && !reply.holds(end..end + 3, clause::REPAIRS)
     }
 
     fn has_unclear_predicate(&self) -> bool {

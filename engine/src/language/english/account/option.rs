@@ -65,7 +65,7 @@ impl ValueInClause<'_> {
         let is_praised =
             yes_no::praises(reply.word(verb)) && !reply.is(verb, "super") || matches!(reply.word(verb), "best");
         let is_changed_after = (self.has_unknown_noun_after() && !describes_noun)
-            || matches!(reply.word(after), "free" | "sharp" | "plus")
+            || matches!(reply.word(after), "free" | "sharp" | "plus" | "well")
             || (reply.is_glued(after) && matches!(reply.word(after), "*" | "♯" | "♭" | "^" | "′"));
         // "Prawns? Yuck."
         let has_last_word = reply.is_punctuation(after)

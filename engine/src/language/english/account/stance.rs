@@ -23,6 +23,8 @@ word_list! {
 
 word_list! { names_arrangement: "booking" "reservation" "table" "preference" "request" "ticket" "party" "group" }
 
+word_list! { names_free_time: "opening" "gap" "slot" "free" "break" }
+
 impl ValueInClause<'_> {
     pub(super) fn is_only_mentioned(&self) -> bool {
         self.is_whole_answer()
@@ -113,6 +115,7 @@ impl ValueInClause<'_> {
                 && (is_regular || is_irregular_past(word))
                 && matches!(reply.word_before(at), "i" | "we" | "already" | "just")
                 && !matches!(reply.word(at + 1), "better" | "hoped" | "planned" | "wanted" | "booked")
+                && !(word == "had" && names_arrangement(reply.word(at + 2)) && self.taker.is_whole_number)
         };
         let is_other_thing = |at: usize| {
             let names_own = |at: usize| self.is_own_word(at) || names_arrangement(reply.word(at));
@@ -124,6 +127,7 @@ impl ValueInClause<'_> {
                 && matches!(reply.word(at + 1), "a" | "an" | "another")
                 && self.taker.meaning.is_calendar()
                 && is_other_thing(at + 2)
+                && !names_free_time(reply.word(at + 2))
         };
         let subject = back(self.span.start, 2);
         let is_other_sum = self.taker.is_money
@@ -163,7 +167,7 @@ impl ValueInClause<'_> {
         let is_stray = |at: usize| {
             let is_interjection =
                 matches!(reply.word(at), "wait" | "oops" | "ooh" | "gosh" | "wow" | "bye" | "goodbye");
-            self.is_unwelcome(at) && !is_interjection && covering(self.all, at).is_none()
+            self.is_unwelcome(at) && !is_interjection && covering(self.all, at).is_none() && !self.is_venue(at)
         };
         let end = (self.span.end..reply.len()).take(REACH).find(|&at| clause::ends_clause(reply, at));
         let end = end.unwrap_or(reply.len().min(self.span.end + REACH));
@@ -183,6 +187,20 @@ impl ValueInClause<'_> {
                 .all(|word| lexicon::is_preposition(word) || lexicon::is_filler(word))
             && is_stray(before);
         is_modified || is_glossed || is_prefaced || (!is_judged && self.next_remark(end).is_some_and(is_stray))
+    }
+
+    /// Whether a name straight after the value only says where: "March 8th in Leeds", "6pm, at the Odeon".
+    ///
+    /// A town may set the zone of a time, and a season the week of a weekday, so "in" does not count for those.
+    fn is_venue(&self, name: usize) -> bool {
+        let reply = self.reply;
+        let link = reply.skip(self.span.end, ",");
+        let may_be_changed = match self.taker.meaning {
+            Meaning::Day(day) => matches!(day.base, DayBase::Weekday(_, WhichWeek::Plain)),
+            _ => true,
+        };
+        let is_link = matches!(reply.word(link), "at" | "from" | "to") || (reply.is(link, "in") && !may_be_changed);
+        is_link && name == reply.skip(link + 1, "the") && reply.is_capitalised(name)
     }
 
     /// The head of the next statement, unless that has a value of its own.

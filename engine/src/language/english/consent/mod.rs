@@ -43,6 +43,7 @@ word_list! {
 word_list! { goes_ahead:
     "book" "send" "charge" "pay" "add" "go" "do" "make" "schedule" "reserve" "transfer" "move" "let's" "lets" "get" "set"
     "buy" "order" "place" "put" "use" "take" "play" "sign" "submit" "continue" "with" "by" "i'll" "i'd" "thing" "cheers"
+    "purchase" "rent" "start" "begin" "initiate" "lock" "arrange"
 }
 
 /// Whether nothing in the reply takes the yes back, puts it off, sets a condition or changes what was asked.
@@ -74,7 +75,7 @@ pub(super) fn is_plain(reply: &Utterance, yes: &Answer, question: &str) -> bool 
 }
 
 /// Whether the question asks for leave to act, rather than about a fact.
-fn asks_leave(question: &Utterance) -> bool {
+pub(super) fn asks_leave(question: &Utterance) -> bool {
     #[rustfmt::skip]
     const ASKS_LEAVE: &[&str] = &[
         "shall", "may i", "may we", "can i", "can we", "should i", "should we", "me to", "us to", "go ahead", "proceed", "confirm",
@@ -105,6 +106,7 @@ fn has_unknown_remark(reply: &Utterance, yes: &Answer, question: &Utterance) -> 
             || yes_no::is_appraisal(word)
             || terms::is_assent(word)
             || terms::refers_back(word)
+            || ["correct", "perfect", "confirm"].iter().any(|meant| strsim::osa_distance(word, meant) == 1)
             || (reply.is_glued(head + 1) && reply.is_digits(head + 1))
             || question.words(question.all()).any(|asked| cues::stem(asked) == cues::stem(word));
         let is_against = reply.word_before(head) == "too"

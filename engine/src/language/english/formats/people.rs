@@ -78,7 +78,9 @@ fn oddness(reply: &Utterance, span: &Span) -> Option<Cost> {
     let is_small =
         |at: &usize| reply.is_letters(*at) && !reply.is_capitalised(*at) && !names::is_particle(reply.word(*at));
     let small_words = span.clone().filter(is_small).count();
-    if !aside::is_talk(reply, span) {
+    // The question mark of "is it under Ada Byron?" is the sentence's.
+    let is_introduced = small_words == 0 && span.len() > 1 && reply.word_before(span.start) == "under";
+    if is_introduced || !aside::is_talk(reply, span) {
         let is_everyday = |at: usize| is_small(&at) && everyday::is_known(reply.word(at));
         let describes_speaker = matches!(reply.word_before(span.start), "am" | "i'm" | "im")
             && is_small(&span.start)

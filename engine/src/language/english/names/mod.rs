@@ -5,7 +5,7 @@ mod wrapping;
 
 use super::cues;
 use super::lexicon;
-use super::{aside, clause, everyday, number};
+use super::{aside, clause, everyday, number, party};
 use crate::language::interface::{Class, Direction, Naming, Span, Traits, Utterance, back};
 use crate::language::shared::free_text::NameSearch;
 
@@ -44,7 +44,7 @@ word_list! { is_everyday_verb:
 
 word_list! { is_journey:
     "go" "going" "travel" "traveling" "travelling" "fly" "flying" "head" "heading" "headed" "flight" "flights" "trip"
-    "ticket" "tickets" "bus" "train" "ride" "taxi" "cab"
+    "ticket" "tickets" "bus" "train" "ride" "taxi" "cab" "get"
 }
 
 impl<'a> Names<'a> {
@@ -106,10 +106,19 @@ impl<'a> Names<'a> {
             "." => {
                 !clause::ends_sentence(reply, at) || (reply.is(back(at, 2), ".") && self.traits.naming != Naming::Place)
             }
+            "to" | "is" if self.traits.naming == Naming::Title => true,
             "to" => lexicon::is_question_word(reply.word_before(at)),
+            "and" if reply.is(next, "the") && matches!(self.traits.naming, Naming::Name | Naming::Title) => {
+                return self.is_name_word(next + 1).then_some(next + 2);
+            }
             "," => self.traits.naming == Naming::Place && self.is_region(next),
             "and" | ":" | "-" | "at" => matches!(self.traits.naming, Naming::Name | Naming::Title),
             "i" | "i'm" => reply.is_capitalised(at) && self.traits.naming != Naming::Place,
+            "with" | "in" | "on" | "for" => {
+                self.traits.naming == Naming::Title
+                    && lexicon::is_determiner(reply.word(next))
+                    && !reply.is(next, "the")
+            }
             "the" => false,
             _ => is_connector(word),
         };
@@ -184,7 +193,11 @@ impl<'a> Names<'a> {
         let is_infinitive =
             direction == Direction::To && (takes_infinitive(reply.word_before(at)) || self.is_verb(start));
         let plain = || self.plain_words(start).filter(|_| any_case && !is_infinitive);
-        Some((direction, self.run(start).or_else(plain)?))
+        // "To my friend Yumi".
+        let after_role = || {
+            self.run(start + 1).filter(|_| reply.word_before(start) == "my" && party::is_companion(reply.word(start)))
+        };
+        Some((direction, self.run(start).or_else(after_role).or_else(plain)?))
     }
 
     /// The first place of a reply that starts "Leeds to York".

@@ -30,10 +30,12 @@ word_list! { is_endorsement: "fine" "ok" "okay" "do" "where" "what" "who" "one" 
 
 word_list! { proposes:
     "try" "check" "about" "search" "is" "be" "do" "pick" "choose" "prefer" "like" "want" "say" "think" "thinking" "use"
-    "maybe" "it" ","
+    "it" "," "explore" "browse"
 }
 
-word_list! { asks_for_work: "watch" "see" "hear" "play" "read" "rent" "try" "like" "love" "prefer" "want" "about" }
+word_list! { asks_for_work: "watch" "see" "hear" "play" "read" "rent" "try" "like" "love" "prefer" "want" "about"
+    "watching" "seeing" "hearing" "stream" "find" "choose" "pick" "enjoy"
+}
 
 impl Names<'_> {
     fn starts_sentence(&self, at: usize) -> bool {
@@ -48,13 +50,16 @@ impl Names<'_> {
             let is_area = self.traits.naming == Naming::Place && reply.is(run.end, "area");
             return Some(run.start + usize::from(is_area)..run.end);
         }
-        if aside::is_command(word) || word.ends_with("ing") || lexicon::is_function_word(word) {
+        if aside::is_command(word) || word.ends_with("ing") || lexicon::is_function_word(word) || self.is_tentative(at)
+        {
             return None;
         }
         if run.len() > 1 {
             return (!aside::is_preamble(reply, &run) && !aside::is_sentence(reply, &run)).then_some(run);
         }
-        let is_put_forward = self.is_approved(run.end) || (self.leads_to_value(run.end) && !word.ends_with('s'));
+        let is_put_forward = self.is_approved(run.end)
+            || self.trails_place(run.end)
+            || (self.leads_to_value(run.end) && !word.ends_with('s'));
         (is_put_forward && !aside::is_sentence(reply, &run)).then_some(run)
     }
 
@@ -64,7 +69,7 @@ impl Names<'_> {
         let mut rest =
             (at..reply.len()).take(6).take_while(|&at| !clause::ends_clause(reply, at)).map(|at| reply.word(at));
         let approves = |word| yes_no::praises(word) || traits::is_own_word(self.traits, word) || is_endorsement(word);
-        matches!(reply.word(at), "is" | "would" | "will" | "sounds" | "works" | "should" | "seems")
+        matches!(reply.word(at), "is" | "would" | "will" | "sounds" | "works" | "should" | "seems" | "looks" | "suits")
             && rest.any(approves)
     }
 
@@ -92,6 +97,7 @@ impl Names<'_> {
         let is_own_word = |at| traits::is_own_word(traits, reply.word(at));
         match (direction, traits.naming) {
             _ if clause::is_negated(reply, run.start) => None,
+            (_, Naming::Place) if matches!(reply.word_before(run.end), "airlines" | "airways") => None,
             (Some(_), _) if direction == traits.direction => Some(Fit::Named),
             // Money is sent to a person, or asked for from one.
             (Some(_), Naming::Name) => Some(Fit::Possible),
@@ -102,12 +108,40 @@ impl Names<'_> {
             (_, Naming::OwnName) => {
                 let is_led =
                     (1..=3).any(|steps| cleaning::lead_in(reply, back(run.start, steps), traits) == Some(run.start));
-                (is_led || reply.is(lead, "under") || self.starts_sentence(run.start)).then_some(Fit::Likely)
+                let is_on_booking = run.len() > 1
+                    && (matches!(reply.word(lead), "as" | "use")
+                        || reply
+                            .any_phrase(back(lead, 1), &["it for", "booked by", "reserved by", "made by"])
+                            .is_some()
+                        || (matches!(reply.word(run.end), "booking" | "reservation")
+                            && !reply.word_before(run.end).ends_with("'s")));
+                (is_led || is_on_booking || reply.is(lead, "under") || self.starts_sentence(run.start))
+                    .then_some(Fit::Likely)
             }
             (_, Naming::Title) => {
-                let is_requested =
-                    asks_for_work(reply.word(lead)) || reply.phrase(back(lead, 1), "listen to").is_some();
-                (is_requested || self.is_approved(run.end)).then_some(Fit::Likely)
+                let is_requested = asks_for_work(reply.word(lead))
+                    || reply
+                        .any_phrase(
+                            back(lead, 1),
+                            &[
+                                "listen to",
+                                "thinking of",
+                                "go with",
+                                "go for",
+                                "interested in",
+                                "mood for",
+                                "looking for",
+                                "search for",
+                                "put on",
+                                "tickets for",
+                                "times for",
+                            ],
+                        )
+                        .is_some();
+                // Any other lead may be to the work's maker, or to where it is played.
+                let is_named = matches!(reply.word(lead), "me" | "is" | "view")
+                    || reply.phrase(back(lead, 1), "tickets to").is_some();
+                (is_requested || self.is_approved(run.end)).then_some(Fit::Likely).or(is_named.then_some(Fit::Possible))
             }
             _ => self.fit_of_thing(run, lead),
         }
@@ -137,14 +171,48 @@ impl Names<'_> {
         let (reply, word) = (self.reply, self.reply.word(lead));
         let describes_noun =
             lexicon::may_be_noun(reply, run.end) && !traits::is_own_word(self.traits, reply.word(run.end));
-        let is_chosen = proposes(word) || (word == "with" && reply.word_before(lead) == "go") || !reply.is_word(lead);
+        let is_chosen = proposes(word)
+            || self.is_tentative(lead)
+            || (word == "with" && reply.word_before(lead) == "go")
+            || !reply.is_word(lead);
         let is_first_sentence = lead > reply.len()
             || !(1..lead).rev().take(2 * LONGEST_NAME).any(|at| clause::ends_sentence(reply, at) && at > 2);
         is_first_sentence && (matches!(word, "find" | "for") || (is_chosen && !describes_noun))
     }
 
+    /// The name that a thing is given, which runs to the end of its clause in any case: "call it Pick up kids".
+    pub(super) fn given_name(&self) -> Option<Span> {
+        let reply = self.reply;
+        let start = reply.all().filter(|_| self.traits.naming == Naming::Name).find_map(|at| {
+            let is_verb = matches!(reply.word(at), "call" | "name" | "label" | "title")
+                && !lexicon::is_determiner(reply.word_before(at))
+                && !clause::is_negated(reply, at);
+            let start = match reply.word(at + 1) {
+                "it" if is_verb => at + 2,
+                "the" | "this" if is_verb && traits::is_own_word(self.traits, reply.word(at + 2)) => at + 3,
+                "label" | "title" if reply.is(at, "the") && reply.is_capitalised(at + 2) => at + 2,
+                _ => return None,
+            };
+            Some(reply.skip(start, "as")).filter(|&start| reply.is_word(start) && !reply.is(start, "is"))
+        })?;
+        let named = self.run(start).map_or(start, |run| run.end);
+        let ends = |&at: &usize| {
+            let leads_away = lexicon::is_preposition(reply.word(at))
+                && (matches!(reply.word(at + 1), "my" | "that" | "me") || (self.is_taken)(at + 1));
+            clause::ends_clause(reply, at)
+                || leads_away
+                || (self.is_taken)(at)
+                || matches!(reply.word(at), "please" | "thanks" | "instead")
+        };
+        let end = (named..reply.len()).take(LONGEST_NAME).take_while(|at| !ends(at)).count() + named;
+        Some(start..end).filter(|name| !name.is_empty() && !reply.words(name.clone()).all(aside::is_vague))
+    }
+
     /// The one name in the reply that fits best.
     pub(crate) fn best(&self) -> Option<Span> {
+        if let Some(name) = self.given_name() {
+            return Some(name);
+        }
         let (mut best, mut is_tied): (Option<(Fit, Span)>, bool) = (None, false);
         let (mut at, mut count) = (0, 0);
         while at < self.reply.len() {

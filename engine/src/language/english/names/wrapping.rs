@@ -1,21 +1,41 @@
 //! Tells a bare name from one with other words around it.
 
 use super::{Names, is_connector};
-use crate::language::english::{aside, cues, lexicon};
+use crate::language::english::{aside, cues, everyday, lexicon};
 use crate::language::interface::{Naming, Span};
 
 impl Names<'_> {
+    /// Whether the word only says how sure the speaker is of the name after it: "Ideally Hull".
+    pub(super) fn is_tentative(&self, at: usize) -> bool {
+        match self.reply.word(at) {
+            "preferably" | "probably" | "perhaps" | "maybe" => true,
+            "just" | "only" => self.traits.naming == Naming::Place,
+            word => everyday::is_of_certainty(word) && self.traits.naming == Naming::Place,
+        }
+    }
+
+    /// Whether the small words from here only place or time the town before them: "Hull area", "Hull this time".
+    pub(super) fn trails_place(&self, at: usize) -> bool {
+        let reply = self.reply;
+        let end = reply.any_phrase(at, &["area", "region", "first", "this time"]);
+        self.traits.naming == Naming::Place
+            && !reply.is_capitalised(at)
+            && end.is_some_and(|end| !lexicon::may_be_noun(reply, end))
+    }
+
     /// Whether a clause that is no sentence still has more in it than the name: "somewhere in Hull", "Hull works".
     pub(crate) fn is_wrapped(&self, clause: &Span) -> bool {
         let reply = self.reply;
         match self.traits.naming {
             Naming::Open => false,
-            Naming::Title => aside::is_talk(reply, clause),
+            Naming::Title => aside::is_talk(reply, clause) || self.has_comment(clause),
             // An address runs on: "12 Mill Road in Hull".
             Naming::Place if self.is_number_in_name(clause.start) => false,
+            _ if self.is_tentative(clause.start) && self.is_name_word(clause.start + 1) => true,
             Naming::Name if aside::is_in_title_case(reply, clause) => false,
             _ => {
-                clause.clone().any(|at| self.is_foreign(at, clause))
+                self.given_name().is_some()
+                    || clause.clone().any(|at| self.is_foreign(at, clause))
                     || self.has_comment(clause)
                     || self.has_preface(clause)
             }
@@ -65,9 +85,16 @@ impl Names<'_> {
     }
 
     fn has_comment(&self, clause: &Span) -> bool {
-        let run = self.run(clause.start).filter(|run| run.end < clause.end);
+        let run = self.run(clause.start).filter(|run| run.end != clause.end);
         run.is_some_and(|run| {
-            matches!(self.reply.word(run.end), "sounds" | "works" | "seems") || self.leads_to_value(run.end)
+            let next = self.reply.word(run.end);
+            // "Thai food" and "Leeds hotels" say what is looked for.
+            let is_sought = self.traits.naming == Naming::Place
+                && (next == "food" || (next.ends_with('s') && everyday::is_noun(next)));
+            matches!(next, "sounds" | "works" | "seems" | "looks" | "suits")
+                || self.trails_place(run.end)
+                || is_sought
+                || (run.end < clause.end && self.leads_to_value(run.end))
         })
     }
 }

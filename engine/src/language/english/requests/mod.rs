@@ -8,12 +8,13 @@ mod tests;
 pub(super) use help::help;
 
 use super::cues::stem;
-use crate::language::interface::{Span, Utterance, back};
+use super::{English, consent};
+use crate::language::interface::{Extent, LineRequest, RepairKind, Span, Utterance, back};
 use crate::language::shared::requests::RequestWords;
 
 const OWN_WORDS: &[&str] = &["i gave", "i told", "i said", "i typed", "i entered", "i've given", "i didn't mean"];
 
-pub(super) const WORDS: RequestWords = RequestWords {
+const WORDS: RequestWords = RequestWords {
     patterns: cores::patterns,
     fits: cores::fits,
     is_frame: |word| is_frame(word) || is_assent(word),
@@ -31,6 +32,28 @@ pub(super) const WORDS: RequestWords = RequestWords {
     no_complaints: &["right now"],
     nothing: "nothing",
 };
+
+/// The request that a reply makes, unless its words only go with an answer.
+pub(super) fn find(reply: &Utterance) -> Option<LineRequest> {
+    let request = WORDS.find(reply)?;
+    let gives_name =
+        |at| reply.any_phrase(at, &["under the name", "name is"]).is_some_and(|end| reply.is_capitalised(end));
+    let declines = || {
+        let gives_value = reply.is(0, "no")
+            && (request.core.end..reply.len())
+                .any(|at| reply.class(at).is_number() && !cores::is_moment(reply.word(at + 1)) && !reply.is(at, "one"));
+        (reply.any_phrase(0, &["no thanks", "no , thanks", "no thank you", "no , thank you"]).is_some()
+            || (gives_value && request.kind == RepairKind::Back))
+            && consent::asks_leave(&Utterance::in_language(reply.question(), &English))
+    };
+    match request.kind {
+        // "I can't remember the time, but the name is Byron."
+        RepairKind::Help if request.extent == Extent::Part && reply.all().any(gives_name) => None,
+        // "No thanks, I'll think about it", "no, my mistake, it's for 3".
+        RepairKind::Wait | RepairKind::Back if declines() => Some(LineRequest { extent: Extent::Ambiguous, ..request }),
+        _ => Some(request),
+    }
+}
 
 word_list! {
     /// Words that ask, hedge or point, and have no subject of their own.

@@ -1,9 +1,9 @@
-use super::WORDS;
+use super::find;
 use crate::language::interface::RepairKind::{self, Back, Help, Person, Repeat, Stop, Wait};
 use crate::language::interface::{Extent, RequestDetail, Utterance};
 
 fn read(text: &str) -> Option<(RepairKind, Extent)> {
-    let request = WORDS.find(&Utterance::in_language(text, crate::language::DEFAULT))?;
+    let request = find(&Utterance::in_language(text, crate::language::DEFAULT))?;
     (request.detail != RequestDetail::Resume).then_some((request.kind, request.extent))
 }
 
