@@ -22,8 +22,8 @@ word_list! {
     "donate" "tip" "weigh" "measure" "feel" "figure" "imagine" "wonder" "ask" "agree" "accept" "appreciate" "crave"
     "adore" "pop" "squeeze" "pencil" "inspect" "view" "tour" "board" "catch" "wire" "share"
     "realise" "realize" "remember" "notice" "seek" "favour" "favor" "trying" "flew" "took" "gave" "saw" "ate" "felt"
-    "anticipate" "lean" "celebrate" "browse" "explore" "refer" "splurge" "embark" "upgrade" "initiate" "star" "direct"
-    "stream" "cast" "commence" "obtain" "secure" "specify" "provide" "modify" "host" "accommodate" "dying"
+    "anticipate" "lean" "browse" "explore" "refer" "splurge" "embark" "upgrade" "initiate" "star" "direct"
+    "stream" "cast" "commence" "obtain" "secure" "specify" "provide" "modify" "accommodate"
 }
 
 word_list! {
@@ -37,7 +37,7 @@ word_list! {
     "booth" "spot" "availability" "party" "group" "answer" "preference" "favourite" "favorite" "fan"
     "tier" "level" "package" "membership" "section" "department" "team" "office" "branch" "area" "model" "brand" "flavour"
     "flavor" "mobile" "phone" "cell" "convenience" "category" "similar" "method" "desk" "line" "store" "shop" "station" "terminal" "cabin" "money" "cash" "fund"
-    "film" "flick" "title" "genre" "song" "music" "airline" "journey" "vehicle" "rental" "apartment" "property" "cuisine"
+    "film" "flick" "title" "genre" "song" "music" "airline" "journey" "vehicle" "apartment" "property" "cuisine"
     "bar" "garden" "patio" "terrace" "window" "lunchtime" "dinnertime" "opening" "timing" "showtime" "attraction"
 }
 
@@ -49,7 +49,7 @@ word_list! { is_harmless_adverb:
 
 word_list! {
     /// Adjectives that commend a thing and leave it the thing that it is.
-    is_commending:
+    pub(super) is_commending:
     "local" "skilled" "qualified" "licensed" "experienced" "decent" "reputable" "reliable" "professional" "competent"
     "funny" "affordable" "roomy" "spacious" "comfy" "popular" "tasty"
 }
@@ -93,7 +93,7 @@ pub(super) fn is_adverb(word: &str) -> bool {
 }
 
 pub(super) fn is_known(word: &str) -> bool {
-    is_adverb(word) || is_verb(word) || is_noun(word) || is_commending(word)
+    is_adverb(word) || is_verb(word) || is_noun(word)
 }
 
 /// Whether the word speaks well of a value. "Friday would work" does, and "Friday I work" does not.
@@ -103,6 +103,7 @@ pub(super) fn approves(reply: &Utterance, at: usize) -> bool {
             !lexicon::is_subject(reply.word_before(at))
                 && !matches!(reply.word_before(at), "to" | "at" | "have" | "got")
         }
+        _ if matches!(reply.word_before(at), "hardly" | "barely" | "scarcely" | "less" | "least") => false,
         "mind" => reply.word_before(at) == "in",
         "trick" => reply.word_before(at) == "the",
         "turn" => reply.is(at + 1, "up"),

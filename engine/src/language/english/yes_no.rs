@@ -43,8 +43,8 @@ const AGREEMENTS: &[&str] = &[
     "you've got it", "you have it", "you bet", "by all means", "i'd like that", "i would like that", "i'd love",
     "i would love", "that'll do", "that will do", "spot on", "let's do", "uh huh", "sounds like a plan", "think so",
     "guess so", "believe so", "suppose so", "what i want", "what i wanted", "what i need", "what i asked", "carry on",
-    "go on", "please continue", "i do need", "i do want", "nailed it", "checks out", "all in order", "bingo",
-    "that's the plan",
+    "go on", "please continue", "i do need", "i do want", "you nailed it", "everything checks out",
+    "all in order", "that's the plan",
 ];
 /// Answers only as a whole clause.
 #[rustfmt::skip]

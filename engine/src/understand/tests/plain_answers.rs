@@ -16,11 +16,17 @@ fn a_place_or_a_kind_word_beside_a_day_leaves_it_sure() {
         "I have an opening on Friday",
     ];
     day.reads(&replies.map(|reply| (reply, "2026-09-18")));
-    day.refuses(&["Friday in Lent", "Friday, I'm in Leeds", "Friday is the day I wanted off"]);
+    day.refuses(&[
+        "Friday in Lent",
+        "Friday at Easter",
+        "Friday is hardly suitable",
+        "Friday, I'm in Leeds",
+        "Friday is the day I wanted off",
+    ]);
     day.reads(&[("June 3, '09", "2009-06-03")]);
     let time = ask(field("time", FieldType::Time, "What time?"));
     time.reads(&["6pm at the Odeon", "6pm in the garden", "we'll turn up at 6pm"].map(|reply| (reply, "18:00")));
-    time.refuses(&["6pm or thereafter"]);
+    time.refuses(&["6pm or thereafter", "6pm at Tokyo time"]);
 }
 
 #[test]

@@ -62,8 +62,10 @@ impl ValueInClause<'_> {
             || matches!(reply.word(before), "too" | "very" | "really" | "between" | "over" | "under")
             || reply.is(link, "than")
             || reply.any_phrase(back(link, 1), &["up from", "down from", "than eat", "than have"]).is_some();
-        let is_praised =
-            yes_no::praises(reply.word(verb)) && !reply.is(verb, "super") || matches!(reply.word(verb), "best");
+        let is_commended = verb == before && everyday::is_commending(reply.word(verb));
+        let is_praised = is_commended
+            || yes_no::praises(reply.word(verb)) && !reply.is(verb, "super")
+            || matches!(reply.word(verb), "best");
         let is_changed_after = (self.has_unknown_noun_after() && !describes_noun)
             || matches!(reply.word(after), "free" | "sharp" | "plus" | "well")
             || (reply.is_glued(after) && matches!(reply.word(after), "*" | "♯" | "♭" | "^" | "′"));

@@ -191,7 +191,7 @@ impl ValueInClause<'_> {
 
     /// Whether a name straight after the value only says where: "March 8th in Leeds", "6pm, at the Odeon".
     ///
-    /// A town may set the zone of a time, and a season the week of a weekday, so "in" does not count for those.
+    /// "In" a town may set the zone of a time, and any name may be a season that sets the week of a weekday.
     fn is_venue(&self, name: usize) -> bool {
         let reply = self.reply;
         let link = reply.skip(self.span.end, ",");
@@ -200,7 +200,12 @@ impl ValueInClause<'_> {
             _ => true,
         };
         let is_link = matches!(reply.word(link), "at" | "from" | "to") || (reply.is(link, "in") && !may_be_changed);
-        is_link && name == reply.skip(link + 1, "the") && reply.is_capitalised(name)
+        let is_weekday = may_be_changed && matches!(self.taker.meaning, Meaning::Day(_));
+        is_link
+            && !is_weekday
+            && !reply.holds(name..name + 3, &["time"])
+            && name == reply.skip(link + 1, "the")
+            && reply.is_capitalised(name)
     }
 
     /// The head of the next statement, unless that has a value of its own.

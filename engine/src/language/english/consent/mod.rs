@@ -43,7 +43,7 @@ word_list! {
 word_list! { goes_ahead:
     "book" "send" "charge" "pay" "add" "go" "do" "make" "schedule" "reserve" "transfer" "move" "let's" "lets" "get" "set"
     "buy" "order" "place" "put" "use" "take" "play" "sign" "submit" "continue" "with" "by" "i'll" "i'd" "thing" "cheers"
-    "purchase" "rent" "start" "begin" "initiate" "lock" "arrange"
+    "purchase" "initiate"
 }
 
 /// Whether nothing in the reply takes the yes back, puts it off, sets a condition or changes what was asked.
@@ -213,7 +213,9 @@ fn only_opens_talk(reply: &Utterance, yes: &Answer) -> bool {
         return is_so_question;
     };
     let verb = reply.any_phrase(next, &["i'll", "i will", "i'd like to", "i want to", "can"]).unwrap_or(next);
-    let is_order = (goes_ahead(reply.word(verb)) || (reply.is(next, "can") && !reply.is_word(verb)))
+    let is_order = (goes_ahead(reply.word(verb))
+        || reply.any_phrase(verb, &["rent it", "watch it"]).is_some()
+        || (reply.is(next, "can") && !reply.is_word(verb)))
         && !matches!(reply.word(verb + 1), "you" | "i" | "back");
     let agrees_again = clause::clauses_with_mood(reply).any(|(words, is_question)| {
         !is_question && words.end > next && yes_no::approves(reply, words.start.max(next)..words.end)

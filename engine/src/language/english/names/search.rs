@@ -180,7 +180,7 @@ impl Names<'_> {
         is_first_sentence && (matches!(word, "find" | "for") || (is_chosen && !describes_noun))
     }
 
-    /// The name that a thing is given, which runs to the end of its clause in any case: "call it Pick up kids".
+    /// The name that a thing is given, which needs a capital only on its first word: "call it Pick up kids".
     pub(super) fn given_name(&self) -> Option<Span> {
         let reply = self.reply;
         let start = reply.all().filter(|_| self.traits.naming == Naming::Name).find_map(|at| {
@@ -193,7 +193,7 @@ impl Names<'_> {
                 "label" | "title" if reply.is(at, "the") && reply.is_capitalised(at + 2) => at + 2,
                 _ => return None,
             };
-            Some(reply.skip(start, "as")).filter(|&start| reply.is_word(start) && !reply.is(start, "is"))
+            Some(reply.skip(start, "as")).filter(|&start| reply.is_capitalised(start))
         })?;
         let named = self.run(start).map_or(start, |run| run.end);
         let ends = |&at: &usize| {
