@@ -79,6 +79,12 @@ impl Vocabulary<'_> {
         Some(format!("names the {kind} `{name}`, which the flow lacks{help}"))
     }
 
+    /// A result of no declared shape may have any key.
+    fn knows_every_key(&self) -> bool {
+        let has_no_shape = [ParameterType::Any, ParameterType::Object(Vec::new())];
+        self.tools.values().all(|tool| !has_no_shape.contains(&tool.returns))
+    }
+
     fn lack_in_heading(&self, rule: &Rule) -> Option<String> {
         if let RuleKind::Assume(Some(tool)) = &rule.kind { self.lack_of("tool", tool) } else { None }
     }
@@ -138,7 +144,7 @@ impl Vocabulary<'_> {
             (_, [name]) if !RULE_NAMES.contains(name) && !(self.has_variable)(name) => {
                 lacks("a variable that the flow lacks")
             }
-            (RuleKind::Always | RuleKind::Reach(_), [name, .., key]) if *name != "tool" => {
+            (RuleKind::Always | RuleKind::Reach(_), [name, .., key]) if *name != "tool" && self.knows_every_key() => {
                 let is_word =
                     key.chars().all(|mark| mark.is_alphanumeric() || mark == '_') && key.parse::<usize>().is_err();
                 if is_word && !self.words.contains(key) {
