@@ -159,6 +159,7 @@ fn callers_reach_a_step_behind_a_computed_value_and_a_result_in_a_list() {
 fn the_authors_rules_are_laws_while_what_they_assume_is_so() {
     let flow =
         LOOPING.replace("    ON_RESULT:", "    CALL: stock\n      AS: found\n    ON_FAIL: COMPLETE\n    ON_RESULT:");
+    let flow = format!("{flow}\nTOOLS:\n  stock() -> {{left: number}}\n");
     let program = compile(&flow.replace("false\n    THEN: route", "false\n    THEN: COMPLETE")).unwrap();
     let held_to = |text: &str| {
         let mut rules = Rules::default();

@@ -78,7 +78,7 @@ async fn the_clock_is_the_servers_until_the_client_sets_it() {
     assert!(read == before || read == today(), "{read}");
 
     server.send(&session, json!({"text": "today", "now": "2031-05-04T21:00:00-07:00"})).await;
-    assert_eq!(server.say(&session, "tomorrow").await["vars"]["total"], "2031-05-05");
+    assert_eq!(server.say(&session, "tomorrow").await["vars"]["total"], "2031-05-06", "the zone is still the server's");
 }
 
 #[tokio::test]

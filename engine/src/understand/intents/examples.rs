@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::IntentSpec;
 use crate::classifier::{Classifier, Example, Word};
-use crate::language::{Class as WordClass, Extent, Language, RepairKind, Span, Utterance, WordKind, back};
+use crate::language::{AnswerTo, Class as WordClass, Extent, Language, RepairKind, Span, Utterance, WordKind, back};
 
 /// The lowest score that routes a request. It is lower with under `FULL_SIZE` examples, since an off-topic text is then
 /// less likely to resemble one by chance.
@@ -20,6 +20,8 @@ enum Act {
     Undoing,
     /// "Can you say that again?" opens like many a request.
     ToTheLine(RepairKind),
+    /// A yes and nothing more. "Sure, no problem" has the one word of a no.
+    Agreeing,
 }
 
 #[derive(Debug)]
@@ -129,5 +131,8 @@ fn acts_of(text: &Utterance, refusals: &[Span]) -> impl Iterator<Item = Act> + u
     let undoes = text.all().any(|at| language.undoes(text, at) && !is_within(at, refusals));
     // A request for help may name its subject: "where do I find my account number?"
     let request = language.line_request(text).filter(|it| it.extent == Extent::Whole && it.kind != RepairKind::Help);
-    undoes.then_some(Act::Undoing).into_iter().chain(request.map(|it| Act::ToTheLine(it.kind)))
+    let is_all = |span: Span| text.all().all(|at| span.contains(&at) || !is_content(text, at));
+    let agrees = language.answer(text, AnswerTo::Check).is_some_and(|answer| answer.yes && is_all(answer.span));
+    let acts = [undoes.then_some(Act::Undoing), agrees.then_some(Act::Agreeing)];
+    acts.into_iter().flatten().chain(request.map(|it| Act::ToTheLine(it.kind)))
 }

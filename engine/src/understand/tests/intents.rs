@@ -59,6 +59,13 @@ fn the_earlier_tier_and_then_the_longer_of_two_overlapping_phrases_wins() {
 }
 
 #[test]
+fn a_bare_yes_is_not_taken_for_the_no_in_it() {
+    let done = by_examples("done", &["no", "no thanks", "nothing", "no, that is all"]);
+    let rows = [("no thank you", "done"), ("yes, why not", ""), ("sure, no problem", ""), ("yes, a refill", "refill")];
+    routes(&Intents::new(vec![book(), refill(), done]), &rows);
+}
+
+#[test]
 fn a_refused_keyword_does_not_count() {
     let phrases = Phrases::new(["operator", "don't need help"]);
     for refusal in [

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Model, Wait, names, sure_verdict, verdict};
 use crate::random::document::{Field, Need};
-use crate::random::reply::{Reply, Request};
+use crate::random::reply::{Opening, Reply, Request};
 
 /// This request of one kind in a row is a failed answer.
 const ONE_TOO_MANY: u32 = 3;
@@ -45,8 +45,13 @@ impl Line {
 impl Model<'_> {
     /// False if the reply is for the question that waits.
     pub(super) fn takes_as_request(&mut self, reply: &Reply) -> bool {
-        self.line.is_paused = false;
+        let is_filler = reply.opening == Some(Opening::Actually) && reply.mentions.is_empty();
+        let is_back = std::mem::take(&mut self.line.is_paused) && is_filler;
         match (self.line.check.take(), reply.request, sure_verdict(reply)) {
+            _ if is_back => {
+                self.line.in_a_row = None;
+                self.ask_again(false);
+            }
             (Some(check), Some(request), _) if check == request => self.end_check(check, true),
             (check, Some(request), _) => self.grant(request, check, reply),
             (Some(check), None, Some(is_yes)) => self.end_check(check, is_yes == (check == Request::Stop)),
