@@ -180,7 +180,10 @@ impl Move {
         match self.kind {
             MoveKind::Answer => Reply::giving(opening, [answer]),
             MoveKind::AnswerAndMore => {
-                let more = one_of(&situation.gathered_anywhere).filter(|&slot| Some(slot) != situation.asked);
+                // Words after a date that no field takes put the date in doubt.
+                let is_date = situation.asked == Some(Slot::Arrival);
+                let others = if is_date { &situation.open } else { &situation.gathered_anywhere };
+                let more = one_of(others).filter(|&slot| Some(slot) != situation.asked);
                 Reply::giving(opening, [answer, more.and_then(|slot| self.beside_another(slot))])
             }
             MoveKind::OutOfTurn => Reply::giving(None, [volunteered(&situation.gathered_here)]),
