@@ -10,7 +10,10 @@ use std::time::Instant;
 
 use gatherflow_conformance::{Search, verify};
 
-const FLOWS: [(&str, fn(usize) -> String, usize); 5] = [
+/// Writes a flow of the given size.
+type Writer = fn(usize) -> String;
+
+const FLOWS: [(&str, Writer, usize); 5] = [
     ("menu-of-30", flows::menu, 30),
     ("30-joined-by-or", flows::screening, 30),
     ("9-scores-summed", flows::scores, 9),

@@ -149,7 +149,7 @@ impl Analysis {
 
     /// The fields that may yet be inferred from the user's next message.
     pub(crate) fn inferred_ahead(&self, session: &Session) -> Vec<(&Variable, &Field)> {
-        let live = (!self.survey.inferred.is_empty()).then(|| self.live_at(session, true)).unwrap_or_default();
+        let live = if self.survey.inferred.is_empty() { Default::default() } else { self.live_at(session, true) };
         self.survey
             .inferred
             .iter()

@@ -52,7 +52,7 @@ impl Analysis {
             {
                 return false;
             }
-            let atoms = atoms(tests_of(*variable), &(*variable).clone().into());
+            let atoms = atoms(tests_of(variable), &(*variable).clone().into());
             let is_compared = compared.iter().any(|shown| shown.variables().any(|it| it == *variable));
             let is_plain = |atom: &Formula| {
                 atom.is_boolean() && atom.inputs().next().is_none() && atom.variables().all(|it| it == *variable)

@@ -75,6 +75,7 @@ pub(super) fn others(scene: &Scene, takes_any: bool) -> Choices {
             .filter(|_| tests_more)
             .flat_map(|text| [format!("{first} {text}"), format!("{text} {first}")]);
         let class_of = |words: &str| messages.question.class_of(&words.into());
+        #[expect(clippy::mutable_key_type, reason = "a regex's cache plays no part in a formula's hash")]
         let mut classes = HashSet::from([class_of(&first)]);
         let tested: Vec<_> = tested.filter(|words| classes.insert(class_of(words))).collect();
         choices.moves.extend(phrases.into_iter().chain(tested).map(Move::aside));

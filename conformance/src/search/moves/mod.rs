@@ -157,16 +157,19 @@ pub(crate) fn asks_to_leave(turn: &Turn) -> bool {
     details.any(|(key, kind)| key == "kind" && (kind == "person" || kind == "stop"))
 }
 
+/// The field, what is asked of it and of the message, the other version's field, and what its menu offers.
+type AnswersKey = (Setting, FieldId, [Query; 2], Option<FieldId>, Vec<(String, Json)>);
+/// The field, its answers, and how each field of the GATHER stands.
+type RemarksKey = (Setting, FieldId, Vec<String>, Vec<(bool, bool)>);
+
 /// Makes the moves for one flow, and keeps those that serve again.
 pub(crate) struct MoveMaker {
     pub(crate) analysis: Analysis,
     /// By the field, and how many plain values it has.
     domains: Memo<(Setting, FieldId, usize), Domain>,
     messages: Memo<(Setting, Query), Messages>,
-    /// By the field, what is asked of it and of the message, the other version's field, and what its menu offers.
-    answers: Memo<(Setting, FieldId, [Query; 2], Option<FieldId>, Vec<(String, Json)>), Answers>,
-    /// By the field, its answers, and how each field of the GATHER stands.
-    remarks: Memo<(Setting, FieldId, Vec<String>, Vec<(bool, bool)>), Remarks>,
+    answers: Memo<AnswersKey, Answers>,
+    remarks: Memo<RemarksKey, Remarks>,
     /// By the call or the secure field.
     outcomes: Memo<(Setting, String, Query), Choices>,
 }
