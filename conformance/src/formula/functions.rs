@@ -110,7 +110,7 @@ impl Hash for Builtin {
 /// The functions that formulas are built with, besides those that a flow writes.
 static FUNCTIONS: LazyLock<BTreeMap<&str, Function>> = LazyLock::new(|| {
     let uses = "[a == b, a < b, a <= b, a IN b, a matches b, a contains b, a + b, a - b, a * b, a % b, a[b], ADD(a, b), \
-                LOWER(a), LENGTH(a), SUBSTRING(a, b, c), TO_STRING(a), IF(a, b, c)]";
+                LOWER(a), LENGTH(a), SUBSTRING(a, b, c), TO_STRING(a), IF(a, b, c), REGEX_REPLACE(a, b, c)]";
     let uses = Term::parse(uses, 0).map(|list| list.operands).unwrap_or_default();
     let function = |term: Term| if let inspect::Op::Call(it) = term.op { Some((it.name(), it)) } else { None };
     uses.into_iter().filter_map(function).collect()

@@ -6,7 +6,7 @@ use gatherflow_engine::Program;
 use gatherflow_engine::inspect::{self, Function, Outline, Term};
 
 use super::functions::{call_at, clock_of};
-use super::{Builtin, Formula, Input, Kind, MESSAGE, NOW, Name, Node, Op, Variable, ZONE, apply};
+use super::{Builtin, CLOSING, Formula, Input, Kind, MESSAGE, NOW, Name, Node, Op, Variable, ZONE, apply};
 
 /// Names that read the engine's own state, which a session's key holds.
 const ENGINE_NAMES: [&str; 12] = [
@@ -62,7 +62,11 @@ impl Lowering<'_> {
             Written::Any(name) => return each(Op::Any, name),
             Written::Call(function) => return self.call(function, term, operands()),
             Written::FirstPresent => return first_that(Op::Present, operands()),
-            Written::LowerCase => return call_at(term.origin, "LOWER", [&first()]),
+            Written::Plain => {
+                let [closing, nothing] = [CLOSING, ""].map(Formula::constant);
+                let unclosed = call_at(term.origin, "REGEX_REPLACE", [&first(), &closing, &nothing]);
+                return call_at(term.origin, "LOWER", [&unclosed]);
+            }
             Written::Part(key) => Op::Part(key.clone()),
             Written::List => Op::List,
             Written::Object(keys) => Op::Object(keys.clone()),

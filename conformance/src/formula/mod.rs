@@ -32,6 +32,9 @@ pub(crate) const ZONE: &str = "#zone";
 /// The user's latest message, by whichever name it is read.
 pub(crate) const MESSAGE: &str = "turn_input";
 
+/// The closing punctuation that `ON_INPUT` forgives, as a regex.
+pub(crate) const CLOSING: &str = " *[.!?]*$";
+
 /// Cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Formula(Arc<Node>);

@@ -149,6 +149,23 @@ impl Machine {
         Self::new(alphabet, None, step, |states| self.output(states.unwrap_or_default().1))
     }
 
+    /// The machine that gives what this one does for the text without its closing marks, or the spaces before them.
+    pub(super) fn unclosed(&self, alphabet: &Alphabet) -> Option<Self> {
+        // A longer ending would square the states of a machine that counts letters.
+        const LONGEST_ENDING: usize = 3;
+        // The state now, the state before the ending, the ending's length, and whether its last letter is a mark.
+        let step = |&(now, kept, length, is_mark): &(usize, usize, usize, bool), letter: Option<char>| {
+            let Some(letter) = letter else { return Some((now, kept, length, is_mark)) };
+            let next = self.step(now, alphabet.0.get_index_of(&letter)?);
+            Some(match letter {
+                ' ' if is_mark => (next, now, 1, false),
+                ' ' | '.' | '!' | '?' if length < LONGEST_ENDING => (next, kept, length + 1, letter != ' '),
+                _ => (next, next, 0, false),
+            })
+        };
+        Self::new(alphabet, (0, 0, 0, false), step, |&(_, kept, ..)| self.output(kept))
+    }
+
     fn step(&self, state: usize, letter: usize) -> usize {
         self.next.get(state).and_then(|row| row.get(letter)).copied().unwrap_or(state)
     }

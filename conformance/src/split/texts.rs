@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::automata::{Alphabet, Machine, product};
 use super::leaf::{Candidates, Tests};
 use super::numbers::{Cuts, tidy};
-use crate::formula::{Formula, Input, Op, Sort, atoms, call, printed, to_number};
+use crate::formula::{CLOSING, Formula, Input, Op, Sort, atoms, call, printed, to_number};
 
 /// A constant that is searched for the text may be no longer than this.
 const MAX_SEARCHED: usize = 64;
@@ -31,6 +31,7 @@ enum Change {
     Lower,
     Upper,
     Trim,
+    Unclose,
     /// Only the letters from here, and up to there.
     Part(usize, Option<usize>),
     Without(char),
@@ -175,6 +176,7 @@ fn changes(formula: &Formula) -> Option<Vec<Change>> {
         ("LOWER", [_]) => Some(Change::Lower),
         ("UPPER", [_]) => Some(Change::Upper),
         ("TRIM", [_]) => Some(Change::Trim),
+        ("REGEX_REPLACE", [_, old, new]) if old.value()? == CLOSING && new.value()? == "" => Some(Change::Unclose),
         ("TO_STRING" | "string", [_]) => None,
         ("SUBSTRING", [_, start]) => Some(Change::Part(count(start)?, None)),
         ("SUBSTRING", [_, start, end]) => Some(Change::Part(count(start)?, Some(count(end)?))),
@@ -316,6 +318,7 @@ impl Probe {
                 Change::Lower => machine.after(alphabet, 0, |letter, _| letter.to_lowercase().next()),
                 Change::Upper => machine.after(alphabet, 0, |letter, _| letter.to_uppercase().next()),
                 Change::Trim => machine.trimmed(alphabet),
+                Change::Unclose => machine.unclosed(alphabet),
                 Change::Without(dropped) => {
                     machine.after(alphabet, 0, |letter, _| Some(letter).filter(|it| *it != dropped))
                 }

@@ -55,7 +55,8 @@ pub enum Op {
     Holds,
     /// The first operand that is not null.
     FirstPresent,
-    LowerCase,
+    /// In lower case and without closing punctuation, as `ON_INPUT` tries a message again.
+    Plain,
     /// The second operand, in which this name stands for the first.
     Let(Name),
     /// These three take a list, and a term in which the name stands for each item in turn.

@@ -49,7 +49,7 @@ impl Effects<'_> {
         let conditions: Vec<_> = branches.iter().map_while(|branch| branch.condition.as_ref()).collect();
         let number = |index: usize| Term::constant(&Value::count(index), Span::default());
         let first_try = conditions.iter().map(|it| Term::condition(it).under(Op::Holds)).enumerate();
-        let lowered = Term::variable(Outline::FRESH_INPUT).under(Op::LowerCase);
+        let lowered = Term::variable(Outline::FRESH_INPUT).under(Op::Plain);
         let second_try = first_try.clone().map(|(index, term)| (index, term.given(Outline::FRESH_INPUT, &lowered)));
         let second_try = second_try.filter(|_| retries_in_lower_case && conditions.len() <= MAX_RETRIED_BRANCHES);
         let arms = first_try.chain(second_try).flat_map(|(index, term)| [term, number(index)]);
