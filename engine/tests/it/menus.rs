@@ -200,6 +200,7 @@ fn a_list_takes_each_item_that_is_named() {
         ("metformin and aspirin", "?a"),
         ("metformin 850", "?a"),
         ("the first two", "a,b"),
+        ("first, lisinopril", "?a,b"),
         ("not the metformin, the other two", "b,c"),
         ("I need more metformin", "a"),
         ("I still have metformin, I need lisinopril", "?a,b"),
@@ -223,6 +224,7 @@ fn items_are_picked_in_spanish_too() {
         ("la penúltima", "b"),
         ("el miércoles / la más tarde", "c"),
         ("dijo el martes", "?a"),
+        ("el otro martes", "?a"),
         ("¿el martes?", "?a"),
         ("¿no tiene algo más tarde?", "later"),
     ];

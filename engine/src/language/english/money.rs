@@ -53,7 +53,11 @@ pub(super) fn amount(reply: &Utterance, at: usize, measures: bool) -> Parsed<Amo
     }
     let after_name =
         trailing_mark(reply, number_end).filter(|_| !(measures && reply.word(number_end).starts_with("pound")));
-    if after_mark.is_none() && after_name.is_none() {
+    // The cents of "twenty and fifty cents" mark the whole, unless the two are the ends of a range.
+    let has_cents = reply.is(number_end, "and")
+        && reply.word_before(at) != "between"
+        && number::small(reply, number_end + 1).is_some_and(|(_, end)| is_cents(reply.word(end)));
+    if after_mark.is_none() && after_name.is_none() && !has_cents {
         return found(value, false, number_end);
     }
     let end = after_name.unwrap_or(number_end);
@@ -110,8 +114,9 @@ fn money_scale(reply: &Utterance, at: usize, is_marked: bool) -> Option<u8> {
 
 /// "(and) 20 cents", or a bare "twenty" that ends "four dollars twenty".
 fn cents(reply: &Utterance, at: usize, may_be_bare: bool) -> Parsed<u32> {
-    if let Some(end) = reply.phrase(at, "and a half") {
-        return Some((50, end));
+    let fractions = [("and a half", 50), ("and a quarter", 25), ("and three quarters", 75)];
+    if let Some(found) = fractions.into_iter().find_map(|(words, cents)| Some((cents, reply.phrase(at, words)?))) {
+        return Some(found);
     }
     let start = reply.skip(reply.skip(at, ","), "and");
     let (cents, end) = number::small(reply, start)?;

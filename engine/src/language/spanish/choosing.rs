@@ -1,6 +1,6 @@
 //! How one of several offers is picked, and how the items of a list are joined.
 
-use super::{Parsed, clause, clock, everyday, lexicon, number, yes_no};
+use super::{Parsed, clause, clock, day, everyday, lexicon, number, yes_no};
 use crate::language::interface::{Beyond, ChoiceWord, Class, Position, Rank, Utterance, back};
 
 const PHRASES: &[(&[&str], ChoiceWord)] = &[
@@ -167,6 +167,8 @@ fn plain_word(reply: &Utterance, at: usize) -> Option<ChoiceWord> {
         "no" => (at == 0 && clause::stands_alone(reply, at)).then_some(ChoiceWord::Harmless),
         "si" => yes_no::is_yes(reply, at).then_some(ChoiceWord::Harmless),
         "queda" | "quedan" if !everyday::approves(reply.word(at + 1)) => None,
+        // "El otro martes" is often next week's.
+        "otro" | "otra" if day::weekday_name(reply, at + 1).is_some() => None,
         "tengo" | "tenemos" | "tenia" | "era" | "manana" | "hoy" => None,
         _ => (is_known && !unsettles(word)).then_some(ChoiceWord::Harmless),
     }

@@ -187,7 +187,7 @@ pub(super) fn year(reply: &Utterance, at: usize) -> (Year, usize) {
     }
 }
 
-fn weekday_name(reply: &Utterance, at: usize) -> Option<Weekday> {
+pub(super) fn weekday_name(reply: &Utterance, at: usize) -> Option<Weekday> {
     let Class::Weekday(weekday) = reply.class(at) else { return None };
     // Domingo is also a man, and Santo Domingo a city.
     let is_in_name = |at: usize| {

@@ -22,6 +22,10 @@ word_list! { pub(super) is_cents:
 
 /// A number, with the marks of money around it.
 pub(super) fn amount(reply: &Utterance, at: usize, senses: Senses) -> Parsed<Amount> {
+    // The half of "kilo y medio" is part of an amount that has no number.
+    if reply.word_before(at) == "y" && reply.is_any(at, &["medio", "media", "cuarto"]) {
+        return None;
+    }
     let signed = number::after_minus(reply, at);
     let after_mark = leading_mark(reply, signed);
     let (value, end) = number::number(reply, after_mark.unwrap_or(at), senses)?;
@@ -37,7 +41,11 @@ pub(super) fn amount(reply: &Utterance, at: usize, senses: Senses) -> Parsed<Amo
         return found(shift(value, -2), true, end + 1);
     }
     let after_name = trailing_mark(reply, end).filter(|_| unit.is_none());
-    if after_mark.is_none() && after_name.is_none() {
+    // The cents of "veinte con cincuenta centavos" mark the whole, unless the two are the ends of a range.
+    let has_cents = reply.is_any(end, &["con", "y"])
+        && reply.word_before(at) != "entre"
+        && number::small(reply, end + 1).is_some_and(|(_, end)| is_cents(reply.word(end)));
+    if after_mark.is_none() && after_name.is_none() && !has_cents {
         return found(value, false, end);
     }
     let end = after_name.unwrap_or(end);
@@ -71,8 +79,9 @@ fn trailing_mark(reply: &Utterance, at: usize) -> Option<usize> {
 
 /// "con cincuenta", "y 20 céntimos", "y medio", or the bare "veinte" that ends "cuatro euros veinte".
 fn cents(reply: &Utterance, at: usize) -> Parsed<u32> {
-    if let Some(end) = reply.phrase(at, "y medio") {
-        return Some((50, end));
+    let fractions = [("y medio", 50), ("y media", 50), ("y cuarto", 25), ("y tres cuartos", 75)];
+    if let Some(found) = fractions.into_iter().find_map(|(words, cents)| Some((cents, reply.phrase(at, words)?))) {
+        return Some(found);
     }
     let start = reply.skip_any(reply.skip(at, ","), &["con", "y"]);
     let (cents, end) = number::small(reply, start)?;

@@ -61,6 +61,11 @@ fn amounts_lose_their_marks() {
 }
 
 #[test]
+fn cents_and_fractions_join_their_whole() {
+    ask(of_type(FieldType::Currency)).reads(&[("twenty and fifty cents", 20.5), ("a dollar and a quarter", 1.25)]);
+}
+
+#[test]
 fn a_bare_number_beside_an_amount_is_an_alternative() {
     ask(of_type(FieldType::Currency)).refuses(&["20 or 30 dollars", "for 3 people"]);
 }

@@ -296,7 +296,10 @@ impl Picker<'_> {
     }
 
     fn list(&self, named: &[&Phrase], refused: &Items) -> Verdict {
-        let (mut items, mut is_doubtful) = (Vec::new(), !self.unknown.is_empty());
+        // The "first" of "first, lisinopril" may only say what comes first.
+        let positions = named.iter().filter(|phrase| phrase.parts.is_empty()).count();
+        let is_mixed = (1..named.len()).contains(&positions);
+        let (mut items, mut is_doubtful) = (Vec::new(), is_mixed || !self.unknown.is_empty());
         for phrase in named {
             let (own, is_unsure) = self.select(phrase, self.offered);
             let (own, takes_several) = (&own - refused, matches!(*phrase.ranks, [Rank::Several { .. }]));
