@@ -227,6 +227,8 @@ fn items_are_picked_in_spanish_too() {
         ("el otro martes", "?a"),
         ("¿el martes?", "?a"),
         ("¿no tiene algo más tarde?", "later"),
+        ("algo más tarde, digo, más temprano", "earlier"),
+        ("algo más tarde, digo, la del martes", "a"),
     ];
     picks(&flow, &slots, &rows);
     let flow = flow.replace("option_requests: [later, earlier, other]", "list: true");

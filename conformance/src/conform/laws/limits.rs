@@ -5,6 +5,7 @@ use gatherflow_engine::inspect::{SecureField, Slot, Wait};
 
 use super::Ruling;
 use crate::conform::observation::{Moment, Observation};
+use crate::samples::text_of;
 
 /// This request of one kind in a row is a failure.
 const ONE_TOO_MANY: usize = 3;
@@ -115,12 +116,13 @@ fn has_failed(seen: &Observation, slot: &Slot, streak: &Streak) -> Option<bool> 
     (reading.entries("extracted").next().is_none() && !is_excused).then_some(true)
 }
 
-/// A no fails the field unless another candidate is offered, and so does a second unclear reply.
+/// A no fails the field unless another candidate is offered, and so does an empty reply or a second unclear one.
 fn fails_read_back(seen: &Observation, name: &str) -> Option<bool> {
     let decision = |moment: &Moment| Some(moment.events("read_back_answered").next()?.text("decision")?.to_owned());
     let (before, offers_another) = (seen.before.as_ref()?, seen.after.has_event_for("read_back", name));
     match &*decision(&seen.after)? {
         "no" => Some(!offers_another),
+        "unclear" if seen.input().and_then(text_of).is_some_and(|reply| reply.trim().is_empty()) => Some(true),
         "unclear" if before.has_event_for("read_back", name) => Some(false),
         "unclear" => (decision(before)? == "unclear" && before.turn.asking.as_deref() == Some(name)).then_some(true),
         decision => (decision == "yes" || offers_another).then_some(false),

@@ -334,6 +334,8 @@ fn only_a_refusal_or_a_third_request_may_count_as_a_failure() {
         (&["4"], "no", 1),
         (&["4"], "no, 5", 0),
         (&["4"], "bananas", 0),
+        (&["4"], "", 1),
+        (&["4"], " ", 1),
         (&["4", "bananas"], "bananas", 1),
         (&["pardon?"], "pardon?", 0),
         (&["pardon?", "pardon?"], "pardon?", 1),

@@ -208,13 +208,17 @@ impl Picker<'_> {
         let is_list = !self.field.is_single();
         let (refused, wanted): (Vec<_>, Vec<_>) = self.phrases.iter().partition(|phrase| phrase.is_negated);
         let (words, named): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|phrase| phrase.word.is_some());
-        let requests = words.iter().filter_map(|phrase| match phrase.word? {
+        let is_taken_back = |word: &Phrase| {
+            let next = named.iter().find(|phrase| phrase.span.start >= word.span.end);
+            next.is_some_and(|it| self.context.language().relation(self.context.reply, &word.span, &it.span).is_repair)
+        };
+        let requests = words.iter().filter(|word| !is_taken_back(word)).filter_map(|phrase| match phrase.word? {
             ChoiceWord::Request(request) | ChoiceWord::Bound(request) => Some(request),
             ChoiceWord::Nothing if !is_list || !named.is_empty() => Some(Beyond::Other),
             _ => None,
         });
-        // "Anything later on Tuesday?" picks nothing, though it names an offer.
-        if let Some(request) = requests.min_by_key(|&request| request == Beyond::Other) {
+        // "Anything later on Tuesday?" picks nothing, though it names an offer. Of two requests, the last stands.
+        if let Some(request) = requests.rev().min_by_key(|&request| request == Beyond::Other) {
             return self.not_on_offer(Some(request));
         }
         let refused = refused.iter().filter(|phrase| phrase.word.is_none());
