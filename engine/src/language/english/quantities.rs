@@ -8,8 +8,13 @@ use crate::language::interface::{Amount, Candidate, Class, DayBase, Meaning, Spa
 use crate::language::shared::clock::DayPart;
 use crate::language::shared::date;
 use crate::language::shared::length::RelativeTime;
-use crate::language::shared::quantities::{
-    Night, pass_midnight, settle_head_counts, share_months, share_scales, stamp,
+use crate::language::shared::quantities::{Night, QuantityWords, stamp};
+
+const WORDS: QuantityWords = QuantityWords {
+    is_head_count: cues::is_head_count,
+    scale_named: number::scale_named,
+    night_of,
+    party: &party::WORDS,
 };
 
 /// The numbers, days and times of a reply, in order.
@@ -19,14 +24,7 @@ pub(super) fn find(reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
     while at < reply.len() {
         at = if quantities.may_start(at) { quantities.read(at, &mut found) } else { at + 1 };
     }
-    share_months(reply, &mut found, wanted);
-    settle_head_counts(reply, &mut found, cues::is_head_count);
-    share_scales(reply, &mut found, number::scale_named);
-    pass_midnight(reply, &mut found, wanted.hour_now, night_of);
-    if let Some(head_count) = wanted.people {
-        party::WORDS.add_up(reply, &mut found, head_count);
-    }
-    found
+    WORDS.settle(reply, found, wanted)
 }
 
 struct Quantities<'a> {

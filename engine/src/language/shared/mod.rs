@@ -20,6 +20,7 @@ pub(super) mod clock;
 pub(super) mod cued_text;
 pub(super) mod date;
 pub(super) mod digits;
+pub(super) mod doubt;
 pub(super) mod email;
 pub(super) mod formats;
 pub(super) mod free_text;

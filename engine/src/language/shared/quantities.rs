@@ -6,7 +6,30 @@ use chrono::{NaiveDateTime, Timelike};
 
 use super::Parsed;
 use super::number::shift;
+use super::party::PartyWords;
 use crate::language::interface::*;
+
+/// What a language knows that lets the quantities of one reply bear on each other.
+pub(crate) struct QuantityWords {
+    pub(crate) is_head_count: fn(&Utterance, &Span) -> bool,
+    pub(crate) scale_named: fn(&Utterance, usize) -> Option<u8>,
+    pub(crate) night_of: fn(&Utterance, &Span) -> Option<Night>,
+    pub(crate) party: &'static PartyWords,
+}
+
+impl QuantityWords {
+    /// Reads each quantity in the light of the others.
+    pub(crate) fn settle(&self, reply: &Utterance, mut found: Vec<Candidate>, wanted: Wanted) -> Vec<Candidate> {
+        share_months(reply, &mut found, wanted);
+        settle_head_counts(reply, &mut found, self.is_head_count);
+        share_scales(reply, &mut found, self.scale_named);
+        pass_midnight(reply, &mut found, wanted.hour_now, self.night_of);
+        if let Some(head_count) = wanted.people {
+            self.party.add_up(reply, &mut found, head_count);
+        }
+        found
+    }
+}
 
 /// "2026-03-11T15:00:00Z".
 pub(crate) fn stamp(reply: &Utterance, at: usize) -> Parsed<Meaning> {
@@ -27,7 +50,7 @@ pub(crate) fn stamp(reply: &Utterance, at: usize) -> Parsed<Meaning> {
 }
 
 /// A day of the month takes the month of its neighbour: "the 3rd to the 5th of May", "in on May 3, out on the 5th".
-pub(crate) fn share_months(reply: &Utterance, found: &mut [Candidate], wanted: Wanted) {
+fn share_months(reply: &Utterance, found: &mut [Candidate], wanted: Wanted) {
     for index in 1..found.len() {
         let Some([first, second]) = found.get_mut(index - 1..=index) else { continue };
         let relation = reply.language().relation(reply, &first.span, &second.span);
@@ -66,11 +89,7 @@ pub(crate) fn share_months(reply: &Utterance, found: &mut [Candidate], wanted: W
 }
 
 /// In "for 2 at 7pm" the 2 is no time, though one was asked for.
-pub(crate) fn settle_head_counts(
-    reply: &Utterance,
-    found: &mut [Candidate],
-    is_head_count: fn(&Utterance, &Span) -> bool,
-) {
+fn settle_head_counts(reply: &Utterance, found: &mut [Candidate], is_head_count: fn(&Utterance, &Span) -> bool) {
     if !found.iter().any(|candidate| matches!(candidate.meaning, Meaning::Time { is_bare: false, .. })) {
         return;
     }
@@ -82,11 +101,7 @@ pub(crate) fn settle_head_counts(
 }
 
 /// A scale that is said once is meant for both ends: "15-20k", "two or three hundred".
-pub(crate) fn share_scales(
-    reply: &Utterance,
-    found: &mut [Candidate],
-    scale_named: fn(&Utterance, usize) -> Option<u8>,
-) {
+fn share_scales(reply: &Utterance, found: &mut [Candidate], scale_named: fn(&Utterance, usize) -> Option<u8>) {
     for index in 1..found.len() {
         let Some([first, second]) = found.get_mut(index - 1..=index) else { continue };
         let scale = |candidate: &Candidate| candidate.span.clone().rev().find_map(|at| scale_named(reply, at));
@@ -108,7 +123,7 @@ pub(crate) fn share_scales(
 }
 
 /// The small hours of a night fall on the next day: "tonight at 1am".
-pub(crate) fn pass_midnight(
+fn pass_midnight(
     reply: &Utterance,
     found: &mut [Candidate],
     hour_now: u32,

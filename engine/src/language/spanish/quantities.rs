@@ -9,8 +9,13 @@ use crate::language::interface::{Candidate, Counted, DayBase, Meaning, Span, Utt
 use crate::language::shared::clock::DayPart;
 use crate::language::shared::date;
 use crate::language::shared::length::RelativeTime;
-use crate::language::shared::quantities::{
-    Night, pass_midnight, settle_head_counts, share_months, share_scales, stamp,
+use crate::language::shared::quantities::{Night, QuantityWords, stamp};
+
+const WORDS: QuantityWords = QuantityWords {
+    is_head_count: cues::is_head_count,
+    scale_named: number::scale_named,
+    night_of,
+    party: &party::WORDS,
 };
 
 /// The numbers, days and times of a reply, in order.
@@ -31,15 +36,7 @@ pub(super) fn find(reply: &Utterance, wanted: Wanted) -> Vec<Candidate> {
         }
         at = end;
     }
-    share_months(reply, &mut found, wanted);
-
-    settle_head_counts(reply, &mut found, cues::is_head_count);
-    share_scales(reply, &mut found, number::scale_named);
-    pass_midnight(reply, &mut found, wanted.hour_now, night_of);
-    if let Some(head_count) = wanted.people {
-        party::WORDS.add_up(reply, &mut found, head_count);
-    }
-    found
+    WORDS.settle(reply, found, wanted)
 }
 
 /// "El 7" is a day, and also the answer to "¿Qué número?".

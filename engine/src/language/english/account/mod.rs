@@ -12,10 +12,9 @@ mod stance;
 use super::predicate::{self, Judgement};
 use super::{clause, cues, email, everyday, lexicon};
 use crate::language::interface::{
-    Candidate, Claim, Class, Counted, Doubt, Evidence, Fit, Meaning, Movement, Span, Taker, Utterance, back, covering,
+    Candidate, Claim, Class, Counted, Evidence, Fit, Meaning, Movement, Span, Taker, Utterance, back, covering,
 };
-
-const UNKNOWN_WORD: Fit = Fit::Doubtful(Doubt::UnknownWord);
+use crate::language::shared::doubt::{UNKNOWN_WORD, doubtful_if};
 
 pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
     let value = ValueInClause { reply, span: &candidate.span, candidate, all, taker };
@@ -35,10 +34,6 @@ pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], t
         Fit::Whole if reply.len() > candidate.span.len() => doubtful_if(value.is_only_mentioned()),
         fit => fit,
     }
-}
-
-fn doubtful_if(is_in_doubt: bool) -> Fit {
-    if is_in_doubt { UNKNOWN_WORD } else { Fit::Whole }
 }
 
 struct ValueInClause<'a> {

@@ -10,8 +10,8 @@ use super::{clause, contact, cues, everyday, lexicon, surroundings};
 use crate::language::interface::{
     Candidate, Class, DayBase, Direction, Doubt, Fit, Meaning, Span, Taker, Utterance, WhichWeek, back, covering,
 };
+use crate::language::shared::doubt::{UNKNOWN_WORD, doubtful_if};
 
-const UNKNOWN_WORD: Fit = Fit::Doubtful(Doubt::UnknownWord);
 const CONVENTION: Fit = Fit::Doubtful(Doubt::Convention);
 
 /// How far back in its clause the verb that governs a value is looked for.
@@ -48,10 +48,6 @@ pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], t
         Meaning::FromNow(_) | Meaning::Stamp(..) | Meaning::Phone { .. } | Meaning::Code { .. } => return Fit::Whole,
     };
     own.max(doubtful_if(value.is_contested() || value.is_only_mentioned()))
-}
-
-fn doubtful_if(is_in_doubt: bool) -> Fit {
-    if is_in_doubt { UNKNOWN_WORD } else { Fit::Whole }
 }
 
 /// A value that a field has taken, among the other words of the reply.
