@@ -1,7 +1,6 @@
 //! How a command ends.
 
 use std::io::{self, ErrorKind};
-use std::process::ExitCode;
 
 use gatherflow_conformance::FileError;
 
@@ -17,12 +16,6 @@ pub(crate) enum Exit {
     Usage = 2,
     /// A search found nothing, and was not complete.
     Open = 3,
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
 }
 
 /// Why a command cannot go on.

@@ -1,0 +1,87 @@
+//! The `gatherflow` command: arguments and terminal output, one module a command.
+//!
+//! It is a library only so that the Python package can hold it too. Programs use `gatherflow-engine`.
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod completions;
+mod conform;
+mod diagnostics;
+mod diff;
+mod exit;
+mod explain;
+mod generate;
+mod graph;
+mod new;
+mod options;
+#[cfg(feature = "server")]
+mod outgoing;
+#[cfg(feature = "server")]
+mod phone;
+mod progress;
+mod replay;
+mod run;
+mod search;
+#[cfg(feature = "server")]
+mod serve;
+mod style;
+mod target;
+mod verify;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  gatherflow check booking.agent.abl
+  gatherflow run booking.agent.abl --record booking.happy.ron
+  gatherflow replay .
+
+Exit status: 0 success; 1 the flow or a fixture is at fault; 2 the call is.";
+
+/// Check, run and test scripted conversations written in ABL
+#[derive(Parser)]
+#[command(name = "gatherflow", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::New),
+    Check(check::Check),
+    Explain(explain::Explain),
+    Run(run::Run),
+    Replay(replay::Replay),
+    Verify(verify::Verify),
+    Generate(generate::Generate),
+    Diff(diff::Diff),
+    Conform(conform::Conform),
+    Graph(graph::Graph),
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
+    Completions(completions::Completions),
+}
+
+/// Runs the command and gives its exit status. It takes over the process, and ends it after help or a usage error.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let outcome = match Arguments::parse_from(arguments).command {
+        Command::New(command) => command.execute(),
+        Command::Check(command) => command.execute(),
+        Command::Explain(command) => command.execute(),
+        Command::Run(command) => command.execute(),
+        Command::Replay(command) => command.execute(),
+        Command::Verify(command) => command.execute(),
+        Command::Generate(command) => command.execute(),
+        Command::Diff(command) => command.execute(),
+        Command::Conform(command) => command.execute(),
+        Command::Graph(command) => command.execute(),
+        #[cfg(feature = "server")]
+        Command::Serve(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
+    };
+    outcome.unwrap_or_else(exit::Stop::report) as u8
+}
