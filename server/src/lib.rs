@@ -21,6 +21,7 @@ mod metrics;
 mod mocks;
 mod outgoing;
 mod process;
+mod reload;
 mod server;
 mod service;
 mod store;

@@ -1,8 +1,9 @@
 //! What a server takes of its process: threads, signals and standard error.
 
+use std::convert::Infallible;
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 
-use gatherflow_engine::{Location, Severity};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -11,9 +12,11 @@ use tracing_subscriber::{Layer, fmt};
 
 use crate::config::Config;
 use crate::error::Error;
+use crate::reload::{log_warnings, reload};
 use crate::server::{self, Server};
+use crate::service::Service;
 
-/// Serves until SIGINT or SIGTERM, then lets what has begun finish.
+/// Serves until SIGINT or SIGTERM, then lets what has begun finish. SIGHUP reloads the flows.
 ///
 /// It logs to standard error: as text to a terminal, else as one JSON object a line. It starts a Tokio runtime, so it
 /// panics if it is called from asynchronous code.
@@ -21,15 +24,28 @@ pub fn serve(config: &Config) -> Result<(), Error> {
     let failed = |error: io::Error| Error::Setup(format!("cannot start the server: {error}"));
     start_log(if config.log_requests { Level::DEBUG } else { Level::INFO });
     tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
+        // Caught from the first, since it would end a server that is still starting.
+        let hangups = Hangups::catch().map_err(failed)?;
         let server = Server::open(config, server::settings(config)?).await?;
         let stop = stop_signal().map_err(failed)?;
         log_start(&server).map_err(failed)?;
         if config.mocks.is_some() {
             tracing::warn!("--mocks: the tools that the mocks name are not really called");
         }
-        server.run(stop).await;
-        Ok(())
+        let service = Arc::clone(&server.service);
+        tokio::select! {
+            () = server.run(stop) => Ok(()),
+            never = reload_at(hangups, &service, config) => match never {},
+        }
     })
+}
+
+/// Signals that come during a reload lead to one more.
+async fn reload_at(mut hangups: Hangups, service: &Service, config: &Config) -> Infallible {
+    while hangups.next().await.is_some() {
+        reload(service, config).await;
+    }
+    std::future::pending().await
 }
 
 fn log_start(server: &Server) -> io::Result<()> {
@@ -37,13 +53,7 @@ fn log_start(server: &Server) -> io::Result<()> {
     let (catalog, (encrypted, key_file)) = (server.service.catalog(), server.service.encryption());
     let key_file = key_file.map(std::path::absolute).transpose()?.map(|path| path.display().to_string());
     tracing::info!(url, flows = catalog.names().join(", "), encrypted, key_file, "listening");
-    for version in catalog.versions() {
-        for warning in version.program.diagnostics().iter().filter(|it| it.severity == Severity::Warning) {
-            let Location { file, line, column, .. } = &warning.location;
-            let (at, help) = (format!("{file}:{line}:{column}"), warning.help.as_deref());
-            tracing::warn!(flow = version.name, code = warning.code, at, help, "{}", warning.message);
-        }
-    }
+    catalog.versions().for_each(|version| log_warnings(version));
     Ok(())
 }
 
@@ -74,4 +84,32 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async move {
         interrupt.recv().await;
     })
+}
+
+#[cfg(unix)]
+struct Hangups(tokio::signal::unix::Signal);
+
+#[cfg(unix)]
+impl Hangups {
+    fn catch() -> io::Result<Self> {
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()).map(Self)
+    }
+
+    async fn next(&mut self) -> Option<()> {
+        self.0.recv().await
+    }
+}
+
+#[cfg(not(unix))]
+struct Hangups;
+
+#[cfg(not(unix))]
+impl Hangups {
+    fn catch() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    async fn next(&mut self) -> Option<()> {
+        None
+    }
 }

@@ -8,9 +8,9 @@ use tokio::net::TcpListener;
 
 use crate::config::Config;
 use crate::error::Error;
-use crate::flows::Catalog;
 use crate::http::{Listener, TrustedProxies};
 use crate::mocks::{MockFiles, MockTools};
+use crate::reload::load_flows;
 use crate::service::{Service, Settings, Zone, keep_up, unix_ms};
 use crate::store::{self, Keys, Store, StoreError};
 use crate::{api, http, telephony, web};
@@ -60,9 +60,7 @@ impl Server {
         let keys = config.encryption_keys.as_deref().map_or(Some(Keys::default()), Keys::parse).ok_or_else(|| {
             setup("GATHERFLOW_ENCRYPTION_KEY must be 64 hexadecimal digits; `openssl rand -hex 32` makes one")
         })?;
-        let catalog = Catalog::load(&config.path, config.agent.as_deref())?;
-        web::check(config, &catalog)?;
-        MockFiles::check(config, &catalog)?;
+        let catalog = load_flows(config)?;
         let proxies = TrustedProxies::parse(&config.trusted_proxies)?;
         let max_connections =
             http::connection_limit().map_err(|error| setup(format!("cannot set the limit on open files: {error}")))?;

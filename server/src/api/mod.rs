@@ -43,8 +43,12 @@ pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         .routes(routes!(status::health))
         .routes(routes!(status::metrics))
         .split_for_parts();
-    let document = schemas::complete(&document, &service.catalog(), config.token.is_some()).to_string();
-    router.route("/openapi.json", axum::routing::get(async move || json(document))).with_state(Arc::clone(service))
+    // The document names the flows, which a reload may change.
+    let (document, needs_token) = (Arc::new(document), config.token.is_some());
+    let describe = async move |State(service): State<Arc<Service>>| {
+        json(schemas::complete(&document, &service.catalog(), needs_token).to_string())
+    };
+    router.route("/openapi.json", axum::routing::get(describe)).with_state(Arc::clone(service))
 }
 
 /// The rate comes first, so that it also limits guesses at the token.

@@ -40,6 +40,10 @@ impl Catalog {
         name.map_or(self.default.as_ref(), |name| self.flows.get(name))
     }
 
+    pub(crate) fn version(&self, id: &str) -> Option<&Arc<Version>> {
+        self.versions().find(|version| version.id == id)
+    }
+
     pub(crate) fn names(&self) -> Vec<String> {
         self.flows.keys().cloned().collect()
     }

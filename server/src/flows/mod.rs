@@ -34,12 +34,17 @@ impl Flows {
 
     pub(crate) async fn publish(&self, store: &Store, catalog: Catalog) -> Result<(), StoreError> {
         keep(store, &catalog).await?;
+        // Calls in progress should not wait for their version to be compiled again.
+        let mut older = self.older.lock().await;
+        for version in self.catalog().versions().filter(|version| catalog.version(&version.id).is_none()) {
+            older.put(version.id.clone(), Arc::clone(version));
+        }
         *self.current() = Arc::new(catalog);
         Ok(())
     }
 
     pub(crate) async fn version(&self, store: &Store, id: &str) -> Result<Arc<Version>, StoreError> {
-        if let Some(version) = self.current().versions().find(|version| version.id == id) {
+        if let Some(version) = self.current().version(id) {
             return Ok(Arc::clone(version));
         }
         let mut older = self.older.lock().await;

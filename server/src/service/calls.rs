@@ -7,7 +7,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gatherflow_engine::{Input, Program, ToolError, ToolRequest};
+use gatherflow_engine::{Input, Program, Request, ToolError, ToolRequest};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tokio::time::sleep;
@@ -53,6 +53,35 @@ impl ToolCall {
         }
         let key = format!("{session}-{}", self.id);
         runner.run(program, self, &key).await.map_or_else(Input::ToolError, Input::ToolResult)
+    }
+}
+
+/// The call that a session waits for, whether a server or the client makes it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Awaited {
+    tool: String,
+    /// When it was due to be made, by the server's clock.
+    since_ms: i64,
+}
+
+/// How a call ended.
+pub(super) struct Finished<'a> {
+    pub(super) tool: &'a str,
+    pub(super) failed: bool,
+    pub(super) took: Duration,
+}
+
+impl Awaited {
+    pub(super) fn new(call: &ToolRequest) -> Self {
+        let delay = Duration::from_millis(call.delay_ms.unwrap_or_default().into());
+        Self { tool: call.name.clone(), since_ms: unix_ms_in(delay) }
+    }
+
+    /// None if `request` is no outcome, as a hang-up is not.
+    pub(super) fn finished_by(&self, request: &Request) -> Option<Finished<'_>> {
+        let Request::Input(input @ (Input::ToolResult(_) | Input::ToolError(_)), _) = request else { return None };
+        let took = Duration::from_millis((unix_ms() - self.since_ms).try_into().unwrap_or_default());
+        Some(Finished { tool: &self.tool, failed: matches!(input, Input::ToolError(_)), took })
     }
 }
 

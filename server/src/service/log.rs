@@ -2,6 +2,9 @@
 //!
 //! Of such an input the log keeps only where it led. Reading the log makes up one that leads to the same place.
 //! A secret that was said outside its own prompt is logged as the engine's stand-in for it.
+//! A tool's outcome has a second line: the milliseconds that the call took.
+
+use std::time::Duration;
 
 use gatherflow_conformance::{Player, secure_stand_ins};
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
@@ -39,7 +42,18 @@ impl Outline {
 }
 
 /// The entry for `request`, which `turn` answered. `secure` says that a `SECURE_INPUT` was waiting for it.
-pub(super) fn entry(request: &Request, turn: &Turn, secure: bool) -> Result<String, ServiceError> {
+pub(super) fn entry(
+    request: &Request,
+    turn: &Turn,
+    secure: bool,
+    took: Option<Duration>,
+) -> Result<String, ServiceError> {
+    let mut entry = request_line(request, turn, secure)?;
+    entry.extend(took.map(|took| format!("\n{}", took.as_millis())));
+    Ok(entry)
+}
+
+fn request_line(request: &Request, turn: &Turn, secure: bool) -> Result<String, ServiceError> {
     if let (Request::Input(_, now), Some(kept)) = (request, &turn.kept_input) {
         return Ok(serde_json::to_string(&Request::Input(kept.clone(), *now))?);
     }
@@ -58,6 +72,7 @@ pub(super) fn requests(program: &Program, entries: &[String]) -> Result<Vec<Requ
     let mut player = Player::new(program);
     let mut requests = Vec::new();
     for entry in entries.iter().filter(|entry| *entry != NO_REQUEST) {
+        let entry = entry.lines().next().unwrap_or_default();
         let request = match (serde_json::from_str(entry), player.session()) {
             (Ok(withheld), Some(session)) => stand_in(session, &withheld),
             _ => Request::parse(entry.as_bytes()).map_err(|refusal| ServiceError::Broken(refusal.to_string()))?,

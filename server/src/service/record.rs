@@ -4,7 +4,7 @@ use gatherflow_engine::{Status, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::calls::ToolCall;
+use super::calls::{Awaited, ToolCall};
 use super::clock::ClientClock;
 use super::error::ServiceError;
 use super::id::IdempotencyKey;
@@ -34,6 +34,8 @@ pub(super) struct Header {
     pub(super) clock: Option<ClientClock>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) running: Option<Running>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) awaited: Option<Awaited>,
     /// The user hung up during a call with side effects. See [`super::hangup`].
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) hung_up: bool,
@@ -66,6 +68,7 @@ impl Header {
             secure: asks_secure || turn.tool.as_ref().is_some_and(|tool| tool.secure),
             clock: self.clock,
             running: None,
+            awaited: turn.tool.as_ref().map(Awaited::new),
             hung_up: self.hung_up,
         }
     }

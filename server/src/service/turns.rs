@@ -155,7 +155,8 @@ impl Service {
             tracing::error!(flow = version.name, "refused an input: {rule}");
             return Err(Refusal::new("needs_encryption", rule).into());
         }
-        let entry = log::entry(&request, &turn, previous.header.secure)?;
+        let finished = previous.header.awaited.as_ref().and_then(|call| call.finished_by(&request));
+        let entry = log::entry(&request, &turn, previous.header.secure, finished.as_ref().map(|call| call.took))?;
         let (key, count, earlier) = match sender {
             Sender::Client(key) => (key, 1, None),
             Sender::Runner(running) => (running.key, running.count + 1, Some(previous.turn.as_str())),
@@ -185,6 +186,9 @@ impl Service {
             self.held.forget(&id);
         }
         self.metrics.count_turn(&version.name, &turn, since.elapsed());
+        if let Some(call) = finished {
+            self.metrics.count_call(&version.name, call.tool, call.failed, call.took);
+        }
         if !previous.header.status.is_final() {
             self.metrics.count_trouble(&version.name, previous.header.asking.as_deref(), &turn);
         }

@@ -30,6 +30,7 @@ mod erasure;
 mod hosted;
 mod keys;
 mod postgres;
+mod reload;
 mod secure;
 mod sessions;
 mod sqlite;
