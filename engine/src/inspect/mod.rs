@@ -27,7 +27,7 @@ pub use saying::{Promises, promises, refusal};
 pub use secure::SecureField;
 pub use state::{AgentState, KeyWriter, StillRead, agents};
 pub use term::{Function, Op, Origin, Term, translated_regex};
-pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, wait};
+pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, step_attempts, wait};
 pub use watching::{SetAside, read, start_watching, take_entries};
 
 pub use crate::language::{Phrase, WordSets, word_sets};

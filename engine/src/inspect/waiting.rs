@@ -130,6 +130,14 @@ pub fn gathering(session: &Session) -> Option<Gathering> {
     })
 }
 
+/// How many of its `MAX_ATTEMPTS` the current step has used, and how many it has. None if it has no limit.
+pub fn step_attempts(session: &Session) -> Option<(u32, u32)> {
+    let active = &session.state.active;
+    let (name, step) = session.program.0[active.agent].step(active.step?)?;
+    let used = active.data.attempts.iter().find(|(step, _)| *step == name).map_or(0, |(_, count)| *count);
+    Some((used, step.attempts.as_ref()?.limit))
+}
+
 /// The active agent's variables, with no value masked.
 pub fn revealed_vars(session: &Session) -> Map<String, Json> {
     session.state.active.data.vars.iter().map(|(name, value)| (name.to_string(), value.to_json_revealed())).collect()

@@ -103,14 +103,31 @@ impl SecureField {
 
     /// Whether it is all digits, fits `digits` and passes each rule that needs no tool.
     pub(crate) fn accepts(&self, digits: &str, now: Timestamp) -> bool {
-        !digits.is_empty()
-            && digits.bytes().all(|byte| byte.is_ascii_digit())
-            && self.voice.digits().is_none_or(|lengths| fits(digits, &lengths))
-            && self.rules.iter().all(|rule| rule.holds(digits, now))
+        self.fault(digits, now).is_none()
+    }
+
+    /// The first of those tests that it fails, as the trace names it.
+    pub(crate) fn fault(&self, digits: &str, now: Timestamp) -> Option<&'static str> {
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some("not_digits");
+        }
+        if self.voice.digits().is_some_and(|lengths| !fits(digits, &lengths)) {
+            return Some("digits");
+        }
+        self.rules.iter().find(|rule| !rule.holds(digits, now)).map(SecureRule::name)
     }
 }
 
 impl SecureRule {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Luhn => "luhn",
+            Self::Length(_) => "length",
+            Self::Regex(_) => "regex",
+            Self::NotPast => "not_past",
+        }
+    }
+
     fn holds(&self, digits: &str, now: Timestamp) -> bool {
         match self {
             Self::Luhn => passes_luhn(digits),

@@ -66,6 +66,7 @@ events! {
     Transition "flow_transition" { from: Name, to: Name, via: Word, branch: Option<u32> [?] }
     CheckFailed "flow_check_failed" { step: Option<Name> [?] }
     AttemptsExhausted "flow_step_attempts_exhausted" { step: Name, attempts: u32, target: Name }
+    InputUnmatched "flow_input_unmatched" { step: Option<Name> [?] }
     IterationLimit "flow_iteration_limit" { step: Option<Name> [?] }
     Digression "digression" { intent: Name }
     SubIntent "sub_intent" { intent: Name }
@@ -109,6 +110,7 @@ events! {
     ToolResult "tool_result" { tool: Option<Name> [?], id: Option<u32> [?] }
     ToolError "tool_error" { kind "type": Option<Name> [?], subtype: Option<Name> [?], tool: Option<Name> [?] }
     ToolRetry "tool_retry" { tool: Name, retry: u32, delay_ms: u32 }
+    SecureRefused "secure_input_refused" { field: Name, reason: Word }
     SecureInput "secure_input" { outcome: Word }
 
     Hook "hook_executed" { hook: Name }

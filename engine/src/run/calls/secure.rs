@@ -68,11 +68,11 @@ impl<'s> SecureEntry<'s, '_> {
         let Some(field) = self.field(Some(self.secrets.len()), field) else { return self.begin() };
         let layers = voice_layers([&field.voice], self.scope);
         let Some(Keyed::Keys(answer)) = answer.map(|answer| without_terminator(answer.trim(), &layers, None)) else {
-            return self.fail_field(field, Occasion::Silence, failures);
+            return self.fail_field(field, Occasion::Silence, "empty", failures);
         };
         let digits = Zeroizing::new(self.scope.language().spoken_digits(answer));
-        if !field.accepts(&digits, self.scope.now()) {
-            return self.fail_field(field, Occasion::Retry, failures);
+        if let Some(fault) = field.fault(&digits, self.scope.now()) {
+            return self.fail_field(field, Occasion::Retry, fault, failures);
         }
         self.secrets.0.push(digits);
         self.check(field, failures, 0)
@@ -90,7 +90,8 @@ impl<'s> SecureEntry<'s, '_> {
         self.ask_next()
     }
 
-    fn fail_field(&mut self, field: &SecureField, occasion: Occasion, failures: u32) -> Next {
+    fn fail_field(&mut self, field: &SecureField, occasion: Occasion, reason: &'static str, failures: u32) -> Next {
+        self.scope.trace(Traced::SecureRefused { field: field.name.clone(), reason });
         let failures = failures.saturating_add(1);
         match occasion {
             _ if failures < self.block.input.max_attempts => self.ask(field, occasion, failures),
@@ -128,7 +129,7 @@ impl<'s> SecureEntry<'s, '_> {
             return self.check(field, failures, check.saturating_add(1));
         }
         self.secrets.0.pop();
-        self.fail_field(field, Occasion::Retry, failures)
+        self.fail_field(field, Occasion::Retry, "call", failures)
     }
 
     /// Takes the delivery's `result`, likewise.

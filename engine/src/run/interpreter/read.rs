@@ -198,6 +198,7 @@ impl Interpreter<'_> {
         if listen.exit_when.as_ref().map_or(leaves_anyway, |condition| scope.holds(condition)) {
             return Next::Continue;
         }
+        scope.trace(Traced::InputUnmatched { step: scope.step_name().cloned() });
         attempts.count(scope);
         if let Some(block) = attempts.exhausted(scope) {
             return Next::Run(block);
