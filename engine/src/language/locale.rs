@@ -6,7 +6,7 @@ const ANY_LANGUAGE: &str = "default";
 
 /// The `en` of `en-GB`.
 pub(crate) fn language_of(locale: &str) -> &str {
-    locale.split(['-', '_']).next().unwrap_or_default()
+    locale.get(..locale.bytes().take_while(|byte| !b"-_".contains(byte)).count()).unwrap_or_default()
 }
 
 /// The `GB` of `en-GB`, in the case that it is written in.

@@ -55,9 +55,7 @@ impl<T> PerLanguage<T> {
 /// The language of a locale such as `en-GB`.
 pub(crate) fn for_locale(locale: &str) -> &'static dyn Language {
     let tag = language_of(locale);
-    let serves = |language: &&dyn Language| {
-        language.tag().eq_ignore_ascii_case(tag) && language.serves_region(region_of(locale))
-    };
+    let serves = |language: &&dyn Language| language.tag().eq_ignore_ascii_case(tag) && language.serves(locale);
     LANGUAGES.iter().copied().find(serves).unwrap_or(if tag.is_empty() { DEFAULT } else { &wordless::Wordless })
 }
 

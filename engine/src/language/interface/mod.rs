@@ -37,8 +37,8 @@ pub(crate) trait Language: Debug + Sync {
     /// The first part of its locales: the `en` of `en-GB`.
     fn tag(&self) -> &'static str;
 
-    /// Whether it is the variety of its language for this region, such as the `MX` of `es-MX`.
-    fn serves_region(&self, _region: Option<&str>) -> bool {
+    /// Whether it is the variety of its language for this locale, such as `es-MX`.
+    fn serves(&self, _locale: &str) -> bool {
         true
     }
 

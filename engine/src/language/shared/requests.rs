@@ -55,8 +55,8 @@ pub(crate) type Patterns = &'static [(&'static str, RepairKind, Shape)];
 pub(crate) struct RequestWords {
     /// The patterns that may follow a first word, longest first.
     pub(crate) patterns: fn(&str) -> Patterns,
-    /// Whether a token fits one choice of a slot: a word, or a class in capitals.
-    pub(crate) fits: fn(&Utterance, usize, &str) -> bool,
+    /// Whether a token is in a class, which a pattern names in capitals.
+    pub(crate) is_in_class: fn(&Utterance, usize, &[u8]) -> bool,
     pub(crate) is_frame: WordTest,
     /// Words that only open or soften a reply.
     pub(crate) is_opening: WordTest,
@@ -224,18 +224,24 @@ impl RequestWords {
     /// The core that starts at this token, and where it ends.
     fn starting_at(&self, reply: &Utterance, at: usize) -> Option<(Core, usize)> {
         (self.patterns)(reply.word(at)).iter().find_map(|&(pattern, kind, shape)| {
-            Some((Core { kind, shape }, self.end_of_match(reply, at + 1, pattern)?))
+            Some((Core { kind, shape }, self.end_of_match(reply, at + 1, pattern.as_bytes())?))
         })
     }
 
-    fn end_of_match(&self, reply: &Utterance, at: usize, pattern: &str) -> Option<usize> {
-        if pattern.is_empty() {
-            return Some(at);
-        }
-        let (slot, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
-        let is_filled = slot.trim_end_matches(['?', '*']).split('|').any(|choice| (self.fits)(reply, at, choice));
-        let taken = || self.end_of_match(reply, at + 1, if slot.ends_with('*') { pattern } else { rest });
-        let skipped = || slot.ends_with(['?', '*']).then(|| self.end_of_match(reply, at, rest)).flatten();
+    fn end_of_match(&self, reply: &Utterance, at: usize, pattern: &[u8]) -> Option<usize> {
+        let mut slots = pattern.splitn(2, |&byte| byte == b' ');
+        let (choices, repeats, is_optional) = match slots.next() {
+            None | Some([]) => return Some(at),
+            Some([choices @ .., mark @ (b'?' | b'*')]) => (choices, *mark == b'*', true),
+            Some(choices) => (choices, false, false),
+        };
+        let (rest, word) = (slots.next().unwrap_or_default(), reply.word(at).as_bytes());
+        let is_filled = choices.split(|&byte| byte == b'|').any(|choice| match choice {
+            [b'A'..=b'Z', ..] => (self.is_in_class)(reply, at, choice),
+            _ => choice == word,
+        });
+        let taken = || self.end_of_match(reply, at + 1, if repeats { pattern } else { rest });
+        let skipped = || is_optional.then(|| self.end_of_match(reply, at, rest)).flatten();
         is_filled.then(taken).flatten().or_else(skipped)
     }
 }

@@ -51,9 +51,9 @@ impl Language for Spanish {
         "es"
     }
 
-    fn serves_region(&self, region: Option<&str>) -> bool {
-        let has_point =
-            region.is_some_and(|region| REGIONS_WITH_POINT.iter().any(|listed| listed.eq_ignore_ascii_case(region)));
+    fn serves(&self, locale: &str) -> bool {
+        let has_point = super::locale::region_of(locale)
+            .is_some_and(|region| REGIONS_WITH_POINT.iter().any(|listed| listed.eq_ignore_ascii_case(region)));
         has_point == (self.decimal_mark == '.')
     }
 

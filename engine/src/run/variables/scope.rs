@@ -17,6 +17,9 @@ use crate::value::{Mask, Name, Value};
 
 /// The work of all the expressions and messages of one turn.
 const FUEL: usize = 500_000_000;
+
+/// Room for the trace of a turn that answers one step and enters the next.
+const USUAL_EVENTS: usize = 8;
 /// Catalogue texts may name each other, but not for ever.
 const MAX_LOCALE_DEPTH: u32 = 3;
 /// Errors of one kind reported in a turn; a loop can raise the same one thousands of times.
@@ -61,7 +64,7 @@ pub(crate) struct Evaluation {
 
 impl Evaluation {
     pub(crate) fn new() -> Self {
-        Self { fuel: FUEL, ..Self::default() }
+        Self { fuel: FUEL, events: Vec::with_capacity(USUAL_EVENTS), ..Self::default() }
     }
 
     pub(crate) fn is_out_of_fuel(&self) -> bool {

@@ -37,7 +37,7 @@ word_list! { is_hedge: "really" "quite" "even" "actually" "exactly" "too" "entir
 word_list! { is_pointer: "that" "it" "this" "those" "them" "all" "the" "last" "bit" "part" "question" "options" "choices" "me" }
 
 /// The patterns that may follow a first word, longest first.
-/// A word in capitals is a class: see [`fits`].
+/// A word in capitals is a class: see [`is_in_class`].
 pub(super) fn patterns(first: &str) -> Patterns {
     match first {
         // To hear it again.
@@ -300,18 +300,18 @@ pub(super) fn patterns(first: &str) -> Patterns {
     }
 }
 
-pub(super) fn fits(reply: &Utterance, at: usize, choice: &str) -> bool {
+pub(super) fn is_in_class(reply: &Utterance, at: usize, class: &[u8]) -> bool {
     let word = reply.word(at);
-    match choice {
-        "PERSON" => is_person(word),
-        "DESCRIBES" => describes_person(word),
-        "MACHINE" => is_machine(word),
-        "ANY" => reply.is_letters(at) && !matches!(word, "was" | "did" | "time"),
-        "CALL" => matches!(word, "call" | "chat" | "conversation" | "session" | "everything"),
-        "MOMENT" => is_moment(word),
-        "POINTER" => is_pointer(word),
-        "HEDGE" => is_hedge(word),
-        "NUMBER" => reply.class(at).is_number(),
-        _ => word == choice,
+    match class {
+        b"PERSON" => is_person(word),
+        b"DESCRIBES" => describes_person(word),
+        b"MACHINE" => is_machine(word),
+        b"ANY" => reply.is_letters(at) && !matches!(word, "was" | "did" | "time"),
+        b"CALL" => matches!(word, "call" | "chat" | "conversation" | "session" | "everything"),
+        b"MOMENT" => is_moment(word),
+        b"POINTER" => is_pointer(word),
+        b"HEDGE" => is_hedge(word),
+        b"NUMBER" => reply.class(at).is_number(),
+        _ => false,
     }
 }

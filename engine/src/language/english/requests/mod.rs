@@ -16,7 +16,7 @@ const OWN_WORDS: &[&str] = &["i gave", "i told", "i said", "i typed", "i entered
 
 const WORDS: RequestWords = RequestWords {
     patterns: cores::patterns,
-    fits: cores::fits,
+    is_in_class: cores::is_in_class,
     is_frame: |word| is_frame(word) || is_assent(word),
     is_opening,
     is_negation: cores::is_negation,

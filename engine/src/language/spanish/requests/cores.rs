@@ -45,7 +45,7 @@ fn verb(word: &str) -> &str {
     VERBS.iter().find(|(roots, _)| roots.iter().any(is_form)).map_or(word, |(_, verb)| verb)
 }
 
-/// The patterns that may follow a first word, longest first. A word in capitals is a class: see [`fits`].
+/// The patterns that may follow a first word, longest first. A word in capitals is a class: see [`is_in_class`].
 pub(super) fn patterns(first: &str) -> Patterns {
     match verb(first) {
         // To hear it again.
@@ -225,32 +225,32 @@ pub(super) fn patterns(first: &str) -> Patterns {
     }
 }
 
-pub(super) fn fits(reply: &Utterance, at: usize, choice: &str) -> bool {
+pub(super) fn is_in_class(reply: &Utterance, at: usize, class: &[u8]) -> bool {
     let word = reply.word(at);
-    match choice {
+    match class {
         // With no accent, "se" before a verb is a pronoun: "no se preocupe", "no se puede".
-        "KNOW" => {
+        b"KNOW" => {
             word == "se"
                 && !(reply.raw(at).is_ascii()
                     && reply.is_any(at + 1, &["preocupe", "moleste", "apure", "puede", "pudo", "va"]))
         }
-        "PERSON" => is_person_stem(lexicon::stem(word)),
-        "DESCRIBES" => lexicon::is_determiner(word) || matches!(word, "ser" | "de" | "del" | "uno"),
-        "AFTER" => {
+        b"PERSON" => is_person_stem(lexicon::stem(word)),
+        b"DESCRIBES" => lexicon::is_determiner(word) || matches!(word, "ser" | "de" | "del" | "uno"),
+        b"AFTER" => {
             matches!(word, "real" | "humano" | "humana" | "de" | "verdad" | "en" | "vivo" | "al" | "cliente" | "mas")
         }
-        "MOMENT" => is_moment(word),
-        "POINTER" => {
+        b"MOMENT" => is_moment(word),
+        b"POINTER" => {
             matches!(word, "eso" | "esto" | "lo" | "la" | "las" | "el" | "todo" | "pregunta" | "opciones" | "ultimo")
         }
-        "HEAR" => matches!(word, "oigo" | "oi" | "oido" | "oye" | "escucho" | "escuche" | "escuchado" | "escucha"),
-        "LOOK" => {
+        b"HEAR" => matches!(word, "oigo" | "oi" | "oido" | "oye" | "escucho" | "escuche" | "escuchado" | "escucha"),
+        b"LOOK" => {
             ["ver", "mir", "busc", "busqu", "pens", "piens", "revis", "chec", "cheq", "consult", "comprob", "verific"]
                 .iter()
                 .any(|root| word.starts_with(root))
         }
-        "ANY" => reply.is_letters(at) && word != "hora",
-        "NUMBER" => reply.class(at).is_number(),
-        _ => word == choice,
+        b"ANY" => reply.is_letters(at) && word != "hora",
+        b"NUMBER" => reply.class(at).is_number(),
+        _ => false,
     }
 }

@@ -8,7 +8,7 @@ use crate::language::shared::requests::RequestWords;
 
 pub(super) const WORDS: RequestWords = RequestWords {
     patterns: cores::patterns,
-    fits: cores::fits,
+    is_in_class: cores::is_in_class,
     is_frame,
     is_opening,
     is_negation: |word| matches!(word, "no" | "nunca" | "ni" | "sin" | "tampoco"),
