@@ -1,5 +1,6 @@
 //! Source files, and the places in them that diagnostics and edges point at.
 
+use std::fmt;
 use std::ops::Range;
 
 /// The two ways to write a document.
@@ -34,11 +35,18 @@ impl Source {
 }
 
 /// A range of bytes in the source at index `file`. Texts are never normalised, so a fix applies to the user's bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Span {
     pub(crate) file: u32,
     start: u32,
     end: u32,
+}
+
+/// It shows no place, so that two layouts of one flow print as the same program.
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("_")
+    }
 }
 
 impl Span {
@@ -65,7 +73,7 @@ impl Span {
 /// Text taken from a source, which can still say where each of its parts was written.
 ///
 /// Equality ignores the place, so two spellings of one document give equal trees.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Snippet {
     text: String,
     span: Span,
@@ -76,6 +84,12 @@ pub(crate) struct Snippet {
 impl PartialEq for Snippet {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
+    }
+}
+
+impl fmt::Debug for Snippet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::json::{self, Placed};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::expr::{Parsing, Template};
 use crate::program::{ByLanguage, Catalogue, Message};
 use crate::source::{Snippet, Source, Span};
@@ -92,6 +92,7 @@ fn read_entries(entries: Vec<(Snippet, Placed)>, report: &mut Report) -> (Catalo
             report.add(Code::SyntaxError, key.span(), format!("`{}` is not a text", key.text())).help(SHAPE);
             continue;
         };
+        mention_key(&key, report);
         // A catalogue serves agents with different variables, so what it reads is not checked against any one.
         let template = Template::parse(text, &mut Parsing { report, uses: &mut Vec::new() });
         let synonyms = synonyms.iter().map(|synonym| synonym.text().to_owned());
@@ -102,6 +103,21 @@ fn read_entries(entries: Vec<(Snippet, Placed)>, report: &mut Report) -> (Catalo
         }
     }
     (catalogue, glossary)
+}
+
+/// A key may be a message as the flow writes it, and so must change when a variable in that message is renamed.
+fn mention_key(key: &Snippet, report: &mut Report) {
+    if report.index.is_some() {
+        mention_labelled_field(key, report);
+        Template::parse(key, &mut Parsing { report, uses: &mut Vec::new() });
+    }
+}
+
+pub(super) fn mention_labelled_field(key: &Snippet, report: &mut Report) {
+    const PREFIX: &str = "gather_field_label_";
+    if let Some((_, field)) = key.text().split_at_checked(PREFIX.len()).filter(|it| it.0.eq_ignore_ascii_case(PREFIX)) {
+        report.mention(NameKind::Variable, NameRole::Read, &key.part(field));
+    }
 }
 
 /// A text, or a list of them: an option's name and its synonyms.

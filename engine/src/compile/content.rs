@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::context::Context;
 use super::json::{self, Placed};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameRole};
 use crate::expr::{Expr, Template};
 use crate::program::Content;
 use crate::source::Snippet;
@@ -60,7 +60,10 @@ pub(super) fn binding(keys: &mut Keys, cx: &mut Context) -> Option<Content> {
     let first_use = cx.uses.len();
     let template = keys.take("template").map(|template| Box::new(of_value(template, cx)));
     // A name in the template may be a key of the item, which nothing declares.
-    cx.named.extend(cx.uses.drain(first_use..).map(|read| read.root));
+    for read in cx.uses.drain(first_use..) {
+        read.mention_as(NameRole::ItemOrVariable, cx.report);
+        cx.named.insert(read.root);
+    }
     Some(Content::Each { from, template })
 }
 

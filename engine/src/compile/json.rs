@@ -1,5 +1,7 @@
 //! JSON whose strings know where they were written, so that an error in a template has a line and a column.
 
+use std::ops::Range;
+
 use serde_json::{Deserializer, Value as Json};
 
 use crate::source::{Snippet, Span};
@@ -66,9 +68,27 @@ impl Walk<'_> {
         let (written, rest) = self.rest.split_at_checked(length).unwrap_or_default();
         self.rest = rest;
         match value.unwrap_or_default() {
-            Json::String(text) => Placed::Text(Snippet::new(text, self.source.span_of(start + 1..start + length - 1))),
+            Json::String(text) => Placed::Text(self.placed(text, start + 1..start + length - 1)),
             _ => Placed::Scalar(parse_json(written.as_bytes()).unwrap_or_default()),
         }
+    }
+
+    /// The text of the string whose inside is at `bytes`. An escape there is longer than what it stands for.
+    fn placed(&self, text: String, bytes: Range<usize>) -> Snippet {
+        if text.len() == bytes.len() {
+            return Snippet::new(text, self.source.span_of(bytes));
+        }
+        let (mut placed, mut at) = (Snippet::new("", self.source.span_of(bytes.start..bytes.start)), bytes.start);
+        for character in text.chars() {
+            let width = match self.source.text().as_bytes().get(at..) {
+                Some([b'\\', b'u', ..]) => r"\u0000".len() * character.len_utf16(),
+                Some([b'\\', ..]) => 2,
+                _ => character.len_utf8(),
+            };
+            placed.append("", character.encode_utf8(&mut [0; 4]), self.source.span_of(at..at + width));
+            at += width;
+        }
+        placed
     }
 
     fn has_more_before(&mut self, closing: char) -> bool {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::catalogues::Catalogues;
+use super::catalogues::{Catalogues, mention_labelled_field};
 use super::content::by_key;
 use super::context::Context;
 use super::{rich, voice};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Template;
 use crate::program::{Catalogue, Message, Messages, RichContent};
 use crate::source::Snippet;
@@ -17,6 +17,7 @@ use crate::value::Name;
 
 pub(super) fn read_templates(section: &Node, cx: &mut Context) {
     for (name, node) in named_entries(section, cx) {
+        cx.report.mention(NameKind::Template, NameRole::Declared, &node.name());
         let mut keys = Keys::of(node);
         let text = text_node(node, &mut keys);
         if let Some(reference) = text.and_then(|text| template_named_by(text, cx)) {
@@ -37,6 +38,7 @@ pub(super) fn read_messages(
 ) -> Messages {
     let mut messages = Catalogue::new();
     for (key, node) in section.map(|section| named_entries(section, cx)).unwrap_or_default() {
+        mention_labelled_field(&node.name(), cx.report);
         let message = message(node, None, cx);
         // The built-in keys are in lower case, and like any property may be written in upper case.
         if !key.contains(char::is_lowercase) {
@@ -94,6 +96,7 @@ pub(super) fn controls(keys: &mut Keys, cx: &mut Context) -> Option<Arc<RichCont
 
 /// The message that `name` stands for. `name` is reported if there is none.
 pub(super) fn template(name: &Snippet, cx: &mut Context) -> Message {
+    cx.report.mention(NameKind::Template, NameRole::Read, name);
     let (span, written) = (name.span(), name.text());
     let (problem, help) = match cx.templates.get(written) {
         Some(Some(template)) => return Message { span, ..template.clone() },

@@ -24,7 +24,7 @@ mod words;
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::diagnostic::{Code, Diagnostic, NameKind, NameRole, Report};
 use crate::expr::RECENT_MESSAGES;
 use crate::input::Refusal;
 use crate::program::{Agent, AgentId, Compiled, Node, NodeKind, StepGraph};
@@ -74,6 +74,13 @@ pub(crate) fn compile(
         diagnostics: report.finish(&sources, syntax::form_of),
         sources,
     })
+}
+
+/// The agents, errors or not, for a caller that wants what `report` notes on the way.
+pub(crate) fn without_lints(sources: &SourceMap, is_folder: bool, report: &mut Report) -> (Vec<Agent>, StepGraph) {
+    let mut graph = StepGraph::new();
+    let agents = compile_agents(sources, is_folder, &mut graph, report);
+    (agents.into_iter().map(|(agent, _)| agent).collect(), graph)
 }
 
 /// The tool libraries that a document imports, by their names beside it.
@@ -126,6 +133,8 @@ fn compile_agents(
 
     let mut repeats = repeats::Repeats::default();
     let compile = |(id, (name, sections, file)): (usize, &(Snippet, Sections, &str))| {
+        report.index.iter_mut().for_each(|index| index.agent = Some(id));
+        report.mention(NameKind::Agent, NameRole::Declared, name);
         let agent = Agent { name: name.text().into(), span: name.span(), ..Agent::default() };
         let mut lowering = Lowering::new(Context::new(report), AgentId(id), agent, graph, &roster, &mut repeats);
         agent::document(&mut lowering, sections, file, &shared);

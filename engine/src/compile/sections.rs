@@ -62,6 +62,8 @@ impl<'n> Sections<'n> {
                     .help("write the rule under `CONSTRAINTS`");
             }
         }
+        let missing = RUN.iter().chain(DESCRIPTIVE).copied().filter(|name| !known.contains_key(name));
+        document.sections.iter().for_each(|node| report.offer(node.span(), missing.clone()));
         Self { known, form: document.form }
     }
 
@@ -118,6 +120,7 @@ impl<'n> Sections<'n> {
 
 fn note_model_settings(keys: &mut Keys, report: &mut Report) {
     let mut found: Vec<_> = MODEL_SETTINGS.iter().flat_map(|key| keys.take_all(key)).collect();
+    keys.withhold(MODEL_SETTINGS);
     found.sort_by_key(|node| node.span());
     if let Some(first) = found.first() {
         let names: Vec<_> = found.iter().map(|node| format!("`{}`", node.key())).collect();

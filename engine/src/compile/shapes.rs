@@ -41,6 +41,7 @@ impl Context<'_> {
     ) -> Option<&'n Node> {
         let node = keys.take_any(aliases);
         if let (None, Some(key)) = (node, aliases.first()) {
+            keys.offer(self.report);
             self.report
                 .add(Code::InvalidValue, owner.span(), format!("this entry has no `{key}`"))
                 .help(format!("add `{key}:`"));
@@ -55,6 +56,7 @@ impl Context<'_> {
     /// The meaning of one of a few words, in any case.
     pub(super) fn one_of<T: Copy>(&mut self, node: &Node, words: &[(&str, T)]) -> Option<T> {
         let written = node.word(self.report);
+        self.report.offer(written.span(), words.iter().map(|&(word, _)| word));
         let meaning =
             words.iter().find(|(word, _)| word.eq_ignore_ascii_case(written.text())).map(|&(_, meaning)| meaning);
         if meaning.is_none() {

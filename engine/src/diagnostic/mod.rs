@@ -3,6 +3,7 @@
 mod codes;
 mod edit;
 mod explain;
+mod index;
 
 use std::fmt;
 use std::ops::Range;
@@ -13,6 +14,8 @@ use crate::source::{Form, Location, SourceMap, Span};
 pub(crate) use codes::Code;
 pub(crate) use edit::{Edit, Piece};
 pub use explain::{Explanation, explain, explanations};
+pub(crate) use index::{Index, Noted};
+pub use index::{NameKind, NameRole};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -113,6 +116,8 @@ const MOST_COMPARISONS: usize = 200_000;
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub(crate) problems: Vec<Problem>,
+    /// Only for an editor.
+    pub(crate) index: Option<Box<Index>>,
     comparisons: usize,
 }
 

@@ -18,8 +18,9 @@ mod uses;
 
 pub(crate) use condition::Condition;
 pub(crate) use eval::EvalError;
+pub(crate) use function::Function;
 pub(crate) use parse::Parsing;
 pub(crate) use scope::{Bound, RECENT_MESSAGES, Scope, split_mix};
 pub(crate) use template::{Escape, Tag, Template, escape_xml};
 pub(crate) use tree::{Arithmetic, Comparison, Expr, Kind, Logic, Path, Test};
-pub(crate) use uses::{Declared, Use, check_uses};
+pub(crate) use uses::{Declared, SYSTEM_VARIABLES, Use, check_uses};

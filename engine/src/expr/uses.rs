@@ -7,13 +7,13 @@ use indexmap::IndexSet;
 use super::Parsing;
 use super::parse::lint_dates::compared_weekday;
 use super::tree::{Comparison, Expr, Kind, Test};
-use crate::diagnostic::{Code, Edit, Piece, Problem, Report};
+use crate::diagnostic::{Code, Edit, NameRole, Piece, Problem, Report};
 use crate::source::Span;
 use crate::value::{Name, Value};
 
 /// The names that the engine binds somewhere, or that come from the caller by convention.
 #[rustfmt::skip]
-const SYSTEM_VARIABLES: &[&str] = &[
+pub(crate) const SYSTEM_VARIABLES: &[&str] = &[
     // Always there
     "all_fields_gathered", "channel", "input", "input_transcript", "intent", "language", "locale", "match",
     "recent_input", "session", "system", "turn_input",
@@ -75,6 +75,31 @@ pub(crate) struct Declared<'a> {
 impl Use {
     pub(super) fn single_braced(root: &str, span: Span) -> Use {
         Use { root: root.into(), span, role: Role::SingleBraced }
+    }
+
+    /// Tells an editor that it reads a variable.
+    pub(super) fn mention(&self, report: &mut Report) {
+        let is_in_each = self.role == Role::Read(Place::Each);
+        self.mention_as(if is_in_each { NameRole::ItemOrVariable } else { NameRole::Read }, report);
+    }
+
+    /// For a name that something nearer than the agent may bind. Nothing hides `session.x`.
+    pub(crate) fn mention_as(&self, role: NameRole, report: &mut Report) {
+        match self.role {
+            Role::Read(_) => report.mention_variable(role, &self.root, self.span),
+            Role::ReadThroughSession => report.mention_variable(NameRole::Read, &self.root, self.span),
+            Role::Searched(_) | Role::Ordered | Role::SingleBraced => {}
+        }
+    }
+}
+
+/// Tells an editor of the variables that `whole` names other than by reading them.
+pub(super) fn mention_indirect(whole: &Expr, report: &mut Report) {
+    whole.each_path(&mut |path, span| report.mention_parts(path, span));
+    for holds_field_names in [&["error", "field"][..], &["_missingList"], &["_validation_exceeded"]] {
+        for (field, span) in whole.texts_compared_with(holds_field_names) {
+            report.mention_variable(NameRole::Read, &field, span);
+        }
     }
 }
 

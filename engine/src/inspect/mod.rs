@@ -1,4 +1,4 @@
-//! A look inside programs and sessions, for the conformance and server crates.
+//! A look inside programs and sessions, for the other crates of this workspace.
 //!
 //! Nothing here is part of the compatibility promise: any release may change it. It shows sensitive values in the clear.
 
@@ -10,6 +10,7 @@ mod outline;
 mod saying;
 mod secure;
 mod state;
+mod survey;
 mod term;
 mod waiting;
 mod watching;
@@ -26,10 +27,12 @@ pub use outline::{Effect, Outline, Point, WaitPoints};
 pub use saying::{Promises, promises, refusal};
 pub use secure::SecureField;
 pub use state::{AgentState, KeyWriter, StillRead, agents};
+pub use survey::{Mention, Survey, function_names, is_yaml, same_tree, system_variables};
 pub use term::{Function, Op, Origin, Term, translated_regex};
 pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, step_attempts, wait};
 pub use watching::{SetAside, read, start_watching, take_entries};
 
+pub use crate::diagnostic::{NameKind, NameRole};
 pub use crate::language::{Phrase, WordSets, word_sets};
 pub use crate::program::{Member, ParameterType, passes_luhn};
 pub use crate::run::StepEntry;

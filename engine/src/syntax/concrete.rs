@@ -85,6 +85,9 @@ impl Builder<'_> {
             }),
         }
         node.children.iter().for_each(|child| self.node(child, &mut children));
+        if node.is_item && node.form == Form::Lines && children.is_empty() {
+            self.leaf(SyntaxKind::Other, start..start + "-".len(), &mut children);
+        }
         let kind = if node.is_item { SyntaxKind::Item } else { SyntaxKind::Entry };
         siblings.extend((!children.is_empty()).then_some(SyntaxNode { kind, bytes: start..self.at, children }));
     }

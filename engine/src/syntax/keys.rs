@@ -13,6 +13,8 @@ pub(crate) struct Keys<'n> {
     asked: Vec<&'static str>,
     /// Those of `asked` that have no effect, and so are never recommended.
     ignored: Vec<&'static str>,
+    /// Those of `asked` that an editor leaves out: second spellings, keys that are here already, and bad ideas.
+    withheld: Vec<&'static str>,
     repeats: Vec<&'n Node>,
     takes_camel_case: bool,
 }
@@ -30,6 +32,7 @@ impl<'n> Keys<'n> {
             given,
             asked: Vec::new(),
             ignored: Vec::new(),
+            withheld: Vec::new(),
             repeats: Vec::new(),
             takes_camel_case: true,
         }
@@ -72,6 +75,7 @@ impl<'n> Keys<'n> {
     /// A single-valued key that has several spellings.
     pub(crate) fn take_any(&mut self, aliases: &[&'static str]) -> Option<&'n Node> {
         let found = self.extract(aliases);
+        self.withhold(aliases.get(usize::from(found.is_empty())..).unwrap_or_default());
         self.repeats.extend(found.iter().skip(1));
         found.last().copied()
     }
@@ -90,6 +94,20 @@ impl<'n> Keys<'n> {
         }
     }
 
+    /// Keeps an editor from offering keys that are taken only to be warned of, or to be skipped.
+    pub(crate) fn withhold(&mut self, keys: &[&'static str]) {
+        self.withheld.extend(keys);
+    }
+
+    /// Tells an editor which keys have been asked for so far, and so could stand in place of those that are left.
+    pub(crate) fn offer(&self, report: &mut Report) {
+        let Some(index) = &mut report.index else { return };
+        let known = self.given.iter().filter(|node| self.asked.iter().any(|key| node.is(key)));
+        index.keys.extend(known.map(|node| node.span()));
+        let useful = self.asked.iter().filter(|key| !self.ignored.contains(key) && !self.withheld.contains(key));
+        self.left.iter().for_each(|node| report.offer(node.span(), useful.clone().copied()));
+    }
+
     /// Takes all that is left.
     pub(crate) fn rest(&mut self) -> Vec<&'n Node> {
         std::mem::take(&mut self.left)
@@ -101,6 +119,7 @@ impl<'n> Keys<'n> {
 
     /// As [`Keys::finish`], for a block that has codes of its own.
     pub(crate) fn finish_as(self, unknown: Code, duplicate: Code, report: &mut Report) {
+        self.offer(report);
         self.repeats.iter().for_each(|node| report_duplicate(duplicate, node, report));
         for node in self.left {
             if node.key().is_empty() {

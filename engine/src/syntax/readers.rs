@@ -138,6 +138,7 @@ impl Node {
 
     fn flag_or(&self, otherwise: bool, report: &mut Report) -> bool {
         let value = self.value();
+        report.offer(value.span(), ["true", "false"]);
         if let (Ok(flag), Style::Plain) = (value.text().parse(), self.style) {
             return flag;
         }

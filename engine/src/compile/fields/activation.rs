@@ -28,6 +28,7 @@ pub(super) fn mode(node: &Node, place: Place, cx: &mut Context) -> Mode {
         return INVALID;
     }
     let word = node.word(cx.report);
+    cx.report.offer(word.span(), MODES);
     let lower = word.text().to_lowercase();
     match if place == Place::Step { &lower } else { word.text() } {
         "required" => Mode::Required(Activation::Always),

@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::Written;
 use super::activation::Mode;
 use super::properties::Properties;
-use crate::diagnostic::{Code, Edit, Piece, Report};
+use crate::diagnostic::{Code, Edit, NameKind, NameRole, Piece, Report};
 use crate::program::{Activation, Field};
 use crate::source::Snippet;
 use crate::syntax::{Form, Node};
@@ -21,7 +21,9 @@ pub(super) fn read(node: &Node, report: &mut Report) -> Written<Vec<Snippet>> {
             .edit(node.list_on_one_line());
         return Written::at(node, Vec::new());
     }
-    Written::at(node, node.list(report))
+    let names = node.list(report);
+    names.iter().for_each(|name| report.mention(NameKind::Variable, NameRole::Read, name));
+    Written::at(node, names)
 }
 
 /// For a field that cannot be corrected, where `depends_on` could only gate.

@@ -227,6 +227,7 @@ fn suggest_lower_case<const N: usize>(written: &Snippet, known: [&str; N], probl
 /// Reads a keyword, in any case, as one of `choices`. Any other is reported as `code`; `effect` says what then happens.
 fn keyword<T: Copy>(node: &Node, choices: &[(&str, T)], code: Code, effect: &str, report: &mut Report) -> Option<T> {
     let word = node.word(report);
+    report.offer(word.span(), choices.iter().map(|&(name, _)| name));
     let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.text()));
     if choice.is_none() {
         let message = format!("`{}` is no value of `{}`{effect}", word.text(), node.key());

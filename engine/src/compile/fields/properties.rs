@@ -105,6 +105,7 @@ impl<'n> Properties<'n> {
         for key in INERT_KEYS {
             keys.take(key);
         }
+        keys.withhold(&INERT_KEYS);
         keys.finish_as(Code::UnknownFieldKey, Code::DuplicateKey, cx.report);
         own
     }
@@ -179,6 +180,7 @@ impl<'n> Properties<'n> {
             self.listening_keys = asr.into_iter().chain(dtmf).map(Node::span).collect();
             return;
         }
+        keys.withhold(&["voice", "asr", "dtmf"]);
         for node in [speech, asr, dtmf].into_iter().flatten() {
             let code = if node.is("asr") { Code::GatherAsrReasoningUnsupported } else { Code::UnknownFieldKey };
             let message = format!("`{}` has no effect on a top-level field, and is not inherited", node.key());

@@ -11,7 +11,7 @@ use super::tables::Source;
 use super::{Place, listing, question};
 use crate::compile::context::Context;
 use crate::compile::messages;
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::program::{Field, Inference, Lookup, Message};
 use crate::source::{Snippet, Span};
 use crate::speech::SpokenAs;
@@ -31,6 +31,7 @@ impl Declared {
         let mut field = Field { span: name.span(), voice: properties.voice.clone(), ..Field::default() };
         field.spec.name = name.text().into();
         cx.written.insert(field.name().clone());
+        cx.report.mention(NameKind::Variable, NameRole::Declared, name);
         let resolver = Resolver {
             properties,
             place,

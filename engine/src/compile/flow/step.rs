@@ -122,6 +122,7 @@ fn check_reasoning(cx: &mut Context, step: &Node, keys: &mut Keys) {
     keys.ignore(&FOR_A_MODEL, cx.report);
     keys.ignore(&["MODEL_CONTEXT", "RESOLVE_SIP_DESTINATION"], cx.report);
     keys.ignore(&LANGUAGE_ACTIONS, cx.report);
+    keys.withhold(&["GOAL", "AVAILABLE_TOOLS", "PERSONA", "WHEN"]);
     if let Some(persona) = keys.take("PERSONA") {
         cx.report.add(Code::StepPersonaIgnored, persona.span(), "a step's `PERSONA` has no effect").help("remove it");
     }

@@ -7,7 +7,7 @@ use crate::compile::context::Context;
 use crate::compile::fields::Definitions;
 use crate::compile::lower::{Block, Lowering, branches, calls, handlers};
 use crate::compile::{messages, secure};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameRole};
 use crate::expr::Condition;
 use crate::program::{Action, EdgeKind, Gather, Listen, Message, Role, Secure, Step};
 use crate::source::Snippet;
@@ -81,6 +81,10 @@ pub(super) fn collect(lowering: &mut Lowering, keys: &mut Keys, gather: Option<&
 fn secure_input(lowering: &mut Lowering, node: &Node, block: &mut Block) {
     let (input, routes) = secure::read(node, &mut lowering.cx);
     for call in input.fields.iter().flat_map(|field| &field.checks).chain([&input.delivery]) {
+        let given = call.arguments.iter().map(|(name, value)| (name, value));
+        let left_out =
+            NameRole::Tied("a secure call takes an argument from the variable of this name; add it to `WITH`");
+        calls::mention_call(lowering, &call.tool, call.span, given, left_out);
         if !call.tool.is_empty() && !lowering.agent.tools.contains_key(&call.tool) {
             calls::report_undeclared_tool(lowering, &call.tool, call.span);
         }

@@ -7,7 +7,7 @@ use crate::compile::lower::targets::Escalation;
 use crate::compile::lower::{Block, Lowering, assignments, branches, calls, handoffs};
 use crate::compile::messages;
 use crate::compile::words::{after_keyword, split_at_keyword};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Condition;
 use crate::program::{
     Action, Announcement, BlockId, Constraint, ConstraintScope, Demand, EdgeKind, Entry, Origin, Path,
@@ -105,6 +105,7 @@ fn constraint(lowering: &mut Lowering, item: &Node) {
 fn constraint_scope(lowering: &mut Lowering, before: &Snippet) -> Option<ConstraintScope> {
     if let Some(tool) = after_keyword(before, "calling").filter(|tool| !tool.text().is_empty()) {
         let name = tool.text().trim_end_matches("()");
+        lowering.cx.report.mention(NameKind::Tool, NameRole::Read, &tool.part(name));
         if !lowering.agent.tools.contains_key(name) {
             calls::report_undeclared_tool(lowering, name, tool.span());
         }
@@ -217,6 +218,7 @@ fn violation_block<'n>(lowering: &mut Lowering, node: &'n Node, repeats: &mut Re
 fn collect_again(lowering: &mut Lowering, names: &Node, block: &mut Block) {
     assignments::clear(&mut lowering.cx, names, block);
     let names = names.list(lowering.cx.report);
+    names.iter().for_each(|name| lowering.cx.report.mention(NameKind::Variable, NameRole::Written, name));
     let fields =
         names.iter().map(|name| lowering.fields.get(name.text()).cloned().unwrap_or_else(|| plain_field(name)));
     let fields: Vec<_> = fields.collect();

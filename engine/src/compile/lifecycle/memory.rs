@@ -3,7 +3,7 @@
 use crate::compile::context::Context;
 use crate::compile::lower::Lowering;
 use crate::compile::words::after_keyword;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameRole};
 use crate::expr::Expr;
 use crate::program::{Path, RememberRule};
 use crate::source::Snippet;
@@ -72,6 +72,7 @@ fn remembered_variable(lowering: &mut Lowering, entry: &Node) -> Option<()> {
     }
     let reset = keys.take("RESET").and_then(|reset| lowering.cx.one_of(reset, &RESETS));
     unsupported_memory_keys(&mut lowering.cx, keys);
+    lowering.cx.report.mention_variable(NameRole::Declared, &root, name.span());
     lowering.cx.written.insert(root);
 
     let (memory, start) = (&mut lowering.agent.memory, (path, initial.unwrap_or(Value::Null)));
@@ -104,6 +105,7 @@ fn unsupported_memory_keys(cx: &mut Context, mut keys: Keys) {
                 .help("compute the value with `SET`");
         }
     }
+    keys.withhold(&["FORMAT", "SOURCE", "DERIVED"]);
     keys.take_prose("DESCRIPTION", cx.report);
     keys.ignore(&["SCOPE", "ACCESS", "READONLY", "MODEL_WRITERS", "MODEL_VISIBLE", "UNIT", "STRICT"], cx.report);
     keys.finish(cx.report);

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::compile::context::Context;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Condition;
 use crate::program::{AgentId, Mapping, NodeId, NodeKind};
 use crate::source::Snippet;
@@ -16,6 +16,9 @@ pub(super) fn agent_named(lowering: &mut Lowering, name: &Snippet, is_remote: bo
         let help = near.unwrap_or_else(|| "add its document to the folder, or mark the entry `REMOTE: true`".into());
         let message = format!("there is no agent `{}` in this folder", name.text());
         lowering.report(Code::InvalidHandoffTarget, name.span(), message).help(help);
+    }
+    if !is_remote {
+        lowering.cx.report.mention(NameKind::Agent, NameRole::Read, name);
     }
     lowering.facts.targets.extend(id);
     id

@@ -3,7 +3,7 @@
 use super::{Block, Lowering};
 use crate::compile::context::Context;
 use crate::compile::words::{is_name, split_at_keyword};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameRole};
 use crate::expr::Expr;
 use crate::program::{Action, Assignment, Path, SYSTEM_IDENTIFIERS, Sort, Transform};
 use crate::source::Snippet;
@@ -19,6 +19,8 @@ impl Context<'_> {
             ["session.data.values.", "session."].iter().find_map(|it| written.strip_prefix(it)).unwrap_or(written);
         let path: Path = written.split('.').map(Into::into).collect();
         if path.len() <= MAX_PATH_LENGTH && path.iter().all(|part| is_name(part)) {
+            self.report.mention_variable(NameRole::Read, path.first()?, text.span());
+            self.report.mention_parts(&path, text.span());
             return Some(path);
         }
         self.report
@@ -46,7 +48,10 @@ impl Context<'_> {
     }
 
     pub(crate) fn written_path(&mut self, text: &Snippet) -> Option<Path> {
-        self.mutable_path(text).inspect(|path| self.written.extend(path.first().cloned()))
+        let path = self.mutable_path(text)?;
+        self.report.mention_variable(NameRole::Written, path.first()?, text.span());
+        self.written.extend(path.first().cloned());
+        Some(path)
     }
 
     pub(crate) fn cleared_paths(&mut self, node: &Node) -> Vec<Path> {
@@ -171,7 +176,9 @@ pub(crate) fn transform(lowering: &mut Lowering, node: &Node, block: &mut Block)
         return;
     };
     // The item's name is local to the stages, so the lints must not treat it as a variable.
-    lowering.cx.uses.extract_if(uses_before.., |it| &*it.root == item.text()).for_each(drop);
+    for local in lowering.cx.uses.extract_if(uses_before.., |it| &*it.root == item.text()) {
+        local.mention_as(NameRole::Local, lowering.cx.report);
+    }
     let source = Expr::parse(&source, &mut lowering.cx.parsing());
     let Some(into) = lowering.cx.written_path(&into) else { return };
     lowering.facts.lists.extend(into.first().filter(|_| into.len() == 1).cloned());
@@ -207,5 +214,7 @@ fn read_sort(cx: &mut Context, node: &Node) -> Option<Sort> {
             .add(Code::InvalidValue, text.span(), "`SORT_BY` takes a key and a direction")
             .help("write `price asc` or `price desc`");
     }
-    Some(Sort { key: cx.path(&text.part(key))?, descending })
+    let key = cx.path(&text.part(key))?;
+    cx.report.mention_variable(NameRole::Local, key.first()?, text.span());
+    Some(Sort { key, descending })
 }

@@ -191,6 +191,8 @@ fn listed_action(lowering: &mut Lowering, item: &Node, owner: Owner, block: &mut
             .help("only `SET`, `CALL` and one `HANDOFF` do; put a `RESPOND` in the branch itself");
         return;
     }
+    let everywhere = ["RESPOND", "SET", "CLEAR", "CALL", "DELEGATE", "HANDOFF", "GOTO"];
+    lowering.cx.report.offer(first.span(), everywhere.into_iter().chain((owner != Owner::Digression).then_some("LOG")));
     let reads_first = matches!(word.as_str(), "RESPOND" | "CALL" | "CALL_SPEC");
     let mut keys = Keys::new(entries.iter().copied().skip(usize::from(!reads_first)));
     match word.as_str() {

@@ -6,7 +6,7 @@ use super::{Block, Lowering, OnCallFailure, assignments, branches, handlers};
 use crate::compile::content::by_key;
 use crate::compile::context::Context;
 use crate::compile::tools::DeclaredTool;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Expr;
 use crate::program::{
     Action, BlockId, COLLECT_DATA, CallSite, Callable, EdgeKind, Field, Gather, Recovery, Role, collect_data_form,
@@ -71,6 +71,8 @@ pub(crate) fn call_site(lowering: &mut Lowering, call: &WrittenCall, block: &Blo
     arguments.extend(with.map(|with| named_arguments(&mut lowering.cx, with)).unwrap_or_default());
     let result = result.and_then(|result| result_name(&mut lowering.cx, result));
     check_arguments(lowering, &tool, head.span(), &arguments, result.is_none());
+    let given = arguments.iter().map(|(name, _, value)| (name, value));
+    mention_call(lowering, &tool, head.span(), given, NameRole::LeftOut);
     let recovery = match block.approach.failures {
         OnCallFailure::Skipped(instead) => Recovery::Fixed(instead),
         _ => Recovery::Handled {
@@ -114,6 +116,10 @@ fn call_head(lowering: &mut Lowering, head: &Snippet) -> Option<(Name, Vec<Argum
             Some(parameters) => parameters.get(position).map(|parameter| parameter.name.clone()),
             None => value.as_path().and_then(|path| path.last().cloned()),
         };
+        if let Some(name) = inferred.as_ref().filter(|_| written.is_none() && parameters.is_none()) {
+            let role = NameRole::Tied("an undeclared tool gets an argument of this name");
+            lowering.cx.report.mention_variable(role, name, value.span());
+        }
         (written.or(inferred).unwrap_or_else(|| format!("argument_{}", position + 1).into()), value.span(), value)
     });
     Some((name.into(), named.collect()))
@@ -146,6 +152,7 @@ fn check_arguments(lowering: &mut Lowering, tool: &Name, span: Span, arguments: 
     };
     let is_parameter = |name: &Name| lowering.parameters.contains(&(tool.clone(), name.clone()));
     for (name, span, _) in arguments.iter().filter(|(name, ..)| !is_parameter(name)) {
+        lowering.cx.report.offer(*span, callable.tool.parameters.iter().map(|known| &*known.name));
         let near = lowering.cx.report.did_you_mean(name, callable.tool.parameters.iter().map(|known| &*known.name));
         let help = near.unwrap_or_else(|| "add it to the tool's signature".to_owned());
         let message = format!("`{tool}` has no parameter `{name}`, so it is not sent");
@@ -153,8 +160,36 @@ fn check_arguments(lowering: &mut Lowering, tool: &Name, span: Span, arguments: 
     }
     if spreads_result && callable.tool.store_result && lowering.spreading_tools.insert(tool.clone()) {
         let computed = callable.tool.process.result_keys.iter().map(|(key, _)| key);
-        lowering.cx.written.extend(callable.tool.result_keys().into_iter().flatten().chain(computed).cloned());
+        for key in callable.tool.result_keys().into_iter().flatten().chain(computed) {
+            let role = NameRole::Tied("a call with no `AS` stores a key of its result under this name");
+            lowering.cx.report.mention_variable(role, key, span);
+            lowering.cx.written.insert(key.clone());
+        }
         lowering.facts.writes_unknown_names |= callable.tool.result_keys().is_none();
+    }
+}
+
+/// Tells an editor of a call, and of the variables that fill its required parameters. `left_out` is the role of one
+/// whose argument is not given.
+pub(crate) fn mention_call<'a>(
+    lowering: &mut Lowering,
+    tool: &str,
+    span: Span,
+    given: impl Iterator<Item = (&'a Name, &'a Expr)>,
+    left_out: NameRole,
+) {
+    let report = &mut *lowering.cx.report;
+    report.mention_within(NameKind::Tool, NameRole::Read, tool, span);
+    let Some(callable) = lowering.agent.tools.get(tool).filter(|_| report.index.is_some()) else { return };
+    let given: std::collections::BTreeMap<_, _> = given.collect();
+    for parameter in callable.tool.parameters.iter().filter(|it| it.required && it.default.is_null()) {
+        let role = match given.get(&parameter.name).copied().or(parameter.value.as_ref()) {
+            None => left_out,
+            Some(value) if value.as_path().is_some_and(|path| path == [parameter.name.clone()]) => continue,
+            Some(value) if value.as_constant().is_some_and(|constant| !constant.is_null()) => continue,
+            Some(_) => NameRole::Tied("a call falls back on the variable of this name when its argument is unset"),
+        };
+        report.mention_variable(role, &parameter.name, span);
     }
 }
 

@@ -7,7 +7,7 @@ use super::routes::OnFailure;
 use super::targets::Escalation;
 use super::{Block, Lowering, OnCallFailure, agents, routes};
 use crate::compile::context::Context;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Expr;
 use crate::program::{Action, Announcement, Assignment, Delegate, Delegation, EdgeKind, Mapping};
 use crate::source::{Snippet, Span};
@@ -51,6 +51,7 @@ pub(crate) fn read_delegates(lowering: &mut Lowering, section: &Node) {
             .take("ON_FAILURE")
             .and_then(|action| routes::on_failure(&mut lowering.cx, action, Code::InvalidDelegateFailureAction));
         keys.take_prose("PURPOSE", lowering.cx.report);
+        keys.withhold(&["ON_FAIL"]);
         keys.ignore(&["SUMMARY"], lowering.cx.report);
         keys.finish(lowering.cx.report);
         add_delegate(lowering, delegate, on_failure);
@@ -83,6 +84,7 @@ fn delegate_input(cx: &mut Context, node: &Node) -> Vec<(Name, Expr)> {
         let value = Expr::parse_value(&source, &mut cx.parsing());
         if value.as_path().is_some() {
             cx.written.insert(name.text().into());
+            cx.report.mention(NameKind::Variable, NameRole::Written, &name);
             input.push((name.text().into(), value));
         } else {
             cx.report
@@ -108,6 +110,7 @@ pub(crate) fn watch_delegates(lowering: &mut Lowering, block: &mut Block) {
 }
 
 pub(crate) fn delegate_to(lowering: &mut Lowering, agent: &Snippet, block: &mut Block) -> Arc<Delegate> {
+    lowering.cx.report.mention(NameKind::Agent, NameRole::Read, agent);
     let declared = lowering.first_delegates.get(agent.text()).and_then(|&index| lowering.delegates.get(index)).cloned();
     let entry = declared.unwrap_or_else(|| {
         let delegate = plain_delegate(lowering, agent, false);

@@ -6,7 +6,7 @@ use super::branches::Owner;
 use super::routes::{OnFailure, RouteEntry};
 use super::targets::Escalation;
 use super::{Block, Lowering, agents, handlers, routes};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::program::{Action, BlockId, EdgeKind, Handoff, Origin};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
@@ -28,6 +28,7 @@ pub(crate) fn routing(lowering: &mut Lowering) -> Option<BlockId> {
 
 /// The first route to this agent. If none is declared, the handoff does not return.
 pub(crate) fn route_to(lowering: &mut Lowering, agent: &Snippet) -> RouteEntry {
+    lowering.cx.report.mention(NameKind::Agent, NameRole::Read, agent);
     if let Some(entry) = declared_route(lowering, agent) {
         return entry;
     }

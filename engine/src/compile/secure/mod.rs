@@ -9,7 +9,7 @@ use call::{CallLine, is_call};
 use indexmap::IndexSet;
 
 use super::context::Context;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::program::{Cancel, Receipt, SecureCall, SecureInput};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Form, Keys, Node};
@@ -172,6 +172,7 @@ fn written_variable(name: &Snippet, code: Code, cx: &mut Context) -> Name {
         cx.report.add(code, name.span(), "this is not the name of a variable").help("use letters, digits and `_`");
     }
     cx.check_mutable(name.text(), name);
+    cx.report.mention(NameKind::Variable, NameRole::Written, name);
     let name = Name::from(name.text());
     cx.written.insert(name.clone());
     name

@@ -2,7 +2,7 @@
 
 use super::binding::BindingReader;
 use super::{block, choice};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::program::{Auth, Binding, BindingText, Braces, Part, Variable};
 use crate::source::Span;
 use crate::syntax::{Keys, Node};
@@ -41,6 +41,10 @@ impl BindingReader<'_> {
         let profile = keys.take("auth_profile");
         let profile_name = profile.map(|profile| profile.word(self.report));
         let secret = Variable::auth(profile_name.as_ref().map_or(&self.subject.tool.name, |name| name.text()));
+        if profile.is_none() && !matches!(scheme, Scheme::None) {
+            let role = NameRole::Tied("its secret is found by this name; give it an `auth_profile`");
+            self.report.mention_within(NameKind::Tool, role, &self.subject.tool.name, span);
+        }
         let block = keys.take("auth_config").map(|config| block(config, self.report));
         let mut config = Keys::new(block.iter().flat_map(|block| block.children()));
         match scheme {

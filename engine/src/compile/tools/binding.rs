@@ -186,6 +186,7 @@ impl BindingReader<'_> {
             let is_secret = |problem: &Problem| problem.code == Code::PlaintextHttpHeaderSecret;
             self.report.problems.extend(all.problems.into_iter().filter(is_secret));
         }
+        keys.withhold(FOREIGN_KEYS);
         for key in HTTP_KEYS.iter().chain(FOREIGN_KEYS) {
             keys.take(key);
         }

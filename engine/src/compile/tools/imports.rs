@@ -2,7 +2,7 @@
 
 use super::outline::{Heading, ToolsOutline, import_in};
 use crate::compile::{LIBRARY_SUFFIX, is_library};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, split_list, unquoted};
 
@@ -66,6 +66,7 @@ impl Import {
             return library.tools.values().map(|heading| (heading, self.path.span())).collect();
         };
         let find = |name: &Snippet| {
+            report.mention(NameKind::Tool, NameRole::Read, name);
             let heading = library.tools.get(name.text());
             if heading.is_none() {
                 let message = format!("`{}` has no tool named `{}`", self.path.text(), name.text());

@@ -100,6 +100,7 @@ fn block<'n>(node: &'n Node, report: &mut Report) -> Cow<'n, Node> {
 /// The meaning of a key that takes one of a few words, in any case. Any other word is reported as `code`.
 fn choice<T: Copy>(node: &Node, choices: &[(&'static str, T)], code: Code, report: &mut Report) -> Option<T> {
     let word = node.word(report);
+    report.offer(word.span(), choices.iter().map(|&(name, _)| name));
     let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.text()));
     if chosen.is_none() {
         let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();

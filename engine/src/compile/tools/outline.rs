@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::binding::Defaults;
 use super::{report_duplicate, signature};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::program::{COLLECT_DATA, Parameter, ParameterType};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Form, Keys, Node};
@@ -45,7 +45,10 @@ impl<'n> ToolsOutline<'n> {
                     let message = format!("`{COLLECT_DATA}` is built in, so this declaration has no effect");
                     report.add(Code::Ignored, span, message).help("remove it");
                 }
-                Some(heading) => drop(tools.insert(heading.name.clone(), heading)),
+                Some(heading) => {
+                    report.mention_within(NameKind::Tool, NameRole::Declared, &heading.name, heading.span);
+                    tools.insert(heading.name.clone(), heading);
+                }
                 None => {}
             }
         }

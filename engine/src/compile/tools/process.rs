@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::block;
 use crate::compile::context::Context;
 use crate::compile::messages;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameRole};
 use crate::expr::{Condition, Expr};
 use crate::program::{Parameter, Process, Unmet};
 use crate::source::Snippet;
@@ -51,7 +51,9 @@ fn before(node: &Node, parameters: &[Parameter], cx: &mut Context) -> Process {
     let names = parameters.iter().map(|parameter| &parameter.name).chain(arguments.iter().map(|(name, _)| name));
     let names: BTreeSet<&Name> = names.collect();
     // Arguments are not the agent's variables, so the lints on those must not see them.
-    cx.uses.extract_if(first_use.., |read| names.contains(&read.root)).for_each(drop);
+    for argument in cx.uses.extract_if(first_use.., |read| names.contains(&read.root)) {
+        argument.mention_as(NameRole::Local, cx.report);
+    }
     let on_fail = keys.take("on_fail").map(|on_fail| unmet(on_fail, cx)).unwrap_or_default();
     keys.ignore(&["use"], cx.report);
     keys.finish(cx.report);

@@ -38,6 +38,7 @@ pub(super) fn whole(node: &Node, range: RangeInclusive<u32>, cx: &mut Context) -
 /// What the written word means, in any case.
 pub(super) fn choice<T: Copy>(node: &Node, choices: &[(&str, T)], code: Code, cx: &mut Context) -> Option<T> {
     let written = node.word(cx.report);
+    cx.report.offer(written.span(), choices.iter().map(|&(word, _)| word));
     let chosen = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(written.text()));
     if chosen.is_none() {
         let words: Vec<String> = choices.iter().map(|(word, _)| format!("\"{word}\"")).collect();

@@ -110,7 +110,7 @@ impl Function {
         })
     }
 
-    pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
         FUNCTIONS.iter().map(|function| function.name)
     }
 

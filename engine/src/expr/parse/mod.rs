@@ -10,7 +10,7 @@ mod token;
 use std::ops::Range;
 
 use super::tree::{Expr, Kind};
-use super::uses::{Place, Use, record_uses};
+use super::uses::{Place, Use, mention_indirect, record_uses};
 use crate::diagnostic::Report;
 use crate::source::{Snippet, Span};
 use crate::value::{Name, Value};
@@ -135,8 +135,15 @@ impl<'a> Parser<'a> {
 
     fn accept<'e>(mut self, parsed: impl IntoIterator<Item = &'e Expr>, place: Place, cx: &mut Parsing) {
         cx.report.problems.append(&mut self.report.problems);
+        let (first_use, is_indexed) = (cx.uses.len(), cx.report.index.is_some());
         cx.uses.append(&mut self.uses);
-        parsed.into_iter().for_each(|expr| record_uses(expr, place, cx));
+        for expr in parsed {
+            record_uses(expr, place, cx);
+            if is_indexed {
+                mention_indirect(expr, cx.report);
+            }
+        }
+        cx.uses.iter().skip(first_use).for_each(|read| read.mention(cx.report));
     }
 
     /// The text from the next token on.
