@@ -50,7 +50,7 @@ impl Talk {
         loop {
             self.answer_calls()?;
             let Some(turn) = self.conversation.latest_turn().cloned() else { return Ok(Exit::Success) };
-            if turn.status.is_final() || !self.ask(&turn)? {
+            if (turn.status.is_final() && !turn.awaits_transfer) || !self.ask(&turn)? {
                 return Ok(if turn.status == Status::Failed { Exit::Fault } else { Exit::Success });
             }
         }
@@ -84,9 +84,13 @@ impl Talk {
 
     /// Reads one line and acts on it. False if the user has stopped.
     fn ask(&mut self, turn: &Turn) -> Result<bool, Stop> {
-        let speaker = if turn.status == Status::Tool { Speaker::Tool } else { Speaker::User };
-        if speaker == Speaker::Tool && self.keyboard.is_terminal() {
-            print_note("Type its result as JSON, or /fail.")?;
+        let hint = match turn.status {
+            Status::Tool => Some("Type its result as JSON, or /fail."),
+            _ => turn.awaits_transfer.then_some("Type what came of the transfer: answered, busy, no_answer or failed."),
+        };
+        let speaker = if hint.is_some() { Speaker::Tool } else { Speaker::User };
+        if let Some(hint) = hint.filter(|_| self.keyboard.is_terminal()) {
+            print_note(hint)?;
         }
         let Some(line) = self.keyboard.read(speaker.label(), turn.asks_sensitive)? else { return Ok(false) };
         match typed::read(&line, turn) {

@@ -1,6 +1,6 @@
 //! What a line typed in a conversation means. No error here quotes the line, which may be a secret.
 
-use gatherflow_engine::{Input, Press, Status, ToolError, Turn};
+use gatherflow_engine::{Input, Press, Refusal, Status, ToolError, Turn};
 
 pub(super) const HELP: &str = "\
 /say TEXT               send TEXT as words, even if it is digits or begins with a slash
@@ -30,6 +30,7 @@ pub(super) fn read(line: &str, turn: &Turn) -> Result<Typed, String> {
     let is_keys = trimmed.chars().all(|key| key.is_ascii_digit() || key == '*' || key == '#');
     Ok(Typed::Input(match &turn.listen {
         None if trimmed.is_empty() => return Ok(Typed::Nothing),
+        _ if turn.awaits_transfer => Input::Transfer(trimmed.parse().map_err(|refusal: Refusal| refusal.to_string())?),
         _ if turn.status == Status::Tool => {
             Input::ToolResult(gatherflow_engine::parse_json(line.as_bytes()).map_err(not_a_result)?)
         }

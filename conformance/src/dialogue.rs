@@ -82,6 +82,7 @@ impl Exchange {
             Input::Dtmf(keys) => (Speaker::User, format!("(keys) {}", shown(keys))),
             Input::NoInput => (Speaker::User, "(silence)".to_owned()),
             Input::Hangup => (Speaker::User, "(hangs up)".to_owned()),
+            Input::Transfer(outcome) => (Speaker::Tool, format!("(transfer) {}", outcome.name())),
             Input::Action(press) => {
                 let value = press.value.as_deref().map(shown).unwrap_or_default();
                 (Speaker::User, format!("(presses {}) {value}", press.id))

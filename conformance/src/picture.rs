@@ -140,7 +140,7 @@ pub(crate) fn edge_label(edge: &GraphEdge) -> String {
 
 /// Taken when something goes wrong, or the user changes the subject.
 pub(crate) fn is_detour(edge: &GraphEdge) -> bool {
-    matches!(edge.kind, "on_fail" | "on_exhausted" | "on_error" | "digression")
+    matches!(edge.kind, "on_fail" | "on_exhausted" | "on_error" | "on_no_answer" | "digression")
 }
 
 fn dot_pen(mark: Option<&Mark>) -> String {

@@ -1,6 +1,7 @@
 //! What a caller sends: the start of a conversation, and each input after it.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -75,6 +76,46 @@ pub enum Input {
     ToolResult(Json),
     /// The pending tool call failed.
     ToolError(ToolError),
+    /// What came of the transfer that the last turn [awaits](crate::Turn::awaits_transfer).
+    Transfer(TransferOutcome),
+}
+
+/// What came of passing the user to a person, or to an agent outside the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TransferOutcome {
+    /// Someone took over, so the conversation's ending stands.
+    Answered,
+    /// The line was busy.
+    Busy,
+    /// It rang out.
+    NoAnswer,
+    /// The transfer could not be made.
+    Failed,
+}
+
+impl TransferOutcome {
+    /// Every outcome, beginning with the one in which someone answers.
+    pub const ALL: [Self; 4] = [Self::Answered, Self::NoAnswer, Self::Busy, Self::Failed];
+
+    /// Its name in JSON, and in a flow's `_transfer_status`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Answered => "answered",
+            Self::Busy => "busy",
+            Self::NoAnswer => "no_answer",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+impl FromStr for TransferOutcome {
+    type Err = Refusal;
+
+    fn from_str(name: &str) -> Result<Self, Refusal> {
+        let outcome = Self::ALL.into_iter().find(|outcome| outcome.name() == name);
+        outcome.ok_or_else(|| Refusal::invalid("`transfer` must be `answered`, `busy`, `no_answer` or `failed`"))
+    }
 }
 
 impl Input {
@@ -122,7 +163,7 @@ impl Input {
             }
             Self::Action(press) => [Some(&press.id), press.value.as_ref(), None],
             Self::ToolError(error) => [error.kind.as_ref(), error.subtype.as_ref(), error.message.as_ref()],
-            Self::NoInput | Self::Hangup | Self::ToolResult(_) => [None; 3],
+            Self::NoInput | Self::Hangup | Self::ToolResult(_) | Self::Transfer(_) => [None; 3],
         };
         if texts.into_iter().flatten().any(|text| text.chars().nth(MAX_MESSAGE_LENGTH).is_some()) {
             return Err(Refusal::too_large(format!("`{}` is over {MAX_MESSAGE_LENGTH} characters", self.key())));
@@ -141,6 +182,7 @@ impl Input {
             Self::Secure(_) => "secure",
             Self::ToolResult(_) => "tool_result",
             Self::ToolError(_) => "tool_error",
+            Self::Transfer(_) => "transfer",
         }
     }
 }

@@ -61,7 +61,7 @@ pub use bundle::{Bundle, CompileError, compile};
 pub use classifier::{Ridge, dot};
 pub use diagnostic::{Diagnostic, Explanation, Fix, Severity, explain, explanations};
 pub use http::{ClientCredentials, HttpRequest};
-pub use input::{Channel, Input, Press, Refusal, Speech, Start, ToolError};
+pub use input::{Channel, Input, Press, Refusal, Speech, Start, ToolError, TransferOutcome};
 pub use language::{Notice, page_words};
 pub use program::{Graph, GraphEdge, GraphNode, HttpBinding, NodeKind, Program};
 pub use request::Request;

@@ -49,6 +49,7 @@ impl Request {
             ("action", press) => Input::Action(read_press(press)?),
             ("tool_result", result) => Input::ToolResult(result),
             ("tool_error", error) => Input::ToolError(read_tool_error(error)?),
+            ("transfer", outcome) => Input::Transfer(outcome.as_str().unwrap_or_default().parse()?),
             ("text" | "dtmf" | "secure", _) => return Err(Refusal::invalid(format!("`{key}` must be a string"))),
             ("no_input" | "hangup", _) => return Err(Refusal::invalid(format!("`{key}` must be true"))),
             _ => return Err(Refusal::invalid(format!("unknown input: expected one of {KINDS}, in lower case"))),
@@ -57,7 +58,8 @@ impl Request {
     }
 }
 
-const KINDS: &str = "`start`, `text`, `dtmf`, `no_input`, `hangup`, `action`, `secure`, `tool_result`, `tool_error`";
+const KINDS: &str =
+    "`start`, `text`, `dtmf`, `no_input`, `hangup`, `action`, `secure`, `tool_result`, `tool_error`, `transfer`";
 
 impl Start {
     /// Reads what `start` holds in a JSON line.
@@ -179,6 +181,7 @@ impl Serialize for Request {
                     Input::Action(press) => line.serialize_entry(input.key(), press),
                     Input::ToolResult(result) => line.serialize_entry(input.key(), result),
                     Input::ToolError(error) => line.serialize_entry(input.key(), error),
+                    Input::Transfer(outcome) => line.serialize_entry(input.key(), outcome),
                 }?;
                 if let Some(now) = now {
                     line.serialize_entry("now", now)?;

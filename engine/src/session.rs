@@ -105,6 +105,16 @@ impl Session {
         self.state.status()
     }
 
+    /// Whether it takes [`Input::Transfer`]. See [`Turn::awaits_transfer`].
+    pub fn awaits_transfer(&self) -> bool {
+        self.state.conversation.awaits_transfer
+    }
+
+    /// As [`Input::Hangup`], but it also replaces any other ending. It is for a user who had left before the last turn.
+    pub fn abandon(&mut self) -> Turn {
+        run::abandon(&self.program.0, &mut self.state, &mut self.secrets)
+    }
+
     /// The session as JSON, with a format version. It holds sensitive values in the clear, and no `SECURE_INPUT`.
     pub fn save(&self) -> String {
         run::save(&self.program.0, &self.state)

@@ -87,7 +87,7 @@ impl<'a> Audit<'a> {
 
     /// None once the conversation has ended, or broken a law.
     pub(super) fn open_turn(&self) -> Option<(&Session, &Moment)> {
-        let latest = self.latest.as_ref().filter(|latest| !latest.turn.status.is_final() && self.broken.is_none());
+        let latest = self.latest.as_ref().filter(|latest| latest.wait.is_some() && self.broken.is_none());
         self.conversation.session().zip(latest)
     }
 

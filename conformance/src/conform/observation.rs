@@ -183,7 +183,7 @@ impl Observation<'_> {
 
     /// Whether nothing but the user's reply can have changed the field's variable in this turn.
     pub(super) fn only_user_writes(&self, field: &Field) -> bool {
-        !matches!(self.input(), None | Some(Input::ToolResult(_) | Input::ToolError(_)))
+        !matches!(self.input(), None | Some(Input::ToolResult(_) | Input::ToolError(_) | Input::Transfer(_)))
             && !self.subject.mover.analysis.changes(field.name())
             && !self.after.changed_agent()
     }

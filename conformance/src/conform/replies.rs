@@ -1,7 +1,7 @@
 //! What a caller says or presses, and what its tools answer, in each manner and for each thing that a session waits for.
 
 use gatherflow_engine::inspect::{self, Field, FieldType, Gathering, Phrase, SecureField, Slot, Wait};
-use gatherflow_engine::{Form, Input, Request, Session, ToolError};
+use gatherflow_engine::{Form, Input, Request, Session, ToolError, TransferOutcome};
 use serde_json::{Value as Json, json};
 
 use super::caller::Manner;
@@ -48,6 +48,10 @@ pub(super) struct Speaker<'a> {
 impl<'a> Speaker<'a> {
     pub(super) fn reply(mut self, manner: Manner) -> Move {
         match (&self.now.wait, &self.now.turn.tool, manner) {
+            (Some(Wait::Transfer), ..) => {
+                Input::Transfer(self.dice.pick(&TransferOutcome::ALL).copied().unwrap_or(TransferOutcome::Answered))
+                    .into()
+            }
             (Some(wait), Some(_), _) => self.outcome(wait, manner).into(),
             (_, _, Manner::Silent) if self.dice.one_in(12) => Input::Hangup.into(),
             (_, _, Manner::Silent) => Input::NoInput.into(),

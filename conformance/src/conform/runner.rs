@@ -19,7 +19,7 @@ use crate::made_up::Dice;
 use crate::rules::Rules;
 
 /// What is counted to show that conversations got somewhere, with the event that marks each.
-const SIGHTS: [(&str, &str); 11] = [
+const SIGHTS: [(&str, &str); 12] = [
     ("tool call", "tool_call"),
     ("digression", "digression"),
     ("correction", "correction"),
@@ -31,6 +31,7 @@ const SIGHTS: [(&str, &str); 11] = [
     ("silence limit", "no_input_exhausted"),
     ("secure input", "secure_input"),
     ("handoff", "handoff"),
+    ("transfer outcome", "transfer_outcome"),
 ];
 
 /// What [`run`] is to do. Begin from `Plan::default()`.

@@ -79,6 +79,7 @@ fn observed(answer: Answer) -> Map<String, Json> {
         ("escalation", json!(turn.escalation)),
         ("failure", json!(turn.failure)),
         ("handoff", json!(turn.handoff)),
+        ("awaits_transfer", json!(turn.awaits_transfer)),
         ("remember", json!(turn.remember)),
         ("rich", json!(turn.rich)),
         ("speak", json!(turn.speak)),

@@ -191,7 +191,7 @@ impl Model for Pair {
             return Some(Outcome { seen, next: None });
         }
         let ((old, old_turn), (new, new_turn)) = both?;
-        let next = (!old_turn.status.is_final()).then(|| {
+        let next = (!old_turn.status.is_final() || old_turn.awaits_transfer).then(|| {
             let key = self.key(&old, &new);
             let keys = before.map(|before| [&before.key, &key]);
             let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(play, turn, keys));

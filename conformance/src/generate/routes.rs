@@ -1,6 +1,6 @@
 //! The most natural way to each state, and from it to an ending.
 
-use gatherflow_engine::{Request, Status};
+use gatherflow_engine::{Input, Request, Status, TransferOutcome};
 use petgraph::Direction;
 use petgraph::algo::dijkstra;
 use petgraph::graph::{EdgeIndex, NodeIndex};
@@ -76,7 +76,9 @@ fn cost(link: &Link<TurnSummary>) -> u64 {
         (_, Purpose::Silence) => 20,
         (_, Purpose::Request) => 40,
     };
-    let ends_badly = link.seen.status.is_final() && link.seen.status != Status::Completed;
+    // The ending that an answered transfer confirms has been counted already.
+    let is_answered = matches!(*link.play.request, Request::Input(Input::Transfer(TransferOutcome::Answered), _));
+    let ends_badly = link.seen.status.is_final() && link.seen.status != Status::Completed && !is_answered;
     of_input
         + LAST_RESORT * (u64::from(link.play.is_unlikely) + u64::from(ends_badly) + u64::from(link.seen.asks_to_leave))
 }

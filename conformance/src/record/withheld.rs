@@ -26,7 +26,15 @@ pub fn secure_stand_ins(session: &Session, kept: Option<Map<String, Json>>) -> V
             valid.chain(others).map(Input::Secure).collect()
         }
         (
-            None | Some(Wait::Answer | Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval | Wait::Message),
+            None
+            | Some(
+                Wait::Answer
+                | Wait::Confirmation(_)
+                | Wait::Suggestion
+                | Wait::Approval
+                | Wait::Message
+                | Wait::Transfer,
+            ),
             None,
         )
         | (Some(Wait::Tool | Wait::Lookup | Wait::SecureCheck | Wait::SecureDelivery(_)), None) => Vec::new(),

@@ -151,7 +151,7 @@ impl Model for OneFlow {
         };
         let repeated = turn.tool.as_ref().filter(has_effects).filter(|call| !effects.insert(call.name.clone()));
         let mut defects: Vec<_> = self.leaks(&session, &turn).into_iter().map(Defect::Leak).collect();
-        let (is_final, waits_for_tool) = (turn.status.is_final(), turn.status == Status::Tool);
+        let (is_final, waits_for_tool) = (turn.status.is_final() && !turn.awaits_transfer, turn.status == Status::Tool);
         let key = (!is_final).then(|| {
             effects.retain(|_| waits_for_tool);
             analysis.tidy(&mut session, &mut shelf);

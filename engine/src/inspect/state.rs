@@ -109,14 +109,26 @@ impl KeyWriter {
             self.add_agent(&program.0, running, read, key, &mut Key(counts));
         }
         // The clock and the seed are the same throughout a search, and call ids decide nothing.
-        let Conversation { environment, sent, silences, repairs, intent_choice, window, lingering, exchange, ending } =
-            conversation;
+        let Conversation {
+            environment,
+            sent,
+            silences,
+            repairs,
+            intent_choice,
+            window,
+            lingering,
+            exchange,
+            ending,
+            awaits_transfer,
+        } = conversation;
         let Environment { now, random: _, channel, locale, model, intent_model, watch: _ } = environment;
         let (shown, form) = sent.shown();
         let offers: Vec<_> = sent.pressable().map(|offer| (&offer.id, &offer.value)).collect();
         let (shown, earlier) = offers.split_at(shown.len());
         let offers = (shown, sorted(earlier.iter()));
         let form = form.filter(|form| matches!(form, ShownForm::CollectData(_)));
+        // Nothing that follows an unanswered transfer can read what the person was to be told.
+        let ending = ending.as_ref().filter(|_| !awaits_transfer);
         key.add((channel, locale, silences, repairs.key(), model, offers, form, lingering, ending, secrets.len()));
         key.add((intent_choice, intent_model));
         if read.inferences {
@@ -143,6 +155,7 @@ impl KeyWriter {
             gathering,
             breaks,
             delegated,
+            tried_transfers,
             intent,
             intent_at_handoff,
             on_completion,
@@ -180,6 +193,7 @@ impl KeyWriter {
             unsettled.key(),
             gathering,
             sorted(delegated.iter()),
+            tried_transfers,
             read.intent.then_some((intent, intent_at_handoff)),
             on_completion,
         ));

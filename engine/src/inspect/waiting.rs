@@ -30,6 +30,8 @@ pub enum Wait {
     SecureCheck,
     /// The outcome of a `SECURE_INPUT`'s call. A result with these entries meets `SUCCESS_WHEN`.
     SecureDelivery(Map<String, Json>),
+    /// What came of the transfer with which the conversation has ended.
+    Transfer,
 }
 
 /// The GATHER that a session waits in, for the user or for a lookup.
@@ -70,8 +72,11 @@ impl Slot {
     }
 }
 
-/// None once the conversation has ended.
+/// None once the conversation has ended for good.
 pub fn wait(session: &Session) -> Option<Wait> {
+    if session.awaits_transfer() {
+        return Some(Wait::Transfer);
+    }
     Some(match session.state.active.stack.waiting()? {
         run::Wait::User(question) => match question {
             Question::Field(_) => Wait::Answer,

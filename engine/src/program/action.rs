@@ -66,6 +66,8 @@ pub(crate) enum Action {
     Reenter(Entry),
     /// Completes the agent, with no rule or route consulted.
     Finish(Option<EdgeId>),
+    /// Skips the rest of its block if the agent has been here before.
+    Once(Name),
     Escalate(Box<Escalate>),
     Handoff(Box<Handoff>),
     Delegate(Box<Delegation>),
@@ -107,6 +109,7 @@ impl Action {
             Self::Stay(_) => "stay",
             Self::Reenter(_) => "reenter",
             Self::Finish(_) => "finish",
+            Self::Once(_) => "once",
             Self::Escalate(_) => "escalate",
             Self::Handoff(_) => "handoff",
             Self::Delegate(_) => "delegate",

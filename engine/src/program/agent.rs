@@ -254,7 +254,13 @@ pub(crate) struct HumanHandover {
     pub(crate) context: Vec<Path>,
     /// The first whose condition holds, or that has none.
     pub(crate) routing: Vec<(Option<Condition>, Expr)>,
+    /// The `queue` of each of those that has one. None if it is a template.
+    pub(crate) queues: Vec<Option<String>>,
+    pub(crate) on_no_answer: Option<BlockId>,
 }
+
+/// The variable that says why a transfer went unanswered.
+pub(crate) const TRANSFER_STATUS: &str = "_transfer_status";
 
 /// The variable that a `SET` changes the conversation's language by.
 pub(crate) const LANGUAGE: &str = "language";

@@ -93,6 +93,11 @@ impl Program {
         self.0.sensitivity.is_present
     }
 
+    /// Each `queue` that an escalation's `routing` can name. None stands for one that is a template.
+    pub fn queues(&self) -> impl Iterator<Item = Option<&str>> {
+        self.0.agents.values().flat_map(|agent| &agent.human.queues).map(Option::as_deref)
+    }
+
     /// How to make a [`ToolRequest`](crate::ToolRequest) over HTTP, if the agent's document says.
     pub fn http_binding(&self, agent: &str, tool: &str) -> Option<&HttpBinding> {
         let agent = self.0.agents.get(agent)?;

@@ -29,8 +29,8 @@ pub(crate) use action::{
     Transform,
 };
 pub(crate) use agent::{
-    Agent, Attempts, BlockId, ButtonHandler, Constraint, ConstraintScope, Demand, Digression, LANGUAGE, RememberRule,
-    Settings, SilenceOutcome, Step, StepId,
+    Agent, Attempts, BlockId, ButtonHandler, Constraint, ConstraintScope, Demand, Digression, HumanHandover, LANGUAGE,
+    RememberRule, Settings, SilenceOutcome, Step, StepId, TRANSFER_STATUS,
 };
 pub use binding::HttpBinding;
 pub(crate) use binding::{

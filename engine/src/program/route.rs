@@ -24,6 +24,8 @@ pub(crate) struct Route {
     /// How many earlier messages the target may infer from, if not all.
     pub(crate) history: Option<usize>,
     pub(crate) on_return: OnReturn,
+    /// Only a route to an outside agent has one.
+    pub(crate) on_no_answer: Option<BlockId>,
 }
 
 #[derive(Debug, Default)]

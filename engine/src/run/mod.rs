@@ -29,7 +29,7 @@ pub(crate) use calls::Secrets;
 pub(crate) use gather::{Inquiry, Origin, explanation, with_menus};
 pub(crate) use heard::{PastMessage, Stage};
 pub use interpreter::RestoreError;
-pub(crate) use interpreter::{Conversation, State, evaluate, receive, restore, save, start};
+pub(crate) use interpreter::{Conversation, State, abandon, evaluate, receive, restore, save, start};
 pub(crate) use output::{Offer, ShownForm};
 pub(crate) use stack::{Frame, Pending, Progress, Question, Wait};
 pub use variables::StepEntry;

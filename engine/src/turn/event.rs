@@ -118,6 +118,7 @@ events! {
     ErrorHandled "agent_error_handled" { kind "type": Name, subtype: Option<Name> [?], field: Option<Name> [?], action: Word }
     ErrorUnhandled "error_unhandled" { kind "type": Name, subtype: Option<Name> [?], field: Option<Name> [?] }
     Escalation "escalation" { reason: String, priority: Word }
+    TransferOutcome "transfer_outcome" { status: Word }
     ConstraintCheck "constraint_check" { line: usize, passed: bool }
     ConstraintWarning "constraint_warning" { line: usize }
     ConstraintRepeatLimit "constraint_repeat_limit" { count: u32 }

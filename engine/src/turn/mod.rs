@@ -44,6 +44,11 @@ pub struct Turn {
     /// Set when the status is `handed_off`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handoff: Option<Handoff>,
+    /// The flow has a step for a transfer that nobody answers. Send `transfer` with what came of it: unless that is
+    /// `answered`, the conversation goes on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "openapi", schema(required = false))]
+    pub awaits_transfer: bool,
     /// Values for the caller to keep for later conversations.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remember: Vec<Remember>,

@@ -38,4 +38,5 @@ mod steps;
 mod stray_secrets;
 mod time_zones;
 mod tools;
+mod transfers;
 mod voice;

@@ -127,6 +127,7 @@ fn input() -> Json {
         ("secure", text),
         ("tool_result", json!({})),
         ("tool_error", closed(&[], error)),
+        ("transfer", json!({"enum": gatherflow_engine::TransferOutcome::ALL})),
     ];
     let others = kinds.map(|(key, value)| closed(&[key], json!({key: value, "now": now()})));
     let all: Vec<_> = [closed(&["text"], said)].into_iter().chain(others).collect();

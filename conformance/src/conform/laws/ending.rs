@@ -26,6 +26,7 @@ pub(super) fn turn_ends(seen: &Observation) -> Ruling {
         Some(Wait::Tool | Wait::Lookup | Wait::SecureCheck | Wait::SecureDelivery(_)) => {
             turn.status == Status::Tool && turn.tool.is_some()
         }
+        Some(Wait::Transfer) => turn.awaits_transfer && matches!(turn.status, Status::Escalated | Status::HandedOff),
         Some(_) => turn.status == Status::Waiting && turn.tool.is_none(),
     };
     if is_as_said {

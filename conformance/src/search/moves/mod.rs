@@ -14,7 +14,7 @@ mod volunteers;
 use std::sync::Arc;
 
 use gatherflow_engine::inspect::{self, Field, FieldId, Locale, Phrase, Wait};
-use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, Status, ToolError, Turn};
+use gatherflow_engine::{Input, Program, Refusal, Request, Session, Start, Status, ToolError, TransferOutcome, Turn};
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
@@ -44,7 +44,7 @@ pub(crate) enum Purpose {
     Answer,
     /// A digression, or a value that was not asked for.
     Aside,
-    /// An invalid or unreadable reply, or a tool's failure.
+    /// An invalid or unreadable reply, a tool's failure, or a transfer that nobody answers.
     Mistake,
     Silence,
     /// Something that is asked of the line itself, such as to repeat.
@@ -66,6 +66,11 @@ impl Move {
 
     fn answer(input: Input) -> Self {
         Self::new(input, Purpose::Answer)
+    }
+
+    fn transfer(outcome: TransferOutcome) -> Self {
+        let purpose = if outcome == TransferOutcome::Answered { Purpose::Answer } else { Purpose::Mistake };
+        Self::new(Input::Transfer(outcome), purpose)
     }
 
     fn aside(words: impl Into<String>) -> Self {
@@ -205,6 +210,7 @@ impl MoveMaker {
         };
         let Some(wait) = inspect::wait(session) else { return Choices::default() };
         let mut choices: Choices = match &wait {
+            Wait::Transfer => Vec::from(TransferOutcome::ALL.map(Move::transfer)).into(),
             Wait::Tool | Wait::SecureDelivery(_) => results::outcomes(scene),
             Wait::Lookup => outcomes("found"),
             Wait::SecureCheck => outcomes("valid"),

@@ -1,4 +1,4 @@
-use gatherflow_conformance::{Coverage, OnMismatch, Search, Verdict, generate, replay};
+use gatherflow_conformance::{Coverage, OnMismatch, Search, Verdict, conform, generate, replay};
 use gatherflow_engine::Request;
 use tempfile::TempDir;
 
@@ -24,6 +24,20 @@ fn the_result_does_not_depend_on_the_number_of_threads() {
         pool.install(|| Case::some().iter().map(|it| generate(&it.program, &it.search()).unwrap()).collect::<Vec<_>>())
     };
     assert_eq!(on_threads(1), on_threads(4));
+}
+
+#[test]
+fn an_unanswered_transfer_is_generated_and_keeps_the_laws() {
+    let program = gatherflow_engine::compile(include_str!("flows/unanswered-transfer.agent.abl")).unwrap();
+    let generated = generate(&program, &Search::default()).unwrap();
+    assert_eq!(generated.edges_missed, []);
+    assert!(generated.fixtures.iter().any(|(_, fixture)| fixture.to_string().contains(r#"transfer: "busy""#)));
+
+    let mut plan = conform::Plan::default();
+    plan.cases = 48;
+    let summary = conform::run(&program, &plan, || {}).unwrap();
+    assert!(summary.breaches.is_empty(), "{:?}", summary.breaches);
+    assert!(summary.unreached.iter().all(|(_, step)| step != "offer"));
 }
 
 #[test]

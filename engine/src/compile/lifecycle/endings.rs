@@ -5,10 +5,11 @@ use crate::compile::lower::targets::Escalation;
 use crate::compile::lower::{Lowering, assignments, branches};
 use crate::compile::words::item_entries;
 use crate::diagnostic::Code;
-use crate::expr::{Condition, Expr};
-use crate::program::{Action, Announcement, BlockId, Branch, Checkpoint, EdgeKind};
+use crate::expr::Expr;
+use crate::program::{Action, Announcement, BlockId, Branch, Checkpoint, EdgeKind, HumanHandover, NodeKind};
 use crate::syntax::{Form, Keys, Node};
 use crate::turn::Traced;
+use crate::value::Name;
 
 pub(crate) fn complete_rules(lowering: &mut Lowering, section: &Node) -> BlockId {
     let rules = (1..)
@@ -65,7 +66,11 @@ pub(crate) fn escalate_section(lowering: &mut Lowering, section: &Node) -> Optio
     if let Some(routing) = keys.take("routing") {
         let routing = routing.expanded(lowering.cx.report);
         let entries = if routing.is_list() { routing.children() } else { std::slice::from_ref(&*routing) };
-        lowering.agent.human.routing = entries.iter().map(|entry| routing_entry(&mut lowering.cx, entry)).collect();
+        entries.iter().for_each(|entry| routing_entry(&mut lowering.cx, entry, &mut lowering.agent.human));
+    }
+    if let Some(target) = keys.take("on_no_answer") {
+        let escalation = lowering.shared_node(NodeKind::Escalate, "ESCALATE");
+        lowering.agent.human.on_no_answer = Some(lowering.on_no_answer("no answer".to_owned(), escalation, target));
     }
     let triggers = keys.take("triggers");
     keys.ignore(
@@ -76,8 +81,13 @@ pub(crate) fn escalate_section(lowering: &mut Lowering, section: &Node) -> Optio
     let triggers = (1..)
         .zip(lowering.cx.items(triggers?))
         .filter_map(|(number, (item, keys))| trigger(lowering, number, item, keys));
-    let choice = Action::Choose(triggers.collect());
-    let block = lowering.anywhere("triggers", EdgeKind::Trigger).with([choice]);
+    let triggers: Vec<_> = triggers.collect();
+    let choices = match lowering.agent.human.on_no_answer {
+        // A trigger that has had its transfer must not hide those after it.
+        Some(_) => triggers.into_iter().map(|trigger| Action::Choose(vec![trigger])).collect(),
+        None => vec![Action::Choose(triggers)],
+    };
+    let block = lowering.anywhere("triggers", EdgeKind::Trigger).with(choices);
     Some(lowering.add(block))
 }
 
@@ -87,8 +97,9 @@ fn trigger(lowering: &mut Lowering, number: u32, item: &Node, mut keys: Keys) ->
     let condition = lowering.cx.condition(when);
     lowering.facts.trigger_uses.extend(lowering.cx.uses.iter().skip(first_use).cloned());
     let condition = lowering.once_answered(condition);
-    let mut body =
-        lowering.anywhere(&format!("trigger {number}"), EdgeKind::Trigger).via(EdgeKind::Trigger, condition.text());
+    let name = format!("trigger {number}");
+    let mut body = lowering.anywhere(&name, EdgeKind::Trigger).via(EdgeKind::Trigger, condition.text());
+    body.actions.extend(lowering.agent.human.on_no_answer.map(|_| Action::Once(name.into())));
     assignments::sets(lowering, &mut keys, &mut body);
     let mut escalation = Escalation::default();
     if let Some(reason) = keys.take("REASON").map(|reason| reason.message_text(lowering.cx.report)) {
@@ -104,18 +115,25 @@ fn trigger(lowering: &mut Lowering, number: u32, item: &Node, mut keys: Keys) ->
     Some(Branch { condition: Some(condition), body: lowering.add(body) })
 }
 
-fn routing_entry(cx: &mut Context, entry: &Node) -> (Option<Condition>, Expr) {
+fn routing_entry(cx: &mut Context, entry: &Node, human: &mut HumanHandover) {
     let lines = if entry.is_item() { item_entries(entry) } else { cx.lines_below(entry).iter().collect() };
     let mut keys = Keys::new(lines);
     let when = entry.is_item().then(|| keys.take("when")).flatten();
     let when = when.filter(|when| !when.word(cx.report).text().eq_ignore_ascii_case("always"));
-    (when.map(|when| cx.condition(when)), templated_keys(cx, &keys.rest(), entry))
+    let (when, values) = (when.map(|when| cx.condition(when)), templated_entries(cx, &keys.rest()));
+    let queues = values.iter().filter(|(key, _)| key.eq_ignore_ascii_case("queue"));
+    human.queues.extend(queues.map(|(_, queue)| queue.as_constant().map(|name| name.shown())));
+    human.routing.push((when, Expr::object(values, entry.span())));
 }
 
 fn templated_keys(cx: &mut Context, entries: &[&Node], parent: &Node) -> Expr {
+    Expr::object(templated_entries(cx, entries), parent.span())
+}
+
+fn templated_entries(cx: &mut Context, entries: &[&Node]) -> Vec<(Name, Expr)> {
     let (keyed, strays): (Vec<&Node>, Vec<&Node>) = entries.iter().partition(|entry| !entry.key().is_empty());
     Keys::new(strays).finish(cx.report);
-    Expr::object(keyed.iter().map(|entry| (entry.key().into(), templated_data(cx, entry))).collect(), parent.span())
+    keyed.iter().map(|entry| (entry.key().into(), templated_data(cx, entry))).collect()
 }
 
 /// Data whose texts are templates.

@@ -11,7 +11,7 @@ use crate::compile::messages;
 use crate::compile::words::after_keyword;
 use crate::diagnostic::Code;
 use crate::expr::Condition;
-use crate::program::{Action, EdgeKind, Message, OnReturn, ResumeIntent, Route};
+use crate::program::{Action, BlockId, EdgeKind, Message, OnReturn, ResumeIntent, Route};
 use crate::source::Snippet;
 use crate::syntax::{Form, Keys, Node, unquoted};
 use crate::value::{Name, Value};
@@ -49,6 +49,7 @@ pub(crate) fn read_routes(lowering: &mut Lowering, section: Option<&Node>, retur
         route.returns = lowering.cx.flag(keys.take_any(&["RETURN", "EXPECT_RETURN"]));
         route_context(&mut lowering.cx, &mut keys, &mut route);
         on_return(lowering, &mut keys, &handlers, &mut route);
+        route.on_no_answer = keys.take("ON_NO_ANSWER").and_then(|target| on_no_answer(lowering, target, &route));
         let on_failure =
             keys.take("ON_FAILURE").and_then(|action| on_failure(&mut lowering.cx, action, Code::InvalidValue));
         add_route(lowering, route, on_failure, keys);
@@ -88,6 +89,17 @@ fn add_route(lowering: &mut Lowering, route: Route, on_failure: Option<OnFailure
     keys.finish(lowering.cx.report);
     lowering.first_routes.entry(route.to.clone()).or_insert(lowering.routes.len());
     lowering.routes.push(RouteEntry { route: Arc::new(route), priority, on_failure, is_declared: true });
+}
+
+fn on_no_answer(lowering: &mut Lowering, target: &Node, route: &Route) -> Option<BlockId> {
+    if route.target.is_some() {
+        lowering
+            .report(Code::Ignored, target.span(), format!("`{}` is in this program, so it always answers", route.to))
+            .help("remove this line, or mark the route `REMOTE: true`");
+        return None;
+    }
+    let outside = agents::node_of(lowering, None, &route.to);
+    Some(lowering.on_no_answer(format!("no answer from {}", route.to), outside, target))
 }
 
 /// None for a fallback.

@@ -4,7 +4,9 @@ use super::{Block, Lowering};
 use crate::compile::words::{after_keyword, split_at_keyword};
 use crate::diagnostic::Code;
 use crate::expr::Template;
-use crate::program::{Action, Checkpoint, Entry, Escalate, NodeId, NodeKind, Reason};
+use crate::program::{
+    Action, BlockId, Checkpoint, EdgeKind, Entry, Escalate, NodeId, NodeKind, Reason, TRANSFER_STATUS,
+};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, unquoted};
 
@@ -110,6 +112,15 @@ impl Lowering<'_> {
         let reason = reason.unwrap_or_else(|| Reason::Written(Template::plain("Escalated via flow step transition")));
         let edge = self.edge(block, node, span);
         block.push(Action::Escalate(Box::new(Escalate { edge, reason, priority, tags })));
+    }
+
+    /// The block that goes to `target` when nobody answers the transfer to `from`.
+    pub(crate) fn on_no_answer(&mut self, name: String, from: NodeId, target: &Node) -> BlockId {
+        self.cx.written.insert(TRANSFER_STATUS.into());
+        let (mut block, target) = (Block::new(name, from, EdgeKind::OnNoAnswer), target.word(self.cx.report));
+        // The constraint that led to the transfer may still be broken.
+        self.go_with_entry(&target, Entry::Unchecked, &mut block);
+        self.add(block)
     }
 
     /// Reads what follows the word `ESCALATE`: `[with REASON:] "text" [PRIORITY: level]`.

@@ -103,6 +103,10 @@ impl Builder<'_> {
                 agents::finish(self, cx, at);
                 return None;
             }
+            Action::Once(_) => {
+                self.link(at, ends.exit);
+                return Some(self.after(at));
+            }
             Action::Escalate(escalate) => {
                 agents::escalate(self, cx, escalate, at);
                 return None;

@@ -4,8 +4,11 @@ use super::builder::{Anchor, BlockEnds, Builder, Context, Scene};
 use super::effects::Effects;
 use super::{Effect, WaitSite};
 use crate::expr::Condition;
+use crate::input::TransferOutcome;
 use crate::inspect::{Op, Term};
-use crate::program::{AgentId, CALLER_NAMES, Delegation, Escalate, Handoff, Mapping, Origin, Path, Reason};
+use crate::program::{
+    AgentId, BlockId, CALLER_NAMES, Delegation, Escalate, Handoff, Mapping, Origin, Path, Reason, TRANSFER_STATUS,
+};
 use crate::run::MESSAGE_NAMES;
 use crate::source::Span;
 
@@ -47,6 +50,24 @@ pub(super) fn escalate(builder: &mut Builder, cx: Context, escalate: &Escalate, 
         effects.push(Effect::Show(Term::of(routing), "routing".into()));
     }
     builder.end_turn(end);
+    await_transfer(builder, cx, builder.agent(cx.scene).human.on_no_answer, end);
+}
+
+/// The wait after the transfer at `ended`, and the way on if nobody answers.
+fn await_transfer(builder: &mut Builder, cx: Context, on_no_answer: Option<BlockId>, ended: usize) {
+    let Some(block) = on_no_answer else { return };
+    let before = builder.after(ended);
+    // The user's last message is gone by then.
+    builder.effects(before).push(Effect::Hear);
+    let after = builder.after(before);
+    let site = WaitSite { agent: cx.scene.agent, step: cx.scene.step, block, action: 0, is_for_user: false };
+    builder.note_wait(site, before, after);
+    for outcome in TransferOutcome::ALL.into_iter().filter(|outcome| *outcome != TransferOutcome::Answered) {
+        let told = builder.after(after);
+        let status = Term::constant(&outcome.name().into(), Span::default());
+        builder.effects(told).assign(vec![TRANSFER_STATUS.into()], status);
+        builder.link_anchor(told, Anchor::Root(block));
+    }
 }
 
 pub(super) fn hand_off(builder: &mut Builder, cx: Context, handoff: &Handoff, ends: BlockEnds, at: usize) -> usize {
@@ -78,6 +99,7 @@ pub(super) fn hand_off(builder: &mut Builder, cx: Context, handoff: &Handoff, en
         effects.list.extend(passed.into_iter().map(|(path, value)| Effect::Show(value, path.join(".").into())));
         effects.clear_transient();
         builder.end_turn(leaving);
+        await_transfer(builder, cx, route.on_no_answer, leaving);
         return next;
     };
     passed.push((vec!["handoff_from".into()], Term::constant(&(&agent.name).into(), route.span)));

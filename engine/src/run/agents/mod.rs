@@ -4,6 +4,8 @@ pub(super) mod delegate;
 pub(super) mod escalation;
 pub(super) mod handoff;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use delegate::Delegated;
@@ -57,6 +59,10 @@ pub(crate) struct AgentData {
     pub(crate) breaks: Breaks,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) delegated: Delegated,
+    /// The triggers and outside agents that have had their transfer. If it goes unanswered, their `WHEN` still holds,
+    /// and they would never let the flow go on.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) tried_transfers: BTreeSet<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) intent: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -2,8 +2,11 @@
 
 use super::state::Ending;
 use super::{Interpreter, Parts};
+use crate::input::TransferOutcome;
 use crate::language::BuiltIn;
-use crate::program::{Action, AgentId, Delegation, EdgeId, Escalate, Handoff, Origin, Path, ResumeIntent};
+use crate::program::{
+    Action, AgentId, BlockId, Delegation, EdgeId, Escalate, Handoff, Origin, Path, ResumeIntent, TRANSFER_STATUS,
+};
 use crate::run::agents::{AgentFrame, OnCompletion, delegate, escalation, handoff};
 use crate::run::stack::{FlowError, Next};
 use crate::run::variables::Writer;
@@ -46,7 +49,43 @@ impl Interpreter<'_> {
         let Parts { mut scope, mut out, .. } = self.parts();
         let escalation = escalation::announce(escalate, &mut scope, &mut out);
         self.remember();
-        self.end(Ending::Escalated(Box::new(escalation)))
+        self.transfer(Ending::Escalated(Box::new(escalation)), self.agent().human.on_no_answer)
+    }
+
+    /// Ends the conversation. With `on_no_answer`, it keeps what is needed to go on there.
+    fn transfer(&mut self, ending: Ending, on_no_answer: Option<BlockId>) -> Next {
+        let parents = std::mem::take(&mut self.state.parents);
+        let next = self.end(ending);
+        if let Some(block) = on_no_answer {
+            self.state.conversation.awaits_transfer = true;
+            self.state.parents = parents;
+            self.stack().reset(block);
+        }
+        next
+    }
+
+    pub(super) fn take_transfer_outcome(&mut self, outcome: TransferOutcome) -> Next {
+        self.trace(Traced::TransferOutcome { status: outcome.name() });
+        if outcome == TransferOutcome::Answered {
+            return self.end_for_good();
+        }
+        self.state.conversation.ending = None;
+        self.state.conversation.awaits_transfer = false;
+        self.scope().write_variable(&TRANSFER_STATUS.into(), outcome.name().into(), Writer::System);
+        Next::Moved
+    }
+
+    /// Stops waiting for a transfer's outcome.
+    pub(super) fn end_for_good(&mut self) -> Next {
+        self.state.conversation.ending.take().map_or(Next::Moved, |ending| self.end(ending))
+    }
+
+    pub(super) fn once(&mut self, name: &Name) -> Next {
+        if self.state.active.data.tried_transfers.insert(name.clone()) {
+            return Next::Continue;
+        }
+        self.stack().pop();
+        Next::Moved
     }
 
     pub(super) fn hand_off(&mut self, action: &Handoff) -> Next {
@@ -55,7 +94,10 @@ impl Interpreter<'_> {
         let waits = route.returns && route.target.is_some() && !is_return;
         if self.stack().is_fresh() {
             let has_parent = self.state.active.data.on_completion != OnCompletion::End;
-            if action.origin != Origin::Named && !handoff::holds(route, action.origin, has_parent, &mut self.scope()) {
+            let is_due = action.origin == Origin::Named
+                || (!self.state.active.data.tried_transfers.contains(&route.to)
+                    && handoff::holds(route, action.origin, has_parent, &mut self.scope()));
+            if !is_due {
                 return Next::Continue;
             }
             let handoffs = &self.state.conversation.exchange.handoffs;
@@ -86,7 +128,9 @@ impl Interpreter<'_> {
         self.scope().clear_transient();
         let Some(target) = route.target else {
             let vars = passed.into_iter().map(|(path, value)| (path.join("."), value.to_json())).collect();
-            return self.end(Ending::HandedOff(Box::new(turn::Handoff { to: route.to.to_string(), vars, summary })));
+            self.state.active.data.tried_transfers.extend(route.on_no_answer.map(|_| route.to.clone()));
+            let handoff = turn::Handoff { to: route.to.to_string(), vars, summary };
+            return self.transfer(Ending::HandedOff(Box::new(handoff)), route.on_no_answer);
         };
         let values = handoff::starting_values(passed, summary, &self.scope());
         self.state.conversation.window.keep_last(route.history.unwrap_or(usize::MAX));

@@ -13,7 +13,7 @@ mod steps;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub(crate) use receive::{receive, start};
+pub(crate) use receive::{abandon, receive, start};
 pub use saved::RestoreError;
 pub(crate) use saved::{restore, save};
 use state::Ending;
@@ -295,6 +295,7 @@ impl<'a> Interpreter<'a> {
             Action::Go { edge, entry } => return self.go(*edge, *entry),
             Action::Reenter(entry) => return self.reenter(*entry),
             Action::Finish(edge) => return self.finish(*edge),
+            Action::Once(name) => return self.once(name),
             Action::Escalate(escalate) => return self.escalate(escalate),
             Action::Handoff(handoff) => return self.hand_off(handoff),
             Action::Delegate(delegation) => return self.delegate(delegation),
@@ -358,6 +359,7 @@ impl<'a> Interpreter<'a> {
     /// Ends the conversation, and drops what only a live one needs.
     fn end(&mut self, ending: Ending) -> Next {
         self.state.conversation.ending = Some(ending);
+        self.state.conversation.awaits_transfer = false;
         self.state.conversation.window.keep_last(0);
         self.state.conversation.repairs = Repairs::default();
         self.state.conversation.intent_choice = None;
@@ -392,6 +394,7 @@ impl<'a> Interpreter<'a> {
             Some(Ending::Failed(failure)) => turn.failure = Some(failure.clone()),
             Some(Ending::Completed | Ending::Abandoned) | None => {}
         }
+        turn.awaits_transfer = self.state.conversation.awaits_transfer;
         (turn.shown_input, turn.kept_input) = self.screened.take().map_or((None, None), |it| (it.shown, Some(it.kept)));
         let (program, agent) = (self.program, self.agent());
         let step = self.state.active.step.and_then(|step| agent.step(step)).map(|(_, step)| step);

@@ -55,7 +55,8 @@ pub(crate) fn receive(
 ) -> Result<Turn, Refusal> {
     input.check_limits()?;
     let wait = state.active.stack.waiting().cloned();
-    check_expected(&input, wait.as_ref())?;
+    let awaits_transfer = state.conversation.awaits_transfer;
+    check_expected(&input, wait.as_ref(), awaits_transfer)?;
     let outcome = match &input {
         Input::ToolResult(json) => {
             Ok(Value::from_json(json).map_err(|it| Refusal::too_large(format!("`tool_result`: {it}")))?)
@@ -65,12 +66,14 @@ pub(crate) fn receive(
     };
     // Whether a button is taken depends on its handlers' conditions, so it can be refused after they have run.
     let before = matches!(input, Input::Action(_)).then(|| state.clone());
-    if let Some(now) = now.filter(|_| wait.is_some()) {
+    if let Some(now) = now.filter(|_| wait.is_some() || (awaits_transfer && matches!(input, Input::Transfer(_)))) {
         state.conversation.environment.now = state.conversation.environment.now.moved_to(now);
     }
     let mut interpreter = Interpreter::new(program, state, secrets);
     interpreter.fill_menus();
     let next = match interpreter.stack().waiting().cloned() {
+        None if let Input::Transfer(outcome) = input => Ok(interpreter.take_transfer_outcome(outcome)),
+        None if awaits_transfer && input == Input::Hangup => Ok(interpreter.end_for_good()),
         None => Ok(interpreter.take_after_the_end(&input)),
         Some(_) if input == Input::Hangup => Ok(interpreter.abandon()),
         Some(Wait::Caller(pending)) => {
@@ -90,10 +93,19 @@ pub(crate) fn receive(
     turn
 }
 
-fn check_expected(input: &Input, wait: Option<&Wait>) -> Result<(), Refusal> {
+/// Ends the conversation as abandoned, however it stands.
+pub(crate) fn abandon(program: &Compiled, state: &mut State, secrets: &mut Secrets) -> Turn {
+    let mut interpreter = Interpreter::new(program, state, secrets);
+    let next = interpreter.abandon();
+    interpreter.apply(next);
+    interpreter.into_turn()
+}
+
+fn check_expected(input: &Input, wait: Option<&Wait>, awaits_transfer: bool) -> Result<(), Refusal> {
     let awaits_tool = matches!(wait, Some(Wait::Caller(_)));
     let awaits_secret = matches!(wait, Some(Wait::User(Question::Secure { .. })));
     Err(match input {
+        Input::Transfer(_) if !awaits_transfer => Refusal::unexpected("the flow awaits no transfer's outcome"),
         Input::ToolResult(_) | Input::ToolError(_) if !awaits_tool => Refusal::unexpected("no tool call is pending"),
         Input::ToolResult(_) | Input::ToolError(_) | Input::Hangup => return Ok(()),
         _ if awaits_tool => Refusal::unexpected("a tool call is pending: send `tool_result`, `tool_error` or `hangup`"),

@@ -77,7 +77,7 @@ struct SavedFrame {
 }
 
 pub(crate) fn save(program: &Compiled, state: &State) -> String {
-    let is_live = state.conversation.ending.is_none();
+    let is_live = state.conversation.may_go_on();
     let saved = Saved {
         version: VERSION,
         fingerprint: program.fingerprint.clone(),
@@ -118,14 +118,14 @@ pub(crate) fn restore(program: &Compiled, text: &str) -> Result<State, RestoreEr
     if saved.version != VERSION {
         return Err(RestoreError::Version(saved.version));
     }
-    let is_live = saved.conversation.ending.is_none();
+    let is_live = saved.conversation.may_go_on();
     let parents = saved.parents.into_iter().map(|parent| restore_agent(program, parent, is_live));
     let state = State {
         parents: parents.collect::<Result<_, _>>()?,
         active: restore_agent(program, saved.active, is_live)?,
         conversation: saved.conversation,
     };
-    if is_live && state.active.stack.waiting().is_none() {
+    if state.conversation.ending.is_none() && state.active.stack.waiting().is_none() {
         return Err(RestoreError::NoLongerFits("a place where the session waits".to_owned()));
     }
     Ok(state)

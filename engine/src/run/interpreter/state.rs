@@ -67,6 +67,15 @@ pub(crate) struct Conversation {
     pub(crate) exchange: Exchange,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) ending: Option<Ending>,
+    /// The ending is a transfer that may go unanswered. The stack then holds the block that runs if it does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) awaits_transfer: bool,
+}
+
+impl Conversation {
+    pub(crate) fn may_go_on(&self) -> bool {
+        self.ending.is_none() || self.awaits_transfer
+    }
 }
 
 /// What lasts from one user input until the user's turn comes again, across any tool calls between.
