@@ -91,7 +91,9 @@ impl Conversation {
         self.exchanges.iter_mut().take(index).for_each(|exchange| exchange.is_secret = true);
     }
 
-    pub(crate) fn session(&self) -> Option<&Session> {
+    /// None before the first start.
+    #[doc(hidden)]
+    pub fn session(&self) -> Option<&Session> {
         self.player.session()
     }
 }

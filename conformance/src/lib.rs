@@ -54,5 +54,6 @@ pub use {
     conversation::Player,
     dialogue::{Line, Speaker},
     printable::printable,
-    record::secure_stand_ins,
+    record::{Masker, secure_stand_ins},
+    svg::Traffic,
 };

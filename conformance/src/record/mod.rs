@@ -1,6 +1,7 @@
 //! Makes a fixture of a conversation.
 
 mod candidates;
+mod masker;
 mod rewrite;
 mod secrets;
 mod stand_in;
@@ -12,6 +13,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::conversation::Conversation;
 use crate::fixture::{Expectation, Fixture, FixtureTurn, Key};
+pub use masker::Masker;
 pub use withheld::secure_stand_ins;
 
 /// The same conversation with stand-ins for its secrets, if there are some that take the same path.
@@ -56,6 +58,26 @@ impl Fixture {
             turns.push(FixtureTurn { request: exchange.request.clone(), expectations });
         }
         Self { turns, ..Self::default() }
+    }
+
+    /// Keeps only so many turns.
+    #[doc(hidden)]
+    pub fn up_to(mut self, turns: usize) -> Self {
+        self.turns.truncate(turns);
+        self
+    }
+
+    /// Expects of the last turn only that `field` has this value, or with no field that it is at this step.
+    #[doc(hidden)]
+    pub fn expecting(mut self, field: Option<&str>, value: Json) -> Self {
+        let expectation = match field {
+            Some(field) => Expectation { key: Key::Vars, value: json!({field: value}) },
+            None => Expectation { key: Key::Step, value },
+        };
+        if let Some(last) = self.turns.last_mut() {
+            last.expectations = vec![expectation];
+        }
+        self
     }
 }
 

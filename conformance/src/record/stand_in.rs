@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn infers_secret(exchange: &Exchange) -> bool {
+pub(super) fn infers_secret(exchange: &Exchange) -> bool {
     let infers = |event: &Event| event.details().any(|(key, value)| key == "mode" && value == "prior_turn_inference");
     exchange.answer.as_ref().is_ok_and(|turn| turn.took_sensitive && turn.trace.iter().any(infers))
 }

@@ -11,7 +11,7 @@ pub(super) struct Word {
     /// In lower case, with digits for digits' names, and with no gaps.
     pub(super) key: String,
     /// The runs of letters and digits that it is written as.
-    pieces: Vec<Range<usize>>,
+    pub(super) pieces: Vec<Range<usize>>,
 }
 
 pub(super) fn is_number(key: &str) -> bool {
@@ -23,7 +23,7 @@ pub(super) fn has_digit(key: &str) -> bool {
 }
 
 /// The digit that a word names, and the words of the language that it does so in.
-fn digit_named(word: &str) -> Option<(usize, WordSets)> {
+pub(super) fn digit_named(word: &str) -> Option<(usize, WordSets)> {
     let is_named = |names: &&[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
     word_sets().find_map(|language| Some((language.digits.iter().position(is_named)?, language)))
 }

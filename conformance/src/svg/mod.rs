@@ -9,6 +9,7 @@ mod line;
 #[cfg(test)]
 mod tests;
 mod text;
+mod traffic;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,6 +19,7 @@ use crate::picture::{Mark, Marks, asks, by_agent, drawn_edges, edge_label, is_de
 use layout::{CellId, Layout};
 use line::Line;
 use text::{Label, Style};
+pub use traffic::Traffic;
 
 /// An edge that would pass more levels than this ends at a label that names its target. Lines of any length would
 /// bury a long flow under those that lead to `escalate`, and cost the square of its length.
@@ -29,22 +31,39 @@ const INK: &str = "#8b93a5";
 /// The element for `graph.nodes[3]` has the id `n3`, and that for `graph.edges[3]` has `e3`. Edges that join the same two
 /// nodes share a line, in a group of the class `link`.
 pub fn svg(graph: &Graph) -> String {
-    marked_svg(graph, &Marks::default())
+    draw(graph, &Overlay::default())
 }
 
 pub(crate) fn marked_svg(graph: &Graph, marks: &Marks) -> String {
+    let pens = |marks: &[Mark]| marks.iter().map(|mark| mark.pen()).collect();
+    draw(graph, &Overlay { node_pens: pens(&marks.nodes), edge_pens: pens(&marks.edges), ..Overlay::default() })
+}
+
+/// A colour and a width.
+type Pen = (&'static str, u8);
+
+/// What is added to the plain picture. Each list is empty, or in the graph's order.
+#[derive(Default)]
+struct Overlay {
+    node_pens: Vec<Pen>,
+    edge_pens: Vec<Pen>,
+    node_notes: Vec<Vec<Label>>,
+    edge_counts: Vec<u64>,
+}
+
+fn draw(graph: &Graph, overlay: &Overlay) -> String {
     let ends: BTreeSet<_> = drawn_edges(graph).map(|(_, edge)| (edge.from, edge.to)).collect();
     let levels = levels::levels(graph.nodes.len(), &ends);
     let mut layout = Layout::default();
-    let nodes = Node::all(graph, &levels, &mut layout);
-    let links = Link::all(graph, &nodes, &mut layout);
+    let nodes = Node::all(graph, overlay, &levels, &mut layout);
+    let links = Link::all(graph, overlay, &nodes, &mut layout);
     let (width, height) = layout.arrange();
     let mut lines = vec![format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="11" fill="#596173" text-anchor="middle">"##
     )];
     lines.push(r##"<rect class="paper" width="100%" height="100%" fill="#fff"/>"##.to_owned());
-    lines.extend(links.iter().map(|link| link.draw(&layout, marks)));
-    lines.extend(nodes.iter().map(|(&index, node)| node.draw(index, &layout, marks)));
+    lines.extend(links.iter().map(|link| link.draw(&layout, overlay)));
+    lines.extend(nodes.iter().map(|(&index, node)| node.draw(index, &layout, overlay)));
     lines.join("\n") + "\n</svg>\n"
 }
 
@@ -55,12 +74,13 @@ struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    fn all(graph: &'a Graph, levels: &[usize], layout: &mut Layout) -> BTreeMap<usize, Self> {
+    fn all(graph: &'a Graph, overlay: &Overlay, levels: &[usize], layout: &mut Layout) -> BTreeMap<usize, Self> {
         let agents = by_agent(graph);
         let new = |&(index, node): &(usize, &'a GraphNode)| {
             let mut labels = vec![Label::new(node_name(node), Style::Name)];
             labels.extend((agents.len() > 1).then(|| Label::new(&node.agent, Style::Detail)));
             labels.extend(asks(node).map(|asks| Label::new(&asks, Style::Detail)));
+            labels.extend(overlay.node_notes.get(index).into_iter().flatten().cloned());
             let (width, height) = size(&labels);
             let row = 2 * levels.get(index).copied().unwrap_or_default();
             (index, Self { node, labels, cell: layout.add(row, (width + 32.0, height + 14.0)) })
@@ -68,7 +88,7 @@ impl<'a> Node<'a> {
         agents.values().flatten().map(new).collect()
     }
 
-    fn draw(&self, index: usize, layout: &Layout, marks: &Marks) -> String {
+    fn draw(&self, index: usize, layout: &Layout, overlay: &Overlay) -> String {
         let (class, look) = match self.node.kind {
             NodeKind::Step => ("step", r##"rx="7" fill="#fff""##),
             NodeKind::AnyStep => ("any", r##"rx="7" fill="#fff" stroke-dasharray="4 3""##),
@@ -78,7 +98,7 @@ impl<'a> Node<'a> {
         let cell = &layout[self.cell];
         let mut top = cell.y - cell.height / 2.0 + 7.0;
         let text: String = self.labels.iter().map(|label| write_line(label, cell.x, &mut top)).collect();
-        let shape = rectangle(layout, self.cell, &format!("{look} {}", pen(marks.nodes.get(index))));
+        let shape = rectangle(layout, self.cell, &format!("{look} {}", stroke_of(overlay.node_pens.get(index))));
         format!(r#"<g id="n{index}" class="node {class}">{}{shape}{text}</g>"#, Label::tooltip(&self.labels))
     }
 }
@@ -95,10 +115,15 @@ struct Link {
 }
 
 impl Link {
-    fn all(graph: &Graph, nodes: &BTreeMap<usize, Node>, layout: &mut Layout) -> Vec<Self> {
+    fn all(graph: &Graph, overlay: &Overlay, nodes: &BTreeMap<usize, Node>, layout: &mut Layout) -> Vec<Self> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (index, edge) in drawn_edges(graph) {
-            let label = Label::new(&edge_label(edge), Style::Detail);
+            let text = match (overlay.edge_counts.get(index), edge_label(edge)) {
+                (None, text) => text,
+                (Some(count), text) if text.is_empty() => count.to_string(),
+                (Some(count), text) => format!("{count} · {text}"),
+            };
+            let label = Label::new(&text, Style::Detail);
             groups.entry((edge.from, is_detour(edge), edge.to)).or_default().push((index, label));
         }
         let new = |((from, is_detour, to), edges)| {
@@ -134,14 +159,14 @@ impl Link {
         Self { edges, target, is_detour, label_cell, cells }
     }
 
-    fn draw(&self, layout: &Layout, marks: &Marks) -> String {
-        let mark_of = |index: usize| marks.edges.get(index);
-        let mark = self.edges.iter().filter_map(|&(index, _)| mark_of(index)).max_by_key(|mark| mark.pen().1);
+    fn draw(&self, layout: &Layout, overlay: &Overlay) -> String {
+        let pen_of = |index: usize| overlay.edge_pens.get(index);
+        let pen = self.edges.iter().filter_map(|&(index, _)| pen_of(index)).max_by_key(|(_, width)| width);
         let dashes = if self.is_detour { r#" stroke-dasharray="5 4""# } else { "" };
         let mut parts = Vec::new();
         if let Some(Line { stroke, head }) = Line::through(layout, &self.cells) {
-            parts.push(format!(r#"<path class="line" d="{stroke}" fill="none" {}{dashes}/>"#, pen(mark)));
-            parts.push(format!(r#"<path class="head" d="{head}" fill="{}"/>"#, mark.map_or(INK, |mark| mark.pen().0)));
+            parts.push(format!(r#"<path class="line" d="{stroke}" fill="none" {}{dashes}/>"#, stroke_of(pen)));
+            parts.push(format!(r#"<path class="head" d="{head}" fill="{}"/>"#, pen.map_or(INK, |(colour, _)| colour)));
         }
         let cell = &layout[self.label_cell];
         if cell.height > 0.0 {
@@ -149,7 +174,7 @@ impl Link {
         }
         let mut top = cell.y - cell.height / 2.0 + 2.0;
         for (index, label) in &self.edges {
-            let colour = mark_of(*index).map(|mark| format!(r#" fill="{}""#, mark.pen().0)).unwrap_or_default();
+            let colour = pen_of(*index).map(|(colour, _)| format!(r#" fill="{colour}""#)).unwrap_or_default();
             let (tooltip, text) = (Label::tooltip(std::slice::from_ref(label)), write_line(label, cell.x, &mut top));
             parts.push(format!(r#"<g id="e{index}" class="edge"{colour}>{tooltip}{text}</g>"#));
         }
@@ -174,7 +199,7 @@ fn rectangle(layout: &Layout, id: CellId, look: &str) -> String {
     format!(r#"<rect x="{}" y="{}" width="{width}" height="{height}" {look}/>"#, x - width / 2.0, y - height / 2.0)
 }
 
-fn pen(mark: Option<&Mark>) -> String {
-    let (colour, width) = mark.map_or((INK, 1), |mark| mark.pen());
+fn stroke_of(pen: Option<&Pen>) -> String {
+    let (colour, width) = pen.unwrap_or(&(INK, 1));
     format!(r#"stroke="{colour}" stroke-width="{width}""#)
 }

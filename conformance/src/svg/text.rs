@@ -15,13 +15,14 @@ const MAX_LINES: usize = 3;
 pub(super) enum Style {
     Name,
     Detail,
+    Loss,
 }
 
 impl Style {
     fn size(self) -> f64 {
         match self {
             Self::Name => 13.0,
-            Self::Detail => 11.0,
+            Self::Detail | Self::Loss => 11.0,
         }
     }
 
@@ -29,10 +30,12 @@ impl Style {
         match self {
             Self::Name => r##"class="name" font-size="13" font-weight="600" fill="#1f2430""##,
             Self::Detail => r#"class="detail""#,
+            Self::Loss => r##"class="loss" font-weight="600" fill="#b42331""##,
         }
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Label {
     whole: String,
     lines: Vec<String>,

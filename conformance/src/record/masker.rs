@@ -1,0 +1,116 @@
+//! Makes a conversation's words safe to quote in a report.
+
+use std::collections::BTreeSet;
+
+use gatherflow_engine::inspect::word_sets;
+use gatherflow_engine::{Program, Request};
+
+use super::secrets::play_for_secrets;
+use super::stand_in::infers_secret;
+use super::words::{digit_named, words};
+use crate::conversation::{Conversation, text_of};
+use crate::edit::{self, Edit};
+
+const REDACTED: &str = "[REDACTED]";
+/// A text with this many numerals may hold a PIN, or a card number that was misheard and so not recognised as one.
+const TELLING_NUMERALS: usize = 4;
+/// A secret's word of this length is also looked for inside longer words.
+const TELLING_LENGTH: usize = 4;
+
+/// Knows every sensitive value of one conversation, so it also masks one that was said before it was asked for.
+pub struct Masker<'a> {
+    conversation: &'a Conversation,
+    secret_words: BTreeSet<String>,
+    /// A secret was inferred from one of the replies before this exchange.
+    hidden_before: usize,
+}
+
+impl<'a> Masker<'a> {
+    /// For a `conversation` that was held with `program`.
+    pub fn new(program: &Program, conversation: &'a Conversation) -> Self {
+        let mut secret_words = BTreeSet::new();
+        if program.has_sensitive_values() {
+            let requests: Vec<_> = conversation.exchanges().iter().map(|exchange| exchange.request.clone()).collect();
+            let (_, secrets) = play_for_secrets(program, &requests);
+            secret_words.extend(secrets.keys().flat_map(|secret| words(secret)).map(|word| word.key));
+        }
+        let hidden_before = conversation.exchanges().iter().rposition(infers_secret).unwrap_or_default();
+        Self { conversation, secret_words, hidden_before }
+    }
+
+    /// The words or keys of the exchange at `index`, masked. None if it has none, or none that may be shown.
+    pub fn reply(&self, index: usize) -> Option<String> {
+        let exchange = self.conversation.exchanges().get(index).filter(|_| index >= self.hidden_before)?;
+        let (Request::Input(input, _), Ok(turn)) = (&exchange.request, &exchange.answer) else { return None };
+        let text = if exchange.is_secret { turn.shown_input.as_deref() } else { text_of(input) };
+        text.map(|text| self.text(text))
+    }
+
+    /// `text` without the words of any secret, and with `#` for each numeral if it has many.
+    pub fn text(&self, text: &str) -> String {
+        let is_secret = |key: &str| {
+            self.secret_words.iter().any(|it| key == it || (it.len() >= TELLING_LENGTH && key.contains(&**it)))
+        };
+        let (secret, other): (Vec<_>, Vec<_>) = words(text).into_iter().partition(|word| is_secret(&word.key));
+        let pieces = other.into_iter().flat_map(|word| word.pieces);
+        let mut edits: Vec<_> = pieces
+            .filter_map(|bytes| Some(Edit { replacement: without_numerals(text.get(bytes.clone())?)?, bytes }))
+            .collect();
+        if edits.iter().map(|edit| edit.replacement.matches('#').count()).sum::<usize>() < TELLING_NUMERALS {
+            edits.clear();
+        }
+        edits.extend(secret.iter().filter_map(|word| {
+            Some(Edit { bytes: word.pieces.first()?.start..word.pieces.last()?.end, replacement: REDACTED.to_owned() })
+        }));
+        edit::apply(text, edits).0
+    }
+}
+
+/// None if the word has no figure, and names no number or month.
+fn without_numerals(word: &str) -> Option<String> {
+    let lower_case = word.to_lowercase();
+    let mut kinds = word_sets().flat_map(|language| language.kinds);
+    if digit_named(word).is_some() || kinds.any(|kind| kind.split(' ').any(|name| name == lower_case)) {
+        return Some("#".to_owned());
+    }
+    word.contains(char::is_numeric).then(|| word.replace(char::is_numeric, "#"))
+}
+
+#[cfg(test)]
+mod tests {
+    use gatherflow_engine::{Input, Start, compile};
+
+    use super::*;
+
+    const FLOW: &str = r#"AGENT: Club
+GOAL: "Let a member in."
+FLOW:
+  party:
+    REASONING: false
+    GATHER:
+      - guests: required
+        type: integer
+        prompt: "How many guests?"
+    THEN: door
+  door:
+    REASONING: false
+    GATHER:
+      - password: required
+        sensitive: true
+        prompt: "What is the word?"
+    THEN: COMPLETE
+"#;
+
+    #[test]
+    fn a_secret_is_masked_though_it_was_said_before_it_was_asked_for() {
+        let program = compile(FLOW).unwrap();
+        let replies = ["is it still Marzipan?", "2", "marzipan"].map(|text| Request::Input(Input::text(text), None));
+        let conversation = Conversation::play(&program, [Request::Start(Start::default())].into_iter().chain(replies));
+        let masker = Masker::new(&program, &conversation);
+        let shown = [1, 2, 3].map(|index| masker.reply(index));
+        assert_eq!(shown, [Some("is it still [REDACTED]?".to_owned()), Some("2".to_owned()), None]);
+        assert_eq!(masker.text("march 32nd"), "march 32nd");
+        assert_eq!(masker.text("it's 4111 1111-111, or so"), "it's #### ####-###, or so");
+        assert_eq!(masker.text("sixty one, Forty ٢"), "# #, # #");
+    }
+}
