@@ -25,6 +25,8 @@ mod run;
 mod search;
 #[cfg(feature = "server")]
 mod serve;
+#[cfg(feature = "server")]
+mod stored;
 mod style;
 mod target;
 mod verify;

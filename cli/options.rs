@@ -31,3 +31,19 @@ pub(crate) fn variable(name: &str) -> Result<Option<String>, Stop> {
     let value = std::env::var_os(name).map(std::ffi::OsString::into_string).transpose();
     value.map_err(|_| Stop::Usage(format!("{name} is not UTF-8")))
 }
+
+/// A whole number and a unit. A number alone is seconds.
+#[cfg(feature = "server")]
+pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
+    const EXPECTED: &str = "expected a whole number above 0 and one of s, m, h and d, such as 30m";
+    let (number, unit) = text.split_at(text.find(|it: char| !it.is_ascii_digit()).unwrap_or(text.len()));
+    let seconds = match unit.trim().to_ascii_lowercase().as_str() {
+        "" | "s" => 1,
+        "m" => 60,
+        "h" => 60 * 60,
+        "d" => 24 * 60 * 60,
+        _ => return Err(EXPECTED),
+    };
+    let count: std::num::NonZeroU32 = number.parse().map_err(|_| EXPECTED)?;
+    Ok(Duration::from_secs(seconds) * count.get())
+}

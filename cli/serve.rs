@@ -9,7 +9,7 @@ use clap::Args;
 use gatherflow_server::{Config, Error, MockSource, serve};
 
 use crate::exit::{Exit, Stop};
-use crate::options::variable;
+use crate::options::{duration, variable};
 use crate::outgoing::Outgoing;
 use crate::phone::Phone;
 use crate::target::Target;
@@ -49,6 +49,10 @@ pub(crate) struct Serve {
     /// How long a session lasts after its last input, such as 90s, 30m or 12h [default: 7d]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     ttl: Option<Duration>,
+
+    /// Keep every conversation this long for `sessions` and `report`, with ended chats and those that timed out
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    keep: Option<Duration>,
 
     /// How many API sessions and phone calls the store may hold [default: 1000000]
     #[arg(long, value_name = "N")]
@@ -123,6 +127,7 @@ impl Serve {
         config.listen = self.listen.unwrap_or(config.listen);
         config.store = self.store.or(variable("GATHERFLOW_STORE")?).unwrap_or(config.store);
         config.ttl = self.ttl.unwrap_or(config.ttl);
+        config.keep = self.keep;
         config.max_sessions = self.max_sessions.unwrap_or(config.max_sessions);
         config.max_chats = self.max_chats;
         config.trusted_proxies = self.trusted_proxy;
@@ -146,19 +151,4 @@ impl Serve {
 /// `TZ` may also hold a path or a POSIX rule. A name is checked, since the system takes one that it lacks for UTC.
 fn is_zone_name(zone: &str) -> bool {
     zone.starts_with(char::is_alphabetic) && zone.contains('/') && !zone.contains(',')
-}
-
-/// A whole number and a unit. A number alone is seconds.
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    const EXPECTED: &str = "expected a whole number above 0 and one of s, m, h and d, such as 30m";
-    let (number, unit) = text.split_at(text.find(|it: char| !it.is_ascii_digit()).unwrap_or(text.len()));
-    let seconds = match unit.trim().to_ascii_lowercase().as_str() {
-        "" | "s" => 1,
-        "m" => 60,
-        "h" => 60 * 60,
-        "d" => 24 * 60 * 60,
-        _ => return Err(EXPECTED),
-    };
-    let count: NonZeroU32 = number.parse().map_err(|_| EXPECTED)?;
-    Ok(Duration::from_secs(seconds) * count.get())
 }

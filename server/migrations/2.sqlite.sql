@@ -16,15 +16,51 @@ CREATE TABLE gatherflow_pieces (
     PRIMARY KEY (session, name)
 ) STRICT;
 
--- When SQLite moves a row between pages it can leave a copy that `secure_delete` never overwrites. So the salts, without
--- which a session cannot be decrypted, are kept in rows that never move: of one size, added at the end, and never
--- deleted. A slot is zeroed when its session goes, and then used again.
-CREATE TABLE gatherflow_slots (slot INTEGER PRIMARY KEY, salt BLOB NOT NULL) STRICT;
-CREATE TABLE gatherflow_slot_owners (
-    slot INTEGER PRIMARY KEY,
-    session TEXT UNIQUE REFERENCES gatherflow_sessions ON DELETE SET NULL
+-- The server fills in the flow, outcome, caller and times of a session whose outcome is empty, since that needs its key.
+ALTER TABLE gatherflow_sessions ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE gatherflow_sessions ADD COLUMN flow TEXT NOT NULL DEFAULT '';
+ALTER TABLE gatherflow_sessions ADD COLUMN outcome TEXT NOT NULL DEFAULT '';
+ALTER TABLE gatherflow_sessions ADD COLUMN started_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE gatherflow_sessions ADD COLUMN updated_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE gatherflow_sessions ADD COLUMN kept_until INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE gatherflow_sessions ADD COLUMN sweep_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE gatherflow_sessions ADD COLUMN caller BLOB;
+ALTER TABLE gatherflow_sessions ADD COLUMN caller_hash BLOB;
+UPDATE gatherflow_sessions SET kept_until = expires_at, sweep_at = expires_at,
+    position = (SELECT coalesce(max(position), 0) FROM gatherflow_inputs WHERE session = id);
+
+-- A turn changes no indexed column unless it ends the session, shortens its life or involves a lease. So expiry has no index
+-- of its own: upkeep looks at a session at `sweep_at`, which is never after `expires_at`, and puts it off if it is still in use.
+DROP INDEX gatherflow_expiry;
+CREATE INDEX gatherflow_sweep ON gatherflow_sessions (sweep_at);
+CREATE INDEX gatherflow_by_outcome ON gatherflow_sessions (outcome, started_at, id);
+CREATE INDEX gatherflow_by_flow ON gatherflow_sessions (flow, outcome, started_at, id);
+CREATE INDEX gatherflow_by_caller ON gatherflow_sessions (caller_hash, started_at, id) WHERE caller_hash IS NOT NULL;
+
+-- A notice can outlive its session, so it has its own salt and its own copy of the caller.
+CREATE TABLE gatherflow_outbox (
+    id TEXT PRIMARY KEY,
+    session TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    due_at INTEGER NOT NULL,
+    kept_until INTEGER NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    caller BLOB,
+    caller_hash BLOB,
+    body BLOB NOT NULL
 ) STRICT;
+CREATE INDEX gatherflow_outbox_due ON gatherflow_outbox (due_at);
+CREATE INDEX gatherflow_outbox_expiry ON gatherflow_outbox (kept_until);
+CREATE INDEX gatherflow_outbox_by_session ON gatherflow_outbox (session);
+CREATE INDEX gatherflow_outbox_by_caller ON gatherflow_outbox (caller_hash) WHERE caller_hash IS NOT NULL;
+
+-- When SQLite moves a row between pages it can leave a copy that `secure_delete` never overwrites. So the salts, without
+-- which a session or a notice cannot be decrypted, are kept in rows that never move: of one size, added at the end, and
+-- never deleted. A slot is zeroed when its owner goes, and then used again.
+CREATE TABLE gatherflow_slots (slot INTEGER PRIMARY KEY, salt BLOB NOT NULL) STRICT;
+CREATE TABLE gatherflow_slot_owners (slot INTEGER PRIMARY KEY, session TEXT UNIQUE) STRICT;
 CREATE VIEW gatherflow_salts AS SELECT session, salt FROM gatherflow_slot_owners JOIN gatherflow_slots USING (slot);
+CREATE VIEW gatherflow_notice_salts AS SELECT session, salt FROM gatherflow_salts;
 
 CREATE TRIGGER gatherflow_fill_slot INSTEAD OF INSERT ON gatherflow_salts BEGIN
     INSERT INTO gatherflow_slot_owners (slot, session)
@@ -33,6 +69,12 @@ CREATE TRIGGER gatherflow_fill_slot INSTEAD OF INSERT ON gatherflow_salts BEGIN
     INSERT INTO gatherflow_slots (slot, salt)
     VALUES ((SELECT slot FROM gatherflow_slot_owners WHERE session = NEW.session), NEW.salt)
     ON CONFLICT (slot) DO UPDATE SET salt = excluded.salt;
+END;
+CREATE TRIGGER gatherflow_free_session_slot AFTER DELETE ON gatherflow_sessions BEGIN
+    UPDATE gatherflow_slot_owners SET session = NULL WHERE session = OLD.id;
+END;
+CREATE TRIGGER gatherflow_free_notice_slot AFTER DELETE ON gatherflow_outbox BEGIN
+    UPDATE gatherflow_slot_owners SET session = NULL WHERE session = OLD.id;
 END;
 CREATE TRIGGER gatherflow_zero_slot AFTER UPDATE ON gatherflow_slot_owners WHEN NEW.session IS NULL BEGIN
     UPDATE gatherflow_slots SET salt = zeroblob(16) WHERE slot = NEW.slot;

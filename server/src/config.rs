@@ -22,6 +22,9 @@ pub struct Config {
     pub store: String,
     /// How long a session lasts after its last input.
     pub ttl: Duration,
+    /// How long a conversation can be listed and read after its last input, even if its session has expired or it is a
+    /// chat that has ended. Without it, a conversation is erased then.
+    pub keep: Option<Duration>,
     /// How many sessions of the API and of phone calls the store may hold.
     pub max_sessions: u64,
     /// How many chats it may hold beside them. Without it, as many as those, up to 100,000.
@@ -77,6 +80,7 @@ impl Config {
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             store: "gatherflow.db".to_owned(),
             ttl: Duration::from_secs(7 * 24 * 60 * 60),
+            keep: None,
             max_sessions: 1_000_000,
             max_chats: None,
             trusted_proxies: Vec::new(),

@@ -1,6 +1,6 @@
 //! Serves gatherflow conversations over HTTP, and keeps their sessions in SQLite or PostgreSQL.
 //!
-//! A turn is committed before it is answered, and a server keeps no conversation between requests. So it can be killed
+//! A turn is committed before it is answered, and a server needs nothing in memory between requests. So it can be killed
 //! at any moment, and any number can share one PostgreSQL.
 //!
 //! ```no_run
@@ -12,6 +12,7 @@
 
 #![forbid(unsafe_code)]
 
+mod access;
 mod api;
 mod config;
 mod error;
@@ -33,8 +34,10 @@ mod tests;
 mod tls;
 mod web;
 
+pub use access::StoreAccess;
 pub use config::{Config, MockSource};
 pub use error::Error;
 pub use outgoing::{ModelConfig, OutgoingConfig, ToolCaller};
 pub use process::serve;
+pub use store::{Caller, Cursor, Filter, Outcome, Page, Summary};
 pub use telephony::PhoneConfig;

@@ -6,13 +6,14 @@ use std::time::Duration;
 use axum::Router;
 use tokio::net::TcpListener;
 
+use crate::access::StoreAccess;
 use crate::config::Config;
 use crate::error::Error;
 use crate::http::{Listener, TrustedProxies};
 use crate::mocks::{MockFiles, MockTools};
 use crate::reload::load_flows;
 use crate::service::{Service, Settings, Zone, keep_up, unix_ms};
-use crate::store::{self, Keys, Store, StoreError};
+use crate::store::Store;
 use crate::{api, http, telephony, web};
 
 /// How long requests and tool calls have to finish once the server is told to stop.
@@ -36,6 +37,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
     let max_chats = config.max_chats.unwrap_or(config.max_sessions.min(USUAL_MAX_CHATS));
     Ok(Settings {
         ttl: config.ttl,
+        keep: config.keep,
         max_sessions: config.max_sessions,
         max_chats,
         zone,
@@ -43,6 +45,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
         runners,
         has_model,
         has_embedding_model: config.outgoing.embedding_model.is_some(),
+        notifier: None,
     })
 }
 
@@ -57,9 +60,8 @@ impl Server {
     pub(crate) async fn open(config: &Config, settings: Settings) -> Result<Self, Error> {
         check_access(config)?;
         telephony::check(&config.phone)?;
-        let keys = config.encryption_keys.as_deref().map_or(Some(Keys::default()), Keys::parse).ok_or_else(|| {
-            setup("GATHERFLOW_ENCRYPTION_KEY must be 64 hexadecimal digits; `openssl rand -hex 32` makes one")
-        })?;
+        let access = StoreAccess { location: config.store.clone(), encryption_keys: config.encryption_keys.clone() };
+        let keys = access.keys()?;
         let catalog = load_flows(config)?;
         let proxies = TrustedProxies::parse(&config.trusted_proxies)?;
         let max_connections =
@@ -67,10 +69,7 @@ impl Server {
         let socket = TcpListener::bind(config.listen).await.map_err(|error| {
             setup(format!("cannot listen on {}: {error}; choose another address with --listen", config.listen))
         })?;
-        let unusable = |error: StoreError| {
-            let name = if store::is_path(&config.store) { &config.store } else { "the store" };
-            setup(format!("cannot open {name}: {error}"))
-        };
+        let unusable = |error| access.unusable(&error);
         let store = Store::open(&config.store, keys, unix_ms()).await.map_err(unusable)?;
         let service = Service::open(store, catalog, settings).await.map_err(unusable)?;
         Ok(Self { listener: Listener { socket, proxies, max_connections }, routes: routes(&service, config)?, service })

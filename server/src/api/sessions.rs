@@ -159,7 +159,7 @@ pub(super) async fn delete(State(service): State<Arc<Service>>, id: SessionId) -
     (status = 200, description = "RON, for `gatherflow replay`", body = String, content_type = "text/plain"),
 ))]
 pub(super) async fn fixture(State(service): State<Arc<Service>>, id: SessionId) -> Result<String, Problem> {
-    Ok(service.fixture(&id).await?.to_string())
+    Ok(service.archive().fixture(&id).await?.to_string())
 }
 
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<IdempotencyKey>, ServiceError> {

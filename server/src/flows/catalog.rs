@@ -11,6 +11,7 @@ use super::Version;
 use crate::error::Error;
 
 /// Flows by name.
+#[derive(Default)]
 pub(crate) struct Catalog {
     flows: BTreeMap<String, Arc<Version>>,
     /// For a start that names none.

@@ -1,25 +1,21 @@
 //! The `now` that the server gives to an input that has none.
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
-
-use chrono::{DateTime, Local, TimeDelta};
+use chrono::{DateTime, FixedOffset, Local, TimeDelta};
 use gatherflow_engine::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crate::store::{unix_ms, unix_ms_in};
+
 const MINUTE_MS: i64 = 60_000;
 
-pub(crate) fn unix_ms() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, milliseconds)
+pub(super) fn unix_ms_of(time: Timestamp) -> Option<i64> {
+    instant(time).map(|instant| instant.timestamp_millis())
 }
 
-/// The Unix time in milliseconds, this long from now.
-pub(super) fn unix_ms_in(wait: Duration) -> i64 {
-    unix_ms().saturating_add(milliseconds(wait))
-}
-
-fn milliseconds(duration: Duration) -> i64 {
-    duration.as_millis().try_into().unwrap_or(i64::MAX)
+fn instant(time: Timestamp) -> Option<DateTime<FixedOffset>> {
+    // The name of the zone may follow in brackets.
+    DateTime::parse_from_rfc3339(time.to_string().split('[').next()?).ok()
 }
 
 /// The callers' time zone.
@@ -63,9 +59,8 @@ impl ClientClock {
     /// and to a person who comes back the next day "today" is still today.
     pub(super) fn read_at(self, unix_ms: i64) -> Timestamp {
         let passed = TimeDelta::try_minutes((unix_ms - self.set_at).max(0) / MINUTE_MS);
-        // The session keeps the name of the zone, which may follow in brackets.
-        let shown = self.shown.to_string().split('[').next().and_then(|it| DateTime::parse_from_rfc3339(it).ok());
-        let moved = shown.zip(passed).and_then(|(shown, passed)| shown.checked_add_signed(passed));
+        // The session keeps the name of the zone.
+        let moved = instant(self.shown).zip(passed).and_then(|(shown, passed)| shown.checked_add_signed(passed));
         moved.and_then(|moved| moved.to_rfc3339().parse().ok()).unwrap_or(self.shown)
     }
 }

@@ -25,6 +25,8 @@ pub(crate) enum ServiceError {
     TooManySessions(u64),
     #[error("the server has as many chats as it takes: try again later")]
     TooManyChats,
+    #[error("that number fits callers in several countries: write it with its country's code, such as +44")]
+    AmbiguousCaller,
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The cause is for the log.

@@ -6,8 +6,8 @@
 
 use gatherflow_engine::{HttpBinding, Status, Turn};
 
+use super::loaded::Loaded;
 use super::record::without_messages;
-use super::turns::Loaded;
 use super::{Answer, IdempotencyKey, Service, ServiceError, log};
 
 impl Loaded {
@@ -37,8 +37,8 @@ pub(super) async fn defer(
         header.position += 1;
         header.running.iter_mut().for_each(|running| running.key.clone_from(&key));
         loaded.record.turn = without_messages(&loaded.record.turn)?;
-        let Loaded { id, version, salt, record, .. } = &loaded;
-        if !service.write(id, version, salt, record, log::NO_REQUEST, key.as_ref()).await? {
+        let before = loaded.record.header.status;
+        if !service.write(&mut loaded, before, log::NO_REQUEST, key.as_ref()).await? {
             return Ok(None);
         }
     }

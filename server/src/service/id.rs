@@ -6,8 +6,8 @@ use sha2::{Digest, Sha256};
 
 use super::clock::unix_ms;
 use super::error::ServiceError;
+use crate::store::CHAT_PREFIX;
 
-pub(super) const CHAT_PREFIX: &str = "chat:";
 const MAX_ID_LENGTH: usize = 128;
 const MAX_KEY_LENGTH: usize = 255;
 
@@ -39,6 +39,11 @@ impl SessionId {
     /// The session that a start with this key and body begins.
     pub(crate) fn of_start(key: &IdempotencyKey, body: &[u8]) -> Self {
         Self(hex::encode(Sha256::new_with_prefix(key.as_str()).chain_update(body).finalize()))
+    }
+
+    /// When [`SessionId::random`] made it, if that did.
+    pub(super) fn made_at(&self) -> Option<i64> {
+        i64::from_str_radix(self.0.get(..12).filter(|_| self.0.len() == 12 + 32)?, 16).ok()
     }
 
     pub(super) fn is_chat(&self) -> bool {

@@ -3,6 +3,7 @@
 //! [`Service::start`] and [`Service::send`] return once the turn is committed. If that turn asks for a tool that the
 //! server calls itself, the answer is still `running`: [`Service::settle`] waits for the rest of it.
 
+mod archive;
 mod calls;
 mod clock;
 mod direct;
@@ -11,7 +12,9 @@ mod hangup;
 mod health;
 mod held;
 mod id;
+mod loaded;
 mod log;
+mod notices;
 mod recent;
 mod record;
 mod room;
@@ -22,27 +25,33 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gatherflow_conformance::Fixture;
-use gatherflow_engine::{Input, Refusal, Request, Start, Status, Timestamp};
+use gatherflow_engine::{Input, Refusal, Start, Status, Timestamp};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
+#[allow(unused_imports, reason = "no command uses it yet")]
+pub(crate) use archive::{Archive, Log};
 pub(crate) use calls::{OutcomeFuture, ToolCall, ToolRunner, tool_failure};
 pub(crate) use clock::{Zone, unix_ms};
 pub(crate) use error::ServiceError;
 use health::Health;
 use held::Held;
 pub(crate) use id::{IdempotencyKey, SessionId};
+use loaded::{Loaded, Remembered};
+#[allow(unused_imports, reason = "nothing delivers notices yet")]
+pub(crate) use notices::{Ending, Notifier};
 pub(crate) use recent::Recent;
 use record::{Header, Record};
 use room::{Quota, Room};
-use turns::{Loaded, Sender};
+use turns::Sender;
+#[cfg(test)]
+pub(crate) use upkeep::expire;
 pub(crate) use upkeep::keep_up;
 
 use crate::flows::{Catalog, Flows, Version};
 use crate::metrics::Metrics;
-use crate::store::{Store, StoreError};
+use crate::store::{Caller, Outbox, Store, StoreError};
 
 /// Characters in one thing that a user says.
 pub(crate) const MAX_TEXT_LENGTH: usize = 10_000;
@@ -57,6 +66,8 @@ const POLL: Duration = Duration::from_millis(50);
 pub(crate) struct Settings {
     /// How long a session lasts after its last input.
     pub(crate) ttl: Duration,
+    /// How long it can be listed and read after its last input, even if it has expired or is a chat that has ended.
+    pub(crate) keep: Option<Duration>,
     pub(crate) max_sessions: u64,
     pub(crate) max_chats: u64,
     pub(crate) zone: Zone,
@@ -67,13 +78,15 @@ pub(crate) struct Settings {
     /// One of them is a model, so every new session asks for its help.
     pub(crate) has_model: bool,
     pub(crate) has_embedding_model: bool,
+    pub(crate) notifier: Option<Box<dyn Notifier>>,
 }
 
 pub(crate) struct Service {
-    store: Store,
-    flows: Flows,
+    store: Arc<Store>,
+    flows: Arc<Flows>,
     settings: Settings,
     held: Recent<Held>,
+    remembered: Remembered,
     tasks: TaskTracker,
     health: Health,
     room: Room,
@@ -144,10 +157,23 @@ impl Service {
             Quota { taken: metrics.sessions.clone(), limit: settings.max_sessions },
             Quota { taken: metrics.chats.clone(), limit: settings.max_chats },
         );
-        room.set(store.count(id::CHAT_PREFIX).await?);
-        let flows = Flows::open(&store, catalog).await?;
+        room.set(store.count().await?);
+        let flows = Arc::new(Flows::open(&store, catalog).await?);
+        let (store, remembered) = (Arc::new(store), Remembered::new());
         let (held, tasks, health) = (held::sessions(), TaskTracker::new(), Health::default());
-        Ok(Arc::new(Self { store, flows, settings, held, tasks, health, room, metrics }))
+        let service = Self { store, flows, settings, held, remembered, tasks, health, room, metrics };
+        service.archive().describe_all().await?;
+        Ok(Arc::new(service))
+    }
+
+    pub(crate) fn archive(&self) -> Archive {
+        Archive { store: Arc::clone(&self.store), flows: Arc::clone(&self.flows) }
+    }
+
+    /// The notices that [`Settings::notifier`] has made, on any server.
+    #[allow(dead_code, reason = "nothing delivers notices yet")]
+    pub(crate) fn outbox(&self) -> Outbox<'_> {
+        self.store.outbox()
     }
 
     /// Whether the store can be written.
@@ -197,6 +223,15 @@ impl Service {
     pub(crate) async fn send(self: &Arc<Self>, id: &SessionId, delivery: Delivery) -> Result<Answer, ServiceError> {
         let Delivery { input, now, key, revision } = delivery;
         check_length(&input)?;
+        let remembered = self.remembered.take(id, key.as_ref());
+        if let Some(loaded) = remembered.filter(|loaded| admit(&loaded.record, &input, revision).is_ok()) {
+            match self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await {
+                Ok(Some(committed)) => return Ok(self.follow(committed)),
+                Err(error @ ServiceError::Unavailable(_)) => return Err(error),
+                // The session may have moved on, so only the stored one can say what is wrong.
+                _ => {}
+            }
+        }
         for _ in 0..MAX_RACES {
             let mut loaded = self.load(id, key.as_ref()).await?;
             if let Some(first) = loaded.keyed.take() {
@@ -236,34 +271,40 @@ impl Service {
         Ok(answer)
     }
 
-    /// The start and every input since, with made-up answers to a `SECURE_INPUT`. Sensitive values are in the clear.
-    async fn requests(&self, id: &SessionId) -> Result<(Arc<Version>, Vec<Request>), ServiceError> {
-        let Loaded { version, salt, .. } = self.load(id, None).await?;
-        let entries = self.store.entries(id.as_str(), &salt).await?;
-        let program = version.program.clone();
-        Ok((version, off_thread(move || log::requests(&program, &entries)).await??))
-    }
-
-    /// The session as a test, with stand-ins for its sensitive values.
-    pub(crate) async fn fixture(&self, id: &SessionId) -> Result<Fixture, ServiceError> {
-        let (version, requests) = self.requests(id).await?;
-        off_thread(move || Fixture::record(&version.program, requests)).await
-    }
-
-    /// Deletes the session, its inputs and its answers, and returns once no copy is left in the store's log.
+    /// Deletes the session, its inputs, answers and notices, and returns once no copy is left in the store's log.
     pub(crate) async fn erase(&self, id: &SessionId) -> Result<(), ServiceError> {
-        self.delete(id).await?;
-        Ok(self.store.erase_deleted().await?)
+        if self.erase_all(&[id.as_str().to_owned()]).await? == 0 { Err(ServiceError::UnknownSession) } else { Ok(()) }
     }
 
-    /// As [`Service::erase`], but leaves the store's log to the next round of upkeep.
+    /// As [`Service::erase`], for every session of one caller. Returns how many there were.
+    #[allow(dead_code, reason = "no command uses it yet")]
+    pub(crate) async fn erase_caller(&self, caller: &Caller) -> Result<usize, ServiceError> {
+        self.erase_all(&self.archive().sessions_of(caller).await?).await
+    }
+
+    /// Ends the life of a session that nobody will come back to. It is deleted, unless [`Settings::keep`] is set. Its
+    /// notices stay, and the store's log is left to the next round of upkeep.
     pub(crate) async fn delete(&self, id: &SessionId) -> Result<(), ServiceError> {
-        self.held.forget(id);
-        if !self.store.delete(id.as_str(), unix_ms()).await? {
-            return Err(ServiceError::UnknownSession);
-        }
-        self.room.release(id);
-        Ok(())
+        let was_there = if self.settings.keep.is_some() {
+            self.store.expire_now(id.as_str(), unix_ms()).await?
+        } else {
+            self.store.delete(id.as_str()).await?.then(|| self.release(id.as_str())).is_some()
+        };
+        if was_there { Ok(()) } else { Err(ServiceError::UnknownSession) }
+    }
+
+    async fn erase_all(&self, ids: &[String]) -> Result<usize, ServiceError> {
+        let erased = self.archive().erase(ids).await?;
+        erased.iter().for_each(|id| self.release(id));
+        Ok(erased.len())
+    }
+
+    /// Drops what this server holds for a session that has been deleted.
+    fn release(&self, id: &str) {
+        let Ok(id) = SessionId::parse(id) else { return };
+        self.held.forget(&id);
+        self.remembered.forget(&id);
+        self.room.release(&id);
     }
 
     fn repeated_answer(&self, first: Record, loaded: Loaded) -> Answer {

@@ -14,17 +14,24 @@ pub(crate) struct Recent<Value> {
     lifetime: Duration,
 }
 
-impl<Value: Clone> Recent<Value> {
+impl<Value> Recent<Value> {
     pub(crate) fn new(capacity: NonZeroUsize, lifetime: Duration) -> Self {
         Self { values: Mutex::new(LruCache::sparse(capacity)), lifetime }
     }
 
-    pub(crate) fn get(&self, id: &SessionId) -> Option<Value> {
+    pub(crate) fn get(&self, id: &SessionId) -> Option<Value>
+    where
+        Value: Clone,
+    {
         self.unexpired().peek(id).map(|(_, value)| value.clone())
     }
 
     pub(crate) fn keep(&self, id: &SessionId, value: Value) {
         self.unexpired().put(id.clone(), (Instant::now(), value));
+    }
+
+    pub(super) fn take(&self, id: &SessionId) -> Option<Value> {
+        self.unexpired().pop(id).map(|(_, value)| value)
     }
 
     pub(super) fn forget(&self, id: &SessionId) {

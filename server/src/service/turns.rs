@@ -9,27 +9,18 @@ use zeroize::Zeroizing;
 use super::calls::{PendingCall, ToolCall, tool_failure};
 use super::clock::{ClientClock, unix_ms, unix_ms_in};
 use super::held::Held;
+use super::loaded::Loaded;
+use super::notices::Ending;
 use super::record::{Header, Record, Running, join_turns, without_arguments};
 use super::{Answer, ENDED_CHAT_TTL, IdempotencyKey, Service, ServiceError, SessionId, hangup, log};
 use crate::flows::Version;
-use crate::store::{Commit, Salt};
+use crate::store::{Caller, Commit, Standing};
 
 /// A visitor who closes the page sends no word of it, and cannot come back to that chat.
 const CHAT_TTL: Duration = Duration::from_secs(60 * 60);
 
 /// A session that expired during a tool call would lose the outcome, so it lasts at least this long meanwhile.
 const RUNNING_TTL: Duration = Duration::from_secs(60 * 60);
-
-/// A session as the store had it a moment ago.
-pub(super) struct Loaded {
-    pub(super) id: SessionId,
-    pub(super) version: Arc<Version>,
-    pub(super) salt: Salt,
-    pub(super) record: Record,
-    /// What the idempotency key was first answered with.
-    pub(super) keyed: Option<Record>,
-    pub(super) since: Instant,
-}
 
 pub(super) struct Committed {
     pub(super) answer: Answer,
@@ -52,17 +43,7 @@ struct Exchange {
 
 impl Service {
     pub(super) async fn load(&self, id: &SessionId, key: Option<&IdempotencyKey>) -> Result<Loaded, ServiceError> {
-        let since = Instant::now();
-        let stored = self.store.load(id.as_str(), key.map(IdempotencyKey::as_str), unix_ms()).await?;
-        let stored = stored.ok_or(ServiceError::UnknownSession)?;
-        Ok(Loaded {
-            id: id.clone(),
-            version: self.flows.version(&self.store, &stored.version).await?,
-            salt: stored.salt,
-            record: Record::parse(&stored.record)?,
-            keyed: stored.keyed_answer.as_deref().map(Record::parse).transpose()?,
-            since,
-        })
+        Loaded::read(&self.store, &self.flows, id, key, unix_ms()).await
     }
 
     /// None if the id is taken.
@@ -73,8 +54,9 @@ impl Service {
         mut start: Start,
         key: Option<IdempotencyKey>,
     ) -> Result<Option<Committed>, ServiceError> {
-        let (salt, since) = (Salt::random()?, Instant::now());
-        let mut empty = Loaded { id, version, salt, record: Record::default(), keyed: None, since };
+        let (standing, since) = (Standing::new(Caller::of(&start), unix_ms())?, Instant::now());
+        let (record, keys) = (Record::default(), Some(Vec::new()));
+        let mut empty = Loaded { id, version, standing, record, keyed: None, keys, since };
         if start.now.is_none() {
             start.time_zone = start.time_zone.or_else(|| self.settings.zone.name());
         }
@@ -142,11 +124,12 @@ impl Service {
 
     async fn commit(
         &self,
-        before: Loaded,
+        mut loaded: Loaded,
         exchange: Exchange,
         sender: Sender,
     ) -> Result<Option<Committed>, ServiceError> {
-        let Loaded { id, version, salt, record: previous, since, .. } = before;
+        let (id, version) = (loaded.id.clone(), Arc::clone(&loaded.version));
+        let previous = std::mem::take(&mut loaded.record);
         let Exchange { request, session, mut turn } = exchange;
         let saved = session.save();
         if !self.store.is_encrypted() && keeps_stray_secret(&turn, &saved) {
@@ -175,17 +158,17 @@ impl Service {
         let shown = join_turns(earlier, &turn)?;
         let is_secure_call = turn.tool.as_ref().is_some_and(|tool| tool.secure);
         let kept = if is_secure_call { without_arguments(&shown)? } else { shown.clone() };
-        let record = Record { header, session: saved, turn: kept };
-        if !self.write(&id, &version, &salt, &record, &entry, key.as_ref()).await? {
+        loaded.record = Record { header, session: saved, turn: kept };
+        if !self.write(&mut loaded, previous.header.status, &entry, key.as_ref()).await? {
             return Ok(None);
         }
-        let turns = record.header.turns();
+        let turns = loaded.record.header.turns();
         if session.holds_secure_input() {
             self.held.keep(&id, Held { position: turns, session, turn: Zeroizing::new(shown.clone()) });
         } else if previous.header.secure {
             self.held.forget(&id);
         }
-        self.metrics.count_turn(&version.name, &turn, since.elapsed());
+        self.metrics.count_turn(&version.name, &turn, loaded.since.elapsed());
         if let Some(call) = finished {
             self.metrics.count_call(&version.name, call.tool, call.failed, call.took);
         }
@@ -195,7 +178,8 @@ impl Service {
         let pending =
             is_running.then(|| PendingCall { program: version.program.clone(), turns, count, call, hangup_is_next });
         let Turn { took_sensitive, shown_input, .. } = turn;
-        let answer = Answer { took_sensitive, shown_input, ..Answer::new(id, version, &record.header, shown) };
+        let answer = Answer { took_sensitive, shown_input, ..Answer::new(id, version, &loaded.record.header, shown) };
+        self.remembered.keep(loaded, key);
         Ok(Some(Committed { answer, pending }))
     }
 
@@ -207,30 +191,36 @@ impl Service {
         Some(call)
     }
 
+    /// Stores the new record of `loaded`, whose status was `before`. False if another input was committed first.
     pub(super) async fn write(
         &self,
-        id: &SessionId,
-        version: &Version,
-        salt: &Salt,
-        record: &Record,
+        loaded: &mut Loaded,
+        before: Status,
         entry: &str,
         key: Option<&IdempotencyKey>,
     ) -> Result<bool, ServiceError> {
-        let answer = key.map(|_| record.print_answer()).transpose()?;
-        let life = self.settings.ttl.min(longest_life(id, version, record.header.status));
+        let Loaded { id, version, standing, record, .. } = loaded;
+        let (header, answer) = (&record.header, key.map(|_| record.print_answer()).transpose()?);
+        let notifier = self.settings.notifier.as_ref().filter(|_| header.status.is_final());
+        let notices = notifier.map(|notifier| notifier.notices(&Ending::new(id, version, standing, record, before)));
+        let life = self.settings.ttl.min(longest_life(id, version, header.status));
+        let expires_at = unix_ms_in(if header.running.is_some() { life.max(RUNNING_TTL) } else { life });
         let commit = Commit {
             id: id.as_str(),
+            flow: &version.name,
             version: &version.id,
-            salt,
-            position: record.header.position,
             entry,
-            revision: record.header.revision,
+            revision: header.revision,
+            outcome: header.status.into(),
             record: &record.print()?,
-            expires_at: unix_ms_in(if record.header.running.is_some() { life.max(RUNNING_TTL) } else { life }),
-            lease_ends_at: record.header.running.as_ref().map(|_| unix_ms_in(self.settings.lease)),
+            now: unix_ms(),
+            expires_at,
+            kept_until: self.settings.keep.map_or(expires_at, |keep| unix_ms_in(keep).max(expires_at)),
+            lease_ends_at: header.running.as_ref().map(|_| unix_ms_in(self.settings.lease)),
             keyed_answer: key.map(IdempotencyKey::as_str).zip(answer.as_deref()),
+            notices: notices.as_deref().unwrap_or_default(),
         };
-        let committed = self.store.commit(&commit).await;
+        let committed = self.store.commit(standing, &commit).await;
         self.health.note_commit(committed.is_ok());
         Ok(committed?)
     }

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::future::try_join_all;
+
 use super::clock::unix_ms;
-use super::id::CHAT_PREFIX;
+use super::loaded::Loaded;
+use super::notices::Ending;
 use super::{Service, ServiceError, SessionId};
-use crate::store::BATCH;
+use crate::store::{BATCH, Due, Standing};
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// Counting reads a whole index. In between, a server counts only what it adds and removes itself.
@@ -18,6 +21,7 @@ pub(crate) async fn keep_up(service: Arc<Service>) {
     for round in 1_u64.. {
         tokio::time::sleep(PERIOD).await;
         service.held.expire();
+        service.remembered.expire();
         let outcome = sweep(&service, Instant::now() >= claims_from, round.is_multiple_of(ROUNDS_PER_COUNT)).await;
         if outcome.is_err() {
             // No lease can be renewed while the store is down, so their holders get time to do that first.
@@ -38,19 +42,45 @@ async fn sweep(service: &Arc<Service>, claim: bool, recount: bool) -> Result<(),
     if claim {
         service.recover_calls().await?;
     }
-    loop {
-        let expired = store.expire(unix_ms()).await?;
-        expired.iter().flat_map(|id| SessionId::parse(id)).for_each(|id| room.release(&id));
-        if expired.len() < BATCH {
-            break;
-        }
-    }
+    while expire(service, unix_ms()).await? == BATCH {}
     if store.has_deleted() {
         store.erase_deleted().await?;
     }
     if recount {
-        room.set(store.count(CHAT_PREFIX).await?);
+        room.set(store.count().await?);
         store.list_key().await?;
+        match store.outbox().expire(unix_ms()).await? {
+            0 => {}
+            notices => tracing::warn!(notices, "erased notices that could not be delivered in time"),
+        }
     }
     Ok(())
+}
+
+/// Ends or erases a batch of the sessions whose time has come by `now`. Returns how many it looked at.
+pub(crate) async fn expire(service: &Service, now: i64) -> Result<usize, ServiceError> {
+    let mut changes = Vec::new();
+    for due in Due::list(&service.store, now).await? {
+        let notices = if due.is_abandoned() { notices_of_expiry(service, &due.id).await? } else { None };
+        changes.push(async move {
+            if due.settle(&service.store, notices).await? {
+                service.release(&due.id);
+            }
+            Ok::<_, ServiceError>(())
+        });
+    }
+    Ok(try_join_all(changes).await?.len())
+}
+
+/// A session that cannot be read has none, and must expire all the same.
+async fn notices_of_expiry(service: &Service, id: &str) -> Result<Option<(Standing, Vec<String>)>, ServiceError> {
+    let (Some(notifier), Ok(id)) = (&service.settings.notifier, SessionId::parse(id)) else { return Ok(None) };
+    match Loaded::read(&service.store, &service.flows, &id, None, i64::MIN).await {
+        Ok(Loaded { version, standing, record, .. }) => {
+            let notices = notifier.notices(&Ending::new(&id, &version, &standing, &record, record.header.status));
+            Ok(Some((standing, notices)))
+        }
+        Err(error @ ServiceError::Unavailable(_)) => Err(error),
+        Err(_) => Ok(None),
+    }
 }

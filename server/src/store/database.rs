@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::postgres::Postgres;
-use super::sql::{Row, Statement, StoreError, Written};
+use super::seal::Salt;
+use super::sql::{Cell, Opening, Row, Salted, Statement, StoreError};
 use super::sqlite::Sqlite;
 
 pub(super) enum Database {
@@ -12,11 +13,11 @@ pub(super) enum Database {
 }
 
 impl Database {
-    /// Opens a PostgreSQL URL, or else a SQLite file, and brings its tables up to date.
-    pub(super) async fn open(location: &str) -> Result<Self, StoreError> {
+    /// Opens a PostgreSQL URL, or else a SQLite file.
+    pub(super) async fn open(location: &str, opening: Opening) -> Result<Self, StoreError> {
         match location.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(Postgres::open(location).await?)),
-            _ if is_path(location) => Ok(Self::Sqlite(Sqlite::open(Path::new(location))?)),
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(Postgres::open(location, opening).await?)),
+            _ if is_path(location) => Ok(Self::Sqlite(Sqlite::open(Path::new(location), opening)?)),
             _ => Err(StoreError::Unreadable("expected a file's path or a postgres:// URL".to_owned())),
         }
     }
@@ -28,8 +29,8 @@ impl Database {
         }
     }
 
-    /// Runs `statements` as one transaction.
-    pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Written, StoreError> {
+    /// Runs `statements` as one transaction, and returns their rows.
+    pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Vec<Row>, StoreError> {
         match self {
             Self::Sqlite(sqlite) => sqlite.write(statements).await,
             Self::Postgres(postgres) => Box::pin(postgres.write(statements)).await,
@@ -38,9 +39,33 @@ impl Database {
 
     /// Writes one statement, and returns its rows.
     pub(super) async fn change(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
-        match self.write(vec![statement]).await? {
-            Written::Committed(rows) => Ok(rows),
-            Written::Conflict => Ok(Vec::new()),
+        self.write(vec![statement]).await
+    }
+
+    /// Changes one session, in a transaction that others share. The first statement inserts, updates or deletes the
+    /// session's row. If it changes nothing, the rest are not run and the answer is false.
+    ///
+    /// The rest are each an `INSERT` of `VALUES`. In all of them `$1` is the session's id, and none has a subquery or
+    /// returns rows. That lets PostgreSQL run many at once.
+    pub(super) async fn apply(&self, statements: Vec<Statement>) -> Result<bool, StoreError> {
+        match self {
+            Self::Sqlite(sqlite) => sqlite.apply(statements).await,
+            Self::Postgres(postgres) => postgres.apply(statements).await,
+        }
+    }
+
+    /// The statements that insert `row`, whose id is `id`, and its salt.
+    pub(super) fn insert_salted(&self, insert: &Salted, mut row: Vec<Cell>, id: &str, salt: &Salt) -> Vec<Statement> {
+        let salt = Cell::from(salt.0.clone());
+        match self {
+            Self::Sqlite(_) => {
+                let keep_salt = "INSERT INTO gatherflow_salts (session, salt) VALUES ($1, $2)";
+                vec![Statement::new(insert.without_salt, row), Statement::new(keep_salt, [id.into(), salt])]
+            }
+            Self::Postgres(_) => {
+                row.push(salt);
+                vec![Statement::new(insert.with_salt, row)]
+            }
         }
     }
 

@@ -6,7 +6,7 @@
 
 use super::database::Database;
 use super::seal::{Keys, SALTED, Salt};
-use super::sql::{Row, Statement, StoreError};
+use super::sql::{Opening, Row, Statement, StoreError};
 
 /// How many values one transaction encrypts.
 const BATCH: i64 = 200;
@@ -18,39 +18,52 @@ struct SealedColumn {
     find: &'static str,
     /// Up to `$3` values of a format below `$2`, from the session `$1` on.
     list_outdated: &'static str,
-    /// Replaces the value `$3` with `$4`, unless another server has changed it.
+    /// Replaces the value `$3` with `$4`, and a caller's hash with `$5`, unless another server has changed it.
     replace: &'static str,
 }
 
-/// `$session` and `$row` are the columns that identify a row of `$table`.
+/// `$owner` and `$row` are the columns that identify a row of `$table`. The first is the id of a row of `$owners`, whose
+/// salt is in `$salts`.
 #[rustfmt::skip]
 macro_rules! sealed_column {
-    ($table:literal, $session:literal, $row:literal, $value:literal) => {
+    ($table:literal, $owner:literal, $row:literal, $value:literal) => {
+        sealed_column!("gatherflow_sessions", "gatherflow_salts", $table, $owner, $row, $value, "")
+    };
+    ($owners:literal, $salts:literal, $table:literal, $owner:literal, $row:literal, $value:literal, $also:literal) => {
         SealedColumn {
             name: $value,
             find: concat!(
-                "SELECT s.id FROM ", $table, " t JOIN gatherflow_sessions s ON s.id = t.", $session,
-                " WHERE substr(t.", $value, ", 1, length($1)) = $1 AND s.expires_at > $2 LIMIT 1"),
+                "SELECT s.id FROM ", $table, " t JOIN ", $owners, " s ON s.id = t.", $owner,
+                " WHERE substr(t.", $value, ", 1, length($1)) = $1 AND s.kept_until > $2 LIMIT 1"),
             list_outdated: concat!(
-                "SELECT t.", $session, ", s.salt, t.", $row, ", t.", $value,
-                " FROM ", $table, " t JOIN gatherflow_salts s ON s.session = t.", $session,
-                " WHERE t.", $session, " >= $1 AND substr(t.", $value, ", 1, 1) < $2 ORDER BY t.", $session, " LIMIT $3"),
+                "SELECT t.", $owner, ", s.salt, t.", $row, ", t.", $value,
+                " FROM ", $table, " t JOIN ", $salts, " s ON s.session = t.", $owner,
+                " WHERE t.", $owner, " >= $1 AND substr(t.", $value, ", 1, 1) < $2 ORDER BY t.", $owner, " LIMIT $3"),
             replace: concat!(
-                "UPDATE ", $table, " SET ", $value, " = $4",
-                " WHERE ", $session, " = $1 AND ", $row, " = $2 AND ", $value, " = $3"),
+                "UPDATE ", $table, " SET ", $value, " = $4", $also,
+                " WHERE ", $owner, " = $1 AND ", $row, " = $2 AND ", $value, " = $3"),
         }
     };
 }
 
-const COLUMNS: [SealedColumn; 4] = [
+#[rustfmt::skip]
+const COLUMNS: [SealedColumn; 7] = [
     sealed_column!("gatherflow_sessions", "id", "revision", "record"),
     sealed_column!("gatherflow_inputs", "session", "position", "entry"),
     sealed_column!("gatherflow_answers", "session", "key", "answer"),
     sealed_column!("gatherflow_pieces", "session", "name", "piece"),
+    sealed_column!("gatherflow_sessions", "gatherflow_salts", "gatherflow_sessions", "id", "id", "caller", ", caller_hash = $5"),
+    sealed_column!("gatherflow_outbox", "gatherflow_notice_salts", "gatherflow_outbox", "id", "id", "caller", ", caller_hash = $5"),
+    sealed_column!("gatherflow_outbox", "gatherflow_notice_salts", "gatherflow_outbox", "id", "id", "body", ""),
 ];
 
-/// The id of a key that a session needs and `keys` lack. A key that no session needs any more is taken off the list.
-pub(super) async fn missing_key(database: &Database, keys: &Keys, now: i64) -> Result<Option<String>, StoreError> {
+/// The id of a key that a session needs and `keys` lack. A server takes a key that none needs any more off the list.
+pub(super) async fn missing_key(
+    database: &Database,
+    keys: &Keys,
+    now: i64,
+    opening: Opening,
+) -> Result<Option<String>, StoreError> {
     for prefix in prefixes(database).await? {
         let Some(id) = keys.missing(&prefix) else { continue };
         for column in &COLUMNS {
@@ -59,7 +72,9 @@ pub(super) async fn missing_key(database: &Database, keys: &Keys, now: i64) -> R
                 return Ok(Some(id));
             }
         }
-        unlist(database, prefix).await?;
+        if opening == Opening::ToServe {
+            unlist(database, prefix).await?;
+        }
     }
     Ok(None)
 }
@@ -98,9 +113,13 @@ async fn seal_column(database: &Database, keys: &Keys, column: &SealedColumn) ->
             session = row.text()?;
             let (salt, place, old) = (Salt(row.bytes()?), row.cell()?, row.bytes()?);
             let sealer = keys.for_session(&session, &salt);
-            // A value that cannot be opened is no use to anyone. Emptied, it fails only its own session.
-            let new = sealer.seal(column.name, &sealer.open(column.name, &old).unwrap_or_default())?;
-            let parameters = [session.as_str().into(), place, old.into(), new.into()];
+            let mut parameters = vec![session.as_str().into(), place, old.clone().into()];
+            if column.name == "caller" {
+                parameters.extend(sealer.caller_cells(sealer.open_caller(Some(old)).as_ref())?);
+            } else {
+                // A value that cannot be opened is no use to anyone. Emptied, it fails only its own session.
+                parameters.push(sealer.seal(column.name, &sealer.open(column.name, &old).unwrap_or_default())?.into());
+            }
             replacements.push(Statement::new(column.replace, parameters).without_deadline());
         }
         if replacements.is_empty() {

@@ -3,6 +3,8 @@
 //! Where a cut falls depends on the bytes before it and not on its offset. So text that only moved, as a large variable
 //! does when the messages before it change, gives the same pieces.
 
+/// An answer that begins so is not the answer itself, but the names of its pieces with commas between them.
+pub(super) const IN_PIECES: &str = "pieces:";
 /// A shorter answer is stored whole, since its first and last pieces change with every turn.
 const MIN_LENGTH: usize = 16 << 10;
 const MIN_PIECE: usize = 2 << 10;

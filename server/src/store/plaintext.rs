@@ -1,7 +1,8 @@
 //! For tests of what is stored, which encryption would otherwise pass for nothing.
 
+use super::Store;
+use super::seal::Salt;
 use super::sql::Statement;
-use super::{Salt, Store};
 
 impl Store {
     /// Every stored value, decrypted.
@@ -12,7 +13,9 @@ impl Store {
                 UNION ALL SELECT session, 'entry', entry FROM gatherflow_inputs
                 UNION ALL SELECT session, 'answer', answer FROM gatherflow_answers
                 UNION ALL SELECT session, 'piece', piece FROM gatherflow_pieces
-            ) AS stored USING (session)";
+            ) AS stored USING (session)
+            UNION ALL SELECT id, s.salt, 'body', body
+            FROM gatherflow_outbox JOIN gatherflow_notice_salts s ON s.session = id";
         let mut all = Vec::new();
         for mut row in self.database.read(Statement::new(sql, [])).await.unwrap() {
             let (id, salt, column) = (row.text().unwrap(), Salt(row.bytes().unwrap()), row.text().unwrap());

@@ -4,13 +4,18 @@
 //! ciphertext. Format 2 encrypts under a key of the session's own, made from the server's key and the session's salt,
 //! so erasing the salt makes every stray copy of the session unreadable. Format 1 used the server's key itself.
 
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::OnceLock;
+
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use chacha20poly1305::{XChaCha20Poly1305, XNonce};
 use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::sql::StoreError;
+use super::caller::Caller;
+use super::sql::{Cell, StoreError};
 
 const CLEAR: u8 = 0;
 const UNSALTED: u8 = 1;
@@ -19,7 +24,8 @@ const KEY_ID_BYTES: usize = 4;
 const NONCE_BYTES: usize = 24;
 /// The SQLite schema zeroes this many.
 const SALT_BYTES: usize = 16;
-const PIECE_NAME_BYTES: usize = 16;
+/// Of a piece's name, and of a caller's hash.
+const HASH_BYTES: usize = 16;
 
 type Secret = Zeroizing<[u8; 32]>;
 
@@ -39,6 +45,12 @@ pub(crate) struct Salt(pub(super) Vec<u8>);
 impl Salt {
     pub(crate) fn random() -> Result<Self, StoreError> {
         random::<SALT_BYTES>().map(|bytes| Self(bytes.into()))
+    }
+}
+
+impl fmt::Debug for Salt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
     }
 }
 
@@ -73,7 +85,13 @@ impl Keys {
     }
 
     pub(super) fn for_session<'a>(&'a self, id: &'a str, salt: &'a Salt) -> Sealer<'a> {
-        Sealer { keys: self, id, salt }
+        Sealer { keys: self, id, salt, derived: OnceLock::new() }
+    }
+
+    /// Every hash that a caller may be indexed under: one for each key, and one for a store that has none.
+    pub(super) fn caller_hashes(&self, caller: &Caller) -> Result<Vec<Vec<u8>>, StoreError> {
+        let distinct: BTreeMap<_, _> = self.0.iter().map(|key| (&key.id, key)).collect();
+        distinct.into_values().map(Some).chain([None]).map(|key| caller_hash(key, caller)).collect()
     }
 }
 
@@ -82,9 +100,11 @@ pub(super) struct Sealer<'a> {
     keys: &'a Keys,
     id: &'a str,
     salt: &'a Salt,
+    /// The id of the first key that was needed, and the session's key under it.
+    derived: OnceLock<(&'a [u8], Secret)>,
 }
 
-impl Sealer<'_> {
+impl<'a> Sealer<'a> {
     pub(super) fn seal(&self, column: &str, value: &[u8]) -> Result<Vec<u8>, StoreError> {
         let prefix = self.keys.prefix();
         let Some(key) = self.keys.0.first() else { return Ok([&prefix, value].concat()) };
@@ -119,20 +139,42 @@ impl Sealer<'_> {
         String::from_utf8(self.open(column, stored)?).map_err(|_| damaged())
     }
 
+    /// The columns `caller` and `caller_hash`. A server keeps the key that sealed the first, so it can make the second again.
+    pub(super) fn caller_cells(&self, caller: Option<&Caller>) -> Result<[Cell; 2], StoreError> {
+        let sealed = caller.map(|caller| self.seal("caller", caller.as_str().as_bytes())).transpose()?;
+        let hash = caller.map(|caller| caller_hash(self.keys.0.first(), caller)).transpose()?;
+        Ok([sealed, hash].map(Cell::Bytes))
+    }
+
+    /// None also if it cannot be opened, so that one damaged row does not fail a whole list.
+    pub(super) fn open_caller(&self, stored: Option<Vec<u8>>) -> Option<Caller> {
+        self.open_text("caller", &stored?).ok().map(Caller::from_stored)
+    }
+
     /// The same for equal pieces of this session. It is keyed, so that it cannot be used to test a guess at the piece.
     pub(super) fn piece_name(&self, piece: &[u8]) -> Result<String, StoreError> {
         let secret = self.keys.0.first().map_or(&[0; 32], |key| &key.secret);
         let name = hmac(secret, &[b"piece", &self.salt.0, piece])?;
-        Ok(hex::encode(name.split_at(PIECE_NAME_BYTES).0))
+        Ok(hex::encode(name.split_at(HASH_BYTES).0))
     }
 
-    fn session_key(&self, key: &Key) -> Result<Secret, StoreError> {
-        hmac(&key.secret, &[b"session", &self.salt.0])
+    fn session_key(&self, key: &'a Key) -> Result<Secret, StoreError> {
+        if let Some((_, secret)) = self.derived.get().filter(|(id, _)| *id == key.id) {
+            return Ok(secret.clone());
+        }
+        let secret = hmac(&key.secret, &[b"session", &self.salt.0])?;
+        self.derived.get_or_init(|| (&key.id, secret.clone()));
+        Ok(secret)
     }
 
     fn place(&self, column: &str) -> String {
         format!("{column} {}", self.id)
     }
+}
+
+fn caller_hash(key: Option<&Key>, caller: &Caller) -> Result<Vec<u8>, StoreError> {
+    let hash = hmac(key.map_or(&[0; 32], |key| &key.secret), &[b"caller", caller.ending().as_bytes()])?;
+    Ok(hash.split_at(HASH_BYTES).0.to_vec())
 }
 
 fn hmac(secret: &[u8; 32], parts: &[&[u8]]) -> Result<Secret, StoreError> {

@@ -1,5 +1,7 @@
 //! What the two databases have in common: statements, values and failures.
 
+use std::borrow::Cow;
+
 /// Why the store could not do as it was asked.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum StoreError {
@@ -11,12 +13,41 @@ pub(crate) enum StoreError {
     Unreadable(String),
 }
 
+impl StoreError {
+    pub(super) fn closed() -> Self {
+        Self::Unavailable("the database is closed".to_owned())
+    }
+}
+
+/// What may be done to a database when it is opened.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Opening {
+    /// It is made if it is not there, and brought up to date.
+    ToServe,
+    /// Nothing: a server may be using it.
+    AsItIs,
+}
+
 /// A parameter or a column. Null keeps its type, since PostgreSQL checks it.
 #[derive(Clone)]
 pub(super) enum Cell {
     Integer(Option<i64>),
     Text(String),
     Bytes(Option<Vec<u8>>),
+}
+
+impl Cell {
+    pub(super) fn as_integer(&self) -> Option<i64> {
+        if let Self::Integer(integer) = self { *integer } else { None }
+    }
+
+    pub(super) fn as_text(&self) -> &str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+
+    pub(super) fn as_bytes(&self) -> Option<&[u8]> {
+        if let Self::Bytes(bytes) = self { bytes.as_deref() } else { None }
+    }
 }
 
 impl From<i64> for Cell {
@@ -39,14 +70,14 @@ impl From<Vec<u8>> for Cell {
 
 /// SQL that both databases understand, with parameters written `$1`.
 pub(super) struct Statement {
-    pub(super) sql: &'static str,
+    pub(super) sql: Cow<'static, str>,
     pub(super) parameters: Vec<Cell>,
     pub(super) has_deadline: bool,
 }
 
 impl Statement {
-    pub(super) fn new(sql: &'static str, parameters: impl Into<Vec<Cell>>) -> Self {
-        Self { sql, parameters: parameters.into(), has_deadline: true }
+    pub(super) fn new(sql: impl Into<Cow<'static, str>>, parameters: impl Into<Vec<Cell>>) -> Self {
+        Self { sql: sql.into(), parameters: parameters.into(), has_deadline: true }
     }
 
     /// For work on a whole table, which no request waits for.
@@ -54,6 +85,26 @@ impl Statement {
         Self { has_deadline: false, ..self }
     }
 }
+
+/// The insertion of a row that has a salt, which PostgreSQL keeps in the row and SQLite apart from it.
+pub(super) struct Salted {
+    pub(super) with_salt: &'static str,
+    pub(super) without_salt: &'static str,
+}
+
+/// `$salt` is the parameter after those of `$values`. If the row's id is taken, nothing is inserted.
+#[rustfmt::skip]
+macro_rules! salted {
+    ($table:literal, $columns:literal, $values:literal, $salt:literal) => {
+        Salted {
+            with_salt: concat!(
+                "INSERT INTO ", $table, " (", $columns, ", salt) VALUES (", $values, ", ", $salt, ") ON CONFLICT DO NOTHING"),
+            without_salt: concat!(
+                "INSERT INTO ", $table, " (", $columns, ") VALUES (", $values, ") ON CONFLICT DO NOTHING"),
+        }
+    };
+}
+pub(super) use salted;
 
 /// One row, whose columns are taken in order.
 pub(super) struct Row(std::vec::IntoIter<Cell>);
@@ -72,6 +123,10 @@ impl Row {
             Some(Cell::Integer(Some(integer))) => Ok(integer),
             _ => Err(wrong_column()),
         }
+    }
+
+    pub(super) fn count(&mut self) -> Result<u32, StoreError> {
+        self.integer()?.try_into().map_err(|_| wrong_column())
     }
 
     pub(super) fn text(&mut self) -> Result<String, StoreError> {
@@ -97,12 +152,14 @@ fn wrong_column() -> StoreError {
     StoreError::Unreadable("a column of the database does not have the type that gatherflow gave it".to_owned())
 }
 
-/// How a transaction ended.
-pub(super) enum Written {
-    /// With the rows that its statements returned.
-    Committed(Vec<Row>),
-    /// Its first statement broke a primary or foreign key, so nothing was written.
-    Conflict,
+/// Whether a database of format `version` can be used with no migration.
+pub(super) fn check_format(version: i64, all: &[&str]) -> Result<(), StoreError> {
+    let why = match migrations_after(version, all)? {
+        [] => return Ok(()),
+        _ if version == 0 => "no gatherflow server has used it",
+        _ => "it has an older format: start this release's `gatherflow serve` on it once, which migrates it",
+    };
+    Err(StoreError::Unreadable(why.to_owned()))
 }
 
 /// The scripts that take a database of format `version` to the latest.

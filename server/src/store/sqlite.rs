@@ -8,11 +8,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rusqlite::types::{Assign, ValueRef};
-use rusqlite::{Connection, ErrorCode, ToSql, Transaction, TransactionBehavior, params_from_iter};
+use rusqlite::{Connection, OpenFlags, ToSql, Transaction, TransactionBehavior, params_from_iter};
 use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
-use super::sql::{Cell, Row, Statement, StoreError, Written, migrations_after};
+use super::sql::{Cell, Opening, Row, Statement, StoreError, check_format, migrations_after};
 
 const MIGRATIONS: &[&str] =
     &[include_str!("../../migrations/1.sqlite.sql"), include_str!("../../migrations/2.sqlite.sql")];
@@ -37,20 +37,38 @@ const SETTINGS: &str = "
 type Responder<T> = oneshot::Sender<Result<T, StoreError>>;
 type Queue<Job, Outcome> = mpsc::Receiver<(Job, Responder<Outcome>)>;
 
+/// The statements of one transaction.
+struct Write {
+    statements: Vec<Statement>,
+    /// The rest are run only if the first changes a row.
+    is_conditional: bool,
+}
+
+/// The rows that a write returned. None if its condition failed.
+type Written = Option<Vec<Row>>;
+
 /// The reader is closed first. The last connection to close folds the write-ahead log into the file.
 pub(super) struct Sqlite {
     reader: Worker<Statement, Vec<Row>>,
-    writer: Worker<Vec<Statement>, Written>,
+    writer: Worker<Write, Written>,
     /// The writer's connection, which it holds only during a commit.
     writing: Arc<Mutex<Connection>>,
     path: PathBuf,
 }
 
 impl Sqlite {
-    pub(super) fn open(path: &Path) -> Result<Self, StoreError> {
-        create_private(path)?;
+    pub(super) fn open(path: &Path, opening: Opening) -> Result<Self, StoreError> {
+        if !path.try_exists()? {
+            match opening {
+                Opening::ToServe => create_private(path)?,
+                Opening::AsItIs => return Err(StoreError::Unreadable("there is no such file".to_owned())),
+            }
+        }
         let mut writing = connect(path)?;
-        migrate(&mut writing)?;
+        match opening {
+            Opening::ToServe => migrate(&mut writing)?,
+            Opening::AsItIs => check_format(format_of(&writing)?, MIGRATIONS)?,
+        }
         writing.execute_batch(SETTINGS)?;
         let writing = Arc::new(Mutex::new(writing));
         let (reading, shared) = (connect(path)?, Arc::clone(&writing));
@@ -69,8 +87,12 @@ impl Sqlite {
         self.reader.ask(statement).await
     }
 
-    pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Written, StoreError> {
-        self.writer.ask(statements).await
+    pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Vec<Row>, StoreError> {
+        Ok(self.writer.ask(Write { statements, is_conditional: false }).await?.unwrap_or_default())
+    }
+
+    pub(super) async fn apply(&self, statements: Vec<Statement>) -> Result<bool, StoreError> {
+        Ok(self.writer.ask(Write { statements, is_conditional: true }).await?.is_some())
     }
 
     /// Moves the write-ahead log into the file, and cuts it to nothing. False if a reader or writer is in the way.
@@ -121,7 +143,7 @@ impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
         let (reply, outcome) = oneshot::channel();
         // A job that cannot be sent drops its `reply`, which the next line notices.
         let _ = self.jobs.send((job, reply));
-        outcome.await.map_err(|_| StoreError::Unavailable("the database is closed".to_owned()))?
+        outcome.await.map_err(|_| StoreError::closed())?
     }
 }
 
@@ -134,10 +156,11 @@ impl Drop for JoinOnDrop {
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     // With a folder before it, no name means anything special to SQLite, as `:memory:` would.
-    let connection = Connection::open(Path::new(".").join(path))?;
+    let connection = Connection::open_with_flags(Path::new(".").join(path), flags)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
-    connection.set_prepared_statement_cache_capacity(32);
+    connection.set_prepared_statement_cache_capacity(64);
     Ok(connection)
 }
 
@@ -149,13 +172,18 @@ fn create_private(path: &Path) -> io::Result<()> {
     options.append(true).create(true).open(path).map(drop)
 }
 
+/// 0 if there are no tables yet.
+fn format_of(connection: &Connection) -> Result<i64, StoreError> {
+    let integer = |sql| connection.query_row(sql, [], |row| row.get::<_, i64>(0));
+    if integer("PRAGMA application_id")? != APPLICATION_ID && integer("SELECT count(*) FROM sqlite_schema")? > 0 {
+        return Err(StoreError::Unreadable("it is another program's database; name another file".to_owned()));
+    }
+    Ok(integer("PRAGMA user_version")?)
+}
+
 fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let integer = |sql| transaction.query_row(sql, [], |row| row.get::<_, i64>(0));
-    if integer("PRAGMA application_id")? != APPLICATION_ID && integer("SELECT count(*) FROM sqlite_schema")? > 0 {
-        return Err(StoreError::Unreadable("it is another program's database; name a new file".to_owned()));
-    }
-    for script in migrations_after(integer("PRAGMA user_version")?, MIGRATIONS)? {
+    for script in migrations_after(format_of(&transaction)?, MIGRATIONS)? {
         transaction.execute_batch(script)?;
     }
     let latest = MIGRATIONS.len();
@@ -179,21 +207,21 @@ fn read_all(mut connection: Connection, queue: &Queue<Statement, Vec<Row>>) {
 /// Under load, the clients that one commit answered soon send their next input. So the next commit waits for that many
 /// writes, though no longer than a commit takes. Without the wait, the clients split into groups that take turns at the
 /// disk, and each commit carries only some of them.
-fn write_all(connection: &Mutex<Connection>, queue: &Queue<Vec<Statement>, Written>) {
+fn write_all(connection: &Mutex<Connection>, queue: &Queue<Write, Written>) {
     let (mut answered, mut wait_until) = (0, Instant::now());
     loop {
         let (mut writes, mut replies): (Vec<_>, Vec<_>) = queue.try_iter().take(MAX_GROUP).unzip();
         let mut expected = answered.min(MAX_GROUP - writes.len());
         if writes.is_empty() {
-            let Ok((statements, reply)) = queue.recv() else { return };
-            writes.push(statements);
+            let Ok((write, reply)) = queue.recv() else { return };
+            writes.push(write);
             replies.push(reply);
             expected = expected.saturating_sub(1);
         }
         let later = std::iter::from_fn(|| {
-            let (statements, reply) = queue.recv_timeout(wait_until.saturating_duration_since(Instant::now())).ok()?;
+            let (write, reply) = queue.recv_timeout(wait_until.saturating_duration_since(Instant::now())).ok()?;
             replies.push(reply);
-            Some(statements)
+            Some(write)
         });
         let group = writes.into_iter().chain(later.take(expected));
         let outcome = commit_group(&mut lock(connection), group);
@@ -211,27 +239,24 @@ fn write_all(connection: &Mutex<Connection>, queue: &Queue<Vec<Statement>, Writt
 /// Runs each write as it arrives. Returns their outcomes, and how long the disk took.
 fn commit_group(
     connection: &mut Connection,
-    group: impl Iterator<Item = Vec<Statement>>,
+    group: impl Iterator<Item = Write>,
 ) -> Result<(Vec<Written>, Duration), StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let outcomes = group.map(|statements| run_all(&transaction, &statements)).collect::<Result<_, _>>()?;
+    let outcomes = group.map(|write| run_all(&transaction, &write)).collect::<Result<_, _>>()?;
     let since = Instant::now();
     transaction.commit()?;
     Ok((outcomes, since.elapsed()))
 }
 
-fn run_all(transaction: &Transaction<'_>, statements: &[Statement]) -> rusqlite::Result<Written> {
+fn run_all(transaction: &Transaction<'_>, write: &Write) -> rusqlite::Result<Written> {
     let mut rows = Vec::new();
-    for (index, statement) in statements.iter().enumerate() {
-        match run(transaction, statement) {
-            // SQLite undoes the one statement, and there is none before it to undo.
-            Err(error) if index == 0 && error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
-                return Ok(Written::Conflict);
-            }
-            returned => rows.extend(returned?),
+    for (index, statement) in write.statements.iter().enumerate() {
+        rows.extend(run(transaction, statement)?);
+        if write.is_conditional && index == 0 && transaction.changes() == 0 {
+            return Ok(None);
         }
     }
-    Ok(Written::Committed(rows))
+    Ok(Some(rows))
 }
 
 fn run(transaction: &Transaction<'_>, statement: &Statement) -> rusqlite::Result<Vec<Row>> {

@@ -8,8 +8,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use super::{KENNEL, TOLL, eventually, send_keyed};
-use crate::service::{Answer, OutcomeFuture, SessionId, ToolCall, ToolRunner, unix_ms};
-use crate::store::{Keys, Store};
+use crate::service::{Answer, OutcomeFuture, SessionId, ToolCall, ToolRunner, expire, unix_ms};
 use crate::testing::{Site, TestServer};
 
 on_both_stores! {
@@ -218,10 +217,12 @@ async fn a_payment_made_while_postgres_is_down_is_kept_once_it_is_back() {
 async fn a_session_does_not_expire_during_a_call() {
     let (mut site, tool) = (Site::new(KENNEL), Tool::held(json!({"run": "B4"})));
     site.config.ttl = Duration::from_secs(60);
-    let (_, answer) = reach_call(&tool.serve(&site, LONG).await, "chat", ["K123456", "2"]).await;
-    let store = Store::open(&site.config.store, Keys::default(), 0).await.unwrap();
-    assert_eq!(store.expire(unix_ms() + 120_000).await.unwrap(), [""; 0]);
-    assert_eq!(store.expire(i64::MAX).await.unwrap(), [answer.id.as_str()]);
+    let server = tool.serve(&site, LONG).await;
+    let (_, answer) = reach_call(&server, "chat", ["K123456", "2"]).await;
+    expire(&server.service, unix_ms() + 120_000).await.unwrap();
+    assert!(server.service.latest(&answer.id).await.is_ok());
+    expire(&server.service, i64::MAX).await.unwrap();
+    assert!(server.service.latest(&answer.id).await.is_err());
 }
 
 #[tokio::test]

@@ -45,7 +45,8 @@ async fn expired_sessions_leave_no_salt_behind_and_their_slots_are_used_again() 
         PRAGMA foreign_keys = ON;
         BEGIN;
         WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1500)
-        INSERT INTO gatherflow_sessions SELECT hex(randomblob(8)), '', n % 3, 9e15, NULL, x'', NULL FROM numbers;
+        INSERT INTO gatherflow_sessions (id, version, revision, outcome, expires_at, kept_until, sweep_at, record)
+            SELECT hex(randomblob(8)), '', n % 3, 'open', 9e15, 9e15, 9e15, x'' FROM numbers;
         INSERT INTO gatherflow_salts SELECT id, randomblob(16) FROM gatherflow_sessions
             WHERE id NOT IN (SELECT session FROM gatherflow_salts);
         COMMIT";
@@ -53,7 +54,9 @@ async fn expired_sessions_leave_no_salt_behind_and_their_slots_are_used_again() 
     database.execute_batch(&format!("PRAGMA secure_delete = ON; {add_sessions}")).unwrap();
     let [kept, expiring] =
         ["= 0", "> 0"].map(|test| salts(&site, &format!("SELECT id FROM gatherflow_sessions WHERE revision {test}")));
-    database.execute_batch("UPDATE gatherflow_sessions SET expires_at = 0 WHERE revision > 0").unwrap();
+    database
+        .execute_batch("UPDATE gatherflow_sessions SET expires_at = 0, kept_until = 0, sweep_at = 0 WHERE revision > 0")
+        .unwrap();
 
     eventually("they were erased", async || count_in_files(&site, &expiring) == 0).await;
     assert_eq!((expiring.len(), count_in_files(&site, &kept)), (1000, 500));

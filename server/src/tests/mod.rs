@@ -29,6 +29,7 @@ mod catalog;
 mod erasure;
 mod hosted;
 mod keys;
+mod outbox;
 mod postgres;
 mod reload;
 mod secure;

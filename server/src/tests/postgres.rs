@@ -47,7 +47,9 @@ async fn connect(url: &str) -> Client {
 }
 
 pub(super) async fn stored_bytes(url: &str) -> Vec<u8> {
-    let sql = "SELECT record FROM gatherflow_sessions UNION ALL SELECT piece FROM gatherflow_pieces
+    let sql =
+        "SELECT record || coalesce(caller, '') FROM gatherflow_sessions UNION ALL SELECT piece FROM gatherflow_pieces
+               UNION ALL SELECT body || coalesce(caller, '') FROM gatherflow_outbox
                UNION ALL SELECT entry FROM gatherflow_inputs UNION ALL SELECT answer FROM gatherflow_answers";
     connect(url).await.query(sql, &[]).await.unwrap().iter().flat_map(|row| row.get::<_, Vec<u8>>(0)).collect()
 }

@@ -4,27 +4,28 @@
 //! PgBouncer, which may give each transaction another of the database's connections.
 
 mod address;
+mod connection;
+mod group;
 mod tls;
 
-use std::error::Error;
 use std::time::Duration;
 
-use deadpool_postgres::{Client, Manager, Pool, PoolError};
+use connection::{TIMEOUT, connect, give_up_on, unavailable};
+use deadpool_postgres::{Client, Manager, Pool};
 use futures_util::FutureExt;
 use futures_util::future::maybe_done;
+use group::Grouper;
 use tokio::time::timeout;
 use tokio_postgres::NoTls;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::sql::{Cell, Row, Statement, StoreError, Written, migrations_after};
+use super::sql::{Cell, Opening, Row, Statement, StoreError, check_format, migrations_after};
 
 const MIGRATIONS: &[&str] =
     &[include_str!("../../../migrations/1.postgres.sql"), include_str!("../../../migrations/2.postgres.sql")];
 const MAX_CONNECTIONS: usize = 16;
-/// For getting a connection, and again for its answer.
-const TIMEOUT: Duration = Duration::from_secs(4);
 /// The lock lets many servers start at once. Its number is arbitrary.
 const BEGIN_MIGRATION: &str = "
     SET LOCAL client_min_messages = warning;
@@ -33,46 +34,44 @@ const BEGIN_MIGRATION: &str = "
 
 pub(super) struct Postgres {
     pool: Pool,
+    grouper: Grouper,
 }
 
 impl Postgres {
-    pub(super) async fn open(url: &str) -> Result<Self, StoreError> {
+    pub(super) async fn open(url: &str, opening: Opening) -> Result<Self, StoreError> {
         let manager = match address::parse(url)? {
             (config, Some(tls)) => Manager::new(config, MakeRustlsConnect::new(tls.client_config()?)),
             (config, None) => Manager::new(config, NoTls),
         };
-        let pool = Pool::builder(manager).max_size(MAX_CONNECTIONS).build();
-        let postgres = Self { pool: pool.map_err(|error| unavailable(&error))? };
-        migrate(&mut postgres.connection().await?).await?;
-        Ok(postgres)
+        let pool = Pool::builder(manager).max_size(MAX_CONNECTIONS).build().map_err(|error| unavailable(&error))?;
+        let mut client = connect(&pool).await?;
+        match opening {
+            Opening::ToServe => migrate(&mut client).await?,
+            Opening::AsItIs => check_format(format_of(&client).await?, MIGRATIONS)?,
+        }
+        Ok(Self { grouper: Grouper::spawn(pool.clone()), pool })
     }
 
     pub(super) async fn read(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
-        let client = self.connection().await?;
+        let client = connect(&self.pool).await?;
         Ok(timeout(time_for(&statement), run(&client, &statement)).await.map_err(|_| give_up_on(client))??)
     }
 
-    pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Written, StoreError> {
-        let client = self.connection().await?;
+    pub(super) async fn write(&self, statements: Vec<Statement>) -> Result<Vec<Row>, StoreError> {
+        let client = connect(&self.pool).await?;
         let time = statements.iter().map(time_for).max().unwrap_or(TIMEOUT);
         let outcome = timeout(time, transact(&client, &statements)).await.map_err(|_| give_up_on(client))?;
-        let conflicts = [SqlState::UNIQUE_VIOLATION, SqlState::FOREIGN_KEY_VIOLATION];
-        match outcome {
-            Err(error) if error.code().is_some_and(|code| conflicts.contains(code)) => Ok(Written::Conflict),
-            rows => Ok(Written::Committed(rows?)),
-        }
+        Ok(outcome?)
+    }
+
+    pub(super) async fn apply(&self, statements: Vec<Statement>) -> Result<bool, StoreError> {
+        self.grouper.apply(statements).await
     }
 
     pub(super) async fn compact(&self) -> Result<(), StoreError> {
-        let sql = "VACUUM FULL gatherflow_sessions, gatherflow_inputs, gatherflow_answers, gatherflow_pieces";
-        Ok(self.connection().await?.batch_execute(sql).await?)
-    }
-
-    async fn connection(&self) -> Result<Client, StoreError> {
-        timeout(TIMEOUT, self.pool.get()).await.map_err(|_| too_slow())?.map_err(|error| match error {
-            PoolError::Backend(error) => error.into(),
-            error => unavailable(&error),
-        })
+        let sql = "
+            VACUUM FULL gatherflow_sessions, gatherflow_inputs, gatherflow_answers, gatherflow_pieces, gatherflow_outbox";
+        Ok(connect(&self.pool).await?.batch_execute(sql).await?)
     }
 }
 
@@ -80,11 +79,18 @@ fn time_for(statement: &Statement) -> Duration {
     if statement.has_deadline { TIMEOUT } else { Duration::MAX }
 }
 
+/// 0 if there are no tables yet.
+async fn format_of(client: &tokio_postgres::Client) -> Result<i64, StoreError> {
+    match client.query_typed("SELECT max(version) FROM gatherflow_format", &[]).await {
+        Err(error) if error.code() == Some(&SqlState::UNDEFINED_TABLE) => Ok(0),
+        rows => Ok(rows?.first().and_then(|row| row.try_get(0).ok()).unwrap_or(0)),
+    }
+}
+
 async fn migrate(client: &mut Client) -> Result<(), StoreError> {
     let transaction = client.transaction().await?;
     transaction.batch_execute(BEGIN_MIGRATION).await?;
-    let latest = transaction.query_typed("SELECT max(version) FROM gatherflow_format", &[]).await?;
-    let applied: i64 = latest.first().and_then(|row| row.try_get(0).ok()).unwrap_or(0);
+    let applied = format_of(transaction.client()).await?;
     for (script, version) in migrations_after(applied, MIGRATIONS)?.iter().zip(applied + 1..) {
         transaction.batch_execute(script).await?;
         transaction.query_typed("INSERT INTO gatherflow_format VALUES ($1)", &[(&version, Type::INT8)]).await?;
@@ -112,7 +118,7 @@ async fn transact(client: &Client, statements: &[Statement]) -> Result<Vec<Row>,
 
 async fn run(client: &Client, statement: &Statement) -> Result<Vec<Row>, tokio_postgres::Error> {
     let parameters: Vec<_> = statement.parameters.iter().map(parameter).collect();
-    client.query_typed(statement.sql, &parameters).await?.iter().map(read_row).collect()
+    client.query_typed(&statement.sql, &parameters).await?.iter().map(read_row).collect()
 }
 
 fn parameter(cell: &Cell) -> (&(dyn ToSql + Sync), Type) {
@@ -130,27 +136,4 @@ fn read_row(row: &tokio_postgres::Row) -> Result<Row, tokio_postgres::Error> {
         _ => row.try_get(index).map(Cell::Bytes),
     });
     cells.collect::<Result<_, _>>().map(Row::new)
-}
-
-/// A connection that does not answer is closed, so that no later request waits on it.
-fn give_up_on(client: Client) -> StoreError {
-    drop(Client::take(client));
-    too_slow()
-}
-
-fn too_slow() -> StoreError {
-    StoreError::Unavailable(format!("PostgreSQL did not answer within {} s", TIMEOUT.as_secs()))
-}
-
-fn unavailable(error: &dyn Error) -> StoreError {
-    let message = error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
-    let advice = if message.contains("UnknownIssuer") { "; name its CA in the URL, with sslrootcert=FILE" } else { "" };
-    StoreError::Unavailable(message + advice)
-}
-
-impl From<tokio_postgres::Error> for StoreError {
-    fn from(error: tokio_postgres::Error) -> Self {
-        // The server's detail may quote a row, so only its message is kept.
-        error.as_db_error().map_or_else(|| unavailable(&error), |error| Self::Unavailable(error.message().to_owned()))
-    }
 }
