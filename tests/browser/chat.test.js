@@ -91,6 +91,22 @@ test("a reload goes on with the same conversation", async (t) => {
   assert.deepEqual(await page.locator(".log p").allTextContents(), ["What is your name?", "Ada", "How many places?"]);
 });
 
+test("a reload keeps what a form holds, but for secrets", async (t) => {
+  const { page, says } = await visit(t, "/?flow=locker");
+  await says("Which bank of lockers?");
+  await page.getByLabel("south").check();
+  await page.getByLabel("What is your code?").fill("7351");
+  await page.reload();
+  await says("Which bank of lockers?");
+  assert.deepEqual([await page.getByLabel("south").isChecked(), await page.getByLabel("What is your code?").inputValue()], [true, ""]);
+
+  await page.goto(page.url().replace("locker", "permit"));
+  await page.getByLabel("Holder").fill("Ada");
+  await page.getByLabel("Licence").fill("4111 1111 1111 1111");
+  await page.reload();
+  assert.deepEqual([await page.getByLabel("Holder").inputValue(), await page.getByLabel("Licence").inputValue()], ["Ada", ""]);
+});
+
 test("a message whose answer was lost is put back, and is not taken twice", async (t) => {
   const { page, box, says, type } = await visit(t, "/?flow=workshop");
   await page.route("**/inputs", (route) => route.fetch().then(() => route.abort()), { times: 1 });

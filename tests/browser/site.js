@@ -19,12 +19,12 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-async function serve(test, flags) {
+async function serve(test, flags, served) {
   const folder = mkdtempSync(join(tmpdir(), "gatherflow-"));
   const flows = join(folder, "flows");
   cpSync(join(import.meta.dirname, "flows"), flows, { recursive: true });
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GATHERFLOW_")));
-  const server = spawn(binary, ["serve", flows, "--listen", "127.0.0.1:0", ...flags], { cwd: folder, env });
+  const server = spawn(binary, ["serve", join(flows, served), "--listen", "127.0.0.1:0", ...flags], { cwd: folder, env });
   const ended = once(server, "exit");
   test.after(async () => {
     server.kill("SIGKILL");
@@ -41,8 +41,8 @@ async function serve(test, flags) {
 }
 
 /** The test fails if the page throws, breaks its content policy, or asks another origin for anything. */
-export async function visit(test, path, { flags = [], device = {} } = {}) {
-  const { url, flows } = await serve(test, flags);
+export async function visit(test, path, { flags = [], device = {}, served = "" } = {}) {
+  const { url, flows } = await serve(test, flags, served);
   const context = await browser.newContext(device);
   const page = await context.newPage();
   page.setDefaultTimeout(20_000);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gatherflow_conformance::load;
 use gatherflow_engine::{Bundle, NodeKind, Source};
 
-use super::Version;
+use super::{Version, name_of};
 use crate::error::Error;
 
 /// Flows by name.
@@ -35,6 +35,38 @@ impl Catalog {
             Err(_) if entry.is_some() => Self::of_one(whole?),
             Err(error) => Err(error),
         }
+    }
+
+    /// As `load`, but what does not load stays as it is here. Each fault comes with its flow's name, or with none if it
+    /// keeps every flow back.
+    pub(crate) fn reload(&self, path: &Path, agent: Option<&str>) -> (Self, Vec<(Option<String>, Error)>) {
+        let error = match Self::load(path, agent) {
+            Ok(catalog) => return (catalog, Vec::new()),
+            Err(error) => error,
+        };
+        let unchanged =
+            |error| (Self { flows: self.flows.clone(), default: self.default.clone() }, vec![(None, error)]);
+        if self.flows.len() < 2 {
+            return unchanged(error);
+        }
+        let known = |_| self.versions().map(|version| version.path.clone()).collect();
+        let paths: Vec<_> = members(path).map_or_else(known, |names| names.iter().map(|it| path.join(it)).collect());
+        let (mut flows, mut faults) = (BTreeMap::new(), Vec::new());
+        for member in paths {
+            let name = name_of(&member);
+            match Version::load(&member, None).and_then(startable) {
+                Ok(version) => _ = flows.insert(name, Arc::new(version)),
+                Err(error) => {
+                    flows.extend(self.flows.get(&name).map(|old| (name.clone(), Arc::clone(old))));
+                    faults.push((Some(name), error));
+                }
+            }
+        }
+        if faults.is_empty() {
+            return unchanged(error);
+        }
+        let default = self.default.as_ref().and_then(|old| flows.get(&old.name)).cloned();
+        (Self { flows, default }, faults)
     }
 
     pub(crate) fn choose(&self, name: Option<&str>) -> Option<&Arc<Version>> {

@@ -1,6 +1,6 @@
 //! One flow, exactly as it was when it was loaded.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gatherflow_conformance::load;
 use gatherflow_engine::{Bundle, Program, Source};
@@ -16,6 +16,8 @@ pub(crate) struct Version {
     /// The name of its folder, or of its file up to the first dot.
     pub(crate) name: String,
     pub(crate) program: Program,
+    /// Where it was loaded from. Empty if it came from the store.
+    pub(crate) path: PathBuf,
     /// What [`Version::restore`] reads.
     pub(super) stored: String,
 }
@@ -30,7 +32,7 @@ struct StoredFlow {
 }
 
 impl Version {
-    pub(super) fn load(path: &Path, agent: Option<&str>) -> Result<Self, Error> {
+    pub(crate) fn load(path: &Path, agent: Option<&str>) -> Result<Self, Error> {
         let flow = load(path, agent)?;
         let program = match flow.compile() {
             Ok(program) => program,
@@ -39,7 +41,7 @@ impl Version {
         let sources = flow.sources().iter().map(|source| (source.name().to_owned(), source.text().to_owned()));
         let (name, agent) = (name_of(path), agent.map(str::to_owned));
         let stored = StoredFlow { name: name.clone(), is_folder: path.is_dir(), agent, sources: sources.collect() };
-        Ok(Self::new(name, program, json!(stored).to_string()))
+        Ok(Self { path: path.to_owned(), ..Self::new(name, program, json!(stored).to_string()) })
     }
 
     /// None if this release cannot read or compile it.
@@ -60,7 +62,7 @@ impl Version {
 
     fn new(name: String, program: Program, stored: String) -> Self {
         let digest: Vec<_> = Sha256::digest(&stored).into_iter().take(16).collect();
-        Self { id: hex::encode(digest), name, program, stored }
+        Self { id: hex::encode(digest), name, program, path: PathBuf::new(), stored }
     }
 }
 

@@ -45,11 +45,16 @@ pub(super) const DEV_PAGE: File = embed!("dev.html");
 pub(super) const DEV_FILES: &[File] = &[
     embed!("dev.css"),
     embed!("dev.js"),
+    embed!("diagnostics.js"),
     embed!("graph.js"),
+    embed!("held.js"),
     embed!("inspector.js"),
     embed!("phone.js"),
+    embed!("sealed.js"),
+    embed!("settings.js"),
     embed!("tool.js"),
     embed!("transcript.js"),
+    embed!("why.js"),
 ];
 
 /// An HTML file, with its words in the language of `locale`. Only `ancestors` may frame it.

@@ -34,7 +34,7 @@ pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, 
     let mut routes = chat::routes(service, config, audience, ancestors);
     routes = routes.merge(assets::files(assets::CHAT_FILES)).merge(assets::files(embed_files));
     if config.dev {
-        routes = routes.merge(dev::routes(service, config));
+        routes = routes.merge(dev::routes(service, config)?);
     }
     Ok(if is_local { routes.route_layer(from_fn(admit_local)) } else { routes })
 }

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use axum::Router;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use gatherflow_conformance::{UsedMocks, svg};
@@ -23,6 +23,7 @@ use serde_json::{Value as Json, json};
 
 use super::assets;
 use crate::config::Config;
+use crate::error::Error;
 use crate::flows::Version;
 use crate::http::{Body, Problem, json};
 use crate::mocks::MockFiles;
@@ -34,15 +35,20 @@ struct Workbench {
     path: PathBuf,
     agent: Option<String>,
     mocks: Option<MockFiles>,
-    /// The errors in the flow's files, while an earlier version is still served.
+    /// The flows whose files have errors, while earlier versions are still served.
     errors: Mutex<Vec<Json>>,
+    /// The page encrypts its inputs with this, so that a reload keeps them and no secret lies in the browser's storage.
+    page_key: [u8; 32],
 }
 
-pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
+pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Result<Router, Error> {
     let (path, agent, mocks) = (config.path.clone(), config.agent.clone(), MockFiles::of(config));
-    let dev = Arc::new(Workbench { service: Arc::clone(service), path, agent, mocks, errors: Mutex::default() });
+    let mut page_key = [0; 32];
+    getrandom::fill(&mut page_key).map_err(|error| Error::Setup(format!("the system gives no randomness: {error}")))?;
+    let (service, errors) = (Arc::clone(service), Mutex::default());
+    let dev = Arc::new(Workbench { service, path, agent, mocks, errors, page_key });
     tokio::spawn(watch::watch(Arc::downgrade(&dev)));
-    Router::new()
+    Ok(Router::new()
         .route("/dev/flows", get(flows))
         .route("/dev/graphs/{version}", get(graph))
         .route("/dev/play", post(play))
@@ -50,7 +56,7 @@ pub(super) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         .route("/dev/fixtures", post(save))
         .with_state(dev)
         .route("/", get(async || assets::page(assets::DEV_PAGE, None, None)))
-        .merge(assets::files(assets::DEV_FILES))
+        .merge(assets::files(assets::DEV_FILES)))
 }
 
 #[derive(Deserialize)]
@@ -93,7 +99,7 @@ async fn flows(State(dev): State<Arc<Workbench>>) -> Response {
         |it: &Arc<Version>| json!({"name": it.name, "version": it.id, "diagnostics": it.program.diagnostics()});
     let flows: Vec<_> = catalog.versions().map(describe).collect();
     let errors = dev.errors.lock().unwrap_or_else(PoisonError::into_inner);
-    json(json!({"flows": flows, "errors": *errors}).to_string())
+    json(json!({"flows": flows, "errors": *errors, "key": dev.page_key}).to_string())
 }
 
 async fn graph(
@@ -131,6 +137,9 @@ async fn call(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response,
 async fn save(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response, Problem> {
     let Script { flow, entries, name } = Script::read(&body)?;
     let (version, played) = dev.play(&flow, entries).await?;
+    if let Some(why) = played.stopped {
+        return Err(Problem::new(StatusCode::CONFLICT, "not_saved", format!("the flow has changed: {why}")));
+    }
     let path = off_thread(move || save::save(&dev, &version, played.requests, &name)).await??;
     Ok(json(json!({"path": path.display().to_string()}).to_string()))
 }

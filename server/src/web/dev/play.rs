@@ -75,6 +75,7 @@ impl Playback {
             "sensitive": self.turn.asks_sensitive,
             "bound": is_bound,
             "fields": fields(&self.session),
+            "attempts": inspect::step_attempts(&self.session).map(|(used, limit)| json!({"used": used, "limit": limit})),
             "edges": taken.iter().map(|(index, _)| index).collect::<Vec<_>>(),
             "nodes": taken.iter().flat_map(|(_, edge)| [edge.from, edge.to]).collect::<Vec<_>>(),
             "current": current_node(&graph, &self.turn, taken.last().map(|(_, edge)| edge.to)),
@@ -100,8 +101,12 @@ fn describe(turn: &Turn, is_secret: bool) -> Json {
     json!({"secret": is_secret, "turn": turn})
 }
 
-/// The fields of the GATHER that waits, with their retry counts.
+/// The fields of the GATHER that waits, or the one of a SECURE_INPUT, with their retry counts.
 fn fields(session: &Session) -> Vec<Json> {
+    if let Some(inspect::Wait::Secure(field)) = inspect::wait(session) {
+        let limit = field.max_attempts();
+        return vec![json!({"name": field.name(), "filled": false, "failures": field.failures, "limit": limit})];
+    }
     let slots = inspect::gathering(session).into_iter().flat_map(|gathering| gathering.slots);
     let describe = |slot: inspect::Slot| {
         let field = slot.field;

@@ -51,6 +51,8 @@ restartButton.onclick = () => (pane.hasDrafts || chat?.lines.some((it) => it.kin
 byId("keep", HTMLButtonElement).onclick = () => confirmation.close();
 byId("erase", HTMLButtonElement).onclick = restart;
 changeButton.onclick = () => location.assign(flowAddress(""));
+// A phone may discard a hidden tab with no further event.
+document.onvisibilitychange = window.onpagehide = () => chat && !isOver(chat) && keep(flow, { ...chat, unsent: pane.unsent });
 attempt(open);
 
 async function open() {
@@ -61,7 +63,10 @@ async function open() {
   if (!flow) return offer(site);
   changeButton.hidden = site.flows.length === 1 || parent !== window;
   restartButton.hidden = false;
-  chat ??= kept(flow);
+  if (!chat) {
+    chat = kept(flow);
+    pane.unsent = chat?.unsent ?? [];
+  }
   if (!chat) return start();
   show(chat);
   if (!isOver(chat)) await catchUp(chat);

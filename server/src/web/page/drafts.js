@@ -1,18 +1,37 @@
-// What the user has entered in a form, and what was wrong with it, from one turn to the next. It stays in memory.
+// What the user has entered in a form, and what was wrong with it, from one turn to the next.
 
 /**
  * @typedef {import("./form.js").Field} Field
  * @typedef {{values: string[], isSent?: boolean, problem?: string}} Draft
+ * @typedef {[key: string, values: string[]][]} Unsent
  */
+
+/** The server has not screened an unsent entry, so one that may hold a card's number is treated as secret. */
+const CARD_LIKE = /\d([ .-]*\d){12}/;
+const SENSITIVE = "sensitive ";
 
 export class Drafts {
   /** @type {Map<string, Draft>} */
-  #drafts = new Map();
+  #drafts;
   /**
    * By field name. They wait here while a read-back comes before the next form.
    * @type {Map<string, string>}
    */
   #problems = new Map();
+
+  /** @param {Unsent} [unsent] */
+  constructor(unsent = []) {
+    this.#drafts = new Map(unsent.map(([key, values]) => [key, { values }]));
+  }
+
+  /**
+   * The entries that are neither sent nor secret.
+   * @returns {Unsent}
+   */
+  get unsent() {
+    const mayBeKept = [...this.#drafts].filter(([key, { isSent }]) => !isSent && !key.startsWith(SENSITIVE));
+    return mayBeKept.flatMap(([key, { values }]) => (values.length && !CARD_LIKE.test(values.join()) ? [[key, values]] : []));
+  }
 
   /**
    * The caller may change it.
@@ -53,5 +72,5 @@ export class Drafts {
  * @param {Field} field
  */
 function keyOf({ name, label, sensitive }) {
-  return JSON.stringify([name ?? label, sensitive]);
+  return `${sensitive ? SENSITIVE : "plain "}${name ?? label}`;
 }

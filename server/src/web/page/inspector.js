@@ -1,5 +1,6 @@
-// The conversation's insides, and what the compiler has to say.
+// The conversation's insides.
 
+import { diagnostic } from "./diagnostics.js";
 import { element } from "./dom.js";
 import { shownInput } from "./transcript.js";
 
@@ -7,15 +8,7 @@ import { shownInput } from "./transcript.js";
  * @typedef {import("./transcript.js").Play} Play
  * @typedef {import("./transcript.js").Turn} Turn
  * @typedef {import("./dom.js").Child} Child
- *
- * @typedef {object} Diagnostic One that is about no place has only a severity and a message.
- * @property {string} severity
- * @property {string} message
- * @property {string} [code]
- * @property {string} [help]
- * @property {string} [file]
- * @property {number} [line]
- * @property {number} [column]
+ * @typedef {import("./diagnostics.js").Diagnostic} Diagnostic
  */
 
 /**
@@ -29,27 +22,17 @@ export function inspector(entries, play, turn, diagnostics) {
   const place = Object.entries({ status: turn.status, agent: turn.agent, step: turn.step, asking: turn.asking });
   const traces = play.exchanges.map((exchange, index) => {
     const entry = entries[index];
-    return trace(exchange.turn, `${index + 1}. ${entry && shownInput(entry, exchange.secret)}`, exchange.turn === turn);
+    return trace(exchange.turn, `${index + 1}. ${entry && shownInput(entry)}`, exchange.turn === turn);
   });
+  const counts = retries(play, turn);
   return [
     section("Now", table(place.flatMap(([name, value]) => (value ? [[name, value]] : [])))),
-    diagnostics.length > 0 && section("Diagnostics", ...diagnostics.map(diagnostic)),
     turn.confirming && section("Confirming", variables(turn.confirming, turn.confirming)),
     section("Variables", variables(turn.vars, play.exchanges.at(-2)?.turn.vars ?? {})),
-    play.fields.length > 0 && section("Retries", table(play.fields.map(retries))),
+    counts.length > 0 && section("Retries", table(counts)),
+    diagnostics.length > 0 && section("Diagnostics", ...diagnostics.map(diagnostic)),
     section("Trace", ...traces.reverse()),
   ];
-}
-
-/** @param {Diagnostic} diagnostic */
-export function diagnostic({ severity, message, code, help, file, line, column }) {
-  return element(
-    "div",
-    { className: `diagnostic is-${severity}` },
-    element("code", {}, file ? `${file}:${line}:${column} ${severity}[${code}]` : severity),
-    element("p", {}, message),
-    help && element("p", { className: "help" }, help),
-  );
 }
 
 /**
@@ -64,10 +47,20 @@ function variables(vars, before) {
   return rows.length ? table(rows) : element("p", { className: "help" }, "None yet.");
 }
 
-/** @param {Play["fields"][number]} field */
-function retries({ name, filled, failures, limit }) {
-  const count = limit === null ? `${failures}` : `${failures} of ${limit}`;
-  return [name, filled ? "answered" : count, failures > 0 ? "failing" : ""];
+/**
+ * Each count that can end the asking: the fields', the step's, and the silences.
+ * @param {Play} play
+ * @param {Turn} turn
+ */
+function retries({ fields, attempts }, turn) {
+  /** @type {(name: string, count: number, limit: number | null) => string[]} */
+  const row = (name, count, limit) => [name, limit === null ? `${count}` : `${count} of ${limit}`, count > 0 ? "failing" : ""];
+  const silences = turn.trace.findLast(({ event }) => event === "no_input")?.count;
+  return [
+    ...fields.map(({ name, filled, failures, limit }) => (filled ? [name, "answered"] : row(name, failures, limit))),
+    ...(attempts ? [row(`step ${turn.step}`, attempts.used, attempts.limit)] : []),
+    ...(silences ? [row("silences", silences, null)] : []),
+  ];
 }
 
 /**

@@ -9,7 +9,7 @@ import { word } from "./words.js";
 
 /**
  * @typedef {object} Line
- * @property {"flow" | "user" | "note" | "tool"} kind
+ * @property {"flow" | "user" | "note" | "tool" | "why"} kind
  * @property {string} text
  * @property {import("./rich.js").Rich} [rich] Its lists and links stay with it.
  */
@@ -76,6 +76,16 @@ export class Pane {
 
   get hasDrafts() {
     return !this.#drafts.isEmpty;
+  }
+
+  /** The entries that may outlast a reload. */
+  get unsent() {
+    return this.#drafts.unsent;
+  }
+
+  /** @param {import("./drafts.js").Unsent} unsent */
+  set unsent(unsent) {
+    this.#drafts = new Drafts(unsent);
   }
 
   forgetDrafts() {

@@ -1,6 +1,7 @@
 // What the server makes of the author's inputs, and how that reads as a dialogue.
 
 import { HIDDEN } from "./form.js";
+import { why } from "./why.js";
 
 /**
  * @typedef {object} Turn As `run --json` prints it, with a tool's arguments masked.
@@ -17,7 +18,7 @@ import { HIDDEN } from "./form.js";
  * @property {{message: string}} [failure]
  * @property {{to: string}} [handoff]
  * @property {import("./phone.js").Listen} [listen]
- * @property {{event: string}[]} trace
+ * @property {import("./why.js").Event[]} trace
  *
  * @typedef {object} Play
  * @property {string} version
@@ -28,6 +29,7 @@ import { HIDDEN } from "./form.js";
  * @property {boolean} sensitive
  * @property {boolean} bound Whether the server can make the pending call.
  * @property {{name: string, filled: boolean, failures: number, limit: number | null}[]} fields
+ * @property {{used: number, limit: number} | null} attempts The step's, if it has a `MAX_ATTEMPTS`.
  * @property {number[]} nodes
  * @property {number[]} edges
  * @property {number | null} current
@@ -36,6 +38,7 @@ import { HIDDEN } from "./form.js";
  * @property {object} request A line of `run --json`.
  * @property {string} [answers] What the flow waited for when it was sent.
  * @property {string} shown
+ * @property {boolean} [secret] Some version of the flow has taken it for one, so it stays hidden under every other.
  */
 
 /** @param {Entry} entry */
@@ -43,11 +46,8 @@ function isOutcome({ request }) {
   return "tool_result" in request || "tool_error" in request;
 }
 
-/**
- * @param {Entry} entry
- * @param {boolean} secret
- */
-export function shownInput({ request, shown }, secret) {
+/** @param {Entry} entry */
+export function shownInput({ request, shown, secret }) {
   const holdsValue = !("no_input" in request || "hangup" in request);
   return secret && holdsValue && !shown.includes(HIDDEN) ? HIDDEN : shown;
 }
@@ -59,9 +59,10 @@ export function shownInput({ request, shown }, secret) {
 export function transcript(entries, play) {
   /** @type {import("./pane.js").Line[]} */
   const lines = [];
-  for (const [index, { secret, turn }] of play.exchanges.entries()) {
+  for (const [index, { turn }] of play.exchanges.entries()) {
     const entry = entries[index];
-    if (entry && index > 0) lines.push({ kind: isOutcome(entry) ? "tool" : "user", text: shownInput(entry, secret) });
+    if (entry && index > 0) lines.push({ kind: isOutcome(entry) ? "tool" : "user", text: shownInput(entry) });
+    for (const text of why(turn.trace)) lines.push({ kind: "why", text });
     const rich = turn.status === "waiting" ? [] : (turn.rich ?? []);
     for (const [at, text] of turn.say.entries()) lines.push({ kind: "flow", text, rich: rich.find((it) => it.say === at) });
     if (turn.tool) lines.push({ kind: "tool", text: `${turn.tool.name}(${JSON.stringify(turn.tool.args)})` });

@@ -100,6 +100,17 @@ async fn a_fixture_is_saved_beside_its_flow_and_replaces_nothing() {
 }
 
 #[tokio::test]
+async fn a_file_that_cannot_be_read_freezes_no_other_flow() {
+    let site = in_dev_mode(Site::of_folder(&[("main.abl", SAFE), ("other.abl", &SAFE.replace("Safe", "Other"))]));
+    let server = site.serve().await;
+    std::fs::write(site.path("flows/other.abl"), b"AGENT: \xff").unwrap();
+    let broken = flows_when(&server, |flows| flows["errors"][0]["flow"] == "other").await;
+    std::fs::write(site.path("flows/main.abl"), SAFE.replace("Which room?", "Which floor?")).unwrap();
+    let edited = flows_when(&server, |flows| flows["flows"][0] != broken["flows"][0]).await;
+    assert_eq!((&edited["flows"][1], &edited["errors"]), (&broken["flows"][1], &broken["errors"]));
+}
+
+#[tokio::test]
 async fn a_broken_edit_is_reported_and_the_next_good_one_is_served() {
     let site = in_dev_mode(site(SAFE));
     let server = site.serve().await;
