@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-#[derive(Debug, PartialEq)]
-pub(crate) struct Edit {
-    pub(crate) bytes: Range<usize>,
-    pub(crate) replacement: String,
+/// One change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    /// The bytes to replace.
+    pub bytes: Range<usize>,
+    /// What to put there.
+    pub replacement: String,
 }
 
 /// The edited text, and how many edits were made. One that overlaps or repeats an earlier one is left out.
-pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> (String, usize) {
+pub fn apply(text: &str, mut edits: Vec<Edit>) -> (String, usize) {
     edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
     edits.dedup();
     let mut edited = String::with_capacity(text.len());

@@ -60,7 +60,7 @@ pub(crate) fn without_bom(text: &str) -> &str {
 }
 
 /// Writes all of `text` or none of it. A file that exists keeps its permissions, and a link stays a link.
-pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
+pub fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
     replace(&real_path(path), text).map_err(|error| FileError::unwritable(path, &error))
 }
 

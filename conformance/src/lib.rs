@@ -53,6 +53,8 @@ pub use verify::{Finding, FindingKind, Verification, verify};
 pub use {
     conversation::Player,
     dialogue::{Line, Speaker},
+    edit::{Edit, apply as apply_edits},
+    files::write_atomically,
     printable::printable,
     record::{Masker, secure_stand_ins},
     svg::Traffic,

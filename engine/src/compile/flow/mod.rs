@@ -8,7 +8,7 @@ mod waits;
 use super::fields::Definitions;
 use crate::compile::context::Context;
 use crate::compile::lower::Lowering;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::program::{Node as GraphNode, NodeKind, Step, StepId};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node, step_header_is_portable};
@@ -49,6 +49,7 @@ pub(super) fn outline<'n>(lowering: &mut Lowering, flow: &'n Node) -> FlowOutlin
     }
     let is_ending = |name: &str| ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(name));
     for name in &listed {
+        lowering.mention_step(name);
         if lowering.step_node(name.text()).is_none() && !is_ending(name.text()) {
             lowering.report_unknown_step(name, Code::DanglingStepRef);
         }
@@ -85,6 +86,7 @@ fn declare_step(lowering: &mut Lowering, step: &Node) -> bool {
             .report(Code::StepHeaderNotPortable, step.span(), format!("upstream would not see `{name}` as a step"))
             .help("indent its name by two spaces, with nothing after the colon");
     }
+    lowering.cx.report.mention(NameKind::Step, NameRole::Declared, &step.name());
     add_step(lowering, name, step.span());
     true
 }

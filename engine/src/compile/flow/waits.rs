@@ -20,7 +20,9 @@ pub(super) fn step_gather(
     block: &Block,
 ) -> Option<Gather> {
     let Some(node) = keys.take("GATHER") else {
-        for key in ["PRESENT", "PROMPT", "CORRECTIONS", "COMPLETE_WHEN"].into_iter().filter_map(|key| keys.take(key)) {
+        const FOR_A_GATHER: [&str; 4] = ["PRESENT", "PROMPT", "CORRECTIONS", "COMPLETE_WHEN"];
+        keys.withhold(&FOR_A_GATHER);
+        for key in FOR_A_GATHER.into_iter().filter_map(|key| keys.take(key)) {
             let message = format!("`{}` has no effect in a step with no `GATHER`", key.key());
             lowering.report(Code::UnknownKey, key.span(), message).help("to say something, use `RESPOND`");
         }

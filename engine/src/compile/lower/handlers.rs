@@ -163,6 +163,7 @@ fn handler_action(lowering: &mut Lowering, action: Option<&Node>, keys: &mut Key
         },
         ("BACKTRACK", _) => match target(rest, "BACKTRACK_TO") {
             Some(step) => {
+                lowering.mention_step(&step);
                 let node = lowering.step_node(step.text());
                 node.is_none().then(|| lowering.report_unknown_step(&step, Code::OnErrorActionInvalid));
                 return node.map_or(Then::Continue(true), Then::Backtrack);

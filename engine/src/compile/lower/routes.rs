@@ -122,7 +122,7 @@ fn route_context(cx: &mut Context, keys: &mut Keys, route: &mut Route) {
     }
     let mut context = Keys::new(lines);
     let mut take = |key| context.take(key).or(keys.take(key));
-    let (pass, summary, history) = (take("PASS"), take("SUMMARY"), take("HISTORY"));
+    let (pass, summary, history) = (take("pass"), take("summary"), take("history"));
     let names = pass.map(|pass| pass.list(cx.report)).unwrap_or_default();
     route.pass = names.iter().filter_map(|name| cx.path(name)).collect();
     cx.named.extend(route.pass.iter().filter_map(|path| path.first().cloned()));

@@ -2,7 +2,7 @@
 
 use super::{Block, Lowering};
 use crate::compile::words::{after_keyword, split_at_keyword};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Template;
 use crate::program::{
     Action, BlockId, Checkpoint, EdgeKind, Entry, Escalate, NodeId, NodeKind, Reason, TRANSFER_STATUS,
@@ -44,6 +44,8 @@ impl Lowering<'_> {
     }
 
     pub(crate) fn go_with_entry(&mut self, target: &Snippet, entry: Entry, block: &mut Block) {
+        self.mention_step(target);
+        self.cx.report.offer(target.span(), ["COMPLETE", "ESCALATE"]);
         if let Some(step) = self.step_node(target.text()) {
             self.enter(step, entry, target.span(), block);
         } else if target.text().eq_ignore_ascii_case("COMPLETE") {
@@ -60,7 +62,15 @@ impl Lowering<'_> {
         self.agent.steps.get(name).filter(|_| self.agent.has_flow).map(|step| step.node)
     }
 
+    /// An ending is no mention. A name that is neither is one when it is reported.
+    pub(crate) fn mention_step(&mut self, name: &Snippet) {
+        if self.step_node(name.text()).is_some() {
+            self.cx.report.mention(NameKind::Step, NameRole::Read, name);
+        }
+    }
+
     pub(crate) fn report_unknown_step(&mut self, name: &Snippet, code: Code) {
+        self.cx.report.mention(NameKind::Step, NameRole::Read, name);
         self.facts.unknown_targets += 1;
         let known = self.agent.steps.keys().map(|name| &**name).chain(["COMPLETE", "ESCALATE"]);
         let near = self.cx.report.did_you_mean(name.text(), known);
