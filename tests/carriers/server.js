@@ -1,4 +1,4 @@
-// Runs `gatherflow serve` on a loopback port, with the flow that the Rust tests of the phone routes use.
+// Runs `gatherflow serve` on a loopback port, with a flow that the Rust tests of the phone routes use.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -13,13 +13,18 @@ import { URL } from "node:url";
 export const PUBLIC_URL = "https://marina.example";
 export const CARD = "378282246310005";
 
-const FLOW = new URL("../../server/src/telephony/tests/marina.agent.abl", import.meta.url);
+/** Words that would add a header, a URI parameter or a verb if they were not escaped. */
+export const AWKWARD_WORDS = "Zoë\r\nX-Other: 1&X-More=2 </Say><Dial>99</Dial>";
+
+const FLOWS = new URL("../../server/src/telephony/tests/", import.meta.url);
 
 /**
  * @typedef {object} Server
  * @property {(url: string, headers: Record<string, string>, body: string) => Promise<Response>} post
  *   Sends what a carrier would send to a public URL.
  * @property {(id: string) => Promise<string>} status A session's status.
+ * @property {(text: string) => Promise<void>} hasLogged Ends once the log holds the text.
+ * @property {() => Promise<void>} killAndRestart Sends SIGKILL, and starts another server on the same store.
  * @property {() => Promise<string>} stop Gives all that it logged and stored.
  */
 
@@ -27,28 +32,34 @@ const FLOW = new URL("../../server/src/telephony/tests/marina.agent.abl", import
  * @param {Record<string, string>} secrets
  * @param {string[]} flags
  * @param {string} [toolUrl] Where the flow's tools are. Without it they have no binding.
+ * @param {string} [name] The flow's file.
  * @returns {Promise<Server>}
  */
-export async function serve(secrets, flags, toolUrl) {
-  assert.ok(env.GATHERFLOW, "set GATHERFLOW to the binary, or run .ci/carriers.sh");
+export async function serve(secrets, flags, toolUrl, name = "marina.agent.abl") {
+  const binary = env.GATHERFLOW ?? assert.fail("set GATHERFLOW to the binary, or run .ci/carriers.sh");
   const folder = await mkdtemp(join(tmpdir(), "gatherflow-carriers-"));
   const binding = toolUrl ? `\n    type: http\n    method: POST\n    endpoint: "${toolUrl}"` : "";
-  const flow = (await readFile(FLOW, "utf8")).replace(/^ {4}description: .*$/gm, (line) => line + binding);
-  await writeFile(join(folder, "marina.agent.abl"), flow);
+  const flow = (await readFile(new URL(name, FLOWS), "utf8")).replace(/^ {4}description: .*$/gm, (line) => line + binding);
+  await writeFile(join(folder, name), flow);
 
   const settings = ["--listen", "127.0.0.1:0", "--public-url", PUBLIC_URL, "--log-requests", ...flags];
-  const child = spawn(env.GATHERFLOW, ["serve", "marina.agent.abl", ...settings], { cwd: folder, env: secrets });
-  const closed = once(child, "close");
   let log = "";
-  /** @type {string} */
-  const origin = await new Promise((resolve, reject) => {
-    child.stderr.setEncoding("utf8").on("data", (text) => {
-      log += text;
-      const listening = /"url":"(http:\/\/127\.0\.0\.1:\d+)"/.exec(log);
-      if (listening) resolve(listening[1]);
+  async function start() {
+    const child = spawn(binary, ["serve", name, ...settings], { cwd: folder, env: secrets });
+    const closed = once(child, "close");
+    const logStart = log.length;
+    /** @type {string} */
+    const origin = await new Promise((resolve, reject) => {
+      child.stderr.setEncoding("utf8").on("data", (text) => {
+        log += text;
+        const listening = /"url":"(http:\/\/127\.0\.0\.1:\d+)"/.exec(log.slice(logStart));
+        if (listening) resolve(listening[1]);
+      });
+      closed.then(() => reject(new Error(`the server did not start: ${log}`)), reject);
     });
-    closed.then(() => reject(new Error(`the server did not start: ${log}`)), reject);
-  });
+    return { child, closed, origin };
+  }
+  let { child, closed, origin } = await start();
 
   return {
     post(url, headers, body) {
@@ -59,6 +70,14 @@ export async function serve(secrets, flags, toolUrl) {
       const response = await fetch(`${origin}/v1/sessions/${id}`);
       return JSON.parse(await response.text()).turn.status;
     },
+    async hasLogged(text) {
+      while (!log.includes(text)) await once(child.stderr, "data");
+    },
+    async killAndRestart() {
+      child.kill("SIGKILL");
+      await closed;
+      ({ child, closed, origin } = await start());
+    },
     async stop() {
       child.kill();
       await closed;
@@ -67,6 +86,21 @@ export async function serve(secrets, flags, toolUrl) {
       return log + files.join("");
     },
   };
+}
+
+/**
+ * A server whose flow has two queues and a remote agent, and a step for a transfer that nobody answers.
+ *
+ * @param {import("node:test").TestContext} context
+ * @param {Record<string, string>} secrets
+ * @returns {Promise<Server>}
+ */
+export async function serveWithQueues(context, secrets) {
+  const destinations = ["sales=sip:sales@pbx.example;transport=tcp", "sip:desk@pbx.example;transport=tcp"];
+  const flags = destinations.flatMap((destination) => ["--transfer-to", destination]);
+  const server = await serve(secrets, flags, undefined, "chandlery.agent.abl");
+  context.after(server.stop);
+  return server;
 }
 
 /**
