@@ -20,6 +20,7 @@ const FLOWS = new URL("../../server/src/telephony/tests/", import.meta.url);
 
 /**
  * @typedef {object} Server
+ * @property {() => string} origin Where it listens.
  * @property {(url: string, headers: Record<string, string>, body: string) => Promise<Response>} post
  *   Sends what a carrier would send to a public URL.
  * @property {(id: string) => Promise<string>} status A session's status.
@@ -62,6 +63,7 @@ export async function serve(secrets, flags, toolUrl, name = "marina.agent.abl") 
   let { child, closed, origin } = await start();
 
   return {
+    origin: () => origin,
     post(url, headers, body) {
       assert.ok(url.startsWith(`${PUBLIC_URL}/`), url);
       return fetch(origin + url.slice(PUBLIC_URL.length), { method: "POST", headers, body });
