@@ -14,9 +14,11 @@
 
 mod access;
 mod api;
+mod completions;
 mod config;
 mod error;
 mod flows;
+mod hearing;
 mod http;
 mod metrics;
 mod mocks;

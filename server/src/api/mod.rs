@@ -9,12 +9,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Request, State};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::{Extension, Router};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use crate::completions;
 use crate::config::Config;
 use crate::http::{Access, Peer, Problem, RateLimit, json};
 use crate::service::Service;
@@ -33,22 +34,28 @@ pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         access: Access::new(config.token.as_deref()),
         rate: RateLimit::chosen_or(config.rate_limit, DEFAULT_RATE, Duration::from_secs(1)),
     };
+    let gate = from_fn_with_state(Arc::new(gate), admit);
+    let chat =
+        completions::routes(service).route_layer(gate.clone()).route_layer(map_response(completions::reshape_error));
     let (router, document) = OpenApiRouter::new()
         .routes(routes!(sessions::flows))
         .routes(routes!(sessions::start))
         .routes(routes!(sessions::latest, sessions::delete))
         .routes(routes!(sessions::send))
         .routes(routes!(sessions::fixture))
-        .route_layer(from_fn_with_state(Arc::new(gate), admit))
+        .route_layer(gate)
         .routes(routes!(status::health))
         .routes(routes!(status::metrics))
         .split_for_parts();
     // The document names the flows, which a reload may change.
     let (document, needs_token) = (Arc::new(document), config.token.is_some());
     let describe = async move |State(service): State<Arc<Service>>| {
-        json(schemas::complete(&document, &service.catalog(), needs_token).to_string())
+        let catalog = service.catalog();
+        let mut document = schemas::complete(&document, &catalog, needs_token);
+        completions::describe(&mut document, &catalog, needs_token);
+        json(document.to_string())
     };
-    router.route("/openapi.json", axum::routing::get(describe)).with_state(Arc::clone(service))
+    router.route("/openapi.json", axum::routing::get(describe)).with_state(Arc::clone(service)).merge(chat)
 }
 
 /// The rate comes first, so that it also limits guesses at the token.

@@ -34,9 +34,15 @@ impl Zone {
     }
 
     pub(super) fn now(&self) -> Timestamp {
-        let seconds = unix_ms() / 1000;
+        self.at(unix_ms() / 1000)
+    }
+
+    /// The time so many seconds after the Unix epoch.
+    pub(super) fn at(&self, seconds: i64) -> Timestamp {
         let offset = match self {
-            Self::Machine => Local::now().offset().local_minus_utc(),
+            Self::Machine => {
+                DateTime::from_timestamp(seconds, 0).map_or(0, |it| it.with_timezone(&Local).offset().local_minus_utc())
+            }
             Self::Named(zone) => jiff::Timestamp::from_second(seconds).map_or(0, |now| zone.to_offset(now).seconds()),
         };
         Timestamp::from_unix(seconds, offset).unwrap_or_default()

@@ -1,15 +1,38 @@
 //! For a caller that needs more of the engine than an answer holds.
 
-use gatherflow_engine::{Input, Session, Turn};
+use gatherflow_engine::{Input, Session, Start, Timestamp, Turn};
 
-use super::{Service, ServiceError, SessionId, ToolCall};
+use super::{Answer, Service, ServiceError, SessionId, ToolCall};
 use crate::flows::Version;
 
 impl Service {
     /// A copy of the engine's session, to look at.
     pub(crate) async fn session(&self, id: &SessionId) -> Result<Session, ServiceError> {
-        let loaded = self.load(id, None).await?;
-        loaded.version.program.restore(&loaded.record.session).map_err(|error| ServiceError::Broken(error.to_string()))
+        self.restore(&self.load(id, None).await?)
+    }
+
+    /// The latest answer, a copy of the engine's session and the latest note, all from one reading of the store.
+    pub(crate) async fn look(&self, id: &SessionId) -> Result<(Answer, Session, String), ServiceError> {
+        let mut loaded = self.load(id, None).await?;
+        let (session, note) = (self.restore(&loaded)?, loaded.record.header.note.take().unwrap_or_default());
+        Ok((self.stored_answer(loaded), session, note))
+    }
+
+    /// The server's clock at this Unix time.
+    pub(crate) fn time_at(&self, seconds: i64) -> Timestamp {
+        self.settings.zone.at(seconds)
+    }
+
+    /// `start` as the engine would get it at this Unix time.
+    pub(crate) fn prepared(&self, mut start: Start, seconds: i64) -> Start {
+        self.apply_settings(&mut start);
+        start.now = Some(self.time_at(seconds));
+        start
+    }
+
+    /// Whether `turn` asks for a call that the server would make.
+    pub(crate) fn makes_call(&self, version: &Version, turn: &Turn) -> bool {
+        self.call_directly(version, turn).is_some()
     }
 
     /// The outcome of the call that `turn` asks for, made once and outside any stored session.

@@ -102,11 +102,13 @@ pub(crate) struct Delivery {
     pub(crate) key: Option<IdempotencyKey>,
     /// The input is taken only at this revision.
     pub(crate) revision: Option<u32>,
+    /// The caller's own text, committed with the input in place of the last. [`Service::look`] gives it back.
+    pub(crate) note: Option<String>,
 }
 
 impl From<Input> for Delivery {
     fn from(input: Input) -> Self {
-        Self { input, now: None, key: None, revision: None }
+        Self { input, now: None, key: None, revision: None, note: None }
     }
 }
 
@@ -211,21 +213,35 @@ impl Service {
         start: Start,
         key: Option<IdempotencyKey>,
     ) -> Result<Answer, ServiceError> {
+        self.start_noted(id, flow, start, key, None).await
+    }
+
+    /// As [`Service::start`], with a [note](Delivery::note).
+    pub(crate) async fn start_noted(
+        self: &Arc<Self>,
+        id: SessionId,
+        flow: Option<&str>,
+        start: Start,
+        key: Option<IdempotencyKey>,
+        note: Option<String>,
+    ) -> Result<Answer, ServiceError> {
         let catalog = self.catalog();
         let version = catalog.choose(flow).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
         let place = self.room.reserve(&id)?;
-        let committed = self.begin(id, Arc::clone(version), start, key).await?.ok_or(ServiceError::AlreadyStarted)?;
+        let committed = self.begin(id, Arc::clone(version), start, Sender::Client { key, note }).await?;
+        let committed = committed.ok_or(ServiceError::AlreadyStarted)?;
         place.keep();
         Ok(self.follow(committed))
     }
 
     /// Takes one input. Inputs that arrive together are taken one after another.
     pub(crate) async fn send(self: &Arc<Self>, id: &SessionId, delivery: Delivery) -> Result<Answer, ServiceError> {
-        let Delivery { input, now, key, revision } = delivery;
+        let Delivery { input, now, key, revision, note } = delivery;
+        let sender = || Sender::Client { key: key.clone(), note: note.clone() };
         check_length(&input)?;
         let remembered = self.remembered.take(id, key.as_ref());
         if let Some(loaded) = remembered.filter(|loaded| admit(&loaded.record, &input, revision).is_ok()) {
-            match self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await {
+            match self.advance(loaded, input.clone(), now, sender()).await {
                 Ok(Some(committed)) => return Ok(self.follow(committed)),
                 Err(error @ ServiceError::Unavailable(_)) => return Err(error),
                 // The session may have moved on, so only the stored one can say what is wrong.
@@ -241,7 +257,7 @@ impl Service {
             let answer = if input == Input::Hangup && loaded.defers_hangup() {
                 hangup::defer(self, loaded, key.clone()).await?
             } else {
-                let committed = self.advance(loaded, input.clone(), now, Sender::Client(key.clone())).await?;
+                let committed = self.advance(loaded, input.clone(), now, sender()).await?;
                 committed.map(|committed| self.follow(committed))
             };
             if let Some(answer) = answer {

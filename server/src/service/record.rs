@@ -39,6 +39,9 @@ pub(super) struct Header {
     /// The user hung up during a call with side effects. See [`super::hangup`].
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) hung_up: bool,
+    /// See [`super::Delivery::note`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) note: Option<String>,
 }
 
 /// A tool call that the server has yet to finish.
@@ -70,6 +73,7 @@ impl Header {
             running: None,
             awaited: turn.tool.as_ref().map(Awaited::new),
             hung_up: self.hung_up,
+            note: self.note.clone(),
         }
     }
 

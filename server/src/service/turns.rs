@@ -29,7 +29,10 @@ pub(super) struct Committed {
 
 /// Who sent an input.
 pub(super) enum Sender {
-    Client(Option<IdempotencyKey>),
+    Client {
+        key: Option<IdempotencyKey>,
+        note: Option<String>,
+    },
     /// This server, with a call's outcome. The turn joins the answer to the client's last input.
     Runner(Running),
 }
@@ -52,19 +55,23 @@ impl Service {
         id: SessionId,
         version: Arc<Version>,
         mut start: Start,
-        key: Option<IdempotencyKey>,
+        sender: Sender,
     ) -> Result<Option<Committed>, ServiceError> {
         let (standing, since) = (Standing::new(Caller::of(&start), unix_ms())?, Instant::now());
         let (record, keys) = (Record::default(), Some(Vec::new()));
         let mut empty = Loaded { id, version, standing, record, keyed: None, keys, since };
-        if start.now.is_none() {
-            start.time_zone = start.time_zone.or_else(|| self.settings.zone.name());
-        }
+        self.apply_settings(&mut start);
         start.now = Some(self.now(&mut empty.record.header, start.now));
+        let (session, turn) = empty.version.program.start(start.clone())?;
+        self.commit(empty, Exchange { request: Request::Start(start), session, turn }, sender).await
+    }
+
+    pub(super) fn apply_settings(&self, start: &mut Start) {
+        if start.now.is_none() && start.time_zone.is_none() {
+            start.time_zone = self.settings.zone.name();
+        }
         start.model |= self.settings.has_model;
         start.intent_model |= self.settings.has_embedding_model;
-        let (session, turn) = empty.version.program.start(start.clone())?;
-        self.commit(empty, Exchange { request: Request::Start(start), session, turn }, Sender::Client(key)).await
     }
 
     /// None if another input was committed first.
@@ -76,11 +83,7 @@ impl Service {
         sender: Sender,
     ) -> Result<Option<Committed>, ServiceError> {
         let now = Some(self.now(&mut loaded.record.header, now));
-        let mut session = match self.held_at(&loaded.id, &loaded.record.header) {
-            Some(held) => held.session,
-            None => (loaded.version.program.restore(&loaded.record.session))
-                .map_err(|error| ServiceError::Broken(error.to_string()))?,
-        };
+        let mut session = self.restore(&loaded)?;
         let turn = session.send_at(input.clone(), now)?;
         self.commit(loaded, Exchange { request: Request::Input(input, now), session, turn }, sender).await
     }
@@ -113,6 +116,15 @@ impl Service {
         }
     }
 
+    /// The engine's session, with any part of a `SECURE_INPUT` that this server holds.
+    pub(super) fn restore(&self, loaded: &Loaded) -> Result<Session, ServiceError> {
+        match self.held_at(&loaded.id, &loaded.record.header) {
+            Some(held) => Ok(held.session),
+            None => (loaded.version.program.restore(&loaded.record.session))
+                .map_err(|error| ServiceError::Broken(error.to_string())),
+        }
+    }
+
     pub(super) fn held_at(&self, id: &SessionId, header: &Header) -> Option<Held> {
         header.secure.then(|| self.held.get(id)).flatten().filter(|held| held.position == header.turns())
     }
@@ -140,14 +152,15 @@ impl Service {
         }
         let finished = previous.header.awaited.as_ref().and_then(|call| call.finished_by(&request));
         let entry = log::entry(&request, &turn, previous.header.secure, finished.as_ref().map(|call| call.took))?;
-        let (key, count, earlier) = match sender {
-            Sender::Client(key) => (key, 1, None),
-            Sender::Runner(running) => (running.key, running.count + 1, Some(previous.turn.as_str())),
+        let (key, note, count, earlier) = match sender {
+            Sender::Client { key, note } => (key, note, 1, None),
+            Sender::Runner(running) => (running.key, None, running.count + 1, Some(previous.turn.as_str())),
         };
         if previous.header.hung_up {
             hangup::without_user(&mut turn);
         }
         let mut header = previous.header.after(&turn, earlier.is_none());
+        header.note = note.or(header.note);
         let call = self.take_call(&version, &mut turn);
         let hangup_is_next = header.hung_up && !turn.status.is_final();
         let is_running = call.is_some() || hangup_is_next;

@@ -30,7 +30,7 @@ mod erasure;
 mod hosted;
 mod keys;
 mod outbox;
-mod postgres;
+pub(crate) mod postgres;
 mod reload;
 mod secure;
 mod sessions;

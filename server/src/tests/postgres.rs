@@ -28,7 +28,7 @@ pub(super) fn setting(name: &str) -> Option<String> {
 }
 
 /// A site with a key, and an empty schema of its own. None if there is no PostgreSQL to test on.
-pub(super) async fn site(flow: &str) -> Option<Site> {
+pub(crate) async fn site(flow: &str) -> Option<Site> {
     let url = setting("GATHERFLOW_TEST_POSTGRES")?;
     let schema = format!("test_{}", SessionId::random().unwrap().as_str());
     connect(&url).await.batch_execute(&format!("CREATE SCHEMA {schema}")).await.unwrap();

@@ -1,0 +1,139 @@
+//! Answers one request: commits the inputs that its history shows were kept, and rehearses the rest.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+
+use super::call_id::Purpose;
+use super::position::Position;
+use super::progress::{Mark, Progress};
+use super::reply::Reply;
+use super::request::ChatRequest;
+use super::unnamed::{self, AnswerTimes, Beginning};
+use super::walk::{Step, Walk};
+use crate::flows::Version;
+use crate::http::Problem;
+use crate::service::{Answer, Delivery, Service, ServiceError, SessionId, off_thread};
+
+/// How long a request waits for the server's own tool calls.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// How often a request starts over because another was committed first.
+const MAX_RACES: usize = 32;
+
+pub(super) struct Conversations {
+    pub(super) service: Arc<Service>,
+    times: AnswerTimes,
+}
+
+pub(super) struct Completion {
+    pub(super) reply: Reply,
+    /// None until the conversation is stored.
+    pub(super) session: Option<SessionId>,
+}
+
+impl Conversations {
+    pub(super) fn new(service: Arc<Service>) -> Arc<Self> {
+        Arc::new(Self { service, times: AnswerTimes::new() })
+    }
+
+    /// `now` is in Unix seconds.
+    pub(super) async fn complete(self: Arc<Self>, request: Arc<ChatRequest>, now: i64) -> Result<Completion, Problem> {
+        let mut completion = self.find_reply(&request, now).await?;
+        if let Some(call) = completion.reply.call.take_if(|_| request.tools.are_off)
+            && !matches!(call.id.purpose, Purpose::End)
+        {
+            let detail = format!(
+                "the flow must call `{}`, but `tool_choice` is none; in LiveKit, raise `max_tool_steps`",
+                call.name
+            );
+            return Err(Problem::new(StatusCode::CONFLICT, "tools_off", detail));
+        }
+        Ok(completion)
+    }
+
+    async fn find_reply(self: &Arc<Self>, request: &Arc<ChatRequest>, now: i64) -> Result<Completion, Problem> {
+        let (service, id) = (&self.service, request.tag.session()?);
+        let catalog = service.catalog();
+        let version = catalog.choose(Some(&request.flow)).ok_or_else(|| {
+            let detail = format!("`model` must be one of: {}", catalog.names().join(", "));
+            Problem::new(StatusCode::NOT_FOUND, "model_not_found", detail)
+        })?;
+        // Bad settings are refused whether or not the conversation has begun.
+        let start = service.prepared(request.start.clone(), now);
+        let opens_with_call = Position::opening(service, version, start, Progress::default())?.waits_for_server;
+        for _ in 0..request.history.events.len() + MAX_RACES {
+            let sent = match service.look(&id).await {
+                Ok((answer, ..)) if answer.running => Ok(answer),
+                Ok((answer, session, note)) => {
+                    let progress: Progress = serde_json::from_str(&note).map_err(ServiceError::from)?;
+                    let events = progress.new_events(&request.history.events).ok_or_else(out_of_step)?;
+                    let position = Position::stored(service, answer.version, session, &answer.turn, progress)?;
+                    let mut walk = Walk::new(request, now, position, events);
+                    let (input, time) = match walk.step() {
+                        Step::Reply(reply) => return Ok(Completion { reply, session: Some(id) }),
+                        Step::Kept(input, time) => (input, Some(service.time_at(time))),
+                    };
+                    let (revision, note) = (Some(answer.revision), note_of(&walk.position.progress)?);
+                    service.send(&id, Delivery { input, now: time, key: None, revision, note }).await
+                }
+                Err(ServiceError::UnknownSession) => match self.begin(version, request, opens_with_call, now).await? {
+                    Beginning::Reply(reply) => return Ok(Completion { reply, session: None }),
+                    Beginning::Store(start, progress) => {
+                        service.start_noted(id.clone(), Some(&request.flow), *start, None, note_of(&progress)?).await
+                    }
+                },
+                Err(error) => Err(error),
+            };
+            match sent {
+                // Another request got there first, so this one looks again.
+                Err(ServiceError::WrongRevision { .. } | ServiceError::ToolRunning | ServiceError::AlreadyStarted) => {}
+                sent => self.wait_for_calls(sent?).await?,
+            }
+        }
+        Err(ServiceError::Contended.into())
+    }
+
+    async fn wait_for_calls(&self, answer: Answer) -> Result<(), Problem> {
+        if self.service.settle(answer, PATIENCE).await?.running {
+            let detail = "the server is still making a tool call: send the request again";
+            return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "tool_running", detail));
+        }
+        Ok(())
+    }
+
+    /// For a conversation that is not in the store.
+    async fn begin(
+        self: &Arc<Self>,
+        version: &Arc<Version>,
+        request: &Arc<ChatRequest>,
+        opens_with_call: bool,
+        now: i64,
+    ) -> Result<Beginning, Problem> {
+        if !request.is_named && !opens_with_call {
+            let (this, version, request) = (Arc::clone(self), Arc::clone(version), Arc::clone(request));
+            return off_thread(move || unnamed::replay(&this.service, &version, &request, &this.times, now)).await?;
+        }
+        let history = &request.history;
+        if history.calls().any(|call| !call.id.is_continue() || !call.id.is_fresh(now)) {
+            return Err(ServiceError::UnknownSession.into());
+        }
+        if opens_with_call && !request.is_final && history.calls().next().is_none() {
+            return Ok(Beginning::Reply(Reply::to_continue(Vec::new(), request, history.events.len(), now)));
+        }
+        // What came before the user's latest words was said to another agent.
+        let marks = history.events.iter().take(history.last_utterance()).map(Mark::blind).collect();
+        let start = self.service.prepared(request.start.clone(), now);
+        Ok(Beginning::Store(Box::new(start), Progress { marks, clock: now, ..Progress::default() }))
+    }
+}
+
+fn note_of(progress: &Progress) -> Result<Option<String>, ServiceError> {
+    Ok(Some(serde_json::to_string(progress)?))
+}
+
+fn out_of_step() -> Problem {
+    let detail = "`messages` does not go on from the turns that this conversation has taken: give each conversation \
+                  an id of its own, and keep its last three exchanges as they were";
+    Problem::new(StatusCode::CONFLICT, "history_out_of_step", detail)
+}

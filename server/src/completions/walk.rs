@@ -1,0 +1,215 @@
+//! Goes through the new events of a history, and finds the inputs that the client has shown it kept.
+//!
+//! The user's words are kept once something follows them: a reply that was played, or a call that was run. Until then
+//! they are only rehearsed, since the client may be guessing that the user has finished.
+
+use gatherflow_engine::inspect::{Locale, ParameterType, tools};
+use gatherflow_engine::{Input, Notice, Status, TransferOutcome};
+
+use super::admission::admits;
+use super::call_id::Purpose;
+use super::history::{Call, Event, input_of};
+use super::position::Position;
+use super::progress::Mark;
+use super::reply::Reply;
+use super::request::ChatRequest;
+use super::tools::function_name;
+use crate::hearing::{Hearing, resembles};
+use crate::service::tool_failure;
+
+/// Words are read at the stored clock. Once that is this many seconds behind, they must mean the same now.
+const CLOCK_SLACK: i64 = 10;
+
+pub(super) struct Walk<'a> {
+    pub(super) request: &'a ChatRequest,
+    /// In Unix seconds.
+    pub(super) now: i64,
+    pub(super) position: Position<'a>,
+    pub(super) events: &'a [Event],
+    /// How many times the user's words were passed over.
+    pub(super) passed_over: usize,
+}
+
+pub(super) enum Step {
+    /// The walk has moved on by this input, which was given at this Unix time.
+    Kept(Input, i64),
+    Reply(Reply),
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(request: &'a ChatRequest, now: i64, position: Position<'a>, events: &'a [Event]) -> Self {
+        Self { request, now, position, events, passed_over: 0 }
+    }
+
+    pub(super) fn step(&mut self) -> Step {
+        while let Some(event) = self.events.first() {
+            let step = match event.call() {
+                Some(call) => self.take_call(call),
+                None => self.take_words(event),
+            };
+            if let Some(step) = step {
+                return step;
+            }
+        }
+        if self.position.turn.tool.as_ref().is_some_and(|tool| tool.args.is_none())
+            && let Some(step) = self.keep_outcome(tool_failure("another server collected the secure input"), 0)
+        {
+            return step;
+        }
+        self.position.hear(&self.request.history.tail);
+        Step::Reply(Reply::at(&self.position, self.request, self.now))
+    }
+
+    /// None if the call is passed over.
+    fn take_call(&mut self, call: &Call) -> Option<Step> {
+        let Position { turn, progress, version, .. } = &self.position;
+        match (call.id.purpose, &turn.tool) {
+            (Purpose::Tool, Some(tool))
+                if call.id.number == progress.inputs && call.name == function_name(&tool.name) =>
+            {
+                let returns_text =
+                    tools(&version.program).get(&tool.name).is_some_and(|it| it.returns == ParameterType::Text);
+                let Some(outcome) = call.outcome.for_tool(returns_text) else {
+                    return Some(Step::Reply(Reply::default()));
+                };
+                let too_large = tool_failure("the result is too large");
+                if let Some(step) = self.keep_outcome(outcome, 1).or_else(|| self.keep_outcome(too_large, 1)) {
+                    return Some(step);
+                }
+            }
+            (Purpose::Transfer, _) if matches!(turn.status, Status::Escalated | Status::HandedOff) => {
+                let outcome = call.outcome.for_transfer();
+                if let Some(step) = outcome.and_then(|outcome| self.keep_outcome(Input::Transfer(outcome), 1)) {
+                    self.position.progress.is_closed = outcome == Some(TransferOutcome::Answered);
+                    return Some(step);
+                }
+                self.close();
+                if outcome.is_some_and(|outcome| outcome != TransferOutcome::Answered) {
+                    self.apologise();
+                }
+            }
+            (Purpose::End, _) if turn.status.is_final() => self.close(),
+            _ => {}
+        }
+        self.pass_over(1);
+        None
+    }
+
+    /// An outcome is never speculative, since its tool has run.
+    fn keep_outcome(&mut self, input: Input, count: usize) -> Option<Step> {
+        let time = self.position.progress.earlier_times.get(self.position.progress.marks.len());
+        let time = time.copied().unwrap_or(self.now);
+        let after = self.position.after(&input, time)?;
+        Some(self.keep(input, time, after, count))
+    }
+
+    fn close(&mut self) {
+        self.position.progress.said = self.position.lines().len();
+        self.position.progress.is_closed = true;
+    }
+
+    /// The flow has no step for a transfer that fails, so the user is told, and the client is asked to hang up.
+    fn apologise(&mut self) {
+        let Position { session, turn, progress, .. } = &mut self.position;
+        turn.say.push(Notice::TransferFailed.text(&Locale::of(session).tag).to_owned());
+        (turn.status, progress.is_closed) = (Status::Failed, false);
+    }
+
+    /// None if the words are passed over, so that the question is asked again.
+    fn take_words(&mut self, first: &Event) -> Option<Step> {
+        let count = utterance_length(self.events);
+        let (utterance, later) = self.events.split_at_checked(count)?;
+        let hearing = self.position.hear(&first.heard);
+        let proof = later.first().and_then(Event::call).map(|call| &call.id).filter(|id| id.is_continue());
+        let time = match proof {
+            Some(id) => id.issued_at,
+            None if later.is_empty() && self.request.is_final => self.now,
+            None => self.position.progress.time_of(count - 1),
+        };
+        let answer = |time| self.answer(input_of(utterance)?, hearing, &first.heard, time);
+        // A history may begin with another agent's conversation, whose messages this flow never answered.
+        let was_answered = |(_, after): &(Input, Position)| match later.first() {
+            Some(next) if hearing == Hearing::Nothing && after.progress.inputs == 1 => {
+                next.call().is_some() || resembles(&after.lines(), &next.heard)
+            }
+            _ => true,
+        };
+        let Some((input, mut after)) = answer(time).filter(was_answered) else {
+            self.leave_unanswered(count);
+            return None;
+        };
+        if !later.is_empty() || self.request.is_final || resembles(&after.lines(), &self.request.history.tail) {
+            if proof.is_some_and(|id| id.purpose == Purpose::ContinueAfterSpeech) {
+                after.progress.said = after.lines().len();
+            }
+            return Some(self.keep(input, time, after, count));
+        }
+        let at_present = || answer(self.now).map(|(_, position)| position);
+        let has_drifted = (self.now - time).abs() > CLOCK_SLACK
+            && at_present().is_none_or(|it| it.values() != after.values() || it.turn.say != after.turn.say);
+        // A client that has hung up sends nothing more, so the last turn could never be stored afterwards.
+        let is_last = after.turn.status.is_final() && self.request.tools.can_continue();
+        after.progress.marks.extend(utterance.iter().map(Mark::blind));
+        Some(Step::Reply(if after.waits_for_server || has_drifted || is_last {
+            let lines = at_present().filter(|it| it.waits_for_server).map(|it| it.lines()).unwrap_or_default();
+            Reply::to_continue(lines, self.request, after.progress.marks.len(), self.now)
+        } else {
+            Reply::at(&after, self.request, self.now)
+        }))
+    }
+
+    /// The input that the words make and where it leads, if they count as an answer.
+    fn answer(&self, mut input: Input, hearing: Hearing, heard: &str, time: i64) -> Option<(Input, Position<'a>)> {
+        let before = &self.position;
+        if before.turn.status != Status::Waiting || (input == Input::NoInput && hearing != Hearing::Whole) {
+            return None;
+        }
+        let is_cut_short = resembles(&before.unsaid(), heard);
+        if let (Input::Text(text), Hearing::Nothing) = (&input, hearing)
+            && !heard.is_empty()
+            && !is_cut_short
+        {
+            // They answer someone else's question, so any value in them is doubtful, and is read back.
+            input = Input::speech(text, Vec::new(), Some(0.0));
+        }
+        let mut after = before.after(&input, time).filter(|after| admits(hearing, before, &after.turn, time))?;
+        if hearing == Hearing::Nothing && !is_cut_short {
+            after.progress.carried = before.unsaid();
+            after.progress.carried.pop();
+        }
+        Some((input, after))
+    }
+
+    fn leave_unanswered(&mut self, count: usize) {
+        self.pass_over(count);
+        self.passed_over += 1;
+        let Position { turn, progress, .. } = &mut self.position;
+        // The user is still on the line, so the client is asked again to hang up.
+        progress.is_closed &= matches!(turn.status, Status::Escalated | Status::HandedOff);
+    }
+
+    fn pass_over(&mut self, count: usize) {
+        let passed = self.events.split_off(..count).unwrap_or_default();
+        self.position.progress.marks.extend(passed.iter().map(Mark::blind));
+    }
+
+    fn keep(&mut self, input: Input, time: i64, mut after: Position<'a>, count: usize) -> Step {
+        let mark = if after.took_sensitive { Mark::blind } else { Mark::of };
+        let progress = &mut after.progress;
+        progress.marks.extend(self.events.split_off(..count).unwrap_or_default().iter().map(mark));
+        progress.clock = self.now;
+        if progress.earlier_times.len() <= progress.marks.len() {
+            progress.earlier_times = Vec::new();
+        }
+        self.position = after;
+        Step::Kept(input, time)
+    }
+}
+
+/// How many events the user's next utterance spans. Messages with no reply between them are one, even across a request
+/// to continue: "yes", and then "no, wait" before anything was said, pays nothing.
+fn utterance_length(events: &[Event]) -> usize {
+    let is_part = |event: &&Event| event.heard.is_empty() && event.call().is_none_or(|call| call.id.is_continue());
+    let following = events.iter().skip(1).take_while(is_part).enumerate();
+    following.filter(|(_, event)| event.words().is_some()).last().map_or(1, |(index, _)| index + 2)
+}
