@@ -30,8 +30,8 @@ pub(crate) fn is_fixture(text: &str) -> bool {
 #[pyfunction]
 pub(crate) fn replay(py: Python<'_>, paths: Vec<PathBuf>, update: bool) -> PyResult<(Vec<Outcome>, f64)> {
     let on_mismatch = if update { OnMismatch::Update } else { OnMismatch::Fail };
-    let outcomes = in_background(py, move |_| conformance::replay(&paths, on_mismatch))?.map_err(unusable)?;
-    let coverage = py.detach(|| Coverage::of(&outcomes).percent());
+    let work = move |_| conformance::replay(&paths, on_mismatch).map(|all| (Coverage::of(&all).percent(), all));
+    let (coverage, outcomes) = in_background(py, work)?.map_err(unusable)?;
     let describe = |outcome: conformance::Outcome| match outcome.verdict {
         Verdict::Passed => (outcome.path, "passed", String::new()),
         Verdict::Updated => (outcome.path, "updated", String::new()),

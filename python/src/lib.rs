@@ -1,6 +1,6 @@
 //! `gatherflow._native`: what the Python package is built on. `python/gatherflow/_native.pyi` declares it.
 //!
-//! Inputs come as the lines of `run --json`, so that one reader checks them and no error quotes one. The engine always
+//! Inputs other than plain text come as the lines of `run --json`, so that one reader checks them and no error quotes one. The engine always
 //! runs with the interpreter released.
 
 mod checks;

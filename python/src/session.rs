@@ -4,8 +4,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use chrono::{DateTime, Local, Utc};
 use gatherflow_engine::inspect::Locale;
-use gatherflow_engine::{self as engine, Refusal, Request, Timestamp};
+use gatherflow_engine::{self as engine, Input, Refusal, Request, Timestamp};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::convert::{RestoreError, refused};
 use crate::program::Program;
@@ -63,15 +64,18 @@ impl Session {
     }
 
     fn send(&self, py: Python<'_>, line: &str) -> PyResult<Turn> {
-        let sent = py.detach(|| {
-            let Request::Input(input, now) = Request::parse(line.as_bytes())? else {
-                return Err(Refusal::new("invalid_input", "a conversation begins with `Program.start`"));
-            };
-            let (session, clock) = &mut *self.lock();
-            let moved = now.map_or(*clock, Clock::Given);
-            session.send_at(input, moved.read()).inspect(|_| *clock = moved)
+        let sent = py.detach(|| match Request::parse(line.as_bytes())? {
+            Request::Input(input, now) => self.take(input, now),
+            _ => Err(Refusal::new("invalid_input", "a conversation begins with `Program.start`")),
         });
-        sent.map(Turn::from).map_err(refused)
+        sent.map_err(refused)
+    }
+
+    /// The commonest input, without the cost of JSON.
+    fn send_text(&self, py: Python<'_>, text: &Bound<'_, PyString>) -> PyResult<Turn> {
+        // Python's own error would hold the text.
+        let text = text.to_str().map_err(|_| Refusal::new("invalid_input", "`text` has a lone surrogate"));
+        py.detach(|| self.take(Input::text(text?), None)).map_err(refused)
     }
 
     fn save(&self, py: Python<'_>) -> String {
@@ -90,6 +94,12 @@ impl Session {
 impl Session {
     fn new(session: engine::Session, clock: Clock) -> Self {
         Self(Mutex::new((session, clock)))
+    }
+
+    fn take(&self, input: Input, now: Option<Timestamp>) -> Result<Turn, Refusal> {
+        let (session, clock) = &mut *self.lock();
+        let moved = now.map_or(*clock, Clock::Given);
+        session.send_at(input, moved.read()).inspect(|_| *clock = moved).map(Turn::from)
     }
 
     fn lock(&self) -> MutexGuard<'_, (engine::Session, Clock)> {

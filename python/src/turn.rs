@@ -36,7 +36,7 @@ macro_rules! methods {
 
 methods! {
     data: agent, step, asking, confirming, vars, escalation, failure, handoff, remember, rich, speak, listen, form, trace,
-        asks_sensitive, took_sensitive, shown_input;
+        awaits_transfer, asks_sensitive, took_sensitive, shown_input;
 
     #[getter]
     fn say(&self) -> &[String] {
@@ -69,8 +69,8 @@ methods! {
     }
 
     /// This turn, after those whose calls led to it.
-    fn _after(&self, earlier: Vec<Bound<'_, Self>>) -> Self {
-        joined(&earlier.iter().map(|it| &it.get().turn).collect::<Vec<_>>(), &self.turn)
+    fn _after(&self, earlier: Vec<Bound<'_, Self>>, called: Vec<String>) -> Self {
+        Self { turn: joined(&earlier.iter().map(|it| &it.get().turn).collect::<Vec<_>>(), &self.turn), called }
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -85,7 +85,7 @@ methods! {
     }
 }
 
-fn joined(earlier: &[&engine::Turn], last: &engine::Turn) -> Turn {
+fn joined(earlier: &[&engine::Turn], last: &engine::Turn) -> engine::Turn {
     let mut whole = last.clone();
     (whole.say, whole.rich, whole.speak, whole.remember, whole.trace) = Default::default();
     for turn in earlier.iter().copied().chain([last]) {
@@ -100,7 +100,7 @@ fn joined(earlier: &[&engine::Turn], last: &engine::Turn) -> Turn {
         whole.took_sensitive |= turn.took_sensitive;
     }
     whole.shown_input = earlier.first().unwrap_or(&last).shown_input.clone();
-    Turn { turn: whole, called: earlier.iter().filter_map(|turn| Some(turn.tool.as_ref()?.name.clone())).collect() }
+    whole
 }
 
 /// A call that the flow waits for.

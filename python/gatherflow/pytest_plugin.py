@@ -1,0 +1,76 @@
+"""Has pytest collect each gatherflow fixture as a test. `-p no:gatherflow` turns it off."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from . import _native
+from ._checks import Outcome, replay
+from ._errors import FileError
+
+# Enough to tell whose file it is.
+_HEAD_BYTES = 1 << 16
+_FIRST_TURN = re.compile(r"\bturns\s*:.*?\bstart\s*:\s*\(", re.DOTALL)
+_NAMES_A_FLOW = re.compile(r'\bflow\s*:\s*"')
+_DOCUMENTS = (".abl", ".agent.yaml", ".agent.yml")
+
+_OUTCOMES = pytest.StashKey[dict[Path, Outcome]]()
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix.lower() == ".ron" and _is_ours(file_path):
+        return FixtureFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _is_ours(path: Path) -> bool:
+    """Other programs use RON too. A fixture with a slip in it must still be collected, so that it fails."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES).decode(errors="replace")
+        documents = [other.name for other in path.parent.iterdir() if other.name.lower().endswith(_DOCUMENTS)]
+        if any(_stem(document) == _stem(path.name) for document in documents):
+            return True
+        if not _FIRST_TURN.search(head):
+            return False
+        if documents or _NAMES_A_FLOW.search(head):
+            return True
+        return _native.is_fixture(path.read_text(encoding="utf-8", errors="replace"))
+    except OSError:
+        return False
+
+
+def _stem(name: str) -> str:
+    return name.partition(".")[0]
+
+
+class FixtureFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield FixtureItem.from_parent(self, name="replay")
+
+
+class FixtureItem(pytest.Item):
+    def runtest(self) -> None:
+        outcome = self._outcome()
+        if outcome.verdict == "failed":
+            pytest.fail(outcome.report, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.path.name
+
+    def _outcome(self) -> Outcome:
+        """The selected fixtures of a folder are replayed together, so that their flow is compiled once."""
+        outcomes = self.config.stash.setdefault(_OUTCOMES, {})
+        # A worker of pytest-xdist has every item, and runs only some.
+        if self.path not in outcomes and not hasattr(self.config, "workerinput"):
+            selected = [item.path for item in self.session.items if isinstance(item, FixtureItem)]
+            try:
+                together = replay(self.path, *(path for path in selected if path.parent == self.path.parent))
+                outcomes.update((outcome.path, outcome) for outcome in together.outcomes)
+            except FileError:
+                pass  # One of them has gone, and its own test will say so.
+        return outcomes.pop(self.path, None) or replay(self.path).outcomes[0]
