@@ -30,6 +30,7 @@ mod stored;
 mod style;
 mod target;
 mod verify;
+mod webhook;
 
 use std::ffi::OsString;
 

@@ -13,6 +13,7 @@ use crate::options::{duration, variable};
 use crate::outgoing::Outgoing;
 use crate::phone::Phone;
 use crate::target::Target;
+use crate::webhook::Webhook;
 use crate::{diagnostics, style};
 
 const AFTER_HELP: &str = "\
@@ -25,6 +26,7 @@ Environment:
   GATHERFLOW_TOKEN           The bearer token for /v1. Any address but a loopback one needs it
   GATHERFLOW_ENCRYPTION_KEY  64 hexadecimal digits, to encrypt the store [default for SQLite: a key in FILE.key]
   GATHERFLOW_STORE           In place of --store, for a URL that holds a password
+  GATHERFLOW_WEBHOOK_SECRET  For --webhook-url: whsec_ and 24 to 64 bytes in base64
 
 Each of these turns on a carrier's phone routes:
   GATHERFLOW_TWILIO_AUTH_TOKEN  The Twilio account's auth token
@@ -101,6 +103,9 @@ pub(crate) struct Serve {
     #[command(flatten)]
     phone: Phone,
 
+    #[command(flatten)]
+    webhook: Webhook,
+
     /// Log every request's route, status and duration
     #[arg(long)]
     log_requests: bool,
@@ -144,6 +149,7 @@ impl Serve {
         config.token = variable("GATHERFLOW_TOKEN")?;
         config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;
         config.phone = self.phone.config()?;
+        config.webhook = self.webhook.config()?;
         Ok(config)
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::outgoing::OutgoingConfig;
 use crate::telephony::PhoneConfig;
+use crate::webhook::WebhookConfig;
 
 /// What [`serve`](crate::serve) needs. Begin from [`Config::new`]. It holds secrets, so it has no `Debug`.
 #[derive(Clone)]
@@ -55,6 +56,8 @@ pub struct Config {
     pub dev: bool,
     /// Phone calls.
     pub phone: PhoneConfig,
+    /// Where conversations' endings are posted.
+    pub webhook: WebhookConfig,
     /// Whether to log every request.
     pub log_requests: bool,
     /// Tool calls and the model.
@@ -95,6 +98,7 @@ impl Config {
             mocks: None,
             dev: false,
             phone: PhoneConfig::default(),
+            webhook: WebhookConfig::default(),
             log_requests: false,
             outgoing: OutgoingConfig::default(),
         }

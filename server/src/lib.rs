@@ -34,7 +34,9 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod tls;
+mod transfer;
 mod web;
+mod webhook;
 
 pub use access::StoreAccess;
 pub use config::{Config, MockSource};
@@ -43,3 +45,4 @@ pub use outgoing::{ModelConfig, OutgoingConfig, ToolCaller};
 pub use process::serve;
 pub use store::{Caller, Cursor, Filter, Outcome, Page, Summary};
 pub use telephony::PhoneConfig;
+pub use webhook::WebhookConfig;

@@ -16,6 +16,7 @@ pub(crate) fn load_flows(config: &Config) -> Result<Catalog, Error> {
     let catalog = Catalog::load(&config.path, config.agent.as_deref())?;
     web::check(config, &catalog)?;
     MockFiles::check(config, &catalog)?;
+    config.phone.check_flows(&catalog)?;
     Ok(catalog)
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use axum::Router;
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 
 use crate::access::StoreAccess;
 use crate::config::Config;
@@ -14,6 +15,7 @@ use crate::mocks::{MockFiles, MockTools};
 use crate::reload::load_flows;
 use crate::service::{Service, Settings, Zone, keep_up, unix_ms};
 use crate::store::Store;
+use crate::webhook::{Courier, Events};
 use crate::{api, http, telephony, web};
 
 /// How long requests and tool calls have to finish once the server is told to stop.
@@ -25,6 +27,7 @@ pub(crate) struct Server {
     pub(crate) listener: Listener,
     pub(crate) service: Arc<Service>,
     routes: Router,
+    courier: Option<Courier>,
 }
 
 /// The service's part of `config`.
@@ -45,7 +48,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
         runners,
         has_model,
         has_embedding_model: config.outgoing.embedding_model.is_some(),
-        notifier: None,
+        notifier: config.webhook.url.as_ref().map(|_| Box::new(Events) as _),
     })
 }
 
@@ -60,6 +63,7 @@ impl Server {
     pub(crate) async fn open(config: &Config, settings: Settings) -> Result<Self, Error> {
         check_access(config)?;
         telephony::check(&config.phone)?;
+        let courier = Courier::new(&config.webhook, &config.outgoing)?;
         let access = StoreAccess { location: config.store.clone(), encryption_keys: config.encryption_keys.clone() };
         let keys = access.keys()?;
         let catalog = load_flows(config)?;
@@ -72,12 +76,19 @@ impl Server {
         let unusable = |error| access.unusable(&error);
         let store = Store::open(&config.store, keys, unix_ms()).await.map_err(unusable)?;
         let service = Service::open(store, catalog, settings).await.map_err(unusable)?;
-        Ok(Self { listener: Listener { socket, proxies, max_connections }, routes: routes(&service, config)?, service })
+        Ok(Self {
+            listener: Listener { socket, proxies, max_connections },
+            routes: routes(&service, config)?,
+            service,
+            courier,
+        })
     }
 
     /// Serves until `stop`. Requests and tool calls that have begun are then given time to finish.
     pub(crate) async fn run(self, stop: impl Future<Output = ()>) {
         let upkeep = tokio::spawn(keep_up(Arc::clone(&self.service)));
+        let last_round = CancellationToken::new();
+        let courier = self.courier.map(|it| tokio::spawn(it.run(Arc::clone(&self.service), last_round.clone())));
         let connections = self.listener.serve_until(self.routes, stop).await;
         tracing::info!("stopping");
         upkeep.abort();
@@ -85,6 +96,10 @@ impl Server {
             connections.shutdown().await;
             self.service.finish_calls().await;
             let _ = upkeep.await;
+            last_round.cancel();
+            if let Some(courier) = courier {
+                let _ = courier.await;
+            }
         };
         if tokio::time::timeout(GRACE, drained).await.is_err() {
             tracing::warn!("stopped with work unfinished; the next server takes over its tool calls");

@@ -8,7 +8,7 @@ import client from "@jambonz/node-client";
 import { validate as validateSchema } from "@jambonz/schema";
 import { validate as validateSpecification } from "@jambonz/verb-specifications";
 
-import { CARD, PUBLIC_URL, serve, serveWithSlowTools } from "./server.js";
+import { AWKWARD_WORDS, CARD, PUBLIC_URL, serve, serveWithQueues, serveWithSlowTools } from "./server.js";
 
 /** @typedef {{verb: string} & Record<string, any>} Verb */
 
@@ -157,6 +157,31 @@ test("an escalation dials a number", async (context) => {
   const server = await serve(SECRETS, ["--transfer-to", "+12025550143"]);
   context.after(server.stop);
   assert.deepEqual((await new Call(server).choose("3")).at(-1)?.target, [{ type: "phone", number: "+12025550143" }]);
+});
+
+test("a queue gets its context as text, in headers and a whisper, and the flow goes on if it rings out", async (context) => {
+  const call = new Call(await serveWithQueues(context, SECRETS));
+  await call.choose("1");
+  await call.answer(keys("31415926"));
+  const speech = { reason: "speechDetected", speech: { alternatives: [{ transcript: AWKWARD_WORDS }] } };
+  const dial = (await call.answer(speech)).at(-1);
+  const boat = AWKWARD_WORDS.replace("\r\n", " ");
+  assert.deepEqual(dial?.target, [{ type: "sip", sipUri: "sip:sales@pbx.example;transport=tcp" }]);
+  assert.deepEqual(dial.headers, {
+    "X-Gatherflow-Session": `jambonz:${call.sid}`,
+    "X-Gatherflow-Queue": "sales",
+    "X-Gatherflow-Priority": "medium",
+    "X-Gatherflow-Reason": "Wants sales",
+    "X-Gatherflow-Var-boat": boat,
+    "X-Gatherflow-Var-account": "******26",
+  });
+
+  const text = `Wants sales. boat: ${boat.replace(/[<>]/g, "")}. account: 26.`;
+  const leg = new Call(call.server);
+  assert.deepEqual(await leg.send(dial.confirmHook, { parent_call_sid: call.sid }), [{ verb: "say", text }]);
+  assert.equal(await (await leg.post(dial.confirmHook, { parent_call_sid: "another" })).text(), "[]");
+  const [gather] = await call.answer({ dial_call_status: "no-answer" });
+  assert.match(gather.say.text, /^Nobody came: no_answer/);
 });
 
 test("secure digits are keyed in, and their slow tool pauses and redirects", async (context) => {

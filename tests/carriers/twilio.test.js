@@ -8,7 +8,7 @@ import { URLSearchParams } from "node:url";
 import { DOMParser, Element, onWarningStopParsing } from "@xmldom/xmldom";
 import twilio from "twilio";
 
-import { CARD, PUBLIC_URL, serve, serveWithSlowTools } from "./server.js";
+import { AWKWARD_WORDS, CARD, PUBLIC_URL, serve, serveWithQueues, serveWithSlowTools } from "./server.js";
 
 /** @typedef {Record<string, string | string[]>} Fields */
 /** @typedef {InstanceType<typeof twilio.twiml.VoiceResponse>} Twiml */
@@ -17,6 +17,7 @@ const TOKEN = "an-auth-token";
 const SHARED_KEY = "a-shared-key";
 const SECRETS = { GATHERFLOW_TWILIO_AUTH_TOKEN: TOKEN, GATHERFLOW_TWILIO_SHARED_KEY: SHARED_KEY };
 const VOICE = `${PUBLIC_URL}/twilio/voice`;
+const WHISPER = `${PUBLIC_URL}/twilio/whisper`;
 
 const shared = await serve(SECRETS, ["--transfer-to", "+12025550143"]);
 after(shared.stop);
@@ -149,8 +150,36 @@ test("a caller's words stay text, and a tool with no binding fails", async () =>
 test("an escalation dials", async () => {
   assertTwiml(await new Call().choose("3"), (expected) => {
     expected.say("I am passing you to a person now.");
-    expected.dial({ action: `${VOICE}?turn=2`, timeout: 30, callerId: "+12025550100" }).number("+12025550143");
+    const dial = expected.dial({ action: `${VOICE}?turn=2`, timeout: 30, callerId: "+12025550100" });
+    dial.number({ url: `${WHISPER}?turn=2` }, "+12025550143");
   });
+});
+
+test("a queue gets its context as text, in headers and a whisper, and the flow goes on if it is busy", async (context) => {
+  const call = new Call(await serveWithQueues(context, SECRETS));
+  await call.choose("1");
+  await call.send("?turn=2", { Digits: "31415926" });
+  const boat = AWKWARD_WORDS.replace("\r\n", " ");
+  const headers = Object.entries({
+    Session: `twilio:${call.sid}`,
+    Queue: "sales",
+    Priority: "medium",
+    Reason: "Wants sales",
+    "Var-boat": boat,
+    "Var-account": "******26",
+  }).map(([name, value]) => `X-Gatherflow-${name}=${encodeURIComponent(value).replaceAll("*", "%2A")}`);
+  assertTwiml(await call.send("?turn=3", { SpeechResult: AWKWARD_WORDS }), (expected) => {
+    expected.say("I am passing you to a person now.");
+    const dial = expected.dial({ action: `${VOICE}?turn=4`, timeout: 30, callerId: "+12025550100" });
+    dial.sip({ url: `${WHISPER}?turn=4` }, `sip:sales@pbx.example;transport=tcp?${headers.join("&")}`);
+  });
+
+  const leg = new Call(call.server);
+  assert.equal((await leg.post(`${WHISPER}?turn=4`, { ParentCallSid: call.sid }, { secret: "a guess" })).status, 403);
+  assertTwiml(await (await leg.post(`${WHISPER}?turn=4`, { ParentCallSid: call.sid })).text(), (expected) => {
+    expected.say(`Wants sales. boat: ${boat}. account: 26.`);
+  });
+  assert.match(await call.send("?turn=4", { DialCallStatus: "busy" }), /<Gather.*Nobody came: busy/);
 });
 
 test("a slow tool pauses and redirects, and is called once", async (context) => {

@@ -34,9 +34,13 @@ impl HostGuard {
         }
     }
 
+    /// Whether the operator has named it.
+    pub(super) fn allows(&self, host: &str) -> bool {
+        parse_host(host).is_some_and(|host| self.allowed.contains(&host))
+    }
+
     fn check(&self, host: &str, addresses: impl IntoIterator<Item = IpAddr>) -> Result<(), SendError> {
-        let is_allowed = parse_host(host).is_some_and(|host| self.allowed.contains(&host));
-        if is_allowed || addresses.into_iter().all(is_public) { Ok(()) } else { Err(SendError::HostRefused) }
+        if self.allows(host) || addresses.into_iter().all(is_public) { Ok(()) } else { Err(SendError::HostRefused) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The calls that leave the process: HTTP tools, lookup tables and the model.
+//! The calls that leave the process: HTTP tools, lookup tables, the model and webhooks.
 //!
 //! `tools`, `model` and `embeddings` are [`ToolRunner`]s. They send through `client`, which asks `guard` where it may connect.
 
@@ -12,6 +12,7 @@ mod error;
 mod guard;
 mod model;
 mod oauth;
+mod post;
 mod prompt;
 mod result;
 mod retry_after;
@@ -25,6 +26,7 @@ pub use blocking::ToolCaller;
 use embeddings::EmbeddingClient;
 use guard::HostGuard;
 use model::ModelClient;
+pub(crate) use post::Poster;
 use tools::HttpTools;
 
 use crate::error::Error;

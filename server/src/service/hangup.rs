@@ -4,7 +4,7 @@
 //! hang-up is committed only as a mark in the header. The call goes on, on this server or the one that takes it over,
 //! and the engine gets its outcome and then the hang-up. No other call is started, and nothing is said.
 
-use gatherflow_engine::{HttpBinding, Status, Turn};
+use gatherflow_engine::{HttpBinding, Session, Turn};
 
 use super::loaded::Loaded;
 use super::record::without_messages;
@@ -46,10 +46,10 @@ pub(super) async fn defer(
 }
 
 /// Makes `turn` one that nobody was there for. If the outcome led straight to an ending, the user did not reach it.
-pub(super) fn without_user(turn: &mut Turn) {
+pub(super) fn without_user(session: &mut Session, turn: &mut Turn) {
     (turn.say, turn.speak, turn.rich, turn.tool) = Default::default();
     if turn.status.is_final() {
-        turn.status = Status::Abandoned;
-        (turn.escalation, turn.handoff, turn.failure) = Default::default();
+        Turn { status: turn.status, vars: turn.vars, .. } = session.abandon();
+        (turn.escalation, turn.handoff, turn.failure, turn.awaits_transfer) = Default::default();
     }
 }

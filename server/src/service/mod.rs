@@ -39,7 +39,6 @@ use health::Health;
 use held::Held;
 pub(crate) use id::{IdempotencyKey, SessionId};
 use loaded::{Loaded, Remembered};
-#[allow(unused_imports, reason = "nothing delivers notices yet")]
 pub(crate) use notices::{Ending, Notifier};
 pub(crate) use recent::Recent;
 use record::{Header, Record};
@@ -173,7 +172,6 @@ impl Service {
     }
 
     /// The notices that [`Settings::notifier`] has made, on any server.
-    #[allow(dead_code, reason = "nothing delivers notices yet")]
     pub(crate) fn outbox(&self) -> Outbox<'_> {
         self.store.outbox()
     }

@@ -1,7 +1,5 @@
 //! Where a conversation's ending becomes notices, which the store writes in the same transaction.
 
-#![allow(dead_code, reason = "nothing delivers notices yet")]
-
 use gatherflow_engine::{Session, Status};
 
 use super::id::SessionId;

@@ -22,6 +22,9 @@ const CHAT_TTL: Duration = Duration::from_secs(60 * 60);
 /// A session that expired during a tool call would lose the outcome, so it lasts at least this long meanwhile.
 const RUNNING_TTL: Duration = Duration::from_secs(60 * 60);
 
+/// A caller who waits for a transfer to be answered is not idle.
+const RINGING_TTL: Duration = Duration::from_secs(2 * 60);
+
 pub(super) struct Committed {
     pub(super) answer: Answer,
     pub(super) pending: Option<PendingCall>,
@@ -142,7 +145,10 @@ impl Service {
     ) -> Result<Option<Committed>, ServiceError> {
         let (id, version) = (loaded.id.clone(), Arc::clone(&loaded.version));
         let previous = std::mem::take(&mut loaded.record);
-        let Exchange { request, session, mut turn } = exchange;
+        let Exchange { request, mut session, mut turn } = exchange;
+        if previous.header.hung_up {
+            hangup::without_user(&mut session, &mut turn);
+        }
         let saved = session.save();
         if !self.store.is_encrypted() && keeps_stray_secret(&turn, &saved) {
             let rule = "the flow would keep a card number, which is never stored in the clear: \
@@ -156,9 +162,6 @@ impl Service {
             Sender::Client { key, note } => (key, note, 1, None),
             Sender::Runner(running) => (running.key, None, running.count + 1, Some(previous.turn.as_str())),
         };
-        if previous.header.hung_up {
-            hangup::without_user(&mut turn);
-        }
         let mut header = previous.header.after(&turn, earlier.is_none());
         header.note = note.or(header.note);
         let call = self.take_call(&version, &mut turn);
@@ -251,6 +254,9 @@ fn keeps_stray_secret(turn: &Turn, saved: &str) -> bool {
 fn longest_life(id: &SessionId, version: &Version, status: Status) -> Duration {
     match version.program.idle_timeout_ms() {
         _ if id.is_chat() && status.is_final() => ENDED_CHAT_TTL,
+        Some(limit) if matches!(status, Status::Escalated | Status::HandedOff) => {
+            Duration::from_millis(limit.into()).max(RINGING_TTL)
+        }
         Some(limit) => Duration::from_millis(limit.into()),
         None if id.is_chat() => CHAT_TTL,
         None => Duration::MAX,

@@ -27,7 +27,6 @@ pub(crate) use commit::{Commit, Standing};
 use database::Database;
 pub(crate) use database::is_path;
 pub(crate) use expiry::Due;
-#[allow(unused_imports, reason = "nothing delivers notices yet")]
 pub(crate) use outbox::{Notice, Outbox};
 pub use outcome::Outcome;
 use pieces::IN_PIECES;

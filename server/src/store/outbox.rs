@@ -1,7 +1,5 @@
 //! Notices that wait to be delivered. Each is written in the transaction that causes it, and any server may deliver it.
 
-#![allow(dead_code, reason = "nothing delivers notices yet")]
-
 use std::time::Duration;
 
 use super::Store;

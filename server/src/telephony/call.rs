@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gatherflow_engine::inspect::Locale;
-use gatherflow_engine::{Channel, Input, Notice, Start, Status};
+use gatherflow_engine::{Channel, Input, Notice, Start, Status, TransferOutcome};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -17,11 +17,14 @@ use super::reply::{AfterSpeech, PhoneReply, StoredTurn};
 use super::settings::PhoneSettings;
 use super::speech::Speech;
 use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, SessionId, tool_failure};
+use crate::transfer::Transfer;
 
 /// How long a webhook waits for tools before the carrier is told to come back.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// A flow that asks for tools with no binding more often than this in a row is taken to be in a loop.
 const MAX_UNBOUND_CALLS: u32 = 25;
+/// A flow whose step for an unanswered transfer only transfers again would dial for as long as the caller held on.
+const MAX_UNANSWERED: u32 = 5;
 
 /// A call, for the length of one webhook.
 pub(super) struct PhoneCall<'a> {
@@ -39,17 +42,23 @@ impl PhoneCall<'_> {
     pub(super) async fn answer(&self) -> Result<PhoneReply, ServiceError> {
         let until = Instant::now() + PATIENCE;
         let event = &self.webhook.event;
-        match event {
-            CallEvent::Hangup => return self.hang_up().await.map(|()| PhoneReply::hang_up()),
-            CallEvent::Dialled { answered: true } => return Ok(PhoneReply::hang_up()),
-            CallEvent::Dialled { answered: false } => return self.after_no_answer().await,
-            _ => {}
+        if matches!(event, CallEvent::Hangup) {
+            return self.hang_up().await.map(|()| PhoneReply::hang_up());
         }
         let latest = match self.latest().await? {
             None if self.query.turn == 0 && !self.query.wait => self.start().await?,
             None => return Ok(PhoneReply::hang_up()),
             Some(latest) if self.query.wait || latest.revision != self.query.turn => latest,
-            Some(latest) if latest.status != Status::Waiting => latest,
+            Some(latest) if latest.status != Status::Waiting => match (Transfer::of(&latest.turn), self.dial_outcome())
+            {
+                (Some(transfer), Some(outcome)) if transfer.awaits_outcome => {
+                    self.take(Input::Transfer(outcome)).await?
+                }
+                (Some(_), Some(outcome)) if outcome != TransferOutcome::Answered => {
+                    return self.nobody(Vec::new()).await;
+                }
+                _ => latest,
+            },
             Some(question) => {
                 let turn: StoredTurn = serde_json::from_str(&question.turn)?;
                 let terminator = turn.listen.as_ref().map(|listen| listen.dtmf.terminator.clone());
@@ -66,9 +75,10 @@ impl PhoneCall<'_> {
         self.finish(latest, until).await
     }
 
-    /// A call that is unknown, or has ended, stays as it is.
+    /// A call that is unknown, or has ended for good, stays as it is.
     pub(super) async fn hang_up(&self) -> Result<(), ServiceError> {
-        if self.latest().await?.is_some_and(|latest| !latest.status.is_final()) {
+        let awaits_outcome = |latest: &Answer| Transfer::of(&latest.turn).is_some_and(|it| it.awaits_outcome);
+        if self.latest().await?.is_some_and(|latest| !latest.status.is_final() || awaits_outcome(&latest)) {
             self.service.send(&self.id, Input::Hangup.into()).await?;
         }
         Ok(())
@@ -81,11 +91,29 @@ impl PhoneCall<'_> {
         }
     }
 
-    async fn after_no_answer(&self) -> Result<PhoneReply, ServiceError> {
-        if self.latest().await?.is_none_or(|latest| latest.revision != self.query.turn) {
-            return Ok(PhoneReply::hang_up());
+    /// What to say to whoever answers the transfer of the webhook's turn, before they are connected.
+    pub(super) async fn whisper(&self) -> Result<PhoneReply, ServiceError> {
+        let latest = self.latest().await?.filter(|latest| latest.revision == self.query.turn);
+        let Some(transfer) = latest.and_then(|latest| Transfer::of(&latest.turn)) else {
+            return Ok(PhoneReply::no_whisper());
+        };
+        let speech = Some(Speech::plain(&transfer.whisper())).filter(|speech| !speech.is_silent());
+        Ok(PhoneReply::new(speech.into_iter().collect(), AfterSpeech::Connect, &self.locale().await?, self.query))
+    }
+
+    /// What came of the transfer, if this webhook follows one.
+    fn dial_outcome(&self) -> Option<TransferOutcome> {
+        match self.webhook.event {
+            _ if self.query.wait => None,
+            CallEvent::Dialled(outcome) => Some(outcome),
+            // A call that jambonz could not place at all has no status, just as a gather that could not listen.
+            CallEvent::RecogniserFailed => Some(TransferOutcome::Failed),
+            _ => None,
         }
-        Ok(PhoneReply::apology(Vec::new(), Notice::TransferFailed, &self.locale().await?, self.query))
+    }
+
+    async fn nobody(&self, speech: Vec<Speech>) -> Result<PhoneReply, ServiceError> {
+        Ok(PhoneReply::apology(speech, Notice::TransferFailed, &self.locale().await?, self.query))
     }
 
     async fn start(&self) -> Result<Answer, ServiceError> {
@@ -148,15 +176,28 @@ impl PhoneCall<'_> {
         };
         let Some(mut answer) = first else { return Ok(PhoneReply::hang_up()) };
         let (mut speech, mut said) = (Vec::new(), self.query.said);
+        let mut unanswered = self.query.unanswered.saturating_add(self.dial_outcome().is_some().into());
         for _ in 0..=MAX_UNBOUND_CALLS {
             answer = self.service.settle(answer, until.saturating_duration_since(Instant::now())).await?;
             let turn: StoredTurn = serde_json::from_str(&answer.turn)?;
             speech.extend(turn.speech(std::mem::take(&mut said)));
-            match &turn.tool {
-                Some(tool) => answer = self.fail_unbound(&tool.name, answer.revision).await?,
+            let transfer =
+                answer.status.is_final().then(|| Transfer::of(&answer.turn)).flatten().filter(Transfer::is_new);
+            let goes_on = |it: &Transfer| it.awaits_outcome && self.settings.destinations.of(it).is_none();
+            if let Some(tool) = &turn.tool {
+                answer = self.fail_unbound(&tool.name, answer.revision).await?;
+            } else if unanswered < MAX_UNANSWERED && transfer.as_ref().is_some_and(goes_on) {
+                unanswered += 1;
+                answer = self.send(Input::Transfer(TransferOutcome::Failed), answer.revision).await?;
+            } else if answer.revision < latest_revision {
                 // A later webhook has moved the call on, so this one is stale.
-                None if answer.revision < latest_revision => return Ok(PhoneReply::hang_up()),
-                None => return self.reply(&answer, turn, speech).await,
+                return Ok(PhoneReply::hang_up());
+            } else {
+                let next = WebhookQuery { unanswered, ..self.query.at(answer.revision) };
+                return match transfer {
+                    Some(transfer) => self.dial(&transfer, speech, next).await,
+                    None => self.reply(&answer, turn, speech, next).await,
+                };
             }
         }
         tracing::error!(session = ?self.id, "hanging up: the flow keeps calling tools that have no binding");
@@ -170,20 +211,41 @@ impl PhoneCall<'_> {
         self.send(tool_failure("the tool has no HTTP binding"), revision).await
     }
 
-    async fn reply(&self, answer: &Answer, turn: StoredTurn, speech: Vec<Speech>) -> Result<PhoneReply, ServiceError> {
-        let (next, locale) = (self.query.at(answer.revision), self.locale().await?);
+    async fn dial(
+        &self,
+        transfer: &Transfer,
+        speech: Vec<Speech>,
+        next: WebhookQuery,
+    ) -> Result<PhoneReply, ServiceError> {
+        if next.unanswered >= MAX_UNANSWERED {
+            tracing::warn!(session = ?self.id, "hanging up: {MAX_UNANSWERED} transfers in a row went unanswered");
+            return self.nobody(speech).await;
+        }
+        let Some(to) = self.settings.destinations.of(transfer).cloned() else { return self.nobody(speech).await };
+        let whisper_url = self.settings.whispers.then(|| {
+            format!("{}?{}", self.settings.route_url(self.carrier, "whisper"), next.at(next.turn).into_text())
+        });
+        let (headers, caller_id) = (transfer.sip_headers(self.id.as_str(), &to), self.caller_id());
+        let then = AfterSpeech::Dial { to, headers, caller_id, whisper_url, url: self.url(next) };
+        Ok(PhoneReply::new(speech, then, &self.locale().await?, self.query))
+    }
+
+    async fn reply(
+        &self,
+        answer: &Answer,
+        turn: StoredTurn,
+        speech: Vec<Speech>,
+        next: WebhookQuery,
+    ) -> Result<PhoneReply, ServiceError> {
+        let locale = self.locale().await?;
         let then = match (answer.status, turn.listen) {
             _ if answer.running => {
                 AfterSpeech::Wait { url: self.url(WebhookQuery { wait: true, said: turn.say.len(), ..next }) }
             }
             (Status::Waiting, Some(listen)) => {
                 let after_full_entry = self.brings_full_entry().await?;
-                AfterSpeech::Gather { listen, url: self.url(WebhookQuery { after_full_entry, ..next }) }
+                AfterSpeech::Gather { listen, url: self.url(WebhookQuery { after_full_entry, unanswered: 0, ..next }) }
             }
-            (Status::Escalated | Status::HandedOff, _) => match self.settings.transfer_to.clone() {
-                Some(to) => AfterSpeech::Dial { to, caller_id: self.caller_id(), url: self.url(next) },
-                None => return Ok(PhoneReply::apology(speech, Notice::TransferFailed, &locale, self.query)),
-            },
             (Status::Failed, _) if speech.is_empty() => {
                 return Ok(PhoneReply::apology(speech, Notice::CallFailed, &locale, self.query));
             }

@@ -1,7 +1,7 @@
 //! What differs between carriers: the signature, the request and the reply.
 
 use axum::http::HeaderMap;
-use gatherflow_engine::Input;
+use gatherflow_engine::{Input, TransferOutcome};
 use hmac::{KeyInit, Mac};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -22,6 +22,9 @@ pub(super) trait Carrier: Send + Sync {
 
     /// None if the body names no call.
     fn read(&self, body: &[u8]) -> Option<Webhook>;
+
+    /// The call whose transfer made the leg that `body` is about.
+    fn parent_call(&self, body: &[u8]) -> Option<String>;
 
     /// None if it is more than the carrier takes.
     fn write(&self, reply: &PhoneReply) -> Option<String>;
@@ -60,15 +63,18 @@ pub(super) enum CallEvent {
     /// The carrier could not listen for speech.
     RecogniserFailed,
     /// A transfer is over.
-    Dialled {
-        answered: bool,
-    },
+    Dialled(TransferOutcome),
     Hangup,
 }
 
 impl CallEvent {
     pub(super) fn dialled(status: &str) -> Self {
-        Self::Dialled { answered: matches!(status, "completed" | "answered") }
+        Self::Dialled(match status {
+            "completed" | "answered" => TransferOutcome::Answered,
+            "busy" => TransferOutcome::Busy,
+            "no-answer" | "canceled" => TransferOutcome::NoAnswer,
+            _ => TransferOutcome::Failed,
+        })
     }
 
     /// `transcripts` are best first, and `confidence` is that of the first.

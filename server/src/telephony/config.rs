@@ -7,6 +7,8 @@ use super::jambonz::Jambonz;
 use super::settings::PhoneSettings;
 use super::twilio::Twilio;
 use crate::error::Error;
+use crate::flows::Catalog;
+use crate::transfer::Destinations;
 
 /// Phone calls. A carrier's routes are off until it has a secret here. It holds secrets, so it has no `Debug`.
 #[derive(Clone, Default)]
@@ -16,6 +18,10 @@ pub struct PhoneConfig {
     pub public_url: Option<String>,
     /// Who takes a call that is escalated or handed off: a number with its country code, or a SIP URI.
     pub transfer_to: Option<String>,
+    /// Queues and remote agents, each with a number or URI of its own, which wins over [`PhoneConfig::transfer_to`].
+    pub destinations: Vec<(String, String)>,
+    /// Whether to connect a transfer at once, without first speaking its context to whoever answers.
+    pub no_whisper: bool,
     /// The number that a transfer comes from, with its country code. Without it, the caller's.
     pub caller_id: Option<String>,
     /// The auth token of the Twilio account.
@@ -30,9 +36,18 @@ pub struct PhoneConfig {
 type EnabledCarrier = (Box<dyn Carrier>, PhoneSettings);
 
 impl PhoneConfig {
+    pub(crate) fn checked_destinations(&self) -> Result<Destinations, Error> {
+        Destinations::parse(self.transfer_to.as_deref(), &self.destinations)
+    }
+
+    /// Refuses flows with a transfer that has nowhere to go.
+    pub(crate) fn check_flows(&self, catalog: &Catalog) -> Result<(), Error> {
+        self.checked_destinations()?.check(catalog, !self.carriers()?.is_empty())
+    }
+
     pub(super) fn carriers(&self) -> Result<Vec<EnabledCarrier>, Error> {
-        let settings =
-            PhoneSettings::parse(self.public_url.as_deref(), self.transfer_to.as_deref(), self.caller_id.as_deref())?;
+        let (url, caller_id) = (self.public_url.as_deref(), self.caller_id.as_deref());
+        let settings = PhoneSettings::parse(url, self.checked_destinations()?, caller_id, !self.no_whisper)?;
         let twilio = Twilio::new(
             secret(&self.twilio_auth_token, "GATHERFLOW_TWILIO_AUTH_TOKEN")?,
             secret(&self.twilio_shared_key, "GATHERFLOW_TWILIO_SHARED_KEY")?,

@@ -66,6 +66,7 @@ pub(crate) fn routes(service: &Arc<Service>, config: &PhoneConfig) -> Result<Rou
         let endpoint = Arc::new(Endpoint { service: Arc::clone(service), carrier, settings, refusals });
         router = router
             .route(&format!("/{name}/voice"), post(take_turn).with_state(Arc::clone(&endpoint)))
+            .route(&format!("/{name}/whisper"), post(take_whisper).with_state(Arc::clone(&endpoint)))
             .route(&format!("/{name}/status"), post(take_status).with_state(endpoint));
     }
     Ok(router)
@@ -86,8 +87,27 @@ async fn take_turn(
             endpoint.carrier.write(&PhoneReply::hang_up()).unwrap_or_default()
         }
     };
-    let headers = [(header::CONTENT_TYPE, endpoint.carrier.content_type()), (header::CACHE_CONTROL, "no-store")];
-    Ok((headers, reply).into_response())
+    Ok(endpoint.respond(reply))
+}
+
+/// An error or a hang-up would drop whoever has answered, so after any fault they are connected with nothing said.
+async fn take_whisper(
+    State(endpoint): State<Arc<Endpoint>>,
+    Extension(peer): Extension<Peer>,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, Problem> {
+    let leg = endpoint.admit(peer, &uri, &headers, &body)?;
+    let whisper = async {
+        let leg = leg?;
+        let webhook = Webhook { call: endpoint.carrier.parent_call(&body.0).unwrap_or(leg.call), ..leg };
+        let query = WebhookQuery::parse(uri.query().unwrap_or_default())?;
+        let whisper = endpoint.call(&webhook, &query)?.whisper().await;
+        whisper.inspect_err(|error| tracing::error!(%error, "connecting a transfer with no whisper")).ok()
+    };
+    let reply = timeout(DEADLINE, whisper).await.ok().flatten().unwrap_or_else(PhoneReply::no_whisper);
+    Ok(endpoint.respond(endpoint.carrier.write(&reply).unwrap_or_default()))
 }
 
 async fn take_status(
@@ -106,6 +126,11 @@ async fn take_status(
 }
 
 impl Endpoint {
+    fn respond(&self, body: String) -> Response {
+        ([(header::CONTENT_TYPE, self.carrier.content_type()), (header::CACHE_CONTROL, "no-store")], body)
+            .into_response()
+    }
+
     /// Nothing is read before the signature holds. None if the body then names no call.
     fn admit(&self, peer: Peer, uri: &Uri, headers: &HeaderMap, body: &Body) -> Result<Option<Webhook>, Problem> {
         let target = uri.path_and_query().map_or("", |target| target.as_str());

@@ -17,6 +17,8 @@ pub(super) struct WebhookQuery {
     pub(super) after_full_entry: bool,
     /// The recogniser has failed at this question, which was asked again for the keypad alone.
     pub(super) keys_only: bool,
+    /// How many transfers have gone unanswered since the caller was last asked anything.
+    pub(super) unanswered: u32,
     /// In the first request: the flow to begin.
     pub(super) flow: Option<String>,
     pub(super) locale: Option<String>,
@@ -34,6 +36,7 @@ impl WebhookQuery {
                 "said" => query.said = value.parse().ok()?,
                 "full" => query.after_full_entry = value == "1",
                 "keys" => query.keys_only = value == "1",
+                "unanswered" => query.unanswered = value.parse().ok()?,
                 "flow" => query.flow = Some(value.into_owned()),
                 "locale" => query.locale = Some(standard_tag(&value)),
                 _ => {
@@ -64,6 +67,7 @@ impl WebhookQuery {
             ("said", (self.said > 0).then(|| self.said.to_string())),
             ("full", flag(self.after_full_entry)),
             ("keys", flag(self.keys_only)),
+            ("unanswered", (self.unanswered > 0).then(|| self.unanswered.to_string())),
             ("locale", self.locale),
         ];
         let defaults = self.defaults.by_name().map(|(name, setting)| (name, setting.take()));

@@ -4,9 +4,9 @@ use gatherflow_engine::Notice;
 use serde::Deserialize;
 
 use super::query::WebhookQuery;
-use super::settings::Destination;
 use super::speech::{SpeakEntry, Speech};
 use super::voice::{SpeechDefaults, regional_tag};
+use crate::transfer::{Destination, SipHeaders};
 
 /// The pause before a carrier asks again for a turn that waits on a tool.
 pub(super) const PAUSE_SECONDS: u32 = 1;
@@ -38,9 +38,14 @@ pub(super) enum AfterSpeech {
     },
     Dial {
         to: Destination,
+        headers: SipHeaders,
         caller_id: Option<String>,
+        /// Where the carrier asks what to say to whoever answers.
+        whisper_url: Option<String>,
         url: String,
     },
+    /// The speech was a whisper, and the two parties are now connected.
+    Connect,
     #[default]
     HangUp,
 }
@@ -60,6 +65,10 @@ impl PhoneReply {
 
     pub(super) fn hang_up() -> Self {
         Self::default()
+    }
+
+    pub(super) fn no_whisper() -> Self {
+        Self { then: AfterSpeech::Connect, ..Self::default() }
     }
 
     /// The speech that must be heard to its end, and then that which an answer may interrupt.

@@ -3,35 +3,35 @@
 use url::{Position, Url};
 
 use crate::error::Error;
+use crate::transfer::{Destinations, phone_number};
 
 #[derive(Clone)]
 pub(super) struct PhoneSettings {
     public_url: Url,
-    pub(super) transfer_to: Option<Destination>,
+    pub(super) destinations: Destinations,
     pub(super) caller_id: Option<String>,
-}
-
-#[derive(Clone)]
-pub(super) enum Destination {
-    Number(String),
-    Sip(String),
+    pub(super) whispers: bool,
 }
 
 impl PhoneSettings {
-    /// None without a public URL. The others are checked even so.
+    /// None without a public URL. The caller id is checked even so.
     pub(super) fn parse(
         url: Option<&str>,
-        transfer_to: Option<&str>,
+        destinations: Destinations,
         caller_id: Option<&str>,
+        whispers: bool,
     ) -> Result<Option<Self>, Error> {
         let public_url = url.map(parse_public_url).transpose()?;
-        let transfer_to = transfer_to.map(Destination::parse).transpose()?;
         let caller_id = caller_id.map(parse_caller_id).transpose()?;
-        Ok(public_url.map(|public_url| Self { public_url, transfer_to, caller_id }))
+        Ok(public_url.map(|public_url| Self { public_url, destinations, caller_id, whispers }))
     }
 
     pub(super) fn voice_url(&self, carrier: &str) -> String {
-        format!("{}/{carrier}/voice", self.public_url.as_str().trim_end_matches('/'))
+        self.route_url(carrier, "voice")
+    }
+
+    pub(super) fn route_url(&self, carrier: &str, route: &str) -> String {
+        format!("{}/{carrier}/{route}", self.public_url.as_str().trim_end_matches('/'))
     }
 
     /// The URL that a request for `target` was sent to, without its port and with it.
@@ -43,39 +43,9 @@ impl PhoneSettings {
     }
 }
 
-impl Destination {
-    fn parse(text: &str) -> Result<Self, Error> {
-        let text = text.trim();
-        if let Some((scheme, address)) = text.split_once(':')
-            && let scheme @ ("sip" | "sips") = scheme.to_ascii_lowercase().as_str()
-            && !address.is_empty()
-            && address.bytes().all(|byte| byte.is_ascii_graphic())
-        {
-            return Ok(Self::Sip(format!("{scheme}:{address}")));
-        }
-        if let Some(number) = phone_number(text) {
-            return Ok(Self::Number(number));
-        }
-        let expected = "a number with its country code, such as +12025550143, or a URI such as sip:desk@example.com";
-        Err(Error::Setup(format!("--transfer-to must be {expected}")))
-    }
-}
-
 fn parse_caller_id(text: &str) -> Result<String, Error> {
     let expected = "--caller-id must be a number with its country code, such as +12025550199";
     phone_number(text).ok_or_else(|| Error::Setup(expected.to_owned()))
-}
-
-/// A number as people write it, in E.164.
-fn phone_number(text: &str) -> Option<String> {
-    // In `+44 (0)20`, the 0 is not dialled.
-    Some(text.trim().replace("(0)", "").replace([' ', '-', '.', '(', ')'], "")).filter(|number| is_e164(number))
-}
-
-/// Whether `number` is a `+` and up to 15 digits.
-pub(super) fn is_e164(number: &str) -> bool {
-    let digits = number.strip_prefix('+').unwrap_or_default();
-    (1..=15).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn parse_public_url(text: &str) -> Result<Url, Error> {

@@ -6,6 +6,7 @@ use quick_xml::{Reader, Writer};
 use serde::Deserialize;
 
 use super::voice::SpeakingVoice;
+use crate::transfer::{is_unprintable, one_line};
 
 /// An entry of a turn's `speak`.
 #[derive(Deserialize)]
@@ -87,15 +88,6 @@ impl Speech {
 }
 
 /// With single spaces between its words, and no control characters, which no escape makes legal in XML.
-pub(super) fn one_line(text: &str) -> String {
-    let printable = text.replace(|it: char| is_unprintable(it) && !it.is_whitespace(), "");
-    printable.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
-}
-
 /// What `ssml` holds, less any `<speak>`. None if it is not well formed, as that would fail the whole reply.
 fn ssml_body(ssml: &str) -> Option<String> {
     if unescape(ssml).ok()?.contains(|it| is_unprintable(it) && !matches!(it, '\t' | '\n' | '\r')) {

@@ -155,6 +155,26 @@ async fn a_payment_is_recorded_when_its_caller_hangs_up_through_another_server(s
     assert_eq!(other.say(&session, "hello").await["status"], "abandoned");
 }
 
+#[tokio::test]
+async fn a_hangup_clears_transient_values_though_its_calls_outcome_escalates() {
+    let top = "GATHER:\n  plate:\n    type: string\n    transient: true\nESCALATE:\n  on_no_answer: unpaid\nFLOW:";
+    let site = Site::new(
+        &TOLL
+            .replace("FLOW:", top)
+            .replace("ref}}.\"\n    THEN: COMPLETE", "ref}}.\"\n    SET: plate = \"KX51\"\n    THEN: ESCALATE"),
+    );
+    let tool = Tool::held(json!({"state": "taken", "ref": "T-81"}));
+    let server = tool.serve(&site, LONG).await;
+    let (session, answer) = reach_call(&server, "voice", ["378282246310005", "905317"]).await;
+    server.service.send(&answer.id, Input::Hangup.into()).await.unwrap();
+    tool.gate.close();
+    let turn = &server.get(&session).await.json()["turn"];
+    assert!(turn["trace"].to_string().contains("escalation"));
+    assert_eq!([&turn["status"], &turn["vars"]["receipt"]["ref"]], ["abandoned", "T-81"]);
+    assert_eq!([&turn["vars"]["plate"], &server.say(&session, "hello").await["vars"]["plate"]], [&Json::Null; 2]);
+    server.send(&session, json!({"transfer": "busy"})).await.is_problem(409, "unexpected_input");
+}
+
 /// Its call is a POST, and is followed by another.
 fn kennel_that_books_twice() -> Site {
     let binding = "the dog\"\n    type: http\n    method: POST\n    endpoint: https://kennel.example/runs";

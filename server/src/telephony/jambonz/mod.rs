@@ -80,6 +80,10 @@ impl Carrier for Jambonz {
         Some(Webhook { call: field("/call_sid")?.to_owned(), from, to, usable_caller_id: None, defaults, event })
     }
 
+    fn parent_call(&self, body: &[u8]) -> Option<String> {
+        Some(serde_json::from_slice::<Json>(body).ok()?.get("parent_call_sid")?.as_str()?.to_owned())
+    }
+
     fn write(&self, reply: &PhoneReply) -> Option<String> {
         Some(Json::from(verbs::list(reply)).to_string())
     }

@@ -5,8 +5,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::vendors::{self, ssml_support};
 use crate::telephony::reply::{AfterSpeech, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
-use crate::telephony::settings::Destination;
-use crate::telephony::speech::{Speech, one_line};
+use crate::telephony::speech::Speech;
+use crate::transfer::{Destination, one_line};
 
 pub(super) fn list(reply: &PhoneReply) -> Vec<Json> {
     // A gather holds one `say`, and a `say` has one voice.
@@ -23,14 +23,17 @@ pub(super) fn list(reply: &PhoneReply) -> Vec<Json> {
             verbs.extend(listen.takes_speech().then(|| redirect(url)));
         }
         AfterSpeech::Wait { url } => verbs.extend([json!({"verb": "pause", "length": PAUSE_SECONDS}), redirect(url)]),
-        AfterSpeech::Dial { to, caller_id, url } => {
+        AfterSpeech::Dial { to, headers, caller_id, whisper_url, url } => {
             let target = match to {
                 Destination::Number(number) => json!({"type": "phone", "number": number}),
                 Destination::Sip(uri) => json!({"type": "sip", "sipUri": uri}),
             };
             let dial = json!({"target": [target], "timeout": RING_SECONDS, "callerId": caller_id, "actionHook": url});
-            verbs.push(verb("dial", [dial]));
+            let headers: Map<_, _> = headers.0.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+            let context = json!({"headers": (!headers.is_empty()).then_some(headers), "confirmHook": whisper_url});
+            verbs.push(verb("dial", [dial, context]));
         }
+        AfterSpeech::Connect => {}
         AfterSpeech::HangUp => verbs.push(json!({"verb": "hangup"})),
     }
     verbs

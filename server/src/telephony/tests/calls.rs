@@ -118,11 +118,16 @@ async fn only_a_final_status_hangs_up_and_only_once() {
 async fn an_escalation_or_a_handoff_dials_the_configured_destination() {
     let destinations = [
         ("3", "+1 (202) 555-0143", "<Number>+12025550143</Number>"),
-        ("4", "SIP:a@b?x=1&y=2", "<Sip>sip:a@b?x=1&amp;y=2</Sip>"),
+        (
+            "4",
+            "SIP:a@b?x=1&y=2",
+            "<Sip>sip:a@b?x=1&amp;y=2&amp;X-Gatherflow-Session=twilio%3ACA1&amp;X-Gatherflow-Agent=Coastguard</Sip>",
+        ),
     ];
     for (key, destination, noun) in destinations {
         let mut site = site(MARINA);
         site.config.phone.transfer_to = Some(destination.to_owned());
+        site.config.phone.no_whisper = true;
         let server = site.serve().await;
         let dial = format!(
             r#"<Dial action="{PUBLIC_URL}/twilio/voice?turn=2" timeout="30" callerId="+12025550100">{noun}</Dial>"#

@@ -5,6 +5,7 @@ mod keypad;
 mod signatures;
 mod speech;
 mod tools;
+mod transfers;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, KeyInit, Mac};

@@ -16,7 +16,7 @@ use url::form_urlencoded;
 
 use super::carrier::{CallEvent, Carrier, FINAL_STATUSES, SignedRequest, Webhook, header_values, is_mac_of};
 use super::reply::PhoneReply;
-use super::settings::is_e164;
+use crate::transfer::is_e164;
 
 const SIGNATURE: &str = "x-twilio-signature";
 /// Sent when a shared key has signed in place of the auth token.
@@ -74,7 +74,9 @@ impl Carrier for Twilio {
         let event = if field("CallStatus").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
             CallEvent::Hangup
         } else if let Some(status) = field("DialCallStatus") {
-            CallEvent::dialled(status)
+            // Someone who hangs up during the whisper completes their leg, and is never connected.
+            let is_declined = status == "completed" && field("DialBridged") == Some("false");
+            CallEvent::dialled(if is_declined { "no-answer" } else { status })
         } else if let Some(keys) = field("Digits") {
             CallEvent::Input(Input::Dtmf(keys.to_owned()))
         } else if field("FinishedOnKey").is_some() && field("SpeechResult").is_none() {
@@ -86,6 +88,10 @@ impl Carrier for Twilio {
         // Left to itself, Twilio passes on `anonymous` or a client's name, and the transfer may be refused (error 13214).
         let usable_caller_id = [&from, &to].into_iter().find(|number| is_e164(number)).cloned();
         Some(Webhook { call: field("CallSid")?.to_owned(), from, to, usable_caller_id, defaults: None, event })
+    }
+
+    fn parent_call(&self, body: &[u8]) -> Option<String> {
+        form_urlencoded::parse(body).find(|(name, _)| name == "ParentCallSid").map(|(_, call)| call.into_owned())
     }
 
     fn write(&self, reply: &PhoneReply) -> Option<String> {

@@ -4,9 +4,9 @@ use quick_xml::escape::{escape, partial_escape};
 
 use super::names::{speech_model, ssml_support, ssml_voice_name, voice_name};
 use crate::telephony::reply::{AfterSpeech, DEFAULT_LOCALE, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
-use crate::telephony::settings::Destination;
-use crate::telephony::speech::{Speech, one_line};
+use crate::telephony::speech::Speech;
 use crate::telephony::voice::regional_tag;
+use crate::transfer::{Destination, one_line};
 
 const MAX_DOCUMENT_BYTES: usize = 64_000;
 /// A `<Say>` takes 3,000 characters in the strictest voice, and 4,500 once URL-encoded. Keeping the encoded size under
@@ -34,15 +34,16 @@ fn response(reply: &PhoneReply, hints: usize) -> String {
             let pause = element("Pause", &[given("length", PAUSE_SECONDS)], "");
             pause + &element("Redirect", &[], &partial_escape(url.as_str()))
         }
-        AfterSpeech::Dial { to, caller_id, url } => {
+        AfterSpeech::Dial { to, headers, caller_id, whisper_url, url } => {
             let (noun, address) = match to {
-                Destination::Number(number) => ("Number", number),
-                Destination::Sip(uri) => ("Sip", uri),
+                Destination::Number(number) => ("Number", number.clone()),
+                Destination::Sip(uri) => ("Sip", headers.added_to(uri)),
             };
-            let target = element(noun, &[], &partial_escape(address.as_str()));
+            let target = element(noun, &[("url", whisper_url.clone())], &partial_escape(address.as_str()));
             let attributes = [given("action", url), given("timeout", RING_SECONDS), ("callerId", caller_id.clone())];
             element("Dial", &attributes, &target)
         }
+        AfterSpeech::Connect => String::new(),
         AfterSpeech::HangUp => element("Hangup", &[], ""),
     };
     format!(r#"<?xml version="1.0" encoding="UTF-8"?><Response>{}{then}</Response>"#, say_all(heard_out))

@@ -1,0 +1,9 @@
+//! Passing a call on: where it goes, and what whoever answers is told. Nothing here knows a carrier's format.
+
+mod context;
+mod destinations;
+mod line;
+
+pub(crate) use context::{SipHeaders, Transfer};
+pub(crate) use destinations::{Destination, Destinations, is_e164, phone_number};
+pub(crate) use line::{is_unprintable, one_line};
