@@ -151,3 +151,18 @@ test("a tool that hangs can be given up, answered for, or waited out", async (t)
   await last.continue();
   await says("Which cabin?");
 });
+
+test("the author says what came of a transfer, and in the chat nobody comes", async (t) => {
+  const { page, url, says, type, press } = await workbench(t, "kiosk");
+  for (const reply of ["red", "green", "blue", "grey"]) await type(reply);
+  await says("`count` has used up its `MAX_ATTEMPTS` of 4.");
+  await press("No answer");
+  await says("Try the ticket office.");
+
+  await page.goto(`${url}/chat?flow=kiosk`);
+  for (const [at, reply] of ["red", "green", "blue", "grey"].entries()) {
+    await type(reply);
+    await page.locator(".user").nth(at).waitFor();
+  }
+  await says("Try the ticket office.");
+});

@@ -8,29 +8,44 @@ use lru::LruCache;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 /// While every connection has a request in hand, how often to look for one that has become idle.
 const RETRY: Duration = Duration::from_millis(50);
 
-pub(super) struct Connections {
+pub(crate) struct Connections {
     places: Arc<Semaphore>,
     /// Those that wait for their client to send a request, or the rest of one. The longest wait comes first.
     idle: Mutex<LruCache<u64, CancellationToken>>,
     next_number: AtomicU64,
+    stopping: CancellationToken,
+    held: TaskTracker,
 }
 
 /// One connection's place, which is free again when this is dropped.
-pub(super) struct Place {
+pub(crate) struct Place {
     connections: Arc<Connections>,
     number: u64,
     evicted: CancellationToken,
+    /// Its own, so that connections do not contend for one lock.
+    stopping: CancellationToken,
     _permit: Option<OwnedSemaphorePermit>,
+    _held: TaskTrackerToken,
 }
 
 impl Connections {
     pub(super) fn new(limit: usize) -> Arc<Self> {
         let (places, idle) = (Arc::new(Semaphore::new(limit)), Mutex::new(LruCache::unbounded()));
-        Arc::new(Self { places, idle, next_number: AtomicU64::new(0) })
+        let (stopping, held) = (CancellationToken::new(), TaskTracker::new());
+        Arc::new(Self { places, idle, next_number: AtomicU64::new(0), stopping, held })
+    }
+
+    /// Asks every connection to finish what it is doing, and ends when all have closed.
+    pub(crate) async fn shutdown(&self) {
+        self.stopping.cancel();
+        self.held.close();
+        self.held.wait().await;
     }
 
     /// A place for a new connection. If there is none, the connection that has been idle longest gives up its own.
@@ -46,7 +61,14 @@ impl Connections {
             }
         };
         let number = self.next_number.fetch_add(1, Ordering::Relaxed);
-        let place = Place { connections: Arc::clone(self), number, evicted: CancellationToken::new(), _permit: permit };
+        let place = Place {
+            connections: Arc::clone(self),
+            number,
+            evicted: CancellationToken::new(),
+            stopping: self.stopping.child_token(),
+            _permit: permit,
+            _held: self.held.token(),
+        };
         place.mark_idle();
         Arc::new(place)
     }
@@ -62,8 +84,13 @@ impl Place {
     }
 
     /// A whole request has arrived, so the connection stays until it is answered.
-    pub(super) fn mark_busy(&self) {
+    pub(crate) fn mark_busy(&self) {
         self.connections.idle().pop(&self.number);
+    }
+
+    /// Ends when the server begins to stop.
+    pub(crate) async fn stopping(&self) {
+        self.stopping.cancelled().await;
     }
 
     /// Ends when the connection must close.

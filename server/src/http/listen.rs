@@ -5,13 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::Request;
+use axum::http::{Request, header};
 use futures_util::FutureExt;
 use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
@@ -42,8 +41,8 @@ pub(crate) struct Listener {
 
 impl Listener {
     /// Answers requests until `stop`, then returns the connections that are still open.
-    pub(crate) async fn serve_until(self, routes: Router, stop: impl Future<Output = ()>) -> GracefulShutdown {
-        let (open, connections) = (GracefulShutdown::new(), Connections::new(self.max_connections));
+    pub(crate) async fn serve_until(self, routes: Router, stop: impl Future<Output = ()>) -> Arc<Connections> {
+        let connections = Connections::new(self.max_connections);
         let proxies = Arc::new(self.proxies);
         // This builds each handler's service once, rather than for each request.
         let routes = TowerToHyperService::new(routes.with_state(()));
@@ -53,7 +52,7 @@ impl Listener {
         loop {
             let next = async { std::io::Result::Ok((self.socket.accept().await?, connections.admit().await)) };
             let ((stream, address), place) = tokio::select! {
-                () = &mut stop => return open,
+                () = &mut stop => return Arc::clone(&connections),
                 accepted = next => match accepted {
                     Ok(accepted) => accepted,
                     Err(error) => {
@@ -68,20 +67,27 @@ impl Listener {
             let answer = service_fn(move |mut request: Request<Incoming>| {
                 let (peer, place) = (proxies.client(address.ip(), request.headers()), Arc::clone(&own_place));
                 request.extensions_mut().insert(peer);
-                if request.body().is_end_stream() {
+                let is_whole = request.body().is_end_stream();
+                if is_whole {
                     place.mark_busy();
-                } else {
-                    // Whoever reads the body marks the connection as busy once it has all arrived.
+                }
+                // Whoever reads the body marks the connection as busy once it has all arrived. A WebSocket keeps its place.
+                if !is_whole || request.headers().contains_key(header::UPGRADE) {
                     request.extensions_mut().insert(Arc::clone(&place));
                 }
                 routes.call(request).inspect(move |_| place.mark_idle())
             });
-            let connection = open.watch(http.serve_connection(TokioIo::new(stream), answer));
+            let connection = http.serve_connection(TokioIo::new(stream), answer).with_upgrades();
             tokio::spawn(async move {
+                let mut connection = pin!(connection);
                 tokio::select! {
                     // A connection that breaks needs no report.
-                    _ = connection => {}
+                    _ = &mut connection => {}
                     () = place.evicted() => {}
+                    () = place.stopping() => {
+                        connection.as_mut().graceful_shutdown();
+                        let _ = connection.await;
+                    }
                 }
             });
         }

@@ -7,6 +7,7 @@ mod carrier;
 mod config;
 mod jambonz;
 mod query;
+mod relay;
 mod reply;
 mod settings;
 mod speech;
@@ -64,6 +65,9 @@ pub(crate) fn routes(service: &Arc<Service>, config: &PhoneConfig) -> Result<Rou
         tracing::info!(carrier = name, webhook = settings.voice_url(name), "taking calls");
         let refusals = RateLimit::new(LOGGED_REFUSALS, Duration::from_secs(60));
         let endpoint = Arc::new(Endpoint { service: Arc::clone(service), carrier, settings, refusals });
+        if name == twilio::NAME {
+            router = router.merge(relay::routes(&endpoint));
+        }
         router = router
             .route(&format!("/{name}/voice"), post(take_turn).with_state(Arc::clone(&endpoint)))
             .route(&format!("/{name}/whisper"), post(take_whisper).with_state(Arc::clone(&endpoint)))
@@ -137,11 +141,15 @@ impl Endpoint {
         if self.carrier.has_signed(&SignedRequest { settings: &self.settings, target, headers, body: &body.0 }) {
             return Ok(self.carrier.read(&body.0));
         }
+        Err(self.bad_signature(peer))
+    }
+
+    fn bad_signature(&self, peer: Peer) -> Problem {
         let detail = "the signature is missing, wrong, too old or used; check the secret, --public-url and the clock";
         if self.refusals.check(peer.0).is_ok() {
             tracing::warn!(carrier = self.carrier.name(), "refused a webhook: {detail}");
         }
-        Err(Problem::new(StatusCode::FORBIDDEN, "bad_signature", detail))
+        Problem::new(StatusCode::FORBIDDEN, "bad_signature", detail)
     }
 
     /// None if the carrier's id for the call cannot be part of a session's.
@@ -151,24 +159,35 @@ impl Endpoint {
         Some(PhoneCall { service: &self.service, settings: &self.settings, carrier, id, query, webhook })
     }
 
-    /// The body of the reply. A fault gets an apology: an error status would have the carrier retry, or play its own.
+    /// The body of the reply.
     async fn answer_in_time(self: &Arc<Self>, mut webhook: Webhook, mut query: WebhookQuery) -> String {
         query.defaults = webhook.defaults.take().unwrap_or(query.defaults);
+        let reply = self.reply_in_time(webhook, query.clone()).await;
+        self.write(&reply, &query)
+    }
+
+    /// A fault gets an apology: an error status would have the carrier retry, or play its own.
+    async fn reply_in_time(self: &Arc<Self>, webhook: Webhook, query: WebhookQuery) -> PhoneReply {
         // In a task of its own, so that a carrier which stops waiting does not leave a turn half taken.
         let answering = tokio::spawn(Arc::clone(self).answer(webhook, query.clone()));
         let cause = match timeout(DEADLINE, answering).await {
-            Ok(Ok(Ok(reply))) => match self.carrier.write(&reply) {
-                Some(body) => return body,
-                None => "the turn says more than the carrier takes at once".to_owned(),
-            },
+            Ok(Ok(Ok(reply))) => return reply,
             Ok(Ok(Err(error))) => error.to_string(),
             Ok(Err(_)) => "the server failed while working on it".to_owned(),
             Err(_) => "the turn was not ready in time".to_owned(),
         };
+        self.apology(&cause, &query)
+    }
+
+    fn write(&self, reply: &PhoneReply, query: &WebhookQuery) -> String {
+        let apology = || self.carrier.write(&self.apology("the turn says more than the carrier takes at once", query));
+        self.carrier.write(reply).or_else(apology).unwrap_or_default()
+    }
+
+    fn apology(&self, cause: &str, query: &WebhookQuery) -> PhoneReply {
         tracing::error!(carrier = self.carrier.name(), cause, "hanging up with an apology");
         // The session may be what cannot be read, so only the URL can tell the language.
-        let locale = query.locale.as_deref().unwrap_or(DEFAULT_LOCALE);
-        self.carrier.write(&PhoneReply::apology(Vec::new(), Notice::CallFailed, locale, &query)).unwrap_or_default()
+        PhoneReply::apology(Vec::new(), Notice::CallFailed, query.locale.as_deref().unwrap_or(DEFAULT_LOCALE), query)
     }
 
     async fn answer(self: Arc<Self>, webhook: Webhook, query: WebhookQuery) -> Result<PhoneReply, ServiceError> {

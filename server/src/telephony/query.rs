@@ -49,6 +49,11 @@ impl WebhookQuery {
         Some(query)
     }
 
+    /// That of a URL which a reply gave out.
+    pub(super) fn in_url(url: &str) -> Self {
+        url.split_once('?').and_then(|(_, query)| Self::parse(query)).unwrap_or_default()
+    }
+
     /// The same call's query for the answer to `turn`.
     pub(super) fn at(&self, turn: u32) -> Self {
         Self { turn, locale: self.locale.clone(), defaults: self.defaults.clone(), ..Self::default() }

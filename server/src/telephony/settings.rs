@@ -26,6 +26,14 @@ impl PhoneSettings {
         Ok(public_url.map(|public_url| Self { public_url, destinations, caller_id, whispers }))
     }
 
+    /// The same, with the public URL as a WebSocket has it.
+    pub(super) fn for_sockets(&self) -> Self {
+        let mut settings = self.clone();
+        // It cannot fail between these schemes.
+        let _ = settings.public_url.set_scheme(if self.public_url.scheme() == "https" { "wss" } else { "ws" });
+        settings
+    }
+
     pub(super) fn voice_url(&self, carrier: &str) -> String {
         self.route_url(carrier, "voice")
     }

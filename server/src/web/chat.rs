@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use gatherflow_engine::inspect::Locale;
-use gatherflow_engine::{Input, Request, Start, Status};
+use gatherflow_engine::{Input, Request, Start, Status, TransferOutcome};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
@@ -27,6 +27,7 @@ use crate::mocks::MockFiles;
 use crate::service::{
     Answer, Delivery, ENDED_CHAT_TTL, IdempotencyKey, Recent, Service, ServiceError, SessionId, tool_failure,
 };
+use crate::transfer::Transfer;
 
 const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(30).unwrap();
 const REQUESTS_A_SECOND: NonZeroU32 = NonZeroU32::new(20).unwrap();
@@ -273,7 +274,7 @@ impl Chat {
     }
 
     /// The answer that `answer` leads to, and each turn on the way with its revision. A call that the server does not
-    /// make would wait for the page, which may not answer it. So it fails at once.
+    /// make would wait for the page, which may not answer it. So it fails at once, and so does a transfer.
     async fn run_on(
         &self,
         answer: Answer,
@@ -283,10 +284,14 @@ impl Chat {
         let mut turns = Vec::new();
         loop {
             turns.push((answer.revision, serde_json::from_str(&answer.turn)?));
-            if answer.status != Status::Tool || answer.running {
-                return Ok((answer, turns));
-            }
-            let input = if turns.len() > MAX_FAILED_CALLS { Input::Hangup } else { unbound(&answer) };
+            let awaits_transfer =
+                answer.status.is_final() && Transfer::of(&answer.turn).is_some_and(|it| it.awaits_outcome);
+            let input = match answer.status == Status::Tool {
+                is_call if answer.running || !(is_call || awaits_transfer) => return Ok((answer, turns)),
+                _ if turns.len() > MAX_FAILED_CALLS => Input::Hangup,
+                true => unbound(&answer),
+                false => Input::Transfer(TransferOutcome::Failed),
+            };
             let delivery = Delivery { revision: Some(answer.revision), ..input.into() };
             answer = self.service.settle(self.service.send(&answer.id, delivery).await?, INPUT_PATIENCE).await?;
         }

@@ -17,13 +17,13 @@ use crate::testing::{Reply, Site, TestServer};
 
 const MARINA: &str = include_str!("marina.agent.abl");
 const PUBLIC_URL: &str = "https://marina.example";
-const SECRET: &str = "known-to-the-carrier";
+pub(super) const SECRET: &str = "known-to-the-carrier";
 const HANG_UP: &str = "<Hangup/>";
 
 type Fields<'a> = &'a [(&'a str, &'a str)];
 
 /// Both carriers are on.
-fn site(flow: &str) -> Site {
+pub(super) fn site(flow: &str) -> Site {
     let mut site = Site::new(flow);
     let phone = &mut site.config.phone;
     phone.public_url = Some(PUBLIC_URL.to_owned());
@@ -38,7 +38,7 @@ fn twilio_form(fields: Fields) -> String {
     form.extend_pairs(fields).finish()
 }
 
-fn twilio_signature(secret: &str, url: &str, form: &str) -> String {
+pub(super) fn twilio_signature(secret: &str, url: &str, form: &str) -> String {
     let mut fields: Vec<_> = form_urlencoded::parse(form.as_bytes()).collect();
     fields.sort();
     let signed = fields.iter().fold(url.to_owned(), |signed, (name, value)| signed + name + value);
@@ -60,7 +60,7 @@ async fn post_jambonz(server: &TestServer, path: &str, signature: &str, body: &s
     Reply::to(server.request(Method::POST, path).header("jambonz-signature", signature).body(body.to_owned())).await
 }
 
-async fn signed_twilio(server: &TestServer, path: &str, fields: Fields<'_>) -> Reply {
+pub(super) async fn signed_twilio(server: &TestServer, path: &str, fields: Fields<'_>) -> Reply {
     let form = twilio_form(fields);
     post_twilio(server, path, &twilio_signature(SECRET, &format!("{PUBLIC_URL}{path}"), &form), &form).await
 }

@@ -17,7 +17,10 @@ use url::form_urlencoded;
 use super::carrier::{CallEvent, Carrier, FINAL_STATUSES, SignedRequest, Webhook, header_values, is_mac_of};
 use super::reply::PhoneReply;
 use crate::transfer::is_e164;
+pub(super) use names::{speech_model, ssml_support, voice_name};
+pub(super) use twiml::{Attribute, element, given, in_response};
 
+pub(super) const NAME: &str = "twilio";
 const SIGNATURE: &str = "x-twilio-signature";
 /// Sent when a shared key has signed in place of the auth token.
 const SIGNATURE_SETTINGS: &str = "x-twilio-webhooks-signature-settings";
@@ -51,7 +54,7 @@ impl Twilio {
 
 impl Carrier for Twilio {
     fn name(&self) -> &'static str {
-        "twilio"
+        NAME
     }
 
     fn content_type(&self) -> &'static str {

@@ -11,7 +11,7 @@ const MODEL_VENDORS: [(&str, &str, &[&str]); 2] =
     [("deepgram", "deepgram_", &["nova"]), ("google", "googlev2_", &["long", "short", "telephony", "chirp"])];
 
 /// Such as `Polly.Amy`.
-pub(super) fn voice_name(voice: &SpeakingVoice) -> Option<String> {
+pub(in crate::telephony) fn voice_name(voice: &SpeakingVoice) -> Option<String> {
     let id = voice.id.as_deref()?;
     let Some(vendor) = voice.vendor.as_deref().filter(|vendor| *vendor != "twilio") else { return Some(id.to_owned()) };
     let (_, prefix) = VOICE_PREFIXES.iter().find(|(known, _)| *known == vendor)?;
@@ -27,7 +27,7 @@ pub(super) fn ssml_voice_name(language: &str) -> Option<String> {
 
 /// The basic voices, such as the default `man`, take no SSML (error 13513). ElevenLabs' and Google's Chirp voices take
 /// only some.
-pub(super) fn ssml_support(voice_name: Option<&str>) -> SsmlSupport {
+pub(in crate::telephony) fn ssml_support(voice_name: Option<&str>) -> SsmlSupport {
     match voice_name {
         Some(name) if name.starts_with("Polly.") => SsmlSupport::Yes,
         Some(name) if name.starts_with("Google.") && !name.contains("Chirp") => SsmlSupport::Yes,
@@ -36,7 +36,7 @@ pub(super) fn ssml_support(voice_name: Option<&str>) -> SsmlSupport {
 }
 
 /// Such as `deepgram_nova-3`.
-pub(super) fn speech_model(provider: Option<&str>, model: &str) -> Option<String> {
+pub(in crate::telephony) fn speech_model(provider: Option<&str>, model: &str) -> Option<String> {
     let vendor = provider.map(vendor_name).filter(|vendor| vendor != "twilio");
     if GENERIC_MODELS.contains(&model) || MODEL_VENDORS.iter().any(|(_, prefix, _)| model.starts_with(prefix)) {
         return Some(model.to_owned());

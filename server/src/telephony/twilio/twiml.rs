@@ -14,7 +14,7 @@ const MAX_DOCUMENT_BYTES: usize = 64_000;
 const MAX_SAY_SIZE: usize = 2_900;
 
 /// An attribute that has no value is left out.
-type Attribute = (&'static str, Option<String>);
+pub(in crate::telephony) type Attribute = (&'static str, Option<String>);
 
 /// Hints are dropped, last first, to make it fit. None if it is too long even so.
 pub(super) fn document(reply: &PhoneReply) -> Option<String> {
@@ -46,7 +46,11 @@ fn response(reply: &PhoneReply, hints: usize) -> String {
         AfterSpeech::Connect => String::new(),
         AfterSpeech::HangUp => element("Hangup", &[], ""),
     };
-    format!(r#"<?xml version="1.0" encoding="UTF-8"?><Response>{}{then}</Response>"#, say_all(heard_out))
+    in_response(&(say_all(heard_out) + &then))
+}
+
+pub(in crate::telephony) fn in_response(verbs: &str) -> String {
+    format!(r#"<?xml version="1.0" encoding="UTF-8"?><Response>{verbs}</Response>"#)
 }
 
 fn gather_attributes(listen: &ListenSettings, url: &str, hints: usize) -> Vec<Attribute> {
@@ -125,12 +129,12 @@ fn seconds(milliseconds: u32) -> u32 {
     milliseconds.div_ceil(1000)
 }
 
-fn given(name: &'static str, value: impl ToString) -> Attribute {
+pub(in crate::telephony) fn given(name: &'static str, value: impl ToString) -> Attribute {
     (name, Some(value.to_string()))
 }
 
 /// The attributes are text, and `content` is XML.
-fn element(name: &str, attributes: &[Attribute], content: &str) -> String {
+pub(in crate::telephony) fn element(name: &str, attributes: &[Attribute], content: &str) -> String {
     let written = |(name, value): &Attribute| Some(format!(" {name}=\"{}\"", escape(one_line(value.as_ref()?))));
     let attributes: String = attributes.iter().filter_map(written).collect();
     if content.is_empty() {

@@ -85,6 +85,7 @@ impl Playback {
 
 fn awaited(turn: &Turn) -> String {
     match (&turn.tool, &turn.asking) {
+        _ if turn.awaits_transfer => "the outcome of a transfer".to_owned(),
         _ if turn.status.is_final() => "nothing".to_owned(),
         (Some(call), _) => format!("the result of `{}`", call.name),
         (None, Some(field)) if !turn.confirming.is_empty() => format!("a yes or no to `{field}`"),

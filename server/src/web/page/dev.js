@@ -7,7 +7,7 @@ import { Graph } from "./graph.js";
 import { heldCard } from "./held.js";
 import { inspector } from "./inspector.js";
 import { Pane } from "./pane.js";
-import { keypad, recogniser } from "./phone.js";
+import { keypad, recogniser, transferCard } from "./phone.js";
 import { Problem, request } from "./request.js";
 import { seal, unseal } from "./sealed.js";
 import { startOf } from "./settings.js";
@@ -205,6 +205,8 @@ function show() {
     const sensitive = play.sensitive;
     const phone = turn.listen ? [keypad(turn.listen, sensitive, send), recogniser(sensitive, send)] : [];
     pane.ask({ ...play.prompt, sensitive }, ...phone, ...held());
+  } else if (turn.awaits_transfer) {
+    pane.close(transferCard(send), ...held());
   } else {
     pane.close(...held());
   }

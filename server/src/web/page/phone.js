@@ -1,7 +1,7 @@
 // What a carrier sends: keys, collected up to the terminator or the most digits, and a recogniser's guesses.
 
 import { button, element, onSubmit } from "./dom.js";
-import { HIDDEN, labelled } from "./form.js";
+import { HIDDEN, group, labelled } from "./form.js";
 
 /**
  * @typedef {object} Listen
@@ -77,6 +77,16 @@ export function recogniser(sensitive, send) {
     send({ text, alternatives, confidence }, sensitive ? HIDDEN : shown);
   });
   return element("details", {}, element("summary", {}, "Unclear speech"), card);
+}
+
+/**
+ * For a flow that goes on if nobody answers.
+ * @param {(request: object, shown: string) => void} send
+ */
+export function transferCard(send) {
+  const outcomes = Object.entries({ answered: "Answered", no_answer: "No answer", busy: "Busy", failed: "Failed" });
+  const buttons = outcomes.map(([transfer, label]) => button(label, () => send({ transfer }, `transfer: ${transfer}`), "chip"));
+  return group("What came of the transfer?", buttons, "");
 }
 
 /** @param {Listen} listen */

@@ -17,6 +17,7 @@ import { why } from "./why.js";
  * @property {{reason: string}} [escalation]
  * @property {{message: string}} [failure]
  * @property {{to: string}} [handoff]
+ * @property {boolean} [awaits_transfer]
  * @property {import("./phone.js").Listen} [listen]
  * @property {import("./why.js").Event[]} trace
  *
@@ -43,7 +44,7 @@ import { why } from "./why.js";
 
 /** @param {Entry} entry */
 function isOutcome({ request }) {
-  return "tool_result" in request || "tool_error" in request;
+  return "tool_result" in request || "tool_error" in request || "transfer" in request;
 }
 
 /** @param {Entry} entry */
