@@ -1,0 +1,164 @@
+//! Renames one thing everywhere, or says why that would change what the flow does.
+//!
+//! The edited flow is compiled, and must be the same program but for the name.
+
+use gatherflow_conformance::{Edit, Search, verify};
+use gatherflow_engine::inspect::{Mention, NameKind, NameRole, Survey, is_yaml, system_variables};
+use gatherflow_engine::{Diagnostic, Severity};
+
+use super::names::{Names, is_spelled, noun, shares_scope};
+use crate::flow::Project;
+use crate::text::{Lines, after, is_in_word, slice};
+
+/// Each with the number of its file.
+pub(crate) type Edits = Vec<(usize, Edit)>;
+
+/// Why the thing can have no other name, whichever is chosen.
+pub(crate) fn check_renamable(project: &Project, names: &Names, target: &Mention) -> Result<(), String> {
+    let name = &target.name;
+    if target.kind == NameKind::Variable && system_variables().contains(&&**name) {
+        return Err(format!("`{name}` cannot be renamed: the engine has a variable of this name too"));
+    }
+    for mention in names.like(target) {
+        let obstacle = match mention.role {
+            NameRole::Tied(reason) => reason.to_owned(),
+            NameRole::ItemOrVariable => {
+                format!("this may be a key of the item; write `this.{name}` or `session.{name}`")
+            }
+            NameRole::Declared if target.kind == NameKind::Step && mention.agent != target.agent => {
+                return Err(format!("rename `{name}` in its agent's document"));
+            }
+            _ => continue,
+        };
+        return Err(format!("`{name}` cannot be renamed: at {}, {obstacle}", place(project, mention)));
+    }
+    if names.definitions(target).is_empty() {
+        return Err(format!("`{name}` cannot be renamed: this flow does not declare it, so it comes from outside"));
+    }
+    Ok(())
+}
+
+pub(crate) fn rename(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<Edits, String> {
+    let old = &*target.name;
+    check_renamable(project, names, target)?;
+    if new == old {
+        return Ok(Vec::new());
+    }
+    check_free(project, names, target, new)?;
+    let diagnostics = project.diagnostics();
+    if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        let place = format!("{}:{}", error.location.file, error.location.line);
+        return Err(format!("mend the error at {place} first: a use of `{old}` could be hidden by it"));
+    }
+    let edits = edits_for(project, names, target, new);
+    // The same flow, with the arguments that were left out written in.
+    let explicit = project.edited(&edits_for(project, names, target, old));
+    let checked = explicit.zip(project.edited(&edits)).filter(|(explicit, renamed)| {
+        codes(&diagnostics) == codes(&renamed.diagnostics())
+            && is_same_program(explicit, renamed, old, new)
+            && (keeps_its_rules(renamed) || !keeps_its_rules(project))
+    });
+    let is_field = names.like(target).any(|it| (it.kind, it.role) == (NameKind::Variable, NameRole::Declared));
+    let hint = if is_field { " (a field's name is a hint to the kind of answer that it takes)" } else { "" };
+    checked
+        .map(|_| edits)
+        .ok_or_else(|| format!("the flow would do something else with `{new}` in place of `{old}`{hint}"))
+}
+
+fn check_free(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<(), String> {
+    const EXPRESSION_WORDS: [&str; 10] =
+        ["true", "false", "null", "undefined", "this", "else", "AND", "OR", "NOT", "IMPLIES"];
+    let is_name = new.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && new.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    if !is_name {
+        return Err(format!("`{new}` is no name: use letters, digits and `_`, and do not begin with a digit"));
+    }
+    let is_reserved = match target.kind {
+        NameKind::Variable => system_variables().contains(&new) || EXPRESSION_WORDS.contains(&new),
+        NameKind::Step => ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(new)),
+        _ => false,
+    };
+    if is_reserved {
+        return Err(format!("`{new}` already means something in every flow"));
+    }
+    match names.all.iter().find(|other| other.name == new && shares_scope(target, other)) {
+        Some(other) => Err(format!("the {} `{new}` is already in use, at {}", noun(other.kind), place(project, other))),
+        None => Ok(()),
+    }
+}
+
+fn edits_for(project: &Project, names: &Names, target: &Mention, new: &str) -> Edits {
+    let edit = |mention: &Mention| {
+        let (text, end) = (project.text(mention.file), mention.bytes.end);
+        if is_spelled(mention) {
+            return (mention.file, Edit { bytes: mention.bytes.clone(), replacement: new.to_owned() });
+        }
+        // A parameter's name is the tool's affair, so the call now has to say where the argument comes from.
+        let argument = format!("{}{} {new}", mention.name, if is_yaml(text) { " =" } else { ":" });
+        let (bytes, replacement) = match slice(text, mention.bytes.clone()).strip_suffix(')').map(str::trim_end) {
+            None => (end..end, format!("({argument})")),
+            Some(open) if open.ends_with(['(', ',']) => (end - 1..end, format!("{argument})")),
+            Some(_) => (end - 1..end, format!(", {argument})")),
+        };
+        (mention.file, Edit { bytes, replacement })
+    };
+    names.like(target).map(edit).collect()
+}
+
+fn codes(diagnostics: &[Diagnostic]) -> Vec<&'static str> {
+    let mut codes: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
+    codes.sort_unstable();
+    codes
+}
+
+/// Each name must also keep its role: the new one could be caught by a `TRANSFORM`'s item, for one.
+fn is_same_program(before: &Project, after: &Project, old: &str, new: &str) -> bool {
+    let [before, after] = [before, after].map(|project| Survey::of(&project.bundle, None));
+    let roles = |survey: &Survey| {
+        // A parameter that the variable used to share its name with is no longer a mention.
+        let spelled = survey.mentions.iter().filter(|it| it.role < NameRole::LeftOut);
+        spelled.map(|it| (it.kind, it.role)).collect::<Vec<_>>()
+    };
+    let [printed_before, printed_after] = [&before, &after].map(printed);
+    roles(&before) == roles(&after) && differs_only_by_name(&printed_before, &printed_after, old, new)
+}
+
+/// The words that point a reply at a field come from its name, and so may change with it. What else the name tells the
+/// reader may not: that the answer is a postcode, say, or where a trip starts.
+fn printed(survey: &Survey) -> String {
+    const POINTING_WORDS: [(&str, &str); 2] = [("Traits { cues: ", ", is_code_like: "), (", counts: [", "]")];
+    POINTING_WORDS.into_iter().fold(format!("{:?}", survey.meaning()), |printed, (start, end)| {
+        let mut pieces = printed.split(start);
+        let first = pieces.next();
+        first.into_iter().chain(pieces.map(|piece| piece.split_once(end).map_or(piece, |(_, rest)| rest))).collect()
+    })
+}
+
+fn differs_only_by_name(mut before: &str, mut later: &str, old: &str, new: &str) -> bool {
+    let ends_word = |rest: &&str| !rest.starts_with(is_in_word);
+    while let Some(next) = before.chars().next() {
+        (before, later) =
+            match before.strip_prefix(old).filter(ends_word).zip(later.strip_prefix(new).filter(ends_word)) {
+                Some(rests) => rests,
+                None if later.starts_with(next) => (after(before, next.len_utf8()), after(later, next.len_utf8())),
+                None => return false,
+            };
+    }
+    later.is_empty()
+}
+
+/// Whether everything that its rules name exists. A search checks that before its first state.
+fn keeps_its_rules(project: &Project) -> bool {
+    if project.rules.is_empty() {
+        return true;
+    }
+    let (Ok(program), Ok(rules)) = (project.bundle.compile(), project.read_rules()) else { return false };
+    let mut search = Search::default();
+    (search.rules, search.max_states, search.varies_clock) = (rules, 0, false);
+    verify(&program, &search, &[]).is_ok()
+}
+
+fn place(project: &Project, mention: &Mention) -> String {
+    let line = Lines::new(project.text(mention.file)).line_of(mention.bytes.start) + 1;
+    format!("{}:{line}", project.source(mention.file).map_or("", |source| source.name()))
+}

@@ -1,0 +1,123 @@
+//! One flow, as its files stand in the editor now.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use gatherflow_conformance::{Edit, RuleError, Rules, apply_edits};
+use gatherflow_engine::{Bundle, Diagnostic, Source};
+
+use super::files::{File, FileKind, Files};
+use super::links::linked;
+
+/// Its files are numbered: the bundle's sources, and then the rules.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Project {
+    pub(crate) bundle: Bundle,
+    pub(crate) rules: Vec<Source>,
+    /// What the files' names are relative to.
+    root: PathBuf,
+    /// The agents of every document below the root, whether or not the flow uses them yet.
+    pub(crate) agents_nearby: Vec<String>,
+}
+
+impl Project {
+    /// The flow that the file at `path` is a part of, if it is part of any.
+    pub(crate) fn of(path: &Path, files: &mut Files) -> Option<Self> {
+        let file = files.get(path).filter(|file| file.kind != FileKind::Foreign)?;
+        let around = files.around(&file);
+        if matches!(file.kind, FileKind::Document | FileKind::Library) {
+            return Self::linked_to(&file, &around);
+        }
+        let folder = file.folder().ancestors().nth(if file.kind == FileKind::Catalogue { 2 } else { 0 })?;
+        let documents = around.iter().filter(|it| it.kind == FileKind::Document && it.path.starts_with(folder));
+        let mut likeliest: Vec<_> = documents.collect();
+        likeliest.sort_by_key(|it| it.path.file_prefix() != path.file_prefix());
+        Self::linked_to(likeliest.first()?, &around).filter(|project| project.number_of(path).is_some())
+    }
+
+    fn linked_to(file: &File, around: &[Rc<File>]) -> Option<Self> {
+        let mut members = linked(around, file);
+        let of_kind = |kind| around.iter().filter(move |it| it.kind == kind);
+        let catalogues_of = |root: &Path| {
+            let is_own = |it: &&Rc<File>| it.path.ancestors().nth(3) == Some(root);
+            of_kind(FileKind::Catalogue).filter(is_own).cloned().collect::<Vec<_>>()
+        };
+        let common = file.folder().ancestors().find(|folder| members.iter().all(|it| it.path.starts_with(folder)))?;
+        let root = common.ancestors().take(2).find(|folder| !catalogues_of(folder).is_empty()).unwrap_or(common);
+        members.extend(catalogues_of(root));
+        members.sort_by_key(|it| it.kind == FileKind::Library);
+
+        let documents: Vec<_> = of_kind(FileKind::Document).filter(|it| it.path.starts_with(root)).collect();
+        let has_root_to_itself = documents.len() <= members.iter().filter(|it| it.kind == FileKind::Document).count();
+        let is_own_rules = |rules: &&Rc<File>| {
+            let is_beside =
+                |it: &Rc<File>| it.folder() == rules.folder() && it.path.file_prefix() == rules.path.file_prefix();
+            rules.path.starts_with(root) && (has_root_to_itself || members.iter().any(is_beside))
+        };
+        // As for `check`, an agent that a lone document lacks is somewhere else, and one that a folder lacks is a fault.
+        let is_folder = documents.iter().filter(|it| it.folder() == file.folder()).count() > 1
+            || members.iter().filter(|it| it.kind != FileKind::Library).count() > 1;
+        let source = |file: &Rc<File>| Source::new(file.name_from(root), &file.text);
+        Some(Self {
+            bundle: bundle_of(members.iter().map(source).collect(), is_folder)?,
+            rules: of_kind(FileKind::Rules).filter(is_own_rules).map(source).collect(),
+            root: root.to_owned(),
+            agents_nearby: documents.iter().flat_map(|it| it.links().declared_agents.clone()).collect(),
+        })
+    }
+
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.bundle.sources().iter().chain(&self.rules)
+    }
+
+    pub(crate) fn source(&self, file: usize) -> Option<&Source> {
+        self.sources().nth(file)
+    }
+
+    pub(crate) fn text(&self, file: usize) -> &str {
+        self.source(file).map_or("", Source::text)
+    }
+
+    pub(crate) fn path_of(&self, source: &Source) -> PathBuf {
+        source.name().split('/').fold(self.root.clone(), |path, part| path.join(part))
+    }
+
+    pub(crate) fn number_of(&self, path: &Path) -> Option<usize> {
+        self.sources().position(|source| self.path_of(source) == path)
+    }
+
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
+        match self.bundle.compile() {
+            Ok(program) => program.diagnostics().to_vec(),
+            Err(error) => error.diagnostics().to_vec(),
+        }
+    }
+
+    pub(crate) fn read_rules(&self) -> Result<Rules, RuleError> {
+        let mut rules = Rules::default();
+        self.rules.iter().try_for_each(|source| rules.read(source.name(), source.text()))?;
+        Ok(rules)
+    }
+
+    /// None if the edits would take a file out of the flow.
+    pub(crate) fn edited(&self, edits: &[(usize, Edit)]) -> Option<Self> {
+        let edited = |(file, source): (usize, &Source)| {
+            let own = edits.iter().filter(|(number, _)| *number == file).map(|(_, edit)| edit.clone());
+            Source::new(source.name(), apply_edits(source.text(), own.collect()).0)
+        };
+        let mut sources: Vec<_> = self.sources().enumerate().map(edited).collect();
+        let rules = sources.split_off(self.bundle.sources().len());
+        let bundle = bundle_of(sources, self.bundle.is_folder())?;
+        let (root, agents_nearby) = (self.root.clone(), self.agents_nearby.clone());
+        (bundle.sources().len() == self.bundle.sources().len()).then_some(Self { bundle, rules, root, agents_nearby })
+    }
+}
+
+fn bundle_of(sources: Vec<Source>, is_folder: bool) -> Option<Bundle> {
+    if is_folder {
+        return Some(Bundle::folder(sources));
+    }
+    let mut sources = sources.into_iter();
+    let document = Bundle::document(sources.next()?);
+    Some(sources.fold(document, Bundle::with))
+}
