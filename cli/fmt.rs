@@ -47,7 +47,8 @@ impl Fmt {
         let unusable = |_| Stop::Usage("standard input is not UTF-8, or is larger than a document may be".to_owned());
         let source = Source::new(STANDARD_INPUT, String::from_utf8(bytes).map_err(unusable)?);
         // Not through `style`, which would drop a terminal's codes from the text.
-        let write = |formatted: &str| Ok(io::stdout().write_all(formatted.as_bytes())?);
+        let write =
+            |formatted: &str| Ok(io::stdout().write_all(formatted.as_bytes()).and_then(|()| io::stdout().flush())?);
         self.format(Path::new(STANDARD_INPUT), &source, write)
     }
 

@@ -19,14 +19,17 @@ pub(crate) fn check_renamable(project: &Project, names: &Names, target: &Mention
     if target.kind == NameKind::Variable && system_variables().contains(&&**name) {
         return Err(format!("`{name}` cannot be renamed: the engine has a variable of this name too"));
     }
+    let steps = names.all.iter().filter(|it| (it.kind, it.role) == (NameKind::Step, NameRole::Declared));
+    let is_shared_step = steps.filter(|step| step.name == *name).count() > 1;
     for mention in names.like(target) {
         let obstacle = match mention.role {
             NameRole::Tied(reason) => reason.to_owned(),
             NameRole::ItemOrVariable => {
                 format!("this may be a key of the item; write `this.{name}` or `session.{name}`")
             }
-            NameRole::Declared if target.kind == NameKind::Step && mention.agent != target.agent => {
-                return Err(format!("rename `{name}` in its agent's document"));
+            // A rule's `step == "x"` means that step of every agent.
+            NameRole::Read if mention.agent.is_none() && target.kind == NameKind::Step && is_shared_step => {
+                "a rule also means another agent's step of this name".to_owned()
             }
             _ => continue,
         };

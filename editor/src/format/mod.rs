@@ -40,7 +40,9 @@ pub enum FormatError {
 /// # Ok::<(), gatherflow_editor::FormatError>(())
 /// ```
 pub fn format(source: &Source) -> Result<String, FormatError> {
-    let text = source.text().trim_start_matches(BYTE_ORDER_MARK);
+    // A loader cuts a file just past the limit. Without its mark, what is left of it could pass for a whole file.
+    let is_too_large = source.text().len() > Bundle::MAX_FILE_BYTES;
+    let text = if is_too_large { source.text() } else { source.text().trim_start_matches(BYTE_ORDER_MARK) };
     let original = Source::new(source.name(), text);
     let tree = SyntaxTree::parse(&original);
     if let Some(error) = tree.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {

@@ -34,7 +34,7 @@ fn wanted_gaps(rows: &[Row]) -> Vec<Gap> {
     let mut gaps = vec![Gap::AtMostOne; rows.len()];
     let is_content = |(_, row): &(usize, &Row)| !matches!(row.kind, RowKind::Blank | RowKind::Comment);
     let content: Vec<_> = rows.iter().enumerate().filter(is_content).collect();
-    let is_section = |row: &Row| row.indent == 0 && row.kind == RowKind::Code;
+    let is_section = |row: &Row| row.indent == 0 && row.kind == RowKind::Code && !row.text.starts_with(['}', ']']);
     for (number, &[(previous_at, previous), (at, row)]) in content.array_windows().enumerate() {
         if row.kind == RowKind::Text {
             gaps.get_mut(previous_at + 1..=at).unwrap_or_default().fill(Gap::AsWritten);

@@ -162,6 +162,7 @@ fn the_line_form_is_laid_out_with_its_comments_and_texts_kept() {
 #[test]
 fn yaml_is_laid_out_with_its_comments_anchors_and_texts_kept() {
     check(UNTIDY_YAML, TIDY_YAML);
+    check("{\n    agent: A,\n    goal: b\n}", "{\n  agent: A,\n  goal: b\n}\n");
 }
 
 #[test]
@@ -173,8 +174,10 @@ fn the_byte_order_mark_and_the_first_line_end_are_kept() {
 
 #[test]
 fn a_file_is_refused_if_it_is_unreadable_no_flow_or_would_change() {
-    let refusal = |text| format(&Source::new("a", text)).unwrap_err();
+    let refusal = |text: &str| format(&Source::new("a", text)).unwrap_err();
     assert!(matches!(refusal("agent: [a"), FormatError::Syntax(_)));
+    let cut = format!("\u{feff}AGENT:  A\n#{}", "x".repeat(Bundle::MAX_FILE_BYTES - 13));
+    assert!(matches!(refusal(&cut), FormatError::Syntax(error) if error.code == "LIMIT_EXCEEDED"));
     assert!(matches!(refusal("services:\n    web: 1"), FormatError::NotAFlow));
     // Lined up with `GATHER`, the stray item would become a field.
     assert!(matches!(refusal("AGENT: A\nFLOW:\n  a:\n       GATHER:\n    - size: required"), FormatError::WouldChange));

@@ -110,6 +110,16 @@ fn other_agents_catalogues_and_rules_change_too() {
 }
 
 #[test]
+fn a_step_is_renamed_in_its_own_agent_unless_a_rule_means_anothers_too() {
+    let two = format!("{FERRY}{}", FERRY.replace("AGENT: Ferry", "AGENT: Barge"));
+    let first_only = two.replacen("THEN: leave", "THEN: part", 1).replacen("leave:", "part:", 1);
+    assert_eq!(renamed(&two, "‸leave:", "part"), Ok(first_only));
+    let mut client = Client::with(&[("f.abl", &*two), ("f.rules", "always: step != \"leave\"")]);
+    let refusal = client.ask("rename", "f.abl", "‸leave:", json!({"newName": "part"})).unwrap_err();
+    assert!(refusal.contains("at f.rules:1, a rule also means"), "{refusal}");
+}
+
+#[test]
 fn a_name_that_is_invalid_taken_or_reserved_is_refused() {
     for (place, new, reason) in [
         ("- ‸riders", "2nd", "is no name"),
