@@ -11,8 +11,10 @@ mod diagnostics;
 mod diff;
 mod exit;
 mod explain;
+mod fmt;
 mod generate;
 mod graph;
+mod lsp;
 mod new;
 mod options;
 #[cfg(feature = "server")]
@@ -56,6 +58,7 @@ struct Arguments {
 enum Command {
     New(new::New),
     Check(check::Check),
+    Fmt(fmt::Fmt),
     Explain(explain::Explain),
     Run(run::Run),
     Replay(replay::Replay),
@@ -66,6 +69,7 @@ enum Command {
     Graph(graph::Graph),
     #[cfg(feature = "server")]
     Serve(serve::Serve),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 
@@ -74,6 +78,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     let outcome = match Arguments::parse_from(arguments).command {
         Command::New(command) => command.execute(),
         Command::Check(command) => command.execute(),
+        Command::Fmt(command) => command.execute(),
         Command::Explain(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Replay(command) => command.execute(),
@@ -84,6 +89,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Command::Graph(command) => command.execute(),
         #[cfg(feature = "server")]
         Command::Serve(command) => command.execute(),
+        Command::Lsp(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };
     outcome.unwrap_or_else(exit::Stop::report) as u8

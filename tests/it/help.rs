@@ -2,7 +2,7 @@ use crate::sandbox::Sandbox;
 
 #[test]
 fn every_command_has_help_with_examples() {
-    for command in ["", "check", "explain", "run", "replay", "conform", "graph", "completions"] {
+    for command in ["", "check", "fmt", "lsp", "explain", "run", "replay", "conform", "graph", "completions"] {
         Sandbox::new().run(&format!("{command} --help")).prints_parts(&["Usage:", "Examples:", "gatherflow "]);
     }
 }

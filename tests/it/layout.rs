@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const CRATES: [&str; 4] = ["engine/src", "conformance/src", "server/src", "cli"];
+const CRATES: [&str; 5] = ["engine/src", "conformance/src", "editor/src", "server/src", "cli"];
 
 /// The Rust files below `folder`, tests aside.
 fn files(folder: &Path) -> Vec<PathBuf> {

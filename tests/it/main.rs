@@ -6,6 +6,7 @@ mod check;
 mod conform;
 mod cores;
 mod coverage;
+mod editor;
 mod examples;
 mod explain;
 mod graph;
