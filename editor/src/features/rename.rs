@@ -2,13 +2,15 @@
 //!
 //! The edited flow is compiled, and must be the same program but for the name.
 
+use std::collections::HashMap;
+
 use gatherflow_conformance::{Edit, Search, verify};
 use gatherflow_engine::inspect::{Mention, NameKind, NameRole, Survey, is_yaml, system_variables};
 use gatherflow_engine::{Diagnostic, Severity};
 
 use super::names::{Names, is_spelled, noun, shares_scope};
 use crate::flow::Project;
-use crate::text::{Lines, after, is_in_word, slice};
+use crate::text::{Lines, is_in_word, slice};
 
 /// Each with the number of its file.
 pub(crate) type Edits = Vec<(usize, Edit)>;
@@ -122,8 +124,8 @@ fn is_same_program(before: &Project, after: &Project, old: &str, new: &str) -> b
         let spelled = survey.mentions.iter().filter(|it| it.role < NameRole::LeftOut);
         spelled.map(|it| (it.kind, it.role)).collect::<Vec<_>>()
     };
-    let [printed_before, printed_after] = [&before, &after].map(printed);
-    roles(&before) == roles(&after) && differs_only_by_name(&printed_before, &printed_after, old, new)
+    let words = |survey| word_counts(printed(survey), old, new);
+    roles(&before) == roles(&after) && words(&before) == words(&after)
 }
 
 /// The words that point a reply at a field come from its name, and so may change with it. What else the name tells the
@@ -137,17 +139,20 @@ fn printed(survey: &Survey) -> String {
     })
 }
 
-fn differs_only_by_name(mut before: &str, mut later: &str, old: &str, new: &str) -> bool {
-    let ends_word = |rest: &&str| !rest.starts_with(is_in_word);
-    while let Some(next) = before.chars().next() {
-        (before, later) =
-            match before.strip_prefix(old).filter(ends_word).zip(later.strip_prefix(new).filter(ends_word)) {
-                Some(rests) => rests,
-                None if later.starts_with(next) => (after(before, next.len_utf8()), after(later, next.len_utf8())),
-                None => return false,
-            };
+/// How often it has each word, with the two names as one. Order is left out, because some tables are sorted by name.
+fn word_counts(printed: String, old: &str, new: &str) -> HashMap<String, usize> {
+    let longer_first = if old.len() > new.len() { [old, new] } else { [new, old] };
+    let unnamed = longer_first.into_iter().fold(printed, |text, name| {
+        let mut pieces = text.split(name);
+        let first = pieces.next();
+        let later = pieces.flat_map(|piece| [if piece.starts_with(is_in_word) { name } else { "§" }, piece]);
+        first.into_iter().chain(later).collect()
+    });
+    let mut counts = HashMap::new();
+    for word in unnamed.split(|mark| !is_in_word(mark) && mark != '§').filter(|word| !word.is_empty()) {
+        *counts.entry(word.to_owned()).or_default() += 1;
     }
-    later.is_empty()
+    counts
 }
 
 /// Whether everything that its rules name exists. A search checks that before its first state.

@@ -120,6 +120,14 @@ fn a_step_is_renamed_in_its_own_agent_unless_a_rule_means_anothers_too() {
 }
 
 #[test]
+fn a_label_may_move_among_the_sorted_keys_of_a_catalogue() {
+    let labels = r#"{"gather_field_label_riders": "viajeros", "gather_field_label_deck": "cubierta"}"#;
+    let mut client = Client::with(&[("f.abl", FERRY), ("locales/es/_shared.json", labels)]);
+    let edit = client.ask("rename", "f.abl", "- ‸riders", json!({"newName": "crew"})).unwrap();
+    assert_eq!(client.after(&edit)["locales/es/_shared.json"], labels.replace("riders", "crew"));
+}
+
+#[test]
 fn a_name_that_is_invalid_taken_or_reserved_is_refused() {
     for (place, new, reason) in [
         ("- ‸riders", "2nd", "is no name"),
