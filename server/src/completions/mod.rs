@@ -14,6 +14,8 @@ mod progress;
 mod python;
 mod reply;
 mod request;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod unnamed;
 mod walk;
