@@ -28,10 +28,13 @@ mod search;
 #[cfg(feature = "server")]
 mod serve;
 #[cfg(feature = "server")]
+mod sessions;
+#[cfg(feature = "server")]
 mod stored;
 mod style;
 mod target;
 mod verify;
+#[cfg(feature = "server")]
 mod webhook;
 
 use std::ffi::OsString;
@@ -70,6 +73,8 @@ enum Command {
     #[cfg(feature = "server")]
     Serve(serve::Serve),
     Lsp(lsp::Lsp),
+    #[cfg(feature = "server")]
+    Sessions(sessions::SessionsCommand),
     Completions(completions::Completions),
 }
 
@@ -90,6 +95,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         #[cfg(feature = "server")]
         Command::Serve(command) => command.execute(),
         Command::Lsp(command) => command.execute(),
+        #[cfg(feature = "server")]
+        Command::Sessions(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };
     outcome.unwrap_or_else(exit::Stop::report) as u8

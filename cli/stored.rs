@@ -1,7 +1,5 @@
 //! The options of the commands that read a server's store.
 
-#![allow(dead_code, reason = "no command uses it yet")]
-
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -13,7 +11,7 @@ use crate::options::{duration, variable};
 #[derive(Args)]
 pub(crate) struct StoreOptions {
     /// The server's SQLite file or postgres:// URL [default: GATHERFLOW_STORE, or else gatherflow.db]
-    #[arg(long, value_name = "FILE_OR_URL")]
+    #[arg(long, global = true, value_name = "FILE_OR_URL")]
     store: Option<String>,
 }
 

@@ -60,6 +60,11 @@ impl Line {
     pub fn speaker(&self) -> Speaker {
         self.speaker
     }
+
+    /// As it was said, with any control characters.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
 }
 
 impl fmt::Display for Line {
@@ -74,9 +79,19 @@ impl Exchange {
     /// The request, unless it is a start.
     #[doc(hidden)]
     pub fn request_line(&self) -> Option<Line> {
-        let Request::Input(input, now) = &self.request else { return None };
+        let mut line = self.input_line()?;
+        if let Request::Input(_, Some(now)) = &self.request {
+            line.text += &format!(" (at {now})");
+        }
+        Some(line)
+    }
+
+    /// The same, without its time.
+    #[doc(hidden)]
+    pub fn input_line(&self) -> Option<Line> {
+        let Request::Input(input, _) = &self.request else { return None };
         let shown = |text: &str| if self.is_secret { HIDDEN } else { text }.to_owned();
-        let (speaker, mut text) = match input {
+        let (speaker, text) = match input {
             Input::Text(text) | Input::Secure(text) => (Speaker::User, shown(text)),
             Input::Speech(speech) => (Speaker::User, shown(&transcripts(speech))),
             Input::Dtmf(keys) => (Speaker::User, format!("(keys) {}", shown(keys))),
@@ -91,7 +106,6 @@ impl Exchange {
             Input::ToolError(error) => (Speaker::Tool, format!("(fails) {}", shown(&compact(error)))),
             _ => (Speaker::User, HIDDEN.to_owned()),
         };
-        text.extend(now.map(|now| format!(" (at {now})")));
         Some(Line::new(speaker, text))
     }
 

@@ -27,6 +27,7 @@ mod process;
 mod reload;
 mod server;
 mod service;
+mod sessions;
 mod store;
 mod telephony;
 #[cfg(test)]
@@ -43,6 +44,8 @@ pub use config::{Config, MockSource};
 pub use error::Error;
 pub use outgoing::{ModelConfig, OutgoingConfig, ToolCaller};
 pub use process::serve;
+pub use service::Transcript;
+pub use sessions::{Erased, Sessions};
 pub use store::{Caller, Cursor, Filter, Outcome, Page, Summary};
 pub use telephony::PhoneConfig;
 pub use webhook::WebhookConfig;

@@ -26,6 +26,8 @@ mod search;
 mod serve;
 #[cfg(feature = "server")]
 mod served;
+#[cfg(feature = "server")]
+mod sessions;
 mod talk;
 #[cfg(unix)]
 mod tutorial;

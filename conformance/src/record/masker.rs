@@ -7,8 +7,9 @@ use gatherflow_engine::{Program, Request};
 
 use super::secrets::play_for_secrets;
 use super::stand_in::infers_secret;
-use super::words::{digit_named, words};
+use super::words::{Word, digit_named, is_number, words};
 use crate::conversation::{Conversation, text_of};
+use crate::dialogue::Line;
 use crate::edit::{self, Edit};
 
 const REDACTED: &str = "[REDACTED]";
@@ -48,10 +49,7 @@ impl<'a> Masker<'a> {
 
     /// `text` without the words of any secret, and with `#` for each numeral if it has many.
     pub fn text(&self, text: &str) -> String {
-        let is_secret = |key: &str| {
-            self.secret_words.iter().any(|it| key == it || (it.len() >= TELLING_LENGTH && key.contains(&**it)))
-        };
-        let (secret, other): (Vec<_>, Vec<_>) = words(text).into_iter().partition(|word| is_secret(&word.key));
+        let (secret, other) = self.secret_and_other_words(text);
         let pieces = other.into_iter().flat_map(|word| word.pieces);
         let mut edits: Vec<_> = pieces
             .filter_map(|bytes| Some(Edit { replacement: without_numerals(text.get(bytes.clone())?)?, bytes }))
@@ -59,11 +57,33 @@ impl<'a> Masker<'a> {
         if edits.iter().map(|edit| edit.replacement.matches('#').count()).sum::<usize>() < TELLING_NUMERALS {
             edits.clear();
         }
-        edits.extend(secret.iter().filter_map(|word| {
-            Some(Edit { bytes: word.pieces.first()?.start..word.pieces.last()?.end, replacement: REDACTED.to_owned() })
-        }));
+        edits.extend(secret.iter().filter_map(redaction));
         edit::apply(text, edits).0
     }
+
+    /// The input at `index` for a transcript: hidden if it is secret, and otherwise with only the words of secrets masked.
+    pub fn input_line(&self, index: usize) -> Option<Line> {
+        let mut exchange = self.conversation.exchanges().get(index)?.clone();
+        exchange.is_secret |= index < self.hidden_before;
+        let line = exchange.input_line()?;
+        let edits = self.secret_and_other_words(line.text()).0.iter().filter_map(redaction).collect();
+        Some(Line::new(line.speaker(), edit::apply(line.text(), edits).0))
+    }
+
+    fn secret_and_other_words(&self, text: &str) -> (Vec<Word>, Vec<Word>) {
+        let is_secret = |key: &str| {
+            // A code may be said with a gap after its letters.
+            let is_part = |secret: &str| key.len() >= TELLING_LENGTH && is_number(key) && secret.contains(key);
+            self.secret_words
+                .iter()
+                .any(|it| key == it || (it.len() >= TELLING_LENGTH && key.contains(&**it)) || is_part(it))
+        };
+        words(text).into_iter().partition(|word| is_secret(&word.key))
+    }
+}
+
+fn redaction(word: &Word) -> Option<Edit> {
+    Some(Edit { bytes: word.pieces.first()?.start..word.pieces.last()?.end, replacement: REDACTED.to_owned() })
 }
 
 /// None if the word has no figure, and names no number or month.

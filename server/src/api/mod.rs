@@ -1,7 +1,9 @@
 //! The HTTP API, and the OpenAPI document that is made from its handlers.
 
+mod archive;
 mod schemas;
 mod sessions;
+mod shapes;
 mod status;
 
 use std::num::NonZeroU32;
@@ -39,10 +41,13 @@ pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         completions::routes(service).route_layer(gate.clone()).route_layer(map_response(completions::reshape_error));
     let (router, document) = OpenApiRouter::new()
         .routes(routes!(sessions::flows))
-        .routes(routes!(sessions::start))
+        .routes(routes!(sessions::start, archive::sessions))
         .routes(routes!(sessions::latest, sessions::delete))
         .routes(routes!(sessions::send))
         .routes(routes!(sessions::fixture))
+        .routes(routes!(archive::transcript))
+        .routes(routes!(archive::search))
+        .routes(routes!(archive::erase))
         .route_layer(gate)
         .routes(routes!(status::health))
         .routes(routes!(status::metrics))

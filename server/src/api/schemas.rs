@@ -5,6 +5,8 @@ use serde_json::{Map, Value as Json, json};
 use utoipa::openapi::OpenApi;
 use utoipa::{PartialSchema, ToSchema};
 
+use super::archive;
+use super::shapes::{closed, list, object, of};
 use crate::flows::Catalog;
 use crate::service::MAX_TEXT_LENGTH;
 
@@ -21,7 +23,7 @@ pub(super) fn complete(routes: &OpenApi, catalog: &Catalog, needs_token: bool) -
             }
             if let Some(Json::Object(body)) = operation.get_mut("requestBody") {
                 // A start with no body is `{}`, which needs a default flow.
-                let is_optional = path == "/v1/sessions" && catalog.choose(None).is_some();
+                let is_optional = path == "/v1/search" || (path == "/v1/sessions" && catalog.choose(None).is_some());
                 body.insert("required".to_owned(), (!is_optional).into());
             }
             if is_guarded && needs_token {
@@ -37,7 +39,8 @@ pub(super) fn complete(routes: &OpenApi, catalog: &Catalog, needs_token: bool) -
         ("Problem", problem()),
         ("Health", object(&["status"], json!({"status": {"const": "ok"}}))),
     ];
-    let schemas: Map<_, _> = own.into_iter().map(|(name, schema)| (name.to_owned(), schema)).chain(turn()).collect();
+    let own = own.into_iter().chain(archive::schemas());
+    let schemas: Map<_, _> = own.map(|(name, schema)| (name.to_owned(), schema)).chain(turn()).collect();
     json!({
         "openapi": routes.openapi,
         "info": {"title": "gatherflow", "version": env!("CARGO_PKG_VERSION")},
@@ -59,24 +62,6 @@ fn describe_problems(responses: &mut Map<String, Json>, shared: &[&str]) {
     let codes: Vec<_> = own.chain(shared.iter().copied()).map(str::to_owned).collect();
     responses.extend(codes.into_iter().map(|code| (code, json!({"$ref": "#/components/responses/Problem"}))));
     responses.sort_keys();
-}
-
-/// An object in an answer, which later releases may add to.
-fn object(required: &[&str], properties: Json) -> Json {
-    json!({"type": "object", "required": required, "properties": properties})
-}
-
-/// An object in a request, where an unknown key is an error.
-fn closed(required: &[&str], properties: Json) -> Json {
-    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
-}
-
-fn list(items: Json) -> Json {
-    json!({"type": "array", "items": items})
-}
-
-fn of(kind: &str) -> Json {
-    json!({"type": kind})
 }
 
 /// In a request, null stands for a key that is left out.

@@ -1,6 +1,6 @@
 //! Stored conversations, live or ended, for whoever runs the line: to list, read and erase.
 
-#![allow(dead_code, reason = "no command uses it yet")]
+#![allow(dead_code, reason = "no report reads logs yet")]
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +13,7 @@ use super::clock::unix_ms_of;
 use super::error::ServiceError;
 use super::id::SessionId;
 use super::record::Record;
+use super::transcript::Transcript;
 use super::{log, off_thread};
 use crate::access::StoreAccess;
 use crate::error::Error;
@@ -76,7 +77,7 @@ impl Archive {
 
     /// Runs `read` on the start and every input since, with made-up answers to a `SECURE_INPUT`. Sensitive values are in
     /// the clear.
-    pub(super) async fn read_requests<T: Send + 'static>(
+    async fn read_requests<T: Send + 'static>(
         &self,
         id: &SessionId,
         read: impl FnOnce(Log, Vec<Request>) -> T + Send + 'static,
@@ -91,6 +92,10 @@ impl Archive {
         self.read_requests(id, |log, requests| Fixture::record(&log.version.program, requests)).await
     }
 
+    pub(crate) async fn transcript(&self, id: &SessionId) -> Result<Transcript, ServiceError> {
+        self.read_requests(id, Transcript::new).await
+    }
+
     /// The ids of every session of this caller's that has left anything in the store.
     pub(crate) async fn sessions_of(&self, caller: &Caller) -> Result<Vec<String>, ServiceError> {
         let sessions = self.store.search(unix_ms()).sessions_of(caller).await?;
@@ -103,10 +108,16 @@ impl Archive {
         for ids in ids.chunks(ERASED_AT_ONCE) {
             erased.extend(self.store.delete_with_notices(ids).await?);
         }
+        self.clear_log().await?;
+        Ok(erased)
+    }
+
+    /// Whether the store's log is rid of all that has been deleted. It is not while another program reads the file.
+    pub(crate) async fn clear_log(&self) -> Result<bool, ServiceError> {
         if self.store.has_deleted() {
             self.store.erase_deleted().await?;
         }
-        Ok(erased)
+        Ok(!self.store.has_deleted())
     }
 
     /// Gives the sessions of a database of format 1 their place in lists.

@@ -7,6 +7,8 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use gatherflow_engine::Session;
+
 use super::error::ServiceError;
 use super::id::{IdempotencyKey, SessionId};
 use super::recent::Recent;
@@ -14,7 +16,7 @@ use super::record::Record;
 use crate::flows::{Flows, Version};
 use crate::store::{Standing, Store};
 
-const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
+const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 const MAX_SESSION_BYTES: usize = 8 << 10;
 const MAX_KEYS: usize = 64;
 const LIFETIME: Duration = Duration::from_secs(60);
@@ -24,6 +26,8 @@ pub(super) struct Loaded {
     pub(super) version: Arc<Version>,
     pub(super) standing: Standing,
     pub(super) record: Record,
+    /// The engine's session, if it is remembered. `record` then has only its header.
+    pub(super) session: Option<Session>,
     /// What the idempotency key was first answered with.
     pub(super) keyed: Option<Record>,
     /// Every idempotency key that the session has seen, if this server has taken all its inputs.
@@ -49,6 +53,7 @@ impl Loaded {
             standing: stored.standing,
             record: Record::parse(&stored.record)?,
             keyed: stored.keyed_answer.as_deref().map(Record::parse).transpose()?,
+            session: None,
             keys: None,
             since,
         })
@@ -62,14 +67,15 @@ impl Remembered {
         Self(Recent::new(MAX_REMEMBERED, LIFETIME))
     }
 
-    /// `committed` has just been written, with its answer under `key`. It is kept if it waits for its client.
+    /// `committed` has just been written, with its answer under `key`. It is kept if it waits for its client, and
+    /// has a `session`.
     pub(super) fn keep(&self, mut committed: Loaded, key: Option<IdempotencyKey>) {
         let Record { header, session, turn } = &mut committed.record;
-        if header.status.is_final() || header.running.is_some() || session.len() > MAX_SESSION_BYTES {
+        let is_waiting = !header.status.is_final() && header.running.is_none();
+        if !is_waiting || committed.session.is_none() || session.len() > MAX_SESSION_BYTES {
             return;
         }
-        // Only a tool's outcome and a repeated request need it.
-        *turn = String::new();
+        (*session, *turn) = Default::default();
         committed.keys = committed.keys.filter(|keys| keys.len() < MAX_KEYS);
         if let Some(keys) = &mut committed.keys {
             keys.extend(key);

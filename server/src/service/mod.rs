@@ -18,6 +18,7 @@ mod notices;
 mod recent;
 mod record;
 mod room;
+mod transcript;
 mod turns;
 mod upkeep;
 
@@ -30,7 +31,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-#[allow(unused_imports, reason = "no command uses it yet")]
+#[allow(unused_imports, reason = "no report reads logs yet")]
 pub(crate) use archive::{Archive, Log};
 pub(crate) use calls::{OutcomeFuture, ToolCall, ToolRunner, tool_failure};
 pub(crate) use clock::{Zone, unix_ms};
@@ -43,6 +44,7 @@ pub(crate) use notices::{Ending, Notifier};
 pub(crate) use recent::Recent;
 use record::{Header, Record};
 use room::{Quota, Room};
+pub use transcript::Transcript;
 use turns::Sender;
 #[cfg(test)]
 pub(crate) use upkeep::expire;
@@ -291,7 +293,6 @@ impl Service {
     }
 
     /// As [`Service::erase`], for every session of one caller. Returns how many there were.
-    #[allow(dead_code, reason = "no command uses it yet")]
     pub(crate) async fn erase_caller(&self, caller: &Caller) -> Result<usize, ServiceError> {
         self.erase_all(&self.archive().sessions_of(caller).await?).await
     }

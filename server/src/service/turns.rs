@@ -62,7 +62,7 @@ impl Service {
     ) -> Result<Option<Committed>, ServiceError> {
         let (standing, since) = (Standing::new(Caller::of(&start), unix_ms())?, Instant::now());
         let (record, keys) = (Record::default(), Some(Vec::new()));
-        let mut empty = Loaded { id, version, standing, record, keyed: None, keys, since };
+        let mut empty = Loaded { id, version, standing, record, session: None, keyed: None, keys, since };
         self.apply_settings(&mut start);
         start.now = Some(self.now(&mut empty.record.header, start.now));
         let (session, turn) = empty.version.program.start(start.clone())?;
@@ -86,7 +86,7 @@ impl Service {
         sender: Sender,
     ) -> Result<Option<Committed>, ServiceError> {
         let now = Some(self.now(&mut loaded.record.header, now));
-        let mut session = self.restore(&loaded)?;
+        let mut session = loaded.session.take().map_or_else(|| self.restore(&loaded), Ok)?;
         let turn = session.send_at(input.clone(), now)?;
         self.commit(loaded, Exchange { request: Request::Input(input, now), session, turn }, sender).await
     }
@@ -181,8 +181,11 @@ impl Service {
         let turns = loaded.record.header.turns();
         if session.holds_secure_input() {
             self.held.keep(&id, Held { position: turns, session, turn: Zeroizing::new(shown.clone()) });
-        } else if previous.header.secure {
-            self.held.forget(&id);
+        } else {
+            loaded.session = Some(session);
+            if previous.header.secure {
+                self.held.forget(&id);
+            }
         }
         self.metrics.count_turn(&version.name, &turn, loaded.since.elapsed());
         if let Some(call) = finished {

@@ -43,9 +43,7 @@ async fn sweep(service: &Arc<Service>, claim: bool, recount: bool) -> Result<(),
         service.recover_calls().await?;
     }
     while expire(service, unix_ms()).await? == BATCH {}
-    if store.has_deleted() {
-        store.erase_deleted().await?;
-    }
+    service.archive().clear_log().await?;
     if recount {
         room.set(store.count().await?);
         store.list_key().await?;

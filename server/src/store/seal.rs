@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use chacha20poly1305::aead::{Aead, KeyInit, Payload};
-use chacha20poly1305::{XChaCha20Poly1305, XNonce};
-use hmac::{Hmac, Mac};
+use hmac::{Hmac, KeyInit, Mac};
+use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, MAX_TAG_LEN, Nonce, UnboundKey};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
@@ -108,10 +107,14 @@ impl<'a> Sealer<'a> {
     pub(super) fn seal(&self, column: &str, value: &[u8]) -> Result<Vec<u8>, StoreError> {
         let prefix = self.keys.prefix();
         let Some(key) = self.keys.0.first() else { return Ok([&prefix, value].concat()) };
-        let (nonce, place) = (random::<NONCE_BYTES>()?, self.place(column));
-        let cipher = XChaCha20Poly1305::new((&*self.session_key(key)?).into());
-        let ciphertext = cipher.encrypt(&XNonce::from(nonce), Payload { msg: value, aad: place.as_bytes() });
-        Ok([prefix.as_slice(), &nonce, &ciphertext.map_err(|_| not_encrypted())?].concat())
+        let nonce = random::<NONCE_BYTES>()?;
+        let (cipher, short_nonce) = xchacha(&*self.session_key(key)?, &nonce)?;
+        let mut sealed = Vec::with_capacity(prefix.len() + NONCE_BYTES + value.len() + MAX_TAG_LEN);
+        [&prefix, &nonce[..], value].iter().for_each(|part| sealed.extend_from_slice(part));
+        let text = sealed.split_at_mut(prefix.len() + NONCE_BYTES).1;
+        let tag = cipher.seal_in_place_separate_tag(short_nonce, self.place(column), text);
+        sealed.extend_from_slice(tag.map_err(|_| not_encrypted())?.as_ref());
+        Ok(sealed)
     }
 
     pub(super) fn open(&self, column: &str, stored: &[u8]) -> Result<Vec<u8>, StoreError> {
@@ -130,9 +133,10 @@ impl<'a> Sealer<'a> {
             SALTED => self.session_key(key)?,
             _ => return Err(damaged()),
         };
-        let place = self.place(column);
-        let payload = Payload { msg: ciphertext, aad: place.as_bytes() };
-        XChaCha20Poly1305::new((&*secret).into()).decrypt(&XNonce::from(*nonce), payload).map_err(|_| damaged())
+        let ((cipher, short_nonce), mut value) = (xchacha(&secret, nonce)?, ciphertext.to_vec());
+        let length = cipher.open_in_place(short_nonce, self.place(column), &mut value).map_err(|_| damaged())?.len();
+        value.truncate(length);
+        Ok(value)
     }
 
     pub(super) fn open_text(&self, column: &str, stored: &[u8]) -> Result<String, StoreError> {
@@ -167,9 +171,20 @@ impl<'a> Sealer<'a> {
         Ok(secret)
     }
 
-    fn place(&self, column: &str) -> String {
-        format!("{column} {}", self.id)
+    fn place(&self, column: &str) -> Aad<String> {
+        Aad::from([column, self.id].join(" "))
     }
+}
+
+/// XChaCha20-Poly1305 is ChaCha20-Poly1305 under a key made from the nonce's first 16 bytes, with its last 8 as the nonce.
+/// ring has only the second, in assembly, which is fast whatever this crate is optimised for.
+fn xchacha(secret: &[u8; 32], nonce: &[u8; NONCE_BYTES]) -> Result<(LessSafeKey, Nonce), StoreError> {
+    let (first, last) = nonce.split_first_chunk::<16>().ok_or_else(not_encrypted)?;
+    let subkey = Secret::new(chacha20::hchacha::<chacha20::R20>(secret.into(), first.into()).into());
+    let key = UnboundKey::new(&CHACHA20_POLY1305, &*subkey).map_err(|_| not_encrypted())?;
+    let mut short_nonce = [0; 12];
+    short_nonce.split_at_mut(4).1.copy_from_slice(last);
+    Ok((LessSafeKey::new(key), Nonce::assume_unique_for_key(short_nonce)))
 }
 
 fn caller_hash(key: Option<&Key>, caller: &Caller) -> Result<Vec<u8>, StoreError> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::caller::Caller;
+use super::database::Database;
 use super::outcome::Outcome;
 use super::seal::Salt;
 use super::sql::{Cell, Row, Statement, StoreError};
@@ -166,8 +167,9 @@ impl Search<'_> {
     pub(crate) async fn sessions_of(&self, caller: &Caller) -> Result<Option<BTreeSet<String>>, StoreError> {
         let (mut sessions, mut numbers) = (BTreeSet::new(), BTreeSet::new());
         let hashes = self.store.keys.caller_hashes(caller)?;
-        for (sql, hash) in CALLS_FROM.into_iter().flat_map(|sql| hashes.iter().map(move |hash| (sql, hash))) {
-            for mut row in self.store.database.read(Statement::new(sql, [hash.clone().into()])).await? {
+        let reads = CALLS_FROM.map(|sql| hashes.iter().map(move |hash| Statement::new(sql, [hash.clone().into()])));
+        for read in Vec::from_iter(reads.into_iter().flatten()) {
+            for mut row in self.store.database.read(read).await? {
                 let (session, owner, salt) = (row.text()?, row.text()?, Salt(row.bytes()?));
                 let stored = self.store.keys.for_session(&owner, &salt).open_caller(row.optional_bytes()?);
                 if let Some(stored) = stored.filter(|stored| stored.matches(caller)) {
@@ -186,22 +188,25 @@ impl Search<'_> {
             vec![since.into(), from.0.into(), from.1.as_str().into(), self.now.into(), (limit as i64).into()];
         let outcomes = Outcome::ALL.into_iter().filter(|outcome| filter.outcome.is_none_or(|it| it == *outcome));
         let outcomes = outcomes.map(|outcome| Cell::from(outcome.name()));
-        let (column, values): (_, Vec<_>) = match (&filter.caller, &filter.flow) {
+        let (index, column, values): (_, _, Vec<_>) = match (&filter.caller, &filter.flow) {
             (Some(caller), _) => {
-                ("caller_hash", self.store.keys.caller_hashes(caller)?.into_iter().map(Cell::from).collect())
+                ("caller", "caller_hash", self.store.keys.caller_hashes(caller)?.into_iter().map(Cell::from).collect())
             }
             (None, Some(flow)) => {
                 // PostgreSQL takes no NUL in a text. No flow has one, nor a slash.
                 parameters.push(flow.replace('\0', "/").as_str().into());
-                ("flow = $6 AND outcome", outcomes.collect())
+                ("flow", "flow = $6 AND outcome", outcomes.collect())
             }
-            (None, None) => ("outcome", outcomes.collect()),
+            (None, None) => ("outcome", "outcome", outcomes.collect()),
         };
+        // SQLite keeps no statistics, and would read all of an outcome to find a flow.
+        let is_sqlite = matches!(self.store.database, Database::Sqlite(_));
+        let hint = if is_sqlite { format!("INDEXED BY gatherflow_by_{index}") } else { String::new() };
         let range = |value| {
             parameters.push(value);
             let place = parameters.len();
             format!(
-                "SELECT * FROM (SELECT {COLUMNS} FROM gatherflow_sessions
+                "SELECT * FROM (SELECT {COLUMNS} FROM gatherflow_sessions {hint}
                  WHERE {column} = ${place} AND {IN_RANGE} {NEWEST_FIRST}) AS part"
             )
         };
@@ -225,5 +230,40 @@ impl Filter {
         self.flow.as_ref().is_none_or(|flow| *flow == summary.flow)
             && self.outcome.is_none_or(|outcome| outcome == summary.outcome)
             && self.caller.as_ref().is_none_or(|caller| summary.caller.as_ref().is_some_and(|it| it.matches(caller)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Keys;
+
+    #[tokio::test]
+    async fn every_search_reads_the_index_that_answers_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("a.db").to_str().unwrap(), Keys::default(), 0).await.unwrap();
+        let (flow, outcome) = (Some("menu".to_owned()), Some(Outcome::Failed));
+        let filters = [
+            (Filter::default(), "by_outcome (outcome=? AND started_at>? AND (started_at,id)<"),
+            (
+                Filter { flow: flow.clone(), outcome, ..Filter::default() },
+                "by_flow (flow=? AND outcome=? AND started_at>",
+            ),
+            (
+                Filter { flow, outcome, caller: Caller::parse("5550123"), ..Filter::default() },
+                "by_caller (caller_hash=? AND",
+            ),
+        ];
+        for (filter, index) in filters {
+            let Statement { sql, parameters, .. } =
+                store.search(0).statement(&filter, &Cursor(9, "a".into()), 5).unwrap();
+            let plan =
+                store.database.read(Statement::new(format!("EXPLAIN QUERY PLAN {sql}"), parameters)).await.unwrap();
+            let detail =
+                |mut row: Row| (0..3).try_for_each(|_| row.cell().map(drop)).and_then(|()| row.text()).unwrap();
+            let reads: Vec<_> =
+                plan.into_iter().map(detail).filter(|step| step.contains("gatherflow_sessions")).collect();
+            assert!(!reads.is_empty() && reads.iter().all(|step| step.contains(index)), "{reads:#?}");
+        }
     }
 }

@@ -24,6 +24,7 @@ macro_rules! on_both_stores {
 
 mod access;
 mod api;
+mod archive;
 mod calls;
 mod catalog;
 mod erasure;
@@ -31,6 +32,7 @@ mod hosted;
 mod keys;
 mod outbox;
 pub(crate) mod postgres;
+mod racing;
 mod reload;
 mod secure;
 mod sessions;

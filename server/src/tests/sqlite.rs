@@ -105,6 +105,11 @@ pub(super) async fn go_on_from_format_1(site: &Site) {
     let server = site.serve().await;
     assert!(!is_in_the_clear(site, "K204817").await);
 
+    let listed = server.get("/v1/sessions?outcome=open").await.json()["sessions"].take();
+    let shown = |key| Vec::from_iter(listed.as_array().unwrap().iter().map(|session| session[key].clone()));
+    assert_eq!((shown("flow"), shown("revision")), (vec![json!("kennel"); 2], vec![json!(3), json!(2)]));
+    assert!(shown("started_at")[0].as_str().unwrap().starts_with("2026-"));
+
     let clear = "/v1/sessions/01a2ad7419cd3d467ceafc82ee2ff33402f0f9fa7060";
     assert_eq!(send_keyed(&server, clear, "first", json!({"text": "?"})).await.json()["turn"]["asking"], "nights");
     assert_eq!(server.say(clear, "3").await["tool"]["args"], json!({"chip": "K204817", "nights": 3}));
