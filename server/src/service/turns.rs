@@ -66,7 +66,7 @@ impl Service {
         self.apply_settings(&mut start);
         start.now = Some(self.now(&mut empty.record.header, start.now));
         let (session, turn) = empty.version.program.start(start.clone())?;
-        self.commit(empty, Exchange { request: Request::Start(start), session, turn }, sender).await
+        Box::pin(self.commit(empty, Exchange { request: Request::Start(start), session, turn }, sender)).await
     }
 
     pub(super) fn apply_settings(&self, start: &mut Start) {
@@ -88,7 +88,7 @@ impl Service {
         let now = Some(self.now(&mut loaded.record.header, now));
         let mut session = loaded.session.take().map_or_else(|| self.restore(&loaded), Ok)?;
         let turn = session.send_at(input.clone(), now)?;
-        self.commit(loaded, Exchange { request: Request::Input(input, now), session, turn }, sender).await
+        Box::pin(self.commit(loaded, Exchange { request: Request::Input(input, now), session, turn }, sender)).await
     }
 
     /// None if the session has moved on from the turn that asked for the call, which was its `turns`th.
@@ -137,6 +137,7 @@ impl Service {
         header.clock.map_or_else(|| self.settings.zone.now(), |clock| clock.read_at(unix_ms()))
     }
 
+    /// Its future is large. Callers box it, or each layer of the router would copy it.
     async fn commit(
         &self,
         mut loaded: Loaded,
