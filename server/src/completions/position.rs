@@ -11,6 +11,7 @@ use super::progress::Progress;
 use crate::flows::Version;
 use crate::hearing::{Hearing, closing_of, count_said, hearing};
 use crate::service::{Service, ServiceError};
+use crate::transfer::Transfer;
 
 /// The parts of a turn's JSON that a reply depends on.
 #[derive(Clone, Default, Deserialize)]
@@ -26,6 +27,9 @@ pub(super) struct ShownTurn {
     pub(super) tool: Option<ShownTool>,
     pub(super) escalation: Option<Escalation>,
     pub(super) handoff: Option<Handoff>,
+    /// The queue or remote agent of either.
+    #[serde(skip)]
+    pub(super) destination: Option<String>,
     pub(super) trace: Vec<Json>,
 }
 
@@ -57,7 +61,10 @@ impl<'s> Position<'s> {
         turn: &str,
         progress: Progress,
     ) -> Result<Self, ServiceError> {
-        let turn = serde_json::from_str(turn)?;
+        let (json, mut turn): (_, ShownTurn) = (turn, serde_json::from_str(turn)?);
+        if turn.status.is_final() {
+            turn.destination = Transfer::of(json).and_then(|transfer| transfer.target());
+        }
         Ok(Self { service, version, session, turn, progress, waits_for_server: false, took_sensitive: false })
     }
 

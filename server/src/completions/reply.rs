@@ -64,9 +64,11 @@ impl Reply {
 fn transfer_arguments(turn: &ShownTurn) -> Map<String, Json> {
     object(match (&turn.escalation, &turn.handoff) {
         (Some(it), _) => json!({
-            "destination": it.routing.get("queue"), "reason": it.reason, "priority": it.priority, "context": it.context,
+            "destination": turn.destination, "reason": it.reason, "priority": it.priority, "context": it.context,
         }),
-        (_, Some(it)) => json!({"destination": it.to, "reason": "handoff", "summary": it.summary, "context": it.vars}),
+        (_, Some(it)) => {
+            json!({"destination": turn.destination, "reason": "handoff", "summary": it.summary, "context": it.vars})
+        }
         _ => Json::Null,
     })
 }

@@ -105,13 +105,14 @@ async fn a_transfer_is_stored_before_it_goes_out_as_the_tool_that_the_client_dec
 async fn the_flow_hears_what_came_of_a_transfer() {
     let step =
         "\n  message:\n    REASONING: false\n    RESPOND: \"It was {{_transfer_status}}.\"\n    THEN: COMPLETE\n";
-    let (_site, server, _) = serve(&format!("{HIRE}{step}\nESCALATE:\n  on_no_answer: message\n")).await;
+    let (_site, server, _) =
+        serve(&format!("{HIRE}{step}\nESCALATE:\n  on_no_answer: message\n  routing:\n    Queue: desk\n")).await;
     for (result, reply) in [("{'status': 'busy'}", "It was busy."), ("{'status': 'answered'}", ""), ("ringing", "")] {
         let mut client = Client::named(&server, result);
         client.play().await;
         client.say("purple").await;
         client.say("green").await;
-        assert_eq!(client.call().1["priority"], "medium");
+        assert_eq!(client.call().1["destination"], "desk");
         assert_eq!(client.run("transfer_call", result).await, reply);
         assert_eq!(client.messages().pop().unwrap().get("tool_calls").is_some(), !reply.is_empty());
         assert_eq!(client.ask().await["content"], reply);
