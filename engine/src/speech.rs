@@ -75,12 +75,12 @@ impl<'a> Audience<'a> {
     pub(crate) fn read_back(&self, value: &Value, kind: &SpokenAs) -> String {
         match (value, kind) {
             (Value::Text(name), SpokenAs::PersonName) if self.is_voice => {
-                let words: Vec<String> = name.split_whitespace().map(|word| self.one_by_one(word.chars())).collect();
-                self.say(Spoken::Spelled(name, &words.join(", ")))
+                let words: Vec<String> = name.split_whitespace().map(|word| self.slowly(word)).collect();
+                self.say(Spoken::Spelled(name, &words.join("; ")))
             }
             (Value::Text(address), SpokenAs::Email) if self.is_voice => {
                 let (user, domain) = address.split_at(address.rfind('@').unwrap_or(address.len()));
-                format!("{}, {}", self.one_by_one(user.chars()), self.address(domain))
+                format!("{}, {}", self.slowly(user), self.address(domain))
             }
             _ => self.words(value, kind),
         }
@@ -170,7 +170,14 @@ impl<'a> Audience<'a> {
     fn spelled(&self, text: &str) -> String {
         const LONGEST_GROUP: usize = 5;
         let mut groups = Vec::new();
-        for run in text.split(|mark: char| mark.is_whitespace() || "-()".contains(mark)) {
+        let runs = text.split(|mark: char| mark.is_whitespace() || "-()".contains(mark));
+        // The letters that lead a long number are a group of their own.
+        let runs = runs.flat_map(|run| {
+            let number = run.trim_start_matches(char::is_alphabetic);
+            let is_led = run.len() > LONGEST_GROUP && number.bytes().all(|byte| byte.is_ascii_digit());
+            <[&str; 2]>::from(run.split_at(if is_led { run.len() - number.len() } else { 0 }))
+        });
+        for run in runs {
             let characters: Vec<char> = run.chars().collect();
             let mut rest = characters.as_slice();
             while !rest.is_empty() {
@@ -188,11 +195,19 @@ impl<'a> Audience<'a> {
     }
 
     fn one_by_one(&self, characters: impl Iterator<Item = char>) -> String {
-        let name = |character: char| match character.is_alphanumeric() {
+        characters.map(|character| self.character(character)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// With no pause after it, a voice slurs a letter, and reads one that is also a word as that word.
+    fn slowly(&self, word: &str) -> String {
+        word.chars().map(|character| self.character(character)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn character(&self, character: char) -> String {
+        match character.is_alphanumeric() {
             true => character.to_uppercase().to_string(),
             false => self.say(Spoken::Symbol(character)),
-        };
-        characters.map(name).collect::<Vec<_>>().join(" ")
+        }
     }
 
     /// Words stay whole, and digits and symbols are named.
@@ -301,6 +316,7 @@ mod tests {
             (json!("+14155550123"), Phone, "4 1 5, 5 5 5, 0 1 2 3"),
             (json!("+442079460018"), Phone, "plus 4 4, 2 0, 7 9 4 6, 0 0 1 8"),
             (json!("b50 1xn"), Spelled, "B 5 0, 1 X N"),
+            (json!("PK4410937"), Spelled, "P K, 4 4 1, 0 9 3 7"),
             (json!("0012345"), Spelled, "0 0 1, 2 3 4 5"),
             (json!(["QX-41", "Flat 4", "2026"]), MaybeCode, "Q X, 4 1, Flat 4 and 2026"),
             (json!(["4417", "ab12", "Gate 4", "1.5"]), Code, "4 4 1 7, A B 1 2, Gate 4 and 1.5"),
@@ -333,8 +349,8 @@ mod tests {
     #[test]
     fn a_read_back_spells_names_and_addresses_but_no_secret() {
         let voice = listener("en", true);
-        assert_eq!(voice.read_back(&"Al O'Dea".into(), &PersonName), "Al O'Dea, spelled A L, O apostrophe D E A");
-        assert_eq!(voice.read_back(&"j.o@mail.test".into(), &Email), "J dot O, at mail dot test");
+        assert_eq!(voice.read_back(&"Al O'Dea".into(), &PersonName), "Al O'Dea, spelled A, L; O, apostrophe, D, E, A");
+        assert_eq!(voice.read_back(&"j.o@mail.test".into(), &Email), "J, dot, O, at mail dot test");
         let secret = Value::sensitive("4417".into(), "****".into());
         assert_eq!([Spelled, PersonName].map(|kind| voice.read_back(&secret, &kind)), ["****"; 2]);
     }

@@ -202,11 +202,12 @@ impl Field {
         })
     }
 
-    /// `auto`, `always` or `never`.
+    /// `auto`, `always`, `spoken` or `never`.
     pub fn confirmation(&self) -> &'static str {
         match self.compiled().confirmation {
             Confirmation::Auto => "auto",
             Confirmation::Always => "always",
+            Confirmation::Spoken => "spoken",
             Confirmation::Never => "never",
         }
     }

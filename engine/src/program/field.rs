@@ -66,6 +66,8 @@ pub(crate) enum Confirmation {
     #[default]
     Auto,
     Always,
+    /// In doubt, and whenever it was said on a call.
+    Spoken,
     /// A doubtful value is asked for again instead.
     Never,
 }

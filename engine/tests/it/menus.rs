@@ -158,6 +158,10 @@ fn a_pick_in_doubt_is_read_back() {
         ("let me speak to someone else", "-"),
         ("say that one more time", "-"),
         ("no, goodbye", "-"),
+        ("can I let you know later", "-"),
+        ("I'll decide later", "-"),
+        ("The Tuesday 1.", "a"),
+        ("The 2nd 1.", "b"),
     ];
     picks(FLOW, SLOTS, &rows);
     picks(FLOW, DATED, &[("Friday at nine", "other"), ("Okafer", "?a")]);

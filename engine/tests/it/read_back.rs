@@ -60,6 +60,14 @@ fn never_asks_again_and_always_reads_back_even_keys() {
 }
 
 #[test]
+fn spoken_reads_back_speech_but_neither_keys_nor_typing() {
+    let (flow, six) = (crates("confirmation: spoken"), json!({"crates": 6}));
+    Call::voice(&flow).text("six").has("/confirming", six.clone()).text("yes").holds(six.clone());
+    Call::voice(&flow).keys("6#").holds(six.clone());
+    Call::chat(&flow).text("six").holds(six);
+}
+
+#[test]
 fn a_yes_that_changes_the_value_or_may_be_misheard_is_no_consent() {
     for reply in
         [Input::text("yes, sixty"), Input::text("yes but make it sixty"), faintly("yes"), one_of(&["yes", "no"])]

@@ -10,8 +10,12 @@ use crate::syntax::{Keys, Node};
 use crate::time::{Moment, Timestamp};
 use crate::understand::{FieldType, Shape};
 
-const CONFIRMATIONS: &[(&str, Confirmation)] =
-    &[("auto", Confirmation::Auto), ("always", Confirmation::Always), ("never", Confirmation::Never)];
+const CONFIRMATIONS: &[(&str, Confirmation)] = &[
+    ("auto", Confirmation::Auto),
+    ("always", Confirmation::Always),
+    ("spoken", Confirmation::Spoken),
+    ("never", Confirmation::Never),
+];
 
 #[derive(Clone, Default)]
 pub(super) struct Checks {

@@ -40,6 +40,14 @@ const SOONEST: &[&str] = &[
 const LATEST: &[&str] = &["latest", "as late as possible", "later the better"];
 const NEXT_TO_LAST: &[&str] = &["second to last", "second last", "next to last", "last but one", "one before last"];
 
+/// After these, "later" is when the caller will answer.
+#[rustfmt::skip]
+const PUTS_OFF: &[&str] = &[
+    "let you know", "tell you", "call you", "ring you", "call back", "ring back", "call later", "ring later", "call again",
+    "try again", "back to you", "decide", "think about", "confirm", "do this", "do that", "choose later", "pick later",
+    "talk to you", "see you",
+];
+
 word_list! { hesitates: "anything" "something" "or" "maybe" "perhaps" "again" "say" "said" "tell" }
 word_list! { stands_for_choice: "one" "option" "choice" "slot" "appointment" "time" }
 word_list! { joins_parts: "at" "on" "in" "with" "for" "of" "the" "doctor" "dr" "ending" "ends" "-" "(" ")" }
@@ -60,6 +68,7 @@ fn phrase(reply: &Utterance, at: usize) -> Parsed<ChoiceWord> {
     let every = |at| several(reply, at).map(|(count, end)| (ChoiceWord::Every(Some(count)), end));
     match reply.word(at) {
         "and" if is_in_number || reply.phrase(at, "and a half").is_some() => None,
+        "later" if reply.holds(at.saturating_sub(6)..at, PUTS_OFF) => None,
         // "The other one" is on the list.
         "other" if reply.word_before(at) == "the" || reply.is(at + 1, "than") => None,
         // "More metformin" is on the list too.
@@ -112,7 +121,8 @@ fn rank(reply: &Utterance, at: usize) -> Parsed<Rank> {
         _ if matches!(reply.word_before(at), "a" | "one" | "1") => return None,
         _ => number::ordinal(reply, start).map(|(nth, end)| (place(nth), end))?,
     };
-    Some((rank, end + usize::from(stands_for_choice(reply.word(end)))))
+    let is_written_one = is_definite && reply.is(end, "1") && !reply.is_word(end + 1) && !reply.is(end + 1, ":");
+    Some((rank, end + usize::from(stands_for_choice(reply.word(end)) || is_written_one)))
 }
 
 fn plain_word(reply: &Utterance, at: usize) -> Option<ChoiceWord> {
@@ -135,6 +145,10 @@ fn plain_word(reply: &Utterance, at: usize) -> Option<ChoiceWord> {
     let is_detached = matches!(word, "no" | "too") && (clause::ends_clause(reply, at + 1) || at + 1 == reply.len());
     match word {
         "one" => is_pronoun(reply, at).then_some(ChoiceWord::Joiner),
+        // A recogniser may write "the Friday 1".
+        "1" if matches!(reply.class(back(at, 1)), Class::Weekday(_)) && reply.word(back(at, 2)) == "the" => {
+            (is_pronoun(reply, at) && !reply.is(at + 1, ":")).then_some(ChoiceWord::Joiner)
+        }
         _ if asks || owns || hesitates(word) => Some(ChoiceWord::Enquiry),
         _ if joins_parts(word) => Some(ChoiceWord::Joiner),
         _ if is_detached && (word == "too" || at == 0) => Some(ChoiceWord::Harmless),

@@ -8,6 +8,7 @@ pub(super) const WORDS: EmailWords = EmailWords {
     at: "at",
     symbol,
     push_piece,
+    letter: super::spelling::letter,
     introduces_address,
     leads_to_address: |word| leads_to_address(word) || lexicon::is_preposition(word),
     approves: everyday::approves,

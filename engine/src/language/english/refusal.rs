@@ -25,6 +25,37 @@ word_list! { is_undoing:
     "cancel" "cancels" "canceled" "cancelled" "canceling" "cancelling" "cancellation" "cancelation" "unsubscribe" "undo"
 }
 
+word_list! {
+    /// To lack one of these is no trouble, as it is to lack a card or a signal.
+    is_harm:
+    "pain" "pains" "ache" "aches" "headache" "fever" "cough" "rash" "bleeding" "symptom" "symptoms" "injury" "injuries"
+    "allergy" "allergies" "emergency" "problem" "problems" "trouble" "difficulty" "issue" "issues" "complaint"
+    "complaints" "damage" "leak" "fault"
+}
+
+/// "I don't have chest pain". A denial with any limit to it is none, since the keyword may be an emergency's.
+fn denies_harm(reply: &Utterance, at: usize) -> bool {
+    const REACH: usize = 32;
+    #[rustfmt::skip]
+    const DENIALS: &[&str] = &[
+        "don't have", "dont have", "do not have", "doesn't have", "does not have", "haven't got", "not having",
+        "have no", "has no", "got no", "there's no", "there is no",
+    ];
+    const LIMITS: &[&str] =
+        &["unless", "except", "when", "whenever", "while", "until", "if", "only", "yet", "like this", "did", "had"];
+    let Some(start) = reply.any_phrase(at, DENIALS) else { return false };
+    let start = reply.skip_any(start, &["any", "a", "an"]);
+    let is_described = |harm: usize| harm == start || lexicon::may_be_noun(reply, start);
+    let harm = (start..start + 2).find(|&harm| is_harm(reply.word(harm)) && is_described(harm));
+    harm.is_some_and(|harm| {
+        let end = reply.skip_any(harm + 1, &["or anything", "at all"]);
+        (end == reply.len() || ends_refusal(reply, end))
+            && !reply.is(end, "?")
+            && reply.len() <= REACH
+            && !reply.holds(reply.all(), LIMITS)
+    })
+}
+
 pub(super) fn undoes(reply: &Utterance, at: usize) -> bool {
     is_undoing(reply.word(at)) || reply.any_phrase(at, &["call off", "call it off"]).is_some()
 }
@@ -44,6 +75,9 @@ pub(super) fn refused_from(reply: &Utterance, at: usize) -> Option<usize> {
     ];
     if let Some(end) = reply.any_phrase(at, OPENINGS) {
         return Some(end);
+    }
+    if denies_harm(reply, at) {
+        return Some(at + 2);
     }
     let is_negation = reply.class(at) == Class::Negation || reply.phrase(back(at, 1), "no longer").is_some();
     let is_question = reply.word_before(at) == "why" || matches!(reply.word(at + 1), "i" | "we" | "you");

@@ -21,6 +21,18 @@ pub(super) fn letter(reply: &Utterance, at: usize) -> Option<(char, usize)> {
     }
     let word = reply.word(at);
     let first = word.chars().next().filter(char::is_ascii_alphabetic)?;
+    if let Some(example) = reply.phrase(at + 1, "as in") {
+        // The example is the easier to hear: "and as in November".
+        if word.len() <= 3 && RADIO_WORDS.contains(&reply.word(example)) {
+            return Some((reply.word(example).chars().next()?.to_ascii_uppercase(), example + 1));
+        }
+        // A recogniser may break an example up: "S as in C error".
+        let rest = reply.skip(example + 1, "-");
+        let is_broken = matches!(reply.word(example), "c" | "see" | "sea") && reply.word(rest).len() > 2;
+        if word.len() == 1 && is_broken && !RADIO_WORDS.contains(&reply.word(rest)) {
+            return Some((first.to_ascii_uppercase(), rest + 1));
+        }
+    }
     if word.len() > 1 {
         return RADIO_WORDS.contains(&word).then_some((first.to_ascii_uppercase(), at + 1));
     }

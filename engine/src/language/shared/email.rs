@@ -1,6 +1,6 @@
 //! Email addresses that are said aloud.
 
-use super::{TokenTest, WordTest, Words};
+use super::{Grammar, TokenTest, WordTest, Words};
 use crate::language::interface::*;
 
 /// The most plain words in a row that are taken for one name.
@@ -12,6 +12,7 @@ pub(crate) struct EmailWords {
     pub(crate) symbol: fn(&str) -> Option<char>,
     /// Adds the characters that the words from here name, if they are not to be taken as written.
     pub(crate) push_piece: fn(&Utterance, usize, &mut String) -> Option<usize>,
+    pub(crate) letter: Grammar<char>,
     pub(crate) introduces_address: WordTest,
     /// Words that may stand directly before an address, and are no part of it.
     pub(crate) leads_to_address: WordTest,
@@ -51,6 +52,11 @@ impl EmailWords {
         is_unknown: impl Fn(usize) -> bool,
     ) -> Fit {
         let is_typed = span.clone().skip(1).all(|at| reply.is_glued(at));
+        if self.tidied(reply).is_some_and(|text| text.get(reply.bytes(span.clone())) != Some(reply.slice(span.clone())))
+            || (is_typed && !reply.slice(span.clone()).contains('@'))
+        {
+            return Fit::Doubtful(Doubt::SoundAlike);
+        }
         let lead = back(span.start, 1);
         // "John. Smith@example.com" is one address that a recogniser cut in two.
         let lead = if matches!(reply.word(lead), "." | "," | "-") { back(lead, 1) } else { lead };
@@ -86,8 +92,73 @@ impl EmailWords {
         (at.saturating_sub(3)..=at).any(|start| reply.any_phrase(start, self.remarks).is_some_and(|end| end > at))
     }
 
-    /// The words around the last "at", joined into what may be an address.
+    /// What may be an address, and its words.
     pub(crate) fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
+        let Some(text) = self.tidied(reply) else {
+            return self.around_at(reply).or_else(|| self.run_together(reply));
+        };
+        let tidied = Utterance::in_language(&text, reply.language());
+        let (address, span) = self.around_at(&tidied)?;
+        Some((address, reply.span_of(tidied.bytes(span))))
+    }
+
+    /// The reply with spaces in place of what only sets spelled characters apart, if it has any: a recogniser's hyphens
+    /// and commas, and the "as in" of each letter.
+    fn tidied(&self, reply: &Utterance) -> Option<String> {
+        let is_single = |at: usize| reply.is_word(at) && reply.word(at).len() == 1;
+        let is_named =
+            |at: usize| reply.is_letters(at) && ((self.symbol)(reply.word(at)).is_some() || reply.is(at, self.at));
+        let is_piece = |at: usize| is_single(at) || is_named(at) || reply.class(at).is_number();
+        let letter_with_example = |at: usize| (self.letter)(reply, at).filter(|&(_, end)| end > at + 2);
+        // In a typed address a hyphen is meant, unless capitals show that it was spelled.
+        let is_typed = reply.all().any(|at| reply.is(at, "@"));
+        let in_row = |at: usize| is_single(at) && (!is_typed || reply.is_capitalised(at));
+        let is_hyphenated = reply
+            .all()
+            .any(|at| (0..3).all(|nth| in_row(at + 2 * nth)) && reply.is(at + 1, "-") && reply.is(at + 3, "-"));
+        let (mut text, mut at, mut follows_piece) = (reply.text().to_owned(), 0, false);
+        while at < reply.len() {
+            let (kept, end) = match letter_with_example(at) {
+                Some((letter, end)) => (Some(letter.to_string()), end),
+                None => {
+                    let precedes_piece = is_piece(at + 1) || letter_with_example(at + 1).is_some();
+                    let is_pause = match reply.word(at) {
+                        "-" => is_hyphenated && follows_piece && precedes_piece,
+                        "," => {
+                            (follows_piece && precedes_piece)
+                                || (reply.is(at + 1, self.at) && !self.is_in_remark(reply, back(at, 1)))
+                        }
+                        "." => follows_piece && precedes_piece && !reply.is_glued(at + 1),
+                        _ => false,
+                    };
+                    (is_pause.then(String::new), at + 1)
+                }
+            };
+            follows_piece = end > at + 1 || is_piece(at);
+            if let Some(kept) = kept {
+                let bytes = reply.bytes(at..end);
+                text.replace_range(bytes.clone(), &(kept.clone() + &" ".repeat(bytes.len() - kept.len())));
+            }
+            at = end;
+        }
+        (text != reply.text()).then_some(text)
+    }
+
+    /// An address that a recogniser wrote as one word, with the name of its `@` after its digits: "jo40atmail.test".
+    fn run_together(&self, reply: &Utterance) -> Option<(String, Span)> {
+        let is_joint = |&at: &usize| {
+            reply.is_glued(at) && reply.is_digits(at - 1) && reply.is_glued(at - 1) && reply.is(at + 1, ".")
+        };
+        let at = reply.all().rfind(is_joint)?;
+        let domain = reply.word(at).strip_prefix(self.at)?;
+        let start = (0..at).rfind(|&at| !reply.is_glued(at))?;
+        let end = (at..reply.len()).find(|&at| !reply.is_glued(at)).unwrap_or(reply.len());
+        let Span { start, end } = reply.trim(start..end);
+        Some((format!("{}@{domain}{}", reply.slice(start..at), reply.slice(at + 1..end)).to_lowercase(), start..end))
+    }
+
+    /// The words around the last "at", joined.
+    fn around_at(&self, reply: &Utterance) -> Option<(String, Span)> {
         let at = reply.all().rfind(|&at| reply.is(at, self.at) || reply.is(at, "@"))?;
         let is_part = |at: usize| {
             let is_inner_dot = reply.is(at, ".") && reply.is_glued(at) && reply.is_glued(at + 1);

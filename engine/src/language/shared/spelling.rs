@@ -63,7 +63,12 @@ impl SpellingWords {
             let is_hesitation = (self.digits.is_hesitation)(reply.word(dash_at)) && reply.is(dash_at + 1, ",");
             let dash_at = if is_hesitation { dash_at + 2 } else { dash_at };
             let is_dash = reply.is(dash_at, "-") || reply.is_any(dash_at, self.digits.dash);
-            let is_dot = reply.is(end, ".") && (reply.is_glued(end + 1) || reply.word(end - 1).len() == 1);
+            // A recogniser may write the pause between two groups of digits as a full stop.
+            let parts_groups = || {
+                reply.is_digits(end - 1) && reply.is_digits(end + 1) && !(self.digits.counts_something)(reply, end + 2)
+            };
+            let is_dot =
+                reply.is(end, ".") && (reply.is_glued(end + 1) || reply.word(end - 1).len() == 1 || parts_groups());
             let next = if is_dash { reply.skip(dash_at + 1, ",") } else { dash_at + usize::from(is_dot) };
             if is_dash {
                 joined.push('-');

@@ -77,6 +77,12 @@ pub(super) fn word(reply: &Utterance, at: usize) -> Parsed<ChoiceWord> {
     ranked.or_else(|| phrase(reply, at)).or_else(|| Some((plain_word(reply, at)?, at + 1)))
 }
 
+#[rustfmt::skip]
+const PUTS_OFF: &[&str] = &[
+    "aviso", "avisar", "avisarle", "avisarles", "llamo", "llamar", "llamarle", "llamarles", "decido", "decidir", "confirmo",
+    "confirmar", "le digo", "decirle", "lo pienso",
+];
+
 fn phrase(reply: &Utterance, at: usize) -> Parsed<ChoiceWord> {
     let follows_number = reply.class(back(at, 1)).is_number() || reply.word_before(at) == "una";
     match reply.word(at) {
@@ -85,6 +91,8 @@ fn phrase(reply: &Utterance, at: usize) -> Parsed<ChoiceWord> {
         {
             None
         }
+        // "Le aviso más tarde" asks for no later offer.
+        "mas" | "despues" | "luego" if reply.holds(at.saturating_sub(4)..at, PUTS_OFF) => None,
         // "La otra" is on the list.
         "otro" | "otra" if lexicon::is_article(reply.word_before(at)) => None,
         // "Las dos" is two o'clock only after a preposition, or before minutes or a part of the day.

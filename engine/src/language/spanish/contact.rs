@@ -30,6 +30,7 @@ pub(super) const EMAIL: EmailWords = EmailWords {
     at: "arroba",
     symbol,
     push_piece,
+    letter,
     introduces_address: |word| {
         matches!(
             word,

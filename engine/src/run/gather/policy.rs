@@ -94,12 +94,12 @@ pub(super) fn rule(
     match (doubt, field.confirmation) {
         (Some(_), _) if is_sensitive => IN_DOUBT,
         (Some(_), Confirmation::Never) => IN_DOUBT,
-        (Some(why), Confirmation::Auto | Confirmation::Always) => Ruling::ReadBack(proposal, why),
+        (Some(why), _) => Ruling::ReadBack(proposal, why),
         (None, Confirmation::Always) => Ruling::ReadBack(proposal, "always"),
-        (None, Confirmation::Auto) if is_spoken && is_often_misheard(field) && !is_sensitive => {
+        (None, _) if is_spoken && is_checked_when_spoken(field) && !is_sensitive => {
             Ruling::ReadBack(proposal, "spoken")
         }
-        (None, Confirmation::Auto | Confirmation::Never) => Ruling::Store(proposal),
+        (None, _) => Ruling::Store(proposal),
     }
 }
 
@@ -141,9 +141,10 @@ pub(super) fn next_transcript_says(yes: bool, scope: &FlowScope) -> bool {
     second.and_then(|text| scope.language().yes_or_no(&scope.tokenise(text))).is_some_and(|answer| answer.yes == yes)
 }
 
-fn is_often_misheard(field: &Field) -> bool {
-    field.spec.kind == FieldType::Email
-        || matches!(field.spec.format, Some(Format::PostalCode | Format::PersonName | Format::BirthDate))
+fn is_checked_when_spoken(field: &Field) -> bool {
+    let is_often_misheard = field.spec.kind == FieldType::Email
+        || matches!(field.spec.format, Some(Format::PostalCode | Format::PersonName | Format::BirthDate));
+    field.confirmation == Confirmation::Spoken || (field.confirmation == Confirmation::Auto && is_often_misheard)
 }
 
 /// The whole value that it gives, sure or not.

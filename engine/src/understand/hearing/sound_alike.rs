@@ -6,6 +6,7 @@ use crate::understand::field::PreparedField;
 /// Each word of the reply is compared with each word of the options, so both are bounded.
 const MOST_TOKENS: usize = 24;
 const MOST_OPTIONS: usize = 256;
+const LETTERS_A_SLIP: usize = 5;
 
 /// The reply with each word that sounds like just one word of the field's options spelled as that word.
 pub(super) fn respelled_as_options(field: &PreparedField, reply: &Utterance) -> Option<String> {
@@ -22,11 +23,19 @@ pub(super) fn respelled_as_options(field: &PreparedField, reply: &Utterance) -> 
     let mut text = reply.text().to_owned();
     for at in reply.all().rev().filter(|&at| reply.is_letters(at)) {
         let heard = sound(reply.word(at));
-        if let Some((_, word)) = only(words.iter().filter(|(sound, _)| *sound == heard)) {
+        let is_near = |word: &str| !reply.is_function_word(at) && is_nearly(reply.word(at), word);
+        let same = only(words.iter().filter(|(sound, _)| *sound == heard));
+        if let Some((_, word)) = same.or_else(|| only(words.iter().filter(|(_, word)| is_near(word)))) {
             text.replace_range(reply.bytes(at..at + 1), word);
         }
     }
     (text != reply.text()).then_some(text)
+}
+
+/// A telephone blurs a sound or two of a long word: "patigo", "amadipine".
+fn is_nearly(heard: &str, word: &str) -> bool {
+    let slips = word.len() / LETTERS_A_SLIP;
+    heard.len().abs_diff(word.len()) <= slips && strsim::levenshtein(heard, word) <= slips
 }
 
 /// The reply with capitals for the letters that touch digits. Their case was the recogniser's choice.

@@ -1,7 +1,7 @@
 //! Gives a candidate to the field that the words around it name.
 
 use super::ReplyContext;
-use crate::language::{Candidate, Claim, Counted, Direction, Evidence, Meaning, Movement, back, only};
+use crate::language::{Candidate, Claim, Counted, Direction, Evidence, Meaning, Movement, back, covering, only};
 use crate::understand::field::{FieldType, PreparedField, ValueKind};
 use crate::understand::finding::Standing;
 
@@ -9,19 +9,19 @@ use crate::understand::finding::Standing;
 const CUE_REACH: usize = 3;
 
 pub(super) fn give_cued(context: &ReplyContext, candidates: &mut [Candidate]) {
-    for candidate in candidates {
-        let search = CueSearch { context, candidate };
-        if context.takers(candidate).next().is_some() {
-            let claim = search.by_preposition().or_else(|| search.by_movement());
-            candidate.claim =
-                claim.or_else(|| search.by_word_after()).or_else(|| search.by_words_before()).unwrap_or(Claim::Free);
-        }
+    for at in 0..candidates.len() {
+        let Some(candidate) = candidates.get(at).filter(|it| context.takers(it).next().is_some()) else { continue };
+        let search = CueSearch { context, candidate, all: candidates };
+        let claim = search.by_preposition().or_else(|| search.by_movement());
+        let claim = claim.or_else(|| search.by_word_after()).or_else(|| search.by_words_before());
+        candidates.get_mut(at).into_iter().for_each(|candidate| candidate.claim = claim.unwrap_or(Claim::Free));
     }
 }
 
 struct CueSearch<'a> {
     context: &'a ReplyContext<'a>,
     candidate: &'a Candidate,
+    all: &'a [Candidate],
 }
 
 impl CueSearch<'_> {
@@ -36,7 +36,10 @@ impl CueSearch<'_> {
     }
 
     fn by_word(&self, at: usize) -> Option<Claim> {
-        self.only_taker(|field| field.has_cue(self.context.reply.word(at)))
+        // A prompt may list its options, but one option does not say which field the next is for.
+        let is_option = |candidate: &Candidate| matches!(candidate.meaning, Meaning::Choice { .. });
+        let is_listed = is_option(self.candidate) && covering(self.all, at).is_some_and(is_option);
+        self.only_taker(|field| !is_listed && field.has_cue(self.context.reply.word(at)))
     }
 
     fn by_count(&self, counted: Counted) -> Option<Claim> {

@@ -90,9 +90,16 @@ fn add_emails(context: &ReplyContext, found: &mut Vec<Candidate>) {
         let spoken = context.language().spoken_email(reply).filter(|(address, _)| contact::is_email(address));
         // A recogniser may have written only the end of an address as one.
         let typed = found.get(before).map(|typed| typed.span.clone());
-        let spoken = spoken.filter(|(_, span)| {
-            typed.is_none_or(|typed| span.start <= typed.start && span.end >= typed.end && span.len() > typed.len())
+        let spoken = spoken.filter(|(address, span)| {
+            typed.clone().is_none_or(|typed| {
+                let words = reply.slice(typed.clone());
+                let is_spelled = words.contains('-') && words.replace('-', "").eq_ignore_ascii_case(address);
+                span.start <= typed.start && span.end >= typed.end && (span.len() > typed.len() || is_spelled)
+            })
         });
+        if spoken.as_ref().map(|(_, span)| span) == typed.as_ref() {
+            found.truncate(before);
+        }
         found.extend(spoken.map(|(address, span)| Candidate::new(span, Meaning::Email(address))));
     }
 }

@@ -315,3 +315,11 @@ proptest! {
         prop_assert!(serde_json::to_string(&call.so_far).unwrap().len() < 6000);
     }
 }
+
+#[test]
+fn a_spoken_option_with_a_blurred_sound_is_read_back() {
+    let seating = || line(one_of("seating", &["inside", "patio"]));
+    assert_eq!(seating().hear("On the patigo, please."), doubtful("patio"));
+    assert_eq!(seating().hear("outside"), Hearing::Nothing);
+    assert_eq!(seating().typed().hear("patigo"), Hearing::Nothing);
+}

@@ -97,6 +97,33 @@ fn a_refused_keyword_does_not_count() {
 }
 
 #[test]
+fn only_a_plain_denial_of_a_harm_silences_its_keyword() {
+    let phrases = Phrases::new(["chest pain", "can't breathe", "card"]);
+    for denial in [
+        "I don't have chest pain",
+        "I have no chest pain, I need a refill",
+        "I'm not having any chest pain or anything",
+        "she doesn't have chest pain but she needs a visit",
+    ] {
+        assert!(!phrases.found_in(&utterance(denial)), "{denial}");
+    }
+    for alarm in [
+        "I don't have chest pain but I can't breathe",
+        "I don't have chest pain can't breathe",
+        "I don't have chest pain unless I walk",
+        "I don't have chest pain, only when I lie down",
+        "I don't have a fever, just chest pain",
+        "I don't have a fever and chest pain is the problem",
+        "I've never had chest pain like this",
+        "I don't know if I have chest pain",
+        "no chest pain",
+        "I don't have my card",
+    ] {
+        assert!(phrases.found_in(&utterance(alarm)), "{alarm}");
+    }
+}
+
+#[test]
 fn a_few_examples_route_other_words_and_nothing_off_topic() {
     let rows = [
         ("could you book me in with the doctor", "book"),

@@ -18,6 +18,7 @@ mod plain_answers;
 mod properties;
 mod stance;
 mod text;
+mod transcripts;
 mod yes_no;
 
 use serde_json::{Value as Json, json};

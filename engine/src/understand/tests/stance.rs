@@ -149,3 +149,22 @@ fn a_year_may_be_called_to_mind_after_its_day() {
         ("April 9 05", "2005-04-09"),
     ]);
 }
+
+#[test]
+fn a_day_that_is_taken_up_is_read_back() {
+    let day = asking(FieldType::Date, "Which day works for you?");
+    for objection in [
+        "my car is in the shop on Friday",
+        "my car's in the shop Friday",
+        "I'm working Friday",
+        "I'll be at the office on Friday",
+        "we're travelling on Friday",
+        "my wife has the car on Friday",
+        "I have class on Friday",
+    ] {
+        day.doubts(objection, "2026-09-18");
+    }
+    let offers = ["I'm at home on Friday", "I'm hoping for Friday", "I have time on Friday", "I'm in on Friday"];
+    day.reads(&offers.map(|reply| (reply, "2026-09-18")));
+    asking(FieldType::Date, "When do you leave?").reads(&[("we're travelling on Friday", "2026-09-18")]);
+}

@@ -23,12 +23,31 @@ word_list! {
 
 word_list! { names_arrangement: "booking" "reservation" "table" "preference" "request" "ticket" "party" "group" }
 
-word_list! { names_free_time: "opening" "gap" "slot" "free" "break" }
+word_list! { names_free_time: "opening" "gap" "slot" "free" "break" "time" "availability" "room" }
+
+word_list! {
+    /// These go on to what the speaker wants, where other verbs tell what the speaker is busy with.
+    leads_to_wish:
+    "looking" "thinking" "hoping" "planning" "wanting" "needing" "wishing" "aiming" "trying" "leaning" "considering"
+    "expecting" "intending" "wondering" "asking" "guessing" "choosing" "picking" "booking" "reserving" "coming" "arriving"
+    "searching" "seeking" "requesting" "saying" "feeling" "checking" "scheduling"
+}
+
+word_list! {
+    /// Stems by which a field asks when the caller travels.
+    names_journey: "leav" "depart" "departur" "arriv" "arrival" "return" "travel" "travell" "fly" "flight" "trip" "journey"
+}
+
+const WISHES: &[&str] = &["want", "need", "like", "prefer", "please", "mind"];
 
 impl ValueInClause<'_> {
     pub(super) fn is_only_mentioned(&self) -> bool {
         self.is_whole_answer()
-            && (self.has_unknown_verb() || self.is_reported() || self.is_asked_about() || self.has_stray_remark())
+            && (self.has_unknown_verb()
+                || self.is_reported()
+                || self.is_taken_up()
+                || self.is_asked_about()
+                || self.has_stray_remark())
     }
 
     /// Whether it answers the question, and the reply gives no other field anything.
@@ -140,6 +159,42 @@ impl ValueInClause<'_> {
             question.holds(question.all(), &["did", "was", "were", "have you", "last"])
         };
         (is_other_sum || lead.into_iter().any(|at| is_past(at) || is_other_plan(at))) && !asks_of_past()
+    }
+
+    /// Whether a day or a time is when somebody or something is elsewhere, or is doing what was not asked about:
+    /// "my car is in the shop on Friday", "I'm visiting my mother on Friday".
+    fn is_taken_up(&self) -> bool {
+        let (reply, lead) = (self.reply, self.lead());
+        if !self.taker.meaning.is_calendar() {
+            return false;
+        }
+        let is_asked_of = |at: usize| self.is_own_word(at) || names_arrangement(reply.word(at));
+        let is_state = |at: usize| match reply.word(at) {
+            "i'm" | "im" | "am" | "we're" | "is" | "are" | "he's" | "she's" | "they're" | "has" => true,
+            "be" => matches!(reply.word_before(at), "will" | "i'll" | "we'll" | "he'll" | "she'll"),
+            "have" | "got" => !lexicon::is_auxiliary(reply.word(back(at, 2))) && !reply.is(back(at, 1), "let's"),
+            word => word.ends_with("'s") && reply.is_any(back(at, 1), &["my", "our", "the"]),
+        };
+        let Some(state) = lead.clone().find(|&at| is_state(at)) else { return false };
+        let Some(head) = self.head(state + 1..lead.end) else { return false };
+        let word = reply.word(head);
+        let is_activity = word.ends_with("ing") && everyday::is_verb(word) && !everyday::is_noun(word);
+        // "Which day works?" does not ask when the caller works.
+        if word == "working" {
+            return !reply.question().contains("you work");
+        }
+        let is_journey_asked =
+            self.taker.traits.direction.is_some() || self.taker.traits.cues.iter().any(|cue| names_journey(cue));
+        let is_other = match is_activity {
+            true => !leads_to_wish(word) && !is_journey_asked,
+            false => {
+                let is_placed = reply.holds(state + 1..head, &["in", "at"]);
+                let is_held = matches!(reply.word(state), "has" | "have" | "got") && everyday::is_noun(word);
+                (is_placed || is_held) && reply.class(head) == Class::Other && !names_free_time(word)
+            }
+        };
+        let is_welcomed = |at: usize| everyday::approves(reply, at) || reply.any_phrase(at, WISHES).is_some();
+        is_other && covering(self.all, head).is_none() && !lead.into_iter().any(|at| is_asked_of(at) || is_welcomed(at))
     }
 
     /// Whether it is the subject of a question: "how big is the large?".

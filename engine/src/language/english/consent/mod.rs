@@ -173,7 +173,7 @@ fn holds_back(reply: &Utterance, at: usize, yes: &Answer, is_question: bool, que
         }
         "rather" | "nevermind" | "half" | "twice" => next != "past",
         "apart" | "aside" | "other" => matches!(next, "from" | "than"),
-        "double" | "skip" | "leave" => matches!(next, "it" | "that") && !reply.is_word(at + 2),
+        "double" | "skip" | "leave" => matches!(next, "it" | "that") && !reply.is_word(at + 2) && !is_asked(),
         "pass" | "decline" | "refuse" | "disagree" => !reply.is_word(at + 1) || next == "on",
         "hold" => next == "off",
         "let's" | "lets" | "we'll" | "i'll" => next == "see" && !reply.is(at + 2, "you"),

@@ -47,6 +47,14 @@ pub(super) fn find(reply: &Utterance) -> Option<LineRequest> {
             && consent::asks_leave(&Utterance::in_language(reply.question(), &English))
     };
     match request.kind {
+        // "Yes, leave it", to "May we leave it in the porch?".
+        RepairKind::Stop
+            if request.extent == Extent::Ambiguous
+                && request.core.len() > 1
+                && reply.question().contains(&reply.slice(request.core.clone()).to_lowercase()) =>
+        {
+            None
+        }
         // "I can't remember the time, but the name is Byron."
         RepairKind::Help if request.extent == Extent::Part && reply.all().any(gives_name) => None,
         // "No thanks, I'll think about it", "no, my mistake, it's for 3".

@@ -41,11 +41,15 @@ impl PersonWords {
         let (name, half) = self.bare_name(reply, span.clone(), field);
         let in_words =
             self.in_words(reply, name.clone()).map(|reading| NameReading { half: reading.half.or(half), ..reading });
-        let is_all_spelled = in_words.as_ref().is_some_and(|name| matches!(name.parts[..], [NamePart::Spelled { .. }]));
+        let is_plainly_spelled = in_words.as_ref().is_some_and(|name| match name.parts[..] {
+            [NamePart::Spelled { .. }] => true,
+            [NamePart::Said(_), .., NamePart::Spelled { restates, .. }] => restates && name.cost == 0,
+            _ => false,
+        });
         found.extend(in_words);
         // A recogniser runs spelled letters together into words, and may make a lead-in of them: "I am a n d a".
         let letters = span.clone().filter(|&at| (self.characters.letter)(reply, at).is_some()).count();
-        if !is_all_spelled && letters >= 2 && letters * 4 >= span.len() {
+        if !is_plainly_spelled && letters >= 2 && letters * 4 >= span.len() {
             let parts = vec![NamePart::Spelled { tokens: name, restates: false }];
             found.push(NameReading { parts, half, cost: 2 * ODD });
         }
