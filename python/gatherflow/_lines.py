@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
+from uuid import UUID
 
 from ._errors import InputError
+
+__tracebackhide__ = True
 
 
 class _NoJsonError(Exception):
@@ -19,6 +22,8 @@ def _plain(value: object) -> object:
         return value.isoformat()
     if isinstance(value, Decimal):
         return _number(value)
+    if isinstance(value, UUID):
+        return str(value)
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, Mapping):
@@ -46,5 +51,7 @@ def line(request: Mapping[str, object]) -> str:
         cause = f"a value of type {error} has no JSON form"
     except (TypeError, ValueError, RecursionError):
         cause = "a value has no JSON form: look for NaN, a key that is not a string, or a value that holds itself"
+    except Exception as error:  # noqa: BLE001
+        cause = f"reading a value raised {type(error).__name__}"
     # Raised out here so that it keeps no other exception, which might quote the value.
     raise InputError(cause, "invalid_input")

@@ -19,6 +19,8 @@ from .types import Channel, Start, Time, Tools
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+__tracebackhide__ = True
+
 _random = random.SystemRandom()
 
 

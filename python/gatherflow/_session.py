@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import inspect
 import threading
 import time
 from typing import TYPE_CHECKING
@@ -15,6 +16,9 @@ from .types import Input, Status, Tool
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+# Or pytest's report of an exception would print each function's arguments, which may be sensitive.
+__tracebackhide__ = True
 
 # An event loop keeps only a weak hold on a task, and a call must finish though its session is dropped.
 _unfinished: set[asyncio.Task[None]] = set()
@@ -34,6 +38,8 @@ class Session:
         self._sending = threading.Lock()
         self._calls: asyncio.Task[None] | None = None
         self._is_leaving = False
+        # Stays set if a call is cut off, as by Ctrl-C. It may have had its effect, so only the caller can answer it.
+        self._is_calling = False
 
     @property
     def status(self) -> Status:
@@ -51,27 +57,24 @@ class Session:
 
     async def asend(self, text: str | None = None, **input: Unpack[Input]) -> Turn:
         """As `send`. If this is cancelled, the tool calls go on, and `aresume` gives their turn."""
-        if self._calls and text is None and input.get("hangup") is True:
+        if text is None and input.get("hangup") is True and (calls := self._untold_calls()):
             self._is_leaving = True
-            await self._wait_for_calls(self._calls)
-            self._is_leaving = False
+            await self._wait_for_calls(calls)
             if self._untold and self._untold[-1].ended:
                 return self._tell()
         self._claim()
         try:
             self._take(text, input)
+            if not self._next_call():
+                return self._tell()
         finally:
             self._sending.release()
         return await self.aresume()
 
     async def aresume(self) -> Turn:
-        """The turn that a cancelled `asend` did not give. No call is made twice."""
-        if not self._calls and self._next_call():
-            self._calls = asyncio.ensure_future(self._acall_tools())
-            _unfinished.add(self._calls)
-            self._calls.add_done_callback(_unfinished.discard)
-        if self._calls:
-            await self._wait_for_calls(self._calls)
+        """The turn that a cancelled `asend` did not give. A call that was cut off is not made again, but is its `tool`."""
+        if calls := self._untold_calls() or self._begin_calls():
+            await self._wait_for_calls(calls)
         if not self._untold:
             raise InputError("there is nothing to resume: every turn has been given", "unexpected_input")
         return self._tell()
@@ -91,10 +94,7 @@ class Session:
 
     def _claim(self) -> None:
         """Refuses rather than wait, since the holder may be a tool that is sending to its own session."""
-        # Only the end of its event loop cancels it. The caller may then say what became of the call.
-        if self._calls and self._calls.cancelled():
-            self._calls = None
-        if self._calls:
+        if self._calls and self._untold_calls():
             raise InputError("the last input's turn has not been given: await `aresume` first", "busy")
         if not self._sending.acquire(blocking=False):
             raise InputError("the session is still working on another input", "busy")
@@ -105,22 +105,45 @@ class Session:
         else:
             turn = self._session.send(line(input if text is None else {"text": text, **input}))
         self._untold.append(turn)
+        self._is_leaving = self._is_calling = False
 
     def _next_call(self) -> ToolCall | None:
         call = self._untold[-1].tool if self._untold else None
-        return call if call and call.name in self._tools and not self._is_leaving else None
+        return call if call and call.name in self._tools and not self._is_leaving and not self._is_calling else None
 
     def _call_tools(self) -> Turn:
         while call := self._next_call():
+            tool = self._tools[call.name]
+            if inspect.iscoroutinefunction(tool):
+                _tools.refuse_on_event_loop(call)
             if call.delay_ms:
                 time.sleep(call.delay_ms / 1000)
-            self._answer(call, _tools.call(self._tools[call.name], call))
+            self._is_calling = True
+            self._answer(call, _tools.call(tool, call))
         return self._tell()
+
+    def _untold_calls(self) -> asyncio.Task[None] | None:
+        """The task that makes the last input's calls, unless it was cut off, as by the end of its event loop."""
+        if self._calls and self._calls.done() and (self._calls.cancelled() or self._calls.exception()):
+            self._calls = None
+        return self._calls
+
+    def _begin_calls(self) -> asyncio.Task[None] | None:
+        self._claim()
+        try:
+            if self._next_call():
+                self._calls = asyncio.ensure_future(self._acall_tools())
+                _unfinished.add(self._calls)
+                self._calls.add_done_callback(_unfinished.discard)
+            return self._calls
+        finally:
+            self._sending.release()
 
     async def _acall_tools(self) -> None:
         while call := self._next_call():
             await asyncio.sleep(call.delay_ms / 1000)
             if not self._is_leaving:
+                self._is_calling = True
                 self._answer(call, await _tools.acall(self._tools[call.name], call))
 
     async def _wait_for_calls(self, calls: asyncio.Task[None]) -> None:
@@ -132,9 +155,14 @@ class Session:
         try:
             turn = self._session.send(outcome)
         except InputError as error:
-            turn = self._session.send(_tools.unusable(call, error))
+            outcome = _tools.unusable(call, error)
+            turn = self._session.send(outcome)
         self._untold.append(turn)
         self._called.append(call.name)
+        # The tool has done its work, and a retry would do it again.
+        while outcome == _tools.UNUSABLE and (retry := self._untold[-1].tool) and retry.id == call.id:
+            self._untold.append(self._session.send(outcome))
+        self._is_calling = False
 
     def _tell(self) -> Turn:
         turn = self._untold.pop()

@@ -6,7 +6,7 @@ import asyncio
 import inspect
 import logging
 import traceback
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 
 from ._errors import InputError, ToolError
 from ._lines import line
@@ -15,22 +15,28 @@ from .types import Tool, Tools
 
 _log = logging.getLogger("gatherflow")
 
+UNUSABLE = line({"tool_error": {"message": "the tool's answer cannot be read"}})
+
 
 def by_name(tools: Tools) -> dict[str, Tool]:
     if not tools:
         return {}
-    named = dict(tools) if isinstance(tools, Mapping) else {_name_of(tool): tool for tool in tools}
+    named = dict(tools) if isinstance(tools, Mapping) else _named(tools)
     for name, tool in named.items():
         if not callable(tool):
             raise TypeError(f"the tool {name!r} is not a function")
     return named
 
 
-def _name_of(tool: Tool) -> str:
-    name = str(getattr(tool, "__name__", ""))
-    if not name.isidentifier():
-        raise TypeError('a tool has no name: give `tools` as a mapping, such as {"quote": function}')
-    return name
+def _named(tools: Iterable[Tool]) -> dict[str, Tool]:
+    named: dict[str, Tool] = {}
+    for tool in tools:
+        name = str(getattr(tool, "__name__", ""))
+        if not name.isidentifier():
+            raise TypeError('a tool has no name: give `tools` as a mapping, such as {"quote": function}')
+        if named.setdefault(name, tool) != tool:
+            raise TypeError(f"two tools are named {name!r}")
+    return named
 
 
 def call(tool: Tool, request: ToolCall) -> str:
@@ -39,11 +45,20 @@ def call(tool: Tool, request: ToolCall) -> str:
     if isinstance(outcome, str):
         return outcome
     try:
+        refuse_on_event_loop(request)
+    except RuntimeError:
+        if inspect.iscoroutine(outcome):
+            outcome.close()
+        raise
+    return asyncio.run(_finish(outcome, tool, request))
+
+
+def refuse_on_event_loop(request: ToolCall) -> None:
+    """Plain code cannot wait for an async tool while it holds up a loop."""
+    try:
         asyncio.get_running_loop()
     except RuntimeError:
-        return asyncio.run(_finish(outcome, tool, request))
-    if inspect.iscoroutine(outcome):
-        outcome.close()
+        return
     raise RuntimeError(f"the tool {request.name!r} is async, and an event loop is running: use `astart` and `asend`")
 
 
@@ -83,7 +98,7 @@ def _outcome(request: ToolCall, outcome: Mapping[str, object]) -> str:
 def unusable(request: ToolCall, error: InputError) -> str:
     """The failure that stands for an outcome that the flow cannot take."""
     _log.error("the outcome of the tool %r cannot be used: %s", request.name, error)
-    return line({"tool_error": {"message": "the tool's answer cannot be read"}})
+    return UNUSABLE
 
 
 def _raised(error: BaseException, tool: Tool, request: ToolCall) -> str:

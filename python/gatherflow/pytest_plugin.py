@@ -14,34 +14,44 @@ from ._errors import FileError
 
 # Enough to tell whose file it is.
 _HEAD_BYTES = 1 << 16
-_FIRST_TURN = re.compile(r"\bturns\s*:.*?\bstart\s*:\s*\(", re.DOTALL)
+_TURNS = re.compile(r"\bturns\s*:")
+_START = re.compile(r"\bstart\s*:\s*\(")
 _NAMES_A_FLOW = re.compile(r'\bflow\s*:\s*"')
 _DOCUMENTS = (".abl", ".agent.yaml", ".agent.yml")
 
 _OUTCOMES = pytest.StashKey[dict[Path, Outcome]]()
+_STEMS = pytest.StashKey[dict[Path, set[str]]]()
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() == ".ron" and _is_ours(file_path):
+    if file_path.suffix.lower() == ".ron" and _is_ours(file_path, parent.config):
         return FixtureFile.from_parent(parent, path=file_path)
     return None
 
 
-def _is_ours(path: Path) -> bool:
+def _is_ours(path: Path, config: pytest.Config) -> bool:
     """Other programs use RON too. A fixture with a slip in it must still be collected, so that it fails."""
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES).decode(errors="replace")
-        documents = [other.name for other in path.parent.iterdir() if other.name.lower().endswith(_DOCUMENTS)]
-        if any(_stem(document) == _stem(path.name) for document in documents):
+        documents = _document_stems(path.parent, config)
+        if _stem(path.name) in documents:
             return True
-        if not _FIRST_TURN.search(head):
+        if not (turns := _TURNS.search(head)):
             return False
-        if documents or _NAMES_A_FLOW.search(head):
+        if _START.search(head, turns.end()) and (documents or _NAMES_A_FLOW.search(head)):
             return True
         return _native.is_fixture(path.read_text(encoding="utf-8", errors="replace"))
     except OSError:
         return False
+
+
+def _document_stems(folder: Path, config: pytest.Config) -> set[str]:
+    """A folder is listed once, since it may hold thousands of fixtures."""
+    stems = config.stash.setdefault(_STEMS, {})
+    if folder not in stems:
+        stems[folder] = {_stem(file.name) for file in folder.iterdir() if file.name.lower().endswith(_DOCUMENTS)}
+    return stems[folder]
 
 
 def _stem(name: str) -> str:

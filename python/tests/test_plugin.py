@@ -1,5 +1,6 @@
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -36,3 +37,28 @@ def test_other_programs_files_are_left_alone(pytester: pytest.Pytester, flow: Pa
     (assets / "game.ron").write_text(GAME)
     (assets / "binary.ron").write_bytes(bytes(range(256)))
     pytester.runpytest().assert_outcomes(passed=1)
+
+
+def test_a_folder_is_listed_once_however_many_fixtures_it_holds(pytester: pytest.Pytester, flow: Path) -> None:
+    for name in "abc":
+        shutil.copy(flow / "starter.happy.ron", flow / f"starter.{name}.ron")
+    with mock.patch.object(Path, "iterdir", autospec=True, side_effect=Path.iterdir) as iterdir:
+        pytester.runpytest().assert_outcomes(passed=4)
+    assert iterdir.call_args_list.count(mock.call(flow)) == 1
+
+
+def test_the_report_of_a_refusal_does_not_quote_the_input(pytester: pytest.Pytester, flow: Path) -> None:
+    pytester.makepyfile("""
+        import asyncio, gatherflow, gatherflow.voice
+        PIN, PROGRAM = str(731_905), gatherflow.load("repairs")
+        def test_start(): PROGRAM.start(vars={"pin": PIN.encode()})
+        def test_restore(): PROGRAM.restore(PIN)
+        def test_send(): PROGRAM.start()[0].send(secure=PIN)
+        def test_answer():
+            call = gatherflow.voice.Call(*PROGRAM.start())
+            call.mark_heard()
+            asyncio.run(call.answer(PIN, confidence=7))
+    """)
+    result = pytester.runpytest("--tb=long")
+    result.assert_outcomes(passed=1, failed=4)
+    assert "731905" not in result.stdout.str()

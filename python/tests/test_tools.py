@@ -3,9 +3,11 @@ import dataclasses
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 import gatherflow
 import pytest
@@ -125,15 +127,30 @@ def test_a_result_that_the_flow_cannot_take_is_a_tool_error(lockers: gatherflow.
     assert turn.say == ["Failed: , the tool's answer cannot be read."]
 
 
-def test_a_result_may_hold_dates_decimals_and_dataclasses() -> None:
+@dataclasses.dataclass
+class HalfMade:
+    never_set: int = dataclasses.field(init=False)
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("result", [b"paid", "x" * 200_000, HalfMade()], ids=type)
+def test_a_tool_that_returned_is_not_retried_whatever_it_returned(is_async: bool, result: object) -> None:
+    results, program = [result] * 3, gatherflow.compile(CALLS_AT_ONCE)
+    tools = {"forecast": results.pop}
+    _, turn = asyncio.run(program.astart(tools=tools)) if is_async else program.start(tools=tools)
+    assert (turn.status, turn.called, len(results)) == ("escalated", ["forecast"], 2)
+
+
+def test_a_result_may_hold_dates_decimals_uuids_and_dataclasses() -> None:
     @dataclasses.dataclass
     class Sky:
         day: date
         rain: tuple[Decimal, ...]
+        id: UUID
 
-    sky = Sky(date(2026, 6, 2), (Decimal("19.90"), Decimal("0.12345678901234567890")))
+    sky = Sky(date(2026, 6, 2), (Decimal("19.90"), Decimal("0.12345678901234567890")), UUID(int=7))
     _, turn = gatherflow.compile(CALLS_AT_ONCE).start(tools={"forecast": lambda: sky})
-    assert turn.vars["sky"] == {"day": "2026-06-02", "rain": [19.9, "0.12345678901234567890"]}
+    assert turn.vars["sky"] == {"day": "2026-06-02", "rain": [19.9, "0.12345678901234567890"], "id": str(sky.id)}
 
 
 def test_a_retry_waits_as_the_flow_says(monkeypatch: pytest.MonkeyPatch) -> None:
@@ -150,7 +167,7 @@ def test_a_flow_that_calls_for_ever_is_stopped() -> None:
     assert turn.failure["code"] == "flow_iteration_limit"
 
 
-@pytest.mark.parametrize("tools", [[lambda: None], {"rent": "B7"}])
+@pytest.mark.parametrize("tools", [[lambda: None], {"rent": "B7"}, [[].pop, {}.pop]])
 def test_tools_are_checked_at_the_start(lockers: gatherflow.Program, tools: Any) -> None:
     with pytest.raises(TypeError, match="tool"):
         lockers.start(tools=tools)
@@ -234,3 +251,52 @@ def test_a_hangup_lets_the_running_call_finish_and_starts_no_other(lockers: gath
         assert turn.called == rental.calls == ["rent"]
 
     asyncio.run(talk())
+
+
+def assert_left_to_the_caller(session: gatherflow.Session) -> None:
+    turn = asyncio.run(session.aresume())
+    assert turn.tool
+    assert (turn.tool.name, turn.called) == ("rent", [])
+    assert session.send(tool_result={"locker": "B7"}).called == ["notify"]
+
+
+def test_a_call_that_ctrl_c_cut_off_is_not_made_again(lockers: gatherflow.Program) -> None:
+    interrupts = [KeyboardInterrupt()]
+
+    def rent(**_: object) -> None:
+        raise interrupts.pop()
+
+    session = about_to_rent(lockers, [rent, notify])
+    with pytest.raises(KeyboardInterrupt):
+        session.send("three")
+    assert_left_to_the_caller(session)
+
+
+def test_a_call_that_the_end_of_its_loop_cut_off_is_not_made_again(lockers: gatherflow.Program) -> None:
+    async def leave() -> None:
+        talks.append(asyncio.ensure_future(rental.session.asend("three")))
+        await rental.began.wait()
+
+    talks: list[asyncio.Future[gatherflow.Turn]] = []
+    rental = CancelledRental(lockers)
+    asyncio.run(leave())
+    rental.may_end.set()
+    assert_left_to_the_caller(rental.session)
+    assert rental.calls == ["notify"]
+
+
+def test_aresume_leaves_the_call_of_another_thread_alone(lockers: gatherflow.Program) -> None:
+    def rent(**_: object) -> dict[str, str]:
+        began.set()
+        may_end.wait(30)
+        return {"locker": "B7"}
+
+    began, may_end = threading.Event(), threading.Event()
+    session = about_to_rent(lockers, [rent, notify])
+    with ThreadPoolExecutor(1) as pool:
+        sending = pool.submit(session.send, "three")
+        began.wait(30)
+        with pytest.raises(gatherflow.InputError, match="still working"):
+            asyncio.run(session.aresume())
+        may_end.set()
+        assert sending.result().called == ["rent", "notify"]

@@ -122,3 +122,60 @@ def test_a_refused_input_takes_nothing_back() -> None:
         assert (await line.answer("one eight")).confirming == {"order": "20418"}
 
     asyncio.run(talk())
+
+
+def test_a_doubt_about_the_first_words_outlasts_the_next(lockers: gatherflow.Program) -> None:
+    async def talk() -> None:
+        session, _ = lockers.start(channel="voice")
+        call = Call(session, session.send("731905"))
+        call.mark_heard()
+        await call.answer("fifteen", confidence=0.2)
+        for words in ["days", "please"]:
+            turn = await call.answer(words, confidence=0.9)
+            assert turn
+            assert (turn.confirming, turn.tool) == ({"days": 15}, None)
+
+    asyncio.run(talk())
+
+
+@pytest.mark.parametrize(
+    "utterances",
+    [[("two oh for ever", ["two oh four"]), ("one eight", [])], [("two oh four", []), ("why", ["one eight"])]],
+)
+def test_the_alternatives_of_each_utterance_are_read_with_the_other(utterances: list[tuple[str, list[str]]]) -> None:
+    async def talk() -> None:
+        line = Line()
+        turns = [await line.answer(text, alternatives=[*others, *["hmm"] * 19]) for text, others in utterances]
+        assert turns[-1].confirming == {"order": "20418"}
+
+    asyncio.run(talk())
+
+
+def test_words_that_arrive_after_a_hangup_do_not_take_it_back() -> None:
+    async def talk() -> None:
+        line = Line()
+        await line.answer("two oh four")
+        await line.answer(hangup=True)
+        assert (await line.call.answer("one eight"), line.call.session.status) == (None, "abandoned")
+
+    asyncio.run(talk())
+
+
+def test_a_call_that_the_program_makes_is_handed_to_it_once() -> None:
+    async def talk() -> None:
+        wait = 'THEN: wait\n  wait:\n    REASONING: false\n    RESPOND: "One moment."\n    THEN: cancel'
+        flow = FLOW.read_text().replace("THEN: cancel", wait)
+        session, _ = gatherflow.compile(flow).start(channel="voice")
+        call = Call(session, session.send("20418"))
+        call.mark_heard()
+        turn = await call.answer("yes")
+        assert turn
+        assert (turn.say, turn.status) == (["One moment."], "tool")
+        assert await call.answer("hello?") is None
+        call.mark_heard()
+        assert await call.answer("hello?") is None
+        turn = await call.answer(tool_result={"refund": 40})
+        assert turn
+        assert turn.asking == "receipt"
+
+    asyncio.run(talk())
