@@ -125,7 +125,7 @@ test("errors and strange messages leave the call going, one too long closes the 
   for (const text of [`{"type": "dtmf", "digit": "${CARD}"}`, `${CARD}{`, "[]", '{"type": "new"}']) call.socket.send(text);
   assert.equal(await call.press(`${CARD}#`).hear(), "Please leave a message.");
   call.say("a".repeat(70_000));
-  assert.equal((await once(call.socket, "close"))[0], 1008);
+  assert.equal((await once(call.socket, "close"))[0], 1009);
   assert.equal(await call.status(), "waiting");
   const kept = await (stopped = server.stop());
   assert.match(kept, /"error":"Invalid message received"/);

@@ -255,3 +255,15 @@ async fn a_server_that_stops_hands_its_call_to_the_next() {
     let twiml = signed_twilio(&server, &action, &ended).await.text;
     read_until(&mut connect(&server, &twiml, SECRET).await.unwrap(), "How much?").await;
 }
+
+#[tokio::test]
+async fn the_first_turns_voice_is_the_sockets() {
+    let voice = "EXECUTION:\n  voice:\n    provider: polly\n    voice_id: Amy-Neural\n    speed: 0.9\n\nFLOW:";
+    let mut site = site(&BOOTH.replace("FLOW:", voice));
+    site.config.phone.transfer_to = Some("+12025550143".to_owned());
+    let server = site.serve().await;
+    let twiml = signed_twilio(&server, "/twilio/relay", &[]).await.text;
+    assert!(twiml.contains(r#"<Language code="en-US" ttsProvider="Amazon" voice="Amy-Neural"/>"#), "{twiml}");
+    let question = read_until(&mut connect(&server, &twiml, SECRET).await.unwrap(), "What do you need?").await;
+    assert_eq!(question["token"], r#"<prosody rate="90%">What do you need?</prosody>"#);
+}
