@@ -23,6 +23,8 @@ mod outgoing;
 mod phone;
 mod progress;
 mod replay;
+#[cfg(feature = "server")]
+mod report;
 mod run;
 mod search;
 #[cfg(feature = "server")]
@@ -75,6 +77,12 @@ enum Command {
     Lsp(lsp::Lsp),
     #[cfg(feature = "server")]
     Sessions(sessions::SessionsCommand),
+    #[cfg(feature = "server")]
+    Report(report::Report),
+    #[cfg(feature = "server")]
+    Fixture(report::MakeFixture),
+    #[cfg(feature = "server")]
+    Rehearse(report::Rehearse),
     Completions(completions::Completions),
 }
 
@@ -97,6 +105,12 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         Command::Lsp(command) => command.execute(),
         #[cfg(feature = "server")]
         Command::Sessions(command) => command.execute(),
+        #[cfg(feature = "server")]
+        Command::Report(command) => command.execute(),
+        #[cfg(feature = "server")]
+        Command::Fixture(command) => command.execute(),
+        #[cfg(feature = "server")]
+        Command::Rehearse(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };
     outcome.unwrap_or_else(exit::Stop::report) as u8

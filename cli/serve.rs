@@ -116,14 +116,8 @@ pub(crate) struct Serve {
 
 impl Serve {
     pub(crate) fn execute(self) -> Result<Exit, Stop> {
-        match serve(&self.config()?) {
-            Ok(()) => Ok(Exit::Success),
-            Err(Error::Flow { path, flow, error, .. }) => {
-                style::print_aside(&diagnostics::report(&path, &flow, error.diagnostics()));
-                Err(Stop::Errors)
-            }
-            Err(error) => Err(Stop::Usage(error.to_string())),
-        }
+        serve(&self.config()?)?;
+        Ok(Exit::Success)
     }
 
     fn config(self) -> Result<Config, Stop> {
@@ -151,6 +145,15 @@ impl Serve {
         config.phone = self.phone.config()?;
         config.webhook = self.webhook.config()?;
         Ok(config)
+    }
+}
+
+/// Shows a flow's errors, as [`Stop::Errors`] needs.
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        let Error::Flow { path, flow, error, .. } = error else { return Self::Usage(error.to_string()) };
+        style::print_aside(&diagnostics::report(&path, &flow, error.diagnostics()));
+        Self::Errors
     }
 }
 

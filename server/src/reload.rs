@@ -41,7 +41,20 @@ pub(crate) async fn reload(service: &Service, config: &Config) {
 
 async fn publish(service: &Service, config: Config) -> Result<(), Error> {
     let catalog = off_thread(move || load_flows(&config)).await.map_err(|error| Error::Setup(error.to_string()))??;
+    check_names(&service.catalog(), &catalog)?;
     service.publish(catalog).await.map_err(|error| Error::Setup(error.to_string()))
+}
+
+/// An edit, or a deploy that is still copying, can make a folder of flows read as one flow with the folder's name.
+/// Every start that names its flow would then fail.
+fn check_names(before: &Catalog, after: &Catalog) -> Result<(), Error> {
+    match (before.names().as_slice(), after.names().as_slice()) {
+        (served @ [_, _, ..], [only]) if !served.contains(only) => Err(Error::Setup(format!(
+            "the folder now reads as one flow, `{only}`, in place of {}: restart the server if that is meant",
+            served.join(", ")
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn log_changes(before: &Catalog, after: &Catalog) {

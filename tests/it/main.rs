@@ -19,6 +19,8 @@ mod new;
 mod outgoing;
 mod record;
 mod replay;
+#[cfg(all(unix, feature = "server"))]
+mod report;
 mod run_json;
 mod sandbox;
 mod search;

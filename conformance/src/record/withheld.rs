@@ -1,10 +1,11 @@
 //! Stand-ins for the inputs of a `SECURE_INPUT`, which no log keeps.
 
-use gatherflow_engine::inspect::{self, Locale, Wait};
+use gatherflow_engine::inspect::{self, Locale, Phrase, Wait};
 use gatherflow_engine::{Input, Session};
 use serde_json::{Map, Value as Json};
 
 use crate::made_up::{invalid_secure, valid_secure};
+use crate::samples::REQUESTS;
 
 /// A flow that saves a field may go several ways with it.
 const VALID_ANSWERS: u64 = 8;
@@ -23,7 +24,9 @@ pub fn secure_stand_ins(session: &Session, kept: Option<Map<String, Json>>) -> V
             let valid = (0..VALID_ANSWERS).filter_map(|seed| valid_secure(&field, seed, locale));
             let others =
                 invalid_secure(&field, 0, locale).into_iter().chain(field.cancel_answers().next().map(str::to_owned));
-            valid.chain(others).map(Input::Secure).collect()
+            // The user may also make a request to the line, and answer its check.
+            let phrases = REQUESTS.into_iter().map(Phrase::Request).chain([Phrase::Yes, Phrase::No]);
+            valid.chain(others).chain(phrases.map(|phrase| locale.words(phrase))).map(Input::Secure).collect()
         }
         (
             None

@@ -1,6 +1,6 @@
 //! A flow's graph with the number of conversations that went each way.
 
-use gatherflow_engine::Graph;
+use gatherflow_engine::{Graph, GraphNode, NodeKind};
 
 use super::text::{Label, Style};
 use super::{INK, Overlay, draw};
@@ -35,16 +35,14 @@ impl Traffic {
         }
         let scaled = |count: u64, whole: u64| (count * whole + self.total / 2).checked_div(self.total).unwrap_or(0);
         let pen = |count, width| if count == 0 { (INK, 1) } else { (BUSY, u8::try_from(width).unwrap_or(1)) };
-        let notes = |(&count, losses): (&u64, &String)| {
-            vec![
-                Label::new(&format!("{count} · {}%", scaled(count, 100)), Style::Name),
-                Label::new(losses, Style::Loss),
-            ]
+        let notes = |((node, &count), losses): ((&GraphNode, &u64), &String)| {
+            let reached = Label::new(&format!("{count} · {}%", scaled(count, 100)), Style::Name);
+            if node.kind == NodeKind::AnyStep { Vec::new() } else { vec![reached, Label::new(losses, Style::Loss)] }
         };
         let overlay = Overlay {
             node_pens: self.nodes.iter().map(|&count| pen(count, 1)).collect(),
             edge_pens: self.edges.iter().map(|&count| pen(count, scaled(count, WIDEST - 1) + 1)).collect(),
-            node_notes: self.nodes.iter().zip(&self.losses).map(notes).collect(),
+            node_notes: graph.nodes.iter().zip(&self.nodes).zip(&self.losses).map(notes).collect(),
             edge_counts: self.edges.clone(),
         };
         draw(&graph, &overlay)

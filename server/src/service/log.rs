@@ -2,23 +2,40 @@
 //!
 //! Of such an input the log keeps only where it led. Reading the log makes up one that leads to the same place.
 //! A secret that was said outside its own prompt is logged as the engine's stand-in for it.
-//! A tool's outcome has a second line: the milliseconds that the call took.
+//! An entry may have a second line, its [`Notes`].
 
 use std::time::Duration;
 
-use gatherflow_conformance::{Player, secure_stand_ins};
+use gatherflow_conformance::{Conversation, secure_stand_ins};
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
+use sha2::{Digest, Sha256};
 
 use super::error::ServiceError;
 
 /// The entry of a commit that gave the engine nothing.
 pub(super) const NO_REQUEST: &str = "";
 
+#[derive(Default, Serialize, Deserialize)]
+struct Notes {
+    /// Of a tool's outcome: how long the call took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    took_ms: Option<u64>,
+    /// Of a stand-in: where the real input led.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    led_to: Option<Place>,
+    /// Of a stand-in: the real words with their secrets masked, in case its digits are read as an answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    masked: Option<String>,
+    /// Of an input that was not kept as it came: its turn's [`course`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    course: Option<String>,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Withheld {
+pub(crate) struct Withheld {
     withheld: Outline,
     now: Option<Timestamp>,
     /// What could be kept of a tool's result. None for an answer.
@@ -26,19 +43,28 @@ struct Withheld {
     result: Option<Map<String, Json>>,
 }
 
-/// A turn's status, step, field and messages.
+/// A turn's status, step and field.
+type Place = (String, Option<String>, Option<String>);
+
+/// A turn's place and messages.
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Outline(String, Option<String>, Option<String>, Vec<String>);
 
 impl Outline {
     fn of(turn: &Turn) -> Self {
-        Self(turn.status.name().to_owned(), turn.step.clone(), turn.asking.clone(), turn.say.clone())
+        let (status, step, asking) = place_of(turn);
+        Self(status, step, asking, turn.say.clone())
     }
+}
 
-    fn place(&self) -> impl PartialEq {
-        let Self(status, step, asking, _) = self;
-        (status, step, asking)
-    }
+fn place_of(turn: &Turn) -> Place {
+    (turn.status.name().to_owned(), turn.step.clone(), turn.asking.clone())
+}
+
+/// A digest of the names of a turn's events. It tells a refused entry from a request that got the same words.
+fn course(turn: &Turn) -> String {
+    let digest = turn.trace.iter().fold(Sha256::new(), |digest, event| digest.chain_update(event.name()));
+    hex::encode(digest.finalize().into_iter().take(4).collect::<Vec<_>>())
 }
 
 /// The entry for `request`, which `turn` answered. `secure` says that a `SECURE_INPUT` was waiting for it.
@@ -48,9 +74,18 @@ pub(super) fn entry(
     secure: bool,
     took: Option<Duration>,
 ) -> Result<String, ServiceError> {
-    let mut entry = request_line(request, turn, secure)?;
-    entry.extend(took.map(|took| format!("\n{}", took.as_millis())));
-    Ok(entry)
+    let line = request_line(request, turn, secure)?;
+    let is_replaced = secure || turn.kept_input.is_some();
+    if took.is_none() && !is_replaced {
+        return Ok(line);
+    }
+    let notes = Notes {
+        took_ms: took.and_then(|took| took.as_millis().try_into().ok()),
+        course: is_replaced.then(|| course(turn)),
+        led_to: turn.kept_input.as_ref().map(|_| place_of(turn)),
+        masked: turn.shown_input.clone().filter(|_| matches!(turn.kept_input, Some(Input::Text(_) | Input::Speech(_)))),
+    };
+    Ok(format!("{line}\n{}", serde_json::to_string(&notes)?))
 }
 
 fn request_line(request: &Request, turn: &Turn, secure: bool) -> Result<String, ServiceError> {
@@ -67,23 +102,6 @@ fn request_line(request: &Request, turn: &Turn, secure: bool) -> Result<String, 
     }?)
 }
 
-/// The requests that `entries` stand for.
-pub(super) fn requests(program: &Program, entries: &[String]) -> Result<Vec<Request>, ServiceError> {
-    let mut player = Player::new(program);
-    let mut requests = Vec::new();
-    for entry in entries.iter().filter(|entry| *entry != NO_REQUEST) {
-        let entry = entry.lines().next().unwrap_or_default();
-        let request = match (serde_json::from_str(entry), player.session()) {
-            (Ok(withheld), Some(session)) => stand_in(session, &withheld),
-            _ => Request::parse(entry.as_bytes()).map_err(|refusal| ServiceError::Broken(refusal.to_string()))?,
-        };
-        // A refusal shows in the fixture.
-        drop(player.answer(request.clone()));
-        requests.push(request);
-    }
-    Ok(requests)
-}
-
 /// A tool may echo the digits that it was sent, so a field with any is kept only if the flow was allowed to see it.
 fn without_digits(result: &Json, turn: &Turn) -> Map<String, Json> {
     let is_kept = |&(name, value): &(&String, &Json)| {
@@ -94,10 +112,111 @@ fn without_digits(result: &Json, turn: &Turn) -> Map<String, Json> {
     fields.filter(is_kept).map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
-/// The first candidate that gives the same turn. A message may repeat a saved field, so the same place will also do.
-fn stand_in(session: &Session, entry: &Withheld) -> Request {
-    let try_out = |input: Input| Some((Outline::of(&session.clone().send_at(input.clone(), entry.now).ok()?), input));
-    let tried = secure_stand_ins(session, entry.result.clone()).into_iter().filter_map(try_out);
-    let best = tried.min_by_key(|(outline, _)| (outline.place() != entry.withheld.place(), *outline != entry.withheld));
-    Request::Input(best.map_or(Input::Secure(String::new()), |(_, input)| input), entry.now)
+/// A log, played again.
+pub(crate) struct Replay {
+    pub(crate) conversation: Conversation,
+    /// One for each of its exchanges.
+    pub(crate) entries: Vec<Entry>,
+    /// An input was refused, or a stand-in did not lead where the real input did.
+    pub(crate) has_strayed: bool,
+    /// The user left during a call with side effects. See [`super::hangup`].
+    pub(crate) has_deferred_hangup: bool,
+}
+
+pub(crate) struct Entry {
+    pub(crate) origin: Origin,
+    pub(crate) took_ms: Option<u64>,
+    /// The user had left before it came.
+    pub(crate) follows_hangup: bool,
+}
+
+/// Where an exchange's request comes from.
+pub(crate) enum Origin {
+    AsSent,
+    /// It held a secret that nobody had asked for.
+    StandIn,
+    /// It is made up.
+    Withheld(Withheld),
+}
+
+impl Replay {
+    pub(crate) fn of(program: &Program, entries: &[String]) -> Result<Self, ServiceError> {
+        let conversation = Conversation::play(program, []);
+        let mut replay = Self { conversation, entries: Vec::new(), has_strayed: false, has_deferred_hangup: false };
+        for entry in entries {
+            if entry == NO_REQUEST {
+                replay.has_deferred_hangup = true;
+            } else {
+                replay.play(entry)?;
+            }
+        }
+        Ok(replay)
+    }
+
+    fn play(&mut self, entry: &str) -> Result<(), ServiceError> {
+        let (line, notes) = entry.split_once('\n').unwrap_or((entry, "{}"));
+        let Notes { took_ms, led_to, masked, course } = serde_json::from_str(notes)?;
+        let parse = || Request::parse(line.as_bytes()).map_err(|refusal| ServiceError::Broken(refusal.to_string()));
+        let (request, origin) = match (serde_json::from_str::<Withheld>(line), &led_to, self.conversation.session()) {
+            (Ok(withheld), _, Some(session)) => (withheld.best_stand_in(session, &course), Origin::Withheld(withheld)),
+            (_, Some(place), Some(session)) => {
+                (kept_or_masked(session, parse()?, masked, (place, &course)), Origin::StandIn)
+            }
+            _ => (parse()?, Origin::AsSent),
+        };
+        self.has_strayed |= !self.conversation.send(request).answer.as_ref().is_ok_and(|turn| match &origin {
+            Origin::Withheld(withheld) => withheld.led_to(turn),
+            _ => led_to.is_none_or(|place| place == place_of(turn)),
+        });
+        self.entries.push(Entry { origin, took_ms, follows_hangup: self.has_deferred_hangup });
+        Ok(())
+    }
+}
+
+/// The requests that `entries` stand for. One that is refused is among them.
+pub(super) fn requests(program: &Program, entries: &[String]) -> Result<Vec<Request>, ServiceError> {
+    let replay = Replay::of(program, entries)?;
+    Ok(replay.conversation.exchanges().iter().map(|exchange| exchange.request.clone()).collect())
+}
+
+impl Withheld {
+    /// Made-up requests for each way in which `session` can go on.
+    pub(crate) fn stand_ins(&self, session: &Session) -> impl Iterator<Item = Request> + use<> {
+        let now = self.now;
+        secure_stand_ins(session, self.result.clone()).into_iter().map(move |input| Request::Input(input, now))
+    }
+
+    /// Whether the real input led to the place of `turn`.
+    pub(crate) fn led_to(&self, turn: &Turn) -> bool {
+        let Outline(status, step, asking, _) = &self.withheld;
+        (&**status, step, asking) == (turn.status.name(), &turn.step, &turn.asking)
+    }
+
+    /// The first that gives the same turn. A message may repeat a saved field, so the same place will also do.
+    fn best_stand_in(&self, session: &Session, real_course: &Option<String>) -> Request {
+        let tried = self.stand_ins(session).filter_map(|request| Some((try_out(session, &request)?, request)));
+        let best = tried.min_by_key(|(turn, _)| {
+            (!self.led_to(turn), Some(course(turn)) != *real_course, Outline::of(turn) != self.withheld)
+        });
+        best.map_or(Request::Input(Input::Secure(String::new()), self.now), |(_, request)| request)
+    }
+}
+
+/// Whichever goes more as the `real` input did: to its place, and then by its course.
+fn kept_or_masked(
+    session: &Session,
+    kept: Request,
+    masked: Option<String>,
+    real: (&Place, &Option<String>),
+) -> Request {
+    let (Request::Input(_, now), Some(masked)) = (&kept, masked) else { return kept };
+    let masked = Request::Input(Input::Text(masked), *now);
+    let likeness =
+        |request| try_out(session, request).map(|turn| (place_of(&turn) == *real.0, Some(course(&turn)) == *real.1));
+    if likeness(&masked) > likeness(&kept) { masked } else { kept }
+}
+
+fn try_out(session: &Session, request: &Request) -> Option<Turn> {
+    let Request::Input(input, now) = request else { return None };
+    session.clone().send_at(input.clone(), *now).ok()
 }

@@ -40,6 +40,7 @@ use health::Health;
 use held::Held;
 pub(crate) use id::{IdempotencyKey, SessionId};
 use loaded::{Loaded, Remembered};
+pub(crate) use log::{Entry, Origin, Replay};
 pub(crate) use notices::{Ending, Notifier};
 pub(crate) use recent::Recent;
 use record::{Header, Record};

@@ -34,6 +34,7 @@ mod outbox;
 pub(crate) mod postgres;
 mod racing;
 mod reload;
+mod report;
 mod secure;
 mod sessions;
 mod sqlite;

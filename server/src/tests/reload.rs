@@ -48,6 +48,15 @@ async fn what_would_stop_a_start_changes_no_flow() {
 }
 
 #[tokio::test]
+async fn a_reload_does_not_merge_named_flows_into_one() {
+    let site = Site::of_folder(&[("tally.agent.abl", TALLY), ("dogs.agent.abl", KENNEL)]);
+    let server = site.serve().await;
+    site.write("dogs.agent.abl", &format!("{KENNEL}\nHANDOFF:\n  - TO: Tally\n    WHEN: nights > 30\n"));
+    reload(&server.service, &site.config).await;
+    assert_eq!(server.service.catalog().names(), ["dogs", "tally"]);
+}
+
+#[tokio::test]
 async fn a_client_s_tool_calls_are_counted_and_timed() {
     let site = Site::new(KENNEL);
     let server = site.serve().await;
