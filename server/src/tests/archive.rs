@@ -128,7 +128,7 @@ async fn a_transcript_hides_what_is_sensitive(site: Site) {
     let transcript = reply.json();
     let lines = transcript["lines"].as_array().unwrap();
     let said = |speaker: &str| Vec::from_iter(lines.iter().filter(|it| it["speaker"] == speaker).map(|it| &it["text"]));
-    assert_eq!(said("user")[..3], ["(hidden)", "my card is 1111 1111 1111 1111", "it is k [REDACTED], I said"]);
+    assert_eq!(said("user")[..3], ["(hidden)", "my card is 1111 1111 1111 1111", "it is [REDACTED], I said"]);
     assert_eq!(said("flow")[..2], ["What is the chip number?", "How many nights?"]);
     assert_eq!(transcript["session"]["outcome"], said("end")[0].as_str().unwrap().split(':').next().unwrap());
 }
