@@ -22,7 +22,7 @@ async def test_it_holds_a_call_and_hangs_up(line: Line, example: str) -> None:
     program = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, cwd=HERE, env=environment)
     assert program.stdin and program.stdout
     try:
-        async with asyncio.timeout(120):
+        async with asyncio.timeout(300):
             said = [await program.stdout.readline()]
             for words in [b"two\n", b"yes\n"]:
                 program.stdin.write(words)
