@@ -127,7 +127,8 @@ test("a read-back is answered with a button, and the ending survives a lost answ
   await page.route("**/inputs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await press("Yes");
   await page.getByRole("alert").getByText("No answer came").waitFor();
-  await box.press("Enter");
+  assert.equal(await box.inputValue(), "");
+  await press("Yes");
   await says("One Schnauzer, booked.");
 });
 

@@ -9,6 +9,8 @@ test("each card, list item and submit button sends its own value, and the ending
   await page.getByText("Locker").getByText("Needs tools").waitFor();
   assert.equal(await page.getByRole("link", { name: "Locker" }).count(), 0);
   await page.getByRole("link", { name: "Sauna" }).click();
+  await says("Which cabin?");
+  assert.equal(await page.getByText("Birch").count(), 1);
   await press("Book: Cedar");
   await press("Large");
   await page.getByLabel("Scent").fill("pine");
@@ -23,7 +25,7 @@ test("each card, list item and submit button sends its own value, and the ending
   await page.reload();
   await says("The chat has ended.");
   assert.equal(await log.innerText(), before);
-  assert.match(before, /Book: Cedar[^]*Bring\s+Sandals/);
+  assert.match(before, /Birch[^]*Book: Cedar[^]*Free hours\s+early[^]*Bring\s+Sandals/);
   assert.equal(await log.getByRole("link", { name: "Map" }).getAttribute("href"), "https://sauna.example/map");
 });
 
@@ -40,6 +42,11 @@ test("a half-filled form outlasts a message, and each bad entry stays with its r
   const problems = ["Sorry, the most I can take is 3.", "A licence is an L and two digits."];
   assert.deepEqual(await page.locator(".problem").allTextContents(), problems);
   assert.deepEqual([await rods.inputValue(), await licence.getAttribute("aria-invalid")], ["9", "true"]);
+  // An entry may be refused for holding a secret.
+  assert.deepEqual(await page.evaluate(() => {
+    dispatchEvent(new Event("pagehide"));
+    return JSON.parse(sessionStorage.getItem("gatherflow:chat:permit")).unsent;
+  }), []);
   await rods.fill("2");
   await licence.fill("L77");
   await press("Apply");

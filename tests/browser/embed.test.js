@@ -56,4 +56,7 @@ test("a listed site embeds the chat in its own looks, for a phone, a keyboard an
   const refused = page.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
   await launcher.click();
   await refused;
+  // The empty frame has no "Close", so it must leave the button within reach.
+  await launcher.click();
+  await page.locator("iframe").waitFor({ state: "hidden" });
 });

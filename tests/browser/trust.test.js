@@ -96,3 +96,46 @@ test("today is the customer's", async (t) => {
   await says("Paid:");
   assert.match((await transcript(page)).join(), new RegExp(`${before}|${today()}`));
 });
+
+test("a message that was put back does not wait in the box for the next question", async (t) => {
+  const { page, box, says, type, press } = await visit(t, "/?flow=ferry");
+  await says("How many seats?");
+  await box.fill("2");
+  await press("Start again");
+  await press("Keep this chat");
+  await type("2");
+  await says("A bicycle too?");
+  await loseAnswer(page);
+  await type("yes");
+  await alerted(page, "No answer came");
+  await press("yes");
+  await says("Pay now?");
+  assert.equal(await box.inputValue(), "");
+});
+
+test("a form that could not be sent outlasts a message", async (t) => {
+  const { page, says, type, press } = await visit(t, "/?flow=permit");
+  await page.getByLabel("Licence").fill("L77");
+  await page.route("**/inputs", (route) => route.abort(), { times: 1 });
+  await press("Apply");
+  await alerted(page, "No answer came");
+  await type("Ines");
+  await says("Rods");
+  assert.equal(await page.getByLabel("Licence").inputValue(), "L77");
+});
+
+test("a page that Back revives shows what has happened since", async (t) => {
+  const { page, says, twin } = await visit(t, "/?flow=ferry");
+  await says("How many seats?");
+  // Playwright turns the browser's cache of pages off, so a twin stands in for the tab's later page.
+  const later = await twin();
+  await later.type("4");
+  await later.says("A bicycle too?");
+  await page.evaluate((stored) => {
+    Object.assign(sessionStorage, stored);
+    document.dispatchEvent(new Event("visibilitychange"));
+    dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+  }, await later.page.evaluate(() => ({ ...sessionStorage })));
+  await says("A bicycle too?");
+  assert.deepEqual(await transcript(page), ["How many seats?", "4", "4 seats. A bicycle too?"]);
+});

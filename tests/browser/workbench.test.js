@@ -1,7 +1,7 @@
 // The workbench loses no input, shows one flow at a time, and says why.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { visit } from "./site.js";
@@ -165,4 +165,20 @@ test("the author says what came of a transfer, and in the chat nobody comes", as
     await page.locator(".user").nth(at).waitFor();
   }
   await says("Try the ticket office.");
+});
+
+test("no input is lost to a request that fails, or to a flow's file that is gone for a moment", async (t) => {
+  const { page, flows, box, says, type, editor } = await workbench(t, "ferry");
+  await says("How many seats?");
+  await page.route("**/dev/play", (route) => route.abort(), { times: 1 });
+  await type("2");
+  await page.getByRole("alert").getByText("cannot be reached").waitFor();
+  await box.press("Enter");
+  await says("2 seats.");
+
+  const edit = editor("ferry");
+  rmSync(join(flows, "ferry.agent.abl"));
+  await page.getByRole("alert").getByText("The files of ferry are gone").waitFor();
+  edit((text) => text.replace("A bicycle", "A dog"));
+  await says("2 seats. A dog too?");
 });

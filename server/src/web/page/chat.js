@@ -5,7 +5,7 @@ import { chosenFlow, flowAddress, flowTitle } from "./flows.js";
 import { HIDDEN } from "./form.js";
 import { ownTitle } from "./frame.js";
 import { keep, kept } from "./kept.js";
-import { Pane } from "./pane.js";
+import { Pane, flowLines } from "./pane.js";
 import { Problem, request } from "./request.js";
 import { speak, word } from "./words.js";
 
@@ -47,13 +47,28 @@ let chat;
 let unanswered = [];
 let underWay = { done: Promise.resolve(), stop: new AbortController() };
 
-restartButton.onclick = () => (pane.hasDrafts || chat?.lines.some((it) => it.kind === "user") ? confirmation.showModal() : restart());
+restartButton.onclick = () => {
+  // The user's own lines are missing if another tab or a lost answer has moved the chat on.
+  const hasBegun = pane.hasDrafts || unanswered.length > 0 || chat?.lines.some((it) => it.kind !== "flow");
+  return hasBegun ? confirmation.showModal() : restart();
+};
 byId("keep", HTMLButtonElement).onclick = () => confirmation.close();
 byId("erase", HTMLButtonElement).onclick = restart;
 changeButton.onclick = () => location.assign(flowAddress(""));
 // A phone may discard a hidden tab with no further event.
-document.onvisibilitychange = window.onpagehide = () => chat && !isOver(chat) && keep(flow, { ...chat, unsent: pane.unsent });
+document.onvisibilitychange = () => document.hidden && keepUnsent();
+window.onpagehide = keepUnsent;
+// Back may revive this page as it was left, though the chat has since gone on in another.
+window.onpageshow = ({ persisted }) => {
+  if (!persisted) return;
+  chat = undefined;
+  location.reload();
+};
 attempt(open);
+
+function keepUnsent() {
+  if (chat && !isOver(chat)) keep(flow, { ...chat, unsent: pane.unsent });
+}
 
 async function open() {
   const site = /** @type {Site} */ (await ask("chat/flows"));
@@ -110,20 +125,19 @@ async function restart() {
 function send(input, shown) {
   const before = chat;
   if (!before) return;
-  const putBack = () => "text" in input && input.text === shown && pane.restore(shown);
   // The controls are still those of a turn that has been answered.
   if (before.status !== "waiting") {
-    putBack();
+    pane.takeBack();
     return attempt(open);
   }
   attempt(async () => {
     const again = unanswered.find((it) => JSON.stringify(it.input) === JSON.stringify(input));
     const sent = again ?? { input, shown, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     unanswered = [sent, ...unanswered.filter((it) => it !== sent)];
-    pane.show([...before.lines, { kind: "user", text: shown }]);
+    pane.show([...linesOf(before), { kind: "user", text: shown }]);
     const { taken, view } = await deliver(before).catch((error) => {
-      pane.show(before.lines);
-      putBack();
+      pane.show(linesOf(before));
+      pane.takeBack();
       const problem = Problem.from(error);
       throw problem.code === "unreachable" ? new Problem("no_answer", problem.message) : problem;
     });
@@ -178,12 +192,7 @@ async function follow({ id, revision, status, language, turns, prompt }, earlier
   const lines = earlier.filter((line) => turns.every((turn) => turn.revision !== line.revision));
   if (turns.every((turn) => turn.revision > expected)) lines.push(note("gap"));
   for (const turn of turns) {
-    // The prompt shows its own turn's lists and links, with their buttons.
-    const rich = prompt && turn.revision === revision ? [] : turn.rich;
-    const texts = turn.say.length || !rich.length ? turn.say : [""];
-    for (const [at, text] of texts.entries()) {
-      lines.push({ kind: "flow", text, revision: turn.revision, rich: rich.find((it) => it.say === at) });
-    }
+    lines.push(...flowLines(turn.say, turn.rich).map((line) => ({ ...line, revision: turn.revision })));
   }
   if (chat?.id !== id || chat.revision !== revision) unanswered = [];
   chat = { id, revision, status, language, lines };
@@ -198,8 +207,18 @@ function show(chat) {
   speak(chat.language);
   pane.relabel();
   for (const node of document.querySelectorAll("[data-word]")) node.textContent = word(node.getAttribute("data-word") ?? "");
-  pane.show(isOver(chat) ? [...chat.lines, { kind: "note", text: ending(chat) }] : chat.lines);
+  pane.show(linesOf(chat));
   if (isOver(chat)) pane.close(element("div", { className: "row centred" }, button(word("new_chat"), restart, "chip")));
+}
+
+/**
+ * @param {Chat} chat
+ * @returns {Line[]}
+ */
+function linesOf(chat) {
+  if (isOver(chat)) return [...chat.lines, { kind: "note", text: ending(chat) }];
+  // The prompt shows its own turn's lists and links, with their buttons.
+  return chat.lines.filter((line) => !(line.rich && chat.status === "waiting" && line.revision === chat.revision));
 }
 
 /**

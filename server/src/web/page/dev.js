@@ -91,7 +91,11 @@ async function followFiles() {
     current = kept?.flow === first ? kept : { ...current, flow: first };
     settingsBox.value = current.settings;
   }
-  if (!names.includes(current.flow)) return begin({ flow: first });
+  if (!names.includes(current.flow)) {
+    if (current.entries.length + current.held.length < 2) return begin({ flow: first });
+    // A switch of branch may take the file away for a moment.
+    throw new Problem("page", `The files of ${current.flow} are gone. Put them back to go on, or choose another flow.`);
+  }
   if (!current.entries.length) return begin({});
   if (flowNamed(current.flow)?.version !== triedVersion) await replay(withHeld(current.entries));
 }
@@ -127,7 +131,15 @@ async function begin(changes) {
  * @param {string} shown
  */
 function send(input, shown) {
-  if (!pane.isBusy) act(() => take({ request: input, shown }));
+  if (pane.isBusy) return;
+  act(async () => {
+    try {
+      await take({ request: input, shown });
+    } catch (error) {
+      pane.takeBack();
+      throw error;
+    }
+  });
 }
 
 /**

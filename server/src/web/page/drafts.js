@@ -2,7 +2,8 @@
 
 /**
  * @typedef {import("./form.js").Field} Field
- * @typedef {{values: string[], isSent?: boolean, problem?: string}} Draft
+ * @typedef {{values: string[], isSent?: boolean, mayBeSecret?: boolean, problem?: string}} Draft
+ * `mayBeSecret`: it has been sent before, and the server may have found a secret in it.
  * @typedef {[key: string, values: string[]][]} Unsent
  */
 
@@ -29,7 +30,7 @@ export class Drafts {
    * @returns {Unsent}
    */
   get unsent() {
-    const mayBeKept = [...this.#drafts].filter(([key, { isSent }]) => !isSent && !key.startsWith(SENSITIVE));
+    const mayBeKept = [...this.#drafts].filter(([key, it]) => !it.isSent && !it.mayBeSecret && !key.startsWith(SENSITIVE));
     return mayBeKept.flatMap(([key, { values }]) => (values.length && !CARD_LIKE.test(values.join()) ? [[key, values]] : []));
   }
 
@@ -55,11 +56,17 @@ export class Drafts {
     const renewed = fields.map((field) => {
       const [old, problem] = [this.of(field), this.#problems.get(field.name ?? "")];
       const isKept = !old.isSent || (problem && !field.sensitive);
-      const draft = { values: isKept ? old.values : [], problem: problem ?? (old.isSent ? undefined : old.problem) };
+      const entry = isKept ? { values: old.values, mayBeSecret: old.isSent || old.mayBeSecret } : { values: [] };
+      const draft = { ...entry, problem: problem ?? (old.isSent ? undefined : old.problem) };
       return /** @type {const} */ ([keyOf(field), draft]);
     });
     this.#drafts = new Map(renewed);
     this.#problems.clear();
+  }
+
+  /** What was sent may not have arrived, so it stays for as long as its field is asked. */
+  takeBack() {
+    for (const draft of this.#drafts.values()) if (draft.isSent) Object.assign(draft, { isSent: false, mayBeSecret: true });
   }
 
   get isEmpty() {

@@ -18,8 +18,15 @@
     }
     @supports (color: lch(from red l c h)) { button { color: lch(from var(--color) clamp(0, (49.4 - l) * 1000, 100) 0 0); } }
     button:focus-visible { outline: 2px solid black; outline-offset: 2px; box-shadow: 0 0 0 6px white; }
-    iframe { bottom: calc(1rem + 60px); width: 400px; height: min(640px, 100dvh - 2rem - 60px); border: 0; border-radius: 16px; background: Canvas; }
-    @media (max-width: 480px), (max-height: 480px) { iframe { inset: 0; width: 100%; height: 100dvh; border-radius: 0; } }`;
+    iframe {
+      bottom: calc(1rem + 60px);
+      width: min(400px, 100vw - 2rem);
+      height: min(640px, 100dvh - 2rem - 60px);
+      border: 0;
+      border-radius: 16px;
+      background: Canvas;
+    }
+    @media (max-width: 480px), (max-height: 480px) { .ready { inset: 0; width: 100%; height: 100dvh; border-radius: 0; } }`;
 
   /** @param {HTMLScriptElement} script */
   const embed = (script) => {
@@ -42,7 +49,13 @@
       (isOpen ? frame : button).focus();
     };
     button.onclick = () => show(Boolean(frame.hidden));
-    addEventListener("message", ({ source, data }) => source === frame.contentWindow && data === "gatherflow:close" && show(false));
+    button.onkeydown = ({ key }) => void (key === "Escape" && !frame.hidden && show(false));
+    addEventListener("message", ({ source, data }) => {
+      if (source !== frame.contentWindow) return;
+      // A frame that fails to load has no "Close", so it must not cover the button.
+      if (data === "gatherflow:ready") frame.className = "ready";
+      if (data === "gatherflow:close") show(false);
+    });
 
     const host = Object.assign(document.createElement("aside"), { ariaLabel: title });
     const [root, sheet] = [host.attachShadow({ mode: "open" }), new CSSStyleSheet()];

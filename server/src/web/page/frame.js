@@ -16,6 +16,7 @@ if (settings.has("embedded")) {
   }
   const close = () => parent.postMessage("gatherflow:close", "*");
   Object.assign(byId("close", HTMLButtonElement), { hidden: false, onclick: close });
+  parent.postMessage("gatherflow:ready", "*");
   addEventListener("keydown", (event) => event.key === "Escape" && !document.querySelector("dialog[open]") && close());
   addEventListener("focus", () => {
     if (document.activeElement !== document.body) return;

@@ -11,7 +11,7 @@ import { word } from "./words.js";
  * @typedef {object} Line
  * @property {"flow" | "user" | "note" | "tool" | "why"} kind
  * @property {string} text
- * @property {import("./rich.js").Rich} [rich] Its lists and links stay with it.
+ * @property {import("./rich.js").Rich} [rich] The lists and links of the message before.
  */
 
 const MAX_MESSAGE_LENGTH = 10_000;
@@ -34,6 +34,9 @@ export class Pane {
   #unread = 0;
   /** What was in the message box when the turn appeared. */
   #typedAhead = "";
+  /** The message that was last sent, if it was typed in the box. */
+  #typed = "";
+  #putBack = "";
   #readingMs;
   #root;
   #send;
@@ -75,7 +78,7 @@ export class Pane {
   }
 
   get hasDrafts() {
-    return !this.#drafts.isEmpty;
+    return !this.#drafts.isEmpty || this.#box.value !== "";
   }
 
   /** The entries that may outlast a reload. */
@@ -90,7 +93,7 @@ export class Pane {
 
   forgetDrafts() {
     this.#drafts = new Drafts();
-    this.#box.value = "";
+    this.#box.value = this.#typed = "";
   }
 
   /**
@@ -129,7 +132,10 @@ export class Pane {
    */
   ask(prompt, ...extras) {
     const latest = this.#lines.slice(this.#lines.findLastIndex((line) => line.kind === "user") + 1);
-    const said = latest.flatMap((line) => (line.kind === "flow" ? line.text : []));
+    const said = latest.flatMap((line) => (line.kind === "flow" && line.text ? line.text : []));
+    // A message that was put back must not wait in the box for a later question.
+    if (this.#box.value === this.#putBack) this.#box.value = "";
+    this.#typed = this.#putBack = "";
     this.#enable(true, prompt.sensitive);
     this.#present([...controls(prompt, said, this.#drafts, this.#send), ...extras]);
   }
@@ -139,6 +145,7 @@ export class Pane {
    * @param {HTMLElement[]} offered
    */
   close(...offered) {
+    this.#typed = "";
     this.#enable(false, false);
     this.#present(offered);
   }
@@ -148,12 +155,11 @@ export class Pane {
     fill(this.#error, ...children);
   }
 
-  /**
-   * Puts back a message that was not taken.
-   * @param {string} text
-   */
-  restore(text) {
-    this.#box.value ||= text;
+  /** The last input got no answer, so a typed message goes back in the box and a form's entries count as unsent. */
+  takeBack() {
+    if (!this.#box.value) this.#box.value = this.#putBack = this.#typed;
+    this.#typed = "";
+    this.#drafts.takeBack();
   }
 
   /**
@@ -171,6 +177,7 @@ export class Pane {
     const text = this.#box.value.trim();
     if (!text || this.isBusy || (this.#unread && text === this.#typedAhead)) return;
     this.#box.value = "";
+    this.#typed = text;
     this.#send({ text }, this.#box.type === "password" ? HIDDEN : text);
   }
 
@@ -223,6 +230,21 @@ export class Pane {
     const top = question instanceof HTMLElement ? question.offsetTop - 16 : 0;
     this.#scroller.scrollTop = Math.min(top, this.#scroller.scrollHeight);
   }
+}
+
+/**
+ * A turn's messages. Lists and links have a line of their own, so that a screen reader does not read their message again
+ * when they join the transcript.
+ * @param {string[]} say
+ * @param {import("./rich.js").Rich[]} [rich]
+ * @returns {Line[]}
+ */
+export function flowLines(say, rich = []) {
+  return (say.length ? say : [""]).flatMap((text, at) => {
+    const readable = rich.filter((it) => it.say === at && content(it).length > 0);
+    const parts = [...(text ? [{ text }] : []), ...readable.map((it) => ({ text: "", rich: it }))];
+    return parts.map((part) => ({ kind: "flow", ...part }));
+  });
 }
 
 /** @param {Line} line */

@@ -1,6 +1,7 @@
 // What the server makes of the author's inputs, and how that reads as a dialogue.
 
 import { HIDDEN } from "./form.js";
+import { flowLines } from "./pane.js";
 import { why } from "./why.js";
 
 /**
@@ -64,8 +65,8 @@ export function transcript(entries, play) {
     const entry = entries[index];
     if (entry && index > 0) lines.push({ kind: isOutcome(entry) ? "tool" : "user", text: shownInput(entry) });
     for (const text of why(turn.trace)) lines.push({ kind: "why", text });
-    const rich = turn.status === "waiting" ? [] : (turn.rich ?? []);
-    for (const [at, text] of turn.say.entries()) lines.push({ kind: "flow", text, rich: rich.find((it) => it.say === at) });
+    const isPrompt = turn.status === "waiting" && index === play.exchanges.length - 1;
+    lines.push(...flowLines(turn.say, isPrompt ? [] : turn.rich));
     if (turn.tool) lines.push({ kind: "tool", text: `${turn.tool.name}(${JSON.stringify(turn.tool.args)})` });
     else if (turn.status !== "waiting") lines.push({ kind: "note", text: ending(turn) });
   }
