@@ -22,8 +22,9 @@ pub(crate) fn quick_fix(diagnostic: &Diagnostic, text: &str) -> Option<QuickFix>
     // A guess at a misspelt word is too unsure for `check --fix`, but here a person chooses it.
     let meant = help.strip_prefix("did you mean `")?.strip_suffix("`?")?;
     let underlined = slice(text, diagnostic.bytes.clone());
-    let misspelt =
-        underlined.split(|it| !is_in_word(it)).next().filter(|it| diagnostic.message.contains(&format!("`{it}`")))?;
+    let first_word = underlined.split(|it| !is_in_word(it)).next();
+    let whole = Some(underlined).filter(|it| it.chars().all(|it| is_in_word(it) || it == '-' || it == ' '));
+    let misspelt = whole.into_iter().chain(first_word).find(|it| diagnostic.message.contains(&format!("`{it}`")))?;
     let start = diagnostic.bytes.start;
     let edit = Edit { bytes: start..start + misspelt.len(), replacement: meant.to_owned() };
     Some(QuickFix { title: format!("Change to `{meant}`"), edit, is_certain: false })

@@ -3,6 +3,7 @@
 pub(crate) mod completion;
 pub(crate) mod fixes;
 pub(crate) mod hover;
+pub(crate) mod keys;
 pub(crate) mod names;
 pub(crate) mod outline;
 pub(crate) mod rename;

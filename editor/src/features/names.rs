@@ -8,13 +8,20 @@ use crate::flow::Project;
 /// Every mention in a flow and its rules, in the order of the files.
 pub(crate) struct Names {
     pub(crate) all: Vec<Mention>,
+    /// The file and first byte of each key that a block knows, in order.
+    keys: Vec<(usize, usize)>,
 }
 
 impl Names {
     pub(crate) fn of(project: &Project) -> Self {
         let numbered = (project.bundle.sources().len()..).zip(&project.rules);
         let in_rules = numbered.flat_map(|(file, source)| rules::mentions(file, source.text()));
-        Self { all: Survey::of(&project.bundle, None).mentions.into_iter().chain(in_rules).collect() }
+        let survey = Survey::of(&project.bundle, None);
+        Self { all: survey.mentions.into_iter().chain(in_rules).collect(), keys: survey.keys }
+    }
+
+    pub(crate) fn is_key(&self, file: usize, start: usize) -> bool {
+        self.keys.binary_search(&(file, start)).is_ok()
     }
 
     /// The name that the cursor is in, or just after.

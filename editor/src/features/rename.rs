@@ -3,12 +3,15 @@
 //! The edited flow is compiled, and must be the same program but for the name.
 
 use std::collections::HashMap;
+use std::error::Error;
 
 use gatherflow_conformance::{Edit, Search, verify};
 use gatherflow_engine::inspect::{Mention, NameKind, NameRole, Survey, is_yaml, system_variables};
 use gatherflow_engine::{Diagnostic, Severity};
 
+use super::keys::keys_around;
 use super::names::{Names, is_spelled, noun, shares_scope};
+use super::rules::{self, ANY_NAME};
 use crate::flow::Project;
 use crate::text::{Lines, is_in_word, slice};
 
@@ -23,7 +26,15 @@ pub(crate) fn check_renamable(project: &Project, names: &Names, target: &Mention
     }
     let steps = names.all.iter().filter(|it| (it.kind, it.role) == (NameKind::Step, NameRole::Declared));
     let is_shared_step = steps.filter(|step| step.name == *name).count() > 1;
-    for mention in names.like(target) {
+    let is_own_catalogue = |path: &&str| {
+        let owner = path.strip_suffix(".json").and_then(|path| path.rsplit('/').next());
+        target.kind == NameKind::Agent && owner.is_some_and(|owner| owner.eq_ignore_ascii_case(name))
+    };
+    if let Some(path) = project.sources().map(|source| source.name()).find(is_own_catalogue) {
+        return Err(format!("`{name}` cannot be renamed: {path} is named after it, so change both by hand"));
+    }
+    let of_any_name = names.all.iter().filter(|it| it.kind == target.kind && it.name == ANY_NAME);
+    for mention in names.like(target).chain(of_any_name) {
         let obstacle = match mention.role {
             NameRole::Tied(reason) => reason.to_owned(),
             NameRole::ItemOrVariable => {
@@ -50,18 +61,21 @@ pub(crate) fn rename(project: &Project, names: &Names, target: &Mention, new: &s
         return Ok(Vec::new());
     }
     check_free(project, names, target, new)?;
+    check_handoffs(project, names, target, new)?;
     let diagnostics = project.diagnostics();
     if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         let place = format!("{}:{}", error.location.file, error.location.line);
         return Err(format!("mend the error at {place} first: a use of `{old}` could be hidden by it"));
     }
+    check_rules(project, target.file)
+        .map_err(|cause| format!("mend the rules first, which could hide a use of `{old}`: {cause}"))?;
     let edits = edits_for(project, names, target, new);
     // The same flow, with the arguments that were left out written in.
     let explicit = project.edited(&edits_for(project, names, target, old));
     let checked = explicit.zip(project.edited(&edits)).filter(|(explicit, renamed)| {
         codes(&diagnostics) == codes(&renamed.diagnostics())
             && is_same_program(explicit, renamed, old, new)
-            && (keeps_its_rules(renamed) || !keeps_its_rules(project))
+            && check_rules(renamed, target.file).is_ok()
     });
     let is_field = names.like(target).any(|it| (it.kind, it.role) == (NameKind::Variable, NameRole::Declared));
     let hint = if is_field { " (a field's name is a hint to the kind of answer that it takes)" } else { "" };
@@ -92,6 +106,27 @@ fn check_free(project: &Project, names: &Names, target: &Mention, new: &str) -> 
     }
 }
 
+/// A handoff goes by a variable's name as it runs, which the compiled program does not show.
+fn check_handoffs(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<(), String> {
+    const LAST_MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"];
+    let has_routes = names.all.iter().any(|it| (it.kind, it.role) == (NameKind::Agent, NameRole::Read));
+    if target.kind != NameKind::Variable || !has_routes {
+        return Ok(());
+    }
+    let changes = |has: fn(&str) -> bool| has(&target.name) != has(new);
+    if changes(|name| name.starts_with('_') || name.starts_with("handoff_")) {
+        return Err("a handoff leaves behind a variable whose name begins with `_` or `handoff_`".to_owned());
+    }
+    let is_passed = |it: &Mention| {
+        let around = project.source(it.file).map(|source| keys_around(source, names, it.file, it.bytes.start));
+        around.is_some_and(|around| around.iter().any(|(_, key)| key == "pass"))
+    };
+    if changes(|name| LAST_MESSAGE_NAMES.contains(&name)) && names.like(target).any(is_passed) {
+        return Err(format!("in `PASS`, `{}` default to the user's last message", LAST_MESSAGE_NAMES.join("`, `")));
+    }
+    Ok(())
+}
+
 fn edits_for(project: &Project, names: &Names, target: &Mention, new: &str) -> Edits {
     let edit = |mention: &Mention| {
         let (text, end) = (project.text(mention.file), mention.bytes.end);
@@ -116,8 +151,12 @@ fn codes(diagnostics: &[Diagnostic]) -> Vec<&'static str> {
     codes
 }
 
-/// Each name must also keep its role: the new one could be caught by a `TRANSFORM`'s item, for one.
+/// Each name must also keep its role: the new one could be caught by a `TRANSFORM`'s item, or by a rule's `status`.
 fn is_same_program(before: &Project, after: &Project, old: &str, new: &str) -> bool {
+    let [kinds_in_rules, renamed_kinds] = [before, after].map(|project| {
+        let mentions = project.rules.iter().flat_map(|source| rules::mentions(0, source.text()));
+        mentions.map(|it| it.kind).collect::<Vec<_>>()
+    });
     let [before, after] = [before, after].map(|project| Survey::of(&project.bundle, None));
     let roles = |survey: &Survey| {
         // A parameter that the variable used to share its name with is no longer a mention.
@@ -125,7 +164,7 @@ fn is_same_program(before: &Project, after: &Project, old: &str, new: &str) -> b
         spelled.map(|it| (it.kind, it.role)).collect::<Vec<_>>()
     };
     let words = |survey| word_counts(printed(survey), old, new);
-    roles(&before) == roles(&after) && words(&before) == words(&after)
+    kinds_in_rules == renamed_kinds && roles(&before) == roles(&after) && words(&before) == words(&after)
 }
 
 /// The words that point a reply at a field come from its name, and so may change with it. What else the name tells the
@@ -155,15 +194,14 @@ fn word_counts(printed: String, old: &str, new: &str) -> HashMap<String, usize> 
     counts
 }
 
-/// Whether everything that its rules name exists. A search checks that before its first state.
-fn keeps_its_rules(project: &Project) -> bool {
-    if project.rules.is_empty() {
-        return true;
+/// Everything that its rules name must exist. A search checks that before its first state.
+fn check_rules(project: &Project, file: usize) -> Result<(), Box<dyn Error>> {
+    if !project.rules.is_empty() {
+        let mut search = Search::default();
+        (search.rules, search.max_states, search.varies_clock) = (project.read_rules()?, 0, false);
+        verify(&project.program(file)?, &search, &[])?;
     }
-    let (Ok(program), Ok(rules)) = (project.bundle.compile(), project.read_rules()) else { return false };
-    let mut search = Search::default();
-    (search.rules, search.max_states, search.varies_clock) = (rules, 0, false);
-    verify(&program, &search, &[]).is_ok()
+    Ok(())
 }
 
 fn place(project: &Project, mention: &Mention) -> String {

@@ -31,8 +31,8 @@ pub(crate) struct Remark {
 }
 
 /// There are none for a flow that does not compile, or that has no agent.
-pub(crate) fn remarks(project: &Project, options: VerifyOnSave) -> Vec<Remark> {
-    let Ok(program) = project.bundle.compile() else { return Vec::new() };
+pub(crate) fn remarks(project: &Project, saved: usize, options: VerifyOnSave) -> Vec<Remark> {
+    let Ok(program) = project.program(saved) else { return Vec::new() };
     let Some(start) = program.graph().nodes.into_iter().find(|node| node.kind == NodeKind::Start) else {
         return Vec::new();
     };

@@ -64,6 +64,17 @@ impl File {
         self.path.parent().unwrap_or(&self.path)
     }
 
+    /// The folder of the documents that it serves. A catalogue lies two below.
+    pub(super) fn home(&self) -> &Path {
+        let up = if self.kind == FileKind::Catalogue { 2 } else { 0 };
+        self.folder().ancestors().nth(up).unwrap_or(self.folder())
+    }
+
+    /// As `bank.rules` is to `bank.agent.abl`.
+    pub(super) fn is_named_after(&self, other: &File) -> bool {
+        self.folder() == other.folder() && self.path.file_prefix() == other.path.file_prefix()
+    }
+
     /// Its path from `root`, as a source is named.
     pub(super) fn name_from(&self, root: &Path) -> String {
         let parts = self.path.strip_prefix(root).unwrap_or(&self.path).iter();
@@ -124,6 +135,10 @@ impl Files {
         self.open.insert(path.to_owned(), File::new(path, text));
     }
 
+    pub(crate) fn open_text(&self, path: &Path) -> &str {
+        self.open.get(path).map_or("", |file| &file.text)
+    }
+
     pub(crate) fn close(&mut self, path: &Path) {
         self.open.remove(path);
     }
@@ -148,8 +163,7 @@ impl Files {
         if !file.path.is_absolute() || kind_by_name(&file.path).is_none() {
             return vec![file.clone()];
         }
-        let own = file.folder().ancestors().nth(if file.kind == FileKind::Catalogue { 2 } else { 0 });
-        let own = own.unwrap_or(file.folder());
+        let own = file.home();
         let is_in_workspace = |folder: &&Path| self.roots.iter().any(|root| folder.starts_with(root));
         let top = own.ancestors().take(1 + MOST_LEVELS_UP).take_while(is_in_workspace).last().unwrap_or(own);
         let mut paths = listing(own, top);

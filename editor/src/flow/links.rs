@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::files::File;
 
-/// The files that some chain of links joins to `start`, in their order in `files`.
-pub(super) fn linked(files: &[Rc<File>], start: &File) -> Vec<Rc<File>> {
+/// The files that some chain of links joins to one of `starts`, in their order in `files`.
+pub(super) fn linked(files: &[Rc<File>], starts: &[&File]) -> Vec<Rc<File>> {
     let mut neighbours = BTreeMap::<_, Vec<_>>::new();
     for (from, to) in imports(files).into_iter().chain(handoffs(files)) {
         neighbours.entry(&from.path).or_default().push(&to.path);
         neighbours.entry(&to.path).or_default().push(&from.path);
     }
-    let (mut reached, mut open) = (BTreeSet::from([&start.path]), vec![&start.path]);
+    let mut open: Vec<_> = starts.iter().map(|start| &start.path).collect();
+    let mut reached: BTreeSet<_> = open.iter().copied().collect();
     while let Some(path) = open.pop() {
         open.extend(neighbours.get(path).into_iter().flatten().filter(|&&next| reached.insert(next)));
     }

@@ -1,10 +1,12 @@
 //! One flow, as its files stand in the editor now.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use gatherflow_conformance::{Edit, RuleError, Rules, apply_edits};
-use gatherflow_engine::{Bundle, Diagnostic, Source};
+use gatherflow_engine::inspect::{NameKind, NameRole, Survey};
+use gatherflow_engine::{Bundle, CompileError, Diagnostic, Program, Source, Start};
 
 use super::files::{File, FileKind, Files};
 use super::links::linked;
@@ -28,31 +30,33 @@ impl Project {
         if matches!(file.kind, FileKind::Document | FileKind::Library) {
             return Self::linked_to(&file, &around);
         }
-        let folder = file.folder().ancestors().nth(if file.kind == FileKind::Catalogue { 2 } else { 0 })?;
-        let documents = around.iter().filter(|it| it.kind == FileKind::Document && it.path.starts_with(folder));
+        let documents = around.iter().filter(|it| it.kind == FileKind::Document && it.path.starts_with(file.home()));
         let mut likeliest: Vec<_> = documents.collect();
         likeliest.sort_by_key(|it| it.path.file_prefix() != path.file_prefix());
         Self::linked_to(likeliest.first()?, &around).filter(|project| project.number_of(path).is_some())
     }
 
     fn linked_to(file: &File, around: &[Rc<File>]) -> Option<Self> {
-        let mut members = linked(around, file);
+        let mut members = linked(around, &[file]);
         let of_kind = |kind| around.iter().filter(move |it| it.kind == kind);
-        let catalogues_of = |root: &Path| {
-            let is_own = |it: &&Rc<File>| it.path.ancestors().nth(3) == Some(root);
-            of_kind(FileKind::Catalogue).filter(is_own).cloned().collect::<Vec<_>>()
-        };
         let common = file.folder().ancestors().find(|folder| members.iter().all(|it| it.path.starts_with(folder)))?;
-        let root = common.ancestors().take(2).find(|folder| !catalogues_of(folder).is_empty()).unwrap_or(common);
-        members.extend(catalogues_of(root));
+        let wholes = whole_folders(around);
+        let whole_around = |folder: &Path| folder.ancestors().take(2).find_map(|it| wholes.get(it).copied());
+        let root = whole_around(common).unwrap_or(common);
+        if wholes.contains(root) {
+            let within = of_kind(FileKind::Document).filter(|it| whole_around(it.folder()) == Some(root));
+            members = linked(around, &within.map(|it| &**it).chain([file]).collect::<Vec<_>>());
+            members.retain(|it| it.path.starts_with(root));
+            members.extend(of_kind(FileKind::Catalogue).filter(|it| it.home() == root).cloned());
+        }
         members.sort_by_key(|it| it.kind == FileKind::Library);
 
         let documents: Vec<_> = of_kind(FileKind::Document).filter(|it| it.path.starts_with(root)).collect();
         let has_root_to_itself = documents.len() <= members.iter().filter(|it| it.kind == FileKind::Document).count();
         let is_own_rules = |rules: &&Rc<File>| {
-            let is_beside =
-                |it: &Rc<File>| it.folder() == rules.folder() && it.path.file_prefix() == rules.path.file_prefix();
-            rules.path.starts_with(root) && (has_root_to_itself || members.iter().any(is_beside))
+            let is_of_whole = rules.folder() == root && wholes.contains(root);
+            rules.path.starts_with(root)
+                && (has_root_to_itself || is_of_whole || members.iter().any(|it| rules.is_named_after(it)))
         };
         // As for `check`, an agent that a lone document lacks is somewhere else, and one that a folder lacks is a fault.
         let is_folder = documents.iter().filter(|it| it.folder() == file.folder()).count() > 1
@@ -93,6 +97,20 @@ impl Project {
         }
     }
 
+    /// If no agent is plainly the first, its conversations start in that of `file`, or else in any.
+    pub(crate) fn program(&self, file: usize) -> Result<Program, CompileError> {
+        let program = self.bundle.compile()?;
+        if program.start(Start::default()).is_ok() {
+            return Ok(program);
+        }
+        let mentions = Survey::of(&self.bundle, None).mentions;
+        let agents = mentions.iter().filter(|it| (it.kind, it.role) == (NameKind::Agent, NameRole::Declared));
+        match agents.min_by_key(|it| it.file != file) {
+            Some(agent) => self.bundle.clone().starting_in(&agent.name).compile(),
+            None => Ok(program),
+        }
+    }
+
     pub(crate) fn read_rules(&self) -> Result<Rules, RuleError> {
         let mut rules = Rules::default();
         self.rules.iter().try_for_each(|source| rules.read(source.name(), source.text()))?;
@@ -111,6 +129,25 @@ impl Project {
         let (root, agents_nearby) = (self.root.clone(), self.agents_nearby.clone());
         (bundle.sources().len() == self.bundle.sources().len()).then_some(Self { bundle, rules, root, agents_nearby })
     }
+}
+
+/// The folders that hold a file which is read only with the whole folder, so that all their documents are one flow.
+///
+/// Other programs have `locales/` and `.rules` files too, and those do not count.
+fn whole_folders(files: &[Rc<File>]) -> BTreeSet<&Path> {
+    let documents = || files.iter().filter(|it| it.kind == FileKind::Document);
+    let needs_whole = |file: &&Rc<File>| match file.kind {
+        FileKind::Rules => {
+            !documents().any(|it| file.is_named_after(it)) && Rules::default().read("", &file.text).is_ok()
+        }
+        FileKind::Catalogue => {
+            let agents = documents().flat_map(|it| &it.links().declared_agents).map(String::as_str);
+            let owner = file.path.file_stem().unwrap_or_default();
+            ["_shared"].into_iter().chain(agents).any(|name| owner.eq_ignore_ascii_case(name))
+        }
+        _ => false,
+    };
+    files.iter().filter(needs_whole).map(|file| file.home()).collect()
 }
 
 fn bundle_of(sources: Vec<Source>, is_folder: bool) -> Option<Bundle> {

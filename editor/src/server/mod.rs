@@ -19,6 +19,7 @@ pub use crate::features::verify::VerifyOnSave;
 use crate::features::verify::{Remark, remarks};
 use crate::flow::Project;
 use protocol::part;
+use transport::Malformed;
 use workspace::{OpenDocument, Workspace};
 
 /// Diagnostics wait until no message has come for this long, so a burst of keys costs one compilation.
@@ -36,7 +37,7 @@ pub enum Ending {
 }
 
 enum Event {
-    Read(io::Result<Option<serde_json::Result<Message>>>),
+    Read(io::Result<Option<Result<Message, Malformed>>>),
     Verified(Box<Project>, Vec<Remark>),
 }
 
@@ -85,9 +86,7 @@ pub fn serve(input: Box<dyn Read + Send>, output: &mut dyn Write, verify: Option
                 Some(Ok(Message::Notification(notification))) => server.take_note(&notification),
                 Some(Ok(Message::Request(request))) => server.answer(request)?,
                 Some(Ok(Message::Response(_))) => {}
-                Some(Err(_)) => {
-                    server.notify("window/logMessage", json!({"type": 1, "message": "a message is not JSON-RPC"}))?
-                }
+                Some(Err(malformed)) => server.refuse(malformed)?,
             },
             Ok(Event::Verified(project, remarks)) => {
                 server.workspace.add_remarks(&project, remarks);
@@ -103,6 +102,15 @@ pub fn serve(input: Box<dyn Read + Send>, output: &mut dyn Write, verify: Option
 impl Server<'_> {
     fn notify(&mut self, method: &str, params: Json) -> io::Result<()> {
         Message::Notification(Notification { method: method.to_owned(), params }).write(&mut self.output)
+    }
+
+    fn refuse(&mut self, Malformed(id): Malformed) -> io::Result<()> {
+        let message = "a message is not JSON-RPC".to_owned();
+        match id {
+            Some(id) => Message::Response(Response::new_err(id, ErrorCode::InvalidRequest as i32, message))
+                .write(&mut self.output),
+            None => self.notify("window/logMessage", json!({"type": 1, "message": message})),
+        }
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
@@ -136,10 +144,11 @@ impl Server<'_> {
         let path = protocol::path_of(uri);
         match &**method {
             "textDocument/didOpen" | "textDocument/didChange" => {
-                let changes = part(params, "/contentChanges").as_array();
-                let holder = changes.and_then(|changes| changes.last()).unwrap_or(part(params, "/textDocument"));
-                let Some(text) = part(holder, "/text").as_str() else { return };
-                workspace.files.set_text(&path, text.to_owned());
+                let opened = std::slice::from_ref(part(params, "/textDocument"));
+                let changes = part(params, "/contentChanges").as_array().map_or(opened, Vec::as_slice);
+                let before = workspace.files.open_text(&path).to_owned();
+                let Some(text) = changes.iter().try_fold(before, protocol::changed) else { return };
+                workspace.files.set_text(&path, text);
                 let version = part(params, "/textDocument/version").clone();
                 workspace.open.insert(path, OpenDocument { uri: uri.to_owned(), version });
             }
@@ -186,11 +195,11 @@ impl Server<'_> {
     /// One search runs at a time, of the flow as it stands when the search begins.
     fn start_search(&mut self) -> io::Result<()> {
         while let Some(path) = self.saved.pop_if(|_| !self.is_searching) {
-            let Some((options, (snapshot, _))) = self.verify.zip(self.workspace.snapshot(&path)) else { continue };
+            let Some((options, (snapshot, file))) = self.verify.zip(self.workspace.snapshot(&path)) else { continue };
             let (project, events) = (Box::new(snapshot.project.clone()), self.events.clone());
             self.saved.retain(|other| project.number_of(other).is_none());
             thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(move || {
-                let found = remarks(&project, options);
+                let found = remarks(&project, file, options);
                 let _ = events.send(Event::Verified(project, found));
             })?;
             self.is_searching = true;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use gatherflow_conformance::Edit;
+use gatherflow_conformance::{Edit, apply_edits};
 use gatherflow_engine::inspect::NameKind;
 use gatherflow_engine::{Diagnostic, Severity};
 use serde_json::{Value as Json, json};
@@ -33,6 +33,17 @@ pub(super) fn uri_of(path: &Path) -> String {
 pub(super) fn offset(lines: &Lines, position: &Json) -> Option<usize> {
     let number = |key| usize::try_from(position.get(key)?.as_u64()?).ok();
     Some(lines.offset((number("line")?, number("character")?)))
+}
+
+/// The text after one change. Whole texts are asked for, but a part must never be taken for the whole.
+pub(super) fn changed(text: String, change: &Json) -> Option<String> {
+    let replacement = part(change, "/text").as_str()?.to_owned();
+    if part(change, "/range").is_null() {
+        return Some(replacement);
+    }
+    let lines = Lines::new(&text);
+    let bytes = offset(&lines, part(change, "/range/start"))?..offset(&lines, part(change, "/range/end"))?;
+    Some(apply_edits(&text, vec![Edit { bytes, replacement }]).0)
 }
 
 pub(super) fn range(lines: &Lines, bytes: Range<usize>) -> Json {

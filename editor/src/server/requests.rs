@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 use super::protocol::{self, part};
 use super::workspace::{Snapshot, Workspace};
 use crate::features::outline::{Heading, outline};
-use crate::features::{completion, fixes, hover, names, rename};
+use crate::features::{completion, fixes, hover, keys, names, rename};
 use crate::format::format;
 use crate::text::{Lines, slice};
 
@@ -114,6 +114,7 @@ fn complete(request: &Request) -> Answer {
 fn describe(request: &Request) -> Answer {
     let (snapshot, offset) = (request.snapshot, request.offset("/position")?);
     let name = request.mention()?.map(|mention| hover::of_name(&snapshot.project, snapshot.names(), mention));
+    let name = name.or_else(|| keys::describe(document(request)?, snapshot.names(), request.file, offset));
     let here = snapshot.diagnostics(request.file).filter(|diagnostic| diagnostic.bytes.contains(&offset));
     let parts: Vec<_> = name.into_iter().chain(here.filter_map(hover::of_diagnostic)).collect();
     Ok((!parts.is_empty())

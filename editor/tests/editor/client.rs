@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufReader, PipeWriter, pipe};
+use std::io::{BufReader, PipeWriter, Write, pipe};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -105,6 +105,14 @@ impl Client {
 
     pub(crate) fn request(&mut self, method: &str, params: Json) -> Result<Json, String> {
         Message::Request(Request::new(1.into(), method.to_owned(), params)).write(&mut self.to_server).unwrap();
+        self.response()
+    }
+
+    pub(crate) fn send(&mut self, body: &str) {
+        write!(self.to_server, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+
+    pub(crate) fn response(&mut self) -> Result<Json, String> {
         std::iter::repeat_with(|| self.receive()).flatten().next().unwrap()
     }
 

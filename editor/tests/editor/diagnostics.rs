@@ -24,6 +24,7 @@ fn a_quick_fix_is_the_compilers_or_its_guess_at_a_spelling() {
     for (right, wrong, is_certain) in [
         ("REASONING: false\n    GATHER", "REASONING: no\n    GATHER", true),
         ("THEN: leave", "THEN: leav", false),
+        ("THEN: leave", "THEN: lea-ve", false),
         ("type: integer", "type: intger", false),
         ("prompt:", "promt:", false),
         ("{{quote.price}}", "{{quot.price}}", false),
@@ -55,11 +56,23 @@ fn an_edit_to_one_file_shows_in_the_others_of_its_flow() {
 fn flows_that_only_lie_side_by_side_stay_apart() {
     let copies = ["old", "new"].map(|folder| STATION.map(|(name, text)| (format!("{folder}/{name}"), text)));
     let mut client = Client::with(copies.as_flattened());
-    client.write("new/ferry.agent.abl", &FERRY.replace("riders", "ticket"));
+    for name in ["ferry.agent.abl", "barge.agent.abl"] {
+        client.write(name, &FERRY.replace("riders", "ticket"));
+    }
+    let found = client.ask("references", "ferry.agent.abl", "- ‸ticket", json!({})).unwrap();
+    assert_eq!(client.places(&found), [8, 15, 24, 26].map(|line| format!("ferry.agent.abl:{line} ticket")));
     let found = client.ask("references", "new/desk.agent.abl", "ticket:", json!({})).unwrap();
     let places = client.places(&found);
-    assert!(places.iter().all(|place| place.starts_with("new/") && !place.contains("ferry")), "{places:?}");
+    assert!(places.iter().all(|place| place.starts_with("new/")), "{places:?}");
     assert!(places.contains(&"new/agents/lockers.agent.abl:11 ticket".to_owned()));
+}
+
+#[test]
+fn another_programs_locales_and_rules_are_not_the_flows() {
+    let mut client = Client::with(&[("locales/en/menu.json", r#"{"file": {"open": "Open"}}"#), ("flows/f.abl", FERRY)]);
+    client.write("storage.rules", "rules_version = '2';");
+    let edit = client.ask("rename", "flows/f.abl", "‸leave:", json!({"newName": "part"})).unwrap();
+    assert_eq!(client.after(&edit)["flows/f.abl"], FERRY.replace("leave", "part"));
 }
 
 #[test]
@@ -85,6 +98,15 @@ fn saving_verifies_and_the_findings_go_when_the_text_changes() {
     client.write("ferry.rules", "always: step != \"left\"");
     client.tell_of("didSave", FILE);
     assert!(client.sees(FILE, &["not_verified AGENT: Ferry"])[0].contains("names the step `left`"));
+}
+
+#[test]
+fn a_flow_with_no_first_agent_is_verified_from_the_one_that_was_saved() {
+    let barge = "AGENT: Barge\nGOAL: Wave.\nFLOW:\n  wave:\n    REASONING: false\n    THEN: COMPLETE\n";
+    let mut client = Client::with(&[("barge.abl", barge), ("all.rules", "always: step != \"leave\"")]);
+    client.edit(FILE, FERRY);
+    client.tell_of("didSave", FILE);
+    client.sees(FILE, &["violation leave:", "endless_retry ask:"]);
 }
 
 #[test]

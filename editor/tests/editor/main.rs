@@ -8,6 +8,7 @@ mod diagnostics;
 mod examples;
 mod format;
 mod navigation;
+mod protocol;
 mod rename;
 
 const FERRY: &str = r#"AGENT: Ferry

@@ -49,6 +49,32 @@ fn hover_shows_a_definition_with_its_comment_and_explains_a_diagnostic() {
 }
 
 #[test]
+fn hover_says_what_a_key_means_where_it_stands() {
+    let handler = "ON_ERROR:\n  - TYPE: default\n    THEN: COMPLETE\n";
+    let text = FERRY.replace("  ask:", "  tools:") + handler;
+    let mut client = Client::with(&[("f.abl", &*text), ("y/f.yaml", FERRY_YAML)]);
+    for (file, place, expected) in [
+        ("f.abl", "‸FLOW", Some("key `FLOW`\n\nThe steps.")),
+        ("f.abl", "GATHER‸:", Some("Asks for these fields")),
+        ("f.abl", "ty‸pe: integer", Some("The kind of answer")),
+        ("f.abl", "‸TYPE: default", Some("The error that this handles")),
+        ("f.abl", "‸THEN: price", Some("Where to go next")),
+        ("f.abl", "default\n    ‸THEN", Some("`RETRY_STEP`")),
+        ("f.abl", "‸AS: quote", Some("The variable for the result")),
+        ("y/f.yaml", "‸prompt:", Some("The question")),
+        ("y/f.yaml", "‸reasoning:", Some("Write `false`")),
+        ("f.abl", "type: ‸integer", None),
+    ] {
+        let hover = client.ask("hover", file, place, json!({})).unwrap();
+        let shown = hover["contents"]["value"].as_str();
+        assert!(
+            expected.map_or(shown.is_none(), |it| shown.is_some_and(|shown| shown.contains(it))),
+            "{place}: {hover}"
+        );
+    }
+}
+
+#[test]
 fn the_outline_nests_fields_in_steps_in_sections() {
     fn drawn(symbols: &Json) -> String {
         let draw =

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::client::Client;
-use crate::{FERRY, FERRY_YAML, STATION};
+use crate::{DESK, FERRY, FERRY_YAML, STATION};
 
 fn renamed(text: &str, place: &str, new: &str) -> Result<String, String> {
     let mut client = Client::with(&[("f.abl", text)]);
@@ -167,4 +167,70 @@ fn a_name_that_more_depends_on_is_refused() {
         let refusal = renamed(&FERRY.replace(part, changed), place, "party").unwrap_err();
         assert!(refusal.contains(reason), "{changed}: {refusal}");
     }
+}
+
+fn renamed_rules(rules: &str, place: &str, new: &str) -> Result<String, String> {
+    let mut client = Client::with(&[("f.abl", FERRY), ("f.rules", rules)]);
+    let edit = client.ask("rename", "f.abl", place, json!({"newName": new}))?;
+    Ok(client.after(&edit).remove("f.rules").unwrap())
+}
+
+#[test]
+fn a_rule_changes_only_where_it_means_the_thing() {
+    for (marked, place) in [
+        (r#"always: "§" == step || step == "ask" && "leave" != quote.pier.name"#, "‸leave"),
+        ("always: step NOT IN [\n  'ask',\n  # 'leave'\n  '§'] OR VISITED('§') OR step IS SET", "‸leave"),
+        (r#"always: SAID("a \" riders") OR session.data.values.§ > 0"#, "- ‸riders"),
+        ("always: asking == '§' IMPLIES tool.args.riders != §", "- ‸riders"),
+    ] {
+        let (_, old) = place.split_once('‸').unwrap();
+        assert_eq!(renamed_rules(&marked.replace('§', old), place, "n"), Ok(marked.replace('§', "n")));
+    }
+}
+
+#[test]
+fn a_rename_that_could_change_what_a_rule_holds_is_refused() {
+    for (rules, place, new, reason) in [
+        ("always: step.startsWith('le') IMPLIES riders > 0", "‸leave:", "part", "at f.rules:1, a rule tests"),
+        ("always: tool.name contains 'far'", "‸fare(", "cost", "a rule tests"),
+        ("always: riders IS SET", "- ‸riders", "status", "would do something else"),
+        ("always: nope > 1", "‸leave:", "part", "mend the rules first"),
+    ] {
+        let refusal = renamed_rules(rules, place, new).unwrap_err();
+        assert!(refusal.contains(reason), "{rules}: {refusal}");
+    }
+}
+
+#[test]
+fn agents_that_share_a_catalogue_or_rules_change_together() {
+    let barge = FERRY.replace("AGENT: Ferry", "AGENT: Barge");
+    let catalogue = r#"{"Safe trip, all {{riders}} of you.": "Buen viaje a los {{riders}}."}"#;
+    for (name, text) in [("locales/es/_shared.json", catalogue), ("all.rules", "always: riders != 0")] {
+        let mut client = Client::with(&[("ferry.abl", FERRY), ("barge.abl", &barge), (name, text)]);
+        let edit = client.ask("rename", "ferry.abl", "- ‸riders", json!({"newName": "party"})).unwrap();
+        let after = client.after(&edit);
+        assert_eq!(after[name], text.replace("riders", "party"));
+        assert_eq!(after["barge.abl"], after["ferry.abl"].replace("AGENT: Ferry", "AGENT: Barge"));
+    }
+}
+
+#[test]
+fn an_agent_with_its_own_catalogue_is_refused_by_the_files_name() {
+    let mut client = Client::with(&[("f.abl", FERRY), ("locales/es/ferry.json", "{}")]);
+    let refusal = client.ask("prepareRename", "f.abl", "‸Ferry", json!({})).unwrap_err();
+    assert!(refusal.contains("locales/es/ferry.json is named after it"), "{refusal}");
+}
+
+#[test]
+fn a_name_that_a_handoff_treats_otherwise_is_refused() {
+    let with_note = format!("{DESK}ON_START:\n  SET: note = 1\n");
+    for (place, new, reason) in [
+        ("‸note", "_note", "leaves behind"),
+        ("‸note", "handoff_note", "leaves behind"),
+        ("‸ticket:", "query", "last message"),
+    ] {
+        let refusal = renamed(&with_note, place, new).unwrap_err();
+        assert!(refusal.contains(reason), "{new}: {refusal}");
+    }
+    assert_eq!(renamed(&with_note, "‸note", "query"), Ok(with_note.replace("note", "query")));
 }
