@@ -60,7 +60,7 @@ test("a sensitive answer is hidden and never kept, a tool with no binding fails,
   await says("The door is stuck.");
   assert.doesNotMatch(await page.content(), /7351/);
   assert.doesNotMatch((await keptLines(page)).join(), /7351/);
-  const ending = ["This needs a person, but nobody can join this chat, and nobody has been told of it.", "Ring the depot."];
+  const ending = ["This needs a person, but nobody can join this chat.", "Ring the depot."];
   assert.deepEqual((await page.locator(".log p").allTextContents()).slice(-3), ["The door is stuck.", ...ending]);
   assert.ok(await box.isDisabled());
 });

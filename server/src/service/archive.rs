@@ -1,7 +1,5 @@
 //! Stored conversations, live or ended, for whoever runs the line: to list, read and erase.
 
-#![allow(dead_code, reason = "no report reads logs yet")]
-
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -31,7 +31,6 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-#[allow(unused_imports, reason = "no report reads logs yet")]
 pub(crate) use archive::{Archive, Log};
 pub(crate) use calls::{OutcomeFuture, ToolCall, ToolRunner, tool_failure};
 pub(crate) use clock::{Zone, unix_ms};
