@@ -39,7 +39,7 @@ enum State {
     Ended,
 }
 
-/// When an answer began.
+/// When an answer came: its first key, or the end of its words.
 #[derive(Clone, Copy, PartialEq)]
 enum Timing {
     InTime,
@@ -66,7 +66,10 @@ pub(super) struct Line {
     /// The language whose voice takes SSML.
     ssml_language: Option<String>,
     entry: Option<Entry>,
-    words: Option<Input>,
+    words: Option<(Input, Timing)>,
+    /// When the caller last stopped speaking. The transcript comes a second later, and by then the question may have
+    /// begun or ended.
+    spoke: Option<Timing>,
     /// Until then the caller is speaking, or their transcript is on its way.
     speaks_until: Instant,
     asked_at: Instant,
@@ -86,6 +89,7 @@ impl Line {
             languages,
             entry: None,
             words: None,
+            spoke: None,
             speaks_until: now,
             asked_at: now,
             last_sign: Some(now),
@@ -140,11 +144,12 @@ impl Line {
         match message {
             Incoming::Prompt { last: Some(false), .. } => self.speaks_until = now + 2 * TRANSCRIPTION,
             Incoming::Prompt { voice_prompt, .. } => {
+                let spoke = self.spoke.take().filter(|timing| *timing != Timing::InTime && now <= self.speaks_until);
                 self.speaks_until = now;
                 let takes_speech = matches!(&self.state, State::Asking(question) if question.listen.takes_speech());
-                let is_wanted = takes_speech && self.entry.is_none() && self.timing(now) == Timing::InTime;
-                if is_wanted && !voice_prompt.trim().is_empty() {
-                    self.words = Some(Input::speech(&voice_prompt, Vec::new(), None));
+                if takes_speech && self.entry.is_none() && !voice_prompt.trim().is_empty() {
+                    let timing = spoke.unwrap_or_else(|| self.timing(now));
+                    self.words = Some((Input::speech(&voice_prompt, Vec::new(), None), timing));
                 }
             }
             Incoming::Dtmf { digit } => {
@@ -157,13 +162,16 @@ impl Line {
             }
             Incoming::Interrupt { utterance_until_interrupt } => {
                 self.playback.cut(utterance_until_interrupt, now);
-                let is_cause = |entry: &&mut Entry| matches!(entry.timing, Timing::Over(at) if now <= at + SKEW);
-                self.entry.iter_mut().filter(is_cause).for_each(|entry| entry.timing = Timing::InTime);
+                let timings = self.entry.iter_mut().map(|entry| &mut entry.timing).chain(&mut self.spoke);
+                let is_cause = |timing: &&mut Timing| matches!(timing, Timing::Over(at) if now <= *at + SKEW);
+                timings.filter(is_cause).for_each(|timing| *timing = Timing::InTime);
             }
             Incoming::Info { name, value } => match (name.as_str(), value.as_str()) {
                 ("agentSpeaking", "on" | "off") => self.playback.report(value == "on", now),
-                ("clientSpeaking", "on") => self.speaks_until = now + UTTERANCE,
-                ("clientSpeaking", "off") => self.speaks_until = now + TRANSCRIPTION,
+                ("clientSpeaking", "on") => (self.spoke, self.speaks_until) = (None, now + UTTERANCE),
+                ("clientSpeaking", "off") => {
+                    (self.spoke, self.speaks_until) = (Some(self.timing(now)), now + TRANSCRIPTION)
+                }
                 _ => {}
             },
             Incoming::Error { description } => {
@@ -216,7 +224,7 @@ impl Line {
     fn answer(&mut self, question: &mut Question, now: Instant) -> Option<CallEvent> {
         let heard = self.playback.heard();
         let event = match (self.words.take(), self.entry.take()) {
-            (Some(words), _) => Some(CallEvent::Input(words)),
+            (Some((words, timing)), _) => (timing == Timing::InTime).then_some(CallEvent::Input(words)),
             (None, Some(entry)) => entry.event(question),
             // A cough that cuts a question short is no silence of the caller's.
             (None, None) if heard.is_some_and(|heard| !question.is_heard_in(heard)) => None,

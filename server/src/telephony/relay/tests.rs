@@ -101,6 +101,11 @@ impl Call {
         self.begins().waits(1000).info("agentSpeaking", "off")
     }
 
+    /// The caller speaks, and the transcript is yet to come.
+    fn murmurs(&mut self) -> &mut Self {
+        self.info("clientSpeaking", "on").waits(300).info("clientSpeaking", "off")
+    }
+
     fn is_cut_at(&mut self, heard: &str) -> &mut Self {
         self.gets(json!({"type": "interrupt", "utteranceUntilInterrupt": heard}))
     }
@@ -181,6 +186,23 @@ fn nothing_answers_over_a_message_with_no_barge_in() {
     assert!(!call.last_said().1);
     assert_eq!(call.begins().keys("12").info("agentSpeaking", "off").keys("3456").waits(6000).taken, []);
     assert_eq!(call.plays().keys("1234").waits(500).taken, [keys("1234")]);
+}
+
+#[test]
+fn words_are_judged_by_when_they_were_spoken_and_not_by_when_their_transcript_came() {
+    let mut call = at_read_back();
+    assert_eq!(call.begins().murmurs().waits(900).info("agentSpeaking", "off").says("yes").taken, []);
+    assert_eq!(call.last_said(), (READ_BACK, false));
+    assert_eq!(call.plays().murmurs().waits(1000).says("yes").taken.len(), 1);
+
+    // The tail of the last answer.
+    let mut call = Call::choosing("stake");
+    assert_eq!(call.murmurs().begins().waits(1000).says("one").taken, []);
+    assert_eq!(call.is_cut_at("How").murmurs().says("two").taken.len(), 1);
+
+    // A noise that had no transcript is not held against later words.
+    assert_eq!(Call::choosing("stake").murmurs().plays().waits(3000).says("two").taken.len(), 1);
+    assert_eq!(at_read_back().begins().murmurs().is_cut_at("I heard 120.").says("yes").taken.len(), 1);
 }
 
 #[test]
