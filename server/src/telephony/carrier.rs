@@ -73,6 +73,8 @@ impl CallEvent {
             "completed" | "answered" => TransferOutcome::Answered,
             "busy" => TransferOutcome::Busy,
             "no-answer" | "canceled" => TransferOutcome::NoAnswer,
+            // When its own timer ends the ringing, jambonz reports the last status that the leg had.
+            "trying" | "ringing" | "early-media" => TransferOutcome::NoAnswer,
             _ => TransferOutcome::Failed,
         })
     }

@@ -116,12 +116,15 @@ async fn a_flow_that_only_dials_again_is_stopped() {
 }
 
 #[tokio::test]
-async fn a_jambonz_dial_that_ends_with_no_status_has_failed() {
-    let site = staffed();
-    let server = site.serve().await;
-    jambonz(&server, "", json!({})).await;
-    for (turn, digits) in [(1, "1"), (2, ACCOUNT), (3, "77")] {
-        jambonz(&server, &format!("?turn={turn}"), json!({"reason": "dtmfDetected", "digits": digits})).await;
+async fn a_jambonz_dial_has_failed_with_no_status_and_rung_out_with_one_that_is_not_final() {
+    for (status, cause) in [(None, "failed"), (Some("ringing"), "no_answer"), (Some("early-media"), "no_answer")] {
+        let site = staffed();
+        let server = site.serve().await;
+        jambonz(&server, "", json!({})).await;
+        for (turn, digits) in [(1, "1"), (2, ACCOUNT), (3, "77")] {
+            jambonz(&server, &format!("?turn={turn}"), json!({"reason": "dtmfDetected", "digits": digits})).await;
+        }
+        let verbs = jambonz(&server, "?turn=4", json!({"dial_call_status": status})).await;
+        assert_has(&verbs.to_string(), &format!("Nobody came: {cause}."));
     }
-    assert_has(&jambonz(&server, "?turn=4", json!({})).await.to_string(), "Nobody came: failed.");
 }
