@@ -17,14 +17,12 @@ use super::reply::{AfterSpeech, PhoneReply, StoredTurn};
 use super::settings::PhoneSettings;
 use super::speech::Speech;
 use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, SessionId, tool_failure};
-use crate::transfer::Transfer;
+use crate::transfer::{MAX_UNANSWERED, Transfer};
 
 /// How long a webhook waits for tools before the carrier is told to come back.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// A flow that asks for tools with no binding more often than this in a row is taken to be in a loop.
 const MAX_UNBOUND_CALLS: u32 = 25;
-/// A flow whose step for an unanswered transfer only transfers again would dial for as long as the caller held on.
-const MAX_UNANSWERED: u32 = 5;
 
 /// A call, for the length of one webhook.
 pub(super) struct PhoneCall<'a> {

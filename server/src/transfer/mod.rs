@@ -7,3 +7,6 @@ mod line;
 pub(crate) use context::{SipHeaders, Transfer};
 pub(crate) use destinations::{Destination, Destinations, is_e164, phone_number};
 pub(crate) use line::{is_unprintable, one_line};
+
+/// A flow whose step for an unanswered transfer only transfers again would never stop, and each round is a webhook.
+pub(crate) const MAX_UNANSWERED: u32 = 5;

@@ -27,7 +27,7 @@ use crate::mocks::MockFiles;
 use crate::service::{
     Answer, Delivery, ENDED_CHAT_TTL, IdempotencyKey, Recent, Service, ServiceError, SessionId, tool_failure,
 };
-use crate::transfer::Transfer;
+use crate::transfer::{MAX_UNANSWERED, Transfer};
 
 const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(30).unwrap();
 const REQUESTS_A_SECOND: NonZeroU32 = NonZeroU32::new(20).unwrap();
@@ -281,14 +281,15 @@ impl Chat {
         patience: Duration,
     ) -> Result<(Answer, Vec<(u32, PublicTurn)>), ServiceError> {
         let mut answer = self.service.settle(answer, patience).await?;
-        let mut turns = Vec::new();
+        let (mut turns, mut unanswered) = (Vec::new(), 0);
         loop {
             turns.push((answer.revision, serde_json::from_str(&answer.turn)?));
             let awaits_transfer =
                 answer.status.is_final() && Transfer::of(&answer.turn).is_some_and(|it| it.awaits_outcome);
+            unanswered += u32::from(awaits_transfer);
             let input = match answer.status == Status::Tool {
                 is_call if answer.running || !(is_call || awaits_transfer) => return Ok((answer, turns)),
-                _ if turns.len() > MAX_FAILED_CALLS => Input::Hangup,
+                _ if turns.len() > MAX_FAILED_CALLS || unanswered > MAX_UNANSWERED => Input::Hangup,
                 true => unbound(&answer),
                 false => Input::Transfer(TransferOutcome::Failed),
             };

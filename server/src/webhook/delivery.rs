@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Utc;
-use futures_util::future::join_all;
+use tokio::task::JoinSet;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than [`TIMEOUT`], so that no notice is on its way from two servers at once.
 const LEASE: Duration = Duration::from_secs(15);
 /// How many are on their way from one server.
-const AT_ONCE: usize = 32;
+pub(super) const AT_ONCE: usize = 32;
 /// How often to look for retries, and for what other servers have left.
 const POLL: Duration = Duration::from_millis(500);
 const FIRST_WAIT: Duration = Duration::from_secs(1);
@@ -40,34 +40,39 @@ impl Courier {
         Ok(Some(Self { poster: Poster::new("--webhook-url", url, outgoing)?, signer }))
     }
 
-    /// Runs until `stop`, and then makes one last round.
+    /// Runs until `stop`, and then makes one last round. A slow attempt holds up no other.
     pub(crate) async fn run(self, service: Arc<Service>, stop: CancellationToken) {
-        let outbox = service.outbox();
+        let (courier, outbox, mut attempts) = (Arc::new(self), service.outbox(), JoinSet::new());
         loop {
             let is_last = stop.is_cancelled();
             // Upkeep logs a store that is down.
-            let notices = outbox.claim(LEASE, AT_ONCE).await.unwrap_or_default();
-            join_all(notices.iter().map(|notice| self.deliver(&service, notice))).await;
+            for notice in outbox.claim(LEASE, AT_ONCE - attempts.len()).await.unwrap_or_default() {
+                attempts.spawn(Arc::clone(&courier).deliver(Arc::clone(&service), notice));
+            }
             if is_last {
-                return;
-            } else if notices.len() < AT_ONCE {
+                break;
+            } else if attempts.len() == AT_ONCE {
+                attempts.join_next().await;
+            } else {
                 tokio::select! {
                     () = outbox.added() => {}
                     () = sleep(POLL) => {}
                     () = stop.cancelled() => {}
                 }
             }
+            while attempts.try_join_next().is_some() {}
         }
+        while attempts.join_next().await.is_some() {}
     }
 
     /// If the store cannot note the result, the lease runs out and the notice is sent again.
-    async fn deliver(&self, service: &Service, notice: &Notice) {
+    async fn deliver(self: Arc<Self>, service: Arc<Service>, notice: Notice) {
         let headers = self.signer.headers(&notice.id, Utc::now().timestamp(), &notice.body);
         match self.poster.post(&headers, &notice.body, TIMEOUT).await {
-            Ok(()) => drop(service.outbox().remove(notice).await),
+            Ok(()) => drop(service.outbox().remove(&notice).await),
             Err(refused) => {
                 let wait = wait_after(notice.attempts, refused.retry_after);
-                drop(service.outbox().retry(notice, wait).await);
+                drop(service.outbox().retry(&notice, wait).await);
                 let (id, attempt, retry_in_s) = (&notice.id, notice.attempts, wait.as_secs());
                 tracing::warn!(id, attempt, retry_in_s, cause = refused.cause, "a webhook was not accepted");
             }

@@ -1,8 +1,6 @@
 //! Endings as a receiver sees them. `tests/carriers` checks the signature with the standard's own package.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -10,9 +8,10 @@ use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Value as Json, json};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::delivery::wait_after;
+use super::delivery::{AT_ONCE, wait_after};
 use super::signature::Signer;
 use crate::testing::Site;
 
@@ -47,19 +46,20 @@ FLOW:
 struct Receiver {
     /// Each post's id and body.
     posts: UnboundedReceiver<(String, Json)>,
-    status: Arc<AtomicU16>,
+    /// While there is none, posts wait for their answer.
+    status: watch::Sender<Option<StatusCode>>,
 }
 
 impl Receiver {
     /// With a site that posts to it.
     async fn start() -> (Self, Site) {
-        let ((sender, posts), status) = (unbounded_channel(), Arc::new(AtomicU16::new(204)));
-        let answer = Arc::clone(&status);
+        let ((sender, posts), status) = (unbounded_channel(), watch::Sender::new(Some(StatusCode::NO_CONTENT)));
+        let answer = status.clone();
         let take = async move |headers: HeaderMap, body: String| {
-            let status = StatusCode::from_u16(answer.load(Ordering::SeqCst)).unwrap();
+            let mut status = answer.subscribe();
             let id = headers["webhook-id"].to_str().unwrap().to_owned();
             drop(sender.send((id, serde_json::from_str(&body).unwrap())));
-            status
+            status.wait_for(Option::is_some).await.unwrap().unwrap()
         };
         let socket = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut site = Site::new(FLOW);
@@ -105,6 +105,19 @@ async fn each_ending_is_posted_once_with_nothing_sensitive_or_transient() {
 }
 
 #[tokio::test]
+async fn a_chat_that_only_escalates_again_is_stopped_as_soon_as_a_call() {
+    let (receiver, site) = Receiver::start().await;
+    site.write("main.agent.abl", &FLOW.replace("on_no_answer: bye", "on_no_answer: ESCALATE"));
+    let server = site.serve().await;
+    let chat = server.post("/chat/sessions", json!({})).await.json();
+    let inputs = format!("/chat/sessions/{}/inputs", chat["id"].as_str().unwrap());
+    let ended = server.post(&inputs, json!({"revision": 1, "input": {"text": "999999"}})).await.json();
+    assert_eq!(ended["status"], "escalated");
+    server.stop().await;
+    assert_eq!(receiver.posts.len(), 6);
+}
+
+#[tokio::test]
 async fn a_session_that_expires_is_abandoned_once_between_two_servers() {
     let (mut receiver, mut site) = Receiver::start().await;
     site.config.ttl = Duration::from_millis(100);
@@ -128,17 +141,37 @@ async fn a_session_that_expires_is_abandoned_once_between_two_servers() {
 #[tokio::test]
 async fn a_refused_webhook_is_sent_again_unchanged_by_the_next_server() {
     let (mut receiver, site) = Receiver::start().await;
-    receiver.status.store(503, Ordering::SeqCst);
+    receiver.status.send_replace(Some(StatusCode::SERVICE_UNAVAILABLE));
     let server = site.serve().await;
     server.say(&server.start(json!({})).await, "271828").await;
     let first = receiver.next().await;
     server.stop().await;
     while receiver.posts.try_recv().is_ok() {}
-    receiver.status.store(200, Ordering::SeqCst);
+    receiver.status.send_replace(Some(StatusCode::OK));
     let server = site.serve().await;
     assert_eq!(receiver.next().await, first);
     server.stop().await;
     assert!(!site.has_stored("conversation.completed").await);
+}
+
+#[tokio::test]
+async fn a_post_that_hangs_holds_up_no_other_and_a_backlog_drains() {
+    let (mut receiver, site) = Receiver::start().await;
+    receiver.status.send_replace(None);
+    let server = site.serve().await;
+    let mut ids = BTreeSet::new();
+    for waiting in 1..=2 {
+        server.say(&server.start(json!({})).await, "271828").await;
+        ids.insert(receiver.next().await.0);
+        assert_eq!(receiver.status.receiver_count(), waiting);
+    }
+    for _ in 0..AT_ONCE {
+        server.say(&server.start(json!({})).await, "271828").await;
+    }
+    receiver.status.send_replace(Some(StatusCode::OK));
+    while ids.len() < AT_ONCE + 2 {
+        ids.insert(receiver.next().await.0);
+    }
 }
 
 #[tokio::test]
