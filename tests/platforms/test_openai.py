@@ -18,14 +18,15 @@ def client(line: Line, token: str = TOKEN) -> openai.OpenAI:
 def test_a_call_with_every_request_sent_twice(line: Line, streams: bool, metadata: dict[str, str]) -> None:
     completions = client(line).chat.completions
     messages: list[Any] = [{"role": "developer", "content": "Be brief."}]
+    names = ["gatherflow_continue", "find_gate"]
+    tools: list[Any] = [{"type": "function", "function": {"name": name, "strict": True}} for name in names]
+    request: dict[str, Any] = {"model": "tickets", "messages": messages, "metadata": metadata, "tools": tools}
     calls = []
 
     def complete() -> Any:
         if not streams:
-            return completions.create(model="tickets", messages=messages, metadata=metadata).choices[0].message
-        with completions.stream(
-            model="tickets", messages=messages, metadata=metadata, stream_options={"include_usage": True}
-        ) as stream:
+            return completions.create(**request).choices[0].message
+        with completions.stream(**request, stream_options={"include_usage": True}) as stream:
             return stream.get_final_completion().choices[0].message
 
     def reply() -> str:

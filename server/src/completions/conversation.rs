@@ -4,12 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
+use gatherflow_engine::Session;
+use tokio::time::sleep;
 
 use super::call_id::Purpose;
 use super::position::Position;
 use super::progress::{Mark, Progress};
-use super::reply::Reply;
+use super::reply::{ClientCall, Reply};
 use super::request::ChatRequest;
+use super::tools::ClientTools;
 use super::unnamed::{self, AnswerTimes, Beginning};
 use super::walk::{Step, Walk};
 use crate::flows::Version;
@@ -40,14 +43,13 @@ impl Conversations {
     /// `now` is in Unix seconds.
     pub(super) async fn complete(self: Arc<Self>, request: Arc<ChatRequest>, now: i64) -> Result<Completion, Problem> {
         let mut completion = self.find_reply(&request, now).await?;
-        if let Some(call) = completion.reply.call.take_if(|_| request.tools.are_off)
-            && !matches!(call.id.purpose, Purpose::End)
-        {
-            let detail = format!(
-                "the flow must call `{}`, but `tool_choice` is none; in LiveKit, raise `max_tool_steps`",
-                call.name
-            );
-            return Err(Problem::new(StatusCode::CONFLICT, "tools_off", detail));
+        let reply = &mut completion.reply;
+        reply.call.take_if(|call| request.tools.are_off && call.id.purpose == Purpose::End);
+        if let Some(call) = &reply.call {
+            check_callable(call, &request.tools)?;
+        }
+        if !reply.delay.is_zero() {
+            sleep(reply.delay.min(PATIENCE)).await;
         }
         Ok(completion)
     }
@@ -66,16 +68,16 @@ impl Conversations {
             let sent = match service.look(&id).await {
                 Ok((answer, ..)) if answer.running => Ok(answer),
                 Ok((answer, session, note)) => {
-                    let progress: Progress = serde_json::from_str(&note).map_err(ServiceError::from)?;
-                    let events = progress.new_events(&request.history.events).ok_or_else(out_of_step)?;
-                    let position = Position::stored(service, answer.version, session, &answer.turn, progress)?;
-                    let mut walk = Walk::new(request, now, position, events);
-                    let (input, time) = match walk.step() {
-                        Step::Reply(reply) => return Ok(Completion { reply, session: Some(id) }),
-                        Step::Kept(input, time) => (input, Some(service.time_at(time))),
-                    };
-                    let (revision, note) = (Some(answer.revision), note_of(&walk.position.progress)?);
-                    service.send(&id, Delivery { input, now: time, key: None, revision, note }).await
+                    let (this, request, revision) = (Arc::clone(self), Arc::clone(request), Some(answer.revision));
+                    // A step may try out a thousand messages, which must not hold up other callers.
+                    let stepped = off_thread(move || this.step(&request, answer, session, &note, now)).await??;
+                    match stepped {
+                        (Step::Reply(reply), _) => return Ok(Completion { reply, session: Some(id) }),
+                        (Step::Kept(input, time), progress) => {
+                            let (now, note) = (Some(service.time_at(time)), note_of(&progress)?);
+                            service.send(&id, Delivery { input, now, key: None, revision, note }).await
+                        }
+                    }
                 }
                 Err(ServiceError::UnknownSession) => match self.begin(version, request, opens_with_call, now).await? {
                     Beginning::Reply(reply) => return Ok(Completion { reply, session: None }),
@@ -92,6 +94,22 @@ impl Conversations {
             }
         }
         Err(ServiceError::Contended.into())
+    }
+
+    /// What comes next for a stored conversation, and how far into the history that leaves it.
+    fn step(
+        &self,
+        request: &ChatRequest,
+        answer: Answer,
+        session: Session,
+        note: &str,
+        now: i64,
+    ) -> Result<(Step, Progress), Problem> {
+        let progress: Progress = serde_json::from_str(note).map_err(ServiceError::from)?;
+        let events = progress.new_events(&request.history.events, &request.marks).ok_or_else(out_of_step)?;
+        let position = Position::stored(&self.service, answer.version, session, &answer.turn, progress)?;
+        let mut walk = Walk::new(request, now, position, events);
+        Ok((walk.step(), walk.position.progress))
     }
 
     async fn wait_for_calls(&self, answer: Answer) -> Result<(), Problem> {
@@ -126,6 +144,21 @@ impl Conversations {
         let start = self.service.prepared(request.start.clone(), now);
         Ok(Beginning::Store(Box::new(start), Progress { marks, clock: now, ..Progress::default() }))
     }
+}
+
+/// Refuses a call that the client would ignore, which would leave its user with empty replies for ever.
+fn check_callable(call: &ClientCall, tools: &ClientTools) -> Result<(), Problem> {
+    let cause = if tools.are_off {
+        "`tool_choice` is none; in LiveKit, raise `max_tool_steps`"
+    } else if tools.are_absent && call.id.is_continue() {
+        "the request has no `tools`: declare it and return anything, or else start with \
+         `metadata` {\"conversation_id\": a new id, \"speculative\": \"false\"}"
+    } else if tools.are_absent && call.id.purpose == Purpose::Tool {
+        "the request has no `tools`: declare and run it, or give it an HTTP binding or a mock on the server"
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(StatusCode::CONFLICT, "tools_off", format!("the flow must call `{}`, but {cause}", call.name)))
 }
 
 fn note_of(progress: &Progress) -> Result<Option<String>, ServiceError> {

@@ -27,6 +27,8 @@ const NOTHING: [&str; 2] = ["", "COMPLETED"];
 pub(super) enum Outcome {
     Running,
     Data(Json),
+    /// With its digits as they were sent, since LiveKit does not quote a text such as `1.50`.
+    Number(Json, String),
     /// Either a result or the message of an exception, which LiveKit sends in the same way.
     Text(String),
     Failure(Input),
@@ -50,6 +52,7 @@ impl Outcome {
         match parse_json(content.as_bytes()).ok().or_else(|| python::parse(content)).unwrap_or_else(|| content.into()) {
             Json::String(text) if begins(&FAILED, &text) => Self::Failure(failure(&text)),
             Json::String(text) => Self::Text(text),
+            number @ Json::Number(_) => Self::Number(number, content.to_owned()),
             data if late_result(&data).is_some() => Self::Running,
             data => reported_error(&data).map_or(Self::Data(data), Self::Failure),
         }
@@ -67,8 +70,8 @@ impl Outcome {
     pub(super) fn for_tool(&self, returns_text: bool) -> Option<Input> {
         Some(match self {
             Self::Running => return None,
-            Self::Data(data) => Input::ToolResult(data.clone()),
-            Self::Text(text) if returns_text => Input::ToolResult(text.as_str().into()),
+            Self::Text(text) | Self::Number(_, text) if returns_text => Input::ToolResult(text.as_str().into()),
+            Self::Data(data) | Self::Number(data, _) => Input::ToolResult(data.clone()),
             Self::Text(text) => failure(text),
             Self::Failure(failure) => failure.clone(),
         })
@@ -77,7 +80,7 @@ impl Outcome {
     /// None if it does not say.
     pub(super) fn for_transfer(&self) -> Option<TransferOutcome> {
         match self {
-            Self::Running | Self::Text(_) => None,
+            Self::Running | Self::Text(_) | Self::Number(..) => None,
             Self::Data(data) => data.get("status")?.as_str()?.parse().ok(),
             Self::Failure(_) => Some(TransferOutcome::Failed),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gatherflow_engine::inspect::{Wait, revealed_vars, wait};
+use gatherflow_engine::inspect::{Wait, fields, revealed_vars, wait};
 use gatherflow_engine::{Escalation, Handoff, Input, Session, Start, Status, Turn};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
@@ -12,6 +12,9 @@ use crate::flows::Version;
 use crate::hearing::{Hearing, closing_of, count_said, hearing};
 use crate::service::{Service, ServiceError};
 use crate::transfer::Transfer;
+
+/// How many seconds ago words of an unknown time may have been said. It changes the week, day, hour and minute.
+pub(super) const LONG_AGO: i64 = ((8 * 24 + 1) * 60 + 1) * 60;
 
 /// The parts of a turn's JSON that a reply depends on.
 #[derive(Clone, Default, Deserialize)]
@@ -38,6 +41,7 @@ pub(super) struct ShownTool {
     pub(super) name: String,
     /// None if they are a `SECURE_INPUT` that another server holds.
     pub(super) args: Option<Map<String, Json>>,
+    pub(super) delay_ms: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -83,7 +87,8 @@ impl<'s> Position<'s> {
         let mut session = self.session.clone();
         let turn = session.send_at(input.clone(), Some(self.service.time_at(time))).ok()?;
         let inputs = self.progress.inputs + 1;
-        let progress = Progress { inputs, carried: Vec::new(), said: 0, is_closed: false, ..self.progress.clone() };
+        let progress =
+            Progress { inputs, carried: Vec::new(), said: 0, sent: 0, is_closed: false, ..self.progress.clone() };
         Self::rehearsed(self.service, &self.version, session, &turn, progress).ok()
     }
 
@@ -98,13 +103,21 @@ impl<'s> Position<'s> {
         Ok(Self { waits_for_server: service.makes_call(version, turn), took_sensitive: turn.took_sensitive, ..shown })
     }
 
+    /// Whether `input`, which leads to `after` at this Unix time, would have filled a field differently long before.
+    pub(super) fn reads_by_clock(&self, input: &Input, after: &Self, time: i64) -> bool {
+        let Some(earlier) = self.after(input, time - LONG_AGO) else { return true };
+        let (values, earlier) = (revealed_vars(&after.session), revealed_vars(&earlier.session));
+        values != earlier
+            && fields(&self.version.program).iter().any(|it| values.get(it.name()) != earlier.get(it.name()))
+    }
+
     /// All that the user is to hear at this point.
     pub(super) fn lines(&self) -> Vec<String> {
         self.progress.carried.iter().chain(&self.turn.say).cloned().collect()
     }
 
     pub(super) fn unsaid(&self) -> Vec<String> {
-        self.lines().into_iter().skip(self.progress.said).collect()
+        self.lines().into_iter().skip(self.progress.said.max(self.progress.sent)).collect()
     }
 
     /// Notes what the history shows the user to have heard.

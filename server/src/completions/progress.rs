@@ -22,8 +22,10 @@ pub(super) struct Progress {
     pub(super) earlier_times: Vec<i64>,
     /// Messages of earlier turns that the user has yet to hear.
     pub(super) carried: Vec<String>,
-    /// How many of those and of the turn's own messages need no saying.
+    /// How many of those and of the turn's own messages have been heard.
     pub(super) said: usize,
+    /// How many went out beside a tool call, and may still be playing. The user's next words show if they were heard.
+    pub(super) sent: usize,
     /// The client has had the call that transfers or hangs up.
     pub(super) is_closed: bool,
 }
@@ -61,10 +63,10 @@ fn digest(text: &str) -> u16 {
 }
 
 impl Progress {
-    /// The events that follow those already dealt with. None if the history stops short of them, or departs from them.
-    pub(super) fn new_events<'e>(&self, events: &'e [Event]) -> Option<&'e [Event]> {
-        let seen: Vec<Mark> = events.iter().map(Mark::of).collect();
-        let pairs = || self.marks.iter().zip(&seen);
+    /// The `events` that follow those already dealt with. None if they stop short of those, or depart from them.
+    /// `seen` has the mark of each.
+    pub(super) fn new_events<'e>(&self, events: &'e [Event], seen: &[Mark]) -> Option<&'e [Event]> {
+        let pairs = || self.marks.iter().zip(seen);
         if seen.len() >= self.marks.len() && pairs().all(|(mark, seen)| mark.is_like(*seen)) {
             return events.get(self.marks.len()..);
         }
@@ -76,6 +78,11 @@ impl Progress {
         let (fit, end) = (1..=seen.len()).map(|end| (fit(end), end)).max()?;
         let from_start = pairs().take_while(|(mark, seen)| mark.is_same(**seen)).count();
         events.get(end..).filter(|_| fit >= from_start.max(1) && from_start < seen.len())
+    }
+
+    /// Whether the next event is from before the conversation was stored, so that its time is only a guess.
+    pub(super) fn is_time_guessed(&self) -> bool {
+        self.marks.len() < self.earlier_times.len()
     }
 
     /// When the event that is `ahead` of those dealt with was said.

@@ -1,5 +1,7 @@
 //! What the assistant says, and the tool that it calls.
 
+use std::time::Duration;
+
 use gatherflow_engine::inspect::Locale;
 use gatherflow_engine::{Notice, Status};
 use serde_json::{Map, Value as Json, json};
@@ -13,6 +15,8 @@ use super::tools::{CONTINUE, function_name};
 pub(super) struct Reply {
     pub(super) lines: Vec<String>,
     pub(super) call: Option<ClientCall>,
+    /// How long to hold it back. The call is a retry, and the format cannot ask a client to wait.
+    pub(super) delay: Duration,
 }
 
 /// Its arguments are not masked, so it has no `Debug`.
@@ -50,14 +54,16 @@ impl Reply {
                 call(Purpose::End, progress.marks.len(), request.tools.end(object(json!({"status": status}))))
             }
         };
-        Self { lines, call }
+        let delay = Duration::from_millis(turn.tool.as_ref().and_then(|tool| tool.delay_ms).unwrap_or_default());
+        Self { lines, call, delay }
     }
 
     /// Says `lines`, and asks the client to show that it has kept a history of so many `events`.
     pub(super) fn to_continue(lines: Vec<String>, request: &ChatRequest, events: usize, now: i64) -> Self {
         let purpose = if lines.is_empty() { Purpose::Continue } else { Purpose::ContinueAfterSpeech };
         let id = CallId { tag: request.tag.clone(), purpose, number: events, issued_at: now };
-        Self { lines, call: Some(ClientCall { id, name: CONTINUE.to_owned(), arguments: Map::new() }) }
+        let call = ClientCall { id, name: CONTINUE.to_owned(), arguments: Map::new() };
+        Self { lines, call: Some(call), delay: Duration::ZERO }
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::call_id::Tag;
 use super::history::{History, invalid};
+use super::progress::Mark;
 use super::tools::ClientTools;
 use crate::http::Problem;
 
@@ -13,6 +14,8 @@ pub(super) const MAX_NAME_LENGTH: usize = 255;
 pub(super) struct ChatRequest {
     pub(super) flow: String,
     pub(super) history: History,
+    /// One for each of the history's events.
+    pub(super) marks: Vec<Mark>,
     pub(super) tag: Tag,
     /// The client gave the conversation an id. If not, the tag is that of the history's calls, or else new.
     pub(super) is_named: bool,
@@ -47,6 +50,7 @@ impl ChatRequest {
         let is_final = at("/metadata/speculative").is_some_and(|it| it == "false" || *it == false);
         Ok(Self {
             flow: flow.to_owned(),
+            marks: history.events.iter().map(Mark::of).collect(),
             history,
             is_named: name.is_some(),
             is_final: is_final && name.is_some(),

@@ -14,6 +14,8 @@ pub(super) struct ClientTools {
     declared: Vec<Json>,
     /// `tool_choice` is `none`, so the client would ignore a call.
     pub(super) are_off: bool,
+    /// The client declares no tool at all, so it probably reads only a reply's text.
+    pub(super) are_absent: bool,
 }
 
 impl ClientTools {
@@ -22,6 +24,7 @@ impl ClientTools {
         let functions = functions.filter_map(|tool| tool.get("function"));
         let is_known = |name: &str| name == CONTINUE || TRANSFER.contains(&name) || END.contains(&name);
         Self {
+            are_absent: functions.clone().next().is_none(),
             declared: functions
                 .filter(|it| it.get("name").and_then(Json::as_str).is_some_and(is_known))
                 .cloned()

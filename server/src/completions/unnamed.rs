@@ -13,7 +13,7 @@ use gatherflow_engine::Start;
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
-use super::position::Position;
+use super::position::{LONG_AGO, Position};
 use super::progress::Progress;
 use super::reply::Reply;
 use super::request::ChatRequest;
@@ -25,10 +25,9 @@ use crate::service::{Recent, Service, ServiceError, SessionId};
 
 const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(50_000).unwrap();
 const REMEMBERED_FOR: Duration = Duration::from_secs(60 * 60);
-/// How many seconds ago forgotten words may have been said. It changes the week, the day, the hour and the minute.
-const LONG_AGO: i64 = ((8 * 24 + 1) * 60 + 1) * 60;
 
 /// The first and the last Unix time at which this server answered each history, by a digest of the user's words in it.
+/// They may be another caller's, so no value rests on them: one that depends on the time is read back.
 pub(super) struct AnswerTimes(Recent<[i64; 2]>);
 
 impl AnswerTimes {
@@ -85,11 +84,15 @@ pub(super) fn replay(
         play(service, version, request, start, Progress { clock: now, earlier_times, ..Progress::default() }, now)
     };
     let seed = request.start.seed;
-    let (early, late) = (play(|times| times[0], seed)?, play(|times| times[1], seed)?);
+    let late = play(|times| times[1], seed)?;
     // A call's id holds the seed.
     if request.history.calls().next().is_none() && !late.agrees_with(&play(|times| times[1], seed + 1)?) {
         return Err(needs_id("an earlier turn drew a random value"));
     }
+    if times.iter().all(|[first, last]| first == last) {
+        return Ok(late.beginning);
+    }
+    let early = play(|times| times[0], seed)?;
     // A date that was read back shows when it was said: at the wrong time, the yes to it is passed over.
     if late.agrees_with(&early) || late.passed_over < early.passed_over {
         Ok(late.beginning)

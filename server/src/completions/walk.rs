@@ -3,7 +3,7 @@
 //! The user's words are kept once something follows them: a reply that was played, or a call that was run. Until then
 //! they are only rehearsed, since the client may be guessing that the user has finished.
 
-use gatherflow_engine::inspect::{Locale, ParameterType, tools};
+use gatherflow_engine::inspect::{Locale, ParameterType, Phrase, tools};
 use gatherflow_engine::{Input, Notice, Status, TransferOutcome};
 
 use super::admission::admits;
@@ -44,7 +44,7 @@ impl<'a> Walk<'a> {
     pub(super) fn step(&mut self) -> Step {
         while let Some(event) = self.events.first() {
             let step = match event.call() {
-                Some(call) => self.take_call(call),
+                Some(call) => self.take_call(call, &event.heard),
                 None => self.take_words(event),
             };
             if let Some(step) = step {
@@ -61,7 +61,8 @@ impl<'a> Walk<'a> {
     }
 
     /// None if the call is passed over.
-    fn take_call(&mut self, call: &Call) -> Option<Step> {
+    fn take_call(&mut self, call: &Call, heard: &str) -> Option<Step> {
+        self.position.hear(heard);
         let Position { turn, progress, version, .. } = &self.position;
         match (call.id.purpose, &turn.tool) {
             (Purpose::Tool, Some(tool))
@@ -73,7 +74,9 @@ impl<'a> Walk<'a> {
                     return Some(Step::Reply(Reply::default()));
                 };
                 let too_large = tool_failure("the result is too large");
+                let playing: Vec<_> = self.position.lines().into_iter().skip(progress.said).collect();
                 if let Some(step) = self.keep_outcome(outcome, 1).or_else(|| self.keep_outcome(too_large, 1)) {
+                    (self.position.progress.sent, self.position.progress.carried) = (playing.len(), playing);
                     return Some(step);
                 }
             }
@@ -119,6 +122,7 @@ impl<'a> Walk<'a> {
     fn take_words(&mut self, first: &Event) -> Option<Step> {
         let count = utterance_length(self.events);
         let (utterance, later) = self.events.split_at_checked(count)?;
+        self.position.progress.sent = 0;
         let hearing = self.position.hear(&first.heard);
         let proof = later.first().and_then(Event::call).map(|call| &call.id).filter(|id| id.is_continue());
         let time = match proof {
@@ -140,7 +144,7 @@ impl<'a> Walk<'a> {
         };
         if !later.is_empty() || self.request.is_final || resembles(&after.lines(), &self.request.history.tail) {
             if proof.is_some_and(|id| id.purpose == Purpose::ContinueAfterSpeech) {
-                after.progress.said = after.lines().len();
+                after.progress.sent = after.lines().len();
             }
             return Some(self.keep(input, time, after, count));
         }
@@ -165,19 +169,37 @@ impl<'a> Walk<'a> {
             return None;
         }
         let is_cut_short = resembles(&before.unsaid(), heard);
-        if let (Input::Text(text), Hearing::Nothing) = (&input, hearing)
-            && !heard.is_empty()
-            && !is_cut_short
-        {
-            // They answer someone else's question, so any value in them is doubtful, and is read back.
-            input = Input::speech(text, Vec::new(), Some(0.0));
+        let answers_another = hearing == Hearing::Nothing && !heard.is_empty() && !is_cut_short;
+        if answers_another {
+            input = doubted(input);
         }
-        let mut after = before.after(&input, time).filter(|after| admits(hearing, before, &after.turn, time))?;
+        let mut after = before.after(&input, time)?;
+        if self.rests_on_guessed_time(&input, &after, time) {
+            input = doubted(input);
+            after = before.after(&input, time)?;
+        }
+        if !admits(hearing, before, &after.turn, time) {
+            return None;
+        }
         if hearing == Hearing::Nothing && !is_cut_short {
             after.progress.carried = before.unsaid();
             after.progress.carried.pop();
         }
         Some((input, after))
+    }
+
+    /// As "tomorrow" does in a conversation with no id. Its read-back puts the date in the history, where none can move it.
+    fn rests_on_guessed_time(&self, input: &Input, after: &Position, time: i64) -> bool {
+        let before = &self.position;
+        // If a bare yes does the same, it is the flow that reads the clock.
+        let is_flows_doing = || {
+            let yes = Input::Text(Locale::of(&before.session).words(Phrase::Yes));
+            before.after(&yes, time).is_some_and(|after| before.reads_by_clock(&yes, &after, time))
+        };
+        before.progress.is_time_guessed()
+            && matches!(input, Input::Text(_))
+            && before.reads_by_clock(input, after, time)
+            && !is_flows_doing()
     }
 
     fn leave_unanswered(&mut self, count: usize) {
@@ -198,12 +220,17 @@ impl<'a> Walk<'a> {
         let progress = &mut after.progress;
         progress.marks.extend(self.events.split_off(..count).unwrap_or_default().iter().map(mark));
         progress.clock = self.now;
-        if progress.earlier_times.len() <= progress.marks.len() {
+        if !progress.is_time_guessed() {
             progress.earlier_times = Vec::new();
         }
         self.position = after;
         Step::Kept(input, time)
     }
+}
+
+/// The same words, with any value in them to be read back.
+fn doubted(input: Input) -> Input {
+    if let Input::Text(text) = input { Input::speech(text, Vec::new(), Some(0.0)) } else { input }
 }
 
 /// How many events the user's next utterance spans. Messages with no reply between them are one, even across a request

@@ -63,6 +63,32 @@ async fn a_flows_own_question_of_consent_must_be_heard_out() {
 }
 
 #[tokio::test]
+async fn what_is_said_beside_a_tool_call_must_be_heard_before_a_yes() {
+    let ask = "    THEN: check\n\n  check:\n    REASONING: false\n    GATHER:\n      - sure: required\n        \
+               type: boolean\n        prompt: \"Go ahead?\"\n    THEN: done\n\n  done:\n    REASONING: false\n    \
+               RESPOND: \"Done.\"\n    THEN: COMPLETE\n";
+    let flow = HIRE.split("    THEN: open").next().unwrap().replace("One moment.", "That is 500 pounds.") + ask;
+    for (flow, tool) in [(flow.clone(), "gatherflow_continue"), (flow.replace("charge(", "hold("), "hold")] {
+        let (_site, server, _) = serve(&flow).await;
+        // The history has the words before the call or, from Pipecat, after it.
+        for (before, after, reply) in [
+            ("That is", "", "That is 500 pounds. Go ahead?"),
+            ("", "That is", "That is 500 pounds. Go ahead?"),
+            ("That is", "Go ahead?", "That is 500 pounds. Go ahead?"),
+            ("That is 500 pounds.", "Go ahead?", "Done."),
+            ("", "That is 500 pounds. Go ahead?", "Done."),
+        ] {
+            let mut client = Client::named(&server, &format!("{before}/{after}")).at_read_back().await;
+            assert_eq!(client.say("yes").await, "That is 500 pounds.");
+            client.messages().last_mut().unwrap()["content"] = before.into();
+            assert_eq!(client.run(tool, r#"{"receipt": "R1"}"#).await, "Go ahead?");
+            client.messages().last_mut().unwrap()["content"] = after.into();
+            assert_eq!(client.say("yes").await, reply, "{tool}: {before} / {after}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn another_question_may_be_answered_once_it_has_begun() {
     let (_site, server, _) = serve(HIRE).await;
     let mut client = Client::unnamed(&server);

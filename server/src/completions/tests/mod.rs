@@ -63,6 +63,10 @@ async fn serve(flow: &str) -> (Site, TestServer, Bank) {
     (site, server, bank)
 }
 
+fn declared(names: &[&str]) -> Json {
+    names.iter().map(|name| json!({"type": "function", "function": {"name": name}})).collect()
+}
+
 /// Keeps a history, as a platform does.
 #[derive(Clone)]
 struct Client<'s> {
@@ -75,7 +79,8 @@ struct Client<'s> {
 
 impl<'s> Client<'s> {
     fn unnamed(server: &'s TestServer) -> Self {
-        let body = json!({"model": "main", "messages": [{"role": "system", "content": "Be brief."}]});
+        let messages = json!([{"role": "system", "content": "Be brief."}]);
+        let body = json!({"model": "main", "messages": messages, "tools": declared(&["unlock"])});
         Self { server, body, clock: None, session: None }
     }
 

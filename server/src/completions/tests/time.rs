@@ -32,20 +32,15 @@ impl Client<'_> {
 #[tokio::test]
 async fn tomorrow_does_not_move_at_midnight() {
     let (_site, server, bank) = serve_in_utc(HIRE).await;
-    for mut client in [Client::named(&server, "a"), Client::unnamed(&server)] {
-        client.set_clock(-40);
-        client.play().await;
-        client.set_clock(-5);
-        assert_eq!(client.say("tomorrow").await, HOW_MANY);
-        if client.session.is_some() {
-            client.change_server(5)
-        } else {
-            client.set_clock(5)
-        }
-        assert_eq!(client.say("two").await, TWO);
-        client.pay().await;
-        assert_eq!(bank.charges().last().unwrap()["day"], "2031-03-02");
-    }
+    let mut client = Client::named(&server, "a");
+    client.set_clock(-40);
+    client.play().await;
+    client.set_clock(-5);
+    assert_eq!(client.say("tomorrow").await, HOW_MANY);
+    client.change_server(5);
+    assert_eq!(client.say("two").await, TWO);
+    client.pay().await;
+    assert_eq!(bank.charges()[0]["day"], "2031-03-02");
 }
 
 #[tokio::test]
@@ -63,24 +58,41 @@ async fn words_that_come_after_midnight_are_read_on_the_new_day() {
 }
 
 #[tokio::test]
-async fn with_no_id_a_day_that_cannot_be_known_is_refused() {
-    let (_site, server, _) = serve_in_utc(HIRE).await;
+async fn with_no_id_another_callers_words_never_move_a_day() {
+    let (_site, server, bank) = serve_in_utc(HIRE).await;
     let mut first = Client::unnamed(&server);
     first.set_clock(-5);
     first.play().await;
     let mut second = first.clone();
-    first.say("tomorrow").await;
-    let mut moved = first.clone();
-    moved.change_server(5);
+    assert!(first.say("tomorrow").await.contains("2nd of March"));
+    assert_eq!(first.say("yes").await, HOW_MANY);
+
+    // This server has heard the words only from a caller on the next day.
+    let (mut elsewhere, mut moved) = (second.clone(), first.clone());
+    elsewhere.change_server(5);
+    elsewhere.say("tomorrow").await;
+    moved.clock = elsewhere.clock;
+    let asked_again = moved.say("two").await;
+    assert!(asked_again.contains("of March"), "{asked_again}");
+
     second.set_clock(5);
-    second.say("tomorrow").await;
-    first.set_clock(10);
-    for mut client in [first, moved] {
-        client.say("two").await;
-        client.say("yes").await;
-        client.add_result("ok");
-        assert_eq!(client.refusal().await, "needs_conversation_id");
+    assert!(second.say("tomorrow").await.contains("3rd of March"));
+    assert_eq!(second.say("yes").await, HOW_MANY);
+    for (mut client, day) in [(first, "2031-03-02"), (second, "2031-03-03")] {
+        client.set_clock(10);
+        assert_eq!(client.say("two").await, TWO);
+        client.pay().await;
+        assert_eq!(bank.charges().last().unwrap()["day"], day);
     }
+}
+
+#[tokio::test]
+async fn with_no_id_a_flow_may_fill_a_field_from_the_clock() {
+    let flow = HIRE.replace("    RESPOND: \"One moment.\"", "    SET: day = NOW()\n    RESPOND: \"One moment.\"");
+    let (_site, server, _) = serve_in_utc(&flow).await;
+    let mut client = Client::unnamed(&server);
+    client.set_clock(100);
+    assert_eq!(client.at_read_back().await.say("yes").await, "One moment.");
 }
 
 #[tokio::test]

@@ -1,12 +1,10 @@
 //! Tools with no binding, transfers and hang-ups.
 
-use serde_json::{Value as Json, json};
+use std::time::{Duration, Instant};
 
-use super::{Client, HIRE, serve};
+use serde_json::json;
 
-fn declared(names: &[&str]) -> Json {
-    names.iter().map(|name| json!({"type": "function", "function": {"name": name}})).collect()
-}
+use super::{Client, HIRE, declared, serve};
 
 #[tokio::test]
 async fn each_platforms_results_and_failures_are_told_apart() {
@@ -35,9 +33,40 @@ async fn each_platforms_results_and_failures_are_told_apart() {
 #[tokio::test]
 async fn text_is_the_result_of_a_tool_that_returns_text() {
     let (_site, server, _) = serve(&HIRE.replace("{rack: string}", "string").replace("lock.rack", "lock")).await;
-    let mut client = Client::unnamed(&server).at_read_back().await;
+    for rack in ["B5", "1.50", "12E3", "89014103211118510720123"] {
+        let mut client = Client::unnamed(&server).at_read_back().await;
+        client.pay().await;
+        client.run("unlock", rack).await;
+        assert_eq!(client.stored().await["turn"]["vars"]["lock"], rack);
+    }
+}
+
+#[tokio::test]
+async fn a_client_with_no_tools_is_told_what_the_flow_needs() {
+    let (_site, server, bank) = serve(HIRE).await;
+    for (paid, speculative, tool) in [(0, "true", "`gatherflow_continue`"), (1, "false", "`unlock`")] {
+        let mut client = Client::named(&server, speculative);
+        client.body["tools"].take();
+        client.body["metadata"]["speculative"] = speculative.into();
+        let mut client = client.at_read_back().await;
+        client.add("user", "yes");
+        let error = client.response().await["error"].take();
+        assert!(error["code"] == "tools_off" && error["message"].as_str().unwrap().contains(tool), "{error}");
+        assert_eq!(bank.charges().len(), paid);
+    }
+}
+
+#[tokio::test]
+async fn a_retry_is_held_back_for_its_delay() {
+    let handler = "ON_ERROR:\n  tool_error:\n    RETRY: 1\n    RETRY_DELAY: 400\n";
+    let on_fail = "    ON_FAIL:\n      RESPOND: \"Ask at the desk.\"\n      THEN: COMPLETE\n";
+    let (_site, server, _) = serve(&HIRE.replace("ON_ERROR:\n", handler).replace(on_fail, "")).await;
+    let mut client = Client::named(&server, "a").at_read_back().await;
     client.pay().await;
-    assert_eq!(client.run("unlock", "B5").await, "Go to rack B5.");
+    let failed_at = Instant::now();
+    client.run("unlock", r#"{"error": "jammed"}"#).await;
+    assert_eq!(client.call().0, "unlock");
+    assert!(failed_at.elapsed() >= Duration::from_millis(400));
 }
 
 #[tokio::test]
