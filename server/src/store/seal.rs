@@ -238,6 +238,18 @@ mod tests {
         }
     }
 
+    /// These were made by libsodium's `crypto_aead_xchacha20poly1305_ietf_encrypt`, with the nonce 0, 1, 2 and so on.
+    #[test]
+    fn what_another_implementation_sealed_opens_in_both_formats() {
+        let id_and_nonce = "e0e77a50000102030405060708090a0b0c0d0e0f1011121314151617";
+        for (format, ciphertext) in
+            [("01", "3a4ad49b7e455decfccd886a3b43d989a37b03fa"), ("02", "79b7699cea07e76e70a42822b002a260f33870b9")]
+        {
+            let sealed = hex::decode([format, id_and_nonce, ciphertext].concat()).unwrap();
+            assert_eq!(open(&keys(&["a"]), &sealed).unwrap(), "Zoë");
+        }
+    }
+
     #[test]
     fn an_older_key_opens_and_a_missing_one_is_named() {
         let sealed = seal(&keys(&["a"]));
