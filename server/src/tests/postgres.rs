@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::sync::Once;
 
+use futures_util::future::join_all;
+use gatherflow_engine::Input;
 use serde_json::json;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
@@ -125,6 +127,19 @@ async fn a_database_that_answers_but_takes_no_turn_is_unhealthy() {
     database.batch_execute("ALTER TABLE gatherflow_inputs DROP CONSTRAINT full_up").await.unwrap();
     eventually("the server was healthy", async || server.get("/healthz").await.status == 200).await;
     assert_eq!(site.stored_text().await, "");
+}
+
+#[tokio::test]
+async fn a_change_that_the_database_refuses_fails_no_other_in_its_group() {
+    let Some(site) = site(TALLY).await else { return };
+    let (server, database) = (site.serve().await, connect(&site.config.store).await);
+    let sessions = join_all((0..8).map(|_| server.start(json!({})))).await;
+    let ids = Vec::from_iter(sessions.iter().map(|it| SessionId::parse(it.rsplit('/').next().unwrap()).unwrap()));
+    let rule = format!("ALTER TABLE gatherflow_inputs ADD CHECK (session <> '{}') NOT VALID", ids[3].as_str());
+    database.batch_execute(&rule).await.unwrap();
+    // These sessions are remembered, so all their changes are queued before the first is written.
+    let answers = join_all(ids.iter().map(|id| server.service.send(id, Input::text("2").into()))).await;
+    assert_eq!(Vec::from_iter((0..8).filter(|&index| answers[index].is_err())), [3]);
 }
 
 /// Format 1 stored the same bytes in both databases, so the rows come from the SQLite file of that release.

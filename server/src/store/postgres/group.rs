@@ -79,8 +79,8 @@ async fn write(pool: Pool, group: Vec<Change>) {
     let mut groups = vec![group];
     while let Some(mut group) = groups.pop() {
         let outcome = match run(&pool, &group).await {
-            // Nothing was written, and a group of one locks too little to meet a deadlock.
-            Ok(Err(error)) if error.code() == Some(&SqlState::T_R_DEADLOCK_DETECTED) && group.len() > 1 => {
+            // Nothing was written, so each half is tried by itself.
+            Ok(Err(error)) if group.len() > 1 && error.code().is_some_and(may_spare_others) => {
                 groups.extend([group.split_off(group.len() / 2), group]);
                 continue;
             }
@@ -91,6 +91,12 @@ async fn write(pool: Pool, group: Vec<Change>) {
             let _ = change.reply.send(is_applied);
         }
     }
+}
+
+/// Whether the error can be one change's alone, or come of the group's size, as a deadlock can.
+fn may_spare_others(code: &SqlState) -> bool {
+    // Bad data, a constraint, a rollback, a limit, and a trigger's exception.
+    ["22", "23", "40", "54", "P0"].iter().any(|class| code.code().starts_with(class))
 }
 
 /// The sessions whose change was applied, or why PostgreSQL refused the statement.
