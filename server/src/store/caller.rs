@@ -12,6 +12,8 @@ const ENDING_DIGITS: usize = 6;
 const SHOWN_DIGITS: usize = 4;
 /// What carriers give for a withheld number. These are many people, who must not be erased as one.
 const WITHHELD: [&str; 6] = ["anonymous", "blocked", "private", "restricted", "unavailable", "unknown"];
+/// Five of those words as a keypad spells them, which is how Twilio may give them.
+const WITHHELD_NUMBERS: [&str; 5] = ["+266696687", "+2562533", "+7378742833", "+86282452253", "+8656696"];
 
 /// A caller's number, or an address such as `client:ana`. It is personal data, so `Debug` shows it masked.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +33,7 @@ impl Caller {
         }
         // An extension names someone only together with its host.
         let number = dialled(user).filter(|number| number.len() > ENDING_DIGITS || !text.contains('@'));
-        Some(Self(number.unwrap_or(text)))
+        Some(Self(number.unwrap_or(text))).filter(|caller| !WITHHELD_NUMBERS.contains(&caller.as_str()))
     }
 
     /// The `caller.from` that a conversation begins with.
@@ -157,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_withheld_number_is_nobody_and_a_mask_shows_four_digits_at_most() {
-        for text in ["", " ", "Anonymous", "sip:anonymous@anonymous.invalid", "tel:", &"1".repeat(257)] {
+        for text in ["", " ", "Anonymous", "sip:anonymous@anonymous.invalid", "tel:", "+266696687", &"1".repeat(257)] {
             assert_eq!(Caller::parse(text), None);
         }
         let masks = ["+14155550123", "1001", "client:ana"].map(|text| format!("{:?}", Caller::parse(text).unwrap()));
