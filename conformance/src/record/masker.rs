@@ -1,14 +1,15 @@
 //! Makes a conversation's words safe to quote in a report.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use gatherflow_engine::inspect::word_sets;
 use gatherflow_engine::{Program, Request};
 
 use super::secrets::play_for_secrets;
 use super::stand_in::infers_secret;
-use super::words::{Word, digit_named, is_number, words};
-use crate::conversation::{Conversation, text_of};
+use super::words::{Word, digit_named, has_digit, is_number, words};
+use crate::conversation::{Conversation, Exchange, text_of};
 use crate::dialogue::Line;
 use crate::edit::{self, Edit};
 
@@ -17,6 +18,8 @@ const REDACTED: &str = "[REDACTED]";
 const TELLING_NUMERALS: usize = 4;
 /// A secret's word of this length is also looked for inside longer words.
 const TELLING_LENGTH: usize = 4;
+/// The shortest card number has this many digits.
+const CARD_NUMERALS: usize = 13;
 
 /// Knows every sensitive value of one conversation, so it also masks one that was said before it was asked for.
 pub struct Masker<'a> {
@@ -50,10 +53,7 @@ impl<'a> Masker<'a> {
     /// `text` without the words of any secret, and with `#` for each numeral if it has many.
     pub fn text(&self, text: &str) -> String {
         let (secret, other) = self.secret_and_other_words(text);
-        let pieces = other.into_iter().flat_map(|word| word.pieces);
-        let mut edits: Vec<_> = pieces
-            .filter_map(|bytes| Some(Edit { replacement: without_numerals(text.get(bytes.clone())?)?, bytes }))
-            .collect();
+        let mut edits = numerals(text, &other);
         if edits.iter().map(|edit| edit.replacement.matches('#').count()).sum::<usize>() < TELLING_NUMERALS {
             edits.clear();
         }
@@ -61,13 +61,27 @@ impl<'a> Masker<'a> {
         edit::apply(text, edits).0
     }
 
-    /// The input at `index` for a transcript: hidden if it is secret, and otherwise with only the words of secrets masked.
-    pub fn input_line(&self, index: usize) -> Option<Line> {
-        let mut exchange = self.conversation.exchanges().get(index)?.clone();
-        exchange.is_secret |= index < self.hidden_before;
-        let line = exchange.input_line()?;
-        let edits = self.secret_and_other_words(line.text()).0.iter().filter_map(redaction).collect();
-        Some(Line::new(line.speaker(), edit::apply(line.text(), edits).0))
+    /// The lines of each exchange, for a transcript. A secret input is hidden. Elsewhere only the words of secrets are
+    /// masked, and numbers as long as a card's.
+    pub fn lines(&self) -> Vec<Vec<Line>> {
+        let mut said = BTreeSet::new();
+        let lines_of = |(index, exchange): (usize, &Exchange)| {
+            let mut exchange = exchange.clone();
+            said.extend(exchange.input_line().iter().flat_map(|line| words(line.text())).map(|word| word.key));
+            exchange.is_secret |= index < self.hidden_before;
+            let input = exchange.input_line().map(|line| self.line(&line, |_| true));
+            // The flow may repeat what it was told. To mask one of its own words would give the secret away.
+            let may_be_echo = |key: &str| said.contains(key) || (has_digit(key) && key.len() >= TELLING_LENGTH);
+            input.into_iter().chain(exchange.answer_lines().iter().map(|line| self.line(line, may_be_echo))).collect()
+        };
+        self.conversation.exchanges().iter().enumerate().map(lines_of).collect()
+    }
+
+    fn line(&self, line: &Line, may_be_secret: impl Fn(&str) -> bool) -> Line {
+        let (secret, other) = self.secret_and_other_words(line.text());
+        let mut edits = long_numbers(line.text(), &other);
+        edits.extend(secret.iter().filter(|word| may_be_secret(&word.key)).filter_map(redaction));
+        Line::new(line.speaker(), edit::apply(line.text(), edits).0)
     }
 
     fn secret_and_other_words(&self, text: &str) -> (Vec<Word>, Vec<Word>) {
@@ -84,6 +98,26 @@ impl<'a> Masker<'a> {
 
 fn redaction(word: &Word) -> Option<Edit> {
     Some(Edit { bytes: word.pieces.first()?.start..word.pieces.last()?.end, replacement: REDACTED.to_owned() })
+}
+
+/// Puts `#` for each numeral in these `words` of `text`.
+fn numerals(text: &str, words: &[Word]) -> Vec<Edit> {
+    let masked = |bytes: &Range<usize>| {
+        Some(Edit { replacement: without_numerals(text.get(bytes.clone())?)?, bytes: bytes.clone() })
+    };
+    words.iter().flat_map(|word| &word.pieces).filter_map(masked).collect()
+}
+
+/// The same, only for unbroken runs as long as a card number. The engine leaves one that fails its check digit.
+fn long_numbers(text: &str, words: &[Word]) -> Vec<Edit> {
+    let mut numerals = numerals(text, words);
+    numerals.retain(|edit| edit.replacement.chars().all(|character| character == '#'));
+    let is_joined = |one: &Edit, next: &Edit| {
+        let gap = text.get(one.bytes.end..next.bytes.start).unwrap_or_default();
+        gap.chars().all(|mark| mark.is_whitespace() || ",.-".contains(mark))
+    };
+    let is_long = |run: &&[Edit]| run.iter().map(|edit| edit.replacement.len()).sum::<usize>() >= CARD_NUMERALS;
+    numerals.chunk_by(is_joined).filter(is_long).flatten().cloned().collect()
 }
 
 /// None if the word has no figure, and names no number or month.
@@ -132,5 +166,14 @@ FLOW:
         assert_eq!(masker.text("march 32nd"), "march 32nd");
         assert_eq!(masker.text("it's 4111 1111-111, or so"), "it's #### ####-###, or so");
         assert_eq!(masker.text("sixty one, Forty ٢"), "# #, # #");
+    }
+
+    #[test]
+    fn only_a_number_as_long_as_a_card_is_masked_in_a_transcript() {
+        let masked = |text| edit::apply(text, long_numbers(text, &words(text))).0;
+        assert_eq!(masked("2 on 5500, 0000-0000 zero 005."), "2 on ####, ####-#### # ###.");
+        for text in ["+44 20 7946 0100", "2031-05-04 10:30:00", "4155550123 | 4155550128", "a1234567890123456"] {
+            assert_eq!(masked(text), text);
+        }
     }
 }

@@ -157,6 +157,7 @@ pub(super) async fn delete(State(service): State<Arc<Service>>, id: SessionId) -
 /// The conversation as a fixture, with stand-ins for its sensitive values
 #[utoipa::path(get, path = "/v1/sessions/{id}/fixture", params(("id" = String, Path)), responses(
     (status = 200, description = "RON, for `gatherflow replay`", body = String, content_type = "text/plain"),
+    (status = 409),
 ))]
 pub(super) async fn fixture(State(service): State<Arc<Service>>, id: SessionId) -> Result<String, Problem> {
     Ok(service.archive().fixture(&id).await?.to_string())

@@ -65,6 +65,7 @@ impl From<ServiceError> for Problem {
             ServiceError::AlreadyStarted => (StatusCode::CONFLICT, "already_started"),
             ServiceError::WrongRevision { .. } => (StatusCode::CONFLICT, "wrong_revision"),
             ServiceError::AmbiguousCaller => (StatusCode::CONFLICT, "ambiguous_caller"),
+            ServiceError::Unplayable => (StatusCode::CONFLICT, "unplayable"),
             ServiceError::Contended => (StatusCode::CONFLICT, "contended"),
             ServiceError::ToolRunning => (StatusCode::CONFLICT, "tool_running"),
             ServiceError::TooManyInputs(_) => (StatusCode::TOO_MANY_REQUESTS, "too_many_inputs"),

@@ -17,7 +17,6 @@ use std::path::Path;
 
 use gatherflow_conformance::Fixture;
 use gatherflow_engine::Status;
-use played::faithful_replay;
 pub use rehearsal::Rehearsal;
 use serde_json::Value as Json;
 use tally::FlowTally;
@@ -25,7 +24,7 @@ use tally::FlowTally;
 use crate::access::StoreAccess;
 use crate::error::Error;
 use crate::flows::Catalog;
-use crate::service::{Log, SessionId, unix_ms};
+use crate::service::{Log, ServiceError, SessionId, unix_ms};
 use crate::sessions::Sessions;
 use crate::store::{Filter, Outcome, is_path};
 
@@ -110,12 +109,10 @@ pub fn session_fixture(
     let sessions = Sessions::open(access)?;
     let log = sessions.wait(async { sessions.archive.log(&SessionId::parse(id)?).await })?;
     let refused = |message: String| Error::Setup(message);
-    let replay = faithful_replay(&log).ok_or_else(|| {
-        refused("the session's log does not replay to the same end, so it makes no true fixture".into())
-    })?;
+    let replay = log.faithful_replay().ok_or_else(|| refused(ServiceError::Unplayable.to_string()))?;
     let exchanges = replay.conversation.exchanges();
     // All of it is recorded, since a later turn may show that an earlier one held a secret.
-    let fixture = Fixture::record(&log.version.program, exchanges.iter().map(|it| it.request.clone()).collect());
+    let fixture = replay.fixture(&log.version.program);
     let Some(turn) = turn else { return Ok((log.version.name.clone(), fixture)) };
     let turns: Vec<_> = exchanges.iter().filter_map(|exchange| exchange.answer.as_ref().ok()).collect();
     if !(1..=turns.len()).contains(&turn) {

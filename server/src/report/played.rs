@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use gatherflow_conformance::Masker;
-use gatherflow_engine::{Program, Status, Turn};
+use gatherflow_engine::{Program, Turn};
 
-use crate::service::{Log, Replay};
+use crate::service::Replay;
 
 pub(super) struct Played<'a> {
     program: &'a Program,
@@ -26,18 +26,4 @@ impl<'a> Played<'a> {
     pub(super) fn turns(&self) -> impl Iterator<Item = &'a Turn> + use<'a> {
         self.replay.conversation.exchanges().iter().filter_map(|exchange| exchange.answer.as_ref().ok())
     }
-}
-
-/// None if the log does not lead where the session went, as after an upgrade that reads a reply in another way. Its
-/// replies would then be put to other questions than they answered, and a secret might be taken for a plain answer.
-pub(super) fn faithful_replay(log: &Log) -> Option<Replay> {
-    let replay = Replay::of(&log.version.program, &log.entries).ok().filter(|replay| !replay.has_strayed)?;
-    let last = replay.conversation.latest_turn()?;
-    let ends_alike = match log.status {
-        Status::Waiting => last.status == Status::Waiting && last.asking == log.asking,
-        // The flow went on to its next stop with nobody there.
-        Status::Abandoned | Status::Tool if replay.has_deferred_hangup => true,
-        status => last.status == status,
-    };
-    ends_alike.then_some(replay)
 }

@@ -10,9 +10,10 @@ use gatherflow_engine::{Request, Start, Status};
 use super::clock::unix_ms_of;
 use super::error::ServiceError;
 use super::id::SessionId;
+use super::log::Replay;
+use super::off_thread;
 use super::record::Record;
 use super::transcript::Transcript;
-use super::{log, off_thread};
 use crate::access::StoreAccess;
 use crate::error::Error;
 use crate::flows::{Catalog, Flows, Version};
@@ -38,6 +39,30 @@ pub(crate) struct Log {
     pub(crate) asking: Option<String>,
     /// Sensitive values are in the clear.
     pub(crate) entries: Vec<String>,
+}
+
+impl Log {
+    /// None if the log does not lead where the session went, as after an upgrade that reads a reply in another way. Its
+    /// replies would then be put to other questions than they answered, and a secret might be taken for a plain answer.
+    pub(crate) fn faithful_replay(&self) -> Option<Replay> {
+        Replay::of(&self.version.program, &self.entries).ok().filter(|replay| self.is_followed_by(replay))
+    }
+
+    /// None if it is not faithful and the flow has secrets, which then could not be told from other words.
+    pub(super) fn safe_replay(&self) -> Result<Option<Replay>, ServiceError> {
+        let replay = Replay::of(&self.version.program, &self.entries)?;
+        Ok(Some(replay).filter(|replay| self.is_followed_by(replay) || !self.version.program.has_sensitive_values()))
+    }
+
+    fn is_followed_by(&self, replay: &Replay) -> bool {
+        let last = replay.conversation.latest_turn().filter(|_| !replay.has_strayed);
+        last.is_some_and(|last| match self.status {
+            Status::Waiting => last.status == Status::Waiting && last.asking == self.asking,
+            // The flow went on to its next stop with nobody there.
+            Status::Abandoned | Status::Tool if replay.has_deferred_hangup => true,
+            status => last.status == status,
+        })
+    }
 }
 
 impl Archive {
@@ -73,25 +98,16 @@ impl Archive {
         self.read_logs(Vec::from_iter(summary)).await?.pop().unwrap_or(Err(ServiceError::UnknownSession))
     }
 
-    /// Runs `read` on the start and every input since, with made-up answers to a `SECURE_INPUT`. Sensitive values are in
-    /// the clear.
-    async fn read_requests<T: Send + 'static>(
-        &self,
-        id: &SessionId,
-        read: impl FnOnce(Log, Vec<Request>) -> T + Send + 'static,
-    ) -> Result<T, ServiceError> {
+    /// The session as a test, with stand-ins for its sensitive values.
+    pub(crate) async fn fixture(&self, id: &SessionId) -> Result<Fixture, ServiceError> {
         let log = self.log(id).await?;
-        off_thread(move || log::requests(&log.version.program, &log.entries).map(|requests| read(log, requests)))
+        off_thread(move || Ok(log.safe_replay()?.ok_or(ServiceError::Unplayable)?.fixture(&log.version.program)))
             .await?
     }
 
-    /// The session as a test, with stand-ins for its sensitive values.
-    pub(crate) async fn fixture(&self, id: &SessionId) -> Result<Fixture, ServiceError> {
-        self.read_requests(id, |log, requests| Fixture::record(&log.version.program, requests)).await
-    }
-
     pub(crate) async fn transcript(&self, id: &SessionId) -> Result<Transcript, ServiceError> {
-        self.read_requests(id, Transcript::new).await
+        let log = self.log(id).await?;
+        off_thread(move || Transcript::new(log)).await?
     }
 
     /// The ids of every session of this caller's that has left anything in the store.

@@ -27,6 +27,8 @@ pub(crate) enum ServiceError {
     TooManyChats,
     #[error("that number fits callers in several countries: write it with its country's code, such as +44")]
     AmbiguousCaller,
+    #[error("the session's log no longer replays as the conversation went")]
+    Unplayable,
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The cause is for the log.

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use gatherflow_conformance::{Conversation, secure_stand_ins};
+use gatherflow_conformance::{Conversation, Fixture, secure_stand_ins};
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -31,6 +31,9 @@ struct Notes {
     /// Of an input that was not kept as it came: its turn's [`course`].
     #[serde(skip_serializing_if = "Option::is_none")]
     course: Option<String>,
+    /// Of a user's input that was kept as it came: a sensitive field took it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_secret: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,10 +79,13 @@ pub(super) fn entry(
 ) -> Result<String, ServiceError> {
     let line = request_line(request, turn, secure)?;
     let is_replaced = secure || turn.kept_input.is_some();
-    if took.is_none() && !is_replaced {
+    let is_outcome = matches!(request, Request::Input(Input::ToolResult(_) | Input::ToolError(_), _));
+    let is_secret = turn.took_sensitive && !is_replaced && !is_outcome;
+    if took.is_none() && !is_replaced && !is_secret {
         return Ok(line);
     }
     let notes = Notes {
+        is_secret,
         took_ms: took.and_then(|took| took.as_millis().try_into().ok()),
         course: is_replaced.then(|| course(turn)),
         led_to: turn.kept_input.as_ref().map(|_| place_of(turn)),
@@ -117,7 +123,7 @@ pub(crate) struct Replay {
     pub(crate) conversation: Conversation,
     /// One for each of its exchanges.
     pub(crate) entries: Vec<Entry>,
-    /// An input was refused, or a stand-in did not lead where the real input did.
+    /// An input was refused, a secret was not taken for one, or a stand-in did not lead where the real input did.
     pub(crate) has_strayed: bool,
     /// The user left during a call with side effects. See [`super::hangup`].
     pub(crate) has_deferred_hangup: bool,
@@ -153,9 +159,14 @@ impl Replay {
         Ok(replay)
     }
 
+    /// With stand-ins for its sensitive values. A request that is refused is among its turns.
+    pub(crate) fn fixture(&self, program: &Program) -> Fixture {
+        Fixture::record(program, self.conversation.exchanges().iter().map(|it| it.request.clone()).collect())
+    }
+
     fn play(&mut self, entry: &str) -> Result<(), ServiceError> {
         let (line, notes) = entry.split_once('\n').unwrap_or((entry, "{}"));
-        let Notes { took_ms, led_to, masked, course } = serde_json::from_str(notes)?;
+        let Notes { took_ms, led_to, masked, course, is_secret } = serde_json::from_str(notes)?;
         let parse = || Request::parse(line.as_bytes()).map_err(|refusal| ServiceError::Broken(refusal.to_string()));
         let (request, origin) = match (serde_json::from_str::<Withheld>(line), &led_to, self.conversation.session()) {
             (Ok(withheld), _, Some(session)) => (withheld.best_stand_in(session, &course), Origin::Withheld(withheld)),
@@ -164,19 +175,15 @@ impl Replay {
             }
             _ => (parse()?, Origin::AsSent),
         };
-        self.has_strayed |= !self.conversation.send(request).answer.as_ref().is_ok_and(|turn| match &origin {
+        let exchange = self.conversation.send(request);
+        self.has_strayed |= is_secret && !exchange.is_secret;
+        self.has_strayed |= !exchange.answer.as_ref().is_ok_and(|turn| match &origin {
             Origin::Withheld(withheld) => withheld.led_to(turn),
             _ => led_to.is_none_or(|place| place == place_of(turn)),
         });
         self.entries.push(Entry { origin, took_ms, follows_hangup: self.has_deferred_hangup });
         Ok(())
     }
-}
-
-/// The requests that `entries` stand for. One that is refused is among them.
-pub(super) fn requests(program: &Program, entries: &[String]) -> Result<Vec<Request>, ServiceError> {
-    let replay = Replay::of(program, entries)?;
-    Ok(replay.conversation.exchanges().iter().map(|exchange| exchange.request.clone()).collect())
 }
 
 impl Withheld {

@@ -1,11 +1,13 @@
 //! A stored conversation as people read it, and the JSON that the API and the command line share.
 
 use chrono::{DateTime, SecondsFormat};
-use gatherflow_conformance::{Conversation, Line, Masker, Speaker};
+use gatherflow_conformance::{Line, Masker, Speaker};
 use gatherflow_engine::{Request, Timestamp};
 use serde_json::{Value as Json, json};
 
 use super::archive::Log;
+use super::error::ServiceError;
+use super::log::Replay;
 use crate::store::{Caller, Outcome, Summary};
 
 /// What was said in a conversation, with sensitive values hidden.
@@ -19,17 +21,19 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub(super) fn new(log: Log, requests: Vec<Request>) -> Self {
-        let conversation = Conversation::play(&log.version.program, requests);
-        let (exchanges, masker) = (conversation.exchanges(), Masker::new(&log.version.program, &conversation));
-        let mut lines = Vec::new();
-        for (index, exchange) in exchanges.iter().enumerate() {
+    pub(super) fn new(log: Log) -> Result<Self, ServiceError> {
+        let Some(Replay { conversation, .. }) = log.safe_replay()? else {
+            let line = Line::new(Speaker::Aside, format!("(hidden: {})", ServiceError::Unplayable));
+            return Ok(Self { summary: log.summary, lines: vec![(None, line)] });
+        };
+        let (exchanges, mut lines) = (conversation.exchanges(), Vec::new());
+        for (exchange, own_lines) in exchanges.iter().zip(Masker::new(&log.version.program, &conversation).lines()) {
             let at = match &exchange.request {
                 Request::Start(start) => start.now,
                 Request::Input(_, now) => *now,
                 _ => None,
             };
-            lines.extend(masker.input_line(index).into_iter().chain(exchange.answer_lines()).map(|line| (at, line)));
+            lines.extend(own_lines.into_iter().map(|line| (at, line)));
         }
         // Only inputs are stored, so what the flow said is worked out again.
         let last = exchanges.last().and_then(|exchange| exchange.answer.as_ref().ok());
@@ -39,7 +43,7 @@ impl Transcript {
         } else if !has_same_end {
             lines.push((None, Line::new(Speaker::Aside, format!("(in fact it was left as {})", log.status.name()))));
         }
-        Self { summary: log.summary, lines }
+        Ok(Self { summary: log.summary, lines })
     }
 
     /// As the API gives it.

@@ -10,6 +10,8 @@ use crate::flows::Catalog;
 use crate::service::{SessionId, expire, unix_ms};
 use crate::testing::{Reply, Site, TestServer};
 
+const CLUB: &str = include_str!("flows/club.agent.abl");
+
 on_both_stores! {
     pages_give_each_match_once_and_newest_first: TALLY,
     a_caller_is_found_however_the_number_is_typed_and_after_a_change_of_keys: TALLY,
@@ -128,9 +130,49 @@ async fn a_transcript_hides_what_is_sensitive(site: Site) {
     let transcript = reply.json();
     let lines = transcript["lines"].as_array().unwrap();
     let said = |speaker: &str| Vec::from_iter(lines.iter().filter(|it| it["speaker"] == speaker).map(|it| &it["text"]));
-    assert_eq!(said("user")[..3], ["(hidden)", "my card is 1111 1111 1111 1111", "it is [REDACTED], I said"]);
+    assert_eq!(said("user")[..3], ["(hidden)", "my card is [REDACTED]", "it is [REDACTED], I said"]);
     assert_eq!(said("flow")[..2], ["What is the chip number?", "How many nights?"]);
     assert_eq!(transcript["session"]["outcome"], said("end")[0].as_str().unwrap().split(':').next().unwrap());
+}
+
+async fn converse(server: &TestServer, replies: &[&str]) -> String {
+    let session = server.start(json!({})).await;
+    for reply in replies {
+        server.say(&session, reply).await;
+    }
+    session
+}
+
+#[tokio::test]
+async fn a_transcript_masks_a_secret_that_the_flow_repeats_and_a_misheard_card() {
+    let site = Site::new(CLUB);
+    let server = site.serve().await;
+    let session = converse(&server, &["Marzipan, on 5500 0000 0000 0005", "2", "marzipan"]).await;
+    let lines = server.get(&format!("{session}/transcript")).await.json()["lines"].take();
+    let masked = "[REDACTED], on #### #### #### ####";
+    assert_eq!((&lines[1]["text"], &lines[2]["text"]), (&json!(masked), &json!(format!("Noted: {masked}"))));
+}
+
+#[tokio::test]
+async fn a_log_that_replays_in_another_way_shows_no_secret() {
+    let site = Site::new(CLUB);
+    let server = site.serve().await;
+    let ends_elsewhere = converse(&server, &["tea", "7", "marzipan"]).await;
+    // Its password is taken for a count, and its hang-up ends it as before.
+    let ends_alike = converse(&server, &["tea", "7", "marzipan"]).await;
+    server.send(&ends_alike, json!({"hangup": true})).await;
+    server.stop().await;
+    // The stored flow now refuses the 7, as a new release might.
+    let change = "UPDATE gatherflow_flows SET sources = replace(sources, 'max: 9', 'max: 5')";
+    rusqlite::Connection::open(&site.config.store).unwrap().execute(change, []).unwrap();
+    site.write("main.agent.abl", TALLY);
+
+    let server = site.serve().await;
+    for session in [ends_elsewhere, ends_alike] {
+        let transcript = server.get(&format!("{session}/transcript")).await.text;
+        assert!(transcript.contains("no longer replays") && !transcript.contains("marzipan"), "{transcript}");
+        server.get(&format!("{session}/fixture")).await.is_problem(409, "unplayable");
+    }
 }
 
 async fn what_is_kept_after_it_expires_can_be_read_and_erased_but_takes_no_input(mut site: Site) {

@@ -10,7 +10,7 @@ use gatherflow_conformance::printable;
 use gatherflow_engine::{Input, Program, Request, inspect};
 use serde_json::{Value as Json, json};
 
-use super::played::{Played, faithful_replay};
+use super::played::Played;
 use super::tables::quoted;
 use super::tally::{HIDDEN, shortened};
 use super::{counted, fixture_command};
@@ -97,7 +97,7 @@ impl Rehearsal {
             self.alike += 1;
             return;
         }
-        let Some(replay) = faithful_replay(log) else {
+        let Some(replay) = log.faithful_replay() else {
             self.unplayable += 1;
             return;
         };

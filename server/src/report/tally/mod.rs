@@ -16,7 +16,7 @@ use gatherflow_engine::Graph;
 pub(super) use questions::{HIDDEN, QuestionTally};
 use tools::ToolTally;
 
-use super::played::{Played, faithful_replay};
+use super::played::Played;
 use super::replies::Question;
 use crate::service::Log;
 use crate::store::Outcome;
@@ -119,7 +119,7 @@ impl FlowTally {
         for outcomes in [&mut self.outcomes, &mut version.outcomes, self.hours.entry(hour).or_default()] {
             outcomes.add(outcome);
         }
-        let Some(replay) = faithful_replay(log) else {
+        let Some(replay) = log.faithful_replay() else {
             self.unplayable += 1;
             return;
         };
