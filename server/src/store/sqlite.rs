@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql, Transaction, TransactionBehavior, params_from_iter};
@@ -19,8 +19,6 @@ const MIGRATIONS: &[&str] =
 /// "gflw", in the file's header.
 const APPLICATION_ID: i64 = 0x6766_6c77;
 const MAX_GROUP: usize = 512;
-/// The longest that a commit waits for more writes.
-const MAX_WAIT: Duration = Duration::from_millis(5);
 /// How long to wait for another process that is writing to the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 /// Turns wait while the log is cleared, so that soon gives way to another program that is reading the file.
@@ -204,48 +202,25 @@ fn read_all(mut connection: Connection, queue: &Queue<Statement, Vec<Row>>) {
     }
 }
 
-/// Under load, the clients that one commit answered soon send their next input. So the next commit waits for that many
-/// writes, though no longer than a commit takes. Without the wait, the clients split into groups that take turns at the
-/// disk, and each commit carries only some of them.
+/// A commit takes whatever is waiting. The next writes are prepared while it is on its way to the disk.
 fn write_all(connection: &Mutex<Connection>, queue: &Queue<Write, Written>) {
-    let (mut answered, mut wait_until) = (0, Instant::now());
-    loop {
-        let (mut writes, mut replies): (Vec<_>, Vec<_>) = queue.try_iter().take(MAX_GROUP).unzip();
-        let mut expected = answered.min(MAX_GROUP - writes.len());
-        if writes.is_empty() {
-            let Ok((write, reply)) = queue.recv() else { return };
-            writes.push(write);
-            replies.push(reply);
-            expected = expected.saturating_sub(1);
-        }
-        let later = std::iter::from_fn(|| {
-            let (write, reply) = queue.recv_timeout(wait_until.saturating_duration_since(Instant::now())).ok()?;
-            replies.push(reply);
-            Some(write)
-        });
-        let group = writes.into_iter().chain(later.take(expected));
-        let outcome = commit_group(&mut lock(connection), group);
-        answered = replies.len();
+    while let Ok(first) = queue.recv() {
+        let (group, replies): (Vec<_>, Vec<_>) = std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).unzip();
+        let outcome = commit_group(&mut lock(connection), &group);
         match outcome {
-            Ok((outcomes, took)) => {
-                wait_until = Instant::now() + took.min(MAX_WAIT);
-                replies.into_iter().zip(outcomes).for_each(|(reply, written)| drop(reply.send(Ok(written))));
+            Ok(outcomes) => {
+                replies.into_iter().zip(outcomes).for_each(|(reply, written)| drop(reply.send(Ok(written))))
             }
             Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(error.clone())))),
         }
     }
 }
 
-/// Runs each write as it arrives. Returns their outcomes, and how long the disk took.
-fn commit_group(
-    connection: &mut Connection,
-    group: impl Iterator<Item = Write>,
-) -> Result<(Vec<Written>, Duration), StoreError> {
+fn commit_group(connection: &mut Connection, group: &[Write]) -> Result<Vec<Written>, StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let outcomes = group.map(|write| run_all(&transaction, &write)).collect::<Result<_, _>>()?;
-    let since = Instant::now();
+    let outcomes = group.iter().map(|write| run_all(&transaction, write)).collect::<Result<_, _>>()?;
     transaction.commit()?;
-    Ok((outcomes, since.elapsed()))
+    Ok(outcomes)
 }
 
 fn run_all(transaction: &Transaction<'_>, write: &Write) -> rusqlite::Result<Written> {
