@@ -173,6 +173,11 @@ impl Reader {
         self.fields_in(caller).get(field).map_or(NO_SUCH_FIELD, |field| field.read_alone(text.trim(), caller).verdict)
     }
 
+    /// Whether the field asks if what was said is right.
+    pub(crate) fn is_confirmation(&self, field: usize, caller: Caller) -> bool {
+        self.fields_in(caller).get(field).is_some_and(|field| field.traits.is_confirmation)
+    }
+
     /// Whether the field takes any words at all.
     pub(crate) fn is_free_text(&self, field: usize) -> bool {
         let takes_words = |field: &PreparedField| matches!(field.format, None | Some(Format::PersonName));

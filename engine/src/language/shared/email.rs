@@ -116,6 +116,9 @@ impl EmailWords {
         let is_hyphenated = reply
             .all()
             .any(|at| (0..3).all(|nth| in_row(at + 2 * nth)) && reply.is(at + 1, "-") && reply.is(at + 3, "-"));
+        // A recogniser writes "two eight" as "2-8". In a domain, a hyphen is more likely meant.
+        let local_end = reply.all().rfind(|&at| !is_typed && reply.is(at, self.at)).unwrap_or(0);
+        let parts_digits = |at: usize| at < local_end && reply.joins_digits(at, "-");
         let (mut text, mut at, mut follows_piece) = (reply.text().to_owned(), 0, false);
         while at < reply.len() {
             let (kept, end) = match letter_with_example(at) {
@@ -123,7 +126,7 @@ impl EmailWords {
                 None => {
                     let precedes_piece = is_piece(at + 1) || letter_with_example(at + 1).is_some();
                     let is_pause = match reply.word(at) {
-                        "-" => is_hyphenated && follows_piece && precedes_piece,
+                        "-" => (is_hyphenated && follows_piece && precedes_piece) || parts_digits(at),
                         "," => {
                             (follows_piece && precedes_piece)
                                 || (reply.is(at + 1, self.at) && !self.is_in_remark(reply, back(at, 1)))

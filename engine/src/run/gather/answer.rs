@@ -93,6 +93,7 @@ pub(super) fn apply(
         if let Some(missing) = weigh(gather, asked, (reply.text(), &alternatives), &mut findings, unsettled, scope) {
             effects.ask_for_rest(asked.1, missing, unsettled, scope);
         }
+        drop_outdated_no(gather, asked, &mut findings, scope);
     }
     if let (Some((index, field)), Source::Exact) = (asked.filter(|(_, field)| field.menu.is_some() && !is_form), source)
     {
@@ -112,6 +113,22 @@ pub(super) fn apply(
         effects.mark_changed();
     }
     effects
+}
+
+/// The no of "no, $300" refuses a summary that the same reply changes, so the new summary is still to be answered.
+fn drop_outdated_no(gather: &Gather, (index, asked): (usize, &Field), findings: &mut Vec<Finding>, scope: &FlowScope) {
+    let changes_summary = |finding: &Finding| {
+        let name = gather.field(finding.field).map(Field::name).filter(|name| asked.depends_on.contains(name));
+        name.and_then(|name| scope.variables.get(name)).is_some_and(|old| match &finding.verdict {
+            Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. } => !old.loosely_equals(value),
+            _ => true,
+        })
+    };
+    if findings.iter().any(changes_summary) && gather.reader.is_confirmation(index, scope.caller()) {
+        findings.retain(|finding| {
+            finding.field != index || !matches!(finding.verdict, Verdict::Valid { value: Value::Bool(false), .. })
+        });
+    }
 }
 
 /// False if the reply states no like or dislike.

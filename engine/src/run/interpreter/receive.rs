@@ -308,7 +308,7 @@ impl Interpreter<'_> {
                     false => out.say_built_in(&BuiltIn::NoInput, &mut scope),
                 });
                 if !has_own_words {
-                    self.repeat(question);
+                    self.ask_again(question, false);
                 }
             }
             Silence::Exhausted(message) => {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use chrono::Timelike;
 
 use super::{ReplyContext, contact};
-use crate::language::{Candidate, Counted, Doubt, Fit, HeadCount, Meaning, Spelled, Wanted};
+use crate::language::{Amount, Candidate, Counted, Doubt, Fit, HeadCount, Meaning, Spelled, Wanted};
 use crate::understand::field::{FieldType, Found, PreparedField, ValueKind};
 use crate::understand::part::{Part, Rest};
 
@@ -20,6 +20,9 @@ pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
         |(_, field): (usize, &PreparedField)| field.kind == ValueKind::Choice && !field.options.may_match_number;
     if !context.listening().all(is_only_worded_options) {
         found = context.language().quantities(reply, wanted(context));
+        if let Some(number) = digits_one_by_one(context, &found) {
+            found = vec![number];
+        }
     }
     let quantities = found.len();
     add_emails(context, &mut found);
@@ -44,6 +47,22 @@ pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
     let no_may_answer = context.situation.corrections && context.is_asking_for(ValueKind::Boolean);
     context.language().find_cues(reply, &mut found, no_may_answer);
     found
+}
+
+/// "7 4 1 0 3" as the asked whole number, if the reply holds no other. It may also be a list, so it is in doubt.
+fn digits_one_by_one(context: &ReplyContext, found: &[Candidate]) -> Option<Candidate> {
+    /// "2, 3" is more likely a rough count.
+    const FEWEST_DIGITS: usize = 3;
+    let ([first, .., last], reply) = (found, context.reply) else { return None };
+    context.asked().filter(|(_, field)| field.spec.kind == FieldType::Integer && field.is_single())?;
+    let (span, digits) = context.language().spellings(reply, first.span.start, Spelled::Phone).pop()?;
+    let is_row = span == (first.span.start..last.span.end)
+        && found.iter().all(|candidate| candidate.meaning.is_bare_number())
+        && span.clone().all(|at| reply.is_word(at) || matches!(reply.word(at), "," | "-"))
+        && digits.len() == span.clone().filter(|&at| reply.is_word(at)).count()
+        && digits.len() >= FEWEST_DIGITS;
+    let amount = Amount { value: digits.parse::<u32>().ok().filter(|_| is_row)?.into(), is_money: false, unit: None };
+    Some(Candidate { fit: Fit::Doubtful(Doubt::SoundAlike), ..Candidate::new(span, Meaning::Amount(amount, None)) })
 }
 
 fn wanted(context: &ReplyContext) -> Wanted {

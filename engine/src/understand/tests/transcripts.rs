@@ -19,6 +19,29 @@ fn a_spelled_address_loses_the_marks_between_its_letters() {
 }
 
 #[test]
+fn a_hyphen_between_digits_stays_in_an_address_only_if_it_was_typed_or_said() {
+    let email = ask(of_type(FieldType::Email));
+    email.doubts("Kevin 2-8 at example.org", "kevin28@example.org");
+    email.doubts("Robert5-9 at 24-7.example.com", "robert59@24-7.example.com");
+    email.reads(&[
+        ("kevin2-8@example.org", "kevin2-8@example.org"),
+        ("jo 2 dash 8 at mail dot test", "jo2-8@mail.test"),
+    ]);
+}
+
+#[test]
+fn a_whole_number_may_be_said_digit_by_digit() {
+    let reading = ask(of_type(FieldType::Integer));
+    for reply in ["7 4 1 0 3", "It shows 7, 4, 1, 0, 3.", "7-4-1-0-3", "seven, four, one, zero, three"] {
+        reading.doubts(reply, 74103);
+    }
+    for reply in ["2, 3", "2-3", "1, 2 or 3", "22, 8, 18", "7 4 1, not 9"] {
+        let findings = reading.findings(reply);
+        assert!(findings.iter().all(|finding| !matches!(finding.verdict, Verdict::Doubtful { .. })), "{reply}");
+    }
+}
+
+#[test]
 fn a_full_stop_may_part_the_groups_of_a_code() {
     let account = ask(with_rule("account", r"^\d{6}$"));
     account.reads(&[("Sure, it's 529. 503.", "529503"), ("It's 529503. 2 people use it.", "529503")]);
