@@ -16,17 +16,17 @@ install_from_git() {
 
 # The libraries' packages stand in for the registry's.
 install_from_packages() (
-    cargo package --workspace --no-verify --allow-dirty
+    cargo package --workspace --exclude gatherflow-python --no-verify --allow-dirty
     version=$(cargo pkgid gatherflow | sed 's/.*[#@]//')
     mkdir "$scratch/unpacked"
     cd "$scratch/unpacked"
-    for package in gatherflow gatherflow-{engine,conformance,server}; do
+    for package in gatherflow gatherflow-{engine,conformance,editor,server}; do
         tar -xmf "$CARGO_TARGET_DIR/package/$package-$version.crate"
         ls "$package-$version"/{LICENSE,README.md} >/dev/null
     done
     cd "gatherflow-$version"
     printf '\n[patch.crates-io]\n' >>Cargo.toml
-    for library in gatherflow-{engine,conformance,server}; do
+    for library in gatherflow-{engine,conformance,editor,server}; do
         echo "$library = { path = \"../$library-$version\" }" >>Cargo.toml
     done
     cargo update --workspace
