@@ -13,4 +13,5 @@ for folder in tools/routing tools/audio; do
     "$venv/bin/ruff" format --no-cache --check "$folder"
     "$venv/bin/mypy" --strict --ignore-missing-imports --cache-dir "$venv/cache" "$folder"
 done
+"$venv/bin/ruff" check --no-cache tests/openapi
 "$venv/bin/python" -B -m unittest discover --quiet --start-directory tools/audio

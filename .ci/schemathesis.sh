@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 binary=$(realpath "${1:-target/debug/gatherflow}")
 flows=$PWD/server/src/tests/flows
+export SCHEMATHESIS_HOOKS=$PWD/tests/openapi/hooks.py PYTHONDONTWRITEBYTECODE=1
 venv=${SCHEMATHESIS_VENV:-$PWD/target/schemathesis}
 
 if [ ! -x "$venv/bin/schemathesis" ]; then
