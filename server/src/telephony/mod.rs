@@ -20,11 +20,11 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::extract::{FromRequest, Request};
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
-use axum::{Extension, Router};
+use axum::{Extension, RequestExt, Router};
 use gatherflow_engine::{Notice, Refusal};
 use tokio::time::timeout;
 
@@ -52,6 +52,32 @@ struct Endpoint {
     refusals: RateLimit,
 }
 
+/// A request whose signature holds.
+struct Admitted {
+    endpoint: Arc<Endpoint>,
+    /// None if the body names no call.
+    webhook: Option<Webhook>,
+    query: String,
+    body: Body,
+}
+
+impl FromRequest<Arc<Endpoint>> for Admitted {
+    type Rejection = Response;
+
+    async fn from_request(mut request: Request, endpoint: &Arc<Endpoint>) -> Result<Self, Response> {
+        let Extension(peer) = request.extract_parts::<Extension<Peer>>().await.map_err(IntoResponse::into_response)?;
+        let (uri, headers) = (request.uri().clone(), std::mem::take(request.headers_mut()));
+        let body = Body::from_request(request, endpoint).await.map_err(IntoResponse::into_response)?;
+        let target = uri.path_and_query().map_or("", |target| target.as_str());
+        let signed = SignedRequest { settings: &endpoint.settings, target, headers: &headers, body: &body.0 };
+        if !endpoint.carrier.has_signed(&signed) {
+            return Err(endpoint.bad_signature(peer).into_response());
+        }
+        let (webhook, query) = (endpoint.carrier.read(&body.0), uri.query().unwrap_or_default().to_owned());
+        Ok(Self { endpoint: Arc::clone(endpoint), webhook, query, body })
+    }
+}
+
 /// Refuses settings that [`routes`] would refuse.
 pub(crate) fn check(config: &PhoneConfig) -> Result<(), Error> {
     config.carriers().map(drop)
@@ -76,52 +102,31 @@ pub(crate) fn routes(service: &Arc<Service>, config: &PhoneConfig) -> Result<Rou
     Ok(router)
 }
 
-async fn take_turn(
-    State(endpoint): State<Arc<Endpoint>>,
-    Extension(peer): Extension<Peer>,
-    uri: Uri,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Response, Problem> {
-    let webhook = endpoint.admit(peer, &uri, &headers, &body)?;
-    let reply = match webhook.zip(WebhookQuery::parse(uri.query().unwrap_or_default())) {
+async fn take_turn(Admitted { endpoint, webhook, query, .. }: Admitted) -> Response {
+    let reply = match webhook.zip(WebhookQuery::parse(&query)) {
         Some((webhook, query)) => endpoint.answer_in_time(webhook, query).await,
         None => {
             tracing::warn!(carrier = endpoint.carrier.name(), "hanging up: a webhook names no call, or no turn");
             endpoint.carrier.write(&PhoneReply::hang_up()).unwrap_or_default()
         }
     };
-    Ok(endpoint.respond(reply))
+    endpoint.respond(reply)
 }
 
 /// An error or a hang-up would drop whoever has answered, so after any fault they are connected with nothing said.
-async fn take_whisper(
-    State(endpoint): State<Arc<Endpoint>>,
-    Extension(peer): Extension<Peer>,
-    uri: Uri,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Response, Problem> {
-    let leg = endpoint.admit(peer, &uri, &headers, &body)?;
+async fn take_whisper(Admitted { endpoint, webhook: leg, query, body }: Admitted) -> Response {
     let whisper = async {
         let leg = leg?;
         let webhook = Webhook { call: endpoint.carrier.parent_call(&body.0).unwrap_or(leg.call), ..leg };
-        let query = WebhookQuery::parse(uri.query().unwrap_or_default())?;
+        let query = WebhookQuery::parse(&query)?;
         let whisper = endpoint.call(&webhook, &query)?.whisper().await;
         whisper.inspect_err(|error| tracing::error!(%error, "connecting a transfer with no whisper")).ok()
     };
     let reply = timeout(DEADLINE, whisper).await.ok().flatten().unwrap_or_else(PhoneReply::no_whisper);
-    Ok(endpoint.respond(endpoint.carrier.write(&reply).unwrap_or_default()))
+    endpoint.respond(endpoint.carrier.write(&reply).unwrap_or_default())
 }
 
-async fn take_status(
-    State(endpoint): State<Arc<Endpoint>>,
-    Extension(peer): Extension<Peer>,
-    uri: Uri,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<StatusCode, Problem> {
-    let webhook = endpoint.admit(peer, &uri, &headers, &body)?;
+async fn take_status(Admitted { endpoint, webhook, .. }: Admitted) -> Result<StatusCode, Problem> {
     let webhook = webhook.ok_or_else(|| Refusal::new("invalid_input", "the body names no call"))?;
     if let (CallEvent::Hangup, Some(call)) = (&webhook.event, endpoint.call(&webhook, &WebhookQuery::default())) {
         call.hang_up().await?;
@@ -133,15 +138,6 @@ impl Endpoint {
     fn respond(&self, body: String) -> Response {
         ([(header::CONTENT_TYPE, self.carrier.content_type()), (header::CACHE_CONTROL, "no-store")], body)
             .into_response()
-    }
-
-    /// Nothing is read before the signature holds. None if the body then names no call.
-    fn admit(&self, peer: Peer, uri: &Uri, headers: &HeaderMap, body: &Body) -> Result<Option<Webhook>, Problem> {
-        let target = uri.path_and_query().map_or("", |target| target.as_str());
-        if self.carrier.has_signed(&SignedRequest { settings: &self.settings, target, headers, body: &body.0 }) {
-            return Ok(self.carrier.read(&body.0));
-        }
-        Err(self.bad_signature(peer))
     }
 
     fn bad_signature(&self, peer: Peer) -> Problem {

@@ -17,18 +17,15 @@ mod tests;
 
 use std::sync::Arc;
 
-use axum::extract::State;
-use axum::http::{HeaderMap, Uri};
+use axum::Router;
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Extension, Router};
 use url::form_urlencoded;
 
-use super::Endpoint;
 use super::carrier::{CallEvent, Webhook};
 use super::query::WebhookQuery;
 use super::reply::{AfterSpeech, PhoneReply};
-use crate::http::{Body, Peer, Problem};
+use super::{Admitted, Endpoint};
 use connect::Ticket;
 use messages::Ending;
 
@@ -45,16 +42,8 @@ pub(super) fn routes(endpoint: &Arc<Endpoint>) -> Router {
 }
 
 /// A new call, the end of a socket, or the end of a transfer.
-async fn take_webhook(
-    State(endpoint): State<Arc<Endpoint>>,
-    Extension(peer): Extension<Peer>,
-    uri: Uri,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Response, Problem> {
-    let webhook = endpoint.admit(peer, &uri, &headers, &body)?;
-    let text = uri.query().unwrap_or_default();
-    let twiml = match webhook.zip(WebhookQuery::parse(text)) {
+async fn take_webhook(Admitted { endpoint, webhook, query: text, body }: Admitted) -> Response {
+    let twiml = match webhook.zip(WebhookQuery::parse(&text)) {
         // Only the `action` of a `<Connect>` counts drops.
         Some((webhook, query)) => match field(text.as_bytes(), "drops").and_then(|count| count.parse().ok()) {
             Some(drops) => after_socket(&endpoint, webhook, query, drops, &body.0).await,
@@ -62,7 +51,7 @@ async fn take_webhook(
         },
         None => endpoint.write(&PhoneReply::hang_up(), &WebhookQuery::default()),
     };
-    Ok(endpoint.respond(twiml))
+    endpoint.respond(twiml)
 }
 
 /// `query` and `drops` are as they were when the socket was opened.
