@@ -23,10 +23,11 @@ Examples:
   gatherflow serve booking.agent.abl --listen 0.0.0.0:8080 --store postgres://ivr@db.internal/ivr
 
 Environment:
-  GATHERFLOW_TOKEN           The bearer token for /v1. Any address but a loopback one needs it
-  GATHERFLOW_ENCRYPTION_KEY  64 hexadecimal digits, to encrypt the store [default for SQLite: a key in FILE.key]
-  GATHERFLOW_STORE           In place of --store, for a URL that holds a password
-  GATHERFLOW_WEBHOOK_SECRET  For --webhook-url: whsec_ and 24 to 64 bytes in base64
+  GATHERFLOW_TOKEN              The bearer token for /v1. Any address but a loopback one needs it
+  GATHERFLOW_COMPLETIONS_TOKEN  A second token, for a voice platform. It opens only chat completions
+  GATHERFLOW_ENCRYPTION_KEY     64 hexadecimal digits, to encrypt the store [default for SQLite: a key in FILE.key]
+  GATHERFLOW_STORE              In place of --store, for a URL that holds a password
+  GATHERFLOW_WEBHOOK_SECRET     For --webhook-url: whsec_ and 24 to 64 bytes in base64
 
 Each of these turns on a carrier's phone routes:
   GATHERFLOW_TWILIO_AUTH_TOKEN  The Twilio account's auth token
@@ -141,6 +142,7 @@ impl Serve {
         config.log_requests = self.log_requests;
         config.outgoing = self.outgoing.config()?;
         config.token = variable("GATHERFLOW_TOKEN")?;
+        config.completions_token = variable("GATHERFLOW_COMPLETIONS_TOKEN")?;
         config.encryption_keys = variable("GATHERFLOW_ENCRYPTION_KEY")?;
         config.phone = self.phone.config()?;
         config.webhook = self.webhook.config()?;

@@ -38,6 +38,8 @@ pub struct Config {
     pub time_zone: Option<String>,
     /// The bearer token for `/v1`.
     pub token: Option<String>,
+    /// A second bearer token, which opens only chat completions and the list of models. It needs [`Config::token`].
+    pub completions_token: Option<String>,
     /// Keys of 64 hexadecimal digits, with commas between them. The first encrypts what is stored.
     /// Without them, SQLite keeps a key in a file beside the database.
     pub encryption_keys: Option<String>,
@@ -90,6 +92,7 @@ impl Config {
             rate_limit: None,
             time_zone: None,
             token: None,
+            completions_token: None,
             encryption_keys: None,
             chat: true,
             public_chats: Vec::new(),

@@ -39,7 +39,9 @@ use tokio::time::timeout;
 use wire::Envelope;
 pub(crate) use wire::reshape_error;
 
-use crate::http::{self, Body, Problem};
+use crate::config::Config;
+use crate::error::Error;
+use crate::http::{self, Access, Body, Problem};
 use crate::service::{Service, ServiceError, unix_ms};
 
 const COMPLETIONS_PATH: &str = "/v1/chat/completions";
@@ -47,6 +49,25 @@ const MODELS_PATH: &str = "/v1/models";
 const EVENT_STREAM: &str = "text/event-stream";
 /// How long a stream stays silent while a tool runs. LiveKit gives up on one after 10 s.
 const HEARTBEAT: Duration = Duration::from_secs(2);
+
+/// Refuses a token for these routes that would not keep its holder out of the others.
+pub(crate) fn check(config: &Config) -> Result<(), Error> {
+    let Some(own) = config.completions_token.as_deref().map(str::trim) else { return Ok(()) };
+    let fault = match config.token.as_deref().map(str::trim) {
+        _ if own.is_empty() => "is empty: give it a value, or unset it",
+        None => "opens only chat completions, so the rest of the API needs a token too: set GATHERFLOW_TOKEN",
+        Some(of_api) if of_api == own => {
+            "is the same as GATHERFLOW_TOKEN, and would open every session: choose another"
+        }
+        Some(_) => return Ok(()),
+    };
+    Err(Error::Setup(format!("GATHERFLOW_COMPLETIONS_TOKEN {fault}")))
+}
+
+/// Who may use these routes: the holder of their own token, or of the API's.
+pub(crate) fn access(config: &Config) -> Access {
+    Access::new(config.completions_token.iter().chain(&config.token).map(String::as_str))
+}
 
 /// The caller puts the gate before them, and [`reshape_error`] before that.
 pub(crate) fn routes(service: &Arc<Service>) -> Router {

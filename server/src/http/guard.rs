@@ -14,32 +14,40 @@ const FORWARDED: [&str; 6] =
     ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 pub(crate) enum Access {
-    /// Whoever sends the token with this digest. Digests have one length, so comparing them tells nothing of the token's.
-    Token([u8; 32]),
+    /// Whoever sends a token with one of these digests. Digests have one length, so comparing them tells nothing of a
+    /// token's.
+    Tokens(Vec<[u8; 32]>),
     /// Programs on this machine.
     Local,
 }
 
 impl Access {
-    pub(crate) fn new(token: Option<&str>) -> Self {
-        token.map_or(Self::Local, |token| Self::Token(Sha256::digest(token.trim()).into()))
+    /// With no token, it is local.
+    pub(crate) fn new<'a>(tokens: impl IntoIterator<Item = &'a str>) -> Self {
+        let digests: Vec<_> = tokens.into_iter().map(digest).collect();
+        if digests.is_empty() { Self::Local } else { Self::Tokens(digests) }
     }
 
     pub(crate) fn check(&self, headers: &HeaderMap) -> Result<(), Problem> {
-        let Self::Token(expected) = self else { return require_local(headers) };
+        let Self::Tokens(accepted) = self else { return require_local(headers) };
         let credentials = headers.get(header::AUTHORIZATION).and_then(|value| str::from_utf8(value.as_bytes()).ok());
         let bearer = credentials
             .and_then(|text| text.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        if bearer.is_some_and(|(_, token)| Sha256::digest(token.trim()).as_slice().ct_eq(expected).into()) {
+        let sent = bearer.map(|(_, token)| digest(token));
+        if sent.is_some_and(|sent| accepted.iter().any(|digest| digest.ct_eq(&sent).into())) {
             return Ok(());
         }
         Err(Problem::new(
             StatusCode::UNAUTHORIZED,
             "unauthorized",
-            "send `Authorization: Bearer` and the server's token",
+            "send `Authorization: Bearer` and a token that opens this route",
         ))
     }
+}
+
+fn digest(token: &str) -> [u8; 32] {
+    Sha256::digest(token.trim()).into()
 }
 
 /// Refuses what reaches a loopback port from elsewhere: through a proxy, or from another site's page in a browser.
