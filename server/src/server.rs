@@ -16,7 +16,7 @@ use crate::reload::load_flows;
 use crate::service::{Service, Settings, Zone, keep_up, unix_ms};
 use crate::store::Store;
 use crate::webhook::{Courier, Events};
-use crate::{api, http, telephony, web};
+use crate::{api, completions, http, telephony, web};
 
 /// How long requests and tool calls have to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(20);
@@ -62,6 +62,7 @@ impl Server {
     /// The store is opened last, so that a server which cannot start leaves no file behind.
     pub(crate) async fn open(config: &Config, settings: Settings) -> Result<Self, Error> {
         check_access(config)?;
+        completions::check(config)?;
         telephony::check(&config.phone)?;
         let courier = Courier::new(&config.webhook, &config.outgoing)?;
         let access = StoreAccess { location: config.store.clone(), encryption_keys: config.encryption_keys.clone() };

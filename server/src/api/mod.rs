@@ -28,17 +28,15 @@ const DEFAULT_RATE: NonZeroU32 = NonZeroU32::new(1000).unwrap();
 /// What stands before `/v1`.
 struct Gate {
     access: Access,
-    rate: RateLimit,
+    rate: Arc<RateLimit>,
 }
 
 pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
-    let gate = Gate {
-        access: Access::new(config.token.as_deref()),
-        rate: RateLimit::chosen_or(config.rate_limit, DEFAULT_RATE, Duration::from_secs(1)),
-    };
-    let gate = from_fn_with_state(Arc::new(gate), admit);
-    let chat =
-        completions::routes(service).route_layer(gate.clone()).route_layer(map_response(completions::reshape_error));
+    let rate = Arc::new(RateLimit::chosen_or(config.rate_limit, DEFAULT_RATE, Duration::from_secs(1)));
+    let gate = |access| from_fn_with_state(Arc::new(Gate { access, rate: Arc::clone(&rate) }), admit);
+    let chat = completions::routes(service)
+        .route_layer(gate(completions::access(config)))
+        .route_layer(map_response(completions::reshape_error));
     let (router, document) = OpenApiRouter::new()
         .routes(routes!(sessions::flows))
         .routes(routes!(sessions::start, archive::sessions))
@@ -48,7 +46,7 @@ pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
         .routes(routes!(archive::transcript))
         .routes(routes!(archive::search))
         .routes(routes!(archive::erase))
-        .route_layer(gate)
+        .route_layer(gate(Access::new(config.token.as_deref())))
         .routes(routes!(status::health))
         .routes(routes!(status::metrics))
         .split_for_parts();
