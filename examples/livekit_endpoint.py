@@ -19,7 +19,7 @@ class FlowAgent(Agent):
     def __init__(self, url: str, flow: str) -> None:
         llm = openai.LLM(
             base_url=url,
-            api_key=os.environ.get("GATHERFLOW_TOKEN", "none"),
+            api_key=os.environ.get("GATHERFLOW_COMPLETIONS_TOKEN", "none"),
             model=flow,
             metadata={"conversation_id": str(uuid.uuid4())},
         )

@@ -28,7 +28,7 @@ def flow_llm(url: str, flow: str) -> OpenAILLMService:
     """Make one for each call."""
     return OpenAILLMService(
         base_url=url,
-        api_key=os.environ.get("GATHERFLOW_TOKEN", "none"),
+        api_key=os.environ.get("GATHERFLOW_COMPLETIONS_TOKEN", "none"),
         settings=OpenAILLMService.Settings(model=flow, extra={"metadata": {"conversation_id": str(uuid.uuid4())}}),
     )
 

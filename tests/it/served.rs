@@ -22,7 +22,10 @@ impl Served {
     /// `command` runs the binary. Also returns the first line of the log, and leaves the rest unread.
     pub(crate) fn start_by(mut command: Command, flow: &Path, store: &str) -> (Self, Json) {
         command.arg("serve").arg(flow).args(["--listen", "127.0.0.1:0", "--store", store]);
-        command.env_remove("GATHERFLOW_TOKEN").env_remove("GATHERFLOW_ENCRYPTION_KEY");
+        command
+            .env_remove("GATHERFLOW_TOKEN")
+            .env_remove("GATHERFLOW_COMPLETIONS_TOKEN")
+            .env_remove("GATHERFLOW_ENCRYPTION_KEY");
         if store.contains("://") {
             command.env("GATHERFLOW_ENCRYPTION_KEY", "7".repeat(64));
         }

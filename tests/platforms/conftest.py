@@ -14,7 +14,7 @@ from typing import Any
 
 import pytest
 
-from line import TOKEN, Line
+from line import API_TOKEN, TOKEN, Line
 
 STRAYS: list[str] = []
 
@@ -32,7 +32,8 @@ def keep_to_loopback(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 sys.addaudithook(keep_to_loopback)
-os.environ.update(GATHERFLOW_TOKEN=TOKEN, NO_PROXY="127.0.0.1", no_proxy="127.0.0.1")
+os.environ.update(GATHERFLOW_TOKEN=API_TOKEN, GATHERFLOW_COMPLETIONS_TOKEN=TOKEN)
+os.environ.update(NO_PROXY="127.0.0.1", no_proxy="127.0.0.1")
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-TOKEN = "for-the-test"
+TOKEN = "for-the-platform"
+API_TOKEN = "for-the-operator"
 QUESTION = "How many tickets would you like?"
 GATE = "Paid. Go to gate B."
 
@@ -30,7 +31,7 @@ class Line:
 
     def fetch(self, path: str, method: str = "GET") -> str:
         request = urllib.request.Request(self.address + path, method=method)
-        request.add_header("Authorization", f"Bearer {TOKEN}")
+        request.add_header("Authorization", f"Bearer {API_TOKEN}")
         with urllib.request.urlopen(request, timeout=30) as response:
             return str(response.read().decode())
 
