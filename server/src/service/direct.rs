@@ -2,7 +2,7 @@
 
 use gatherflow_engine::{Input, Session, Start, Timestamp, Turn};
 
-use super::{Answer, Service, ServiceError, SessionId, ToolCall};
+use super::{Answer, Service, ServiceError, SessionId, ToolCall, unix_ms};
 use crate::flows::Version;
 
 impl Service {
@@ -16,6 +16,20 @@ impl Service {
         let mut loaded = self.load(id, None).await?;
         let (session, note) = (self.restore(&loaded)?, loaded.record.header.note.take().unwrap_or_default());
         Ok((self.stored_answer(loaded), session, note))
+    }
+
+    /// For a client that may use a name again: `first`, or the id of a later conversation, which is live or has yet to
+    /// begin. A session that has expired holds its id for as long as it is kept, so the next is `first-2`, and so on.
+    pub(crate) async fn current_id(&self, first: &SessionId) -> Result<SessionId, ServiceError> {
+        let Some((last, expires_at)) = self.store.last_of_series(first.as_str()).await? else {
+            return Ok(first.clone());
+        };
+        if expires_at > unix_ms() {
+            return SessionId::parse(&last);
+        }
+        let stem = format!("{}-", first.as_str());
+        let number: u64 = last.strip_prefix(&stem).and_then(|number| number.parse().ok()).unwrap_or(1);
+        SessionId::parse(&format!("{stem}{}", number + 1))
     }
 
     /// The server's clock at this Unix time.

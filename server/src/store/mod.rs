@@ -168,6 +168,15 @@ impl Store {
         Ok(Some(SessionRow { version, standing, record, keyed_answer }))
     }
 
+    /// The last stored id of the series `first`, `first-2`, `first-3`, and when its session expires.
+    pub(crate) async fn last_of_series(&self, first: &str) -> Result<Option<(String, i64)>, StoreError> {
+        // `:` follows the digits.
+        let sql = "SELECT id, expires_at FROM gatherflow_sessions WHERE id >= $1 AND id < $2
+                   ORDER BY length(id) DESC, id DESC LIMIT 1";
+        let statement = Statement::new(sql, [first.into(), format!("{first}-:").as_str().into()]);
+        self.database.read(statement).await?.pop().map(|mut row| Ok((row.text()?, row.integer()?))).transpose()
+    }
+
     /// Moves `standing` on. False if another turn has followed it first, or the session is gone.
     pub(crate) async fn commit(&self, standing: &mut Standing, commit: &Commit<'_>) -> Result<bool, StoreError> {
         let statements = commit.statements(&self.database, &self.keys, standing)?;
