@@ -55,7 +55,8 @@ impl Conversations {
     }
 
     async fn find_reply(self: &Arc<Self>, request: &Arc<ChatRequest>, now: i64) -> Result<Completion, Problem> {
-        let (service, id) = (&self.service, request.tag.session()?);
+        let (service, first_id) = (&self.service, request.tag.session()?);
+        let mut id = first_id.clone();
         let catalog = service.catalog();
         let version = catalog.choose(Some(&request.flow)).ok_or_else(|| {
             let detail = format!("`model` must be one of: {}", catalog.names().join(", "));
@@ -79,12 +80,21 @@ impl Conversations {
                         }
                     }
                 }
-                Err(ServiceError::UnknownSession) => match self.begin(version, request, opens_with_call, now).await? {
-                    Beginning::Reply(reply) => return Ok(Completion { reply, session: None }),
-                    Beginning::Store(start, progress) => {
-                        service.start_noted(id.clone(), Some(&request.flow), *start, None, note_of(&progress)?).await
+                Err(ServiceError::UnknownSession) => {
+                    let current_id = service.current_id(&first_id).await?;
+                    if current_id != id {
+                        id = current_id;
+                        continue;
                     }
-                },
+                    match self.begin(version, request, opens_with_call, now).await? {
+                        Beginning::Reply(reply) => return Ok(Completion { reply, session: None }),
+                        Beginning::Store(start, progress) => {
+                            service
+                                .start_noted(id.clone(), Some(&request.flow), *start, None, note_of(&progress)?)
+                                .await
+                        }
+                    }
+                }
                 Err(error) => Err(error),
             };
             match sent {

@@ -1,10 +1,13 @@
 //! A turn is applied once, and only if it was kept.
 
+use std::time::Duration;
+
 use futures_util::future::join_all;
 use gatherflow_engine::inspect::split_mix;
 use serde_json::json;
 
 use super::{Bank, Client, DAY, GREETING, HIRE, HOW_MANY, TWO, serve};
+use crate::service::SessionId;
 use crate::testing::Site;
 
 #[tokio::test]
@@ -111,6 +114,35 @@ async fn an_erased_conversation_is_not_played_again() {
         assert_eq!(client.refusal().await, "unknown_session");
     }
     assert_eq!(bank.charges().len(), 2);
+}
+
+#[tokio::test]
+async fn the_id_of_a_conversation_that_has_expired_begins_a_new_one_and_the_old_is_still_kept() {
+    let (mut site, bank) = (Site::new(HIRE), Bank::default());
+    site.config.keep = Some(Duration::from_secs(3600));
+    let server = bank.serve(&site).await;
+    let mut kept = Vec::new();
+    // The tenth is the first whose number sorts before an earlier one's.
+    for _ in 0..11 {
+        let mut client = Client::named(&server, "a").at_read_back().await;
+        client.pay().await;
+        let session = client.session.clone().unwrap();
+        server.service.delete(&SessionId::parse(session.rsplit('/').next().unwrap()).unwrap()).await.unwrap();
+        client.add_result("{}");
+        assert_eq!(client.refusal().await, "unknown_session");
+        assert!(!kept.contains(&session), "{session}");
+        kept.push(session);
+    }
+    assert_eq!(bank.charges().len(), kept.len());
+
+    let mut client = Client::named(&server, "a").at_read_back().await;
+    let live = client.session.clone();
+    for session in kept {
+        assert!(server.get(&format!("{session}/transcript")).await.text.contains(DAY));
+        assert_eq!(server.request(reqwest::Method::DELETE, &session).send().await.unwrap().status(), 204);
+    }
+    client.pay().await;
+    assert_eq!(client.session, live);
 }
 
 #[tokio::test]
