@@ -2,7 +2,7 @@
 
 use gatherflow_engine::{Session, Status};
 
-use super::id::SessionId;
+use super::id::{IdempotencyKey, SessionId};
 use super::record::Record;
 use crate::flows::Version;
 use crate::store::Standing;
@@ -22,6 +22,8 @@ pub(crate) struct Ending<'a> {
     /// The status until now. It is final too if the conversation had already ended.
     pub(crate) before: Status,
     pub(crate) timed_out: bool,
+    /// That of the input which led to the turn.
+    pub(crate) key: Option<&'a IdempotencyKey>,
     /// The turn as JSON, or for an expiry the last one. It is masked, but for the arguments of a tool call.
     pub(crate) turn: &'a str,
     pub(crate) caller: Option<&'a str>,
@@ -37,6 +39,7 @@ impl<'a> Ending<'a> {
         standing: &'a Standing,
         record: &'a Record,
         before: Status,
+        key: Option<&'a IdempotencyKey>,
     ) -> Self {
         let timed_out = !record.header.status.is_final();
         Self {
@@ -45,6 +48,7 @@ impl<'a> Ending<'a> {
             status: if timed_out { Status::Abandoned } else { record.header.status },
             before,
             timed_out,
+            key,
             turn: &record.turn,
             caller: standing.caller.as_ref().map(|caller| caller.as_str()),
             started_at: standing.started_at,

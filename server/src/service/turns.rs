@@ -222,7 +222,8 @@ impl Service {
         let Loaded { id, version, standing, record, .. } = loaded;
         let (header, answer) = (&record.header, key.map(|_| record.print_answer()).transpose()?);
         let notifier = self.settings.notifier.as_ref().filter(|_| header.status.is_final());
-        let notices = notifier.map(|notifier| notifier.notices(&Ending::new(id, version, standing, record, before)));
+        let notices =
+            notifier.map(|notifier| notifier.notices(&Ending::new(id, version, standing, record, before, key)));
         let life = self.settings.ttl.min(longest_life(id, version, header.status));
         let expires_at = unix_ms_in(if header.running.is_some() { life.max(RUNNING_TTL) } else { life });
         let commit = Commit {

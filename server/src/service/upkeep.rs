@@ -75,7 +75,8 @@ async fn notices_of_expiry(service: &Service, id: &str) -> Result<Option<(Standi
     let (Some(notifier), Ok(id)) = (&service.settings.notifier, SessionId::parse(id)) else { return Ok(None) };
     match Loaded::read(&service.store, &service.flows, &id, None, i64::MIN).await {
         Ok(Loaded { version, standing, record, .. }) => {
-            let notices = notifier.notices(&Ending::new(&id, &version, &standing, &record, record.header.status));
+            let ending = Ending::new(&id, &version, &standing, &record, record.header.status, None);
+            let notices = notifier.notices(&ending);
             Ok(Some((standing, notices)))
         }
         Err(error @ ServiceError::Unavailable(_)) => Err(error),
