@@ -17,7 +17,7 @@ use super::reply::{AfterSpeech, PhoneReply, StoredTurn};
 use super::settings::PhoneSettings;
 use super::speech::Speech;
 use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, SessionId, tool_failure};
-use crate::transfer::{MAX_UNANSWERED, Transfer};
+use crate::transfer::{MAX_UNANSWERED, Transfer, abandonment_key};
 
 /// How long a webhook waits for tools before the carrier is told to come back.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -40,8 +40,9 @@ impl PhoneCall<'_> {
     pub(super) async fn answer(&self) -> Result<PhoneReply, ServiceError> {
         let until = Instant::now() + PATIENCE;
         let event = &self.webhook.event;
-        if matches!(event, CallEvent::Hangup) {
-            return self.hang_up().await.map(|()| PhoneReply::hang_up());
+        if let CallEvent::Hangup { while_ringing } = *event {
+            let ended = if while_ringing { self.abandon_transfer().await } else { self.hang_up().await };
+            return ended.map(|()| PhoneReply::hang_up());
         }
         let latest = match self.latest().await? {
             None if self.query.turn == 0 && !self.query.wait => self.start().await?,
@@ -80,6 +81,15 @@ impl PhoneCall<'_> {
             self.service.send(&self.id, Input::Hangup.into()).await?;
         }
         Ok(())
+    }
+
+    /// The hang-up is sent even if the ending is final, since the carrier's status callback may have come first.
+    async fn abandon_transfer(&self) -> Result<(), ServiceError> {
+        if self.latest().await?.is_none_or(|latest| Transfer::of(&latest.turn).is_none()) {
+            return self.hang_up().await;
+        }
+        let delivery = Delivery { key: Some(abandonment_key()), ..Input::Hangup.into() };
+        self.service.send(&self.id, delivery).await.map(drop)
     }
 
     async fn latest(&self) -> Result<Option<Answer>, ServiceError> {

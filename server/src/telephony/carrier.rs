@@ -64,10 +64,18 @@ pub(super) enum CallEvent {
     RecogniserFailed,
     /// A transfer is over.
     Dialled(TransferOutcome),
-    Hangup,
+    Hangup {
+        /// The webhook also ends a transfer, to which nobody had been connected.
+        while_ringing: bool,
+    },
 }
 
 impl CallEvent {
+    /// `dial` is what the same webhook says of a transfer, if it ends one.
+    pub(super) fn hangup(dial: Option<Self>) -> Self {
+        Self::Hangup { while_ringing: matches!(dial, Some(Self::Dialled(TransferOutcome::NoAnswer))) }
+    }
+
     pub(super) fn dialled(status: &str) -> Self {
         Self::Dialled(match status {
             "completed" | "answered" => TransferOutcome::Answered,

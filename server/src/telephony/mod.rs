@@ -128,7 +128,8 @@ async fn take_whisper(Admitted { endpoint, webhook: leg, query, body }: Admitted
 
 async fn take_status(Admitted { endpoint, webhook, .. }: Admitted) -> Result<StatusCode, Problem> {
     let webhook = webhook.ok_or_else(|| Refusal::new("invalid_input", "the body names no call"))?;
-    if let (CallEvent::Hangup, Some(call)) = (&webhook.event, endpoint.call(&webhook, &WebhookQuery::default())) {
+    if let (CallEvent::Hangup { .. }, Some(call)) = (&webhook.event, endpoint.call(&webhook, &WebhookQuery::default()))
+    {
         call.hang_up().await?;
     }
     Ok(StatusCode::NO_CONTENT)

@@ -1,10 +1,11 @@
-//! The body of the webhook for an ending.
+//! The body of the webhook for an ending, or for a transfer that its caller gave up on.
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use gatherflow_engine::{TransferOutcome, inspect};
 use serde_json::{Map, Value as Json, json};
 
 use crate::service::{Ending, Notifier};
+use crate::transfer::abandonment_key;
 
 /// Receivers refuse a large body, and the ending would be lost with it. Variables past this size are left out.
 const MAX_VARS_BYTES: usize = 64 * 1024;
@@ -16,9 +17,13 @@ pub(crate) struct Events;
 impl Notifier for Events {
     fn notices(&self, ending: &Ending<'_>) -> Vec<String> {
         let mut turn: Map<String, Json> = serde_json::from_str(ending.turn).unwrap_or_default();
-        if ending.before.is_final() && !went_on(&turn) {
+        let kind = if !ending.before.is_final() || went_on(&turn) {
+            format!("conversation.{}", ending.status.name())
+        } else if ending.key == Some(&abandonment_key()) {
+            "transfer.abandoned".to_owned()
+        } else {
             return Vec::new();
-        }
+        };
         let mut data = Map::from_iter([
             ("session".to_owned(), ending.id.as_str().into()),
             ("flow".to_owned(), ending.version.name.as_str().into()),
@@ -29,7 +34,6 @@ impl Notifier for Events {
         data.extend(
             from_session(ending).into_iter().flatten().filter_map(|(key, value)| Some((key.to_owned(), value?))),
         );
-        let kind = format!("conversation.{}", ending.status.name());
         vec![json!({"type": kind, "timestamp": timestamp(Utc::now()), "data": data}).to_string()]
     }
 }

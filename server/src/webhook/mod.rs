@@ -7,7 +7,7 @@ mod delivery;
 mod event;
 mod signature;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use delivery::Courier;
 pub(crate) use event::Events;

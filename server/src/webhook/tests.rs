@@ -43,16 +43,16 @@ FLOW:
     THEN: COMPLETE
 "#;
 
-struct Receiver {
+pub(crate) struct Receiver {
     /// Each post's id and body.
-    posts: UnboundedReceiver<(String, Json)>,
+    pub(crate) posts: UnboundedReceiver<(String, Json)>,
     /// While there is none, posts wait for their answer.
     status: watch::Sender<Option<StatusCode>>,
 }
 
 impl Receiver {
     /// With a site that posts to it.
-    async fn start() -> (Self, Site) {
+    pub(crate) async fn start() -> (Self, Site) {
         let ((sender, posts), status) = (unbounded_channel(), watch::Sender::new(Some(StatusCode::NO_CONTENT)));
         let answer = status.clone();
         let take = async move |headers: HeaderMap, body: String| {
@@ -70,7 +70,7 @@ impl Receiver {
         (Self { posts, status }, site)
     }
 
-    async fn next(&mut self) -> (String, Json) {
+    pub(crate) async fn next(&mut self) -> (String, Json) {
         timeout(Duration::from_secs(60), self.posts.recv()).await.unwrap().unwrap()
     }
 }

@@ -57,10 +57,11 @@ impl Carrier for Jambonz {
     fn read(&self, body: &[u8]) -> Option<Webhook> {
         let body: Json = serde_json::from_slice(body).ok()?;
         let field = |path: &str| body.pointer(path).and_then(Json::as_str).filter(|value| !value.is_empty());
+        let dial = field("/dial_call_status").map(CallEvent::dialled);
         let event = if field("/call_status").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
-            CallEvent::Hangup
-        } else if let Some(status) = field("/dial_call_status") {
-            CallEvent::dialled(status)
+            CallEvent::hangup(dial)
+        } else if let Some(dial) = dial {
+            dial
         } else {
             match (field("/reason"), field("/digits")) {
                 (Some("dtmfDetected"), Some(keys)) => CallEvent::Input(Input::Dtmf(keys.to_owned())),

@@ -64,9 +64,9 @@ async fn after_socket(
 ) -> String {
     let ending = field(form, "HandoffData").and_then(|data| serde_json::from_str(&data).ok());
     if ending == Some(Ending::HangUp) || field(form, "SessionStatus").is_some_and(|status| status == "completed") {
-        webhook.event = CallEvent::Hangup;
+        webhook.event = CallEvent::hangup(None);
     }
-    if matches!(webhook.event, CallEvent::Hangup) {
+    if matches!(webhook.event, CallEvent::Hangup { .. }) {
         return answer(endpoint, webhook, query, 0).await;
     }
     if let Some(Ending::Transfer { resume }) = &ending {

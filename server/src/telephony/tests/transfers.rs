@@ -1,6 +1,7 @@
 //! Destinations, the context that goes with a transfer, and what follows one that nobody answers.
 
 use super::*;
+use crate::webhook::tests::Receiver;
 
 const CHANDLERY: &str = include_str!("chandlery.agent.abl");
 const ACCOUNT: &str = "31415926";
@@ -90,6 +91,76 @@ async fn after_an_answer_or_a_hang_up_nothing_dials_again_or_goes_on() {
         assert_eq!(twilio(&server, "?turn=4", &[("DialCallStatus", "busy")]).await, HANG_UP);
         let turn = &session(&server).await["turn"];
         assert_eq!((&turn["status"], &turn["awaits_transfer"]), (&json!("escalated"), &Json::Null));
+    }
+}
+
+/// A staffed site that posts its endings.
+async fn reporting() -> (Receiver, Site) {
+    let ((receiver, posting), mut site) = (Receiver::start().await, staffed());
+    (site.config.webhook, site.config.outgoing) = (posting.config.webhook, posting.config.outgoing);
+    (receiver, site)
+}
+
+/// Stops the server. The bodies of its webhooks, in order of their types.
+async fn posted(server: TestServer, mut receiver: Receiver) -> Vec<Json> {
+    server.stop().await;
+    let mut bodies: Vec<_> = std::iter::from_fn(|| receiver.posts.try_recv().ok()).map(|(_, body)| body).collect();
+    bodies.sort_by_key(|body| body["type"].to_string());
+    bodies
+}
+
+#[tokio::test]
+async fn a_caller_who_hangs_up_before_being_connected_is_reported_once_whichever_callback_comes_first() {
+    let dials: [(Fields, _); 4] = [
+        (&[("DialCallStatus", "no-answer")], true),
+        (&[("DialCallStatus", "canceled")], true),
+        (&[("DialCallStatus", "completed"), ("DialBridged", "false")], true),
+        (&[("DialCallStatus", "completed"), ("DialBridged", "true")], false),
+    ];
+    let routes = [
+        ["voice?turn=4", "status", "voice?turn=4"],
+        ["status", "voice?turn=4", "voice?turn=4"],
+        ["relay?turn=4", "relay?turn=4", "status"],
+    ];
+    for ((dial, is_abandoned), routes) in dials.into_iter().flat_map(|dial| routes.map(|routes| (dial, routes))) {
+        let (receiver, site) = reporting().await;
+        let server = site.serve().await;
+        ask_for(&server, "1", "Curlew").await;
+        for route in routes {
+            let mut fields = vec![("CallStatus", "completed")];
+            fields.extend(dial.iter().filter(|_| route != "status"));
+            let reply = signed_twilio(&server, &format!("/twilio/{route}"), &fields).await;
+            assert!(reply.status == 204 || reply.text.contains(&format!("<Response>{HANG_UP}")), "{reply:?}");
+        }
+        assert_eq!(session(&server).await["turn"]["status"], "escalated");
+        let bodies = posted(server, receiver).await;
+        let mut expected = vec!["conversation.escalated"];
+        expected.extend(is_abandoned.then_some("transfer.abandoned"));
+        assert_eq!(Vec::from_iter(bodies.iter().map(|body| &body["type"])), expected, "{dial:?} {routes:?}");
+        for body in bodies {
+            assert_eq!(body["data"]["escalation"]["routing"]["queue"], "sales");
+            assert!(!body.to_string().contains(ACCOUNT), "{body}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn jambonz_reports_it_too_and_a_flow_needs_no_step_for_an_unanswered_transfer() {
+    let cases = [("completed", "ringing", true), ("completed", "completed", false), ("in-progress", "ringing", false)];
+    for (call, dial, is_abandoned) in cases {
+        let (receiver, site) = reporting().await;
+        let flow: Vec<_> = CHANDLERY.lines().filter(|line| !line.to_lowercase().contains("on_no_answer")).collect();
+        site.write("main.agent.abl", &flow.join("\n"));
+        let server = site.serve().await;
+        jambonz(&server, "", json!({})).await;
+        for (turn, digits) in [(1, "2"), (2, ACCOUNT), (3, "77")] {
+            jambonz(&server, &format!("?turn={turn}"), json!({"reason": "dtmfDetected", "digits": digits})).await;
+        }
+        jambonz(&server, "?turn=4", json!({"call_status": call, "dial_call_status": dial})).await;
+        let bodies = posted(server, receiver).await;
+        let mut expected = vec!["conversation.escalated"];
+        expected.extend(is_abandoned.then_some("transfer.abandoned"));
+        assert_eq!(Vec::from_iter(bodies.iter().map(|body| &body["type"])), expected, "{call} {dial}");
     }
 }
 

@@ -74,12 +74,15 @@ impl Carrier for Twilio {
     fn read(&self, body: &[u8]) -> Option<Webhook> {
         let fields: BTreeMap<_, _> = form_urlencoded::parse(body).collect();
         let field = |name: &str| fields.get(name).map(Cow::as_ref).filter(|value| !value.is_empty());
+        let dial = field("DialCallStatus").map(|status| {
+            // A leg that ends during the whisper is completed, though it was never connected.
+            let is_unconnected = status == "completed" && field("DialBridged") == Some("false");
+            CallEvent::dialled(if is_unconnected { "no-answer" } else { status })
+        });
         let event = if field("CallStatus").is_some_and(|status| FINAL_STATUSES.contains(&status)) {
-            CallEvent::Hangup
-        } else if let Some(status) = field("DialCallStatus") {
-            // Someone who hangs up during the whisper completes their leg, and is never connected.
-            let is_declined = status == "completed" && field("DialBridged") == Some("false");
-            CallEvent::dialled(if is_declined { "no-answer" } else { status })
+            CallEvent::hangup(dial)
+        } else if let Some(dial) = dial {
+            dial
         } else if let Some(keys) = field("Digits") {
             CallEvent::Input(Input::Dtmf(keys.to_owned()))
         } else if field("FinishedOnKey").is_some() && field("SpeechResult").is_none() {
