@@ -36,6 +36,7 @@ use agent::Shared;
 use catalogues::Catalogues;
 pub(crate) use catalogues::is_catalogue;
 use context::Context;
+pub use flow::is_ending;
 use lower::facts::Facts;
 use lower::{Lowering, Roster};
 use sections::Sections;

@@ -29,13 +29,16 @@ pub use secure::SecureField;
 pub use state::{AgentState, KeyWriter, StillRead, agents};
 pub use survey::{Mention, Survey, function_names, is_yaml, same_tree, system_variables};
 pub use term::{Function, Op, Origin, Term, translated_regex};
-pub use waiting::{Gathering, Slot, Wait, gathering, revealed_details, revealed_vars, step_attempts, wait};
+pub use waiting::{
+    Gathering, Slot, Wait, asks_sensitive, gathering, revealed_details, revealed_vars, step_attempts, wait,
+};
 pub use watching::{SetAside, read, start_watching, take_entries};
 
+pub use crate::compile::is_ending;
 pub use crate::diagnostic::{NameKind, NameRole};
 pub use crate::language::{Phrase, WordSets, word_sets};
 pub use crate::program::{Member, ParameterType, passes_luhn};
-pub use crate::run::StepEntry;
+pub use crate::run::{MESSAGE_NAMES, StepEntry, stays_behind};
 pub use crate::understand::{FieldType, Shape, Temporal};
 
 /// The next number of the sequence that `UNIQUE_ID` draws from.

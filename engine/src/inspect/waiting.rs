@@ -103,6 +103,12 @@ pub fn wait(session: &Session) -> Option<Wait> {
     })
 }
 
+/// What the session's latest turn has in `asks_sensitive`, which its JSON leaves out.
+pub fn asks_sensitive(session: &Session) -> bool {
+    let Some(run::Wait::User(question)) = session.state.active.stack.waiting() else { return false };
+    run::evaluate(&session.program.0, &session.state, |scope| question.is_sensitive(question.field(scope), scope))
+}
+
 fn successful_result(input: &SecureInput) -> Map<String, Json> {
     input
         .success_when

@@ -24,7 +24,8 @@ mod routing;
 mod stack;
 mod variables;
 
-pub(crate) use agents::{AgentData, AgentFrame, MESSAGE_NAMES, OnCompletion};
+pub(crate) use agents::{AgentData, AgentFrame, OnCompletion};
+pub use agents::{MESSAGE_NAMES, stays_behind};
 pub(crate) use calls::Secrets;
 pub(crate) use gather::{Inquiry, Origin, explanation, with_menus};
 pub(crate) use heard::{PastMessage, Stage};

@@ -47,7 +47,6 @@ pub(super) fn outline<'n>(lowering: &mut Lowering, flow: &'n Node) -> FlowOutlin
             .report(Code::FlowEmpty, flow.span(), "this FLOW has no step")
             .help("add one below it, such as `greet:`");
     }
-    let is_ending = |name: &str| ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(name));
     for name in &listed {
         lowering.mention_step(name);
         if lowering.step_node(name.text()).is_none() && !is_ending(name.text()) {
@@ -118,4 +117,9 @@ fn is_map(steps: &Node) -> bool {
 fn is_setting(line: &Node) -> bool {
     let is_known = ["entry_point", "steps", "global_digressions"].iter().any(|key| line.is(key));
     is_known || line.key().is_empty() || (line.has_value() && !line.raw().starts_with('#'))
+}
+
+/// Whether a target of this name ends the conversation, where no step has the name.
+pub fn is_ending(name: &str) -> bool {
+    ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(name))
 }

@@ -10,7 +10,12 @@ use crate::turn::Traced;
 use crate::value::{Name, Object, Value};
 
 /// A route that passes one of these, unset, passes the user's last message.
-pub(crate) const MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"];
+pub const MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"];
+
+/// Whether a variable's name keeps the next agent from inheriting it.
+pub fn stays_behind(name: &str) -> bool {
+    name.starts_with('_') || name.starts_with("handoff_")
+}
 const METADATA: &str = "_metadata";
 
 /// The handoffs since the user's last input, kept so that agents cannot pass a conversation round for ever.
@@ -105,7 +110,7 @@ pub(crate) fn starting_values(
         let is_empty = !value.is_filled()
             || value.as_list().is_some_and(<[_]>::is_empty)
             || value.as_object().is_some_and(Object::is_empty);
-        let is_private = name.starts_with('_') || name.starts_with("handoff_") || scope.agent.gathered.contains(*name);
+        let is_private = stays_behind(name) || scope.agent.gathered.contains(*name);
         &***name == METADATA || !(is_empty || is_private || value.is_sensitive())
     };
     let inherited =

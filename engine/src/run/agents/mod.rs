@@ -9,7 +9,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use delegate::Delegated;
-pub(crate) use handoff::{Handoffs, MESSAGE_NAMES};
+pub(crate) use handoff::Handoffs;
+pub use handoff::{MESSAGE_NAMES, stays_behind};
 
 use super::constraints::Breaks;
 use super::gather::{StepAttempts, Unsettled};

@@ -14,7 +14,7 @@ pub(super) fn position(question: Option<&Question>, scope: &mut FlowScope, out: 
     if let Some(question) = question {
         let (field, secure) = (question.field(scope), secure_field(question));
         turn.asking = field.map(Field::name).or(secure.map(|(_, field)| &field.name)).map(|name| String::from(&**name));
-        turn.asks_sensitive = secure.is_some() || field.is_some_and(|field| scope.is_sensitive(field));
+        turn.asks_sensitive = question.is_sensitive(field, scope);
         if let Question::Confirm(_, confirmation) = question {
             turn.confirming =
                 confirmation.values().iter().map(|it| (it.field.to_string(), it.value.to_json())).collect();

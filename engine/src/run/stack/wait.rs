@@ -111,4 +111,9 @@ impl Question {
             Self::Approval { .. } | Self::Secure { .. } | Self::Buttons(_) | Self::Rest | Self::Pause => None,
         }
     }
+
+    /// Whether its answer may hold a sensitive or secure value. `field` is that of [`Question::field`].
+    pub(crate) fn is_sensitive(&self, field: Option<&Field>, scope: &FlowScope) -> bool {
+        matches!(self, Self::Secure { .. }) || field.is_some_and(|field| scope.is_sensitive(field))
+    }
 }
