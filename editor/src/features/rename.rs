@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use std::error::Error;
 
 use gatherflow_conformance::{Edit, Search, verify};
-use gatherflow_engine::inspect::{Mention, NameKind, NameRole, Survey, is_yaml, system_variables};
+use gatherflow_engine::inspect::{
+    MESSAGE_NAMES, Mention, NameKind, NameRole, Survey, is_ending, is_yaml, stays_behind, system_variables,
+};
 use gatherflow_engine::{Diagnostic, Severity};
 
 use super::keys::keys_around;
@@ -94,7 +96,7 @@ fn check_free(project: &Project, names: &Names, target: &Mention, new: &str) -> 
     }
     let is_reserved = match target.kind {
         NameKind::Variable => system_variables().contains(&new) || EXPRESSION_WORDS.contains(&new),
-        NameKind::Step => ["COMPLETE", "ESCALATE"].iter().any(|ending| ending.eq_ignore_ascii_case(new)),
+        NameKind::Step => is_ending(new),
         _ => false,
     };
     if is_reserved {
@@ -108,21 +110,20 @@ fn check_free(project: &Project, names: &Names, target: &Mention, new: &str) -> 
 
 /// A handoff goes by a variable's name as it runs, which the compiled program does not show.
 fn check_handoffs(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<(), String> {
-    const LAST_MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"];
     let has_routes = names.all.iter().any(|it| (it.kind, it.role) == (NameKind::Agent, NameRole::Read));
     if target.kind != NameKind::Variable || !has_routes {
         return Ok(());
     }
     let changes = |has: fn(&str) -> bool| has(&target.name) != has(new);
-    if changes(|name| name.starts_with('_') || name.starts_with("handoff_")) {
+    if changes(stays_behind) {
         return Err("a handoff leaves behind a variable whose name begins with `_` or `handoff_`".to_owned());
     }
     let is_passed = |it: &Mention| {
         let around = project.source(it.file).map(|source| keys_around(source, names, it.file, it.bytes.start));
         around.is_some_and(|around| around.iter().any(|(_, key)| key == "pass"))
     };
-    if changes(|name| LAST_MESSAGE_NAMES.contains(&name)) && names.like(target).any(is_passed) {
-        return Err(format!("in `PASS`, `{}` default to the user's last message", LAST_MESSAGE_NAMES.join("`, `")));
+    if changes(|name| MESSAGE_NAMES.contains(&name)) && names.like(target).any(is_passed) {
+        return Err(format!("in `PASS`, `{}` default to the user's last message", MESSAGE_NAMES.join("`, `")));
     }
     Ok(())
 }

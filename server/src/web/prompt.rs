@@ -13,7 +13,6 @@ pub(super) struct PublicTurn {
     pub(super) say: Vec<String>,
     pub(super) rich: Vec<Json>,
     form: Option<Form>,
-    asking: Option<String>,
     /// The page learns only whether there is one.
     confirming: Option<IgnoredAny>,
     trace: Vec<Event>,
@@ -42,8 +41,6 @@ impl PublicTurn {
     /// The form and the buttons, which answers to hide, and why any were refused.
     pub(super) fn prompt(&self, session: &Session) -> Json {
         let slots = inspect::gathering(session).map(|gathering| gathering.slots).unwrap_or_default();
-        let is_asked = |slot: &&Slot| Some(slot.field.name()) == self.asking.as_deref();
-        let is_sensitive = slots.iter().find(is_asked).is_some_and(|slot| slot.field.is_sensitive());
         let problem_of = |slot: &Slot| {
             let name = slot.field.name();
             let reason = self.trace.iter().rev().find_map(|event| event.reason_for(name))?;
@@ -55,7 +52,7 @@ impl PublicTurn {
             "problems": problems,
             "rich": self.rich,
             "handled": self.offered_among(&inspect::handled_ids(session)),
-            "sensitive": is_sensitive,
+            "sensitive": inspect::asks_sensitive(session),
             "confirming": self.confirming.is_some(),
         })
     }

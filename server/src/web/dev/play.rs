@@ -72,7 +72,6 @@ impl Playback {
             "stopped": self.stopped,
             "awaits": awaited(&self.turn),
             "prompt": shown.prompt(&self.session),
-            "sensitive": self.turn.asks_sensitive,
             "bound": is_bound,
             "fields": fields(&self.session),
             "attempts": inspect::step_attempts(&self.session).map(|(used, limit)| json!({"used": used, "limit": limit})),

@@ -214,9 +214,9 @@ function show() {
     const call = play.bound ? () => pane.isBusy || act(() => callBoundTools()) : undefined;
     pane.close(toolCard(turn.tool.name, (outcome) => send(outcome, JSON.stringify(outcome)), call, calling && stopCalling), ...held());
   } else if (turn.status === "waiting") {
-    const sensitive = play.sensitive;
+    const { sensitive } = play.prompt;
     const phone = turn.listen ? [keypad(turn.listen, sensitive, send), recogniser(sensitive, send)] : [];
-    pane.ask({ ...play.prompt, sensitive }, ...phone, ...held());
+    pane.ask(play.prompt, ...phone, ...held());
   } else if (turn.awaits_transfer) {
     pane.close(transferCard(send), ...held());
   } else {

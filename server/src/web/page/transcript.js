@@ -28,7 +28,6 @@ import { why } from "./why.js";
  * @property {string | null} stopped Why the next entry was not.
  * @property {string} awaits
  * @property {import("./buttons.js").Prompt} prompt
- * @property {boolean} sensitive
  * @property {boolean} bound Whether the server can make the pending call.
  * @property {{name: string, filled: boolean, failures: number, limit: number | null}[]} fields
  * @property {{used: number, limit: number} | null} attempts The step's, if it has a `MAX_ATTEMPTS`.
