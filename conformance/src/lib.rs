@@ -19,6 +19,7 @@ mod fixture;
 mod flow;
 mod formula;
 mod generate;
+mod joined;
 mod made_up;
 mod mocks;
 mod picture;
@@ -48,13 +49,14 @@ pub use search::{Gap, Search, SearchError, load_rules};
 pub use svg::svg;
 pub use verify::{Finding, FindingKind, Verification, verify};
 
-// For the command line and the server. Any release may change these.
+// For the other crates of this workspace. Any release may change these.
 #[doc(hidden)]
 pub use {
     conversation::Player,
     dialogue::{Line, Speaker},
     edit::{Edit, apply as apply_edits},
     files::write_atomically,
+    joined::join_turns,
     printable::printable,
     record::{Masker, secure_stand_ins},
     svg::Traffic,

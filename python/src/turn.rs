@@ -1,7 +1,10 @@
 //! A turn. Each part becomes a Python value only when it is read, since most callers read two or three.
 
+use gatherflow_conformance::join_turns;
 use gatherflow_engine::{self as engine, ToolRequest};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde_json::{Map, Value as Json};
 
 use crate::convert::{Object, to_python};
 
@@ -10,23 +13,33 @@ use crate::convert::{Object, to_python};
 #[derive(PartialEq)]
 pub(crate) struct Turn {
     turn: engine::Turn,
+    /// If tool calls led to `turn`: its JSON, with the lists of the turns before it.
+    joined: Option<Map<String, Json>>,
     called: Vec<String>,
 }
 
 impl From<engine::Turn> for Turn {
     fn from(turn: engine::Turn) -> Self {
-        Self { turn, called: Vec::new() }
+        Self { turn, joined: None, called: Vec::new() }
     }
 }
 
 /// The parts that are plain data need only be named.
 macro_rules! methods {
-    (data: $($part:ident),*; $($method:tt)*) => {
+    (data: $($part:ident),*; lists: $($list:ident),*; $($method:tt)*) => {
         #[pymethods]
         impl Turn {
             $(#[getter]
             fn $part<'py>(&self, py: Python<'py>) -> Object<'py> {
                 to_python(py, &self.turn.$part)
+            })*
+
+            $(#[getter]
+            fn $list<'py>(&self, py: Python<'py>) -> Object<'py> {
+                match self.joined.as_ref().and_then(|joined| joined.get(stringify!($list))) {
+                    Some(joined) => to_python(py, joined),
+                    None => to_python(py, &self.turn.$list),
+                }
             })*
 
             $($method)*
@@ -35,13 +48,9 @@ macro_rules! methods {
 }
 
 methods! {
-    data: agent, step, asking, confirming, vars, escalation, failure, handoff, remember, rich, speak, listen, form, trace,
-        awaits_transfer, asks_sensitive, took_sensitive, shown_input;
-
-    #[getter]
-    fn say(&self) -> &[String] {
-        &self.turn.say
-    }
+    data: agent, step, asking, confirming, vars, escalation, failure, handoff, listen, form, awaits_transfer,
+        asks_sensitive, took_sensitive, shown_input;
+    lists: say, remember, rich, speak, trace;
 
     #[getter]
     fn status(&self) -> &'static str {
@@ -65,16 +74,22 @@ methods! {
 
     /// The turn as `gatherflow run --json` prints it, with a tool's arguments not masked.
     fn to_dict<'py>(&self, py: Python<'py>) -> Object<'py> {
-        to_python(py, &self.turn)
+        self.joined.as_ref().map_or_else(|| to_python(py, &self.turn), |joined| to_python(py, joined))
     }
 
     /// This turn, after those whose calls led to it.
-    fn _after(&self, earlier: Vec<Bound<'_, Self>>, called: Vec<String>) -> Self {
-        Self { turn: joined(&earlier.iter().map(|it| &it.get().turn).collect::<Vec<_>>(), &self.turn), called }
+    fn _after(&self, earlier: Vec<Bound<'_, Self>>, called: Vec<String>) -> PyResult<Self> {
+        let (mut turn, mut joined) = (self.turn.clone(), json_of(&self.turn)?);
+        for before in earlier.iter().rev().map(|it| &it.get().turn) {
+            joined = join_turns(json_of(before)?, joined);
+            turn.took_sensitive |= before.took_sensitive;
+            turn.shown_input.clone_from(&before.shown_input);
+        }
+        Ok(Self { turn, joined: Some(joined), called })
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let mut parts = format!("say={}, status='{}'", self.say().into_pyobject(py)?.repr()?, self.status());
+        let mut parts = format!("say={}, status='{}'", self.say(py)?.repr()?, self.status());
         if self.turn.asking.is_some() {
             parts += &format!(", asking={}", self.asking(py)?.repr()?);
         }
@@ -85,22 +100,10 @@ methods! {
     }
 }
 
-fn joined(earlier: &[&engine::Turn], last: &engine::Turn) -> engine::Turn {
-    let mut whole = last.clone();
-    (whole.say, whole.rich, whole.speak, whole.remember, whole.trace) = Default::default();
-    for turn in earlier.iter().copied().chain([last]) {
-        let (mut rich, mut speak) = (turn.rich.clone(), turn.speak.clone());
-        let indices = rich.iter_mut().map(|it| &mut it.say).chain(speak.iter_mut().map(|it| &mut it.say));
-        indices.for_each(|index| *index += whole.say.len());
-        whole.rich.extend(rich);
-        whole.speak.extend(speak);
-        whole.say.extend_from_slice(&turn.say);
-        whole.remember.extend_from_slice(&turn.remember);
-        whole.trace.extend_from_slice(&turn.trace);
-        whole.took_sensitive |= turn.took_sensitive;
-    }
-    whole.shown_input = earlier.first().unwrap_or(&last).shown_input.clone();
-    whole
+fn json_of(turn: &engine::Turn) -> PyResult<Map<String, Json>> {
+    serde_json::to_value(turn)
+        .and_then(serde_json::from_value)
+        .map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
 /// A call that the flow waits for.
