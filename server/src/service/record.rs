@@ -103,21 +103,8 @@ impl Record {
 /// `turn` as JSON, after all that was said in `earlier`, the turn whose tool call it follows.
 pub(super) fn join_turns(earlier: Option<&str>, turn: &Turn) -> Result<String, ServiceError> {
     let Some(earlier) = earlier else { return Ok(serde_json::to_string(turn)?) };
-    let mut earlier: Map<String, Json> = serde_json::from_str(earlier)?;
-    let mut joined: Map<String, Json> = serde_json::from_value(serde_json::to_value(turn)?)?;
-    let said = earlier.get("say").and_then(Json::as_array).map_or(0, Vec::len) as u64;
-    for key in ["rich", "speak"] {
-        let items = joined.get_mut(key).and_then(Json::as_array_mut).into_iter().flatten();
-        for index in items.filter_map(|item| item.get_mut("say")) {
-            *index = (said + index.as_u64().unwrap_or_default()).into();
-        }
-    }
-    for key in ["say", "remember", "rich", "speak", "trace"] {
-        let Some(Json::Array(mut items)) = earlier.shift_remove(key) else { continue };
-        items.extend(joined.get_mut(key).and_then(Json::as_array_mut).map(std::mem::take).unwrap_or_default());
-        joined.insert(key.to_owned(), items.into());
-    }
-    Ok(serde_json::to_string(&joined)?)
+    let later = serde_json::from_value(serde_json::to_value(turn)?)?;
+    Ok(serde_json::to_string(&gatherflow_conformance::join_turns(serde_json::from_str(earlier)?, later))?)
 }
 
 /// `turn` less the arguments of its tool call, which are secure.
