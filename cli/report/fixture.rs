@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use gatherflow_conformance::printable;
+use gatherflow_conformance::{is_skipped, printable};
 use gatherflow_server::session_fixture;
 
 use crate::exit::{self, Exit, Stop};
@@ -75,7 +75,10 @@ impl MakeFixture {
 
 /// The one document or folder of this name that is the current folder, or at most two levels below it.
 fn find_flow(name: &str) -> Option<PathBuf> {
-    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = |folder: &Path| {
+        let all = folder.read_dir().into_iter().flatten().flatten();
+        all.filter(|entry| !is_skipped(&entry.file_name())).map(|entry| entry.path())
+    };
     let is_flow = |path: &PathBuf| match path.is_dir() {
         true => path.canonicalize().is_ok_and(|path| path.ends_with(name)),
         false => {

@@ -1,5 +1,6 @@
 //! Reading, finding and replacing files.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use walkdir::WalkDir;
 
 /// The largest fixture or mocks file.
 const MAX_TEST_FILE_BYTES: usize = 16 << 20;
+const BUILD_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
 
 /// A file or folder that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -93,11 +95,16 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// What lies in `folder`, down to `depth` and in order of name, but for folders and names that begin with a dot.
+/// Whether a walk through a folder passes over an entry of this name: a hidden one, or what a build tool has made.
+pub fn is_skipped(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || BUILD_FOLDERS.iter().any(|folder| name == *folder)
+}
+
+/// The files in `folder`, down to `depth` and in order of name, but for what [`is_skipped`].
 pub(crate) fn files_in(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FileError> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+    for entry in walk.filter_entry(|entry| !is_skipped(entry.file_name())) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(folder).to_owned();
             FileError::unreadable(&path, &error.into_io_error().unwrap_or_else(|| io::Error::other("a loop of links")))

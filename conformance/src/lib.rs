@@ -55,7 +55,7 @@ pub use {
     conversation::Player,
     dialogue::{Line, Speaker},
     edit::{Edit, apply as apply_edits},
-    files::write_atomically,
+    files::{is_skipped, write_atomically},
     joined::join_turns,
     printable::printable,
     record::{Masker, secure_stand_ins},

@@ -24,6 +24,18 @@ fn fmt_rewrites_the_documents_that_it_is_given_and_nothing_else() {
 }
 
 #[test]
+fn hidden_and_build_folders_are_skipped_unless_they_are_named() {
+    let skipped = ["d/node_modules/kit/b.abl", "d/target/b.abl", "d/.cache/b.abl"];
+    let sandbox = Sandbox::with("d/a.abl", UNTIDY);
+    let sandbox = skipped.iter().fold(sandbox, |sandbox, name| sandbox.and(name, UNTIDY));
+    sandbox.run("fmt d").remarks(&["formatted", "a.abl"]);
+    skipped.iter().for_each(|name| assert_eq!(sandbox.read(name), UNTIDY));
+
+    sandbox.run("fmt d/target").remarks(&["formatted", "b.abl"]);
+    assert_eq!(sandbox.read("d/target/b.abl"), TIDY);
+}
+
+#[test]
 fn fmt_leaves_a_file_that_it_cannot_read_and_goes_on() {
     let sandbox = Sandbox::with("bad.yaml", "agent:   [").and("notes.txt", "  a").and("a.abl", UNTIDY);
     let remarks =

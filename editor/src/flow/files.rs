@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
+use gatherflow_conformance::is_skipped;
 use gatherflow_engine::inspect::{NameKind, NameRole, Survey};
 use gatherflow_engine::{Bundle, Source};
 
@@ -16,7 +17,6 @@ use crate::text::BYTE_ORDER_MARK;
 const MOST_LEVELS_UP: usize = 2;
 /// How many files and folders are looked at around a file, the nearest first.
 const MOST_ENTRIES: usize = 5_000;
-const BUILD_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum FileKind {
@@ -182,10 +182,10 @@ fn listing(own: &Path, top: &Path) -> Vec<PathBuf> {
     while let Some(folder) = folders.pop_front().filter(|_| left > 0) {
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten().take(left) {
             left -= 1;
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            let path = entry.path();
             if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 files.push(path);
-            } else if !name.starts_with('.') && !BUILD_FOLDERS.contains(&&*name) && !own.starts_with(&path) {
+            } else if !is_skipped(&entry.file_name()) && !own.starts_with(&path) {
                 folders.push_back(path);
             }
         }
