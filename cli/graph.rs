@@ -24,7 +24,7 @@ pub(crate) struct Graph {
 
     /// The language to draw it in
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    format: Format,
+    format: PictureFormat,
 
     /// Colour it by what these fixtures take (green) and miss (red)
     #[arg(long, num_args = 1.., value_name = "FIXTURES", value_hint = ValueHint::AnyPath)]
@@ -32,7 +32,7 @@ pub(crate) struct Graph {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
+enum PictureFormat {
     #[default]
     Dot,
     Mermaid,
@@ -46,9 +46,9 @@ impl Graph {
             return self.draw_coverage(&program);
         }
         let picture = match self.format {
-            Format::Dot => dot(&program.graph()),
-            Format::Mermaid => mermaid(&program.graph()),
-            Format::Svg => svg(&program.graph()),
+            PictureFormat::Dot => dot(&program.graph()),
+            PictureFormat::Mermaid => mermaid(&program.graph()),
+            PictureFormat::Svg => svg(&program.graph()),
         };
         exit::finish(&picture, Exit::Success)
     }
@@ -62,9 +62,9 @@ impl Graph {
         }
         let coverage = Coverage::of(&outcomes);
         let picture = match self.format {
-            Format::Dot => coverage.dot(program),
-            Format::Mermaid => coverage.mermaid(program),
-            Format::Svg => coverage.svg(program),
+            PictureFormat::Dot => coverage.dot(program),
+            PictureFormat::Mermaid => coverage.mermaid(program),
+            PictureFormat::Svg => coverage.svg(program),
         };
         let path = self.target.path.display();
         let no_fixture =

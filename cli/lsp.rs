@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use clap::Args;
-use gatherflow_editor::{Ending, VerifyOnSave, serve};
+use gatherflow_editor::{ClientExit, VerifyOnSave, serve};
 use gatherflow_engine::Channel;
 
 use crate::exit::{Exit, Stop};
@@ -39,8 +39,8 @@ impl Lsp {
         let verify =
             Some(VerifyOnSave { channel: self.channel, time: self.verify_time }).filter(|it| !it.time.is_zero());
         Ok(match serve(Box::new(io::stdin()), &mut io::stdout().lock(), verify)? {
-            Ending::Orderly => Exit::Success,
-            Ending::Abrupt => Exit::Fault,
+            ClientExit::Orderly => Exit::Success,
+            ClientExit::Abrupt => Exit::Fault,
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::options::{duration, variable};
 use crate::outgoing::Outgoing;
 use crate::phone::Phone;
 use crate::target::Target;
-use crate::webhook::Webhook;
+use crate::webhook::WebhookOptions;
 use crate::{diagnostics, style};
 
 const AFTER_HELP: &str = "\
@@ -105,7 +105,7 @@ pub(crate) struct Serve {
     phone: Phone,
 
     #[command(flatten)]
-    webhook: Webhook,
+    webhook: WebhookOptions,
 
     /// Log every request's route, status and duration
     #[arg(long)]

@@ -33,11 +33,11 @@ pub(crate) struct SessionsCommand {
     store: StoreOptions,
 
     #[command(subcommand)]
-    action: Action,
+    action: SessionsAction,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum SessionsAction {
     /// List sessions, newest first
     List(List),
     /// Print what was said in one, with sensitive values hidden
@@ -83,9 +83,11 @@ impl SessionsCommand {
     pub(crate) fn execute(self) -> Result<Exit, Stop> {
         let sessions = Sessions::open(&self.store.access()?).map_err(stop)?;
         match self.action {
-            Action::List(list) => list.print(&sessions),
-            Action::Show { id, json } => show(&sessions, &id, json),
-            Action::Erase { ids, caller: number } => erase(&sessions, &ids, number.as_deref().map(caller).transpose()?),
+            SessionsAction::List(list) => list.print(&sessions),
+            SessionsAction::Show { id, json } => show(&sessions, &id, json),
+            SessionsAction::Erase { ids, caller: number } => {
+                erase(&sessions, &ids, number.as_deref().map(caller).transpose()?)
+            }
         }
     }
 }

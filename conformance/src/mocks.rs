@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value as Json};
 
 use crate::files::{self, FileError};
-use crate::fixture::{Entries, ToolErrorEntry, Version, is_part_of};
+use crate::fixture::{FormatVersion, ToolErrorEntry, UniqueEntries, is_part_of};
 
 /// What each tool answers, call after call.
 #[derive(Debug, Default)]
@@ -25,8 +25,8 @@ pub struct UsedMocks(BTreeMap<String, BTreeSet<usize>>);
 #[serde(deny_unknown_fields, expecting = "an object with `version` and `tools`")]
 struct MocksFile {
     #[serde(rename = "version")]
-    _version: Version,
-    tools: Entries<Vec<Mock>>,
+    _version: FormatVersion,
+    tools: UniqueEntries<Vec<Mock>>,
 }
 
 #[derive(Deserialize)]

@@ -8,13 +8,13 @@ use crate::printable::printable;
 
 /// How a node or an edge stands in a coverage report.
 #[derive(Clone, Copy)]
-pub(crate) enum Mark {
+pub(crate) enum CoverageMark {
     Taken,
     Missed,
     Unreachable,
 }
 
-impl Mark {
+impl CoverageMark {
     /// A colour and a width. The width tells what is missed to those who cannot tell red from green.
     pub(crate) fn pen(self) -> (&'static str, u8) {
         match self {
@@ -28,8 +28,8 @@ impl Mark {
 /// In the graph's order. A plain picture has none.
 #[derive(Default)]
 pub(crate) struct Marks {
-    pub(crate) nodes: Vec<Mark>,
-    pub(crate) edges: Vec<Mark>,
+    pub(crate) nodes: Vec<CoverageMark>,
+    pub(crate) edges: Vec<CoverageMark>,
 }
 
 /// The graph in Graphviz's DOT.
@@ -143,12 +143,12 @@ pub(crate) fn is_detour(edge: &GraphEdge) -> bool {
     matches!(edge.kind, "on_fail" | "on_exhausted" | "on_error" | "on_no_answer" | "digression")
 }
 
-fn dot_pen(mark: Option<&Mark>) -> String {
+fn dot_pen(mark: Option<&CoverageMark>) -> String {
     let attributes = |(colour, width)| format!(", color=\"{colour}\", fontcolor=\"{colour}\", penwidth={width}");
     mark.map(|mark| attributes(mark.pen())).unwrap_or_default()
 }
 
-fn mermaid_pen(mark: Mark) -> String {
+fn mermaid_pen(mark: CoverageMark) -> String {
     let (colour, width) = mark.pen();
     format!("stroke:{colour},stroke-width:{width}px")
 }

@@ -12,4 +12,4 @@ mod server;
 mod text;
 
 pub use format::{FormatError, format};
-pub use server::{Ending, VerifyOnSave, serve};
+pub use server::{ClientExit, VerifyOnSave, serve};

@@ -6,16 +6,16 @@ pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 pub(crate) const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// A line and a column in UTF-16 units, both from 0.
-pub(crate) type Position = (usize, usize);
+pub(crate) type TextPosition = (usize, usize);
 
 /// A text that knows where its lines are.
-pub(crate) struct Lines<'t> {
+pub(crate) struct LineIndex<'t> {
     text: &'t str,
     /// Each line without its end. There is always one.
     ranges: Vec<Range<usize>>,
 }
 
-impl<'t> Lines<'t> {
+impl<'t> LineIndex<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
         let (mut ranges, mut start) = (Vec::new(), 0);
         for (at, _) in text.match_indices(LINE_ENDS) {
@@ -41,14 +41,14 @@ impl<'t> Lines<'t> {
         self.ranges.partition_point(|line| line.start <= offset).saturating_sub(1)
     }
 
-    pub(crate) fn position(&self, offset: usize) -> Position {
+    pub(crate) fn position(&self, offset: usize) -> TextPosition {
         let line = self.line_of(offset);
         let Range { start, end } = self.range(line);
         (line, slice(self.text, start..self.text.floor_char_boundary(offset.min(end))).encode_utf16().count())
     }
 
     /// A column past the end of its line means that end.
-    pub(crate) fn offset(&self, (line, column): Position) -> usize {
+    pub(crate) fn offset(&self, (line, column): TextPosition) -> usize {
         let line = self.range(line);
         let mut passed = 0;
         let is_reached = |(_, character): &(usize, char)| {

@@ -12,14 +12,14 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use serde_json::{Value as Json, json};
 
-use crate::convert::{Object, SearchError, refused, to_python, unusable};
+use crate::convert::{PyObjectResult, SearchError, refused, to_python, unusable};
 use crate::program::Program;
 use crate::session::read_start;
 
 const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A fixture's path, `passed`, `updated` or `failed`, and what went wrong.
-type Outcome = (PathBuf, &'static str, String);
+type FixtureResult = (PathBuf, &'static str, String);
 
 #[pyfunction]
 pub(crate) fn is_fixture(text: &str) -> bool {
@@ -28,7 +28,7 @@ pub(crate) fn is_fixture(text: &str) -> bool {
 
 /// Each outcome, and the percentage of edges taken.
 #[pyfunction]
-pub(crate) fn replay(py: Python<'_>, paths: Vec<PathBuf>, update: bool) -> PyResult<(Vec<Outcome>, f64)> {
+pub(crate) fn replay(py: Python<'_>, paths: Vec<PathBuf>, update: bool) -> PyResult<(Vec<FixtureResult>, f64)> {
     let on_mismatch = if update { OnMismatch::Update } else { OnMismatch::Fail };
     let work = move |_| conformance::replay(&paths, on_mismatch).map(|all| (Coverage::of(&all).percent(), all));
     let (coverage, outcomes) = in_background(py, work)?.map_err(unusable)?;
@@ -52,7 +52,7 @@ pub(crate) fn verify<'py>(
     reach: Vec<(String, usize)>,
     max_states: Option<usize>,
     seconds: Option<f64>,
-) -> Object<'py> {
+) -> PyObjectResult<'py> {
     let mut search = Search::default();
     let mut start = read_start(start).map_err(refused)?;
     search.varies_clock = start.now.is_none();

@@ -10,10 +10,10 @@ pyo3::import_exception!(gatherflow._errors, InputError);
 pyo3::import_exception!(gatherflow._errors, RestoreError);
 pyo3::import_exception!(gatherflow._errors, SearchError);
 
-pub(crate) type Object<'py> = PyResult<Bound<'py, PyAny>>;
+pub(crate) type PyObjectResult<'py> = PyResult<Bound<'py, PyAny>>;
 
 /// As `json.loads` would make of its JSON.
-pub(crate) fn to_python<'py>(py: Python<'py>, value: &impl Serialize) -> Object<'py> {
+pub(crate) fn to_python<'py>(py: Python<'py>, value: &impl Serialize) -> PyObjectResult<'py> {
     Ok(pythonize::pythonize(py, value)?)
 }
 

@@ -6,7 +6,7 @@ use gatherflow_conformance::load;
 use gatherflow_engine::{self as engine, Diagnostic};
 use pyo3::prelude::*;
 
-use crate::convert::{CompileError, Object, to_python, unusable};
+use crate::convert::{CompileError, PyObjectResult, to_python, unusable};
 
 #[pyclass(frozen, module = "gatherflow._native")]
 pub(crate) struct Program {
@@ -30,7 +30,7 @@ impl Program {
         Ok(Self { program, path: Some(path::absolute(path)?) })
     }
 
-    fn diagnostics<'py>(&self, py: Python<'py>) -> Object<'py> {
+    fn diagnostics<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
         to_python(py, &self.program.diagnostics())
     }
 

@@ -13,14 +13,14 @@ use crate::program::Program;
 use crate::turn::Turn;
 
 #[derive(Clone, Copy)]
-enum Clock {
+enum SessionClock {
     /// The system's time, this many seconds east of UTC.
     System(i32),
     /// The last time that the caller gave.
     Given(Timestamp),
 }
 
-impl Clock {
+impl SessionClock {
     /// The system's time where the session is, which need not be where this machine is.
     fn system_for(session: &engine::Session) -> Self {
         let now = Locale::of(session).now.to_string();
@@ -37,7 +37,7 @@ impl Clock {
 }
 
 #[pyclass(frozen, module = "gatherflow._native")]
-pub(crate) struct Session(Mutex<(engine::Session, Clock)>);
+pub(crate) struct Session(Mutex<(engine::Session, SessionClock)>);
 
 #[pymethods]
 impl Session {
@@ -45,7 +45,9 @@ impl Session {
     fn start(py: Python<'_>, program: &Program, line: &str) -> PyResult<(Self, Turn)> {
         let started = py.detach(|| {
             let mut start = read_start(line)?;
-            let clock = start.now.map_or_else(|| Clock::System(Local::now().offset().local_minus_utc()), Clock::Given);
+            let clock = start
+                .now
+                .map_or_else(|| SessionClock::System(Local::now().offset().local_minus_utc()), SessionClock::Given);
             start.now = clock.read();
             program.program.start(start).map(|(session, turn)| (Self::new(session, clock), turn.into()))
         });
@@ -59,7 +61,7 @@ impl Session {
         let saved = str::from_utf8(saved).map_err(|_| RestoreError::new_err("not a saved session: it is not UTF-8"))?;
         let session = py.detach(|| program.program.restore(saved));
         let session = session.map_err(|error| RestoreError::new_err(error.to_string()))?;
-        let clock = now.map_or_else(|| Clock::system_for(&session), Clock::Given);
+        let clock = now.map_or_else(|| SessionClock::system_for(&session), SessionClock::Given);
         Ok(Self::new(session, clock))
     }
 
@@ -92,17 +94,17 @@ impl Session {
 }
 
 impl Session {
-    fn new(session: engine::Session, clock: Clock) -> Self {
+    fn new(session: engine::Session, clock: SessionClock) -> Self {
         Self(Mutex::new((session, clock)))
     }
 
     fn take(&self, input: Input, now: Option<Timestamp>) -> Result<Turn, Refusal> {
         let (session, clock) = &mut *self.lock();
-        let moved = now.map_or(*clock, Clock::Given);
+        let moved = now.map_or(*clock, SessionClock::Given);
         session.send_at(input, moved.read()).inspect(|_| *clock = moved).map(Turn::from)
     }
 
-    fn lock(&self) -> MutexGuard<'_, (engine::Session, Clock)> {
+    fn lock(&self) -> MutexGuard<'_, (engine::Session, SessionClock)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::{Map, Value as Json};
 
-use crate::convert::{Object, to_python};
+use crate::convert::{PyObjectResult, to_python};
 
 /// The answer to one input. Sensitive values are masked everywhere but in `tool.args`.
 #[pyclass(frozen, eq, module = "gatherflow")]
@@ -30,12 +30,12 @@ macro_rules! methods {
         #[pymethods]
         impl Turn {
             $(#[getter]
-            fn $part<'py>(&self, py: Python<'py>) -> Object<'py> {
+            fn $part<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
                 to_python(py, &self.turn.$part)
             })*
 
             $(#[getter]
-            fn $list<'py>(&self, py: Python<'py>) -> Object<'py> {
+            fn $list<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
                 match self.joined.as_ref().and_then(|joined| joined.get(stringify!($list))) {
                     Some(joined) => to_python(py, joined),
                     None => to_python(py, &self.turn.$list),
@@ -73,7 +73,7 @@ methods! {
     }
 
     /// The turn as `gatherflow run --json` prints it, with a tool's arguments not masked.
-    fn to_dict<'py>(&self, py: Python<'py>) -> Object<'py> {
+    fn to_dict<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
         self.joined.as_ref().map_or_else(|| to_python(py, &self.turn), |joined| to_python(py, joined))
     }
 
@@ -123,12 +123,12 @@ impl ToolCall {
     }
 
     #[getter]
-    fn args<'py>(&self, py: Python<'py>) -> Object<'py> {
+    fn args<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
         to_python(py, &self.0.args)
     }
 
     #[getter]
-    fn masked_args<'py>(&self, py: Python<'py>) -> Object<'py> {
+    fn masked_args<'py>(&self, py: Python<'py>) -> PyObjectResult<'py> {
         to_python(py, &self.0.masked_args)
     }
 

@@ -13,7 +13,7 @@ pub(crate) fn plain(text: &str) -> String {
 
 /// What the user heard of the question, which is a reply's last message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hearing {
+pub(crate) enum QuestionHeard {
     /// Every word of the reply, and nothing after it.
     Whole,
     /// Its beginning, or nearly its words.
@@ -38,21 +38,21 @@ pub(crate) fn closing_of(session: &Session) -> String {
 }
 
 /// `said` counts what is in `heard` too. If the question ends in `closing`, that much of it may be missing.
-pub(crate) fn hearing(lines: &[String], said: usize, heard: &str, closing: &str) -> Hearing {
-    let Some(line) = lines.last() else { return Hearing::Whole };
+pub(crate) fn hearing(lines: &[String], said: usize, heard: &str, closing: &str) -> QuestionHeard {
+    let Some(line) = lines.last() else { return QuestionHeard::Whole };
     let question = plain(line);
     let needed = question.strip_suffix(&plain(closing)).unwrap_or(&question).len();
     let heard_of_it = overlap(heard, &question);
     if heard_of_it >= needed && said + 1 >= lines.len() {
-        Hearing::Whole
+        QuestionHeard::Whole
     } else if heard_of_it >= TELLING_LENGTH.min(needed) {
-        Hearing::Part
+        QuestionHeard::Part
     } else if said >= lines.len() {
-        Hearing::Earlier
+        QuestionHeard::Earlier
     } else if is_reworded(line, heard) {
-        Hearing::Part
+        QuestionHeard::Part
     } else {
-        Hearing::Nothing
+        QuestionHeard::Nothing
     }
 }
 
@@ -84,17 +84,17 @@ mod tests {
     fn a_history_shows_how_much_of_the_question_was_heard() {
         let lines = ["Thanks.".to_owned(), "I heard 120 dollars. Is that right?".to_owned()];
         for (text, expected) in [
-            ("Thanks. I heard 120 dollars. Is that right?", Hearing::Whole),
-            ("One moment. thanks I  heard 1 2 0 dollars .Is that right", Hearing::Whole),
-            ("Thanks. I heard 120 dollars.", Hearing::Whole),
-            ("Thanks. I heard 120 dollars. Is th", Hearing::Whole),
-            ("Thanks. I heard 120", Hearing::Part),
-            ("Thanks. I heard 720 dollars. Is that right?", Hearing::Part),
-            ("I heard 120 dollars. Is that right?", Hearing::Part),
-            ("Thanks. I heard 120 dollars. Is that right? Are you there?", Hearing::Earlier),
-            ("Thanks. I", Hearing::Nothing),
-            ("How old are you?", Hearing::Nothing),
-            ("", Hearing::Nothing),
+            ("Thanks. I heard 120 dollars. Is that right?", QuestionHeard::Whole),
+            ("One moment. thanks I  heard 1 2 0 dollars .Is that right", QuestionHeard::Whole),
+            ("Thanks. I heard 120 dollars.", QuestionHeard::Whole),
+            ("Thanks. I heard 120 dollars. Is th", QuestionHeard::Whole),
+            ("Thanks. I heard 120", QuestionHeard::Part),
+            ("Thanks. I heard 720 dollars. Is that right?", QuestionHeard::Part),
+            ("I heard 120 dollars. Is that right?", QuestionHeard::Part),
+            ("Thanks. I heard 120 dollars. Is that right? Are you there?", QuestionHeard::Earlier),
+            ("Thanks. I", QuestionHeard::Nothing),
+            ("How old are you?", QuestionHeard::Nothing),
+            ("", QuestionHeard::Nothing),
         ] {
             let heard = plain(text);
             assert_eq!(hearing(&lines, count_said(&lines, 0, &heard), &heard, ". Is that right?"), expected, "{text}");

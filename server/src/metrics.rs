@@ -9,8 +9,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-type Labels = [(&'static str, String); 2];
-type Counters = Family<Labels, Counter>;
+type MetricLabels = [(&'static str, String); 2];
+type Counters = Family<MetricLabels, Counter>;
 
 const TOOL_SECONDS: [f64; 11] = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0];
 
@@ -22,7 +22,7 @@ pub(crate) struct Metrics {
     retries: Counters,
     escalations: Counters,
     tool_errors: Counters,
-    tool_seconds: Family<Labels, Histogram>,
+    tool_seconds: Family<MetricLabels, Histogram>,
     reloads: Family<[(&'static str, &'static str); 1], Counter>,
     /// Also what `--max-sessions` is held against.
     pub(crate) sessions: Gauge,

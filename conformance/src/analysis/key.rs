@@ -11,21 +11,21 @@ use indexmap::IndexSet;
 use super::propagate::Live;
 use super::steps::SAID;
 use super::terms::{INTENT, LATER_INTENT, is_shown};
-use super::{Analysis, Values};
-use crate::formula::{Formula, Name, Op, Variable, write_key};
+use super::{Analysis, VariableValues};
+use crate::formula::{Formula, FormulaOp, FormulaVariable, Name, write_key};
 
 /// A session with more variables than this is tidied.
 const MOST_VARIABLES: usize = 24;
 const FAILURE_READERS: [&str; 3] = ["_validation_retries", "_validation_exceeded", "_validation_errors"];
 
 #[derive(Clone, Hash)]
-pub(crate) struct Key {
+pub(crate) struct StateKey {
     pub(crate) situation: Vec<u8>,
     /// The counts of failures, where only the fields' own limits read them.
     pub(crate) counts: Vec<u8>,
 }
 
-impl Key {
+impl StateKey {
     pub(crate) fn bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         write_key(self, &mut bytes);
@@ -37,14 +37,14 @@ impl Key {
 /// otherwise take time by the square of its length.
 #[derive(Clone, Default)]
 pub(crate) struct Shelf {
-    rows: Option<Arc<Row>>,
+    rows: Option<Arc<ShelfRow>>,
     /// The formulas that say that these are set.
     present: Live,
 }
 
-struct Row {
+struct ShelfRow {
     variables: Vec<SetAside>,
-    earlier: Option<Arc<Row>>,
+    earlier: Option<Arc<ShelfRow>>,
 }
 
 impl Shelf {
@@ -59,12 +59,12 @@ impl Shelf {
 }
 
 impl Analysis {
-    pub(crate) fn key(&self, session: &Session, shelf: &Shelf) -> Key {
+    pub(crate) fn key(&self, session: &Session, shelf: &Shelf) -> StateKey {
         let (live, mut key) = (self.live_at(session, false), Vec::new());
         let values = self.values(session, &live);
         let mut present = FixedBitSet::clone(&shelf.present);
         present.intersect_with(&live);
-        let decides = |formula: &Formula| !is_shown(formula) || formula.op() == Some(&Op::Shown(SAID.into()));
+        let decides = |formula: &Formula| !is_shown(formula) || formula.op() == Some(&FormulaOp::Shown(SAID.into()));
         for (id, residual) in self.residuals(&live, &values, decides) {
             if id < self.survey.fields.len() {
                 present.grow_and_insert(id);
@@ -100,7 +100,7 @@ impl Analysis {
         write_key(&self.lacks_later_intent(session, &live), &mut key);
         let mut counts = Vec::new();
         self.keys.write(session, read, &mut key, &mut counts);
-        Key { situation: key, counts }
+        StateKey { situation: key, counts }
     }
 
     /// Whether the intent of the user's next message can decide anything.
@@ -130,7 +130,7 @@ impl Analysis {
         }
         let (live, mut variables) = (self.live_at(session, false), Vec::new());
         for name in names {
-            let variable = Variable::of(0, &name);
+            let variable = FormulaVariable::of(0, &name);
             match *self.live_on(&variable, &live).take(2).collect::<Vec<_>>() {
                 [] => drop(SetAside::take(session, &name)),
                 [id] if id < self.survey.fields.len()
@@ -145,11 +145,11 @@ impl Analysis {
             }
         }
         if !variables.is_empty() {
-            shelf.rows = Some(Arc::new(Row { variables, earlier: shelf.rows.take() }));
+            shelf.rows = Some(Arc::new(ShelfRow { variables, earlier: shelf.rows.take() }));
         }
     }
 
-    fn live_on(&self, variable: &Variable, live: &Live) -> impl Iterator<Item = usize> {
+    fn live_on(&self, variable: &FormulaVariable, live: &Live) -> impl Iterator<Item = usize> {
         self.terms.of_variable(variable).iter().copied().filter(|id| live.contains(*id))
     }
 
@@ -157,7 +157,7 @@ impl Analysis {
     fn residuals(
         &self,
         live: &Live,
-        values: &Values,
+        values: &VariableValues,
         is_wanted: impl Fn(&Formula) -> bool,
     ) -> impl Iterator<Item = (usize, Formula)> {
         let ids: BTreeSet<_> = values.0.keys().flat_map(|variable| self.live_on(variable, live)).collect();

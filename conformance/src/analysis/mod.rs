@@ -18,17 +18,19 @@ use gatherflow_engine::inspect::{self, Field, KeyWriter, Locale, Origin, Outline
 use gatherflow_engine::{Program, Session, Start, Timestamp};
 use indexmap::IndexSet;
 
-use crate::formula::{Formula, Input, Lowering, MESSAGE, NOW, Name, Node, Op, Variable, ZONE};
+use crate::formula::{
+    Formula, FormulaNode, FormulaOp, FormulaVariable, FutureInput, MESSAGE, NOW, Name, TermLowering, ZONE,
+};
 use crate::rules::{FileLine, Rules};
 use crate::split::{Query, subject};
-pub(crate) use key::{Key, Shelf};
+pub(crate) use key::{Shelf, StateKey};
 use propagate::{Live, union};
-use steps::Survey;
-use terms::{OPEN, Terms, is_shown, marker};
+use steps::OutlineFacts;
+use terms::{FormulaTable, OPEN, is_shown, marker};
 
 /// What the search looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Watch {
+pub(crate) enum SearchWatch {
     /// A message matters only if it could print something unset.
     Faults,
     /// So does each value and each choice of words within it.
@@ -44,7 +46,7 @@ pub(crate) enum About<'a> {
     /// A reply that this field takes whole.
     Both(&'a str),
     /// What a later step will infer for this field.
-    Inferred(&'a Variable),
+    Inferred(&'a FormulaVariable),
 }
 
 pub(crate) struct Analysis {
@@ -52,10 +54,10 @@ pub(crate) struct Analysis {
     pub(crate) rules: Rules,
     /// Without its points.
     outline: Outline,
-    terms: Terms,
+    terms: FormulaTable,
     /// The live formulas of each point at which a session can wait.
     live: BTreeMap<usize, Live>,
-    survey: Survey,
+    survey: OutlineFacts,
     /// The agent that conversations start in, and its initial values.
     entry: (usize, BTreeMap<Name, Formula>),
     /// The formulas that read the clock, the message or the like.
@@ -72,10 +74,10 @@ pub(crate) struct Analysis {
 }
 
 /// The values that a session's variables have.
-struct Values(BTreeMap<Variable, Formula>);
+struct VariableValues(BTreeMap<FormulaVariable, Formula>);
 
-impl Values {
-    fn get(&self, variable: &Variable) -> Formula {
+impl VariableValues {
+    fn get(&self, variable: &FormulaVariable) -> Formula {
         self.0.get(variable).cloned().unwrap_or_else(Formula::null)
     }
 
@@ -86,9 +88,10 @@ impl Values {
 
 impl Analysis {
     /// For conversations that begin much as `start` does, and that must keep to `rules`.
-    pub(crate) fn new(program: &Program, start: &Start, rules: Rules, watch: Watch) -> Self {
-        let mut outline = Outline::of(program, watch == Watch::Wording || rules.texts_listened_for().next().is_some());
-        let mut terms = Terms::default();
+    pub(crate) fn new(program: &Program, start: &Start, rules: Rules, watch: SearchWatch) -> Self {
+        let mut outline =
+            Outline::of(program, watch == SearchWatch::Wording || rules.texts_listened_for().next().is_some());
+        let mut terms = FormulaTable::default();
         let given = start.vars.keys().map(|name| name.as_str().into()).collect();
         let (steps, survey) = steps::of(program, &outline, given, &rules, watch, &mut terms);
         let all = propagate::live_formulas(&outline, &steps, &survey, &mut terms);
@@ -99,7 +102,7 @@ impl Analysis {
 
         let shared = terms.variables().filter(|it| it.agent.is_none() && !it.name.starts_with("#ahead"));
         let ceiling = |name: &str| {
-            let tests = terms.of_input(&Input::Engine(name.into())).iter().flat_map(|id| terms.get(*id).nodes());
+            let tests = terms.of_input(&FutureInput::Engine(name.into())).iter().flat_map(|id| terms.get(*id).nodes());
             tests
                 .filter_map(|node| node.value()?.as_f64())
                 .map(|limit| (limit as u32).saturating_add(1))
@@ -139,7 +142,7 @@ impl Analysis {
     }
 
     /// The first field that fills the variable.
-    pub(crate) fn field(&self, variable: &Variable) -> Option<&Field> {
+    pub(crate) fn field(&self, variable: &FormulaVariable) -> Option<&Field> {
         self.survey.fields.get(variable)
     }
 
@@ -148,7 +151,7 @@ impl Analysis {
     }
 
     /// The fields that may yet be inferred from the user's next message.
-    pub(crate) fn inferred_ahead(&self, session: &Session) -> Vec<(&Variable, &Field)> {
+    pub(crate) fn inferred_ahead(&self, session: &Session) -> Vec<(&FormulaVariable, &Field)> {
         let live = if self.survey.inferred.is_empty() { Default::default() } else { self.live_at(session, true) };
         self.survey
             .inferred
@@ -161,8 +164,9 @@ impl Analysis {
     /// The tests of what the search cannot choose, each with where it is written.
     pub(crate) fn unsteered(&self) -> impl Iterator<Item = (&Name, Origin)> {
         self.terms.unsteered.iter().filter_map(|(test, origin)| {
-            let name =
-                test.inputs().find_map(|input| if let Input::Unsteered(name) = input { Some(name) } else { None })?;
+            let name = test
+                .inputs()
+                .find_map(|input| if let FutureInput::Unsteered(name) = input { Some(name) } else { None })?;
             Some((name, test.origin().unwrap_or(*origin)))
         })
     }
@@ -185,8 +189,8 @@ impl Analysis {
     }
 
     /// For lowering a rule that reads none of the flow's variables.
-    pub(crate) fn lowering(&self) -> Lowering<'_> {
-        Lowering { program: &self.program, agent: self.entry.0, written: &self.survey.known }
+    pub(crate) fn lowering(&self) -> TermLowering<'_> {
+        TermLowering { program: &self.program, agent: self.entry.0, written: &self.survey.known }
     }
 
     /// What is written at `origin`, and where, unless it is a rule of no file.
@@ -203,12 +207,12 @@ impl Analysis {
     /// What the rest of the conversation asks of the input that `session` waits for.
     pub(crate) fn question(&self, session: &Session, about: About) -> Query {
         let (live, agent) = (self.live_at(session, true), active_agent(session));
-        let message = [MESSAGE, Outline::FRESH_INPUT].map(Variable::shared);
+        let message = [MESSAGE, Outline::FRESH_INPUT].map(FormulaVariable::shared);
         let (variables, answer): (Vec<_>, _) = match about {
-            About::Variable(name) => (vec![Variable::of(agent, name)], None),
+            About::Variable(name) => (vec![FormulaVariable::of(agent, name)], None),
             About::Message => (message.into(), None),
-            About::Both(name) => (message.into_iter().chain([Variable::of(agent, name)]).collect(), None),
-            About::Inferred(variable) => (Vec::new(), Some(Input::Answer(variable.clone(), 0))),
+            About::Both(name) => (message.into_iter().chain([FormulaVariable::of(agent, name)]).collect(), None),
+            About::Inferred(variable) => (Vec::new(), Some(FutureInput::Answer(variable.clone(), 0))),
         };
         let read = variables
             .iter()
@@ -226,7 +230,7 @@ impl Analysis {
     }
 
     /// The formulas with these numbers, and those on each future input that they lead to.
-    fn question_of(&self, ids: BTreeSet<usize>, live: &Live, values: &Values) -> Query {
+    fn question_of(&self, ids: BTreeSet<usize>, live: &Live, values: &VariableValues) -> Query {
         let mut ids: IndexSet<_> = ids.into_iter().collect();
         let (mut tests, mut shown, mut followed, mut next) = (IndexSet::new(), IndexSet::new(), IndexSet::new(), 0);
         while let Some(&id) = ids.get_index(next) {
@@ -235,7 +239,8 @@ impl Analysis {
             if is_shown(&formula) {
                 shown.extend(formula.inputs().next().is_some().then(|| formula.clone()));
             } else if formula.value().is_none() {
-                let futures = formula.inputs().filter(|input| matches!(input, Input::Answer(..) | Input::Outside(_)));
+                let futures =
+                    formula.inputs().filter(|input| matches!(input, FutureInput::Answer(..) | FutureInput::Outside(_)));
                 let new: Vec<_> = futures.filter(|input| followed.insert((*input).clone())).collect();
                 ids.extend(
                     new.into_iter()
@@ -249,19 +254,20 @@ impl Analysis {
     }
 
     /// A formula that reads no variable is kept at no point, so it counts everywhere.
-    fn about_input(&self, input: &Input, live: &Live) -> impl Iterator<Item = usize> {
+    fn about_input(&self, input: &FutureInput, live: &Live) -> impl Iterator<Item = usize> {
         let applies = |id: &usize| live.contains(*id) || self.terms.get(*id).variables().next().is_none();
         self.terms.of_input(input).iter().copied().filter(applies)
     }
 
     /// Whether something may read the field before its GATHER has asked for it, so that giving it early can matter.
     pub(crate) fn is_read_early(&self, session: &Session, name: &str) -> bool {
-        fn is_bare(formula: &Formula, variable: &Variable) -> bool {
-            let operands = formula.operands().iter().filter(|it| formula.op() != Some(&Op::Asked) || it.op().is_some());
-            matches!(&**formula, Node::Variable(own) if own == variable)
+        fn is_bare(formula: &Formula, variable: &FormulaVariable) -> bool {
+            let operands =
+                formula.operands().iter().filter(|it| formula.op() != Some(&FormulaOp::Asked) || it.op().is_some());
+            matches!(&**formula, FormulaNode::Variable(own) if own == variable)
                 || operands.into_iter().any(|it| is_bare(it, variable))
         }
-        let (live, variable) = (self.live_at(session, true), Variable::of(active_agent(session), name));
+        let (live, variable) = (self.live_at(session, true), FormulaVariable::of(active_agent(session), name));
         let formulas =
             self.terms.of_variable(&variable).iter().filter(|id| live.contains(**id)).map(|id| self.terms.get(*id));
         formulas.into_iter().any(|formula| !is_shown(formula) && is_bare(formula, &variable))
@@ -284,12 +290,14 @@ impl Analysis {
     }
 
     /// Of the variables that some formula in `live` reads.
-    fn values(&self, session: &Session, live: &Live) -> Values {
-        let is_read = |variable: &Variable| self.terms.of_variable(variable).iter().any(|id| live.contains(*id));
+    fn values(&self, session: &Session, live: &Live) -> VariableValues {
+        let is_read = |variable: &FormulaVariable| self.terms.of_variable(variable).iter().any(|id| live.contains(*id));
         let mut values = BTreeMap::new();
         for agent in inspect::agents(session) {
-            let read =
-                agent.names().map(|name| Variable { agent: Some(agent.number()), name: name.clone() }).filter(is_read);
+            let read = agent
+                .names()
+                .map(|name| FormulaVariable { agent: Some(agent.number()), name: name.clone() })
+                .filter(is_read);
             values.extend(
                 read.filter_map(|variable| {
                     Some((variable.clone(), Formula::constant(agent.variable(&variable.name)?)))
@@ -307,10 +315,10 @@ impl Analysis {
                     ZONE => self.zone.to_string().into(),
                     _ => value,
                 };
-                values.insert(Variable::shared(name), Formula::constant(value));
+                values.insert(FormulaVariable::shared(name), Formula::constant(value));
             }
         }
-        Values(values)
+        VariableValues(values)
     }
 }
 

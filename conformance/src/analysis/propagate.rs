@@ -12,9 +12,9 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Walker};
 
-use super::steps::{Counter, Menu, Step, Survey, Sweep, increment};
-use super::terms::{Pedigree, Terms, is_shown};
-use crate::formula::{Formula, Input, Linear, Name, Node, Op, Variable, apply, atoms};
+use super::steps::{AnalysisStep, Counter, MenuFormulas, OutlineFacts, Sweep, increment};
+use super::terms::{FormulaTable, Pedigree, is_shown};
+use crate::formula::{Formula, FormulaNode, FormulaOp, FormulaVariable, FutureInput, Linear, Name, apply, atoms};
 
 /// How often a formula is carried over one write if that makes it larger, and if it does not.
 const MAX_GROWING_ROUNDS: usize = 3;
@@ -27,15 +27,20 @@ const MAX_SIZE: usize = 5_000;
 pub(super) type Live = Arc<FixedBitSet>;
 
 struct Propagation<'a> {
-    terms: &'a mut Terms,
-    survey: &'a Survey,
+    terms: &'a mut FormulaTable,
+    survey: &'a OutlineFacts,
     /// What a formula becomes before a write, by the numbers of both.
     before: HashMap<(usize, usize), Vec<usize>>,
     descendants: HashMap<Option<usize>, usize>,
 }
 
 /// For each point, the formulas that decide all that can happen from it on.
-pub(super) fn live_formulas(outline: &Outline, steps: &[Vec<Step>], survey: &Survey, terms: &mut Terms) -> Vec<Live> {
+pub(super) fn live_formulas(
+    outline: &Outline,
+    steps: &[Vec<AnalysisStep>],
+    survey: &OutlineFacts,
+    terms: &mut FormulaTable,
+) -> Vec<Live> {
     let links =
         outline.points.iter().enumerate().flat_map(|(from, point)| point.next.iter().map(move |to| (from, *to)));
     let graph = DiGraph::<(), (), usize>::from_edges(links.chain([(0, 0)]));
@@ -83,17 +88,17 @@ fn insert_all(set: &mut Live, ids: &[usize]) {
 
 impl Propagation<'_> {
     /// Turns the formulas that are live after `step` into those that are live before it.
-    fn carry(&mut self, set: &mut Live, step: &Step, write: usize) {
+    fn carry(&mut self, set: &mut Live, step: &AnalysisStep, write: usize) {
         let affected: Vec<_> = match step {
-            Step::Observe(ids) => return insert_all(set, ids),
-            Step::Write { variable, .. } | Step::Answer(variable) | Step::Pick(variable, _) => {
+            AnalysisStep::Observe(ids) => return insert_all(set, ids),
+            AnalysisStep::Write { variable, .. } | AnalysisStep::Answer(variable) | AnalysisStep::Pick(variable, _) => {
                 self.terms.of_variable(variable).iter().copied().filter(|id| set.contains(*id)).collect()
             }
-            Step::Every(agent, _) => {
+            AnalysisStep::Every(agent, _) => {
                 set.ones().filter(|id| self.terms.get(*id).variables().any(|it| it.agent == Some(*agent))).collect()
             }
         };
-        if !matches!(step, Step::Write { is_certain: false, .. }) {
+        if !matches!(step, AnalysisStep::Write { is_certain: false, .. }) {
             affected.iter().for_each(|id| Arc::make_mut(set).remove(*id));
         }
         for id in affected {
@@ -105,11 +110,11 @@ impl Propagation<'_> {
         }
     }
 
-    fn formulas_before(&mut self, id: usize, step: &Step, write: usize) -> Vec<usize> {
+    fn formulas_before(&mut self, id: usize, step: &AnalysisStep, write: usize) -> Vec<usize> {
         let formula = self.terms.get(id).clone();
         let pedigree = Pedigree { parent: Some((id, write)), ..self.terms.pedigree(id) };
         let formulas = match step {
-            Step::Write { variable, value, .. }
+            AnalysisStep::Write { variable, value, .. }
                 if let Some(counter) = self
                     .survey
                     .counters
@@ -148,24 +153,24 @@ impl Propagation<'_> {
     }
 }
 
-fn substituted(formula: &Formula, step: &Step, survey: &Survey) -> Vec<Formula> {
-    let or_else = |test: Op, first: Formula, own: &Variable| {
-        apply(Op::Choice, vec![first.under(test), first, own.clone().into()])
+fn substituted(formula: &Formula, step: &AnalysisStep, survey: &OutlineFacts) -> Vec<Formula> {
+    let or_else = |test: FormulaOp, first: Formula, own: &FormulaVariable| {
+        apply(FormulaOp::Choice, vec![first.under(test), first, own.clone().into()])
     };
     vec![match step {
-        Step::Observe(_) => formula.clone(),
-        Step::Pick(variable, menu) => return before_pick(formula, variable, menu),
-        Step::Write { variable, value, .. } => formula.bind(&|own| (own == variable).then(|| value.clone())),
-        Step::Answer(variable) => {
+        AnalysisStep::Observe(_) => formula.clone(),
+        AnalysisStep::Pick(variable, menu) => return before_pick(formula, variable, menu),
+        AnalysisStep::Write { variable, value, .. } => formula.bind(&|own| (own == variable).then(|| value.clone())),
+        AnalysisStep::Answer(variable) => {
             // An answer that the formula holds already, and that does not wait on this variable, is a later one.
-            let draws = formula.nodes().filter(|node| node.op() != Some(&Op::Asked)).flat_map(Formula::operands);
+            let draws = formula.nodes().filter(|node| node.op() != Some(&FormulaOp::Asked)).flat_map(Formula::operands);
             let later = draws.filter_map(|node| match &**node {
-                Node::Input(Input::Answer(other, draw)) if other == variable => Some(draw + 1),
+                FormulaNode::Input(FutureInput::Answer(other, draw)) if other == variable => Some(draw + 1),
                 _ => None,
             });
-            answered(formula, variable, Input::Answer(variable.clone(), later.max().unwrap_or(0)).into())
+            answered(formula, variable, FutureInput::Answer(variable.clone(), later.max().unwrap_or(0)).into())
         }
-        Step::Every(agent, sweep) => formula.bind(&|own| match sweep {
+        AnalysisStep::Every(agent, sweep) => formula.bind(&|own| match sweep {
             _ if own.agent != Some(*agent) => None,
             Sweep::Clear => Some(Formula::null()),
             Sweep::Inherit { parent, withheld } => {
@@ -173,45 +178,52 @@ fn substituted(formula: &Formula, step: &Step, survey: &Survey) -> Vec<Formula> 
                     || own.name.starts_with("handoff_")
                     || withheld.contains(&own.name);
                 (!is_private || &*own.name == "_metadata")
-                    .then(|| or_else(Op::HasContent, Variable::of(*parent, &own.name).into(), own))
+                    .then(|| or_else(FormulaOp::HasContent, FormulaVariable::of(*parent, &own.name).into(), own))
             }
             // The flow itself says what such a result holds, by reading variables that nothing else gives.
             Sweep::Spread => (!survey.written.contains(&own.name) && !own.name.starts_with('#')).then(|| {
-                or_else(Op::Present, Formula::from(Variable::of(*agent, Outline::RESULT)).part(&own.name), own)
+                or_else(
+                    FormulaOp::Present,
+                    Formula::from(FormulaVariable::of(*agent, Outline::RESULT)).part(&own.name),
+                    own,
+                )
             }),
         }),
     }]
 }
 
 /// The formula where the field gets `answer` unless it is filled.
-fn answered(formula: &Formula, variable: &Variable, answer: Formula) -> Formula {
+fn answered(formula: &Formula, variable: &FormulaVariable, answer: Formula) -> Formula {
     let own: Formula = variable.clone().into();
-    let asked = apply(Op::Asked, vec![own.clone(), answer]);
+    let asked = apply(FormulaOp::Asked, vec![own.clone(), answer]);
     formula.rewrite(&|node| match node.op() {
-        Some(Op::Asked) if node.operands().first() == Some(&own) => Some(node.clone()),
+        Some(FormulaOp::Asked) if node.operands().first() == Some(&own) => Some(node.clone()),
         _ => (*node == own).then(|| asked.clone()),
     })
 }
 
 /// The formula for each item that may be picked, and for each other answer. Of several items, it takes one and all.
-fn before_pick(formula: &Formula, variable: &Variable, menu: &Menu) -> Vec<Formula> {
+fn before_pick(formula: &Formula, variable: &FormulaVariable, menu: &MenuFormulas) -> Vec<Formula> {
     let as_it_is = answered(formula, variable, Formula::null());
     if as_it_is == *formula {
         return vec![as_it_is];
     }
     // The formula may hold an earlier pick.
-    let depth = formula.nodes().filter(|node| matches!(node.op(), Some(Op::Map(_)))).count();
+    let depth = formula.nodes().filter(|node| matches!(node.op(), Some(FormulaOp::Map(_)))).count();
     let name: Name = format!("#pick{depth}").into();
-    let value = menu.value_path.iter().fold(Formula::from(Node::Item(name.clone())), |whole, key| whole.part(key));
-    let each = |body: Formula| apply(Op::Map(name.clone()), vec![menu.list.clone(), body]);
-    let one = answered(formula, variable, if menu.takes_several { value.under(Op::List) } else { value.clone() });
+    let value =
+        menu.value_path.iter().fold(Formula::from(FormulaNode::Item(name.clone())), |whole, key| whole.part(key));
+    let each = |body: Formula| apply(FormulaOp::Map(name.clone()), vec![menu.list.clone(), body]);
+    let one =
+        answered(formula, variable, if menu.takes_several { value.under(FormulaOp::List) } else { value.clone() });
     let for_each = match (one.op(), one.operands()) {
-        (Some(op @ Op::Shown(_)), [shown]) => each(shown.clone()).under(op.clone()),
-        _ => each(one).under(Op::Distinct),
+        (Some(op @ FormulaOp::Shown(_)), [shown]) => each(shown.clone()).under(op.clone()),
+        _ => each(one).under(FormulaOp::Distinct),
     };
     let others = menu.others.iter().cloned().chain(menu.takes_several.then(|| each(value)));
     let needs_subsets = menu.takes_several && !is_shown(formula) && formula.mentions(&menu.list);
-    let open = needs_subsets.then(|| Formula::from(Input::Unsteered("a part of a menu".into())).under(Op::Truth));
+    let open =
+        needs_subsets.then(|| Formula::from(FutureInput::Unsteered("a part of a menu".into())).under(FormulaOp::Truth));
     [as_it_is, for_each].into_iter().chain(open).chain(others.map(|other| answered(formula, variable, other))).collect()
 }
 
@@ -224,12 +236,12 @@ fn widened(formula: &Formula) -> Vec<Formula> {
 }
 
 /// What decides `formula` before the counter takes a step: the count, and the formula with the count left open.
-fn before_count(formula: &Formula, variable: &Variable, counter: Counter) -> Vec<Formula> {
+fn before_count(formula: &Formula, variable: &FormulaVariable, counter: Counter) -> Vec<Formula> {
     let count: Formula = variable.clone().into();
     if is_shown(formula) {
         return widened(formula);
     }
-    if matches!(formula.op(), Some(Op::Capped { .. })) && formula.operands().first() == Some(&count) {
+    if matches!(formula.op(), Some(FormulaOp::Capped { .. })) && formula.operands().first() == Some(&count) {
         return vec![formula.clone()];
     }
     let tests = atoms([formula], &count).into_iter().filter(|atom| !atom.is_type_test());
@@ -237,11 +249,10 @@ fn before_count(formula: &Formula, variable: &Variable, counter: Counter) -> Vec
     let limits: Option<Vec<_>> = tests.map(limit_of).collect();
     let farthest = if counter.rises { f64::max } else { f64::min };
     let state = match limits.filter(|_| !(counter.rises && counter.falls)) {
-        Some(limits) => limits
-            .into_iter()
-            .reduce(farthest)
-            .map(|limit| apply(Op::Capped { rises: counter.rises }, vec![count.clone(), Formula::number(limit)])),
+        Some(limits) => limits.into_iter().reduce(farthest).map(|limit| {
+            apply(FormulaOp::Capped { rises: counter.rises }, vec![count.clone(), Formula::number(limit)])
+        }),
         None => Some(count.clone()),
     };
-    state.into_iter().chain([formula.replace(&count, &Input::Engine("#count".into()).into())]).collect()
+    state.into_iter().chain([formula.replace(&count, &FutureInput::Engine("#count".into()).into())]).collect()
 }

@@ -5,19 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use gatherflow_engine::{Session, Start};
 use indexmap::IndexSet;
 
-use super::steps::Step;
+use super::steps::AnalysisStep;
 use super::terms::is_shown;
-use super::{Analysis, Values};
-use crate::formula::{Formula, Input, LANGUAGE_NAMES, NOW, Name, Op, Variable, apply, atoms, printed};
+use super::{Analysis, VariableValues};
+use crate::formula::{
+    Formula, FormulaOp, FormulaVariable, FutureInput, LANGUAGE_NAMES, NOW, Name, apply, atoms, printed,
+};
 use crate::split::{Query, subject};
 
 /// Names that the engine binds for a while, and no caller gives.
 const BOUND_NAMES: [&str; 4] = ["error", "result", "params", "tool_args"];
 
-pub(super) fn initial_values(steps: Option<&Vec<Step>>) -> BTreeMap<Name, Formula> {
+pub(super) fn initial_values(steps: Option<&Vec<AnalysisStep>>) -> BTreeMap<Name, Formula> {
     let mut values = BTreeMap::new();
     for step in steps.into_iter().flatten() {
-        if let Step::Write { variable, value, .. } = step {
+        if let AnalysisStep::Write { variable, value, .. } = step {
             let value = value.bind(&|own| Some(values.get(&own.name).cloned().unwrap_or_else(Formula::null)));
             values.insert(variable.name.clone(), value);
         }
@@ -36,11 +38,11 @@ impl Analysis {
     ) -> (Vec<Name>, Query) {
         let (live, mut values) =
             (self.live.get(&self.outline.start).cloned().unwrap_or_default(), self.start_values(start, begun));
-        let tests_of = |variable: &Variable| {
+        let tests_of = |variable: &FormulaVariable| {
             let ids = self.terms.of_variable(variable).iter().filter(|id| live.contains(**id));
             ids.map(|id| self.terms.get(*id)).filter(|formula| !is_shown(formula)).collect::<Vec<_>>()
         };
-        let is_varied = |variable: &&Variable| {
+        let is_varied = |variable: &&FormulaVariable| {
             let name = &*variable.name;
             let is_the_engines =
                 name.starts_with('#') || (name.starts_with('_') && name != "_metadata") || BOUND_NAMES.contains(&name);
@@ -61,7 +63,10 @@ impl Analysis {
                 // One that is computed with is a constant of the flow's, such as a fee, more than a default.
                 Some(_) => atoms.iter().all(is_plain) && atoms.iter().any(|atom| !atom.is_type_test()),
                 None => {
-                    is_compared || atoms.iter().any(|atom| !matches!(atom.op(), Some(Op::Present | Op::HasContent)))
+                    is_compared
+                        || atoms
+                            .iter()
+                            .any(|atom| !matches!(atom.op(), Some(FormulaOp::Present | FormulaOp::HasContent)))
                 }
             }
         };
@@ -69,7 +74,9 @@ impl Analysis {
         for variable in &varied {
             let given = subject().part(&variable.name);
             let value = match self.entry.1.get(&variable.name) {
-                Some(initial) => apply(Op::Choice, vec![given.under(Op::Present), given, initial.clone()]),
+                Some(initial) => {
+                    apply(FormulaOp::Choice, vec![given.under(FormulaOp::Present), given, initial.clone()])
+                }
                 None => given,
             };
             values.0.insert((*variable).clone(), value);
@@ -90,7 +97,7 @@ impl Analysis {
 
     /// What it asks of the clock, and of the inputs that it compares with the clock.
     pub(crate) fn question_of_clock(&self, start: &Start, begun: &Session) -> Query {
-        let (clock, mut values) = (Variable::shared(NOW), self.start_values(start, begun));
+        let (clock, mut values) = (FormulaVariable::shared(NOW), self.start_values(start, begun));
         let live = self.live.get(&self.outline.start).cloned().unwrap_or_default();
         let ids = self.terms.of_variable(&clock).iter().copied().filter(|id| live.contains(*id));
         values.0.insert(clock.clone(), subject());
@@ -99,7 +106,7 @@ impl Analysis {
 
     /// A test of the caller's time zone, which no search varies.
     pub(crate) fn test_of_zone(&self) -> Option<&Formula> {
-        let input = Input::Engine("session.interaction".into());
+        let input = FutureInput::Engine("session.interaction".into());
         let zone = Formula::from(input.clone()).part("current").part("timezone");
         let mut formulas = self.terms.of_input(&input).iter().map(|id| self.terms.get(*id));
         formulas.find(|formula| !is_shown(formula) && !formula.is_type_test() && formula.mentions(&zone))
@@ -108,7 +115,7 @@ impl Analysis {
     /// The languages and locales that conditions name.
     pub(crate) fn languages(&self) -> BTreeSet<String> {
         let tests = LANGUAGE_NAMES
-            .map(|name| Input::Engine(name.into()))
+            .map(|name| FutureInput::Engine(name.into()))
             .into_iter()
             .flat_map(|input| atoms(self.terms.of_input(&input).iter().map(|id| self.terms.get(*id)), &input.into()));
         let named = |test: Formula| test.nodes().filter_map(Formula::value).cloned().collect::<Vec<_>>();
@@ -117,12 +124,12 @@ impl Analysis {
     }
 
     /// `begun` is a conversation that `start` began. It gives the channel, the language and the clock.
-    fn start_values(&self, start: &Start, begun: &Session) -> Values {
+    fn start_values(&self, start: &Start, begun: &Session) -> VariableValues {
         let mut values = self.values(begun, &self.live.get(&self.outline.start).cloned().unwrap_or_default());
         values.0.retain(|variable, _| variable.agent.is_none());
         let given = start.vars.iter().map(|(name, value)| (name.as_str(), Formula::constant(value.clone())));
         let initial = self.entry.1.iter().map(|(name, value)| (&**name, value.clone()));
-        values.0.extend(initial.chain(given).map(|(name, value)| (Variable::of(self.entry.0, name), value)));
+        values.0.extend(initial.chain(given).map(|(name, value)| (FormulaVariable::of(self.entry.0, name), value)));
         values
     }
 }

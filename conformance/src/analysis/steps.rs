@@ -7,33 +7,34 @@ use gatherflow_engine::inspect::{
     Effect, Field, Op as Written, Origin, Outline, ParameterType, Point, Shape, Term, translated_regex,
 };
 
-use super::Watch;
-use super::terms::{INTENT, LATER_INTENT, Pedigree, Terms, marker};
+use super::SearchWatch;
+use super::terms::{FormulaTable, INTENT, LATER_INTENT, Pedigree, marker};
 use crate::formula::{
-    Formula, Input, LANGUAGE_NAMES, Linear, Lowering, MESSAGE, Name, Node, Op, Variable, apply, atoms, call,
+    Formula, FormulaNode, FormulaOp, FormulaVariable, FutureInput, LANGUAGE_NAMES, Linear, MESSAGE, Name, TermLowering,
+    apply, atoms, call,
 };
 use crate::rules::Rules;
 
 /// The name of a shown value that says whether a text which a rule looks for is in it.
 pub(super) const SAID: &str = "#said";
 
-pub(super) enum Step {
+pub(super) enum AnalysisStep {
     /// These formulas are read here.
     Observe(Vec<usize>),
     Write {
-        variable: Variable,
+        variable: FormulaVariable,
         value: Formula,
         is_certain: bool,
     },
     /// The field is filled if it is empty.
-    Answer(Variable),
+    Answer(FormulaVariable),
     /// Likewise, from its `options_from`.
-    Pick(Variable, Menu),
+    Pick(FormulaVariable, MenuFormulas),
     /// Something is done to every variable of this agent.
     Every(usize, Sweep),
 }
 
-pub(super) struct Menu {
+pub(super) struct MenuFormulas {
     pub(super) list: Formula,
     /// The keys that lead from an item to what is stored.
     pub(super) value_path: Vec<Name>,
@@ -57,7 +58,7 @@ pub(super) struct Counter {
 
 /// What the outline says of the whole flow.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct OutlineFacts {
     /// The names that get more than an initial value.
     pub(super) written: BTreeSet<Name>,
     /// The names that the flow itself sets or clears.
@@ -65,18 +66,18 @@ pub(super) struct Survey {
     /// Those, the names with an initial value, and those that the conversation starts with.
     pub(super) known: BTreeSet<Name>,
     /// The variables that depend on nothing but constants and themselves, and that step up or down.
-    pub(super) counters: BTreeMap<Variable, Counter>,
+    pub(super) counters: BTreeMap<FormulaVariable, Counter>,
     /// The names that the flow finds values for by itself, and so does not expect from its caller.
     pub(super) own: BTreeSet<Name>,
     /// The names that are read only where an argument, or a key of a result, has no value.
     pub(super) fallbacks: BTreeSet<Name>,
     /// The variables that some write reads.
-    pub(super) copied: BTreeSet<Variable>,
-    pub(super) fields: BTreeMap<Variable, Field>,
+    pub(super) copied: BTreeSet<FormulaVariable>,
+    pub(super) fields: BTreeMap<FormulaVariable, Field>,
     /// By source.
     pub(super) received: BTreeMap<Name, ParameterType>,
     /// Each with the marker that is live while it lies ahead.
-    pub(super) inferred: BTreeMap<Variable, (usize, Field)>,
+    pub(super) inferred: BTreeMap<FormulaVariable, (usize, Field)>,
 }
 
 /// The steps of each point, in order.
@@ -85,10 +86,10 @@ pub(super) fn of(
     outline: &Outline,
     given: BTreeSet<Name>,
     rules: &Rules,
-    watch: Watch,
-    terms: &mut Terms,
-) -> (Vec<Vec<Step>>, Survey) {
-    let mut survey = Survey { known: given, ..Survey::default() };
+    watch: SearchWatch,
+    terms: &mut FormulaTable,
+) -> (Vec<Vec<AnalysisStep>>, OutlineFacts) {
+    let mut survey = OutlineFacts { known: given, ..OutlineFacts::default() };
     terms.groups_are_sure = true;
     for effect in outline.points.iter().flat_map(|point| &point.effects) {
         match effect {
@@ -102,23 +103,23 @@ pub(super) fn of(
     survey.written.extend(survey.assigned.iter().cloned());
     survey.known.extend(survey.written.iter().cloned());
     let known = survey.known.clone();
-    let lowering = Lowering { program, agent: 0, written: &known };
+    let lowering = TermLowering { program, agent: 0, written: &known };
     // A variable's being printed comes first, so that sets of these are short to write.
     for variable in outline.points.iter().flat_map(|point| answered(point, lowering)) {
-        terms.insert(Formula::from(variable).under(Op::Present), Pedigree::default());
+        terms.insert(Formula::from(variable).under(FormulaOp::Present), Pedigree::default());
     }
-    let mut reader = Reader { outline, rules, watch, terms, survey: &mut survey };
+    let mut reader = OutlineReader { outline, rules, watch, terms, survey: &mut survey };
     let steps: Vec<Vec<_>> = (outline.points.iter())
         .map(|point| {
             point
                 .effects
                 .iter()
-                .flat_map(|it| reader.steps(it, point, Lowering { agent: point.agent, ..lowering }))
+                .flat_map(|it| reader.steps(it, point, TermLowering { agent: point.agent, ..lowering }))
                 .collect()
         })
         .collect();
     for step in steps.iter().flatten() {
-        if let Step::Write { value, .. } | Step::Pick(_, Menu { list: value, .. }) = step {
+        if let AnalysisStep::Write { value, .. } | AnalysisStep::Pick(_, MenuFormulas { list: value, .. }) = step {
             survey.copied.extend(value.variables().cloned());
         }
     }
@@ -128,9 +129,9 @@ pub(super) fn of(
     (steps, survey)
 }
 
-fn answered<'a>(point: &'a Point, lowering: Lowering<'a>) -> impl Iterator<Item = Variable> {
+fn answered<'a>(point: &'a Point, lowering: TermLowering<'a>) -> impl Iterator<Item = FormulaVariable> {
     point.effects.iter().filter_map(move |effect| match effect {
-        Effect::Answer { field, .. } => Some(Lowering { agent: point.agent, ..lowering }.variable(field.name())),
+        Effect::Answer { field, .. } => Some(TermLowering { agent: point.agent, ..lowering }.variable(field.name())),
         _ => None,
     })
 }
@@ -148,24 +149,25 @@ fn has_optional_group(term: &Term) -> bool {
     }
 }
 
-struct Reader<'a> {
+struct OutlineReader<'a> {
     outline: &'a Outline,
     rules: &'a Rules,
-    watch: Watch,
-    terms: &'a mut Terms,
-    survey: &'a mut Survey,
+    watch: SearchWatch,
+    terms: &'a mut FormulaTable,
+    survey: &'a mut OutlineFacts,
 }
 
-impl Reader<'_> {
-    fn steps(&mut self, effect: &Effect, point: &Point, lowering: Lowering) -> Vec<Step> {
-        let write = |variable: Variable, value: Formula| Step::Write { variable, value, is_certain: true };
+impl OutlineReader<'_> {
+    fn steps(&mut self, effect: &Effect, point: &Point, lowering: TermLowering) -> Vec<AnalysisStep> {
+        let write =
+            |variable: FormulaVariable, value: Formula| AnalysisStep::Write { variable, value, is_certain: true };
         let step = match effect {
             Effect::Decide(term) => self.observe([lowering.lower(term, &[])], term),
             Effect::Show(term, name) => self.show(lowering.lower(term, &[]), name, term, point, lowering.program),
             Effect::Assign { target, value, source, is_certain } => {
-                let stored = Lowering { agent: *source, ..lowering }.lower(value, &[]);
+                let stored = TermLowering { agent: *source, ..lowering }.lower(value, &[]);
                 // The caller gets the variables at the end.
-                let is_kept = self.watch == Watch::Wording && *is_certain && value.origin != Origin::default();
+                let is_kept = self.watch == SearchWatch::Wording && *is_certain && value.origin != Origin::default();
                 let shown =
                     is_kept.then(|| self.show(stored.clone(), &target.join("."), value, point, lowering.program));
                 // The language decides how every later reply is read.
@@ -182,9 +184,10 @@ impl Reader<'_> {
             }
             Effect::Hear => {
                 let message: Formula =
-                    Input::Outside(format!("#message {}", point.step.as_deref().unwrap_or_default()).into()).into();
+                    FutureInput::Outside(format!("#message {}", point.step.as_deref().unwrap_or_default()).into())
+                        .into();
                 return [MESSAGE, Outline::FRESH_INPUT]
-                    .map(|name| write(Variable::shared(name), message.clone()))
+                    .map(|name| write(FormulaVariable::shared(name), message.clone()))
                     .into();
             }
             // Each agent has an intent of its own, and all share the marker.
@@ -197,40 +200,43 @@ impl Reader<'_> {
                 self.survey.fields.entry(variable.clone()).or_insert_with(|| field.clone());
                 let menu = field.menu().map(|source| {
                     let takes_several = field.shape() == Shape::List;
-                    let none = takes_several.then(|| apply(Op::List, Vec::new()));
+                    let none = takes_several.then(|| apply(FormulaOp::List, Vec::new()));
                     let others = source.requests.into_iter().map(Formula::constant).chain(none).collect();
-                    Menu {
+                    MenuFormulas {
                         list: lowering.lower(&source.list, &[]),
                         value_path: source.value_path,
                         others,
                         takes_several,
                     }
                 });
-                let value = if menu.is_some() { Formula::null() } else { Input::Answer(variable.clone(), 0).into() };
-                let correction = corrects.then(|| Step::Write { variable: variable.clone(), value, is_certain: false });
-                let answer = menu.map_or(Step::Answer(variable.clone()), |menu| Step::Pick(variable, menu));
+                let value =
+                    if menu.is_some() { Formula::null() } else { FutureInput::Answer(variable.clone(), 0).into() };
+                let correction =
+                    corrects.then(|| AnalysisStep::Write { variable: variable.clone(), value, is_certain: false });
+                let answer =
+                    menu.map_or(AnalysisStep::Answer(variable.clone()), |menu| AnalysisStep::Pick(variable, menu));
                 return correction.into_iter().chain([answer]).collect();
             }
             Effect::Infer(field) => {
                 let id =
                     self.terms.insert(marker(&format!("infer {} {}", point.agent, field.name())), Pedigree::default());
                 self.survey.inferred.entry(lowering.variable(field.name())).or_insert_with(|| (id, field.clone()));
-                Step::Observe(vec![id])
+                AnalysisStep::Observe(vec![id])
             }
             Effect::Receive { variable, source, kind } => {
                 self.survey.received.insert(source.clone(), kind.clone());
-                write(lowering.variable(variable), Input::Outside(source.clone()).into())
+                write(lowering.variable(variable), FutureInput::Outside(source.clone()).into())
             }
-            Effect::Spread => Step::Every(point.agent, Sweep::Spread),
-            Effect::Begin => Step::Every(point.agent, Sweep::Clear),
+            Effect::Spread => AnalysisStep::Every(point.agent, Sweep::Spread),
+            Effect::Begin => AnalysisStep::Every(point.agent, Sweep::Clear),
             Effect::Inherit { parent, withheld } => {
-                Step::Every(point.agent, Sweep::Inherit { parent: *parent, withheld: withheld.clone() })
+                AnalysisStep::Every(point.agent, Sweep::Inherit { parent: *parent, withheld: withheld.clone() })
             }
             Effect::Moment(call) => {
                 let agent = self.outline.agents.get(point.agent).map_or("", |name| name);
                 let tests = self.rules.tests_at(lowering, agent, point.step.as_deref(), call.as_ref());
                 let pedigree = |origin| Pedigree { origin, ..Pedigree::default() };
-                Step::Observe(
+                AnalysisStep::Observe(
                     tests.into_iter().flat_map(|(test, origin)| self.terms.observe(&test, pedigree(origin))).collect(),
                 )
             }
@@ -238,41 +244,45 @@ impl Reader<'_> {
         vec![step]
     }
 
-    fn observe(&mut self, formulas: impl IntoIterator<Item = Formula>, written: &Term) -> Step {
+    fn observe(&mut self, formulas: impl IntoIterator<Item = Formula>, written: &Term) -> AnalysisStep {
         let pedigree = Pedigree { origin: written.origin, ..Pedigree::default() };
-        Step::Observe(formulas.into_iter().flat_map(|formula| self.terms.observe(&formula, pedigree)).collect())
+        AnalysisStep::Observe(formulas.into_iter().flat_map(|formula| self.terms.observe(&formula, pedigree)).collect())
     }
 
     /// A value has the same name in two versions of a flow only if it is written alike, and for an argument in one step.
-    fn show(&mut self, value: Formula, name: &str, written: &Term, point: &Point, program: &Program) -> Step {
+    fn show(&mut self, value: Formula, name: &str, written: &Term, point: &Point, program: &Program) -> AnalysisStep {
         let step = point.step.as_deref().filter(|_| name.ends_with(')')).unwrap_or_default();
         let label = format!("{step} {name} {}", written.origin.text(program));
-        let mut formulas = vec![value.under(Op::Shown(label.into()))];
+        let mut formulas = vec![value.under(FormulaOp::Shown(label.into()))];
         for text in self.rules.texts_listened_for() {
             let holds_it = call("contains", [&call("TO_STRING", [&value]), &Formula::constant(text)]);
-            formulas.push(if name.contains(text) { value.clone() } else { holds_it.under(Op::Shown(SAID.into())) });
+            formulas.push(if name.contains(text) {
+                value.clone()
+            } else {
+                holds_it.under(FormulaOp::Shown(SAID.into()))
+            });
         }
         self.observe(formulas, written)
     }
 }
 
-fn assignment(lowering: Lowering, target: &[Name], value: &Formula, is_certain: bool) -> Option<Step> {
+fn assignment(lowering: TermLowering, target: &[Name], value: &Formula, is_certain: bool) -> Option<AnalysisStep> {
     fn put(whole: Formula, keys: &[Name], value: Formula) -> Formula {
         let Some((key, rest)) = keys.split_first() else { return value };
         let part = put(whole.part(key), rest, value);
-        apply(Op::Put(key.clone()), vec![whole, part])
+        apply(FormulaOp::Put(key.clone()), vec![whole, part])
     }
     let (root, keys) = target.split_first()?;
     let variable = lowering.variable(root);
     // A sum with a constant fails only on what is no number, and sums have to stay open to being added up.
     let is_sum =
         value.name() == "+" && value.operands().last().and_then(Formula::value).is_some_and(|it| it.is_number());
-    let stored = if is_sum { value.clone() } else { value.under(Op::Stored) };
-    Some(Step::Write { value: put(variable.clone().into(), keys, stored), variable, is_certain })
+    let stored = if is_sum { value.clone() } else { value.under(FormulaOp::Stored) };
+    Some(AnalysisStep::Write { value: put(variable.clone().into(), keys, stored), variable, is_certain })
 }
 
 /// What writing `value` adds to the variable, if that is a constant. It may count from a default, as `COALESCE(n, 0) + 1`.
-pub(super) fn increment(variable: &Variable, value: &Formula) -> Option<f64> {
+pub(super) fn increment(variable: &FormulaVariable, value: &Formula) -> Option<f64> {
     let own: Formula = variable.clone().into();
     let sums = atoms([value], &own).into_iter().filter(|atom| !atom.is_type_test());
     let steps: Vec<_> =
@@ -301,7 +311,7 @@ fn fallbacks(outline: &Outline) -> BTreeSet<Name> {
 
 /// A variable may still come from the caller if the flow only clears it, gives it a default, passes it on or remembers a
 /// part of it. So may a field, if a condition reads it as `session.NAME`.
-fn own_names<'s>(outline: &Outline, steps: impl Iterator<Item = &'s Step>) -> BTreeSet<Name> {
+fn own_names<'s>(outline: &Outline, steps: impl Iterator<Item = &'s AnalysisStep>) -> BTreeSet<Name> {
     fn read_from_caller(term: &Term, names: &mut BTreeSet<Name>) {
         if let Written::Variable(name, true) = &term.op {
             names.insert(name.clone());
@@ -315,18 +325,18 @@ fn own_names<'s>(outline: &Outline, steps: impl Iterator<Item = &'s Step>) -> BT
         }
     }
     let keeps = |name: &Name, value: &Formula, is_certain: bool| {
-        let is_same = |it: &Formula| matches!(&**it, Node::Variable(other) if other.name == *name);
+        let is_same = |it: &Formula| matches!(&**it, FormulaNode::Variable(other) if other.name == *name);
         match (value.op(), value.operands()) {
-            (Some(Op::Choice), [test, kept, ..]) => test.is_type_test() && is_same(kept),
-            (Some(Op::Put(_)), _) => !is_certain,
+            (Some(FormulaOp::Choice), [test, kept, ..]) => test.is_type_test() && is_same(kept),
+            (Some(FormulaOp::Put(_)), _) => !is_certain,
             _ => is_same(value) || *value == Formula::null(),
         }
     };
-    let own = |step: &Step| match step {
-        Step::Write { variable, value, is_certain } if !keeps(&variable.name, value, *is_certain) => {
+    let own = |step: &AnalysisStep| match step {
+        AnalysisStep::Write { variable, value, is_certain } if !keeps(&variable.name, value, *is_certain) => {
             Some(variable.name.clone())
         }
-        Step::Answer(variable) | Step::Pick(variable, _) if !expected.contains(&variable.name) => {
+        AnalysisStep::Answer(variable) | AnalysisStep::Pick(variable, _) if !expected.contains(&variable.name) => {
             Some(variable.name.clone())
         }
         _ => None,
@@ -334,19 +344,19 @@ fn own_names<'s>(outline: &Outline, steps: impl Iterator<Item = &'s Step>) -> BT
     steps.filter_map(own).collect()
 }
 
-fn counters<'s>(steps: impl Iterator<Item = &'s Step>) -> BTreeMap<Variable, Counter> {
+fn counters<'s>(steps: impl Iterator<Item = &'s AnalysisStep>) -> BTreeMap<FormulaVariable, Counter> {
     let (mut counters, mut others) = (BTreeMap::<_, Counter>::new(), BTreeSet::new());
     for step in steps {
         match step {
-            Step::Write { value, .. } if value.value().is_some() => {}
-            Step::Write { variable, value, .. } if let Some(step) = increment(variable, value) => {
+            AnalysisStep::Write { value, .. } if value.value().is_some() => {}
+            AnalysisStep::Write { variable, value, .. } if let Some(step) = increment(variable, value) => {
                 let counter = counters.entry(variable.clone()).or_default();
                 (counter.rises, counter.falls) = (counter.rises || step > 0.0, counter.falls || step < 0.0);
             }
-            Step::Write { variable, .. } | Step::Answer(variable) | Step::Pick(variable, _) => {
+            AnalysisStep::Write { variable, .. } | AnalysisStep::Answer(variable) | AnalysisStep::Pick(variable, _) => {
                 others.extend([variable])
             }
-            Step::Observe(_) | Step::Every(..) => {}
+            AnalysisStep::Observe(_) | AnalysisStep::Every(..) => {}
         }
     }
     counters.retain(|variable, _| !others.contains(variable));

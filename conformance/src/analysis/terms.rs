@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use gatherflow_engine::inspect::{Origin, ParameterType};
 use indexmap::IndexSet;
 
-use crate::formula::{Formula, Input, Node, Op, Variable, determiners};
+use crate::formula::{Formula, FormulaNode, FormulaOp, FormulaVariable, FutureInput, determiners};
 
 /// Stands in a set of formulas for "a test that cannot be split lies ahead".
 pub(super) const OPEN: &str = "open";
@@ -15,11 +15,11 @@ pub(super) const INTENT: &str = "intent";
 pub(super) const LATER_INTENT: &str = "later intent";
 
 #[derive(Default)]
-pub(super) struct Terms {
+pub(super) struct FormulaTable {
     formulas: IndexSet<Formula>,
     pedigrees: Vec<Pedigree>,
-    by_variable: BTreeMap<Variable, Vec<usize>>,
-    by_input: HashMap<Input, Vec<usize>>,
+    by_variable: BTreeMap<FormulaVariable, Vec<usize>>,
+    by_input: HashMap<FutureInput, Vec<usize>>,
     /// Tests of what the search cannot choose.
     pub(super) unsteered: Vec<(Formula, Origin)>,
     /// No regex of the flow has a group that may stay empty, so a match sets every group.
@@ -39,14 +39,14 @@ pub(super) struct Pedigree {
 
 /// A formula that stands for a fact about what lies ahead, and that nothing writes.
 pub(super) fn marker(fact: &str) -> Formula {
-    Variable::shared(&format!("#ahead {fact}")).into()
+    FormulaVariable::shared(&format!("#ahead {fact}")).into()
 }
 
 pub(super) fn is_shown(formula: &Formula) -> bool {
-    matches!(formula.op(), Some(Op::Shown(_)))
+    matches!(formula.op(), Some(FormulaOp::Shown(_)))
 }
 
-impl Terms {
+impl FormulaTable {
     pub(super) fn len(&self) -> usize {
         self.formulas.len()
     }
@@ -64,15 +64,15 @@ impl Terms {
         self.pedigrees.get(id).copied().unwrap_or_default()
     }
 
-    pub(super) fn of_variable(&self, variable: &Variable) -> &[usize] {
+    pub(super) fn of_variable(&self, variable: &FormulaVariable) -> &[usize] {
         self.by_variable.get(variable).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn of_input(&self, input: &Input) -> &[usize] {
+    pub(super) fn of_input(&self, input: &FutureInput) -> &[usize] {
         self.by_input.get(input).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn variables(&self) -> impl Iterator<Item = &Variable> {
+    pub(super) fn variables(&self) -> impl Iterator<Item = &FormulaVariable> {
         self.by_variable.keys()
     }
 
@@ -83,10 +83,13 @@ impl Terms {
             let mut markers = Vec::new();
             if !is_shown(&part) {
                 // A marker is carried back by itself, from where the input is read.
-                let is_new = |input: &&Input| pedigree.parent.is_none_or(|(parent, _)| !self.get(parent).has(input));
+                let is_new =
+                    |input: &&FutureInput| pedigree.parent.is_none_or(|(parent, _)| !self.get(parent).has(input));
                 let read = part.inputs().filter(is_new);
                 markers.extend(
-                    read.filter_map(|input| if let Input::Engine(name) = input { Some(marker(name)) } else { None }),
+                    read.filter_map(
+                        |input| if let FutureInput::Engine(name) = input { Some(marker(name)) } else { None },
+                    ),
                 );
                 if self.tests_unsteered(&part) {
                     self.unsteered.push((part.clone(), pedigree.origin));
@@ -115,13 +118,13 @@ impl Terms {
     /// Whether it asks more of such a value than that it is there.
     fn tests_unsteered(&self, formula: &Formula) -> bool {
         let only_asks_presence = match formula.op() {
-            Some(Op::Fits(kind)) => kind.0 == ParameterType::Text,
+            Some(FormulaOp::Fits(kind)) => kind.0 == ParameterType::Text,
             _ => formula.is_type_test(),
         };
         match (&**formula, formula.operands()) {
-            (Node::Input(input), _) => matches!(input, Input::Unsteered(_)),
+            (FormulaNode::Input(input), _) => matches!(input, FutureInput::Unsteered(_)),
             (_, [operand]) if only_asks_presence && let Some((input, _)) = operand.place() => {
-                *input == Input::Unsteered("match".into()) && !self.groups_are_sure
+                *input == FutureInput::Unsteered("match".into()) && !self.groups_are_sure
             }
             (_, operands) if only_asks_presence && let Some(parts) = determiners(formula) => {
                 !operands.is_empty() && parts.iter().any(|part| self.tests_unsteered(part))
@@ -134,13 +137,13 @@ impl Terms {
 /// Smaller formulas that between them decide this one, so that a loop does not make it grow.
 fn parts(formula: &Formula) -> Vec<Formula> {
     let smaller = match (formula.op(), formula.operands()) {
-        (None, _) if matches!(**formula, Node::Constant(_) | Node::Error) => Vec::new(),
-        (Some(Op::Shown(_)), [value]) if value.variables().next().is_none() => Vec::new(),
-        (Some(Op::Not), [operand]) => vec![operand.under(Op::Truth)],
-        (Some(Op::Holds), [operand]) if operand.is_type_test() || operand.op() == Some(&Op::Not) => {
+        (None, _) if matches!(**formula, FormulaNode::Constant(_) | FormulaNode::Error) => Vec::new(),
+        (Some(FormulaOp::Shown(_)), [value]) if value.variables().next().is_none() => Vec::new(),
+        (Some(FormulaOp::Not), [operand]) => vec![operand.under(FormulaOp::Truth)],
+        (Some(FormulaOp::Holds), [operand]) if operand.is_type_test() || operand.op() == Some(&FormulaOp::Not) => {
             vec![operand.clone()]
         }
-        (Some(Op::List | Op::Object(_) | Op::Stored), operands) => operands.to_vec(),
+        (Some(FormulaOp::List | FormulaOp::Object(_) | FormulaOp::Stored), operands) => operands.to_vec(),
         _ => match determiners(formula) {
             Some(determiners) => determiners,
             None => return vec![formula.clone()],

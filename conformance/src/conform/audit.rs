@@ -5,9 +5,9 @@ use std::fmt;
 
 use gatherflow_engine::{Request, Session};
 
-use super::laws::{Law, Memory};
-use super::meaning::Move;
-use super::observation::{Bytes, Moment, Observation};
+use super::laws::{Law, LawMemory};
+use super::meaning::CallerMove;
+use super::observation::{Bytes, Observation, TurnSnapshot};
 use super::runner::Summary;
 use super::subject::Subject;
 use crate::conversation::{Conversation, Player};
@@ -64,8 +64,8 @@ pub(super) struct Audit<'a> {
     subject: &'a Subject,
     conversation: Conversation,
     twin: Player,
-    latest: Option<Moment>,
-    memory: Memory,
+    latest: Option<TurnSnapshot>,
+    memory: LawMemory,
     broken: Option<(Law, String)>,
     pub(super) summary: Summary,
     pub(super) edges: BTreeSet<usize>,
@@ -78,7 +78,7 @@ impl<'a> Audit<'a> {
             conversation: Conversation::play(&subject.program, []),
             twin: Player::new(&subject.program),
             latest: None,
-            memory: Memory::default(),
+            memory: LawMemory::default(),
             broken: None,
             summary: Summary::default(),
             edges: BTreeSet::new(),
@@ -86,16 +86,16 @@ impl<'a> Audit<'a> {
     }
 
     /// None once the conversation has ended, or broken a law.
-    pub(super) fn open_turn(&self) -> Option<(&Session, &Moment)> {
+    pub(super) fn open_turn(&self) -> Option<(&Session, &TurnSnapshot)> {
         let latest = self.latest.as_ref().filter(|latest| latest.wait.is_some() && self.broken.is_none());
         self.conversation.session().zip(latest)
     }
 
-    pub(super) fn latest(&self) -> Option<&Moment> {
+    pub(super) fn latest(&self) -> Option<&TurnSnapshot> {
         self.latest.as_ref()
     }
 
-    pub(super) fn play(&mut self, sent: Move) {
+    pub(super) fn play(&mut self, sent: CallerMove) {
         if self.broken.is_none()
             && let Some(observation) = self.observe(sent)
         {
@@ -104,11 +104,11 @@ impl<'a> Audit<'a> {
     }
 
     /// None if the request is refused.
-    pub(super) fn observe(&mut self, sent: Move) -> Option<Observation<'a>> {
+    pub(super) fn observe(&mut self, sent: CallerMove) -> Option<Observation<'a>> {
         let twin = Bytes::of(&self.twin.answer(sent.request.clone()), self.twin.session());
         let answer = self.conversation.send(sent.request.clone()).answer.clone();
         let bytes = Bytes::of(&answer, self.conversation.session());
-        let after = Moment::new(answer.ok()?, self.conversation.session()?, bytes);
+        let after = TurnSnapshot::new(answer.ok()?, self.conversation.session()?, bytes);
         let before = self.latest.take().filter(|_| !matches!(sent.request, Request::Start(_)));
         let restored = before.as_ref().and_then(|before| before.after_restoring(&self.subject.program, &sent.request));
         Some(Observation { subject: self.subject, sent, before, after, twin, restored })

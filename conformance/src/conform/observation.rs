@@ -7,15 +7,15 @@ use gatherflow_engine::{Input, Program, Refusal, Request, Session, Turn};
 use serde_json::{Map, Value as Json};
 
 use super::allowed::Allowed;
-use super::meaning::Move;
+use super::meaning::CallerMove;
 use super::subject::Subject;
 use crate::samples::text_of;
 
 /// A turn, and the session as the turn left it.
 #[derive(Clone)]
-pub(super) struct Moment {
+pub(super) struct TurnSnapshot {
     pub(super) turn: Turn,
-    pub(super) events: Vec<Event>,
+    pub(super) events: Vec<RevealedEvent>,
     pub(super) wait: Option<Wait>,
     pub(super) gathering: Option<Gathering>,
     /// For each field of that GATHER.
@@ -36,7 +36,7 @@ pub(super) struct Bytes {
 
 /// An event of the trace, not masked.
 #[derive(Clone)]
-pub(super) struct Event {
+pub(super) struct RevealedEvent {
     pub(super) name: &'static str,
     pub(super) details: Map<String, Json>,
 }
@@ -44,10 +44,10 @@ pub(super) struct Event {
 #[derive(Clone)]
 pub(super) struct Observation<'a> {
     pub(super) subject: &'a Subject,
-    pub(super) sent: Move,
+    pub(super) sent: CallerMove,
     /// None for a start.
-    pub(super) before: Option<Moment>,
-    pub(super) after: Moment,
+    pub(super) before: Option<TurnSnapshot>,
+    pub(super) after: TurnSnapshot,
     /// From another session, which has had the same requests.
     pub(super) twin: Bytes,
     /// From a session that was saved and restored just before the request, or why it could not be restored.
@@ -61,10 +61,12 @@ impl Bytes {
     }
 }
 
-impl Moment {
+impl TurnSnapshot {
     pub(super) fn new(turn: Turn, session: &Session, bytes: Bytes) -> Self {
-        let events =
-            turn.trace.iter().map(|event| Event { name: event.name(), details: inspect::revealed_details(event) });
+        let events = turn
+            .trace
+            .iter()
+            .map(|event| RevealedEvent { name: event.name(), details: inspect::revealed_details(event) });
         let gathering = inspect::gathering(session);
         let fields = gathering.iter().flat_map(|gathering| &gathering.slots).map(|slot| &slot.field);
         Self {
@@ -87,12 +89,12 @@ impl Moment {
         Some(session.map(|mut session| Bytes::of(&session.send_at(input.clone(), *now), Some(&session))))
     }
 
-    pub(super) fn events(&self, name: &str) -> impl Iterator<Item = &Event> {
+    pub(super) fn events(&self, name: &str) -> impl Iterator<Item = &RevealedEvent> {
         self.events.iter().filter(move |event| event.name == name)
     }
 
     /// The events after the last entry to a step, newest first.
-    pub(super) fn since_entry(&self) -> impl Iterator<Item = &Event> {
+    pub(super) fn since_entry(&self) -> impl Iterator<Item = &RevealedEvent> {
         self.events.iter().rev().take_while(|event| event.name != "flow_step_enter")
     }
 
@@ -128,7 +130,7 @@ impl Moment {
     }
 }
 
-impl Event {
+impl RevealedEvent {
     pub(super) fn text(&self, key: &str) -> Option<&str> {
         self.details.get(key)?.as_str()
     }
@@ -167,12 +169,12 @@ impl Observation<'_> {
 
     /// The slots of the GATHER that was waiting.
     pub(super) fn slots_before(&self) -> impl Iterator<Item = &Slot> {
-        self.before.iter().flat_map(Moment::slots)
+        self.before.iter().flat_map(TurnSnapshot::slots)
     }
 
     /// What the waiting GATHER made of the reply as an answer. None if something else took the reply, or the GATHER
     /// may have changed first.
-    pub(super) fn reading(&self) -> Option<&Event> {
+    pub(super) fn reading(&self) -> Option<&RevealedEvent> {
         const DIVERSIONS: [&str; 4] = ["sub_intent", "hook_executed", "flow_step_enter", "handoff"];
         if !matches!(self.before.as_ref()?.wait, Some(Wait::Answer)) || self.after.has_event(&["digression"]) {
             return None;

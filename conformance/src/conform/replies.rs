@@ -5,12 +5,12 @@ use gatherflow_engine::{Form, Input, Request, Session, ToolError, TransferOutcom
 use serde_json::{Value as Json, json};
 
 use super::caller::Manner;
-use super::meaning::{Answer, Mind, Move};
-use super::observation::Moment;
+use super::meaning::{CallerMove, FieldAnswer, Mind};
+use super::observation::TurnSnapshot;
 use super::subject::Subject;
 use crate::made_up::{Dice, invalid_secure, valid_secure};
-use crate::samples::{self, Medium, Sample, Sampler, text_of};
-use crate::search::Purpose;
+use crate::samples::{self, ReplyMedium, Sample, Sampler, text_of};
+use crate::search::MovePurpose;
 
 const BABBLE: [&str; 14] = [
     "hmm",
@@ -37,16 +37,16 @@ const MOST_TRIES: usize = 16;
 const MOST_AT_ONCE: usize = 8;
 
 /// A caller, for the length of one turn.
-pub(super) struct Speaker<'a> {
+pub(super) struct CallerAtTurn<'a> {
     pub(super) subject: &'a Subject,
     pub(super) session: &'a Session,
-    pub(super) now: &'a Moment,
+    pub(super) now: &'a TurnSnapshot,
     pub(super) mind: &'a Mind,
     pub(super) dice: Dice,
 }
 
-impl<'a> Speaker<'a> {
-    pub(super) fn reply(mut self, manner: Manner) -> Move {
+impl<'a> CallerAtTurn<'a> {
+    pub(super) fn reply(mut self, manner: Manner) -> CallerMove {
         match (&self.now.wait, &self.now.turn.tool, manner) {
             (Some(Wait::Transfer), ..) => {
                 Input::Transfer(self.dice.pick(&TransferOutcome::ALL).copied().unwrap_or(TransferOutcome::Answered))
@@ -85,7 +85,7 @@ impl<'a> Speaker<'a> {
             (Wait::Lookup, _) => json!({"found": succeeds}),
             (Wait::SecureCheck, _) => json!({"valid": succeeds}),
             _ if !succeeds => {
-                return self.likely_outcome(Purpose::Mistake).unwrap_or(Input::ToolError(ToolError::default()));
+                return self.likely_outcome(MovePurpose::Mistake).unwrap_or(Input::ToolError(ToolError::default()));
             }
             (Wait::SecureDelivery(success), _) => {
                 let mut result = self.result().as_object().cloned().unwrap_or_default();
@@ -97,14 +97,14 @@ impl<'a> Speaker<'a> {
     }
 
     fn result(&mut self) -> Json {
-        match self.likely_outcome(Purpose::Answer) {
+        match self.likely_outcome(MovePurpose::Answer) {
             Some(Input::ToolResult(result)) => result,
             _ => json!({}),
         }
     }
 
     /// One of the results, or of the failures, that the flow tells apart. As often as not it is the plainest.
-    fn likely_outcome(&mut self, purpose: Purpose) -> Option<Input> {
+    fn likely_outcome(&mut self, purpose: MovePurpose) -> Option<Input> {
         let mut outcomes = self.subject.mover.call_outcomes(self.session);
         outcomes.retain(|outcome| outcome.purpose == purpose && !outcome.is_unlikely);
         let outcome = if self.dice.one_in(2) { outcomes.first() } else { self.dice.pick(&outcomes) }?;
@@ -115,37 +115,38 @@ impl<'a> Speaker<'a> {
     }
 
     /// None if no field is asked, or no reply to it was found.
-    fn answer(&mut self, manner: Manner) -> Option<Move> {
+    fn answer(&mut self, manner: Manner) -> Option<CallerMove> {
         let gathering = self.now.gathering.as_ref()?;
         let asked = &gathering.asked()?.field;
         let in_manner = match manner {
             Manner::AllAtOnce => self.all_at_once(gathering),
-            Manner::Mistyping => self.mistype(asked).map(Move::from),
-            Manner::Correcting => self.correct(gathering).map(Move::from),
+            Manner::Mistyping => self.mistype(asked).map(CallerMove::from),
+            Manner::Correcting => self.correct(gathering).map(CallerMove::from),
             Manner::Hesitant => self.finish_answer(asked).or_else(|| self.hesitate(asked)),
             Manner::Misheard => self.be_misheard(asked),
             _ => self.finish_answer(asked),
         };
         in_manner.or_else(|| {
             let medium = self.medium();
-            let Sample { reply, value } = self.sample(asked, medium).or_else(|| self.sample(asked, Medium::Typed))?;
+            let Sample { reply, value } =
+                self.sample(asked, medium).or_else(|| self.sample(asked, ReplyMedium::Typed))?;
             let gives = Vec::from_iter(self.now.allowed(asked).takes(&value).then(|| (asked.clone(), value.clone())));
             let words = if let Input::Text(words) = &reply { words.clone() } else { String::new() };
             let reply = self.terminated(reply);
-            Some(Move {
+            Some(CallerMove {
                 gives,
-                ..self.meaning(reply, Answer { field: asked.name().to_owned(), value, words, rest: None })
+                ..self.meaning(reply, FieldAnswer { field: asked.name().to_owned(), value, words, rest: None })
             })
         })
     }
 
     /// A whole answer has no sure meaning while the line waits for the rest of another.
-    pub(super) fn meaning(&self, input: Input, answer: Answer) -> Move {
-        if self.mind.owes_rest(&answer.field) { input.into() } else { Move::answering(input, answer) }
+    pub(super) fn meaning(&self, input: Input, answer: FieldAnswer) -> CallerMove {
+        if self.mind.owes_rest(&answer.field) { input.into() } else { CallerMove::answering(input, answer) }
     }
 
     /// As often as not, a value that some condition tests the field for. It is one that the field takes, if any is.
-    fn sample(&mut self, field: &Field, medium: Medium) -> Option<Sample> {
+    fn sample(&mut self, field: &Field, medium: ReplyMedium) -> Option<Sample> {
         let sampler = Sampler { field, medium, locale: &self.now.locale };
         let tested = self.subject.mover.tested_values(field, self.session);
         let aimed = self.dice.pick(&tested).filter(|_| self.dice.one_in(2)).and_then(|value| sampler.sample(value));
@@ -170,7 +171,7 @@ impl<'a> Speaker<'a> {
     }
 
     pub(super) fn words_for(&mut self, field: &Field) -> Option<(String, Json)> {
-        let sample = self.sample(field, Medium::Typed)?;
+        let sample = self.sample(field, ReplyMedium::Typed)?;
         Some((text_of(&sample.reply)?.to_owned(), sample.value))
     }
 
@@ -186,7 +187,7 @@ impl<'a> Speaker<'a> {
         })
     }
 
-    fn all_at_once(&mut self, gathering: &Gathering) -> Option<Move> {
+    fn all_at_once(&mut self, gathering: &Gathering) -> Option<CallerMove> {
         let missing: Vec<_> = gathering.slots.iter().filter(|slot| slot.is_asked_for()).collect();
         let form = self.now.turn.form.as_ref().filter(|form| missing.len() > 1 && form.fields.len() == missing.len());
         if let Some(form) = form.filter(|_| self.dice.one_in(2)) {
@@ -198,14 +199,14 @@ impl<'a> Speaker<'a> {
         (!statements.is_empty()).then(|| Input::Text(statements.join(", ")).into())
     }
 
-    fn fill_in(&mut self, form: &Form, missing: &[&Slot]) -> Option<Move> {
+    fn fill_in(&mut self, form: &Form, missing: &[&Slot]) -> Option<CallerMove> {
         let (mut entries, mut gives) = (Vec::new(), Vec::new());
         for (entry, slot) in form.fields.iter().zip(missing).take(MOST_AT_ONCE) {
             let (words, value) = self.words_for(&slot.field)?;
             entries.push(format!("{}: {words}", entry.label));
             gives.extend(self.now.allowed(&slot.field).takes(&value).then(|| (slot.field.clone(), value)));
         }
-        Some(Move { gives, ..Input::Text(entries.join(", ")).into() })
+        Some(CallerMove { gives, ..Input::Text(entries.join(", ")).into() })
     }
 
     /// Values for fields of other steps, which may infer them later.
@@ -242,10 +243,10 @@ impl<'a> Speaker<'a> {
     pub(super) fn decision(&mut self, manner: Manner) -> Input {
         match (manner, self.medium()) {
             (Manner::Mistyping, _) => samples::unreadable(),
-            (Manner::Correcting, Medium::Typed) => samples::decision(&self.now.locale, false),
-            (Manner::Correcting, Medium::Keyed) => Input::Dtmf("2".to_owned()),
-            (_, Medium::Typed) => samples::decision(&self.now.locale, true),
-            (_, Medium::Keyed) => Input::Dtmf("1".to_owned()),
+            (Manner::Correcting, ReplyMedium::Typed) => samples::decision(&self.now.locale, false),
+            (Manner::Correcting, ReplyMedium::Keyed) => Input::Dtmf("2".to_owned()),
+            (_, ReplyMedium::Typed) => samples::decision(&self.now.locale, true),
+            (_, ReplyMedium::Keyed) => Input::Dtmf("1".to_owned()),
         }
     }
 
@@ -302,8 +303,8 @@ impl<'a> Speaker<'a> {
         self.dice.pick(&choices).cloned().unwrap_or_else(|| Input::text(words))
     }
 
-    fn medium(&mut self) -> Medium {
-        if self.now.turn.listen.is_some() && self.dice.one_in(2) { Medium::Keyed } else { Medium::Typed }
+    fn medium(&mut self) -> ReplyMedium {
+        if self.now.turn.listen.is_some() && self.dice.one_in(2) { ReplyMedium::Keyed } else { ReplyMedium::Typed }
     }
 
     fn terminator(&self) -> &'a str {

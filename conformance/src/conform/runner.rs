@@ -12,7 +12,7 @@ use serde_json::{Map, Value as Json};
 use super::audit::Breach;
 use super::caller::{Caller, callers};
 use super::laws::Law;
-use super::observation::Moment;
+use super::observation::TurnSnapshot;
 use super::shrink::shrink;
 use super::subject::{Subject, plain_start};
 use crate::made_up::Dice;
@@ -79,7 +79,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn count_turn(&mut self, moment: &Moment) {
+    pub(super) fn count_turn(&mut self, moment: &TurnSnapshot) {
         self.turns += 1;
         let sights = SIGHTS.into_iter().filter(|(_, event)| moment.has_event(&[event]));
         sights.for_each(|(sight, _)| *self.seen.entry(sight).or_default() += 1);
@@ -88,14 +88,14 @@ impl Summary {
 
 /// A summary of some conversations, before their breaches are shrunk.
 #[derive(Default)]
-struct Tally {
+struct RunTally {
     summary: Summary,
     edges: BTreeSet<usize>,
     /// For each law, its shortest breach, and the number of the first case that has one as short.
     shortest: BTreeMap<Law, (u32, Breach)>,
 }
 
-impl Tally {
+impl RunTally {
     /// The order in which tallies are merged makes no difference.
     fn merge(mut self, other: Self) -> Self {
         self.summary.conversations += other.summary.conversations;
@@ -126,7 +126,7 @@ pub fn run(program: &Program, plan: &Plan, on_progress: impl Fn() + Sync) -> Res
     let (subject, began) = (subject.map_err(|error| Refusal::new("invalid_rule", error.to_string()))?, Instant::now());
     let cases = (0..plan.cases).take_while(|&case| case == 0 || plan.time.is_none_or(|time| began.elapsed() < time));
     let tallies = cases.par_bridge().filter_map(|case| plan.hold(&subject, case)).inspect(|_| on_progress());
-    let Tally { summary, edges, shortest } = tallies.reduce(Tally::default, Tally::merge);
+    let RunTally { summary, edges, shortest } = tallies.reduce(RunTally::default, RunTally::merge);
     let shrunk = shortest.into_par_iter().map(|(_, (case, breach))| match plan.caller(case) {
         Some(caller) => shrink(&subject, caller, &plan.start(case), breach),
         None => breach,
@@ -149,13 +149,13 @@ impl Plan {
             .ok()
     }
 
-    fn hold(&self, subject: &Subject, case: u32) -> Option<Tally> {
+    fn hold(&self, subject: &Subject, case: u32) -> Option<RunTally> {
         let mut audit = subject.audit_call(&self.caller(case)?.current(), self.start(case));
         let (mut summary, edges) = (std::mem::take(&mut audit.summary), std::mem::take(&mut audit.edges));
         summary.conversations = 1;
         summary.endings.insert(audit.latest()?.turn.status.name(), 1);
         let shortest = audit.finish().err().map(|breach| (breach.law(), (case, breach)));
-        Some(Tally { summary, edges, shortest: shortest.into_iter().collect() })
+        Some(RunTally { summary, edges, shortest: shortest.into_iter().collect() })
     }
 }
 

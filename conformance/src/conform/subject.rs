@@ -9,9 +9,9 @@ use regex::Regex;
 
 use super::audit::{Audit, Breach};
 use super::caller::Caller;
-use super::meaning::{Mind, Move};
-use super::replies::Speaker;
-use crate::analysis::{Analysis, Watch};
+use super::meaning::{CallerMove, Mind};
+use super::replies::CallerAtTurn;
+use crate::analysis::{Analysis, SearchWatch};
 use crate::conversation::Conversation;
 use crate::rules::{Monitor, RuleError, Rules};
 use crate::search::MoveMaker;
@@ -61,7 +61,7 @@ impl Subject {
         let monitor = Monitor::new(program, &rules);
         let all_fields = inspect::fields(program);
         let steps = program.graph().nodes.iter().filter(|node| node.kind == NodeKind::Step).count();
-        let mover = MoveMaker::new(Analysis::new(program, start, rules, Watch::Faults));
+        let mover = MoveMaker::new(Analysis::new(program, start, rules, SearchWatch::Faults));
         let text = inspect::source_text(program).to_lowercase();
         let (mut fields, mut regexes) = (BTreeMap::new(), BTreeMap::new());
         for field in &all_fields {
@@ -95,16 +95,16 @@ impl Subject {
         for (manner, dice) in caller.turns().take(self.patience) {
             let Some((session, now)) = audit.open_turn() else { break };
             mind.note_turn(now);
-            let next = Speaker { subject: self, session, now, mind: &mind, dice }.reply(manner);
+            let next = CallerAtTurn { subject: self, session, now, mind: &mind, dice }.reply(manner);
             mind.note_move(&next);
-            audit.play(Move { request: line(next.request), ..next });
+            audit.play(CallerMove { request: line(next.request), ..next });
         }
         audit
     }
 
     pub(super) fn audit_requests(&self, requests: impl IntoIterator<Item = Request>) -> Audit<'_> {
         let mut audit = Audit::new(self);
-        requests.into_iter().for_each(|request| audit.play(Move::from(request)));
+        requests.into_iter().for_each(|request| audit.play(CallerMove::from(request)));
         audit
     }
 

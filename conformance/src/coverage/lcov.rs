@@ -8,7 +8,7 @@ use crate::printable::printable;
 
 /// One document's counts. Two flows may share a document, so each is summed under a key that both would give.
 #[derive(Default)]
-struct Record<'a> {
+struct LcovRecord<'a> {
     /// By line and name.
     steps: BTreeMap<(usize, String), usize>,
     /// By line and id.
@@ -16,7 +16,7 @@ struct Record<'a> {
 }
 
 pub(super) fn tracefile(flows: &[FlowCoverage]) -> String {
-    let mut records = BTreeMap::<PathBuf, Record>::new();
+    let mut records = BTreeMap::<PathBuf, LcovRecord>::new();
     for flow in flows {
         for (step, count) in flow.steps().filter_map(|(step, count)| Some((step, count?))) {
             let record = records.entry(flow.file_of(&step.location)).or_default();
@@ -31,7 +31,7 @@ pub(super) fn tracefile(flows: &[FlowCoverage]) -> String {
     lines.map(|line| printable(&line) + "\n").collect()
 }
 
-impl Record<'_> {
+impl LcovRecord<'_> {
     fn lines(&self, file: &Path) -> Vec<String> {
         let mut by_line = BTreeMap::<usize, usize>::new();
         let steps = self.steps.iter().map(|((line, _), count)| (*line, count));

@@ -10,7 +10,7 @@ use gatherflow_engine::{Graph, GraphEdge, GraphNode, Location, NodeKind, Program
 
 use crate::files;
 use crate::generate::impossible_edges;
-use crate::picture::{self, Mark, Marks};
+use crate::picture::{self, CoverageMark, Marks};
 use crate::reach::reachable_edges;
 use crate::replay::{CompiledFlow, Outcome};
 
@@ -63,8 +63,8 @@ impl Coverage {
         self.flows.iter().find(|flow| flow.programs.iter().any(is_same))
     }
 
-    fn edge_tally(&self) -> Tally {
-        Tally::of(self.flows.iter().flat_map(FlowCoverage::edges))
+    fn edge_tally(&self) -> CoverageTally {
+        CoverageTally::of(self.flows.iter().flat_map(FlowCoverage::edges))
     }
 }
 
@@ -147,11 +147,11 @@ impl FlowCoverage {
     }
 }
 
-fn mark(count: Count) -> Mark {
+fn mark(count: Count) -> CoverageMark {
     match count {
-        None => Mark::Unreachable,
-        Some(0) => Mark::Missed,
-        Some(_) => Mark::Taken,
+        None => CoverageMark::Unreachable,
+        Some(0) => CoverageMark::Missed,
+        Some(_) => CoverageMark::Taken,
     }
 }
 
@@ -165,12 +165,12 @@ fn shortened(path: &Path) -> PathBuf {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct CoverageTally {
     taken: usize,
     reachable: usize,
 }
 
-impl Tally {
+impl CoverageTally {
     fn of<T>(items: impl Iterator<Item = (T, Count)>) -> Self {
         items.filter_map(|(_, count)| count).fold(Self::default(), |tally, count| Self {
             taken: tally.taken + usize::from(count > 0),

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use gatherflow_engine::GraphEdge;
 
-use super::{Count, Coverage, FlowCoverage, Tally, shortened};
+use super::{Count, Coverage, CoverageTally, FlowCoverage, shortened};
 use crate::picture::{edge_label, node_name};
 use crate::printable::printable;
 
@@ -12,22 +12,27 @@ impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for flow in &self.flows {
             let name = printable(&shortened(&flow.path).to_string_lossy());
-            figures(f, &name, Tally::of(flow.steps()), Tally::of(flow.edges()))?;
+            figures(f, &name, CoverageTally::of(flow.steps()), CoverageTally::of(flow.edges()))?;
             flow.list(f, "missed", Some(0))?;
             flow.list(f, "not counted, as no conversation can take them", None)?;
         }
         if self.flows.len() > 1 {
-            figures(f, "in all", Tally::of(self.flows.iter().flat_map(FlowCoverage::steps)), self.edge_tally())?;
+            figures(
+                f,
+                "in all",
+                CoverageTally::of(self.flows.iter().flat_map(FlowCoverage::steps)),
+                self.edge_tally(),
+            )?;
         }
         Ok(())
     }
 }
 
-fn figures(f: &mut Formatter<'_>, name: &str, steps: Tally, edges: Tally) -> fmt::Result {
+fn figures(f: &mut Formatter<'_>, name: &str, steps: CoverageTally, edges: CoverageTally) -> fmt::Result {
     writeln!(f, "{name}: {steps} steps, {edges} edges ({}%)", edges.percent())
 }
 
-impl Display for Tally {
+impl Display for CoverageTally {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} of {}", self.taken, self.reachable)
     }

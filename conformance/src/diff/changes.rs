@@ -26,9 +26,9 @@ impl Change {
     }
 }
 
-type Answer<'a> = Result<&'a Turn, &'a Refusal>;
+type TurnOrRefusal<'a> = Result<&'a Turn, &'a Refusal>;
 
-pub(super) fn between(old: Answer, new: Answer) -> Vec<Change> {
+pub(super) fn between(old: TurnOrRefusal, new: TurnOrRefusal) -> Vec<Change> {
     compare(&observed(old), &observed(new))
 }
 
@@ -66,7 +66,7 @@ fn compare(old: &Map<String, Json>, new: &Map<String, Json>) -> Vec<Change> {
 
 /// What the user or the caller acts on. Names of steps and fields are the flow's own affair, and so are its variables
 /// until it ends.
-fn observed(answer: Answer) -> Map<String, Json> {
+fn observed(answer: TurnOrRefusal) -> Map<String, Json> {
     let turn = match answer {
         Ok(turn) => turn,
         Err(refusal) => return Map::from_iter([("error".to_owned(), refusal.code().into())]),

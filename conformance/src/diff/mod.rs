@@ -8,10 +8,11 @@ use gatherflow_engine::inspect::{self, Position};
 use gatherflow_engine::{Graph, Program, Request, Session, Turn};
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Key, Shelf, Watch};
+use crate::analysis::{Analysis, SearchWatch, Shelf, StateKey};
 use crate::formula::write_key;
 use crate::search::{
-    Choices, Gap, Laps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer, explore, starts_like,
+    Gap, Laps, Model, Move, MoveMaker, MoveOutcome, MoveSet, Search, SearchError, Standstill, answer, explore,
+    starts_like,
 };
 pub use changes::Change;
 
@@ -56,11 +57,11 @@ pub enum DifferenceKind {
 ///
 /// Of `search.rules`, only the assumptions count.
 pub fn diff(old: &Program, new: &Program, search: &Search) -> Result<Comparison, SearchError> {
-    let new_analysis = search.analyse(new, search.rules.assumptions(), Watch::Wording)?;
+    let new_analysis = search.analyse(new, search.rules.assumptions(), SearchWatch::Wording)?;
     // The old version may lack a tool that is assumed something of.
     old.start(search.start.clone())?;
-    let old_analysis = Analysis::new(old, &search.start, search.rules.assumptions(), Watch::Wording);
-    let pair = Pair {
+    let old_analysis = Analysis::new(old, &search.start, search.rules.assumptions(), SearchWatch::Wording);
+    let pair = FlowPair {
         old: MoveMaker::new(old_analysis),
         new: MoveMaker::new(new_analysis),
         graphs: [old.graph(), new.graph()],
@@ -110,28 +111,28 @@ fn changed_readers(old: &Program, new: &Program) -> Vec<Gap> {
     inspect::fields(new).into_iter().filter(is_changed).map(gap).collect()
 }
 
-struct Pair {
+struct FlowPair {
     old: MoveMaker,
     new: MoveMaker,
     graphs: [Graph; 2],
 }
 
-struct Sessions {
+struct SessionPair {
     old: Session,
     new: Session,
-    key: Key,
+    key: StateKey,
     standstill: Standstill,
     laps: Laps,
 }
 
-struct Parting {
+struct Divergence {
     kind: DifferenceKind,
     /// Where the old version was waiting.
     place: Option<Position>,
     changes: Vec<Change>,
 }
 
-impl Pair {
+impl FlowPair {
     /// Whether the two turns took the same way, and left the same values.
     fn go_alike(&self, turns: [&Turn; 2]) -> bool {
         let [old, new] = [0, 1].map(|version| {
@@ -145,7 +146,7 @@ impl Pair {
     }
 
     /// Each version's key forgets values that decide nothing. That the two disagree on one must not be forgotten.
-    fn key(&self, old: &Session, new: &Session) -> Key {
+    fn key(&self, old: &Session, new: &Session) -> StateKey {
         let keys = [self.old.analysis.key(old, &Shelf::default()), self.new.analysis.key(new, &Shelf::default())];
         let (mut key, mut counts) = (Vec::new(), Vec::new());
         write_key(&keys.each_ref().map(|key| &key.situation), &mut key);
@@ -157,15 +158,15 @@ impl Pair {
             &old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect::<BTreeSet<_>>(),
             &mut key,
         );
-        Key { situation: key, counts }
+        StateKey { situation: key, counts }
     }
 }
 
-impl Model for Pair {
-    type State = Sessions;
-    type Summary = Option<Parting>;
+impl Model for FlowPair {
+    type State = SessionPair;
+    type Summary = Option<Divergence>;
 
-    fn moves(&self, state: &Sessions) -> Choices {
+    fn moves(&self, state: &SessionPair) -> MoveSet {
         state.standstill.moves().unwrap_or_else(|| {
             let mut choices = self.old.moves(&state.old, Some((&self.new, &state.new)));
             choices.add(&self.new.moves(&state.new, Some((&self.old, &state.old))));
@@ -173,7 +174,7 @@ impl Model for Pair {
         })
     }
 
-    fn play(&self, before: Option<&Sessions>, play: &Move) -> Option<Outcome<Self>> {
+    fn play(&self, before: Option<&SessionPair>, play: &Move) -> Option<MoveOutcome<Self>> {
         let old = answer(&self.old.analysis.program, before.map(|state| &state.old), &play.request);
         let new = answer(&self.new.analysis.program, before.map(|state| &state.new), &play.request);
         let mut changes = changes::between(old.as_ref().map(|(_, turn)| turn), new.as_ref().map(|(_, turn)| turn));
@@ -186,9 +187,9 @@ impl Model for Pair {
             && both.as_ref().is_some_and(|(old, new)| self.go_alike([&old.1, &new.1]));
         let kind = if is_wording { DifferenceKind::Wording } else { DifferenceKind::Behaviour };
         let place = before.map(|state| inspect::position(&state.old));
-        let seen = (!changes.is_empty()).then_some(Parting { kind, place, changes });
+        let seen = (!changes.is_empty()).then_some(Divergence { kind, place, changes });
         if seen.is_some() && !is_wording {
-            return Some(Outcome { seen, next: None });
+            return Some(MoveOutcome { seen, next: None });
         }
         let ((old, old_turn), (new, new_turn)) = both?;
         let next = (!old_turn.status.is_final() || old_turn.awaits_transfer).then(|| {
@@ -197,8 +198,8 @@ impl Model for Pair {
             let [standstill, other] = [&old_turn, &new_turn].map(|turn| Standstill::after(play, turn, keys));
             let standstill = if standstill == other { standstill } else { Standstill::No };
             let laps = before.map(|it| it.laps.clone()).unwrap_or_default().after(&self.new.analysis, &new, &new_turn);
-            (key.bytes(), Sessions { old, new, key, standstill, laps })
+            (key.bytes(), SessionPair { old, new, key, standstill, laps })
         });
-        Some(Outcome { seen, next })
+        Some(MoveOutcome { seen, next })
     }
 }

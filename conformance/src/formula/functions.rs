@@ -8,7 +8,7 @@ use gatherflow_engine::Timestamp;
 use gatherflow_engine::inspect::{self, Function, Origin, Term};
 use serde_json::Value as Json;
 
-use super::{Formula, NOW, Name, Node, Op, ZONE, apply};
+use super::{Formula, FormulaNode, FormulaOp, NOW, Name, ZONE, apply};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Builtin {
@@ -22,7 +22,7 @@ pub(crate) struct Builtin {
 
 /// What a function gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sort {
+pub(crate) enum ResultSort {
     Truth,
     /// Of operands that are numbers.
     Arithmetic,
@@ -42,7 +42,7 @@ pub(super) fn clock_of(name: &str, operands: usize) -> Option<&'static str> {
     }
 }
 
-fn sort_of(name: &str) -> Option<Sort> {
+fn sort_of(name: &str) -> Option<ResultSort> {
     Some(match name {
         "=="
         | "!="
@@ -64,16 +64,16 @@ fn sort_of(name: &str) -> Option<Sort> {
         | "IS_OPEN"
         | "abl.pii_equal"
         | "abl.matches_pattern"
-        | "abl.not_matches_pattern" => Sort::Truth,
+        | "abl.not_matches_pattern" => ResultSort::Truth,
         "+" | "-" | "*" | "/" | "%" | "negate" | "ADD" | "SUB" | "MUL" | "DIV" | "MIN" | "MAX" | "ABS" | "ROUND"
-        | "TO_NUMBER" | "double" | "int" => Sort::Arithmetic,
+        | "TO_NUMBER" | "double" | "int" => ResultSort::Arithmetic,
         "LENGTH" | "size" | "abl.word_count" | "MATCH_SCORE" | "ARRAY_FIND_INDEX" | "DAYS_BETWEEN"
-        | "YEARS_BETWEEN" => Sort::Count,
+        | "YEARS_BETWEEN" => ResultSort::Count,
         "text" | "UPPER" | "LOWER" | "TRIM" | "SUBSTRING" | "REPLACE" | "JOIN" | "PAD_START" | "PAD_END" | "REPEAT"
         | "REGEX_REPLACE" | "MASK" | "TO_STRING" | "string" | "FORMAT_DATE" | "FORMAT_CURRENCY" | "ORDINAL" | "SAY"
-        | "MATCH_RESULT" | "NOW" | "TODAY" | "LOCAL_TIME" | "WEEKDAY" | "ADD_DAYS" => Sort::Text,
+        | "MATCH_RESULT" | "NOW" | "TODAY" | "LOCAL_TIME" | "WEEKDAY" | "ADD_DAYS" => ResultSort::Text,
         "[]" | "arithmetic" | "SPLIT" | "REGEX_EXTRACT" | "ARRAY_FIND" | "OBJECT_KEYS" | "OBJECT_VALUES"
-        | "OBJECT_MERGE" | "FIRST_NON_EMPTY" | "IF" | "COALESCE" | "NEXT_OPEN" | "unknown" => Sort::Other,
+        | "OBJECT_MERGE" | "FIRST_NON_EMPTY" | "IF" | "COALESCE" | "NEXT_OPEN" | "unknown" => ResultSort::Other,
         _ => return None,
     })
 }
@@ -83,8 +83,8 @@ impl Builtin {
         self.function.name()
     }
 
-    pub(crate) fn sort(&self) -> Sort {
-        sort_of(self.name()).unwrap_or(Sort::Other)
+    pub(crate) fn sort(&self) -> ResultSort {
+        sort_of(self.name()).unwrap_or(ResultSort::Other)
     }
 
     pub(super) fn apply(&self, operands: &[Json]) -> Option<Json> {
@@ -122,9 +122,9 @@ pub(crate) fn call<const N: usize>(name: &str, operands: [&Formula; N]) -> Formu
 }
 
 pub(super) fn call_at<const N: usize>(origin: Origin, name: &str, operands: [&Formula; N]) -> Formula {
-    let Some(function) = FUNCTIONS.get(name).cloned() else { return Node::Error.into() };
+    let Some(function) = FUNCTIONS.get(name).cloned() else { return FormulaNode::Error.into() };
     let builtin = Builtin { function, written: None, reads_clock: false, origin };
-    apply(Op::Call(builtin), operands.into_iter().cloned().collect())
+    apply(FormulaOp::Call(builtin), operands.into_iter().cloned().collect())
 }
 
 pub(super) fn evaluate(name: &str, operands: &[Json]) -> Option<Json> {

@@ -1,6 +1,6 @@
 //! A formula as a sum of multiples of its parts.
 
-use super::{Formula, Op, to_number};
+use super::{Formula, FormulaOp, to_number};
 
 /// Smaller coefficients come of rounding.
 const NEGLIGIBLE: f64 = 1e-12;
@@ -24,7 +24,7 @@ impl Linear {
             ("-" | "SUB", [left, right]) => Self::of(left)?.plus(&Self::of(right)?, -1.0),
             ("negate", [operand]) => Self::of(operand)?.times(-1.0),
             ("TO_NUMBER" | "double", [operand]) => Self::of(operand)?,
-            ("", [operand]) if formula.op() == Some(&Op::Stored) => Self::of(operand)?,
+            ("", [operand]) if formula.op() == Some(&FormulaOp::Stored) => Self::of(operand)?,
             ("*" | "MUL", [left, right]) if let Some(by) = factor(right) => Self::of(left)?.times(by),
             ("*" | "MUL", [left, right]) if let Some(by) = factor(left) => Self::of(right)?.times(by),
             ("/" | "DIV", [left, right]) if let Some(by) = factor(right).filter(|by| *by != 0.0) => {
@@ -38,7 +38,7 @@ impl Linear {
     pub(crate) fn of_test(test: &Formula) -> Option<Self> {
         match (test.name(), test.operands()) {
             ("==" | "<" | "<=" | ">" | ">=", [left, right]) => Some(Self::of(left)?.plus(&Self::of(right)?, -1.0)),
-            ("", [operand]) if test.op() == Some(&Op::Truth) => Self::of(operand),
+            ("", [operand]) if test.op() == Some(&FormulaOp::Truth) => Self::of(operand),
             _ => None,
         }
     }

@@ -17,10 +17,10 @@ use gatherflow_engine::inspect::{Origin, ParameterType};
 use serde_json::Value as Json;
 
 pub(crate) use cases::{atoms, determiners};
-pub(crate) use functions::{Builtin, Sort, call, is_truthy, number_json, printed, to_number};
+pub(crate) use functions::{Builtin, ResultSort, call, is_truthy, number_json, printed, to_number};
 pub(crate) use linear::Linear;
 pub(crate) use lists::MAX_SORTED_ITEMS;
-pub(crate) use lower::{LANGUAGE_NAMES, Lowering};
+pub(crate) use lower::{LANGUAGE_NAMES, TermLowering};
 pub(crate) use simplify::apply;
 
 pub(crate) type Name = Arc<str>;
@@ -37,22 +37,22 @@ pub(crate) const CLOSING: &str = " *[.!?]*$";
 
 /// Cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Formula(Arc<Node>);
+pub(crate) struct Formula(Arc<FormulaNode>);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Node {
+pub(crate) enum FormulaNode {
     Constant(Json),
     /// It cannot be evaluated.
     Error,
-    Variable(Variable),
-    Input(Input),
+    Variable(FormulaVariable),
+    Input(FutureInput),
     /// The item of the nearest `Map`, `Filter` or `Any` of this name.
     Item(Name),
-    Apply(Op, Vec<Formula>),
+    Apply(FormulaOp, Vec<Formula>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Variable {
+pub(crate) struct FormulaVariable {
     /// None if all agents share it.
     pub(crate) agent: Option<usize>,
     pub(crate) name: Name,
@@ -60,9 +60,9 @@ pub(crate) struct Variable {
 
 /// A value that is not known yet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Input {
+pub(crate) enum FutureInput {
     /// What a field will be given. A formula that holds two answers to one field numbers them.
-    Answer(Variable, usize),
+    Answer(FormulaVariable, usize),
     /// What will come from this source, such as a tool.
     Outside(Name),
     /// State that the engine keeps, such as a count of failures. The key of a session holds it.
@@ -77,7 +77,7 @@ pub(crate) enum Input {
 
 /// Most are those of [`gatherflow_engine::inspect::Op`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
+pub(crate) enum FormulaOp {
     Part(Name),
     List,
     Object(Vec<Name>),
@@ -89,7 +89,7 @@ pub(crate) enum Op {
     IsSet,
     Present,
     Filled,
-    Fits(Kind),
+    Fits(HashableType),
     Holds,
     Map(Name),
     Filter(Name),
@@ -118,43 +118,43 @@ pub(crate) enum Op {
 
 /// A type that can be hashed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Kind(pub(crate) ParameterType);
+pub(crate) struct HashableType(pub(crate) ParameterType);
 
-impl Eq for Kind {}
+impl Eq for HashableType {}
 
-impl Hash for Kind {
+impl Hash for HashableType {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         std::mem::discriminant(&self.0).hash(hasher);
     }
 }
 
 impl Deref for Formula {
-    type Target = Node;
+    type Target = FormulaNode;
 
-    fn deref(&self) -> &Node {
+    fn deref(&self) -> &FormulaNode {
         &self.0
     }
 }
 
-impl From<Node> for Formula {
-    fn from(node: Node) -> Self {
+impl From<FormulaNode> for Formula {
+    fn from(node: FormulaNode) -> Self {
         Self(Arc::new(node))
     }
 }
 
-impl From<Input> for Formula {
-    fn from(input: Input) -> Self {
-        Node::Input(input).into()
+impl From<FutureInput> for Formula {
+    fn from(input: FutureInput) -> Self {
+        FormulaNode::Input(input).into()
     }
 }
 
-impl From<Variable> for Formula {
-    fn from(variable: Variable) -> Self {
-        Node::Variable(variable).into()
+impl From<FormulaVariable> for Formula {
+    fn from(variable: FormulaVariable) -> Self {
+        FormulaNode::Variable(variable).into()
     }
 }
 
-impl Variable {
+impl FormulaVariable {
     pub(crate) fn shared(name: &str) -> Self {
         Self { agent: None, name: name.into() }
     }
@@ -166,7 +166,7 @@ impl Variable {
 
 impl Formula {
     pub(crate) fn constant(value: impl Into<Json>) -> Self {
-        Node::Constant(value.into()).into()
+        FormulaNode::Constant(value.into()).into()
     }
 
     pub(crate) fn null() -> Self {
@@ -177,44 +177,44 @@ impl Formula {
         Self::constant(number_json(number))
     }
 
-    pub(crate) fn under(&self, op: Op) -> Self {
+    pub(crate) fn under(&self, op: FormulaOp) -> Self {
         apply(op, vec![self.clone()])
     }
 
     pub(crate) fn part(&self, key: &str) -> Self {
-        self.under(Op::Part(key.into()))
+        self.under(FormulaOp::Part(key.into()))
     }
 
     pub(crate) fn value(&self) -> Option<&Json> {
-        if let Node::Constant(value) = &**self { Some(value) } else { None }
+        if let FormulaNode::Constant(value) = &**self { Some(value) } else { None }
     }
 
-    pub(crate) fn op(&self) -> Option<&Op> {
-        if let Node::Apply(op, _) = &**self { Some(op) } else { None }
+    pub(crate) fn op(&self) -> Option<&FormulaOp> {
+        if let FormulaNode::Apply(op, _) = &**self { Some(op) } else { None }
     }
 
     pub(crate) fn operands(&self) -> &[Formula] {
-        if let Node::Apply(_, operands) = &**self { operands } else { &[] }
+        if let FormulaNode::Apply(_, operands) = &**self { operands } else { &[] }
     }
 
     /// Its function's name, or the empty text.
     pub(crate) fn name(&self) -> &'static str {
-        if let Some(Op::Call(builtin)) = self.op() { builtin.name() } else { "" }
+        if let Some(FormulaOp::Call(builtin)) = self.op() { builtin.name() } else { "" }
     }
 
-    pub(crate) fn is(&self, input: &Input) -> bool {
-        matches!(&**self, Node::Input(own) if own == input)
+    pub(crate) fn is(&self, input: &FutureInput) -> bool {
+        matches!(&**self, FormulaNode::Input(own) if own == input)
     }
 
     pub(crate) fn is_item(&self) -> bool {
-        matches!(**self, Node::Item(_))
+        matches!(**self, FormulaNode::Item(_))
     }
 
     /// The input that it is, or is a part of, and the keys that lead there.
-    pub(crate) fn place(&self) -> Option<(&Input, Vec<Name>)> {
+    pub(crate) fn place(&self) -> Option<(&FutureInput, Vec<Name>)> {
         match (&**self, self.operands()) {
-            (Node::Input(input), _) => Some((input, Vec::new())),
-            (Node::Apply(Op::Part(key), _), [whole]) => {
+            (FormulaNode::Input(input), _) => Some((input, Vec::new())),
+            (FormulaNode::Apply(FormulaOp::Part(key), _), [whole]) => {
                 whole.place().map(|(input, keys)| (input, [keys, vec![key.clone()]].concat()))
             }
             _ => None,
@@ -224,7 +224,7 @@ impl Formula {
     /// Where its outermost function is written.
     pub(crate) fn origin(&self) -> Option<Origin> {
         match self.op() {
-            Some(Op::Call(builtin)) if builtin.origin != Origin::default() => Some(builtin.origin),
+            Some(FormulaOp::Call(builtin)) if builtin.origin != Origin::default() => Some(builtin.origin),
             _ => self.operands().iter().find_map(Self::origin),
         }
     }
@@ -232,15 +232,27 @@ impl Formula {
     /// Whether it is always true, false or an error.
     pub(crate) fn is_boolean(&self) -> bool {
         match self.op() {
-            Some(Op::Call(builtin)) => builtin.sort() == Sort::Truth,
-            Some(Op::Not | Op::And | Op::Or | Op::Holds | Op::Truth | Op::Any(_)) => true,
+            Some(FormulaOp::Call(builtin)) => builtin.sort() == ResultSort::Truth,
+            Some(
+                FormulaOp::Not
+                | FormulaOp::And
+                | FormulaOp::Or
+                | FormulaOp::Holds
+                | FormulaOp::Truth
+                | FormulaOp::Any(_),
+            ) => true,
             _ => self.is_type_test() || self.value().is_some_and(Json::is_boolean),
         }
     }
 
     /// Whether it asks only if its operand is there, or of what type it is.
     pub(crate) fn is_type_test(&self) -> bool {
-        matches!(self.op(), Some(Op::IsSet | Op::Present | Op::Filled | Op::HasContent | Op::Fits(_)))
+        matches!(
+            self.op(),
+            Some(
+                FormulaOp::IsSet | FormulaOp::Present | FormulaOp::Filled | FormulaOp::HasContent | FormulaOp::Fits(_)
+            )
+        )
     }
 
     pub(crate) fn any(&self, is_wanted: &dyn Fn(&Formula) -> bool) -> bool {
@@ -251,7 +263,7 @@ impl Formula {
         self.any(&|node| node == part)
     }
 
-    pub(crate) fn has(&self, input: &Input) -> bool {
+    pub(crate) fn has(&self, input: &FutureInput) -> bool {
         self.any(&|node| node.is(input))
     }
 
@@ -261,12 +273,13 @@ impl Formula {
         std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.operands().iter().rev())))
     }
 
-    pub(crate) fn variables(&self) -> impl Iterator<Item = &Variable> {
-        self.nodes().filter_map(|node| if let Node::Variable(variable) = &**node { Some(variable) } else { None })
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &FormulaVariable> {
+        self.nodes()
+            .filter_map(|node| if let FormulaNode::Variable(variable) = &**node { Some(variable) } else { None })
     }
 
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Input> {
-        self.nodes().filter_map(|node| if let Node::Input(input) = &**node { Some(input) } else { None })
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &FutureInput> {
+        self.nodes().filter_map(|node| if let FormulaNode::Input(input) = &**node { Some(input) } else { None })
     }
 
     /// Replaces each outermost part for which `replacement` gives something, and simplifies.
@@ -279,12 +292,12 @@ impl Formula {
     }
 
     /// With each variable replaced by what `value_of` gives for it, if anything.
-    pub(crate) fn bind(&self, value_of: &dyn Fn(&Variable) -> Option<Formula>) -> Formula {
-        self.rewrite(&|node| if let Node::Variable(variable) = &**node { value_of(variable) } else { None })
+    pub(crate) fn bind(&self, value_of: &dyn Fn(&FormulaVariable) -> Option<Formula>) -> Formula {
+        self.rewrite(&|node| if let FormulaNode::Variable(variable) = &**node { value_of(variable) } else { None })
     }
 
     fn with_operands(&self, change: impl FnMut(&Formula) -> Formula) -> Formula {
-        let Node::Apply(op, operands) = &**self else { return self.clone() };
+        let FormulaNode::Apply(op, operands) = &**self else { return self.clone() };
         let changed: Vec<_> = operands.iter().map(change).collect();
         let is_same = changed.iter().zip(operands).all(|(new, old)| Arc::ptr_eq(&new.0, &old.0));
         if is_same { self.clone() } else { apply(op.clone(), changed) }

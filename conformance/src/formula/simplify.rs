@@ -3,54 +3,58 @@
 use serde_json::{Map, Value as Json};
 
 use super::functions::{call_at, evaluate};
-use super::{Builtin, Formula, Input, Node, Op, is_truthy, lists};
+use super::{Builtin, Formula, FormulaNode, FormulaOp, FutureInput, is_truthy, lists};
 
-pub(crate) fn apply(op: Op, operands: Vec<Formula>) -> Formula {
+pub(crate) fn apply(op: FormulaOp, operands: Vec<Formula>) -> Formula {
     let simpler = match &op {
-        Op::And | Op::Or => return logic(op, operands),
-        Op::Choice => return choice(operands),
-        Op::Shown(_) => None,
-        Op::Holds if operands.first().is_some_and(is_error) => Some(Formula::constant(false)),
-        Op::Stored if operands.first().is_some_and(is_error) => Some(Formula::null()),
-        Op::Map(_) | Op::Filter(_) | Op::Any(_) if !operands.first().is_some_and(is_error) => of_parts(&op, &operands),
-        _ if operands.iter().any(is_error) => Some(Node::Error.into()),
+        FormulaOp::And | FormulaOp::Or => return logic(op, operands),
+        FormulaOp::Choice => return choice(operands),
+        FormulaOp::Shown(_) => None,
+        FormulaOp::Holds if operands.first().is_some_and(is_error) => Some(Formula::constant(false)),
+        FormulaOp::Stored if operands.first().is_some_and(is_error) => Some(Formula::null()),
+        FormulaOp::Map(_) | FormulaOp::Filter(_) | FormulaOp::Any(_) if !operands.first().is_some_and(is_error) => {
+            of_parts(&op, &operands)
+        }
+        _ if operands.iter().any(is_error) => Some(FormulaNode::Error.into()),
         _ => of_constants(&op, &operands).or_else(|| of_parts(&op, &operands)),
     };
-    simpler.unwrap_or_else(|| Node::Apply(op, operands).into())
+    simpler.unwrap_or_else(|| FormulaNode::Apply(op, operands).into())
 }
 
 fn is_error(formula: &Formula) -> bool {
-    matches!(**formula, Node::Error)
+    matches!(**formula, FormulaNode::Error)
 }
 
-fn of_constants(op: &Op, operands: &[Formula]) -> Option<Formula> {
+fn of_constants(op: &FormulaOp, operands: &[Formula]) -> Option<Formula> {
     let values: Vec<&Json> = operands.iter().map(Formula::value).collect::<Option<_>>()?;
     let owned = || values.iter().copied().cloned();
     let value: Json = match (op, values.as_slice()) {
-        (Op::Call(builtin), _) => {
-            return Some(builtin.apply(&owned().collect::<Vec<_>>()).map_or(Node::Error, Node::Constant).into());
+        (FormulaOp::Call(builtin), _) => {
+            return Some(
+                builtin.apply(&owned().collect::<Vec<_>>()).map_or(FormulaNode::Error, FormulaNode::Constant).into(),
+            );
         }
-        (Op::List, _) => owned().collect(),
-        (Op::Object(keys), _) => {
+        (FormulaOp::List, _) => owned().collect(),
+        (FormulaOp::Object(keys), _) => {
             keys.iter().map(|key| key.to_string()).zip(owned()).filter(|(_, value)| !value.is_null()).collect()
         }
-        (Op::Part(key), [Json::Object(members)]) => members.get(&**key).cloned().unwrap_or_default(),
-        (Op::Part(_), [Json::Null]) => Json::Null,
-        (Op::Part(key), [whole]) => evaluate("[]", &[(*whole).clone(), (**key).into()])?,
-        (Op::Put(key), [whole, part]) if !whole.is_array() => {
+        (FormulaOp::Part(key), [Json::Object(members)]) => members.get(&**key).cloned().unwrap_or_default(),
+        (FormulaOp::Part(_), [Json::Null]) => Json::Null,
+        (FormulaOp::Part(key), [whole]) => evaluate("[]", &[(*whole).clone(), (**key).into()])?,
+        (FormulaOp::Put(key), [whole, part]) if !whole.is_array() => {
             let mut members = whole.as_object().cloned().unwrap_or_else(Map::new);
             members.insert(key.to_string(), (*part).clone());
             members.retain(|_, value| !value.is_null());
             members.into()
         }
-        (Op::Not, [value]) => (!is_truthy(value)).into(),
-        (Op::Truth | Op::Holds, [value]) => is_truthy(value).into(),
-        (Op::IsSet | Op::Present, [value]) => (!value.is_null()).into(),
-        (Op::HasContent, [value @ (Json::Array(_) | Json::Object(_))]) => is_truthy(value).into(),
-        (Op::Filled | Op::HasContent, [value]) => is_filled(value).into(),
-        (Op::Fits(kind), [value]) => (value.is_null() || kind.0.takes(value)).into(),
-        (Op::Stored, [value]) => (*value).clone(),
-        (Op::Capped { rises }, [count, limit]) => match count.as_f64().zip(limit.as_f64()) {
+        (FormulaOp::Not, [value]) => (!is_truthy(value)).into(),
+        (FormulaOp::Truth | FormulaOp::Holds, [value]) => is_truthy(value).into(),
+        (FormulaOp::IsSet | FormulaOp::Present, [value]) => (!value.is_null()).into(),
+        (FormulaOp::HasContent, [value @ (Json::Array(_) | Json::Object(_))]) => is_truthy(value).into(),
+        (FormulaOp::Filled | FormulaOp::HasContent, [value]) => is_filled(value).into(),
+        (FormulaOp::Fits(kind), [value]) => (value.is_null() || kind.0.takes(value)).into(),
+        (FormulaOp::Stored, [value]) => (*value).clone(),
+        (FormulaOp::Capped { rises }, [count, limit]) => match count.as_f64().zip(limit.as_f64()) {
             Some((count, limit)) if count != limit && (count > limit) == *rises => true.into(),
             _ => (*count).clone(),
         },
@@ -64,38 +68,49 @@ fn is_filled(value: &Json) -> bool {
 }
 
 /// What can be said when some operand is not known.
-fn of_parts(op: &Op, operands: &[Formula]) -> Option<Formula> {
+fn of_parts(op: &FormulaOp, operands: &[Formula]) -> Option<Formula> {
     let first = operands.first()?;
-    let is_structure = matches!(first.op(), Some(Op::List | Op::Object(_) | Op::Put(_) | Op::Map(_) | Op::Sort(..)));
-    let is_leaf = first.is(&Input::Leaf);
+    let is_structure = matches!(
+        first.op(),
+        Some(FormulaOp::List | FormulaOp::Object(_) | FormulaOp::Put(_) | FormulaOp::Map(_) | FormulaOp::Sort(..))
+    );
+    let is_leaf = first.is(&FutureInput::Leaf);
     match (op, first.op(), first.operands()) {
-        (Op::Asked, ..) => match first.value() {
+        (FormulaOp::Asked, ..) => match first.value() {
             Some(value) if !is_filled(value) => operands.get(1).cloned(),
             Some(_) => Some(first.clone()),
-            None => {
-                (is_structure || matches!(**first, Node::Input(Input::Leaf | Input::Subject(_)))).then(|| first.clone())
-            }
+            None => (is_structure
+                || matches!(**first, FormulaNode::Input(FutureInput::Leaf | FutureInput::Subject(_))))
+            .then(|| first.clone()),
         },
-        (Op::Truth | Op::Holds | Op::Stored, Some(Op::Holds), _) => Some(first.clone()),
-        (Op::Truth, ..) if first.is_boolean() => Some(first.clone()),
-        (Op::Stored, ..) if is_structure || !first.any(&|node| matches!(node.op(), Some(Op::Call(_)))) => {
+        (FormulaOp::Truth | FormulaOp::Holds | FormulaOp::Stored, Some(FormulaOp::Holds), _) => Some(first.clone()),
+        (FormulaOp::Truth, ..) if first.is_boolean() => Some(first.clone()),
+        (FormulaOp::Stored, ..)
+            if is_structure || !first.any(&|node| matches!(node.op(), Some(FormulaOp::Call(_)))) =>
+        {
             Some(first.clone())
         }
-        (Op::IsSet | Op::Present | Op::Filled, ..) if is_structure => Some(Formula::constant(true)),
-        (Op::IsSet | Op::Present, ..) if is_leaf => Some(Formula::constant(true)),
-        (Op::Fits(kind), ..) if kind.0 == Default::default() => Some(Formula::constant(true)),
-        (Op::Truth | Op::Holds | Op::HasContent, Some(Op::List), _) => Some(Formula::constant(true)),
-        (Op::Truth | Op::Holds | Op::HasContent, Some(Op::Object(_) | Op::Put(_)), members) => {
-            members.iter().filter_map(Formula::value).any(|value| !value.is_null()).then(|| Formula::constant(true))
+        (FormulaOp::IsSet | FormulaOp::Present | FormulaOp::Filled, ..) if is_structure => {
+            Some(Formula::constant(true))
         }
-        (Op::Part(key), Some(Op::Object(keys)), members) => {
+        (FormulaOp::IsSet | FormulaOp::Present, ..) if is_leaf => Some(Formula::constant(true)),
+        (FormulaOp::Fits(kind), ..) if kind.0 == Default::default() => Some(Formula::constant(true)),
+        (FormulaOp::Truth | FormulaOp::Holds | FormulaOp::HasContent, Some(FormulaOp::List), _) => {
+            Some(Formula::constant(true))
+        }
+        (
+            FormulaOp::Truth | FormulaOp::Holds | FormulaOp::HasContent,
+            Some(FormulaOp::Object(_) | FormulaOp::Put(_)),
+            members,
+        ) => members.iter().filter_map(Formula::value).any(|value| !value.is_null()).then(|| Formula::constant(true)),
+        (FormulaOp::Part(key), Some(FormulaOp::Object(keys)), members) => {
             Some(keys.iter().zip(members).rfind(|(own, _)| *own == key).map_or_else(Formula::null, |it| it.1.clone()))
         }
-        (Op::Part(key), Some(Op::Put(own)), [whole, part]) => {
+        (FormulaOp::Part(key), Some(FormulaOp::Put(own)), [whole, part]) => {
             Some(if key == own { part.clone() } else { whole.part(key) })
         }
-        (Op::Part(key), ..) if is_leaf && &**key != "length" => Some(Formula::null()),
-        (_, Some(Op::Choice), arms) if looks_inside(op) => {
+        (FormulaOp::Part(key), ..) if is_leaf && &**key != "length" => Some(Formula::null()),
+        (_, Some(FormulaOp::Choice), arms) if looks_inside(op) => {
             let within = |value: &Formula| {
                 apply(op.clone(), [value].into_iter().chain(operands.iter().skip(1)).cloned().collect())
             };
@@ -103,17 +118,31 @@ fn of_parts(op: &Op, operands: &[Formula]) -> Option<Formula> {
             let arms = arms.iter().flat_map(|[condition, value]| [condition.clone(), within(value)]);
             Some(choice(arms.chain(otherwise.iter().map(within)).collect()))
         }
-        (Op::Call(builtin), ..) => of_call(builtin, operands).or_else(|| lists::simplify(op, operands)),
+        (FormulaOp::Call(builtin), ..) => of_call(builtin, operands).or_else(|| lists::simplify(op, operands)),
         _ => lists::simplify(op, operands),
     }
 }
 
 /// Whether it takes its first operand apart, and so gains from seeing each value that a choice may give.
-fn looks_inside(op: &Op) -> bool {
+fn looks_inside(op: &FormulaOp) -> bool {
     match op {
-        Op::Part(_) | Op::Map(_) | Op::Filter(_) | Op::Any(_) | Op::Sort(..) | Op::Limit(_) | Op::Distinct => true,
-        Op::IsSet | Op::Present | Op::Filled | Op::HasContent | Op::Fits(_) | Op::Truth | Op::Holds => true,
-        Op::Call(builtin) => matches!(builtin.name(), "LENGTH" | "size" | "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "[]"),
+        FormulaOp::Part(_)
+        | FormulaOp::Map(_)
+        | FormulaOp::Filter(_)
+        | FormulaOp::Any(_)
+        | FormulaOp::Sort(..)
+        | FormulaOp::Limit(_)
+        | FormulaOp::Distinct => true,
+        FormulaOp::IsSet
+        | FormulaOp::Present
+        | FormulaOp::Filled
+        | FormulaOp::HasContent
+        | FormulaOp::Fits(_)
+        | FormulaOp::Truth
+        | FormulaOp::Holds => true,
+        FormulaOp::Call(builtin) => {
+            matches!(builtin.name(), "LENGTH" | "size" | "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "[]")
+        }
         _ => false,
     }
 }
@@ -127,12 +156,12 @@ fn of_call(builtin: &Builtin, operands: &[Formula]) -> Option<Formula> {
         ("+" | "ADD", [rest, last]) => number(last).map(|_| (rest.clone(), last.clone())),
         _ => None,
     };
-    let is_object = matches!(left.op(), Some(Op::Object(_)));
+    let is_object = matches!(left.op(), Some(FormulaOp::Object(_)));
     let has_no_object =
         |value: &Json| !value.is_object() && !value.as_array().into_iter().flatten().any(Json::is_object);
     match builtin.name() {
-        "==" if right.value() == Some(&Json::Null) => Some(left.under(Op::IsSet).under(Op::Not)),
-        "==" if left == right && left.is(&Input::Leaf) => Some(Formula::constant(true)),
+        "==" if right.value() == Some(&Json::Null) => Some(left.under(FormulaOp::IsSet).under(FormulaOp::Not)),
+        "==" if left == right && left.is(&FutureInput::Leaf) => Some(Formula::constant(true)),
         "==" | "in" if is_object && right.value().is_some_and(has_no_object) => Some(Formula::constant(false)),
         "==" if left.value().is_some() => Some(call("==", right, left)),
         "-" | "SUB" => Some(call("+", left, &Formula::number(-number(right)?))),
@@ -153,8 +182,8 @@ fn of_call(builtin: &Builtin, operands: &[Formula]) -> Option<Formula> {
     }
 }
 
-fn logic(op: Op, operands: Vec<Formula>) -> Formula {
-    let decisive = op == Op::Or;
+fn logic(op: FormulaOp, operands: Vec<Formula>) -> Formula {
+    let decisive = op == FormulaOp::Or;
     let mut kept = Vec::new();
     for operand in operands {
         let truth = operand.value().map(is_truthy);
@@ -168,8 +197,8 @@ fn logic(op: Op, operands: Vec<Formula>) -> Formula {
     }
     match kept.as_slice() {
         [] => Formula::constant(!decisive),
-        [only] => only.under(Op::Truth),
-        _ => Node::Apply(op, kept).into(),
+        [only] => only.under(FormulaOp::Truth),
+        _ => FormulaNode::Apply(op, kept).into(),
     }
 }
 
@@ -193,9 +222,13 @@ fn choice(operands: Vec<Formula>) -> Formula {
     // A condition that cannot fail is not needed to choose between a value and itself.
     while let [.., condition, value] = kept.as_slice()
         && *value == otherwise
-        && (condition.op() == Some(&Op::Holds) || condition.is_type_test())
+        && (condition.op() == Some(&FormulaOp::Holds) || condition.is_type_test())
     {
         kept.truncate(kept.len() - 2);
     }
-    if kept.is_empty() { otherwise } else { Node::Apply(Op::Choice, [kept, vec![otherwise]].concat()).into() }
+    if kept.is_empty() {
+        otherwise
+    } else {
+        FormulaNode::Apply(FormulaOp::Choice, [kept, vec![otherwise]].concat()).into()
+    }
 }

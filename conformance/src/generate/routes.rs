@@ -6,7 +6,7 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::{EdgeRef, Reversed};
 
-use crate::search::{END, Explored, Link, ORIGIN, Purpose, TurnSummary};
+use crate::search::{END, Explored, MovePurpose, ORIGIN, SearchEdge, TurnSummary};
 
 /// More than any number of ordinary turns.
 const LAST_RESORT: u64 = 1_000_000;
@@ -67,14 +67,14 @@ impl<'a> Routes<'a> {
 }
 
 /// How far a turn is from what a reader would expect.
-fn cost(link: &Link<TurnSummary>) -> u64 {
+fn cost(link: &SearchEdge<TurnSummary>) -> u64 {
     let of_input = match (&*link.play.request, link.play.purpose) {
         (Request::Start(start), _) => 1 + start.vars.len() as u64,
-        (_, Purpose::Answer) => 2,
-        (_, Purpose::Mistake) => 3,
-        (_, Purpose::Aside) => 8,
-        (_, Purpose::Silence) => 20,
-        (_, Purpose::Request) => 40,
+        (_, MovePurpose::Answer) => 2,
+        (_, MovePurpose::Mistake) => 3,
+        (_, MovePurpose::Aside) => 8,
+        (_, MovePurpose::Silence) => 20,
+        (_, MovePurpose::Request) => 40,
     };
     // The ending that an answered transfer confirms has been counted already.
     let is_answered = matches!(*link.play.request, Request::Input(Input::Transfer(TransferOutcome::Answered), _));

@@ -8,7 +8,7 @@ use gatherflow_engine::{Program, Request};
 
 use super::secrets::play_for_secrets;
 use super::stand_in::infers_secret;
-use super::words::{Word, digit_named, has_digit, is_number, words};
+use super::words::{MatchedWord, digit_named, has_digit, is_number, words};
 use crate::conversation::{Conversation, Exchange, text_of};
 use crate::dialogue::Line;
 use crate::edit::{self, Edit};
@@ -84,7 +84,7 @@ impl<'a> Masker<'a> {
         Line::new(line.speaker(), edit::apply(line.text(), edits).0)
     }
 
-    fn secret_and_other_words(&self, text: &str) -> (Vec<Word>, Vec<Word>) {
+    fn secret_and_other_words(&self, text: &str) -> (Vec<MatchedWord>, Vec<MatchedWord>) {
         let is_secret = |key: &str| {
             // A code may be said with a gap after its letters.
             let is_part = |secret: &str| key.len() >= TELLING_LENGTH && is_number(key) && secret.contains(key);
@@ -96,12 +96,12 @@ impl<'a> Masker<'a> {
     }
 }
 
-fn redaction(word: &Word) -> Option<Edit> {
+fn redaction(word: &MatchedWord) -> Option<Edit> {
     Some(Edit { bytes: word.pieces.first()?.start..word.pieces.last()?.end, replacement: REDACTED.to_owned() })
 }
 
 /// Puts `#` for each numeral in these `words` of `text`.
-fn numerals(text: &str, words: &[Word]) -> Vec<Edit> {
+fn numerals(text: &str, words: &[MatchedWord]) -> Vec<Edit> {
     let masked = |bytes: &Range<usize>| {
         Some(Edit { replacement: without_numerals(text.get(bytes.clone())?)?, bytes: bytes.clone() })
     };
@@ -109,7 +109,7 @@ fn numerals(text: &str, words: &[Word]) -> Vec<Edit> {
 }
 
 /// The same, only for unbroken runs as long as a card number. The engine leaves one that fails its check digit.
-fn long_numbers(text: &str, words: &[Word]) -> Vec<Edit> {
+fn long_numbers(text: &str, words: &[MatchedWord]) -> Vec<Edit> {
     let mut numerals = numerals(text, words);
     numerals.retain(|edit| edit.replacement.chars().all(|character| character == '#'));
     let is_joined = |one: &Edit, next: &Edit| {

@@ -12,7 +12,7 @@ use gatherflow_engine::{Program, Request, Status, Turn};
 use serde_json::{Map, Value as Json, json};
 
 use crate::conversation::Conversation;
-use crate::fixture::{Expectation, Fixture, FixtureTurn, Key};
+use crate::fixture::{Expectation, Fixture, FixtureTurn, TurnKey};
 pub use masker::Masker;
 pub use withheld::secure_stand_ins;
 
@@ -53,7 +53,7 @@ impl Fixture {
                     let goes_on = !matches!(exchange.request, Request::Start(_));
                     describe(turn, previous.replace(turn).filter(|_| goes_on))
                 }
-                Err(refusal) => vec![Expectation { key: Key::Refused, value: refusal.code().into() }],
+                Err(refusal) => vec![Expectation { key: TurnKey::Refused, value: refusal.code().into() }],
             };
             turns.push(FixtureTurn { request: exchange.request.clone(), expectations });
         }
@@ -71,8 +71,8 @@ impl Fixture {
     #[doc(hidden)]
     pub fn expecting(mut self, field: Option<&str>, value: Json) -> Self {
         let expectation = match field {
-            Some(field) => Expectation { key: Key::Vars, value: json!({field: value}) },
-            None => Expectation { key: Key::Step, value },
+            Some(field) => Expectation { key: TurnKey::Vars, value: json!({field: value}) },
+            None => Expectation { key: TurnKey::Step, value },
         };
         if let Some(last) = self.turns.last_mut() {
             last.expectations = vec![expectation];
@@ -87,17 +87,17 @@ fn describe(turn: &Turn, previous: Option<&Turn>) -> Vec<Expectation> {
     let is_new_agent = previous.is_some_and(|previous| previous.agent != turn.agent);
     let changed = changed_vars(previous.map_or(&Map::new(), |previous| &previous.vars), &turn.vars);
     let entries = [
-        (Key::Say, json!(turn.say)),
-        (Key::Status, json!((!status_is_implied).then_some(turn.status))),
-        (Key::Agent, json!(is_new_agent.then_some(&turn.agent))),
-        (Key::Asking, json!(turn.asking)),
-        (Key::Confirming, json!((!turn.confirming.is_empty()).then_some(&turn.confirming))),
-        (Key::Vars, json!((!changed.is_empty()).then_some(changed))),
-        (Key::Tool, json!(turn.tool.as_ref().map(|call| json!({"name": call.name, "args": call.args})))),
-        (Key::Escalation, json!(turn.escalation)),
-        (Key::Failure, json!(turn.failure.as_ref().map(|failure| json!({"code": failure.code})))),
-        (Key::Handoff, json!(turn.handoff)),
-        (Key::Remember, json!((!turn.remember.is_empty()).then_some(&turn.remember))),
+        (TurnKey::Say, json!(turn.say)),
+        (TurnKey::Status, json!((!status_is_implied).then_some(turn.status))),
+        (TurnKey::Agent, json!(is_new_agent.then_some(&turn.agent))),
+        (TurnKey::Asking, json!(turn.asking)),
+        (TurnKey::Confirming, json!((!turn.confirming.is_empty()).then_some(&turn.confirming))),
+        (TurnKey::Vars, json!((!changed.is_empty()).then_some(changed))),
+        (TurnKey::Tool, json!(turn.tool.as_ref().map(|call| json!({"name": call.name, "args": call.args})))),
+        (TurnKey::Escalation, json!(turn.escalation)),
+        (TurnKey::Failure, json!(turn.failure.as_ref().map(|failure| json!({"code": failure.code})))),
+        (TurnKey::Handoff, json!(turn.handoff)),
+        (TurnKey::Remember, json!((!turn.remember.is_empty()).then_some(&turn.remember))),
     ];
     entries.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| Expectation { key, value }).collect()
 }

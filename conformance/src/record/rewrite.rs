@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use gatherflow_engine::{Input, Request, parse_json};
 use serde_json::Value as Json;
 
-use super::secrets::Secrets;
+use super::secrets::RecordedSecrets;
 use super::words::{has_digit, is_number, replace_words};
 use crate::conversation::Exchange;
 
@@ -16,7 +16,7 @@ const SHORTEST_ECHO: usize = 3;
 const SHORTEST_PART: usize = 4;
 
 pub(super) struct Rewriter<'a> {
-    secrets: &'a Secrets,
+    secrets: &'a RecordedSecrets,
     /// From a word's key to its stand-in's.
     pub(super) stand_ins: BTreeMap<String, String>,
     echoed_secrets: Option<AhoCorasick>,
@@ -28,7 +28,7 @@ pub(super) struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     /// `keys` are those of the words that may get a stand-in.
-    pub(super) fn new(secrets: &'a Secrets, keys: impl Iterator<Item = &'a str> + Clone) -> Self {
+    pub(super) fn new(secrets: &'a RecordedSecrets, keys: impl Iterator<Item = &'a str> + Clone) -> Self {
         let is_code = |key: &&str| key.len() > SHORTEST_ECHO && (has_digit(key) || secrets.contains_key(*key));
         let mut by_digits = BTreeMap::<_, BTreeSet<_>>::new();
         for key in keys.clone() {

@@ -11,11 +11,11 @@ use crate::conversation::Conversation;
 const SAVED_SECRET: &str = "$value";
 
 /// Each sensitive value as lower-case text, with the index of the turn that first holds it.
-pub(super) type Secrets = BTreeMap<String, usize>;
+pub(super) type RecordedSecrets = BTreeMap<String, usize>;
 
-pub(super) fn play_for_secrets(program: &Program, requests: &[Request]) -> (Conversation, Secrets) {
+pub(super) fn play_for_secrets(program: &Program, requests: &[Request]) -> (Conversation, RecordedSecrets) {
     let mut conversation = Conversation::play(program, []);
-    let mut secrets = Secrets::new();
+    let mut secrets = RecordedSecrets::new();
     for (index, request) in requests.iter().enumerate() {
         let mut found = Vec::new();
         if let Ok(Turn { tool: Some(call), .. }) = &conversation.send(request.clone()).answer {

@@ -10,7 +10,7 @@ use gatherflow_engine::{Event, Program, Request, Turn};
 
 use super::candidates::candidates;
 use super::rewrite::Rewriter;
-use super::secrets::{Secrets, parting, play_for_secrets, same_way};
+use super::secrets::{RecordedSecrets, parting, play_for_secrets, same_way};
 use super::words::{has_digit, is_number, words};
 use crate::conversation::{Conversation, Exchange, Player, text_of};
 
@@ -36,7 +36,7 @@ pub(super) fn disguise(program: &Program, requests: &[Request]) -> Option<Disgui
         real.mark_secret_before(index);
     }
     let keys = secret_words(&real, &secrets);
-    let mut search = Search::new(program, &real, &secrets, &keys);
+    let mut search = StandInSearch::new(program, &real, &secrets, &keys);
     let unreplaced: Vec<_> = keys.iter().filter(|(turn, key)| !search.try_to_replace(key, *turn)).collect();
     for (_, key) in unreplaced {
         if has_digit(key) || search.in_secrets.contains(key) {
@@ -53,7 +53,7 @@ pub(super) fn disguise(program: &Program, requests: &[Request]) -> Option<Disgui
 }
 
 /// The words of secret replies, then those of secrets that came another way, each with the turn that first has it.
-fn secret_words(real: &Conversation, secrets: &Secrets) -> Vec<(usize, String)> {
+fn secret_words(real: &Conversation, secrets: &RecordedSecrets) -> Vec<(usize, String)> {
     let keys = |turn: usize, text: &str| words(text).into_iter().map(move |word| (turn, word.key));
     let mut found = Vec::new();
     for (turn, exchange) in real.exchanges().iter().enumerate().filter(|(_, exchange)| exchange.is_secret) {
@@ -74,10 +74,10 @@ fn secret_words(real: &Conversation, secrets: &Secrets) -> Vec<(usize, String)> 
     found
 }
 
-struct Search<'a> {
+struct StandInSearch<'a> {
     program: &'a Program,
     real: &'a Conversation,
-    secrets: &'a Secrets,
+    secrets: &'a RecordedSecrets,
     year: usize,
     options: Vec<String>,
     rewriter: Rewriter<'a>,
@@ -89,8 +89,13 @@ struct Search<'a> {
     checkpoint: (usize, Player),
 }
 
-impl<'a> Search<'a> {
-    fn new(program: &'a Program, real: &'a Conversation, secrets: &'a Secrets, keys: &'a [(usize, String)]) -> Self {
+impl<'a> StandInSearch<'a> {
+    fn new(
+        program: &'a Program,
+        real: &'a Conversation,
+        secrets: &'a RecordedSecrets,
+        keys: &'a [(usize, String)],
+    ) -> Self {
         let now = match real.exchanges().first().map(|exchange| &exchange.request) {
             Some(Request::Start(start)) => start.now,
             _ => None,

@@ -7,7 +7,7 @@ use gatherflow_engine::inspect::{WordSets, word_sets};
 use crate::edit::{self, Edit};
 
 /// `4242 4242`, `4242-4242`, `42,424,242` and `four two 42 4242` are the same word.
-pub(super) struct Word {
+pub(super) struct MatchedWord {
     /// In lower case, with digits for digits' names, and with no gaps.
     pub(super) key: String,
     /// The runs of letters and digits that it is written as.
@@ -28,13 +28,13 @@ pub(super) fn digit_named(word: &str) -> Option<(usize, WordSets)> {
     word_sets().find_map(|language| Some((language.digits.iter().position(is_named)?, language)))
 }
 
-pub(super) fn words(text: &str) -> Vec<Word> {
-    let mut words: Vec<Word> = Vec::new();
+pub(super) fn words(text: &str) -> Vec<MatchedWord> {
+    let mut words: Vec<MatchedWord> = Vec::new();
     for piece in text.split(|character: char| !character.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
         let start = piece.as_ptr().addr() - text.as_ptr().addr();
         let bytes = start..start + piece.len();
         let key = digit_named(piece).map_or_else(|| piece.to_lowercase(), |(digit, _)| digit.to_string());
-        let goes_on = |word: &&mut Word| {
+        let goes_on = |word: &&mut MatchedWord| {
             let gap = word.pieces.last().and_then(|last| text.get(last.end..start)).unwrap_or_default();
             let marks_thousands = gap == "," && key.len() == 3;
             is_number(&key)
@@ -46,7 +46,7 @@ pub(super) fn words(text: &str) -> Vec<Word> {
                 number.key += &key;
                 number.pieces.push(bytes);
             }
-            None => words.push(Word { key, pieces: vec![bytes] }),
+            None => words.push(MatchedWord { key, pieces: vec![bytes] }),
         }
     }
     words

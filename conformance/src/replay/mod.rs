@@ -38,12 +38,12 @@ pub struct Outcome {
     /// What came of it.
     pub verdict: Verdict,
     /// None if its flow could not be run.
-    pub(crate) walk: Option<Walk>,
+    pub(crate) walk: Option<FixturePath>,
 }
 
 /// The way that a fixture took through its flow.
 #[derive(Debug)]
-pub(crate) struct Walk {
+pub(crate) struct FixturePath {
     pub(crate) flow: CompiledFlow,
     /// Empty unless it passed.
     pub(crate) edges: Vec<usize>,
@@ -89,7 +89,7 @@ pub fn replay(paths: &[PathBuf], on_mismatch: OnMismatch) -> Result<Vec<Outcome>
                     None => case.judge(&flow.program, &mismatches, on_mismatch),
                 };
             let edges = if matches!(verdict, Verdict::Passed | Verdict::Updated) { edges } else { Vec::new() };
-            (verdict, Some(Walk { flow: flow.clone(), edges }))
+            (verdict, Some(FixturePath { flow: flow.clone(), edges }))
         }
         Some(Err(cause)) => (failed(case.path, cause), None),
         None => (failed(case.path, "its flow was not compiled"), None),

@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use super::Case;
 use crate::conversation::Conversation;
-use crate::fixture::{Key, Mismatch, entry_text, line_of_turn};
+use crate::fixture::{Mismatch, TurnKey, entry_text, line_of_turn};
 
 /// Why the turn at `index` fails.
 pub(super) fn failure(case: &Case, program: &Program, index: usize) -> String {
@@ -17,7 +17,7 @@ pub(super) fn failure(case: &Case, program: &Program, index: usize) -> String {
     if let (Some(turn), Some(exchange)) = (case.fixture.turns.get(index), conversation.exchanges().last()) {
         let call = exchange.answer.as_ref().ok().and_then(|turn| turn.tool.as_ref());
         for mut mismatch in Mismatch::all(&turn.expectations, &exchange.answer) {
-            if let (Key::Tool, Some(call)) = (mismatch.key, call) {
+            if let (TurnKey::Tool, Some(call)) = (mismatch.key, call) {
                 mask_arguments(&mut mismatch, call);
             }
             report += &diff(&mismatch);
@@ -45,12 +45,12 @@ fn diff(Mismatch { key, expected, found }: &Mismatch) -> String {
     };
     let but = |what: &str| format!("- {}\n+ but {what}\n", entry_text(*key, &lost()).replace('\n', "\n- "));
     match key {
-        Key::SayHas => but("the flow does not say so"),
-        Key::SayLacks => but("the flow says so"),
-        Key::Unset => but("there is a value"),
-        Key::TraceHas => but("the trace does not have it"),
-        Key::TraceLacks => but("the trace has it"),
-        Key::NeverShows => but("the turn shows it"),
+        TurnKey::SayHas => but("the flow does not say so"),
+        TurnKey::SayLacks => but("the flow says so"),
+        TurnKey::Unset => but("there is a value"),
+        TurnKey::TraceHas => but("the trace does not have it"),
+        TurnKey::TraceLacks => but("the trace has it"),
+        TurnKey::NeverShows => but("the turn shows it"),
         _ => {
             let [old, new] = [expected, found].map(|value| entry_text(*key, value) + "\n");
             let changes = TextDiff::from_lines(old.as_str(), new.as_str());

@@ -9,9 +9,9 @@ use std::sync::LazyLock;
 use gatherflow_engine::inspect::{self, Origin, Term};
 use regex::{Captures, Regex};
 
-use crate::formula::{Formula, Input, Lowering, Name, Op, apply};
+use crate::formula::{Formula, FormulaOp, FutureInput, Name, TermLowering, apply};
 pub use monitor::BrokenRule;
-pub(crate) use monitor::{History, Monitor, Verdicts};
+pub(crate) use monitor::{Monitor, RuleHistory, Verdicts};
 
 /// What a rule reads besides the flow's variables.
 const RULE_NAMES: [&str; 5] = ["step", "agent", "status", "asking", "tool"];
@@ -85,13 +85,13 @@ impl Rule {
     }
 
     /// For `a IMPLIES b`, or `NOT a OR b`: that `a` holds.
-    fn premise(&self, lowering: Lowering, bound: &[(Name, Formula)]) -> Option<Formula> {
+    fn premise(&self, lowering: TermLowering, bound: &[(Name, Formula)]) -> Option<Formula> {
         let denial = self
             .term
             .operands
             .first()
             .filter(|_| matches!(self.term.op, inspect::Op::Or) && self.kind == RuleKind::Always)?;
-        Some(lowering.lower(denial, bound).under(Op::Not).under(Op::Holds))
+        Some(lowering.lower(denial, bound).under(FormulaOp::Not).under(FormulaOp::Holds))
     }
 }
 
@@ -190,17 +190,19 @@ impl Rules {
     }
 
     /// What must hold of a tool's result, or with no tool of the starting variables. `subject` stands for that.
-    pub(crate) fn assumed_of(&self, tool: Option<&str>, lowering: Lowering, subject: &Formula) -> Vec<Formula> {
+    pub(crate) fn assumed_of(&self, tool: Option<&str>, lowering: TermLowering, subject: &Formula) -> Vec<Formula> {
         let own = self.list.iter().filter(|rule| matches!(&rule.kind, RuleKind::Assume(it) if it.as_deref() == tool));
         let part = |name: &str| if tool.is_some() { subject.clone() } else { subject.part(name) };
-        own.map(|rule| lowering.lower(&rule.term, &[]).bind(&|it| it.agent.map(|_| part(&it.name))).under(Op::Holds))
-            .collect()
+        own.map(|rule| {
+            lowering.lower(&rule.term, &[]).bind(&|it| it.agent.map(|_| part(&it.name))).under(FormulaOp::Holds)
+        })
+        .collect()
     }
 
     /// What the rules come to in one step, perhaps at a call, each with where it is written.
     pub(crate) fn tests_at(
         &self,
-        lowering: Lowering,
+        lowering: TermLowering,
         agent: &str,
         step: Option<&str>,
         call: Option<&(Name, Term)>,
@@ -210,18 +212,18 @@ impl Rules {
         }
         let tool = call.map_or_else(Formula::null, |(name, arguments)| {
             apply(
-                Op::Object(vec!["name".into(), "args".into()]),
+                FormulaOp::Object(vec!["name".into(), "args".into()]),
                 vec![Formula::constant(&**name), lowering.lower(arguments, &[])],
             )
         });
         let known = [("agent", Formula::constant(agent)), ("step", Formula::constant(step)), ("tool", tool)];
         let kept =
             (0..self.facts.len()).map(|index| format!("{FACT}{index}")).chain(["status", "asking"].map(String::from));
-        let kept = kept.map(|name| (Name::from(name), Input::Engine("#turn".into()).into()));
+        let kept = kept.map(|name| (Name::from(name), FutureInput::Engine("#turn".into()).into()));
         let bound: Vec<_> = known.into_iter().map(|(name, value)| (name.into(), value)).chain(kept).collect();
         let tested = self.list.iter().filter(|rule| !matches!(rule.kind, RuleKind::Assume(_)));
         let tests = tested.flat_map(|rule| {
-            let whole = lowering.lower(&rule.term, &bound).under(Op::Holds);
+            let whole = lowering.lower(&rule.term, &bound).under(FormulaOp::Holds);
             [whole].into_iter().chain(rule.premise(lowering, &bound)).map(|test| (test, rule.term.origin))
         });
         tests.collect()

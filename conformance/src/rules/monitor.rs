@@ -9,7 +9,7 @@ use gatherflow_engine::{Program, Refusal, Request, Session, Start, Turn};
 use serde_json::{Value as Json, json};
 
 use super::{FACT, Fact, RULE_NAMES, RuleKind, Rules};
-use crate::formula::{Formula, Input, Linear, Lowering, NOW, Name, Node, Op, ZONE, atoms};
+use crate::formula::{Formula, FormulaNode, FormulaOp, FutureInput, Linear, NOW, Name, TermLowering, ZONE, atoms};
 
 /// A count of calls that is compared with more than a constant is followed this far in a search.
 const MOST_CALLS: u32 = 8;
@@ -26,7 +26,7 @@ pub(crate) struct Monitor {
 
 /// What the rules need to know of the conversation so far.
 #[derive(Clone, Default)]
-pub(crate) struct History {
+pub(crate) struct RuleHistory {
     /// By fact.
     counts: Vec<u32>,
     /// The rules that did not hold when they were last tested.
@@ -47,7 +47,7 @@ pub(crate) struct Verdicts {
 }
 
 /// A point at which the rules are tested.
-struct Moment<'a> {
+struct RuleMoment<'a> {
     agent: &'a str,
     step: Option<&'a str>,
     /// None on entering a step.
@@ -57,22 +57,22 @@ struct Moment<'a> {
 
 fn name_of(node: &Formula) -> Option<&Name> {
     match &**node {
-        Node::Variable(variable) => Some(&variable.name),
-        Node::Input(Input::Engine(name) | Input::Unsteered(name)) => Some(name),
+        FormulaNode::Variable(variable) => Some(&variable.name),
+        FormulaNode::Input(FutureInput::Engine(name) | FutureInput::Unsteered(name)) => Some(name),
         _ => None,
     }
 }
 
 impl Monitor {
     pub(crate) fn new(program: &Program, rules: &Rules) -> Self {
-        let lowering = Lowering { program, agent: 0, written: &BTreeSet::new() };
+        let lowering = TermLowering { program, agent: 0, written: &BTreeSet::new() };
         let tested = rules.iter().filter(|(_, rule)| !matches!(rule.kind, RuleKind::Assume(_)));
         let tests: Vec<_> = tested
             .map(|(index, rule)| {
                 (
                     index,
                     rule.kind == RuleKind::Always,
-                    lowering.lower(&rule.term, &[]).under(Op::Holds),
+                    lowering.lower(&rule.term, &[]).under(FormulaOp::Holds),
                     rule.premise(lowering, &[]),
                 )
             })
@@ -100,18 +100,18 @@ impl Monitor {
     }
 
     /// All of a history that a rule can tell apart.
-    pub(crate) fn key(&self, history: &History) -> impl Iterator<Item = u8> {
+    pub(crate) fn key(&self, history: &RuleHistory) -> impl Iterator<Item = u8> {
         let most = self.call_limit.unwrap_or(MOST_CALLS).saturating_add(1);
         history.counts.iter().flat_map(move |count| most.min(*count).to_le_bytes())
     }
 
     /// Whether [`Monitor::key`] has lost something of it.
-    pub(crate) fn has_lost_count(&self, history: &History) -> bool {
+    pub(crate) fn has_lost_count(&self, history: &RuleHistory) -> bool {
         self.call_limit.is_none() && history.counts.iter().any(|count| *count > MOST_CALLS)
     }
 
     /// Takes in the turn that `session` has just given.
-    pub(crate) fn follow(&self, history: &mut History, session: &mut Session, turn: &Turn) -> Verdicts {
+    pub(crate) fn follow(&self, history: &mut RuleHistory, session: &mut Session, turn: &Turn) -> Verdicts {
         let mut verdicts = Verdicts::default();
         if self.tests.is_empty() {
             return verdicts;
@@ -120,14 +120,14 @@ impl Monitor {
         let now = Locale::of(session).now.to_string();
         for entry in inspect::take_entries(session) {
             self.note(history, Some(&entry.step), turn.say.get(..entry.said).unwrap_or_default(), None);
-            let moment = Moment { agent: &entry.agent, step: Some(&entry.step), turn: None, values: &entry.values };
+            let moment = RuleMoment { agent: &entry.agent, step: Some(&entry.step), turn: None, values: &entry.values };
             self.test(&moment, &now, history, &mut verdicts);
         }
         let call = turn.tool.as_ref().filter(|call| call.delay_ms.is_none());
         self.note(history, None, &turn.say, call.map(|call| call.name.as_str()));
         let values = &inspect::read(session, &self.names);
         self.test(
-            &Moment { agent: &turn.agent, step: turn.step.as_deref(), turn: Some(turn), values },
+            &RuleMoment { agent: &turn.agent, step: turn.step.as_deref(), turn: Some(turn), values },
             &now,
             history,
             &mut verdicts,
@@ -136,7 +136,7 @@ impl Monitor {
         verdicts
     }
 
-    fn note(&self, history: &mut History, step: Option<&str>, said: &[String], tool: Option<&str>) {
+    fn note(&self, history: &mut RuleHistory, step: Option<&str>, said: &[String], tool: Option<&str>) {
         for (fact, count) in self.facts.iter().zip(&mut history.counts) {
             match fact {
                 Fact::Visited(own) => *count |= u32::from(step == Some(own)),
@@ -146,7 +146,7 @@ impl Monitor {
         }
     }
 
-    fn test(&self, moment: &Moment, now: &str, history: &mut History, verdicts: &mut Verdicts) {
+    fn test(&self, moment: &RuleMoment, now: &str, history: &mut RuleHistory, verdicts: &mut Verdicts) {
         let value_of = |name: &str| match name {
             "agent" => moment.agent.into(),
             "step" => moment.step.into(),
@@ -212,12 +212,12 @@ impl Rules {
         requests: impl IntoIterator<Item = &'r Request>,
     ) -> Option<BrokenRule> {
         let monitor = Some(self).filter(|rules| !rules.is_empty()).map(|rules| Monitor::new(program, rules))?;
-        let mut current: Option<(Session, History)> = None;
+        let mut current: Option<(Session, RuleHistory)> = None;
         requests.into_iter().enumerate().find_map(|(index, request)| {
             let turn = match request {
                 Request::Start(start) => {
                     let (session, turn) = monitor.start(program, start.clone()).ok()?;
-                    current = Some((session, History::default()));
+                    current = Some((session, RuleHistory::default()));
                     turn
                 }
                 Request::Input(input, now) => current.as_mut()?.0.send_at(input.clone(), *now).ok()?,

@@ -7,7 +7,7 @@ use gatherflow_engine::{NodeKind, Program};
 use serde_json::Value as Json;
 
 use super::{FACT, Fact, RULE_NAMES, Rule, RuleError, RuleKind, Rules};
-use crate::formula::{Formula, Lowering, Name, Node, Op, printed};
+use crate::formula::{Formula, FormulaNode, FormulaOp, Name, TermLowering, printed};
 
 const STATUSES: [&str; 7] = ["waiting", "tool", "completed", "escalated", "handed_off", "abandoned", "failed"];
 /// The keys of the values that the engine makes.
@@ -47,7 +47,7 @@ impl Rules {
             }
         }
         for rule in &self.list {
-            let formula = Lowering { program, agent: 0, written: &BTreeSet::new() }.lower(&rule.term, &[]);
+            let formula = TermLowering { program, agent: 0, written: &BTreeSet::new() }.lower(&rule.term, &[]);
             let lack = vocabulary
                 .lack_in_heading(rule)
                 .or_else(|| formula.nodes().find_map(|node| vocabulary.lack(node, &formula, rule, self)));
@@ -62,8 +62,8 @@ impl Rules {
 /// The variable that it is a part of, and the keys that lead there.
 fn path_of(formula: &Formula) -> Option<Vec<Name>> {
     match (&**formula, formula.operands()) {
-        (Node::Variable(variable), _) if variable.agent.is_some() => Some(vec![variable.name.clone()]),
-        (Node::Apply(Op::Part(key), _), [whole]) => Some([path_of(whole)?, vec![key.clone()]].concat()),
+        (FormulaNode::Variable(variable), _) if variable.agent.is_some() => Some(vec![variable.name.clone()]),
+        (FormulaNode::Apply(FormulaOp::Part(key), _), [whole]) => Some([path_of(whole)?, vec![key.clone()]].concat()),
         _ => None,
     }
 }

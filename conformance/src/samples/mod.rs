@@ -16,13 +16,13 @@ use crate::made_up::{Dice, MOST_GUESSES};
 
 /// How a reply is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Medium {
+pub(crate) enum ReplyMedium {
     Typed,
     /// With no terminator.
     Keyed,
 }
 
-impl Medium {
+impl ReplyMedium {
     pub(crate) fn reply(self, text: String) -> Input {
         match self {
             Self::Typed => Input::Text(text),
@@ -42,7 +42,7 @@ pub(crate) struct Sample {
 #[derive(Clone, Copy)]
 pub(crate) struct Sampler<'a> {
     pub(crate) field: &'a Field,
-    pub(crate) medium: Medium,
+    pub(crate) medium: ReplyMedium,
     pub(crate) locale: &'a Locale,
 }
 
@@ -54,7 +54,7 @@ impl Sampler<'_> {
         let guesses = indices.clone().filter_map(move |index| values::guess(self.field, index, self.locale));
         // A name cannot be keyed, but a field that takes any text takes digits.
         let digits =
-            indices.filter(move |_| self.medium == Medium::Keyed).map(|index| Dice::new(index).digits(4).into());
+            indices.filter(move |_| self.medium == ReplyMedium::Keyed).map(|index| Dice::new(index).digits(4).into());
         let mut seen = BTreeSet::new();
         let samples = guesses.chain(digits).filter_map(move |guess| self.sample(&guess));
         samples.filter(move |sample| seen.insert(sample.value.to_string()))
@@ -66,8 +66,8 @@ impl Sampler<'_> {
         let wrong_days = wrong_days.filter(move |_| self.field.temporal() != Temporal::Any);
         let slips = self.valid(seed).take(1).flat_map(|sample| slips(&sample.reply));
         let others: &[&str] = match self.medium {
-            Medium::Typed => &["Zzyzx", "2.5", "February 30", "Q7"],
-            Medium::Keyed => &["99", "0", "9*9*9", "999999999999999999999999999999999"],
+            ReplyMedium::Typed => &["Zzyzx", "2.5", "February 30", "Q7"],
+            ReplyMedium::Keyed => &["99", "0", "9*9*9", "999999999999999999999999999999999"],
         };
         let texts = slips.chain(others.iter().map(|&text| text.to_owned()));
         let replies = wrong_days
@@ -81,7 +81,7 @@ impl Sampler<'_> {
 
     /// A reply that picks each option of its `options_from`. The field has to be one of a GATHER that is waiting.
     pub(crate) fn offered(self) -> impl Iterator<Item = Option<Sample>> {
-        let typed = Self { medium: Medium::Typed, ..self };
+        let typed = Self { medium: ReplyMedium::Typed, ..self };
         let pick = move |(at, (label, _)): (usize, (&str, _))| {
             let replies = [Input::text(label), Input::Dtmf((at + 1).to_string())];
             replies.into_iter().find_map(|reply| typed.read(reply))
@@ -111,8 +111,8 @@ impl Sampler<'_> {
     fn replies(self, value: &Json) -> impl Iterator<Item = Input> + use<> {
         let medium = self.medium;
         let texts = match medium {
-            Medium::Typed => wording::typed(self.field, value, self.locale),
-            Medium::Keyed => wording::keyed(self.field, value),
+            ReplyMedium::Typed => wording::typed(self.field, value, self.locale),
+            ReplyMedium::Keyed => wording::keyed(self.field, value),
         };
         texts.into_iter().map(move |text| medium.reply(text))
     }

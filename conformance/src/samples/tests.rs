@@ -20,7 +20,7 @@ fn asking(properties: &str) -> Session {
     session_in(&format!("    GATHER:\n      - item: required\n        {properties}\n    THEN: COMPLETE\n"))
 }
 
-fn with_sampler<T>(session: &Session, medium: Medium, work: impl FnOnce(Sampler) -> T) -> T {
+fn with_sampler<T>(session: &Session, medium: ReplyMedium, work: impl FnOnce(Sampler) -> T) -> T {
     let gathering = inspect::gathering(session).unwrap();
     work(Sampler { field: &gathering.asked().unwrap().field, medium, locale: &Locale::of(session) })
 }
@@ -61,8 +61,8 @@ const TYPED_ONLY: [&str; 5] = [
 
 #[test]
 fn valid_samples_differ_and_a_session_stores_each() {
-    let typed = KEYABLE.iter().chain(&TYPED_ONLY).map(|properties| (properties, Medium::Typed));
-    for (properties, medium) in typed.chain(KEYABLE.iter().map(|properties| (properties, Medium::Keyed))) {
+    let typed = KEYABLE.iter().chain(&TYPED_ONLY).map(|properties| (properties, ReplyMedium::Typed));
+    for (properties, medium) in typed.chain(KEYABLE.iter().map(|properties| (properties, ReplyMedium::Keyed))) {
         let session = asking(properties);
         for seed in [0, 977, u64::MAX] {
             let samples: Vec<_> = with_sampler(&session, medium, |sampler| sampler.valid(seed).take(2).collect());
@@ -87,7 +87,7 @@ fn a_chosen_value_is_given_exactly_or_not_at_all() {
         ("semantics:;   format: time", json!("10:05"), true),
     ] {
         let session = asking(properties);
-        for medium in [Medium::Typed, Medium::Keyed] {
+        for medium in [ReplyMedium::Typed, ReplyMedium::Keyed] {
             let reply = with_sampler(&session, medium, |sampler| {
                 sampler.samples(&value).find(|sample| super::is_same(&sample.value, &value)).map(|sample| sample.reply)
             });
@@ -102,7 +102,7 @@ fn invalid_and_unreadable_replies_store_nothing() {
     for properties in KEYABLE.iter().chain(&TYPED_ONLY) {
         let session = asking(properties);
         assert_eq!(stored(&session, unreadable()), None);
-        for medium in [Medium::Typed, Medium::Keyed] {
+        for medium in [ReplyMedium::Typed, ReplyMedium::Keyed] {
             let replies: Vec<_> = with_sampler(&session, medium, |sampler| sampler.invalid(0).collect());
             let takes_anything = ["type: string", "type: password"].contains(properties);
             assert_eq!(replies.is_empty(), takes_anything, "{properties} {medium:?}");

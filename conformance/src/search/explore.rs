@@ -8,7 +8,7 @@ use gatherflow_engine::Request;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use rayon::prelude::*;
 
-use super::{Choices, Gap, Gaps, Move, Search};
+use super::{Gap, Gaps, Move, MoveSet, Search};
 
 /// States expanded between two looks at the limits.
 const BATCH: usize = 256;
@@ -26,13 +26,13 @@ pub(crate) trait Model: Sync {
     /// What is kept of each turn.
     type Summary: Send + Sync;
 
-    fn moves(&self, state: &Self::State) -> Choices;
+    fn moves(&self, state: &Self::State) -> MoveSet;
 
     /// With no state, the move is a start. None if it is refused.
-    fn play(&self, state: Option<&Self::State>, play: &Move) -> Option<Outcome<Self>>;
+    fn play(&self, state: Option<&Self::State>, play: &Move) -> Option<MoveOutcome<Self>>;
 }
 
-pub(crate) struct Outcome<M: Model + ?Sized> {
+pub(crate) struct MoveOutcome<M: Model + ?Sized> {
     pub(crate) seen: M::Summary,
     /// The next state and its key, unless there is nothing to go on with.
     pub(crate) next: Option<(Vec<u8>, M::State)>,
@@ -40,7 +40,7 @@ pub(crate) struct Outcome<M: Model + ?Sized> {
 
 pub(crate) struct Explored<Summary> {
     /// Nodes and links are numbered in the order found, so the first of any kind ends a shortest conversation.
-    pub(crate) graph: DiGraph<Node, Link<Summary>>,
+    pub(crate) graph: DiGraph<SearchNode, SearchEdge<Summary>>,
     /// Why it stopped short, if it did.
     pub(crate) limit: Option<Gap>,
     /// What the moves that were made leave open.
@@ -48,7 +48,7 @@ pub(crate) struct Explored<Summary> {
 }
 
 #[derive(Default)]
-pub(crate) struct Node {
+pub(crate) struct SearchNode {
     /// The link that found it.
     pub(crate) arrival: Option<EdgeIndex>,
     pub(crate) is_expanded: bool,
@@ -57,7 +57,7 @@ pub(crate) struct Node {
     inputs: usize,
 }
 
-pub(crate) struct Link<Summary> {
+pub(crate) struct SearchEdge<Summary> {
     pub(crate) play: Move,
     pub(crate) seen: Summary,
     /// It is an unlikely move, or only such a move leads to it.
@@ -65,36 +65,36 @@ pub(crate) struct Link<Summary> {
 }
 
 /// A state, and the moves still to be tried in it if that is not all of them.
-struct Task<State> {
+struct StateToExpand<State> {
     node: NodeIndex,
     state: Option<State>,
     moves: Option<Vec<Move>>,
 }
 
 struct Expansion<M: Model> {
-    outcomes: Vec<(Move, Outcome<M>)>,
+    outcomes: Vec<(Move, MoveOutcome<M>)>,
     /// With the moves that are left for later.
-    put_off: Choices,
+    put_off: MoveSet,
 }
 
 struct Explorer<'a, M: Model> {
     model: &'a M,
     explored: Explored<M::Summary>,
     known: HashMap<Vec<u8>, NodeIndex>,
-    queue: VecDeque<Task<M::State>>,
+    queue: VecDeque<StateToExpand<M::State>>,
     /// Unlikely moves wait until all the others are done.
-    put_off: Option<VecDeque<Task<M::State>>>,
+    put_off: Option<VecDeque<StateToExpand<M::State>>>,
 }
 
 pub(crate) fn explore<M: Model>(model: &M, starts: Vec<Move>, search: &Search) -> Explored<M::Summary> {
     let mut graph = DiGraph::new();
-    let origin = graph.add_node(Node::default());
-    graph.add_node(Node { is_expanded: true, ..Node::default() });
+    let origin = graph.add_node(SearchNode::default());
+    graph.add_node(SearchNode { is_expanded: true, ..SearchNode::default() });
     let mut explorer = Explorer {
         model,
         explored: Explored { graph, limit: None, gaps: Gaps::new() },
         known: HashMap::new(),
-        queue: [Task { node: origin, state: None, moves: Some(starts) }].into(),
+        queue: [StateToExpand { node: origin, state: None, moves: Some(starts) }].into(),
         put_off: Some(VecDeque::new()),
     };
     let began = Instant::now();
@@ -116,7 +116,7 @@ impl<M: Model> Explorer<'_, M> {
         let tasks: Vec<_> = self.queue.drain(..BATCH.min(self.queue.len())).collect();
         let (model, puts_off) = (self.model, self.put_off.is_some());
         let is_in_time =
-            |task: &Task<_>| task.state.is_none() || deadline.is_none_or(|deadline| Instant::now() < deadline);
+            |task: &StateToExpand<_>| task.state.is_none() || deadline.is_none_or(|deadline| Instant::now() < deadline);
         let expansions: Vec<_> =
             tasks.par_iter().map(|task| is_in_time(task).then(|| expand(model, task, puts_off))).collect();
         let mut spent = Vec::new();
@@ -125,7 +125,7 @@ impl<M: Model> Explorer<'_, M> {
                 self.queue.push_back(task);
                 continue;
             };
-            let Choices { moves: put_off, gaps, is_open } = expansion.put_off;
+            let MoveSet { moves: put_off, gaps, is_open } = expansion.put_off;
             let node = &mut self.explored.graph[task.node];
             (node.is_expanded, node.is_open) = (true, node.is_open || is_open);
             self.explored.gaps.extend(gaps);
@@ -133,7 +133,7 @@ impl<M: Model> Explorer<'_, M> {
                 spent.extend(self.link(task.node, play, outcome));
             }
             if let Some(later) = self.put_off.as_mut().filter(|_| !put_off.is_empty()) {
-                later.push_back(Task { moves: Some(put_off), ..task });
+                later.push_back(StateToExpand { moves: Some(put_off), ..task });
             }
         }
         // Most moves lead to a known state, and freeing their sessions here would keep the other cores waiting.
@@ -145,19 +145,19 @@ impl<M: Model> Explorer<'_, M> {
     }
 
     /// Gives back the next state if one like it is known.
-    fn link(&mut self, from: NodeIndex, play: Move, outcome: Outcome<M>) -> Option<M::State> {
+    fn link(&mut self, from: NodeIndex, play: Move, outcome: MoveOutcome<M>) -> Option<M::State> {
         let graph = &mut self.explored.graph;
         let (to, repeated) = match outcome.next.map(|(key, state)| (self.known.entry(key), state)) {
             None => (END.into(), None),
             Some((Entry::Occupied(known), state)) => (*known.get(), Some(state)),
             Some((Entry::Vacant(place), state)) => {
                 let (arrival, inputs) = (Some(EdgeIndex::new(graph.edge_count())), graph[from].inputs + 1);
-                let node = graph.add_node(Node { arrival, is_expanded: false, is_open: false, inputs });
-                self.queue.push_back(Task { node, state: Some(state), moves: None });
+                let node = graph.add_node(SearchNode { arrival, is_expanded: false, is_open: false, inputs });
+                self.queue.push_back(StateToExpand { node, state: Some(state), moves: None });
                 (*place.insert(node), None)
             }
         };
-        graph.add_edge(from, to, Link { play, seen: outcome.seen, is_unlikely: self.put_off.is_none() });
+        graph.add_edge(from, to, SearchEdge { play, seen: outcome.seen, is_unlikely: self.put_off.is_none() });
         repeated
     }
 
@@ -173,13 +173,13 @@ impl<M: Model> Explorer<'_, M> {
     }
 }
 
-fn expand<M: Model>(model: &M, task: &Task<M::State>, puts_off: bool) -> Expansion<M> {
-    let given = task.moves.clone().map(Choices::from);
+fn expand<M: Model>(model: &M, task: &StateToExpand<M::State>, puts_off: bool) -> Expansion<M> {
+    let given = task.moves.clone().map(MoveSet::from);
     let mut choices = given.or_else(|| Some(model.moves(task.state.as_ref()?))).unwrap_or_default();
     let moves = std::mem::take(&mut choices.moves);
     let (put_off, moves): (Vec<_>, Vec<_>) = moves.into_iter().partition(|play| puts_off && play.is_unlikely);
     let played = moves.into_par_iter().filter_map(|play| model.play(task.state.as_ref(), &play).map(|it| (play, it)));
-    Expansion { outcomes: played.collect(), put_off: Choices { moves: put_off, ..choices } }
+    Expansion { outcomes: played.collect(), put_off: MoveSet { moves: put_off, ..choices } }
 }
 
 impl<Summary> Explored<Summary> {
@@ -188,7 +188,7 @@ impl<Summary> Explored<Summary> {
     }
 
     /// In the order found.
-    pub(crate) fn links(&self) -> impl Iterator<Item = (EdgeIndex, &Link<Summary>)> {
+    pub(crate) fn links(&self) -> impl Iterator<Item = (EdgeIndex, &SearchEdge<Summary>)> {
         self.graph.edge_indices().map(|index| (index, &self.graph[index]))
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gatherflow_engine::inspect::{self, Position};
 use gatherflow_engine::{Session, Turn};
 
-use super::{Choices, Gap};
+use super::{Gap, MoveSet};
 use crate::analysis::Analysis;
 
 /// Arrivals at one step that each still give a new state. A search that is open anyway gives up sooner.
@@ -27,7 +27,7 @@ impl Laps {
     }
 
     /// `choices`, or none of them if the conversation has gone round too often.
-    pub(crate) fn limit(&self, analysis: &Analysis, session: &Session, mut choices: Choices) -> Choices {
+    pub(crate) fn limit(&self, analysis: &Analysis, session: &Session, mut choices: MoveSet) -> MoveSet {
         let most = if choices.is_open { MAX_OPEN_LAPS } else { MAX_LAPS };
         let is_past = self.0.get(&inspect::position(session)).is_some_and(|laps| *laps > most);
         if let Some(name) = is_past.then(|| analysis.changing_ahead(session)).flatten() {

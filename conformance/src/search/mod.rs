@@ -17,14 +17,14 @@ use std::time::Duration;
 use gatherflow_engine::{Program, Refusal, Request, Start};
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Watch};
+use crate::analysis::{Analysis, SearchWatch};
 use crate::files::FileError;
 use crate::fixture::Fixture;
 use crate::rules::{FileLine, RuleError, Rules};
-pub(crate) use explore::{END, Explored, Link, Model, ORIGIN, Outcome, explore};
+pub(crate) use explore::{END, Explored, Model, MoveOutcome, ORIGIN, SearchEdge, explore};
 pub(crate) use laps::Laps;
 pub(crate) use moves::{
-    Choices, Move, MoveMaker, Purpose, Standstill, answer, asks_to_leave, on_other_channel, starts_like,
+    Move, MoveMaker, MovePurpose, MoveSet, Standstill, answer, asks_to_leave, on_other_channel, starts_like,
 };
 pub(crate) use one_flow::{Defect, OneFlow, TurnSummary};
 
@@ -67,7 +67,7 @@ impl Default for Search {
 
 impl Search {
     /// Refuses a start that the flow refuses, and rules that name what it lacks.
-    pub(crate) fn analyse(&self, program: &Program, rules: Rules, watch: Watch) -> Result<Analysis, SearchError> {
+    pub(crate) fn analyse(&self, program: &Program, rules: Rules, watch: SearchWatch) -> Result<Analysis, SearchError> {
         program.start(self.start.clone())?;
         let analysis = Analysis::new(program, &self.start, rules, watch);
         analysis.rules.check_names(program, &|name| analysis.knows(name))?;
@@ -89,7 +89,7 @@ pub fn load_rules(path: &Path, program: &Program) -> Result<Rules, FileError> {
     if rules.is_empty() {
         return Ok(rules);
     }
-    let analysis = Search::default().analyse(program, rules, Watch::Faults);
+    let analysis = Search::default().analyse(program, rules, SearchWatch::Faults);
     analysis.map(|analysis| analysis.rules).map_err(|error| FileError::new(path, error.to_string()))
 }
 

@@ -6,12 +6,12 @@ use gatherflow_engine::inspect;
 use gatherflow_engine::{Failure, Input, Program, Request, Session, Status, ToolRequest, Turn, UnsetRead};
 
 use super::{
-    Choices, Explored, Gap, Gaps, Laps, Model, Move, MoveMaker, Outcome, Search, SearchError, Standstill, answer,
+    Explored, Gap, Gaps, Laps, Model, Move, MoveMaker, MoveOutcome, MoveSet, Search, SearchError, Standstill, answer,
     asks_to_leave, explore,
 };
-use crate::analysis::{Key, Shelf, Watch};
+use crate::analysis::{SearchWatch, Shelf, StateKey};
 use crate::formula::{printed, write_key};
-use crate::rules::{History, Monitor, Rules, Verdicts};
+use crate::rules::{Monitor, RuleHistory, Rules, Verdicts};
 
 /// A shorter value turns up inside other text by chance.
 const SHORTEST_SECRET: usize = 4;
@@ -24,11 +24,11 @@ pub(crate) struct OneFlow {
 }
 
 #[derive(Clone)]
-pub(crate) struct State {
+pub(crate) struct SearchState {
     session: Session,
     shelf: Shelf,
-    key: Key,
-    history: History,
+    key: StateKey,
+    history: RuleHistory,
     standstill: Standstill,
     laps: Laps,
     /// A tool has failed since the user last spoke.
@@ -68,12 +68,12 @@ pub(crate) enum Defect {
 impl OneFlow {
     pub(crate) fn new(program: &Program, search: &Search, rules: Rules) -> Result<Self, SearchError> {
         let monitor = Monitor::new(program, &rules);
-        let mover = MoveMaker::new(search.analyse(program, rules, Watch::Faults)?);
+        let mover = MoveMaker::new(search.analyse(program, rules, SearchWatch::Faults)?);
         Ok(Self { mover, monitor, source: inspect::source_text(program) })
     }
 
     /// Also gives all that the search left open.
-    pub(crate) fn explore(&self, starts: Choices, search: &Search) -> (Explored<TurnSummary>, Gaps) {
+    pub(crate) fn explore(&self, starts: MoveSet, search: &Search) -> (Explored<TurnSummary>, Gaps) {
         let mut explored = explore(self, starts.moves, search);
         let met = std::mem::take(&mut explored.gaps).into_iter().chain(explored.limit.clone());
         let gaps = self.mover.gaps().into_iter().chain(starts.gaps).chain(met).collect();
@@ -81,7 +81,7 @@ impl OneFlow {
     }
 
     /// The next session and its turn, with what is on the shelf afterwards.
-    fn answer(&self, before: Option<&State>, request: &Request) -> Option<(Session, Turn, Shelf)> {
+    fn answer(&self, before: Option<&SearchState>, request: &Request) -> Option<(Session, Turn, Shelf)> {
         let program = &self.mover.analysis.program;
         let (Some(before), Request::Input(..)) = (before, request) else {
             let Request::Start(start) = request else { return None };
@@ -121,10 +121,10 @@ impl OneFlow {
 }
 
 impl Model for OneFlow {
-    type State = State;
+    type State = SearchState;
     type Summary = TurnSummary;
 
-    fn moves(&self, state: &State) -> Choices {
+    fn moves(&self, state: &SearchState) -> MoveSet {
         let mut choices = state.standstill.moves().unwrap_or_else(|| self.mover.moves(&state.session, None));
         if self.monitor.has_lost_count(&state.history) {
             choices.leave_open([Gap::new("a rule compares a count of calls that grows without end", None)]);
@@ -132,7 +132,7 @@ impl Model for OneFlow {
         state.laps.limit(&self.mover.analysis, &state.session, choices)
     }
 
-    fn play(&self, before: Option<&State>, play: &Move) -> Option<Outcome<Self>> {
+    fn play(&self, before: Option<&SearchState>, play: &Move) -> Option<MoveOutcome<Self>> {
         let analysis = &self.mover.analysis;
         let (mut session, turn, mut shelf) = self.answer(before, &play.request)?;
         let mut history = before.map(|state| state.history.clone()).unwrap_or_default();
@@ -180,9 +180,10 @@ impl Model for OneFlow {
             may_meet_open: !is_final && analysis.may_meet_unsteered(&session),
         };
         let tool_failed = tool_failed && waits_for_tool;
-        let next = key
-            .map(|key| (key.bytes(), State { session, shelf, key, history, standstill, laps, tool_failed, effects }));
-        Some(Outcome { seen, next })
+        let next = key.map(|key| {
+            (key.bytes(), SearchState { session, shelf, key, history, standstill, laps, tool_failed, effects })
+        });
+        Some(MoveOutcome { seen, next })
     }
 }
 

@@ -15,9 +15,9 @@ const MAX_PRODUCT_STATES: usize = 60_000;
 const TEXTS_PER_OUTCOME: usize = 4;
 
 /// The letters that texts are made of, the plainest first.
-pub(super) struct Alphabet(IndexSet<char>);
+pub(super) struct TextAlphabet(IndexSet<char>);
 
-impl Alphabet {
+impl TextAlphabet {
     /// Printable ASCII, one letter that is not, and `others` in both cases.
     pub(super) fn with(others: impl Iterator<Item = char>) -> Self {
         let ascii = ('b'..='z').chain(['a']).chain('1'..='9').chain(['0', ' ']).chain('A'..='Z').chain('!'..='~');
@@ -36,7 +36,7 @@ pub(super) struct Machine {
 impl Machine {
     /// None if it has too many states.
     fn new<State: Clone + Eq + Hash>(
-        alphabet: &Alphabet,
+        alphabet: &TextAlphabet,
         start: State,
         mut step: impl FnMut(&State, Option<char>) -> Option<State>,
         output: impl Fn(&State) -> u8,
@@ -54,7 +54,7 @@ impl Machine {
     }
 
     /// Gives 1 if the regex matches anywhere.
-    pub(super) fn regex(alphabet: &Alphabet, regex: &str) -> Option<Self> {
+    pub(super) fn regex(alphabet: &TextAlphabet, regex: &str) -> Option<Self> {
         let config =
             DFA::config().cache_capacity(64 << 20).minimum_cache_clear_count(Some(0)).unicode_word_boundary(true);
         let dfa = DFA::builder().configure(config).build(regex).ok()?;
@@ -76,7 +76,7 @@ impl Machine {
     }
 
     /// Gives the number of letters, or of words, up to one more than `most`.
-    pub(super) fn count(alphabet: &Alphabet, most: usize, of_words: bool) -> Option<Self> {
+    pub(super) fn count(alphabet: &TextAlphabet, most: usize, of_words: bool) -> Option<Self> {
         let step = |&(count, in_word): &(usize, bool), letter: Option<char>| {
             let Some(letter) = letter else { return Some((count, in_word)) };
             let counts = !of_words || (!in_word && letter != ' ');
@@ -86,7 +86,7 @@ impl Machine {
     }
 
     /// Gives how the text sorts beside `other`.
-    pub(super) fn order(alphabet: &Alphabet, other: &str) -> Option<Self> {
+    pub(super) fn order(alphabet: &TextAlphabet, other: &str) -> Option<Self> {
         let other: Vec<_> = other.chars().collect();
         let step = |state: &Result<usize, Ordering>, letter: Option<char>| {
             let Ok(at) = *state else { return Some(*state) };
@@ -97,12 +97,13 @@ impl Machine {
     }
 
     /// Gives how the number that the text spells compares with `other`, or 0 if it spells none.
-    pub(super) fn number(alphabet: &Alphabet, other: f64) -> Option<Self> {
+    pub(super) fn number(alphabet: &TextAlphabet, other: f64) -> Option<Self> {
         let written = other.abs().to_string();
         let (whole, fraction) = written.split_once('.').unwrap_or((&written, ""));
         let (whole, fraction) = (whole.trim_start_matches('0').as_bytes(), fraction.as_bytes());
-        let start = Decimal { is_negative: false, has_digit: false, whole: 0, places: None, order: Ordering::Equal };
-        let step = |state: &Option<Decimal>, letter: Option<char>| {
+        let start =
+            DecimalSoFar { is_negative: false, has_digit: false, whole: 0, places: None, order: Ordering::Equal };
+        let step = |state: &Option<DecimalSoFar>, letter: Option<char>| {
             Some(state.and_then(|state| letter.map_or(Some(state), |letter| state.with(letter, whole, fraction))))
         };
         Self::new(alphabet, Some(start), step, |state| {
@@ -124,7 +125,7 @@ impl Machine {
     /// counted up to `most`, and gives the letter to read in its place, if any.
     pub(super) fn after(
         &self,
-        alphabet: &Alphabet,
+        alphabet: &TextAlphabet,
         most: usize,
         change: impl Fn(char, usize) -> Option<char>,
     ) -> Option<Self> {
@@ -138,7 +139,7 @@ impl Machine {
     }
 
     /// The machine that gives what this one does for the text without the spaces at its ends.
-    pub(super) fn trimmed(&self, alphabet: &Alphabet) -> Option<Self> {
+    pub(super) fn trimmed(&self, alphabet: &TextAlphabet) -> Option<Self> {
         // After the first letter that is no space: the state now, and as it was after the last such letter.
         let step = |states: &Option<(usize, usize)>, letter: Option<char>| {
             let Some(letter) = letter.filter(|letter| *letter != ' ' || states.is_some()) else { return Some(*states) };
@@ -150,7 +151,7 @@ impl Machine {
     }
 
     /// The machine that gives what this one does for the text without its closing marks, or the spaces before them.
-    pub(super) fn unclosed(&self, alphabet: &Alphabet) -> Option<Self> {
+    pub(super) fn unclosed(&self, alphabet: &TextAlphabet) -> Option<Self> {
         // A longer ending would square the states of a machine that counts letters.
         const LONGEST_ENDING: usize = 3;
         // The state now, the state before the ending, the ending's length, and whether its last letter is a mark.
@@ -186,7 +187,7 @@ fn order_code(order: Ordering) -> u8 {
 
 /// A decimal number so far, and how its digits compare with another's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Decimal {
+struct DecimalSoFar {
     is_negative: bool,
     has_digit: bool,
     /// Digits before the point, but for leading zeros.
@@ -196,7 +197,7 @@ struct Decimal {
     order: Ordering,
 }
 
-impl Decimal {
+impl DecimalSoFar {
     fn with(self, letter: char, whole: &[u8], fraction: &[u8]) -> Option<Self> {
         let against = |digit: Option<&u8>| self.order.then(letter.cmp(&char::from(*digit.unwrap_or(&b'0'))));
         Some(match (letter, self.places) {
@@ -226,7 +227,7 @@ impl Decimal {
 /// A machine that has settled on 1 may make others pointless, as the first branch to hold does the later ones.
 /// `still_needed` takes the machines that have, and gives those that still matter.
 pub(super) fn product(
-    alphabet: &Alphabet,
+    alphabet: &TextAlphabet,
     shapes: &[Machine],
     machines: &[Machine],
     mut still_needed: impl FnMut(&BTreeSet<usize>) -> (usize, Vec<usize>),

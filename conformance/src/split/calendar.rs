@@ -9,8 +9,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
 use super::leaf::{Candidates, Tests};
-use super::{Values, courses, texts};
-use crate::formula::{Formula, Input, Linear, atoms};
+use super::{DomainValues, courses, texts};
+use crate::formula::{Formula, FutureInput, Linear, atoms};
 use crate::made_up::today;
 
 /// The days that are tried, from today.
@@ -40,20 +40,20 @@ pub(super) fn takes_date(function: &str, position: usize) -> bool {
     )
 }
 
-pub(super) fn is_calendar(values: &Values) -> bool {
-    matches!(values, Values::Days(_) | Values::Times | Values::DateTimes(_))
+pub(super) fn is_calendar(values: &DomainValues) -> bool {
+    matches!(values, DomainValues::Days(_) | DomainValues::Times | DomainValues::DateTimes(_))
 }
 
-pub(super) fn is_same_kind(one: &Values, other: &Values) -> bool {
+pub(super) fn is_same_kind(one: &DomainValues, other: &DomainValues) -> bool {
     std::mem::discriminant(one) == std::mem::discriminant(other)
 }
 
 /// What a text is one of, if it is a date or a time.
-pub(super) fn values_like(text: &str) -> Option<Values> {
+pub(super) fn values_like(text: &str) -> Option<DomainValues> {
     match parse(text)? {
-        (Some(_), None) => Some(Values::Days(Temporal::Any)),
-        (Some(_), Some(_)) => Some(Values::DateTimes(Temporal::Any)),
-        (None, _) => Some(Values::Times),
+        (Some(_), None) => Some(DomainValues::Days(Temporal::Any)),
+        (Some(_), Some(_)) => Some(DomainValues::DateTimes(Temporal::Any)),
+        (None, _) => Some(DomainValues::Times),
     }
 }
 
@@ -79,15 +79,15 @@ pub(super) fn is_relation(atom: &Formula) -> bool {
         && (atom.operands().iter().all(is_date) || Linear::of_test(atom).is_some_and(is_distance))
 }
 
-struct Calendar<'a> {
-    values: &'a Values,
+struct DateDomain<'a> {
+    values: &'a DomainValues,
     today: NaiveDateTime,
     /// As the clock writes it.
     offset: String,
 }
 
-impl<'a> Calendar<'a> {
-    fn new(values: &'a Values, locale: &Locale) -> Self {
+impl<'a> DateDomain<'a> {
+    fn new(values: &'a DomainValues, locale: &Locale) -> Self {
         let now = locale.now.to_string();
         let instant = now.split('[').next().unwrap_or_default();
         let offset = instant.rfind(['+', '-', 'Z']).and_then(|at| now.get(at..)).unwrap_or("Z").to_owned();
@@ -96,9 +96,9 @@ impl<'a> Calendar<'a> {
 
     fn write(&self, moment: NaiveDateTime) -> Json {
         match self.values {
-            Values::Days(_) => moment.date().to_string(),
-            Values::Times => moment.format("%H:%M").to_string(),
-            Values::Clock => format!("{}{}", moment.format("%Y-%m-%dT%H:%M:%S"), self.offset),
+            DomainValues::Days(_) => moment.date().to_string(),
+            DomainValues::Times => moment.format("%H:%M").to_string(),
+            DomainValues::Clock => format!("{}{}", moment.format("%Y-%m-%dT%H:%M:%S"), self.offset),
             _ => moment.format("%Y-%m-%dT%H:%M:%S").to_string(),
         }
         .into()
@@ -107,9 +107,11 @@ impl<'a> Calendar<'a> {
     /// `back` and `ahead`, but 0 for a side of today that its values cannot lie on.
     fn reach(&self, back: i64, ahead: i64) -> (i64, i64) {
         match self.values {
-            Values::Days(Temporal::Past) | Values::DateTimes(Temporal::Past) => (back, 0),
-            Values::Days(Temporal::Future) | Values::DateTimes(Temporal::Future) | Values::Clock => (0, ahead),
-            Values::Times => (0, 0),
+            DomainValues::Days(Temporal::Past) | DomainValues::DateTimes(Temporal::Past) => (back, 0),
+            DomainValues::Days(Temporal::Future) | DomainValues::DateTimes(Temporal::Future) | DomainValues::Clock => {
+                (0, ahead)
+            }
+            DomainValues::Times => (0, 0),
             _ => (back, ahead),
         }
     }
@@ -117,13 +119,13 @@ impl<'a> Calendar<'a> {
     /// The clock may stand at a time in the past that the flow names.
     fn has(&self, moment: &NaiveDateTime) -> bool {
         let ((back, ahead), days) = (self.reach(i64::MAX, i64::MAX), (moment.date() - self.today.date()).num_days());
-        *self.values == Values::Clock || (-back..=ahead).contains(&days)
+        *self.values == DomainValues::Clock || (-back..=ahead).contains(&days)
     }
 
     /// The first day on which `test` comes out as it does at the end of the calendar, if it ever changes.
     fn turning_day(&self, test: &Formula) -> Option<NaiveDateTime> {
         let day = |days| self.today + TimeDelta::days(days);
-        let outcome = |days| test.replace(&Input::Leaf.into(), &Formula::constant(self.write(day(days))));
+        let outcome = |days| test.replace(&FutureInput::Leaf.into(), &Formula::constant(self.write(day(days))));
         let (back, mut high) = self.reach(DAYS_BACK, DAYS_AHEAD);
         let (mut low, last) = (-back, outcome(high));
         (outcome(low) != last).then(|| {
@@ -146,7 +148,7 @@ impl<'a> Calendar<'a> {
         }
         anchors.extend(named.iter().map(|moment| NaiveDateTime::from(moment.date())));
         anchors.extend([FAR_DAYS, -FAR_DAYS].map(|days| self.today + TimeDelta::days(days)));
-        let has_times = !matches!(self.values, Values::Days(_));
+        let has_times = !matches!(self.values, DomainValues::Days(_));
         let width = period.unwrap_or(0).min(if has_times { DAYS_WITH_TIMES } else { DAYS_BACK }) + 1;
         let mut days: IndexSet<_> = anchors.into_iter().flat_map(|anchor| around(anchor, width, width)).collect();
         if period.is_none() {
@@ -158,7 +160,9 @@ impl<'a> Calendar<'a> {
         let holidays = years.flat_map(|year| constants.iter().map(move |day| format!("{year}-{day}")));
         days.extend(holidays.filter_map(|day| day.parse::<NaiveDate>().ok()).map(NaiveDateTime::from));
         let is_named = |day: &NaiveDateTime| named.iter().any(|it| (*it - *day).num_days().abs() <= 2);
-        days.retain(|day| self.has(day) && (*self.values != Values::Clock || *day >= self.today || is_named(day)));
+        days.retain(|day| {
+            self.has(day) && (*self.values != DomainValues::Clock || *day >= self.today || is_named(day))
+        });
         days
     }
 
@@ -183,19 +187,19 @@ fn around(day: NaiveDateTime, back: i64, ahead: i64) -> impl Iterator<Item = Nai
 }
 
 /// For the item at this position of a list.
-pub(super) fn plain(values: &Values, locale: &Locale, position: u16) -> Vec<Json> {
-    let (calendar, later) = (Calendar::new(values, locale), i64::from(position));
+pub(super) fn plain(values: &DomainValues, locale: &Locale, position: u16) -> Vec<Json> {
+    let (calendar, later) = (DateDomain::new(values, locale), i64::from(position));
     let at = |days| calendar.write(calendar.today + TimeDelta::days(days + later) + TimeDelta::hours(14 + later % 4));
     vec![at(7), at(8)]
 }
 
-pub(super) fn candidates(tests: &Tests, values: &Values, locale: &Locale) -> Candidates {
-    let calendar = Calendar::new(values, locale);
-    let atoms: Vec<_> = atoms(&tests.formulas, &Input::Leaf.into()).into_iter().collect();
+pub(super) fn candidates(tests: &Tests, values: &DomainValues, locale: &Locale) -> Candidates {
+    let calendar = DateDomain::new(values, locale);
+    let atoms: Vec<_> = atoms(&tests.formulas, &FutureInput::Leaf.into()).into_iter().collect();
     let written = || atoms.iter().flat_map(Formula::nodes).filter_map(Formula::value);
     let constants: Vec<_> = written().flat_map(texts::all_texts_in).collect::<IndexSet<_>>().into_iter().collect();
     let year = |value: &Json| parse(&format!("{}-01-01", value.as_u64().or_else(|| value.as_str()?.parse().ok())?));
-    let years = written().filter_map(year).filter(|_| !matches!(values, Values::Days(_)));
+    let years = written().filter_map(year).filter(|_| !matches!(values, DomainValues::Days(_)));
     let named = constants.iter().filter_map(|text| parse(text)).chain(years);
     let named: Vec<_> =
         named.map(|(day, time)| day.unwrap_or(calendar.today.date()).and_time(time.unwrap_or_default())).collect();
@@ -207,7 +211,7 @@ pub(super) fn candidates(tests: &Tests, values: &Values, locale: &Locale) -> Can
 
     let (days, by_atoms) = (calendar.days(&atoms, &constants, &named), Tests::of(atoms.clone()));
     let class_of = |moment: &NaiveDateTime| by_atoms.class_of(&calendar.write(*moment));
-    if matches!(values, Values::Days(_)) || atoms.iter().all(courses::is_identity) {
+    if matches!(values, DomainValues::Days(_)) || atoms.iter().all(courses::is_identity) {
         moments.extend(some_of_each(days.into_iter(), class_of));
     } else {
         let mut kinds = IndexMap::new();
@@ -221,7 +225,7 @@ pub(super) fn candidates(tests: &Tests, values: &Values, locale: &Locale) -> Can
     }
     // No second of a minute is tried but its first, and formulas name days and months in English.
     let is_not_split = |format: &str| {
-        (*values == Values::Clock && format.contains("ss"))
+        (*values == DomainValues::Clock && format.contains("ss"))
             || (!locale.tag.starts_with("en") && ["ddd", "MMM", "Do"].iter().any(|token| format.contains(token)))
     };
     let formats_so = |node: &Formula| node.name() == "FORMAT_DATE" && courses::format_of(node).is_none_or(is_not_split);

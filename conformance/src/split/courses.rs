@@ -1,6 +1,6 @@
 //! How a test of one date runs along the calendar: it changes once, or it repeats, or neither is known.
 
-use crate::formula::{Formula, Input, Linear, call};
+use crate::formula::{Formula, FutureInput, Linear, call};
 
 const WEEK: i64 = 7;
 /// Four years hold each day of the year.
@@ -13,7 +13,7 @@ pub(super) fn format_of(format_date: &Formula) -> Option<&str> {
 /// Whether it asks only if the leaf is there, or is a value that it names.
 pub(super) fn is_identity(atom: &Formula) -> bool {
     (matches!(atom.name(), "" | "==" | "in" | "abl.pii_equal") || atom.name().starts_with("MATCH"))
-        && atom.operands().iter().all(|side| side.is(&Input::Leaf) || side.value().is_some())
+        && atom.operands().iter().all(|side| side.is(&FutureInput::Leaf) || side.value().is_some())
 }
 
 /// Tests that each change at most once, and that decide `atom` but for the days which it names.
@@ -29,13 +29,13 @@ pub(super) fn steady_tests(atom: &Formula) -> Option<Vec<Formula>> {
 
 /// The operand that holds the leaf, if just one does.
 fn only_operand(formula: &Formula) -> Option<&Formula> {
-    let mut holding = formula.operands().iter().filter(|operand| operand.has(&Input::Leaf));
+    let mut holding = formula.operands().iter().filter(|operand| operand.has(&FutureInput::Leaf));
     holding.next().filter(|_| holding.next().is_none())
 }
 
 /// Whether it is the leaf, or a fixed time from it.
 fn is_shifted(formula: &Formula) -> bool {
-    formula.is(&Input::Leaf)
+    formula.is(&FutureInput::Leaf)
         || (matches!(formula.name(), "NOW" | "TODAY" | "ADD_DAYS") && only_operand(formula).is_some_and(is_shifted))
 }
 
@@ -56,7 +56,7 @@ fn is_monotone(formula: &Formula) -> bool {
 pub(super) fn period(formula: &Formula) -> Option<i64> {
     let of_date = only_operand(formula).is_some_and(is_shifted);
     match formula.name() {
-        _ if formula.is(&Input::Leaf) => None,
+        _ if formula.is(&FutureInput::Leaf) => None,
         "WEEKDAY" | "LOCAL_TIME" | "IS_OPEN" if of_date => Some(WEEK),
         "FORMAT_DATE" if of_date => match format_of(formula)? {
             format if !format.contains(['Y', 'M', 'D']) => Some(WEEK),

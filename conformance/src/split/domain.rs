@@ -13,7 +13,7 @@ pub(crate) enum Domain {
     Unknown,
     Scalar(Scalar),
     /// With no members, it has whatever the flow reads from it.
-    Object(Vec<Member>),
+    Object(Vec<DomainMember>),
     List {
         item: Box<Domain>,
         is_distinct: bool,
@@ -21,7 +21,7 @@ pub(crate) enum Domain {
 }
 
 #[derive(Clone)]
-pub(crate) struct Member {
+pub(crate) struct DomainMember {
     pub(crate) name: Name,
     pub(crate) domain: Domain,
     pub(crate) promise: Promise,
@@ -41,19 +41,19 @@ pub(crate) enum Promise {
 }
 
 /// Gives what is stored when a user means this value, if any reply can mean it.
-pub(crate) type Reader = Arc<dyn Fn(&Json) -> Option<Json> + Send + Sync>;
+pub(crate) type ReadAsStored = Arc<dyn Fn(&Json) -> Option<Json> + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Scalar {
-    pub(crate) values: Values,
+    pub(crate) values: DomainValues,
     /// Ordinary values, which are tried first.
     pub(crate) plain: Vec<Json>,
     /// None if a tool or the caller gives the value, and so can give any.
-    pub(crate) reader: Option<Reader>,
+    pub(crate) reader: Option<ReadAsStored>,
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Values {
+pub(crate) enum DomainValues {
     /// Just the plain ones.
     Listed,
     Numbers {
@@ -69,35 +69,35 @@ pub(crate) enum Values {
 }
 
 impl Scalar {
-    pub(crate) fn of(values: Values) -> Self {
+    pub(crate) fn of(values: DomainValues) -> Self {
         Self { values, plain: Vec::new(), reader: None }
     }
 
     pub(crate) fn listed(plain: Vec<Json>) -> Self {
-        Self { plain, ..Self::of(Values::Listed) }
+        Self { plain, ..Self::of(DomainValues::Listed) }
     }
 }
 
 impl Domain {
-    pub(crate) fn of(values: Values) -> Self {
+    pub(crate) fn of(values: DomainValues) -> Self {
         Self::Scalar(Scalar::of(values))
     }
 
     pub(crate) fn text() -> Self {
-        Self::of(Values::Texts(Vec::new()))
+        Self::of(DomainValues::Texts(Vec::new()))
     }
 
     pub(crate) fn declared(kind: &ParameterType) -> Self {
         match kind {
             ParameterType::Any => Self::Unknown,
             ParameterType::Text => Self::text(),
-            ParameterType::Number => Self::of(Values::Numbers { is_whole: false }),
-            ParameterType::Integer => Self::of(Values::Numbers { is_whole: true }),
+            ParameterType::Number => Self::of(DomainValues::Numbers { is_whole: false }),
+            ParameterType::Integer => Self::of(DomainValues::Numbers { is_whole: true }),
             ParameterType::Boolean => Self::Scalar(Scalar::listed(vec![true.into(), false.into()])),
-            ParameterType::Date => Self::of(Values::Days(Temporal::Any)),
+            ParameterType::Date => Self::of(DomainValues::Days(Temporal::Any)),
             ParameterType::List(item) => Self::List { item: Self::declared(item).into(), is_distinct: false },
             ParameterType::Object(members) => {
-                let members = members.iter().map(|member| Member {
+                let members = members.iter().map(|member| DomainMember {
                     name: member.name.clone(),
                     domain: Self::declared(&member.kind),
                     promise: if member.required { Promise::Required } else { Promise::Optional },
@@ -113,7 +113,7 @@ impl Domain {
             Self::Object(members) if let Some(member) = members.iter().find(|it| it.name == *key) => {
                 member.domain.at(rest)
             }
-            _ if &**key == "length" => Self::of(Values::Numbers { is_whole: true }),
+            _ if &**key == "length" => Self::of(DomainValues::Numbers { is_whole: true }),
             Self::List { item, .. } => item.at(rest),
             _ => Self::Unknown,
         }

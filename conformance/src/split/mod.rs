@@ -24,8 +24,8 @@ use gatherflow_engine::inspect::Locale;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json};
 
-use crate::formula::{Formula, Input, MAX_SORTED_ITEMS, Name, Node, Op, apply, is_truthy};
-pub(crate) use domain::{Domain, Member, Promise, Scalar, Values};
+use crate::formula::{Formula, FormulaNode, FormulaOp, FutureInput, MAX_SORTED_ITEMS, Name, apply, is_truthy};
+pub(crate) use domain::{Domain, DomainMember, DomainValues, Promise, Scalar};
 
 /// Classes of one input.
 const MAX_CLASSES: usize = 2_048;
@@ -43,11 +43,11 @@ pub(crate) struct Query {
 }
 
 pub(crate) fn subject() -> Formula {
-    Input::Subject(Vec::new()).into()
+    FutureInput::Subject(Vec::new()).into()
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Class {
+pub(crate) struct ValueClass {
     /// Null if it is left out.
     pub(crate) value: Json,
     /// It breaks a promise of its type, or is not what the flow plainly takes it for.
@@ -56,7 +56,7 @@ pub(crate) struct Class {
 
 /// Why some class may have been missed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Doubt {
+pub(crate) enum SplitDoubt {
     /// This test is not on the list of those that are split.
     NotSplit(Formula),
     /// The values of some class of this test could not be given as a reply.
@@ -67,17 +67,17 @@ pub(crate) enum Doubt {
 pub(crate) struct Splitter<'a> {
     locale: &'a Locale,
     /// What a future input may be.
-    sources: &'a dyn Fn(&Input) -> Domain,
+    sources: &'a dyn Fn(&FutureInput) -> Domain,
     root: Domain,
     /// What the root is called.
     name: &'a str,
-    pub(crate) doubts: IndexSet<Doubt>,
+    pub(crate) doubts: IndexSet<SplitDoubt>,
 }
 
 /// A value so far, and what is still asked of the rest of it.
 #[derive(Clone)]
-struct Branch {
-    class: Class,
+struct PartialClass {
+    class: ValueClass,
     question: Query,
 }
 
@@ -106,12 +106,17 @@ impl Query {
 }
 
 impl<'a> Splitter<'a> {
-    pub(crate) fn new(name: &'a str, root: Domain, locale: &'a Locale, sources: &'a dyn Fn(&Input) -> Domain) -> Self {
+    pub(crate) fn new(
+        name: &'a str,
+        root: Domain,
+        locale: &'a Locale,
+        sources: &'a dyn Fn(&FutureInput) -> Domain,
+    ) -> Self {
         Self { locale, sources, root, name, doubts: IndexSet::new() }
     }
 
     /// One value of each class, the plainest first.
-    pub(crate) fn classes(&mut self, question: &Query, promise: Promise) -> Vec<Class> {
+    pub(crate) fn classes(&mut self, question: &Query, promise: Promise) -> Vec<ValueClass> {
         let domain = self.root.clone();
         self.member(&[], &domain, promise, question, &[]).into_iter().map(|branch| branch.class).collect()
     }
@@ -124,8 +129,8 @@ impl<'a> Splitter<'a> {
         promise: Promise,
         question: &Query,
         taken: &[Json],
-    ) -> Vec<Branch> {
-        let part: Formula = Input::Subject(path.to_vec()).into();
+    ) -> Vec<PartialClass> {
+        let part: Formula = FutureInput::Subject(path.to_vec()).into();
         let inferred =
             matches!(domain, Domain::Unknown).then(|| usage::inferred(&part, question, &|it| self.domain_of(it)));
         let mut branches = match inferred.as_ref().unwrap_or(domain) {
@@ -137,9 +142,9 @@ impl<'a> Splitter<'a> {
             Domain::Scalar(scalar) => {
                 let name = path.iter().rfind(|key| key.parse::<usize>().is_err()).map_or(self.name, |key| key);
                 let position = path.iter().rev().find_map(|key| key.parse().ok()).unwrap_or_default();
-                let of_leaf = question.replace(&part, &Input::Leaf.into());
+                let of_leaf = question.replace(&part, &FutureInput::Leaf.into());
                 let classes = leaf::classes(self, name, position, scalar, &of_leaf, taken);
-                let branch = |class: Class| Branch {
+                let branch = |class: ValueClass| PartialClass {
                     question: question.replace(&part, &Formula::constant(class.value.clone())),
                     class,
                 };
@@ -147,16 +152,17 @@ impl<'a> Splitter<'a> {
             }
             Domain::Unknown => Vec::new(),
         };
-        let is_under = |op: Op| {
-            question.all().any(|formula| formula.mentions(&Node::Apply(op.clone(), vec![part.clone()]).into()))
+        let is_under = |op: FormulaOp| {
+            question.all().any(|formula| formula.mentions(&FormulaNode::Apply(op.clone(), vec![part.clone()]).into()))
         };
         let is_object = branches.first().is_some_and(|first| first.class.value.is_object());
-        let is_tested = is_under(Op::IsSet) || (is_object && (is_under(Op::Holds) || is_under(Op::Truth)));
+        let is_tested =
+            is_under(FormulaOp::IsSet) || (is_object && (is_under(FormulaOp::Holds) || is_under(FormulaOp::Truth)));
         if matches!(promise, Promise::Optional | Promise::Rare) || (is_tested && promise != Promise::Certain) {
             let is_unlikely =
                 promise == Promise::Required || (promise == Promise::Unknown && usage::is_counted_on(&part, question));
-            let absent = Branch {
-                class: Class { value: Json::Null, is_unlikely },
+            let absent = PartialClass {
+                class: ValueClass { value: Json::Null, is_unlikely },
                 question: question.replace(&part, &Formula::null()),
             };
             branches.insert(if promise == Promise::Rare { 0 } else { branches.len() }, absent);
@@ -164,15 +170,16 @@ impl<'a> Splitter<'a> {
         self.distinct(branches, |_| ())
     }
 
-    fn object(&mut self, path: &[Name], members: &[Member], question: &Query) -> Vec<Branch> {
-        let path_of = |member: &Member| [path, std::slice::from_ref(&member.name)].concat();
-        let parts = members.iter().map(|member| Input::Subject(path_of(member)).into()).collect();
-        let object = apply(Op::Object(members.iter().map(|member| member.name.clone()).collect()), parts);
-        let question = question.replace(&Input::Subject(path.to_vec()).into(), &object);
-        let mut branches = vec![Branch { class: Class { value: Map::new().into(), is_unlikely: false }, question }];
+    fn object(&mut self, path: &[Name], members: &[DomainMember], question: &Query) -> Vec<PartialClass> {
+        let path_of = |member: &DomainMember| [path, std::slice::from_ref(&member.name)].concat();
+        let parts = members.iter().map(|member| FutureInput::Subject(path_of(member)).into()).collect();
+        let object = apply(FormulaOp::Object(members.iter().map(|member| member.name.clone()).collect()), parts);
+        let question = question.replace(&FutureInput::Subject(path.to_vec()).into(), &object);
+        let mut branches =
+            vec![PartialClass { class: ValueClass { value: Map::new().into(), is_unlikely: false }, question }];
         for member in members {
             let mut extended = Vec::new();
-            for Branch { class: whole, question } in branches {
+            for PartialClass { class: whole, question } in branches {
                 for mut branch in self.member(&path_of(member), &member.domain, member.promise, &question, &[]) {
                     let part = std::mem::replace(&mut branch.class.value, whole.value.clone());
                     if let Some(object) = branch.class.value.as_object_mut().filter(|_| !part.is_null()) {
@@ -187,24 +194,26 @@ impl<'a> Splitter<'a> {
         branches
     }
 
-    fn lists(&mut self, path: &[Name], item: &Domain, is_distinct: bool, question: &Query) -> Vec<Branch> {
-        let list: Formula = Input::Subject(path.to_vec()).into();
+    fn lists(&mut self, path: &[Name], item: &Domain, is_distinct: bool, question: &Query) -> Vec<PartialClass> {
+        let list: Formula = FutureInput::Subject(path.to_vec()).into();
         let path_of = |at: usize| [path, &[at.to_string().into()]].concat();
         let mut all = Vec::new();
         for length in lengths::of(self, &list, question) {
-            let items = (0..length).map(|at| Input::Subject(path_of(at)).into()).collect();
+            let items = (0..length).map(|at| FutureInput::Subject(path_of(at)).into()).collect();
             let mut question = question.clone();
             // Each order of a longer list would be a class, so its order is left open.
-            let sorts = |node: &Formula| matches!(node.op(), Some(Op::Sort(..))) && node.mentions(&list);
+            let sorts = |node: &Formula| matches!(node.op(), Some(FormulaOp::Sort(..))) && node.mentions(&list);
             let ordered = question.tests.extract_if(.., |test| length > MAX_SORTED_ITEMS && test.any(&sorts));
-            self.doubts.extend(ordered.map(Doubt::NotSplit));
+            self.doubts.extend(ordered.map(SplitDoubt::NotSplit));
             question.shown.retain(|shown| length <= MAX_SORTED_ITEMS || !shown.any(&sorts));
-            let question = question.replace(&list, &apply(Op::List, items));
-            let mut branches =
-                vec![Branch { class: Class { value: Json::Array(Vec::new()), is_unlikely: false }, question }];
+            let question = question.replace(&list, &apply(FormulaOp::List, items));
+            let mut branches = vec![PartialClass {
+                class: ValueClass { value: Json::Array(Vec::new()), is_unlikely: false },
+                question,
+            }];
             for at in 0..length {
                 let mut extended = Vec::new();
-                for Branch { class: whole, question } in branches {
+                for PartialClass { class: whole, question } in branches {
                     let earlier = whole.value.as_array().map_or(&[][..], Vec::as_slice);
                     let taken = if is_distinct { earlier } else { &[] };
                     for mut branch in self.member(&path_of(at), item, Promise::Certain, &question, taken) {
@@ -219,16 +228,20 @@ impl<'a> Splitter<'a> {
                     items.map(Json::to_string).collect::<BTreeSet<_>>()
                 });
             }
-            let has_no_end = matches!(item, Domain::Scalar(it) if it.values != Values::Listed);
+            let has_no_end = matches!(item, Domain::Scalar(it) if it.values != DomainValues::Listed);
             let is_missed = is_distinct && has_no_end && branches.is_empty() && !all.is_empty();
-            self.doubts.extend(is_missed.then_some(Doubt::TooMany));
+            self.doubts.extend(is_missed.then_some(SplitDoubt::TooMany));
             all.extend(branches);
         }
         all
     }
 
     /// The first of each class, the likely ones first.
-    fn distinct<K: Eq + Hash>(&mut self, mut branches: Vec<Branch>, also: impl Fn(&Class) -> K) -> Vec<Branch> {
+    fn distinct<K: Eq + Hash>(
+        &mut self,
+        mut branches: Vec<PartialClass>,
+        also: impl Fn(&ValueClass) -> K,
+    ) -> Vec<PartialClass> {
         branches.retain(|branch| branch.question.is_possible());
         branches.sort_by_key(|branch| branch.class.is_unlikely);
         let mut distinct = IndexMap::new();
@@ -237,7 +250,7 @@ impl<'a> Splitter<'a> {
             distinct.entry((tests.clone(), assumed.clone(), also(&branch.class))).or_insert(branch);
         }
         if distinct.len() > MAX_CLASSES {
-            self.doubts.insert(Doubt::TooMany);
+            self.doubts.insert(SplitDoubt::TooMany);
         }
         distinct.into_values().take(MAX_CLASSES).collect()
     }
@@ -245,7 +258,7 @@ impl<'a> Splitter<'a> {
     /// What a future input, or a part of one, may be.
     fn domain_of(&self, place: &Formula) -> Domain {
         match place.place() {
-            Some((Input::Subject(path), keys)) => self.root.at(&[path.clone(), keys].concat()),
+            Some((FutureInput::Subject(path), keys)) => self.root.at(&[path.clone(), keys].concat()),
             Some((input, keys)) => (self.sources)(input).at(&keys),
             None => Domain::Unknown,
         }

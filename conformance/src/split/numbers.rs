@@ -4,7 +4,7 @@ use gatherflow_engine::inspect::ParameterType;
 use serde_json::Value as Json;
 
 use super::leaf::{Candidates, Tests};
-use crate::formula::{Formula, Input, Linear, Op, atoms, number_json, to_number};
+use crate::formula::{Formula, FormulaOp, FutureInput, Linear, atoms, number_json, to_number};
 
 /// Points that the remainders in one set of tests may cut at.
 const MAX_PERIODIC_CUTS: usize = 20_000;
@@ -24,7 +24,7 @@ pub(super) struct Cuts {
 /// `run` more whole numbers are tried beside each cut.
 pub(super) fn candidates(tests: &Tests, is_whole: bool, run: usize) -> Candidates {
     let (mut cuts, mut found) = (Cuts::default(), Candidates::default());
-    for atom in atoms(&tests.formulas, &Input::Leaf.into()) {
+    for atom in atoms(&tests.formulas, &FutureInput::Leaf.into()) {
         if cuts.add_test(&atom).is_none() {
             cuts.points.extend(atom.nodes().filter_map(|node| node.value()?.as_f64()));
             found.not_split.push(atom);
@@ -72,10 +72,12 @@ pub(super) fn rounding(formula: &Formula) -> Option<(Linear, f64)> {
 impl Cuts {
     /// None if the test is not on the list of those that are split.
     pub(super) fn add_test(&mut self, atom: &Formula) -> Option<()> {
-        let is_leaf = |side: &Formula| side.is(&Input::Leaf);
+        let is_leaf = |side: &Formula| side.is(&FutureInput::Leaf);
         match (atom.op()?, atom.name(), atom.operands()) {
-            (Op::Fits(kind), _, [value]) if kind.0 == ParameterType::Integer => self.add_remainder(value, 1.0, &[]),
-            (_, _, [value]) if is_leaf(value) && atom.op() != Some(&Op::Truth) => Some(()),
+            (FormulaOp::Fits(kind), _, [value]) if kind.0 == ParameterType::Integer => {
+                self.add_remainder(value, 1.0, &[])
+            }
+            (_, _, [value]) if is_leaf(value) && atom.op() != Some(&FormulaOp::Truth) => Some(()),
             (_, "in", [value, list]) => {
                 let list = list.value()?;
                 let keys = list.as_object().into_iter().flatten().map(|(key, _)| Json::from(key.as_str()));
@@ -116,7 +118,7 @@ impl Cuts {
                 .collect::<Vec<_>>()
         };
         match (part.name(), part.operands()) {
-            _ if part.is(&Input::Leaf) => self.points.extend(roots),
+            _ if part.is(&FutureInput::Leaf) => self.points.extend(roots),
             ("ROUND", _) => {
                 let (within, unit) = rounding(part)?;
                 self.add(&within, &steps(unit, [-1.5, -0.5, 0.5, 1.5]))?;
@@ -135,7 +137,7 @@ impl Cuts {
 
     /// Likewise for a sum of the leaf and a rounded multiple of it, such as an amount and its fee.
     fn add_rounded_sum(&mut self, form: &Linear, target: f64) -> Option<()> {
-        let leaf: Formula = Input::Leaf.into();
+        let leaf: Formula = FutureInput::Leaf.into();
         let (slope, (rounded, weight)) = (form.coefficient(&leaf), form.parts.iter().find(|(part, _)| *part != leaf)?);
         let (within, unit) = rounding(rounded).filter(|_| form.parts.len() == 2 && slope != 0.0)?;
         let share = weight * within.solve(0.0).filter(|(part, _)| **part == leaf).map(|_| within.coefficient(&leaf))?;
@@ -153,7 +155,7 @@ impl Cuts {
     /// Adds the points at which `value % modulus` starts again, or is one of `remainders`.
     fn add_remainder(&mut self, value: &Formula, modulus: f64, remainders: &[f64]) -> Option<()> {
         let form = Linear::of(value)?;
-        let Some((_, zero)) = form.solve(0.0).filter(|(part, _)| part.is(&Input::Leaf)) else {
+        let Some((_, zero)) = form.solve(0.0).filter(|(part, _)| part.is(&FutureInput::Leaf)) else {
             return form.parts.is_empty().then_some(());
         };
         self.points.push(zero);

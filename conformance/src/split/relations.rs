@@ -10,8 +10,8 @@ use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::leaf::{Tests, plain_values, representatives};
-use super::{Domain, Doubt, Scalar, Splitter, Values, calendar, numbers, texts};
-use crate::formula::{Formula, Input, Kind, Linear, Op, atoms, call, to_number};
+use super::{Domain, DomainValues, Scalar, SplitDoubt, Splitter, calendar, numbers, texts};
+use crate::formula::{Formula, FormulaOp, FutureInput, HashableType, Linear, atoms, call, to_number};
 use crate::made_up::today;
 
 /// Inputs in a chain of comparisons that is followed.
@@ -27,7 +27,7 @@ pub(super) fn tests_of_leaf(
     context: &[Formula],
     depth: usize,
 ) -> Tests {
-    let leaf: Formula = Input::Leaf.into();
+    let leaf: Formula = FutureInput::Leaf.into();
     let (whole, mixed): (Vec<&Formula>, Vec<_>) = asked.iter().partition(|test| has_few_outcomes(test));
     let mut tests = Tests::of(whole.into_iter().cloned().collect());
     let mut pending = atoms(mixed, &leaf);
@@ -35,14 +35,15 @@ pub(super) fn tests_of_leaf(
     while let Some(atom) = pending.get_index(next).cloned() {
         next += 1;
         let futures = future_places(&atom);
-        let is_steered = atom.inputs().all(|input| !matches!(input, Input::Engine(_) | Input::Unsteered(_)));
+        let is_steered =
+            atom.inputs().all(|input| !matches!(input, FutureInput::Engine(_) | FutureInput::Unsteered(_)));
         let is_exact = match (futures.first(), atom.op()) {
             (None, _) if has_few_outcomes(&atom) => {
                 tests.formulas.push(atom.clone());
                 true
             }
             // Two values of a class show whether two versions print the same straight line.
-            (_, Some(Op::Shown(_))) => {
+            (_, Some(FormulaOp::Shown(_))) => {
                 tests.tries_ends = true;
                 tests.formulas.extend(where_it_bends(own, &atom));
                 let is_straight = |value: &Formula| {
@@ -58,16 +59,16 @@ pub(super) fn tests_of_leaf(
                 true
             }
             (Some(first), _) => {
-                let listed = futures
-                    .iter()
-                    .find(|it| matches!(splitter.domain_of(it), Domain::Scalar(it) if it.values == Values::Listed));
+                let listed = futures.iter().find(
+                    |it| matches!(splitter.domain_of(it), Domain::Scalar(it) if it.values == DomainValues::Listed),
+                );
                 let (more, is_exact) =
                     without_future(splitter, own, &atom, listed.unwrap_or(first), context, depth, &mut tests);
                 pending.extend(atoms(&more, &leaf));
                 is_exact
             }
         };
-        splitter.doubts.extend((!is_exact).then_some(Doubt::NotSplit(atom)));
+        splitter.doubts.extend((!is_exact).then_some(SplitDoubt::NotSplit(atom)));
     }
     for cut in eliminate(splitter, forms, context, &mut tests) {
         tests.formulas.extend(["<", "=="].map(|name| call(name, [&leaf, &Formula::number(cut)])));
@@ -77,11 +78,13 @@ pub(super) fn tests_of_leaf(
 
 /// Tests that give the leaf a value on which each function that shows it has an effect.
 fn where_it_bends(own: &Scalar, shown: &Formula) -> Vec<Formula> {
-    let leaf: Formula = Input::Leaf.into();
+    let leaf: Formula = FutureInput::Leaf.into();
     let moduli = shown.nodes().filter(|node| node.name() == "%").filter_map(|node| node.operands().last());
     match own.values {
-        Values::Texts(_) => texts::would_change(shown, &leaf),
-        Values::Numbers { .. } => moduli.filter(|it| it.value().is_some()).map(|it| call("<", [&leaf, it])).collect(),
+        DomainValues::Texts(_) => texts::would_change(shown, &leaf),
+        DomainValues::Numbers { .. } => {
+            moduli.filter(|it| it.value().is_some()).map(|it| call("<", [&leaf, it])).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -89,15 +92,15 @@ fn where_it_bends(own: &Scalar, shown: &Formula) -> Vec<Formula> {
 /// The tests of the clock. An input that is compared with it is split later, by where it stands. So the clock has to move
 /// only for an input that other tests hold within bounds, and then past the ends of each of its classes.
 pub(super) fn tests_of_clock(splitter: &mut Splitter, asked: &[&Formula], context: &[Formula]) -> Tests {
-    let (leaf, mut tests): (Formula, _) = (Input::Leaf.into(), Tests::of(Vec::new()));
+    let (leaf, mut tests): (Formula, _) = (FutureInput::Leaf.into(), Tests::of(Vec::new()));
     let (mut pending, mut next) = (atoms(asked.iter().copied(), &leaf), 0);
     while let Some(atom) = pending.get_index(next).cloned() {
         next += 1;
         match future_places(&atom).first() {
             _ if atom.is_type_test() && !atom.any(&|node| node.name() == "NEXT_OPEN") => {}
-            _ if matches!(atom.op(), Some(Op::Shown(_))) || pending.len() > MAX_JOINT_ATOMS => {
+            _ if matches!(atom.op(), Some(FormulaOp::Shown(_))) || pending.len() > MAX_JOINT_ATOMS => {
                 tests.tries_ends = true;
-                splitter.doubts.insert(Doubt::NotSplit(atom));
+                splitter.doubts.insert(SplitDoubt::NotSplit(atom));
             }
             None => tests.formulas.push(atom),
             Some(future) => {
@@ -105,7 +108,7 @@ pub(super) fn tests_of_clock(splitter: &mut Splitter, asked: &[&Formula], contex
                 let own = atoms_of_future(future, context).into_iter().filter(|it| future_places(it).len() == 1);
                 let own = Tests { tries_ends: true, ..Tests::of(own.map(|it| it.replace(future, &leaf)).collect()) };
                 let values = match other.values {
-                    Values::Listed => other.plain,
+                    DomainValues::Listed => other.plain,
                     _ if own.formulas.is_empty() || other.reader.is_none() => continue,
                     _ => representatives(splitter, &other, &own, &[]),
                 };
@@ -120,14 +123,14 @@ pub(super) fn tests_of_clock(splitter: &mut Splitter, asked: &[&Formula], contex
 
 /// Whether it comes to one of a few formulas for any value of the leaf, none of which holds that value.
 fn has_few_outcomes(formula: &Formula) -> bool {
-    let is_alone = || formula.inputs().all(|input| *input == Input::Leaf);
+    let is_alone = || formula.inputs().all(|input| *input == FutureInput::Leaf);
     match formula.op() {
-        _ if !formula.has(&Input::Leaf) => true,
+        _ if !formula.has(&FutureInput::Leaf) => true,
         _ if (formula.is_boolean() || formula.name().starts_with("MATCH_")) && is_alone() => true,
-        Some(Op::Choice) => formula.operands().iter().all(has_few_outcomes),
-        Some(Op::Not | Op::And | Op::Or | Op::Holds | Op::Truth | Op::List) => {
-            formula.operands().iter().all(has_few_outcomes)
-        }
+        Some(FormulaOp::Choice) => formula.operands().iter().all(has_few_outcomes),
+        Some(
+            FormulaOp::Not | FormulaOp::And | FormulaOp::Or | FormulaOp::Holds | FormulaOp::Truth | FormulaOp::List,
+        ) => formula.operands().iter().all(has_few_outcomes),
         _ => false,
     }
 }
@@ -135,7 +138,7 @@ fn has_few_outcomes(formula: &Formula) -> bool {
 /// The outermost parts of it that are future inputs, or parts of them.
 fn future_places(formula: &Formula) -> IndexSet<Formula> {
     match formula.place() {
-        Some((Input::Leaf, _)) => IndexSet::new(),
+        Some((FutureInput::Leaf, _)) => IndexSet::new(),
         Some(_) => [formula.clone()].into(),
         None => formula.operands().iter().flat_map(future_places).collect(),
     }
@@ -143,8 +146,8 @@ fn future_places(formula: &Formula) -> IndexSet<Formula> {
 
 fn is_whole(domain: &Domain) -> bool {
     let Domain::Scalar(scalar) = domain else { return false };
-    scalar.values == Values::Numbers { is_whole: true }
-        || (scalar.values == Values::Listed && scalar.plain.iter().all(Json::is_i64))
+    scalar.values == DomainValues::Numbers { is_whole: true }
+        || (scalar.values == DomainValues::Listed && scalar.plain.iter().all(Json::is_i64))
 }
 
 /// Whether it asks if a product of whole numbers is whole.
@@ -153,7 +156,7 @@ fn is_always_whole(splitter: &Splitter, own: &Scalar, atom: &Formula) -> bool {
         Some(value) => value.is_i64(),
         None => node.place().is_some() || matches!(node.name(), "+" | "-" | "*" | "ADD" | "SUB" | "MUL"),
     };
-    atom.op() == Some(&Op::Fits(Kind(ParameterType::Integer)))
+    atom.op() == Some(&FormulaOp::Fits(HashableType(ParameterType::Integer)))
         && is_whole(&Domain::Scalar(own.clone()))
         && atom.nodes().skip(1).all(is_whole_part)
         && future_places(atom).iter().all(|place| is_whole(&splitter.domain_of(place)))
@@ -161,8 +164,8 @@ fn is_always_whole(splitter: &Splitter, own: &Scalar, atom: &Formula) -> bool {
 
 /// What the atom compares with zero, if that is a sum of multiples of numbers.
 fn linear_form(splitter: &Splitter, own: &Scalar, atom: &Formula) -> Option<Linear> {
-    let form = Linear::of_test(atom).filter(|_| matches!(own.values, Values::Numbers { .. }))?;
-    let own_weight = form.coefficient(&Input::Leaf.into()).abs();
+    let form = Linear::of_test(atom).filter(|_| matches!(own.values, DomainValues::Numbers { .. }))?;
+    let own_weight = form.coefficient(&FutureInput::Leaf.into()).abs();
     let is_free_number = |(part, weight): &(Formula, f64)| {
         let is_length =
             matches!(part.name(), "LENGTH" | "size") && part.operands().iter().all(|it| it.place().is_some());
@@ -170,18 +173,21 @@ fn linear_form(splitter: &Splitter, own: &Scalar, atom: &Formula) -> Option<Line
         // Whether `2 * whole == leaf` can hold depends on more than where the leaf lies.
         let needs_a_multiple = atom.name() == "==" && (is_length || is_whole(&domain)) && weight.abs() > own_weight;
         let is_number = match &domain {
-            Domain::Scalar(it) if it.values == Values::Listed => it.plain.iter().all(|it| to_number(it).is_some()),
+            Domain::Scalar(it) if it.values == DomainValues::Listed => {
+                it.plain.iter().all(|it| to_number(it).is_some())
+            }
             _ => part.place().is_some() || is_length,
         };
-        part.is(&Input::Leaf) || (is_number && !needs_a_multiple && !part.has(&Input::Leaf))
+        part.is(&FutureInput::Leaf) || (is_number && !needs_a_multiple && !part.has(&FutureInput::Leaf))
     };
     form.parts.iter().all(is_free_number).then_some(form)
 }
 
 /// The atoms of `context` that test a future input, and not the leaf.
 fn atoms_of_future(place: &Formula, context: &[Formula]) -> Vec<Formula> {
-    let is_test = |atom: &Formula| atom != place && !atom.is_type_test() && !matches!(atom.op(), Some(Op::Shown(_)));
-    atoms(context, place).into_iter().filter(|atom| is_test(atom) && !atom.has(&Input::Leaf)).collect()
+    let is_test =
+        |atom: &Formula| atom != place && !atom.is_type_test() && !matches!(atom.op(), Some(FormulaOp::Shown(_)));
+    atoms(context, place).into_iter().filter(|atom| is_test(atom) && !atom.has(&FutureInput::Leaf)).collect()
 }
 
 /// The values of the leaf at which the forms' zeros meet, whatever the future inputs are. This is Fourier-Motzkin.
@@ -193,15 +199,16 @@ fn eliminate(
 ) -> Vec<f64> {
     let Some((blamed, _)) = forms.first().cloned() else { return Vec::new() };
     let (compared, mut forms): (Vec<_>, Vec<_>) = forms.into_iter().unzip();
-    let parts_of =
-        |form: &Linear| form.parts.iter().map(|it| it.0.clone()).filter(|it| !it.is(&Input::Leaf)).collect::<Vec<_>>();
+    let parts_of = |form: &Linear| {
+        form.parts.iter().map(|it| it.0.clone()).filter(|it| !it.is(&FutureInput::Leaf)).collect::<Vec<_>>()
+    };
     let mut futures: IndexSet<_> = forms.iter().flat_map(parts_of).collect();
     let (mut next, mut is_exact) = (0, true);
     while let Some(future) = futures.get_index(next).cloned() {
         next += 1;
         let at = |value: f64| Linear { parts: vec![(future.clone(), 1.0)], constant: -value };
         match splitter.domain_of(&future) {
-            Domain::Scalar(it) if it.values == Values::Listed => {
+            Domain::Scalar(it) if it.values == DomainValues::Listed => {
                 forms.extend(it.plain.iter().filter_map(to_number).map(at))
             }
             Domain::Scalar(it) => tests.preferred.extend(it.plain.into_iter().take(1).filter(|it| it.is_string())),
@@ -245,7 +252,7 @@ fn eliminate(
         made = rest;
     }
     let forms: Vec<_> = made.into_iter().map(|(form, _)| form).collect();
-    splitter.doubts.extend((!is_exact).then_some(Doubt::NotSplit(blamed)));
+    splitter.doubts.extend((!is_exact).then_some(SplitDoubt::NotSplit(blamed)));
     let mut cuts: Vec<_> = forms.iter().filter_map(|form| Some(numbers::tidy(form.solve(0.0)?.1))).collect();
     cuts.sort_by(f64::total_cmp);
     cuts.dedup();
@@ -258,7 +265,7 @@ fn eliminate(
 /// For a test of a remainder of `future`: that test of each value at which `future` meets the leaf. The first `compared`
 /// of `forms` hold the leaf. A third input in one of those can move the meeting point by itself.
 fn remainders(atom: &Formula, future: &Formula, forms: &[Linear], compared: usize) -> Option<Vec<Formula>> {
-    let leaf: Formula = Input::Leaf.into();
+    let leaf: Formula = FutureInput::Leaf.into();
     let [left, right] = atom.operands() else { return None };
     let mut tests = Vec::new();
     for form in forms.iter().take(compared).filter(|form| form.parts.len() == 2 && form.coefficient(future) != 0.0) {
@@ -280,12 +287,12 @@ fn without_future(
     depth: usize,
     tests: &mut Tests,
 ) -> (Vec<Formula>, bool) {
-    let leaf: Formula = Input::Leaf.into();
+    let leaf: Formula = FutureInput::Leaf.into();
     let with_each = |values: &[Json]| {
         values.iter().map(|it| atom.replace(future, &Formula::constant(it.clone()))).collect::<Vec<_>>()
     };
     let mut other = match splitter.domain_of(future) {
-        Domain::Scalar(scalar) if scalar.values == Values::Listed => return (with_each(&scalar.plain), true),
+        Domain::Scalar(scalar) if scalar.values == DomainValues::Listed => return (with_each(&scalar.plain), true),
         Domain::Scalar(scalar) if scalar.reader.is_some() || !calendar::is_calendar(&own.values) => scalar,
         _ => Scalar::of(own.values.clone()),
     };
@@ -294,14 +301,14 @@ fn without_future(
     let (is_dated, is_equality) =
         (calendar::is_relation(atom) && calendar::is_calendar(&own.values), texts::is_equality(atom));
     // A date that must lie on one side of today has an end there.
-    if let Values::Days(side) | Values::DateTimes(side) = other.values
+    if let DomainValues::Days(side) | DomainValues::DateTimes(side) = other.values
         && side != Temporal::Any
         && !is_equality
     {
         asked.extend(today(splitter.locale).map(|today| call("<", [future, &Formula::constant(today.to_string())])));
     }
     let is_free_order = is_order && asked.is_empty() && atom.operands().iter().all(|side| side.place().is_some());
-    let is_sloped = is_order && matches!(own.values, Values::Numbers { .. }) && is_rounded_sum(atom);
+    let is_sloped = is_order && matches!(own.values, DomainValues::Numbers { .. }) && is_rounded_sum(atom);
     let is_exact = future_places(atom).len() == 1
         && (is_equality || is_dated || is_free_order || is_sloped)
         && (asked.is_empty() || depth < MAX_CHAIN);
@@ -312,12 +319,12 @@ fn without_future(
     let mut more = Vec::new();
     if atom.name().starts_with("MATCH") && own.reader.is_none() {
         // A record with nothing in it matches nothing.
-        more.push(leaf.under(Op::Filled));
+        more.push(leaf.under(FormulaOp::Filled));
     }
-    if is_equality && matches!(own.values, Values::Texts(_)) {
+    if is_equality && matches!(own.values, DomainValues::Texts(_)) {
         more.extend(could_equal(atom, &other.values));
     }
-    if let (Values::Texts(shapes), Some(_)) = (&other.values, &own.reader) {
+    if let (DomainValues::Texts(shapes), Some(_)) = (&other.values, &own.reader) {
         more.extend(
             shapes
                 .iter()
@@ -354,12 +361,13 @@ fn is_rounded_sum(atom: &Formula) -> bool {
 }
 
 /// Tests of a text that say whether any of `others` can be equal to it, in the way that `equality` asks.
-fn could_equal(equality: &Formula, others: &Values) -> Vec<Formula> {
-    let (own, other): (Vec<_>, Vec<_>) = equality.operands().iter().take(2).partition(|side| side.has(&Input::Leaf));
+fn could_equal(equality: &Formula, others: &DomainValues) -> Vec<Formula> {
+    let (own, other): (Vec<_>, Vec<_>) =
+        equality.operands().iter().take(2).partition(|side| side.has(&FutureInput::Leaf));
     let (Some(own), Some(other)) = (own.first(), other.first()) else { return Vec::new() };
     match others {
-        Values::Numbers { .. } => vec![call("matches", [own, &Formula::constant("^[1-9][0-9]{0,8}$")])],
-        Values::Texts(_) if equality.name() == "==" => texts::would_change(other, own),
+        DomainValues::Numbers { .. } => vec![call("matches", [own, &Formula::constant("^[1-9][0-9]{0,8}$")])],
+        DomainValues::Texts(_) if equality.name() == "==" => texts::would_change(other, own),
         _ => Vec::new(),
     }
 }
@@ -368,7 +376,7 @@ fn could_equal(equality: &Formula, others: &Values) -> Vec<Formula> {
 fn without(test: &Formula, inputs: [&Formula; 2]) -> Vec<Formula> {
     match test.op() {
         _ if !inputs.iter().any(|input| test.mentions(input)) => vec![test.clone()],
-        Some(Op::Not | Op::And | Op::Or | Op::Holds | Op::Choice) => {
+        Some(FormulaOp::Not | FormulaOp::And | FormulaOp::Or | FormulaOp::Holds | FormulaOp::Choice) => {
             test.operands().iter().flat_map(|operand| without(operand, inputs)).collect()
         }
         _ => Vec::new(),

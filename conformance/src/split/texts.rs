@@ -7,10 +7,10 @@ use indexmap::IndexSet;
 use regex::{Regex, escape};
 use serde_json::Value as Json;
 
-use super::automata::{Alphabet, Machine, product};
+use super::automata::{Machine, TextAlphabet, product};
 use super::leaf::{Candidates, Tests};
 use super::numbers::{Cuts, tidy};
-use crate::formula::{CLOSING, Formula, Input, Op, Sort, atoms, call, printed, to_number};
+use crate::formula::{CLOSING, Formula, FormulaOp, FutureInput, ResultSort, atoms, call, printed, to_number};
 
 /// A constant that is searched for the text may be no longer than this.
 const MAX_SEARCHED: usize = 64;
@@ -27,7 +27,7 @@ enum Feature {
 
 /// What is done to a text before it is tested.
 #[derive(Clone)]
-enum Change {
+enum TextChange {
     Lower,
     Upper,
     Trim,
@@ -40,17 +40,17 @@ enum Change {
 
 /// What decides one atom. The changes apply last first.
 struct Probe {
-    changes: Vec<Change>,
+    changes: Vec<TextChange>,
     features: Vec<Feature>,
     /// The atom holds if its one regex matches.
     is_direct: bool,
 }
 
 pub(super) fn candidates(tests: &Tests, shapes: &[String]) -> Candidates {
-    let leaf: Formula = Input::Leaf.into();
+    let leaf: Formula = FutureInput::Leaf.into();
     let all = atoms(&tests.formulas, &leaf);
     let constants: Vec<_> = all.iter().flat_map(Formula::nodes).filter_map(Formula::value).flat_map(texts_in).collect();
-    let alphabet = Alphabet::with(constants.iter().chain(shapes).flat_map(|text| text.chars()));
+    let alphabet = TextAlphabet::with(constants.iter().chain(shapes).flat_map(|text| text.chars()));
     let (mut found, mut machines, mut owners) = (Candidates::default(), Vec::new(), Vec::new());
     for atom in &all {
         match probe(atom).and_then(|probe| Some((probe.machines(&alphabet)?, probe.is_direct))) {
@@ -169,18 +169,20 @@ pub(super) fn is_equality(atom: &Formula) -> bool {
 }
 
 /// The changes that turn the leaf into this formula, outermost first. None if one of them is not followed.
-fn changes(formula: &Formula) -> Option<Vec<Change>> {
+fn changes(formula: &Formula) -> Option<Vec<TextChange>> {
     let count = |formula: &Formula| formula.value().and_then(to_number).map(|count| count as usize);
     let change = match (formula.name(), formula.operands()) {
-        _ if formula.is(&Input::Leaf) => return Some(Vec::new()),
-        ("LOWER", [_]) => Some(Change::Lower),
-        ("UPPER", [_]) => Some(Change::Upper),
-        ("TRIM", [_]) => Some(Change::Trim),
-        ("REGEX_REPLACE", [_, old, new]) if old.value()? == CLOSING && new.value()? == "" => Some(Change::Unclose),
+        _ if formula.is(&FutureInput::Leaf) => return Some(Vec::new()),
+        ("LOWER", [_]) => Some(TextChange::Lower),
+        ("UPPER", [_]) => Some(TextChange::Upper),
+        ("TRIM", [_]) => Some(TextChange::Trim),
+        ("REGEX_REPLACE", [_, old, new]) if old.value()? == CLOSING && new.value()? == "" => Some(TextChange::Unclose),
         ("TO_STRING" | "string", [_]) => None,
-        ("SUBSTRING", [_, start]) => Some(Change::Part(count(start)?, None)),
-        ("SUBSTRING", [_, start, end]) => Some(Change::Part(count(start)?, Some(count(end)?))),
-        ("REPLACE", [_, old, new]) if new.value()? == "" => Some(Change::Without(old.value()?.as_str()?.parse().ok()?)),
+        ("SUBSTRING", [_, start]) => Some(TextChange::Part(count(start)?, None)),
+        ("SUBSTRING", [_, start, end]) => Some(TextChange::Part(count(start)?, Some(count(end)?))),
+        ("REPLACE", [_, old, new]) if new.value()? == "" => {
+            Some(TextChange::Without(old.value()?.as_str()?.parse().ok()?))
+        }
         _ => return None,
     };
     Some(change.into_iter().chain(changes(formula.operands().first()?)?).collect())
@@ -197,9 +199,9 @@ fn probe(atom: &Formula) -> Option<Probe> {
     let constant = || operands.get(1 - position)?.value();
     let (text, regex) = (|| constant().map(printed), |source: String| vec![Feature::Regex(source)]);
     let features = match (atom.op()?, atom.name(), position) {
-        (Op::Truth, ..) => regex("^(false)?$".into()),
-        (Op::Filled | Op::HasContent, ..) => regex("^$".into()),
-        (Op::Fits(kind), ..) => match kind.0 {
+        (FormulaOp::Truth, ..) => regex("^(false)?$".into()),
+        (FormulaOp::Filled | FormulaOp::HasContent, ..) => regex("^$".into()),
+        (FormulaOp::Fits(kind), ..) => match kind.0 {
             ParameterType::Number | ParameterType::Integer => {
                 ["^-?[0-9]+$", r"^-?[0-9]+\.[1-9]$"].map(|it| Feature::Regex(it.into())).into()
             }
@@ -243,7 +245,7 @@ fn probe(atom: &Formula) -> Option<Probe> {
                 _ if name == "abl.pii_equal" || kind == "email" || kind == "exact" => |letter| !letter.is_whitespace(),
                 _ => |letter| letter.is_alphanumeric(),
             };
-            changes.splice(..0, [Change::Only(keeps), Change::Lower]);
+            changes.splice(..0, [TextChange::Only(keeps), TextChange::Lower]);
             likeness(
                 text()?.to_lowercase().chars().filter(keeps).collect(),
                 kind == "phone",
@@ -285,17 +287,18 @@ fn likeness(mut record: Vec<char>, is_phone: bool, slips: bool) -> Vec<Feature> 
 /// For a test of a number that is made of the text: its length, or what it spells.
 fn measured(atom: &Formula) -> Option<Probe> {
     let is_measure = |node: &&Formula| {
-        let is_numeric = matches!(node.op(), Some(Op::Call(it)) if matches!(it.sort(), Sort::Arithmetic | Sort::Count));
-        (is_numeric || matches!(node.op(), Some(Op::Part(_)))) && node.operands().iter().any(|it| changes(it).is_some())
+        let is_numeric = matches!(node.op(), Some(FormulaOp::Call(it)) if matches!(it.sort(), ResultSort::Arithmetic | ResultSort::Count));
+        (is_numeric || matches!(node.op(), Some(FormulaOp::Part(_))))
+            && node.operands().iter().any(|it| changes(it).is_some())
     };
     let node = atom.nodes().find(is_measure)?;
     let text = node.operands().iter().find(|operand| changes(operand).is_some())?;
     let is_count = matches!(node.name(), "" | "LENGTH" | "size" | "abl.word_count");
-    let measure: Formula = Input::Subject(vec!["#measure".into()]).into();
-    let test =
-        Some(atom.replace(if is_count { node } else { text }, &measure)).filter(|test| !test.has(&Input::Leaf))?;
+    let measure: Formula = FutureInput::Subject(vec!["#measure".into()]).into();
+    let test = Some(atom.replace(if is_count { node } else { text }, &measure))
+        .filter(|test| !test.has(&FutureInput::Leaf))?;
     let mut cuts = Cuts::default();
-    cuts.add_test(&test.replace(&measure, &Input::Leaf.into())).filter(|()| cuts.repeating.is_empty())?;
+    cuts.add_test(&test.replace(&measure, &FutureInput::Leaf.into())).filter(|()| cuts.repeating.is_empty())?;
     let feature = |cut: f64| match node.name() {
         "abl.word_count" => Feature::Words(cut as usize),
         _ if is_count => Feature::Letters(cut as usize),
@@ -305,7 +308,7 @@ fn measured(atom: &Formula) -> Option<Probe> {
 }
 
 impl Probe {
-    fn machines(&self, alphabet: &Alphabet) -> Option<Vec<Machine>> {
+    fn machines(&self, alphabet: &TextAlphabet) -> Option<Vec<Machine>> {
         let machine = |feature: &Feature| {
             let plain = match feature {
                 Feature::Regex(regex) => Machine::regex(alphabet, regex),
@@ -315,15 +318,15 @@ impl Probe {
                 Feature::Number(number) => Machine::number(alphabet, *number),
             };
             self.changes.iter().try_fold(plain?, |machine, change| match *change {
-                Change::Lower => machine.after(alphabet, 0, |letter, _| letter.to_lowercase().next()),
-                Change::Upper => machine.after(alphabet, 0, |letter, _| letter.to_uppercase().next()),
-                Change::Trim => machine.trimmed(alphabet),
-                Change::Unclose => machine.unclosed(alphabet),
-                Change::Without(dropped) => {
+                TextChange::Lower => machine.after(alphabet, 0, |letter, _| letter.to_lowercase().next()),
+                TextChange::Upper => machine.after(alphabet, 0, |letter, _| letter.to_uppercase().next()),
+                TextChange::Trim => machine.trimmed(alphabet),
+                TextChange::Unclose => machine.unclosed(alphabet),
+                TextChange::Without(dropped) => {
                     machine.after(alphabet, 0, |letter, _| Some(letter).filter(|it| *it != dropped))
                 }
-                Change::Only(keeps) => machine.after(alphabet, 0, |letter, _| Some(letter).filter(keeps)),
-                Change::Part(start, end) => {
+                TextChange::Only(keeps) => machine.after(alphabet, 0, |letter, _| Some(letter).filter(keeps)),
+                TextChange::Part(start, end) => {
                     let is_within = |at: usize| at >= start && end.is_none_or(|end| at < end);
                     machine.after(alphabet, end.unwrap_or(0).max(start), |letter, at| {
                         Some(letter).filter(|_| is_within(at))

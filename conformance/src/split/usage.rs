@@ -4,8 +4,8 @@ use gatherflow_engine::inspect::{ParameterType, Temporal};
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::{Domain, Member, Promise, Query, Values, calendar, courses};
-use crate::formula::{Formula, Name, Op, Sort, atoms};
+use super::{Domain, DomainMember, DomainValues, Promise, Query, calendar, courses};
+use crate::formula::{Formula, FormulaOp, Name, ResultSort, atoms};
 
 /// Each node that has `part` as an operand, with its position there.
 fn uses(part: &Formula, question: &Query) -> Vec<(Formula, usize)> {
@@ -16,10 +16,11 @@ fn uses(part: &Formula, question: &Query) -> Vec<(Formula, usize)> {
 }
 
 /// The keys that the flow reads from an object of no declared shape.
-pub(super) fn members(object: &Formula, question: &Query) -> Vec<Member> {
-    let key = |(node, _): (Formula, usize)| if let Some(Op::Part(key)) = node.op() { Some(key.clone()) } else { None };
+pub(super) fn members(object: &Formula, question: &Query) -> Vec<DomainMember> {
+    let key =
+        |(node, _): (Formula, usize)| if let Some(FormulaOp::Part(key)) = node.op() { Some(key.clone()) } else { None };
     let keys: IndexSet<Name> = uses(object, question).into_iter().filter_map(key).collect();
-    keys.into_iter().map(|name| Member { name, domain: Domain::Unknown, promise: Promise::Unknown }).collect()
+    keys.into_iter().map(|name| DomainMember { name, domain: Domain::Unknown, promise: Promise::Unknown }).collect()
 }
 
 /// The type of a value that none is declared for. `domain_of` gives that of an input which it is compared with.
@@ -30,11 +31,19 @@ pub(super) fn inferred(part: &Formula, question: &Query, domain_of: &dyn Fn(&For
     let sign = |(node, position): (Formula, usize)| {
         let other = node.operands().get(1 - position.min(1));
         Some(match (node.op()?, node.name(), position) {
-            (Op::Part(key), ..) if key.parse::<usize>().is_ok() => (5, list()),
-            (Op::Part(key), ..) if &**key != "length" => (0, Domain::Object(Vec::new())),
-            (Op::Map(_) | Op::Filter(_) | Op::Any(_) | Op::Sort(..) | Op::Limit(_), _, 0) => (0, list()),
+            (FormulaOp::Part(key), ..) if key.parse::<usize>().is_ok() => (5, list()),
+            (FormulaOp::Part(key), ..) if &**key != "length" => (0, Domain::Object(Vec::new())),
+            (
+                FormulaOp::Map(_)
+                | FormulaOp::Filter(_)
+                | FormulaOp::Any(_)
+                | FormulaOp::Sort(..)
+                | FormulaOp::Limit(_),
+                _,
+                0,
+            ) => (0, list()),
             (_, "ARRAY_FIND" | "ARRAY_FIND_INDEX" | "JOIN" | "[]", 0) => (0, list()),
-            (Op::Fits(kind), ..) if kind.0 != ParameterType::Text => (3, Domain::declared(&kind.0)),
+            (FormulaOp::Fits(kind), ..) if kind.0 != ParameterType::Text => (3, Domain::declared(&kind.0)),
             (_, "==" | "<" | "<=" | ">" | ">=" | "in", _) if (node.name(), position) != ("in", 1) => {
                 let constant = other?.value().map(|it| it.get(0).filter(|_| node.name() == "in").unwrap_or(it));
                 match (constant, domain_of(other?)) {
@@ -42,18 +51,22 @@ pub(super) fn inferred(part: &Formula, question: &Query, domain_of: &dyn Fn(&For
                     (Some(Json::Number(_)), _) => (2, number()),
                     (Some(Json::Bool(_)), _) => (2, boolean()),
                     (Some(Json::Array(_)), _) => (2, list()),
-                    (_, Domain::Scalar(scalar)) if matches!(scalar.values, Values::Numbers { .. }) => (3, number()),
+                    (_, Domain::Scalar(scalar)) if matches!(scalar.values, DomainValues::Numbers { .. }) => {
+                        (3, number())
+                    }
                     (_, Domain::Scalar(_)) => (4, Domain::text()),
                     _ => (4, if node.name() == "==" { Domain::text() } else { number() }),
                 }
             }
-            (_, "in", _) | (Op::Part(_), ..) | (_, "LENGTH" | "size" | "IS_ARRAY", _) => (5, list()),
+            (_, "in", _) | (FormulaOp::Part(_), ..) | (_, "LENGTH" | "size" | "IS_ARRAY", _) => (5, list()),
             (_, "ADD_DAYS", 1) => (3, Domain::declared(&ParameterType::Integer)),
             (_, "FORMAT_CURRENCY" | "ORDINAL" | "IS_NUMBER" | "is number", 0) => (3, number()),
-            (Op::Call(builtin), ..) if builtin.sort() == Sort::Arithmetic => (3, number()),
-            (Op::Call(_), ..) => (4, Domain::text()),
-            (Op::Shown(_) | Op::Present, ..) => (6, Domain::text()),
-            (Op::Truth | Op::Holds | Op::Not | Op::And | Op::Or, ..) => (7, boolean()),
+            (FormulaOp::Call(builtin), ..) if builtin.sort() == ResultSort::Arithmetic => (3, number()),
+            (FormulaOp::Call(_), ..) => (4, Domain::text()),
+            (FormulaOp::Shown(_) | FormulaOp::Present, ..) => (6, Domain::text()),
+            (FormulaOp::Truth | FormulaOp::Holds | FormulaOp::Not | FormulaOp::And | FormulaOp::Or, ..) => {
+                (7, boolean())
+            }
             _ => return None,
         })
     };
@@ -63,7 +76,8 @@ pub(super) fn inferred(part: &Formula, question: &Query, domain_of: &dyn Fn(&For
 
 /// Whether a message or a call counts on its being there.
 pub(super) fn is_counted_on(part: &Formula, question: &Query) -> bool {
-    let needs = |test: &Formula| matches!(test.op(), Some(Op::Present | Op::Filled)) && test.mentions(part);
+    let needs =
+        |test: &Formula| matches!(test.op(), Some(FormulaOp::Present | FormulaOp::Filled)) && test.mentions(part);
     question.tests.iter().any(needs)
 }
 
@@ -72,19 +86,23 @@ pub(super) fn as_calendar(
     atoms: &IndexSet<Formula>,
     leaf: &Formula,
     domain_of: &dyn Fn(&Formula) -> Domain,
-) -> Option<Values> {
+) -> Option<DomainValues> {
     let uses = atoms.iter().flat_map(Formula::nodes).filter(|node| node.operands().contains(leaf));
     let signs = uses.filter_map(|node| match (node.op()?, node.name()) {
-        (Op::Fits(kind), _) if kind.0 == ParameterType::Date => Some(Values::Days(Temporal::Any)),
+        (FormulaOp::Fits(kind), _) if kind.0 == ParameterType::Date => Some(DomainValues::Days(Temporal::Any)),
         (_, "FORMAT_DATE") if node.operands().first() == Some(leaf) => {
             let has_time = courses::format_of(node).is_some_and(|format| format.contains(['H', 'h', 'm']));
-            Some(if has_time { Values::DateTimes(Temporal::Any) } else { Values::Days(Temporal::Any) })
+            Some(if has_time { DomainValues::DateTimes(Temporal::Any) } else { DomainValues::Days(Temporal::Any) })
         }
         (_, name) if calendar::takes_date(name, node.operands().iter().position(|it| it == leaf)?) => {
-            Some(if name.ends_with("_OPEN") { Values::DateTimes(Temporal::Any) } else { Values::Days(Temporal::Any) })
+            Some(if name.ends_with("_OPEN") {
+                DomainValues::DateTimes(Temporal::Any)
+            } else {
+                DomainValues::Days(Temporal::Any)
+            })
         }
         (_, "SAY") => match node.operands().get(1)?.value()?.as_str()? {
-            "date" | "time" | "datetime" => Some(Values::DateTimes(Temporal::Any)),
+            "date" | "time" | "datetime" => Some(DomainValues::DateTimes(Temporal::Any)),
             _ => None,
         },
         (_, "<" | "<=" | ">" | ">=") => {
@@ -97,5 +115,5 @@ pub(super) fn as_calendar(
         _ => None,
     });
     // Any use of its time of day shows that it has one.
-    signs.min_by_key(|values| !matches!(values, Values::DateTimes(_)))
+    signs.min_by_key(|values| !matches!(values, DomainValues::DateTimes(_)))
 }

@@ -16,7 +16,7 @@ pub(super) struct CellId(usize);
 
 /// A box. One with no height is a point that a line passes through.
 #[derive(Default)]
-pub(super) struct Cell {
+pub(super) struct LayoutCell {
     pub(super) row: usize,
     pub(super) width: f64,
     pub(super) height: f64,
@@ -30,31 +30,31 @@ pub(super) struct Cell {
 }
 
 #[derive(Default)]
-pub(super) struct Layout {
-    cells: Vec<Cell>,
+pub(super) struct GraphLayout {
+    cells: Vec<LayoutCell>,
     rows: Vec<Vec<CellId>>,
 }
 
-impl Index<CellId> for Layout {
-    type Output = Cell;
+impl Index<CellId> for GraphLayout {
+    type Output = LayoutCell;
 
     #[expect(clippy::indexing_slicing, reason = "only `add` makes an id")]
-    fn index(&self, id: CellId) -> &Cell {
+    fn index(&self, id: CellId) -> &LayoutCell {
         &self.cells[id.0]
     }
 }
 
-impl IndexMut<CellId> for Layout {
+impl IndexMut<CellId> for GraphLayout {
     #[expect(clippy::indexing_slicing, reason = "only `add` makes an id")]
-    fn index_mut(&mut self, id: CellId) -> &mut Cell {
+    fn index_mut(&mut self, id: CellId) -> &mut LayoutCell {
         &mut self.cells[id.0]
     }
 }
 
-impl Layout {
+impl GraphLayout {
     pub(super) fn add(&mut self, row: usize, (width, height): (f64, f64)) -> CellId {
         let id = CellId(self.cells.len());
-        self.cells.push(Cell { row, width, height, ..Cell::default() });
+        self.cells.push(LayoutCell { row, width, height, ..LayoutCell::default() });
         self.rows.resize_with(self.rows.len().max(row + 1), Vec::new);
         self.rows.get_mut(row).into_iter().for_each(|row| row.push(id));
         id
@@ -67,7 +67,7 @@ impl Layout {
     }
 
     /// The cells joined to `id` that are in `row`.
-    pub(super) fn neighbours(&self, id: CellId, row: usize) -> impl Iterator<Item = &Cell> {
+    pub(super) fn neighbours(&self, id: CellId, row: usize) -> impl Iterator<Item = &LayoutCell> {
         self[id].neighbours.iter().map(|&(other, _)| &self[other]).filter(move |other| other.row == row)
     }
 
@@ -88,7 +88,7 @@ impl Layout {
 
     /// Sorts a row by where its cells' neighbours are, in the row above or the row below.
     fn order(&mut self, row: &mut [CellId], by_row_above: bool) {
-        let wanted = |layout: &Self, cell: &Cell| {
+        let wanted = |layout: &Self, cell: &LayoutCell| {
             let pulls = cell.neighbours.iter().filter(|&&(other, _)| (layout[other].row < cell.row) == by_row_above);
             mean(pulls.map(|&(other, _)| (layout[other].x, 1.0)))
         };
@@ -100,29 +100,29 @@ impl Layout {
     }
 
     /// Where a cell's lines pull it to, and how hard. A line counts for less the more it slants, so most end up straight.
-    fn resting_place(&self, cell: &Cell) -> Option<(f64, f64)> {
+    fn resting_place(&self, cell: &LayoutCell) -> Option<(f64, f64)> {
         let pulls = cell.neighbours.iter().map(|&(other, pull)| (self[other].x, pull));
         mean(pulls.map(|(x, pull)| (x, pull / ((x - cell.x).abs() + 4.0).sqrt())))
     }
 
     /// Puts each cell as near to where it is `wanted` as its row's order allows: cells that would overlap move as one.
-    fn place(&mut self, row: &[CellId], wanted: impl Fn(&Self, &Cell) -> Option<(f64, f64)>) {
-        struct Run {
+    fn place(&mut self, row: &[CellId], wanted: impl Fn(&Self, &LayoutCell) -> Option<(f64, f64)>) {
+        struct CellRun {
             shift: f64,
             weight: f64,
             length: usize,
         }
-        let (mut runs, mut packed, mut left) = (Vec::<Run>::new(), Vec::new(), 0.0);
+        let (mut runs, mut packed, mut left) = (Vec::<CellRun>::new(), Vec::new(), 0.0);
         for &id in row {
             let cell = &self[id];
             let centre = left + cell.width / 2.0;
             left += cell.width + GAP_ACROSS;
             packed.push(centre);
             let (x, weight) = wanted(self, cell).unwrap_or((cell.x, 0.001));
-            let mut run = Run { shift: x - centre, weight, length: 1 };
+            let mut run = CellRun { shift: x - centre, weight, length: 1 };
             while let Some(before) = runs.pop_if(|before| before.shift > run.shift) {
                 let (shift, weight) = mean([&before, &run].map(|run| (run.shift, run.weight))).unwrap_or_default();
-                run = Run { shift, weight, length: before.length + run.length };
+                run = CellRun { shift, weight, length: before.length + run.length };
             }
             runs.push(run);
         }

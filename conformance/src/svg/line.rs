@@ -1,6 +1,6 @@
 //! The line of an edge, through the cells that were kept for it.
 
-use super::layout::{Cell, CellId, Layout};
+use super::layout::{CellId, GraphLayout, LayoutCell};
 
 /// Between lines that meet the same side of a box.
 const PORT_SPACING: f64 = 16.0;
@@ -9,15 +9,15 @@ const MAX_IGNORED_BEND: f64 = 7.0;
 const ARROW_LENGTH: f64 = 7.0;
 
 /// SVG path data, for a line and for its arrowhead.
-pub(super) struct Line {
+pub(super) struct LinePath {
     pub(super) stroke: String,
     pub(super) head: String,
 }
 
-impl Line {
+impl LinePath {
     /// From the side of the first cell, through each of the others, to the side of the last. It runs straight through
     /// a row and bends only between rows, so it never crosses a box.
-    pub(super) fn through(layout: &Layout, cells: &[CellId]) -> Option<Self> {
+    pub(super) fn through(layout: &GraphLayout, cells: &[CellId]) -> Option<Self> {
         let (&[first, second], &[before_last, last]) = (cells.first_chunk()?, cells.last_chunk()?);
         let down = direction(&layout[first], &layout[second]);
         let mut x = port(layout, first, second);
@@ -40,12 +40,12 @@ impl Line {
 }
 
 /// 1 for down the page, and -1 for up.
-fn direction(from: &Cell, to: &Cell) -> f64 {
+fn direction(from: &LayoutCell, to: &LayoutCell) -> f64 {
     if from.row < to.row { 1.0 } else { -1.0 }
 }
 
 /// Where the line to `other` meets the side of `id`. Lines keep their order, so they do not cross there.
-fn port(layout: &Layout, id: CellId, other: CellId) -> f64 {
+fn port(layout: &GraphLayout, id: CellId, other: CellId) -> f64 {
     let (cell, other) = (&layout[id], &layout[other]);
     let count = layout.neighbours(id, other.row).count() as f64;
     let place = layout.neighbours(id, other.row).filter(|it| it.x < other.x).count() as f64;

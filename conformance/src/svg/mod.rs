@@ -15,10 +15,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::{Graph, GraphNode, NodeKind};
 
-use crate::picture::{Mark, Marks, asks, by_agent, drawn_edges, edge_label, is_detour, node_name};
-use layout::{CellId, Layout};
-use line::Line;
-use text::{Label, Style};
+use crate::picture::{CoverageMark, Marks, asks, by_agent, drawn_edges, edge_label, is_detour, node_name};
+use layout::{CellId, GraphLayout};
+use line::LinePath;
+use text::{DrawnLabel, LabelStyle};
 pub use traffic::Traffic;
 
 /// An edge that would pass more levels than this ends at a label that names its target. Lines of any length would
@@ -35,7 +35,7 @@ pub fn svg(graph: &Graph) -> String {
 }
 
 pub(crate) fn marked_svg(graph: &Graph, marks: &Marks) -> String {
-    let pens = |marks: &[Mark]| marks.iter().map(|mark| mark.pen()).collect();
+    let pens = |marks: &[CoverageMark]| marks.iter().map(|mark| mark.pen()).collect();
     draw(graph, &Overlay { node_pens: pens(&marks.nodes), edge_pens: pens(&marks.edges), ..Overlay::default() })
 }
 
@@ -47,16 +47,16 @@ type Pen = (&'static str, u8);
 struct Overlay {
     node_pens: Vec<Pen>,
     edge_pens: Vec<Pen>,
-    node_notes: Vec<Vec<Label>>,
+    node_notes: Vec<Vec<DrawnLabel>>,
     edge_counts: Vec<u64>,
 }
 
 fn draw(graph: &Graph, overlay: &Overlay) -> String {
     let ends: BTreeSet<_> = drawn_edges(graph).map(|(_, edge)| (edge.from, edge.to)).collect();
     let levels = levels::levels(graph.nodes.len(), &ends);
-    let mut layout = Layout::default();
-    let nodes = Node::all(graph, overlay, &levels, &mut layout);
-    let links = Link::all(graph, overlay, &nodes, &mut layout);
+    let mut layout = GraphLayout::default();
+    let nodes = DrawnNode::all(graph, overlay, &levels, &mut layout);
+    let links = DrawnLink::all(graph, overlay, &nodes, &mut layout);
     let (width, height) = layout.arrange();
     let mut lines = vec![format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="11" fill="#596173" text-anchor="middle">"##
@@ -67,19 +67,19 @@ fn draw(graph: &Graph, overlay: &Overlay) -> String {
     lines.join("\n") + "\n</svg>\n"
 }
 
-struct Node<'a> {
+struct DrawnNode<'a> {
     node: &'a GraphNode,
-    labels: Vec<Label>,
+    labels: Vec<DrawnLabel>,
     cell: CellId,
 }
 
-impl<'a> Node<'a> {
-    fn all(graph: &'a Graph, overlay: &Overlay, levels: &[usize], layout: &mut Layout) -> BTreeMap<usize, Self> {
+impl<'a> DrawnNode<'a> {
+    fn all(graph: &'a Graph, overlay: &Overlay, levels: &[usize], layout: &mut GraphLayout) -> BTreeMap<usize, Self> {
         let agents = by_agent(graph);
         let new = |&(index, node): &(usize, &'a GraphNode)| {
-            let mut labels = vec![Label::new(node_name(node), Style::Name)];
-            labels.extend((agents.len() > 1).then(|| Label::new(&node.agent, Style::Detail)));
-            labels.extend(asks(node).map(|asks| Label::new(&asks, Style::Detail)));
+            let mut labels = vec![DrawnLabel::new(node_name(node), LabelStyle::Name)];
+            labels.extend((agents.len() > 1).then(|| DrawnLabel::new(&node.agent, LabelStyle::Detail)));
+            labels.extend(asks(node).map(|asks| DrawnLabel::new(&asks, LabelStyle::Detail)));
             labels.extend(overlay.node_notes.get(index).into_iter().flatten().cloned());
             let (width, height) = size(&labels);
             let row = 2 * levels.get(index).copied().unwrap_or_default();
@@ -88,7 +88,7 @@ impl<'a> Node<'a> {
         agents.values().flatten().map(new).collect()
     }
 
-    fn draw(&self, index: usize, layout: &Layout, overlay: &Overlay) -> String {
+    fn draw(&self, index: usize, layout: &GraphLayout, overlay: &Overlay) -> String {
         let (class, look) = match self.node.kind {
             NodeKind::Step => ("step", r##"rx="7" fill="#fff""##),
             NodeKind::AnyStep => ("any", r##"rx="7" fill="#fff" stroke-dasharray="4 3""##),
@@ -99,23 +99,28 @@ impl<'a> Node<'a> {
         let mut top = cell.y - cell.height / 2.0 + 7.0;
         let text: String = self.labels.iter().map(|label| write_line(label, cell.x, &mut top)).collect();
         let shape = rectangle(layout, self.cell, &format!("{look} {}", stroke_of(overlay.node_pens.get(index))));
-        format!(r#"<g id="n{index}" class="node {class}">{}{shape}{text}</g>"#, Label::tooltip(&self.labels))
+        format!(r#"<g id="n{index}" class="node {class}">{}{shape}{text}</g>"#, DrawnLabel::tooltip(&self.labels))
     }
 }
 
 /// The edges from one node to another.
-struct Link {
+struct DrawnLink {
     /// Each edge's index, and its label.
-    edges: Vec<(usize, Label)>,
+    edges: Vec<(usize, DrawnLabel)>,
     /// Where the edges lead, if the line stops at their labels.
-    target: Option<Label>,
+    target: Option<DrawnLabel>,
     is_detour: bool,
     label_cell: CellId,
     cells: Vec<CellId>,
 }
 
-impl Link {
-    fn all(graph: &Graph, overlay: &Overlay, nodes: &BTreeMap<usize, Node>, layout: &mut Layout) -> Vec<Self> {
+impl DrawnLink {
+    fn all(
+        graph: &Graph,
+        overlay: &Overlay,
+        nodes: &BTreeMap<usize, DrawnNode>,
+        layout: &mut GraphLayout,
+    ) -> Vec<Self> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (index, edge) in drawn_edges(graph) {
             let text = match (overlay.edge_counts.get(index), edge_label(edge)) {
@@ -123,7 +128,7 @@ impl Link {
                 (Some(count), text) if text.is_empty() => count.to_string(),
                 (Some(count), text) => format!("{count} · {text}"),
             };
-            let label = Label::new(&text, Style::Detail);
+            let label = DrawnLabel::new(&text, LabelStyle::Detail);
             groups.entry((edge.from, is_detour(edge), edge.to)).or_default().push((index, label));
         }
         let new = |((from, is_detour, to), edges)| {
@@ -132,14 +137,19 @@ impl Link {
         groups.into_iter().filter_map(new).collect()
     }
 
-    fn new(edges: Vec<(usize, Label)>, is_detour: bool, (from, to): (&Node, &Node), layout: &mut Layout) -> Self {
+    fn new(
+        edges: Vec<(usize, DrawnLabel)>,
+        is_detour: bool,
+        (from, to): (&DrawnNode, &DrawnNode),
+        layout: &mut GraphLayout,
+    ) -> Self {
         let (first, last) = (layout[from.cell].row, layout[to.cell].row);
         let target = match first.abs_diff(last) / 2 {
             0 => Some(format!("↺ {}", node_name(to.node))),
             1..=MAX_LEVELS_SPANNED => None,
             _ => Some(format!("→ {}", node_name(to.node))),
         };
-        let target = target.map(|text| Label::new(&text, Style::Detail));
+        let target = target.map(|text| DrawnLabel::new(&text, LabelStyle::Detail));
         let (width, height) = size(edges.iter().map(|(_, label)| label).chain(&target));
         let padding = if height == 0.0 { 0.0 } else { 4.0 };
         let leads_up = target.is_none() && last < first;
@@ -159,12 +169,12 @@ impl Link {
         Self { edges, target, is_detour, label_cell, cells }
     }
 
-    fn draw(&self, layout: &Layout, overlay: &Overlay) -> String {
+    fn draw(&self, layout: &GraphLayout, overlay: &Overlay) -> String {
         let pen_of = |index: usize| overlay.edge_pens.get(index);
         let pen = self.edges.iter().filter_map(|&(index, _)| pen_of(index)).max_by_key(|(_, width)| width);
         let dashes = if self.is_detour { r#" stroke-dasharray="5 4""# } else { "" };
         let mut parts = Vec::new();
-        if let Some(Line { stroke, head }) = Line::through(layout, &self.cells) {
+        if let Some(LinePath { stroke, head }) = LinePath::through(layout, &self.cells) {
             parts.push(format!(r#"<path class="line" d="{stroke}" fill="none" {}{dashes}/>"#, stroke_of(pen)));
             parts.push(format!(r#"<path class="head" d="{head}" fill="{}"/>"#, pen.map_or(INK, |(colour, _)| colour)));
         }
@@ -175,7 +185,8 @@ impl Link {
         let mut top = cell.y - cell.height / 2.0 + 2.0;
         for (index, label) in &self.edges {
             let colour = pen_of(*index).map(|(colour, _)| format!(r#" fill="{colour}""#)).unwrap_or_default();
-            let (tooltip, text) = (Label::tooltip(std::slice::from_ref(label)), write_line(label, cell.x, &mut top));
+            let (tooltip, text) =
+                (DrawnLabel::tooltip(std::slice::from_ref(label)), write_line(label, cell.x, &mut top));
             parts.push(format!(r#"<g id="e{index}" class="edge"{colour}>{tooltip}{text}</g>"#));
         }
         parts.extend(self.target.iter().map(|label| label.draw(cell.x, top)));
@@ -183,19 +194,19 @@ impl Link {
     }
 }
 
-fn size<'a>(labels: impl IntoIterator<Item = &'a Label>) -> (f64, f64) {
+fn size<'a>(labels: impl IntoIterator<Item = &'a DrawnLabel>) -> (f64, f64) {
     labels.into_iter().fold((0.0, 0.0), |(width, height), label| (label.width().max(width), height + label.height()))
 }
 
 /// Draws `label` at `top`, and moves that below it.
-fn write_line(label: &Label, x: f64, top: &mut f64) -> String {
+fn write_line(label: &DrawnLabel, x: f64, top: &mut f64) -> String {
     let text = label.draw(x, *top);
     *top += label.height();
     text
 }
 
-fn rectangle(layout: &Layout, id: CellId, look: &str) -> String {
-    let layout::Cell { x, y, width, height, .. } = layout[id];
+fn rectangle(layout: &GraphLayout, id: CellId, look: &str) -> String {
+    let layout::LayoutCell { x, y, width, height, .. } = layout[id];
     format!(r#"<rect x="{}" y="{}" width="{width}" height="{height}" {look}/>"#, x - width / 2.0, y - height / 2.0)
 }
 

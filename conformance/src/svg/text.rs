@@ -12,13 +12,13 @@ const MAX_COLUMNS: usize = 30;
 const MAX_LINES: usize = 3;
 
 #[derive(Clone, Copy)]
-pub(super) enum Style {
+pub(super) enum LabelStyle {
     Name,
     Detail,
     Loss,
 }
 
-impl Style {
+impl LabelStyle {
     fn size(self) -> f64 {
         match self {
             Self::Name => 13.0,
@@ -36,14 +36,14 @@ impl Style {
 }
 
 #[derive(Clone)]
-pub(super) struct Label {
+pub(super) struct DrawnLabel {
     whole: String,
     lines: Vec<String>,
-    style: Style,
+    style: LabelStyle,
 }
 
-impl Label {
-    pub(super) fn new(text: &str, style: Style) -> Self {
+impl DrawnLabel {
+    pub(super) fn new(text: &str, style: LabelStyle) -> Self {
         // XML has no way to write the last two characters.
         let whole = printable(&text.replace('\n', " "));
         Self { lines: wrap(&whole), whole, style }

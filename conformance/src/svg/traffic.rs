@@ -2,7 +2,7 @@
 
 use gatherflow_engine::{Graph, GraphNode, NodeKind};
 
-use super::text::{Label, Style};
+use super::text::{DrawnLabel, LabelStyle};
 use super::{INK, Overlay, draw};
 
 const BUSY: &str = "#3451d1";
@@ -36,8 +36,12 @@ impl Traffic {
         let scaled = |count: u64, whole: u64| (count * whole + self.total / 2).checked_div(self.total).unwrap_or(0);
         let pen = |count, width| if count == 0 { (INK, 1) } else { (BUSY, u8::try_from(width).unwrap_or(1)) };
         let notes = |((node, &count), losses): ((&GraphNode, &u64), &String)| {
-            let reached = Label::new(&format!("{count} · {}%", scaled(count, 100)), Style::Name);
-            if node.kind == NodeKind::AnyStep { Vec::new() } else { vec![reached, Label::new(losses, Style::Loss)] }
+            let reached = DrawnLabel::new(&format!("{count} · {}%", scaled(count, 100)), LabelStyle::Name);
+            if node.kind == NodeKind::AnyStep {
+                Vec::new()
+            } else {
+                vec![reached, DrawnLabel::new(losses, LabelStyle::Loss)]
+            }
         };
         let overlay = Overlay {
             node_pens: self.nodes.iter().map(|&count| pen(count, 1)).collect(),

@@ -12,7 +12,7 @@ use gatherflow_engine::inspect::Locale;
 use serde::Serialize;
 
 use crate::rules::Rules;
-use crate::search::{Defect, Explored, Gap, OneFlow, Purpose, Search, SearchError, TurnSummary, starts_like};
+use crate::search::{Defect, Explored, Gap, MovePurpose, OneFlow, Search, SearchError, TurnSummary, starts_like};
 use finding::Places;
 pub use finding::{Finding, FindingKind};
 
@@ -59,7 +59,7 @@ pub fn verify(program: &Program, search: &Search, always: &[String]) -> Result<V
     let one_flow = OneFlow::new(program, search, rules)?;
     let (mover, places) = (&one_flow.mover, Places::of(program));
     let (explored, mut gaps) = one_flow.explore(starts_like(&[mover], &search.start, search.varies_clock), search);
-    let evidence = Evidence { explored: &explored, places: &places };
+    let evidence = FinishedSearch { explored: &explored, places: &places };
     let (mut findings, mut notes) = (evidence.faults(&mover.analysis.rules), evidence.endless_retries());
     // A way out may need a remark that was not found.
     if !mover.lacks_remarks() {
@@ -79,12 +79,12 @@ pub fn verify(program: &Program, search: &Search, always: &[String]) -> Result<V
 }
 
 /// A finished search, ready to be read.
-struct Evidence<'a> {
+struct FinishedSearch<'a> {
     explored: &'a Explored<TurnSummary>,
     places: &'a Places,
 }
 
-impl Evidence<'_> {
+impl FinishedSearch<'_> {
     /// The first time that each was seen.
     fn faults(&self, rules: &Rules) -> Vec<Finding> {
         let mut findings = Vec::new();
@@ -130,7 +130,8 @@ impl Evidence<'_> {
         let graph = &self.explored.graph;
         let is_loop = |index| graph.edge_endpoints(index).is_some_and(|(from, to)| from == to);
         let mut reported = BTreeSet::new();
-        let mistakes = self.explored.links().filter(|(_, it)| it.play.purpose == Purpose::Mistake && !it.is_unlikely);
+        let mistakes =
+            self.explored.links().filter(|(_, it)| it.play.purpose == MovePurpose::Mistake && !it.is_unlikely);
         let notes = mistakes.filter(|(index, _)| is_loop(*index)).filter_map(|(index, link)| {
             let message = format!("`{}` can be asked for ever: no retry limit ends it", link.seen.asking.as_ref()?);
             let note = self.places.finding(FindingKind::EndlessRetry, &link.seen, message);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gatherflow_engine::{Channel, Graph, NodeKind, Program};
 
-use super::{Evidence, Finding, FindingKind};
+use super::{Finding, FindingKind, FinishedSearch};
 use crate::reach::reachable_edges;
 use crate::search::{Explored, Gaps, OneFlow, Search, TurnSummary, on_other_channel, starts_like};
 
@@ -20,7 +20,7 @@ pub(super) struct Unreached {
 pub(super) fn unreached_steps(
     program: &Program,
     one_flow: &OneFlow,
-    evidence: &Evidence,
+    evidence: &FinishedSearch,
     search: &Search,
 ) -> Unreached {
     let graph = &evidence.places.graph;

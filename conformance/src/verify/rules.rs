@@ -8,15 +8,15 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::{Evidence, Finding, FindingKind};
+use super::{Finding, FindingKind, FinishedSearch};
 use crate::analysis::Analysis;
-use crate::formula::{Formula, Node, Op, call};
+use crate::formula::{Formula, FormulaNode, FormulaOp, call};
 use crate::rules::{Fact, Rule, RuleKind};
-use crate::search::Purpose;
-use crate::split::{Domain, Member, Promise, Query, Splitter, subject};
+use crate::search::MovePurpose;
+use crate::split::{Domain, DomainMember, Promise, Query, Splitter, subject};
 
 /// For each `reach` rule, the first wait from which it is too far.
-pub(super) fn out_of_reach(evidence: &Evidence, analysis: &Analysis) -> Vec<Finding> {
+pub(super) fn out_of_reach(evidence: &FinishedSearch, analysis: &Analysis) -> Vec<Finding> {
     let graph = &evidence.explored.graph;
     let finding = |(index, rule): (usize, &Rule)| {
         let RuleKind::Reach(most) = rule.kind else { return None };
@@ -46,12 +46,12 @@ pub(super) fn out_of_reach(evidence: &Evidence, analysis: &Analysis) -> Vec<Find
 }
 
 /// The fewest turns of the user's from a state to one in which the rule is met. A state that is open may be there already.
-fn turns_to(evidence: &Evidence, rule: usize) -> impl Fn(NodeIndex) -> Option<usize> {
+fn turns_to(evidence: &FinishedSearch, rule: usize) -> impl Fn(NodeIndex) -> Option<usize> {
     let graph = &evidence.explored.graph;
     let goal = NodeIndex::new(graph.node_count());
     let links = graph
         .edge_references()
-        .filter(|link| link.weight().play.purpose != Purpose::Silence && !link.weight().is_unlikely);
+        .filter(|link| link.weight().play.purpose != MovePurpose::Silence && !link.weight().is_unlikely);
     let links = links.map(|link| {
         let is_of_user = matches!(&*link.weight().play.request, Request::Input(..))
             && graph[link.source()].arrival.is_some_and(|arrival| graph[arrival].seen.status == Status::Waiting);
@@ -69,7 +69,12 @@ fn turns_to(evidence: &Evidence, rule: usize) -> impl Fn(NodeIndex) -> Option<us
 }
 
 /// The rules that hold for no reason of the flow's. Only a complete search can say that a premise is never met.
-pub(super) fn vacuous(evidence: &Evidence, analysis: &Analysis, locale: &Locale, is_complete: bool) -> Vec<Finding> {
+pub(super) fn vacuous(
+    evidence: &FinishedSearch,
+    analysis: &Analysis,
+    locale: &Locale,
+    is_complete: bool,
+) -> Vec<Finding> {
     let met: BTreeSet<_> = evidence.explored.links().flat_map(|(_, link)| &link.seen.rules.met).collect();
     let facts: BTreeSet<_> = evidence.explored.links().flat_map(|(_, link)| &link.seen.rules.facts).collect();
     let source = inspect::source_text(&analysis.program);
@@ -97,8 +102,8 @@ pub(super) fn vacuous(evidence: &Evidence, analysis: &Analysis, locale: &Locale,
 fn is_tautology(rule: &Formula, locale: &Locale) -> bool {
     let names: BTreeSet<_> = rule.variables().map(|variable| variable.name.clone()).collect();
     let test = rule
-        .rewrite(&|node| if let Node::Variable(it) = &**node { Some(subject().part(&it.name)) } else { None })
-        .under(Op::Holds);
+        .rewrite(&|node| if let FormulaNode::Variable(it) = &**node { Some(subject().part(&it.name)) } else { None })
+        .under(FormulaOp::Holds);
     // A count of calls is never below zero.
     let assumed = names
         .iter()
@@ -106,7 +111,7 @@ fn is_tautology(rule: &Formula, locale: &Locale) -> bool {
         .map(|name| call("<=", [&Formula::constant(0), &subject().part(name)]))
         .collect();
     let members =
-        names.iter().map(|name| Member { name: name.clone(), domain: Domain::Unknown, promise: Promise::Rare });
+        names.iter().map(|name| DomainMember { name: name.clone(), domain: Domain::Unknown, promise: Promise::Rare });
     let question = Query { tests: vec![test], assumed, shown: Vec::new() };
     let mut splitter = Splitter::new("", Domain::Object(members.collect()), locale, &|_| Domain::Unknown);
     let classes = splitter.classes(&question, Promise::Certain);

@@ -6,15 +6,15 @@ use gatherflow_engine::Status;
 use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, Walker};
 
-use super::{Evidence, Finding, FindingKind};
-use crate::search::{END, Link, Purpose, TurnSummary};
+use super::{Finding, FindingKind, FinishedSearch};
+use crate::search::{END, MovePurpose, SearchEdge, TurnSummary};
 
 /// Silence is no way out, and nor is asking for a person or to stop.
-fn is_a_way(link: EdgeReference<Link<TurnSummary>>) -> bool {
-    link.weight().play.purpose != Purpose::Silence && !link.weight().seen.asks_to_leave
+fn is_a_way(link: EdgeReference<SearchEdge<TurnSummary>>) -> bool {
+    link.weight().play.purpose != MovePurpose::Silence && !link.weight().seen.asks_to_leave
 }
 
-impl Evidence<'_> {
+impl FinishedSearch<'_> {
     /// The first waiting point of each trap, once for each step.
     pub(super) fn traps(&self) -> Vec<Finding> {
         let (graph, free) = (&self.explored.graph, self.free_states());
@@ -63,7 +63,7 @@ impl Evidence<'_> {
     fn account_of_trap(&self, node: NodeIndex, arrival: EdgeIndex) -> String {
         let graph = &self.explored.graph;
         let onward = EdgeFiltered::from_fn(graph, |link| {
-            link.weight().play.purpose == Purpose::Answer && link.source() != link.target()
+            link.weight().play.purpose == MovePurpose::Answer && link.source() != link.target()
         });
         let mut walk = DfsPostOrder::new(&onward, node);
         let arrivals = std::iter::from_fn(|| walk.next(&onward)).filter_map(|node| graph[node].arrival);

@@ -10,7 +10,7 @@ use gatherflow_engine::inspect::{Mention, NameKind, NameRole, Survey, function_n
 
 use super::names::shares_scope;
 use crate::flow::Project;
-use crate::text::{Lines, after, after_dash, before, is_in_word, slice, word_at};
+use crate::text::{LineIndex, after, after_dash, before, is_in_word, slice, word_at};
 
 /// It has no letter, so it cannot change which form the file is taken to be in.
 const PROBE: &str = "_0_0_";
@@ -27,26 +27,26 @@ pub(crate) enum CandidateKind {
     SystemVariable,
 }
 
-pub(crate) struct Candidate {
+pub(crate) struct CompletionItem {
     pub(crate) kind: CandidateKind,
     pub(crate) label: String,
     pub(crate) inserted: String,
 }
 
 /// The candidates, the likeliest first, and the bytes that each would replace.
-pub(crate) fn complete(project: &Project, file: usize, offset: usize) -> (Range<usize>, Vec<Candidate>) {
+pub(crate) fn complete(project: &Project, file: usize, offset: usize) -> (Range<usize>, Vec<CompletionItem>) {
     let text = project.text(file);
-    let (word, lines) = (word_at(text, offset), Lines::new(text));
+    let (word, lines) = (word_at(text, offset), LineIndex::new(text));
     let line = lines.range(lines.line_of(offset));
     let (head, tail) = (slice(text, line.start..word.start), slice(text, word.end..line.end));
-    let cursor = Cursor { project, file, start: word.start, line_end: line.end, head, tail };
+    let cursor = CompletionSite { project, file, start: word.start, line_end: line.end, head, tail };
     let mut found = cursor.guesses().iter().map(|guess| cursor.candidates(guess)).find(|it| !it.is_empty());
     let mut seen = std::collections::BTreeSet::new();
     found.iter_mut().for_each(|found| found.retain(|it| it.label != PROBE && seen.insert(it.label.clone())));
     (word, found.unwrap_or_default())
 }
 
-struct Cursor<'p> {
+struct CompletionSite<'p> {
     project: &'p Project,
     file: usize,
     /// Where the word that is being typed begins.
@@ -58,16 +58,16 @@ struct Cursor<'p> {
 }
 
 /// One way in which the line might go on after the probe.
-struct Guess {
+struct LineGuess {
     rest: String,
     is_key: bool,
 }
 
-impl Cursor<'_> {
-    fn guesses(&self) -> Vec<Guess> {
+impl CompletionSite<'_> {
+    fn guesses(&self) -> Vec<LineGuess> {
         let (tail, closers) = (self.tail, closers(self.head));
-        let key = |rest: String| Guess { rest, is_key: true };
-        let value = |rest: String| Guess { rest, is_key: false };
+        let key = |rest: String| LineGuess { rest, is_key: true };
+        let value = |rest: String| LineGuess { rest, is_key: false };
         if tail.trim_start().starts_with(':') && !self.head.contains('?') {
             return vec![key(tail.to_owned()), key(format!(": x{closers}"))];
         }
@@ -97,7 +97,7 @@ impl Cursor<'_> {
         if before(text, self.start).contains(':') { is_yaml(text) } else { is_named_so }
     }
 
-    fn candidates(&self, guess: &Guess) -> Vec<Candidate> {
+    fn candidates(&self, guess: &LineGuess) -> Vec<CompletionItem> {
         let probe = if self.is_yaml() && self.head.is_empty() { format!("z{PROBE}") } else { PROBE.to_owned() };
         let Some(survey) = self.survey(probe + &guess.rest) else { return Vec::new() };
         let mut found = Vec::new();
@@ -124,7 +124,7 @@ impl Cursor<'_> {
     }
 
     /// Brackets may stand in an expression, and not in a list of names such as `CLEAR`'s.
-    fn is_expression(&self, guess: &Guess) -> bool {
+    fn is_expression(&self, guess: &LineGuess) -> bool {
         self.survey(format!("({PROBE}){}", guess.rest)).is_some_and(|survey| probed(&survey).is_some())
     }
 
@@ -148,11 +148,11 @@ impl Cursor<'_> {
         usable.into_iter().map(|it| &it.name).chain(agents).map(String::as_str).collect()
     }
 
-    fn key(&self, key: &str) -> Candidate {
+    fn key(&self, key: &str) -> CompletionItem {
         let is_capitals = !key.contains(char::is_lowercase);
         let label = if self.is_yaml() && is_capitals { key.to_lowercase() } else { key.to_owned() };
         let colon = if self.tail.trim_start().starts_with(':') { "" } else { ": " };
-        Candidate { kind: CandidateKind::Key, inserted: format!("{label}{colon}"), label }
+        CompletionItem { kind: CandidateKind::Key, inserted: format!("{label}{colon}"), label }
     }
 }
 
@@ -160,8 +160,15 @@ fn probed(survey: &Survey) -> Option<&Mention> {
     survey.mentions.iter().find(|mention| mention.name == PROBE && mention.role < NameRole::LeftOut)
 }
 
-fn plain(kind: CandidateKind, words: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<Item = Candidate> {
-    words.into_iter().map(move |word| Candidate { kind, label: word.as_ref().into(), inserted: word.as_ref().into() })
+fn plain(
+    kind: CandidateKind,
+    words: impl IntoIterator<Item = impl AsRef<str>>,
+) -> impl Iterator<Item = CompletionItem> {
+    words.into_iter().map(move |word| CompletionItem {
+        kind,
+        label: word.as_ref().into(),
+        inserted: word.as_ref().into(),
+    })
 }
 
 /// What would close the brackets and the quote that `head` leaves open.

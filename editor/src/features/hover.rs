@@ -3,20 +3,20 @@
 use gatherflow_engine::inspect::{Mention, NameKind, is_yaml, system_variables};
 use gatherflow_engine::{Diagnostic, SyntaxTree, explain};
 
-use super::names::{Names, noun};
+use super::names::{FlowNames, noun};
 use super::outline::declaration;
 use crate::flow::Project;
-use crate::text::{Lines, slice};
+use crate::text::{LineIndex, slice};
 
 const MOST_LINES: usize = 20;
 
 /// What the name is, and the lines that define it.
-pub(crate) fn of_name(project: &Project, names: &Names, mention: &Mention) -> String {
+pub(crate) fn of_name(project: &Project, names: &FlowNames, mention: &Mention) -> String {
     let heading = format!("{} `{}`", noun(mention.kind), mention.name);
     let definitions = names.definitions(mention);
     match definitions.first().and_then(|it| Some((it, project.source(it.file)?))) {
         Some((definition, source)) => {
-            let (text, lines) = (source.text(), Lines::new(source.text()));
+            let (text, lines) = (source.text(), LineIndex::new(source.text()));
             let whole = declaration(&SyntaxTree::parse(source), definition.bytes.clone());
             let line = |number| slice(text, lines.range(number));
             let (start, last) = (lines.line_of(whole.start), lines.line_of(whole.end));

@@ -2,7 +2,7 @@
 
 use gatherflow_engine::{Source, SyntaxKind, SyntaxTree};
 
-use super::names::Names;
+use super::names::FlowNames;
 use crate::text::{slice, word_at};
 
 /// Under `[parent keys]`, lines of `keys: text`. Sections are under `[]`, and `[*]` is for any parent.
@@ -11,7 +11,7 @@ const MEANINGS: &str = include_str!("keys.txt");
 const WRAPPERS: [&str; 2] = ["steps", "fields"];
 
 /// The keys that hold `offset`, in lower case and from the section in. Names, such as a step's, are left out.
-pub(crate) fn keys_around(source: &Source, names: &Names, file: usize, offset: usize) -> Vec<(usize, String)> {
+pub(crate) fn keys_around(source: &Source, names: &FlowNames, file: usize, offset: usize) -> Vec<(usize, String)> {
     let tree = SyntaxTree::parse(source);
     let (mut nodes, mut keys) = (&tree.nodes, Vec::new());
     while let Some(node) = nodes.iter().find(|node| node.bytes.contains(&offset)) {
@@ -24,7 +24,7 @@ pub(crate) fn keys_around(source: &Source, names: &Names, file: usize, offset: u
 }
 
 /// For the key at `offset`, in Markdown.
-pub(crate) fn describe(source: &Source, names: &Names, file: usize, offset: usize) -> Option<String> {
+pub(crate) fn describe(source: &Source, names: &FlowNames, file: usize, offset: usize) -> Option<String> {
     let word = word_at(source.text(), offset);
     let mut around = keys_around(source, names, file, word.start);
     let (_, key) = around.pop().filter(|(start, _)| *start == word.start)?;

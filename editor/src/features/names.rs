@@ -6,13 +6,13 @@ use super::rules;
 use crate::flow::Project;
 
 /// Every mention in a flow and its rules, in the order of the files.
-pub(crate) struct Names {
+pub(crate) struct FlowNames {
     pub(crate) all: Vec<Mention>,
     /// The file and first byte of each key that a block knows, in order.
     keys: Vec<(usize, usize)>,
 }
 
-impl Names {
+impl FlowNames {
     pub(crate) fn of(project: &Project) -> Self {
         let numbered = (project.bundle.sources().len()..).zip(&project.rules);
         let in_rules = numbered.flat_map(|(file, source)| rules::mentions(file, source.text()));

@@ -7,22 +7,22 @@ use gatherflow_engine::{Bundle, Source, SyntaxKind, SyntaxNode, SyntaxTree};
 
 use crate::text::slice;
 
-pub(crate) struct Heading {
+pub(crate) struct OutlineHeading {
     /// None for a section.
     pub(crate) kind: Option<NameKind>,
     pub(crate) name: Range<usize>,
     /// With all that is nested under it.
     pub(crate) whole: Range<usize>,
-    pub(crate) children: Vec<Heading>,
+    pub(crate) children: Vec<OutlineHeading>,
 }
 
-pub(crate) fn outline(source: &Source) -> Vec<Heading> {
+pub(crate) fn outline(source: &Source) -> Vec<OutlineHeading> {
     let tree = SyntaxTree::parse(source);
     let section = |node: &SyntaxNode| {
         let key = node.children.iter().find(|part| part.kind == SyntaxKind::Key)?;
-        Some(Heading { kind: None, name: key.bytes.clone(), whole: node.bytes.clone(), children: Vec::new() })
+        Some(OutlineHeading { kind: None, name: key.bytes.clone(), whole: node.bytes.clone(), children: Vec::new() })
     };
-    let is_named = |heading: &Heading| !slice(source.text(), heading.name.clone()).trim().is_empty();
+    let is_named = |heading: &OutlineHeading| !slice(source.text(), heading.name.clone()).trim().is_empty();
     let mut sections: Vec<_> = tree.nodes.iter().filter_map(section).filter(is_named).collect();
     let mentions = Survey::of(&Bundle::document(source.clone()), None).mentions;
     for mention in mentions.into_iter().filter(|mention| mention.role == NameRole::Declared) {
@@ -33,8 +33,9 @@ pub(crate) fn outline(source: &Source) -> Vec<Heading> {
             continue;
         }
         let whole = declaration(&tree, mention.bytes.clone());
-        let heading = Heading { kind: Some(mention.kind), name: mention.bytes, whole, children: Vec::new() };
-        let holds_it = |last: &&mut Heading| last.kind == Some(NameKind::Step) && heading.whole.end <= last.whole.end;
+        let heading = OutlineHeading { kind: Some(mention.kind), name: mention.bytes, whole, children: Vec::new() };
+        let holds_it =
+            |last: &&mut OutlineHeading| last.kind == Some(NameKind::Step) && heading.whole.end <= last.whole.end;
         match section.children.last_mut().filter(holds_it) {
             Some(step) => step.children.push(heading),
             None => section.children.push(heading),

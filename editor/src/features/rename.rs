@@ -12,16 +12,16 @@ use gatherflow_engine::inspect::{
 use gatherflow_engine::{Diagnostic, Severity};
 
 use super::keys::keys_around;
-use super::names::{Names, is_spelled, noun, shares_scope};
+use super::names::{FlowNames, is_spelled, noun, shares_scope};
 use super::rules::{self, ANY_NAME};
 use crate::flow::Project;
-use crate::text::{Lines, is_in_word, slice};
+use crate::text::{LineIndex, is_in_word, slice};
 
 /// Each with the number of its file.
 pub(crate) type Edits = Vec<(usize, Edit)>;
 
 /// Why the thing can have no other name, whichever is chosen.
-pub(crate) fn check_renamable(project: &Project, names: &Names, target: &Mention) -> Result<(), String> {
+pub(crate) fn check_renamable(project: &Project, names: &FlowNames, target: &Mention) -> Result<(), String> {
     let name = &target.name;
     if target.kind == NameKind::Variable && system_variables().contains(&&**name) {
         return Err(format!("`{name}` cannot be renamed: the engine has a variable of this name too"));
@@ -56,7 +56,7 @@ pub(crate) fn check_renamable(project: &Project, names: &Names, target: &Mention
     Ok(())
 }
 
-pub(crate) fn rename(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<Edits, String> {
+pub(crate) fn rename(project: &Project, names: &FlowNames, target: &Mention, new: &str) -> Result<Edits, String> {
     let old = &*target.name;
     check_renamable(project, names, target)?;
     if new == old {
@@ -86,7 +86,7 @@ pub(crate) fn rename(project: &Project, names: &Names, target: &Mention, new: &s
         .ok_or_else(|| format!("the flow would do something else with `{new}` in place of `{old}`{hint}"))
 }
 
-fn check_free(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<(), String> {
+fn check_free(project: &Project, names: &FlowNames, target: &Mention, new: &str) -> Result<(), String> {
     const EXPRESSION_WORDS: [&str; 10] =
         ["true", "false", "null", "undefined", "this", "else", "AND", "OR", "NOT", "IMPLIES"];
     let is_name = new.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
@@ -109,7 +109,7 @@ fn check_free(project: &Project, names: &Names, target: &Mention, new: &str) -> 
 }
 
 /// A handoff goes by a variable's name as it runs, which the compiled program does not show.
-fn check_handoffs(project: &Project, names: &Names, target: &Mention, new: &str) -> Result<(), String> {
+fn check_handoffs(project: &Project, names: &FlowNames, target: &Mention, new: &str) -> Result<(), String> {
     let has_routes = names.all.iter().any(|it| (it.kind, it.role) == (NameKind::Agent, NameRole::Read));
     if target.kind != NameKind::Variable || !has_routes {
         return Ok(());
@@ -128,7 +128,7 @@ fn check_handoffs(project: &Project, names: &Names, target: &Mention, new: &str)
     Ok(())
 }
 
-fn edits_for(project: &Project, names: &Names, target: &Mention, new: &str) -> Edits {
+fn edits_for(project: &Project, names: &FlowNames, target: &Mention, new: &str) -> Edits {
     let edit = |mention: &Mention| {
         let (text, end) = (project.text(mention.file), mention.bytes.end);
         if is_spelled(mention) {
@@ -206,6 +206,6 @@ fn check_rules(project: &Project, file: usize) -> Result<(), Box<dyn Error>> {
 }
 
 fn place(project: &Project, mention: &Mention) -> String {
-    let line = Lines::new(project.text(mention.file)).line_of(mention.bytes.start) + 1;
+    let line = LineIndex::new(project.text(mention.file)).line_of(mention.bytes.start) + 1;
     format!("{}:{line}", project.source(mention.file).map_or("", |source| source.name()))
 }

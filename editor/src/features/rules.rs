@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gatherflow_engine::inspect::{Mention, NameKind, NameRole};
 
-use crate::text::{Lines, after, is_in_word, slice};
+use crate::text::{LineIndex, after, is_in_word, slice};
 
 /// The name of a mention that could depend on any name of its kind.
 pub(super) const ANY_NAME: &str = "";
@@ -53,7 +53,7 @@ pub(super) fn mentions(file: usize, text: &str) -> Vec<Mention> {
 fn tools_and_expressions(text: &str) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
     let (mut tools, mut expressions) = (Vec::new(), Vec::new());
     let is_word = |token: &Range<usize>| slice(text, token.clone()).starts_with(is_in_word);
-    for line in Lines::new(text).ranges() {
+    for line in LineIndex::new(text).ranges() {
         let mut body: Vec<_> = tokens(text, line.clone()).collect();
         let colon = body
             .iter()

@@ -28,7 +28,7 @@ pub(super) enum FileKind {
     Foreign,
 }
 
-pub(super) struct File {
+pub(super) struct ProjectFile {
     pub(super) path: PathBuf,
     pub(super) text: String,
     pub(super) kind: FileKind,
@@ -40,11 +40,11 @@ pub(super) struct File {
 pub(super) struct Links {
     pub(super) declared_agents: Vec<String>,
     pub(super) named_agents: Vec<String>,
-    /// As [`File::full_name`] gives them.
+    /// As [`ProjectFile::full_name`] gives them.
     pub(super) imports: Vec<String>,
 }
 
-impl File {
+impl ProjectFile {
     fn new(path: &Path, text: String) -> Rc<Self> {
         let kind = match kind_by_name(path) {
             // Only its text tells whether a YAML file is a document.
@@ -71,7 +71,7 @@ impl File {
     }
 
     /// As `bank.rules` is to `bank.agent.abl`.
-    pub(super) fn is_named_after(&self, other: &File) -> bool {
+    pub(super) fn is_named_after(&self, other: &ProjectFile) -> bool {
         self.folder() == other.folder() && self.path.file_prefix() == other.path.file_prefix()
     }
 
@@ -126,13 +126,13 @@ type Stamp = (Option<SystemTime>, u64);
 pub(crate) struct Files {
     /// The editor's workspace. Nothing above these is looked at.
     pub(crate) roots: Vec<PathBuf>,
-    open: BTreeMap<PathBuf, Rc<File>>,
-    on_disk: BTreeMap<PathBuf, (Stamp, Rc<File>)>,
+    open: BTreeMap<PathBuf, Rc<ProjectFile>>,
+    on_disk: BTreeMap<PathBuf, (Stamp, Rc<ProjectFile>)>,
 }
 
 impl Files {
     pub(crate) fn set_text(&mut self, path: &Path, text: String) {
-        self.open.insert(path.to_owned(), File::new(path, text));
+        self.open.insert(path.to_owned(), ProjectFile::new(path, text));
     }
 
     pub(crate) fn open_text(&self, path: &Path) -> &str {
@@ -143,7 +143,7 @@ impl Files {
         self.open.remove(path);
     }
 
-    pub(super) fn get(&mut self, path: &Path) -> Option<Rc<File>> {
+    pub(super) fn get(&mut self, path: &Path) -> Option<Rc<ProjectFile>> {
         if let Some(file) = self.open.get(path) {
             return Some(file.clone());
         }
@@ -153,13 +153,14 @@ impl Files {
             return Some(file.clone());
         }
         // An editor hides the mark, and so does not count it as a column.
-        let file = File::new(path, fs::read_to_string(path).ok()?.trim_start_matches(BYTE_ORDER_MARK).to_owned());
+        let file =
+            ProjectFile::new(path, fs::read_to_string(path).ok()?.trim_start_matches(BYTE_ORDER_MARK).to_owned());
         self.on_disk.insert(path.to_owned(), (stamp, file.clone()));
         Some(file)
     }
 
     /// The files that could be in one flow with `file`, in order of path. It is among them.
-    pub(super) fn around(&mut self, file: &Rc<File>) -> Vec<Rc<File>> {
+    pub(super) fn around(&mut self, file: &Rc<ProjectFile>) -> Vec<Rc<ProjectFile>> {
         if !file.path.is_absolute() || kind_by_name(&file.path).is_none() {
             return vec![file.clone()];
         }

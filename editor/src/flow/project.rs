@@ -8,7 +8,7 @@ use gatherflow_conformance::{Edit, RuleError, Rules, apply_edits};
 use gatherflow_engine::inspect::{NameKind, NameRole, Survey};
 use gatherflow_engine::{Bundle, CompileError, Diagnostic, Program, Source, Start};
 
-use super::files::{File, FileKind, Files};
+use super::files::{FileKind, Files, ProjectFile};
 use super::links::linked;
 
 /// Its files are numbered: the bundle's sources, and then the rules.
@@ -36,7 +36,7 @@ impl Project {
         Self::linked_to(likeliest.first()?, &around).filter(|project| project.number_of(path).is_some())
     }
 
-    fn linked_to(file: &File, around: &[Rc<File>]) -> Option<Self> {
+    fn linked_to(file: &ProjectFile, around: &[Rc<ProjectFile>]) -> Option<Self> {
         let mut members = linked(around, &[file]);
         let of_kind = |kind| around.iter().filter(move |it| it.kind == kind);
         let common = file.folder().ancestors().find(|folder| members.iter().all(|it| it.path.starts_with(folder)))?;
@@ -53,7 +53,7 @@ impl Project {
 
         let documents: Vec<_> = of_kind(FileKind::Document).filter(|it| it.path.starts_with(root)).collect();
         let has_root_to_itself = documents.len() <= members.iter().filter(|it| it.kind == FileKind::Document).count();
-        let is_own_rules = |rules: &&Rc<File>| {
+        let is_own_rules = |rules: &&Rc<ProjectFile>| {
             let is_of_whole = rules.folder() == root && wholes.contains(root);
             rules.path.starts_with(root)
                 && (has_root_to_itself || is_of_whole || members.iter().any(|it| rules.is_named_after(it)))
@@ -61,7 +61,7 @@ impl Project {
         // As for `check`, an agent that a lone document lacks is somewhere else, and one that a folder lacks is a fault.
         let is_folder = documents.iter().filter(|it| it.folder() == file.folder()).count() > 1
             || members.iter().filter(|it| it.kind != FileKind::Library).count() > 1;
-        let source = |file: &Rc<File>| Source::new(file.name_from(root), &file.text);
+        let source = |file: &Rc<ProjectFile>| Source::new(file.name_from(root), &file.text);
         Some(Self {
             bundle: bundle_of(members.iter().map(source).collect(), is_folder)?,
             rules: of_kind(FileKind::Rules).filter(is_own_rules).map(source).collect(),
@@ -134,9 +134,9 @@ impl Project {
 /// The folders that hold a file which is read only with the whole folder, so that all their documents are one flow.
 ///
 /// Other programs have `locales/` and `.rules` files too, and those do not count.
-fn whole_folders(files: &[Rc<File>]) -> BTreeSet<&Path> {
+fn whole_folders(files: &[Rc<ProjectFile>]) -> BTreeSet<&Path> {
     let documents = || files.iter().filter(|it| it.kind == FileKind::Document);
-    let needs_whole = |file: &&Rc<File>| match file.kind {
+    let needs_whole = |file: &&Rc<ProjectFile>| match file.kind {
         FileKind::Rules => {
             !documents().any(|it| file.is_named_after(it)) && Rules::default().read("", &file.text).is_ok()
         }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::shape::{BlockMark, Shape};
-use crate::text::{Lines, after, after_dash, before, is_in_word, slice};
+use super::shape::{BlockMark, DocumentShape};
+use crate::text::{LineIndex, after, after_dash, before, is_in_word, slice};
 
 const STEP: usize = 2;
 
 /// A line of the result.
 #[derive(Default)]
-pub(super) struct Row {
+pub(super) struct OutputRow {
     pub(super) kind: RowKind,
     pub(super) indent: usize,
     pub(super) text: String,
@@ -39,7 +39,7 @@ struct Level {
 }
 
 /// A block of text whose lines are being read.
-struct Block {
+struct TextBlock {
     mark: BlockMark,
     /// The column of the key or the dash that it belongs to.
     owner: usize,
@@ -49,12 +49,12 @@ struct Block {
     margin: Option<usize>,
 }
 
-struct Layout<'s> {
-    shape: &'s Shape,
-    rows: Vec<Row>,
+struct Indenter<'s> {
+    shape: &'s DocumentShape,
+    rows: Vec<OutputRow>,
     /// From the outermost in.
     open: Vec<Level>,
-    block: Option<Block>,
+    block: Option<TextBlock>,
     /// Whether the last line of code ends at its colon.
     awaits_children: bool,
     /// The row and the column of each comment that waits for the next line's margin.
@@ -63,10 +63,10 @@ struct Layout<'s> {
     continued: Vec<(usize, usize)>,
 }
 
-pub(super) fn lay_out(text: &str, shape: &Shape) -> Vec<Row> {
+pub(super) fn lay_out(text: &str, shape: &DocumentShape) -> Vec<OutputRow> {
     let (rows, open, comments, continued) = Default::default();
-    let mut layout = Layout { shape, rows, open, block: None, awaits_children: false, comments, continued };
-    for bytes in Lines::new(text).ranges() {
+    let mut layout = Indenter { shape, rows, open, block: None, awaits_children: false, comments, continued };
+    for bytes in LineIndex::new(text).ranges() {
         layout.read(slice(text, bytes.clone()), bytes.clone());
     }
     layout.place_continued();
@@ -74,7 +74,7 @@ pub(super) fn lay_out(text: &str, shape: &Shape) -> Vec<Row> {
     layout.rows
 }
 
-impl Layout<'_> {
+impl Indenter<'_> {
     fn is_blank(&self) -> impl Fn(char) -> bool + Copy + use<> {
         let is_yaml = self.shape.is_yaml;
         move |character| if is_yaml { matches!(character, ' ' | '\t') } else { character.is_whitespace() }
@@ -86,28 +86,28 @@ impl Layout<'_> {
         let text = line.trim_matches(self.is_blank());
         let is_comment = text.starts_with('#') || (!self.shape.is_yaml && text.starts_with("//"));
         if text.is_empty() {
-            self.rows.push(Row::default());
+            self.rows.push(OutputRow::default());
         } else if let Some(row) = self.block_row(line, margin) {
             // Any further in, a comment between the lines of a block would be one of them.
             self.place_comments(row.indent.saturating_sub(STEP), usize::MAX);
             self.rows.push(row);
         } else if self.shape.is_yaml && self.shape.is_within_scalar(start) {
-            self.rows.push(Row { kind: RowKind::Text, indent: STEP * self.open.len(), text: text.to_owned() });
+            self.rows.push(OutputRow { kind: RowKind::Text, indent: STEP * self.open.len(), text: text.to_owned() });
         } else if is_comment {
             self.block.take_if(|_| self.shape.is_yaml);
             self.comments.push((self.rows.len(), column));
-            self.rows.push(Row { kind: RowKind::Comment, indent: 0, text: text.to_owned() });
+            self.rows.push(OutputRow { kind: RowKind::Comment, indent: 0, text: text.to_owned() });
         } else if self.shape.is_yaml || self.shape.depths.contains_key(&start) {
             self.read_code(text, column, start);
         } else {
             self.continued.append(&mut self.comments);
             self.continued.push((self.rows.len(), column));
-            self.rows.push(Row { kind: RowKind::Continued, indent: 0, text: text.to_owned() });
+            self.rows.push(OutputRow { kind: RowKind::Continued, indent: 0, text: text.to_owned() });
         }
     }
 
     /// The row for a line of the open block of text. What lies beyond the first line's margin is part of the text.
-    fn block_row(&mut self, line: &str, margin: &str) -> Option<Row> {
+    fn block_row(&mut self, line: &str, margin: &str) -> Option<OutputRow> {
         let (is_blank, is_yaml) = (self.is_blank(), self.shape.is_yaml);
         let block = self.block.as_mut()?;
         let column = if is_yaml { line.len() - line.trim_start_matches(' ').len() } else { columns(margin) };
@@ -123,7 +123,7 @@ impl Layout<'_> {
         let text = after(line, margin.find(is_beyond).unwrap_or(margin.len()));
         // When YAML folds lines, it keeps the blanks at their ends.
         let text = if is_yaml && block.mark.folds { text } else { text.trim_end_matches(is_blank) };
-        Some(Row { kind: RowKind::Text, indent: block.indent, text: text.to_owned() })
+        Some(OutputRow { kind: RowKind::Text, indent: block.indent, text: text.to_owned() })
     }
 
     fn read_code(&mut self, text: &str, mut column: usize, start: usize) {
@@ -159,13 +159,13 @@ impl Layout<'_> {
 
         let entry = self.shape.keys.contains(&entry_start).then(|| spaced(entry)).flatten().unwrap_or(entry.to_owned());
         let kind = if self.shape.steps.contains(&entry_start) { RowKind::Step } else { RowKind::Code };
-        self.rows.push(Row { kind, indent: STEP * depth, text: dashes + &entry });
+        self.rows.push(OutputRow { kind, indent: STEP * depth, text: dashes + &entry });
     }
 
-    fn begin_block(&self, mark: BlockMark) -> Block {
+    fn begin_block(&self, mark: BlockMark) -> TextBlock {
         let owner = self.open.last().map_or(0, |level| level.column);
         let indent = STEP * self.open.len().saturating_sub(1) + mark.indent.unwrap_or(STEP);
-        Block { mark, owner, indent, margin: mark.indent.map(|digit| owner + digit) }
+        TextBlock { mark, owner, indent, margin: mark.indent.map(|digit| owner + digit) }
     }
 
     /// A comment lines up with the next line, unless it was further in: then it stays in the block that it ended.

@@ -14,7 +14,7 @@ use gatherflow_engine::inspect::{Survey, same_tree};
 use gatherflow_engine::{Bundle, Diagnostic, Severity, Source, SyntaxTree};
 
 use crate::text::{BYTE_ORDER_MARK, LINE_ENDS, after};
-use shape::Shape;
+use shape::DocumentShape;
 
 /// Why a file is left as it is.
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +49,7 @@ pub fn format(source: &Source) -> Result<String, FormatError> {
         return Err(FormatError::Syntax(Box::new(error.clone())));
     }
     let survey = survey_of(&original);
-    let shape = Shape::of(text, &tree, &survey);
+    let shape = DocumentShape::of(text, &tree, &survey);
     if !shape.may_be_flow {
         return Err(FormatError::NotAFlow);
     }

@@ -11,7 +11,7 @@ use crate::text::slice;
 const FIRST_SECTIONS: [&str; 4] = ["AGENT", "SUPERVISOR", "TOOLS", "BEHAVIOR_PROFILE"];
 
 #[derive(Default)]
-pub(super) struct Shape {
+pub(super) struct DocumentShape {
     pub(super) is_yaml: bool,
     /// It has a section that a document or a library begins with, or nothing but comments.
     pub(super) may_be_flow: bool,
@@ -33,7 +33,7 @@ pub(super) struct BlockMark {
     pub(super) indent: Option<usize>,
 }
 
-impl Shape {
+impl DocumentShape {
     pub(super) fn of(text: &str, tree: &SyntaxTree, survey: &Survey) -> Self {
         let sections = tree.nodes.iter().flat_map(|node| &node.children);
         let keys = sections.filter(|part| part.kind == SyntaxKind::Key).map(|key| key.bytes.clone());

@@ -29,14 +29,14 @@ const SEARCH_STACK_BYTES: usize = 8 << 20;
 
 /// How a client left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum ClientExit {
     /// It asked for a shutdown first.
     Orderly,
     /// It did not, for which the protocol wants exit status 1.
     Abrupt,
 }
 
-enum Event {
+enum ServerEvent {
     Read(io::Result<Option<Result<Message, Malformed>>>),
     Verified(Box<Project>, Vec<Remark>),
 }
@@ -48,9 +48,9 @@ enum Phase {
     ShutDown,
 }
 
-struct Server<'o> {
+struct LanguageServer<'o> {
     output: &'o mut dyn Write,
-    events: Sender<Event>,
+    events: Sender<ServerEvent>,
     phase: Phase,
     workspace: Workspace,
     /// What the client was last told of each file, and for which version of it.
@@ -64,23 +64,36 @@ struct Server<'o> {
 }
 
 /// Speaks the Language Server Protocol until the client exits or the input ends.
-pub fn serve(input: Box<dyn Read + Send>, output: &mut dyn Write, verify: Option<VerifyOnSave>) -> io::Result<Ending> {
+pub fn serve(
+    input: Box<dyn Read + Send>,
+    output: &mut dyn Write,
+    verify: Option<VerifyOnSave>,
+) -> io::Result<ClientExit> {
     let (events, inbox) = mpsc::channel();
     let from_client = events.clone();
     thread::Builder::new().spawn(move || {
         let (mut input, mut is_open) = (BufReader::new(input), true);
         while is_open {
             let read = transport::read(&mut input);
-            is_open = matches!(read, Ok(Some(_))) & from_client.send(Event::Read(read)).is_ok();
+            is_open = matches!(read, Ok(Some(_))) & from_client.send(ServerEvent::Read(read)).is_ok();
         }
     })?;
     let (workspace, published, saved) = Default::default();
     let phase = Phase::Starting;
-    let mut server =
-        Server { output, events, phase, workspace, published, is_behind: false, verify, is_searching: false, saved };
+    let mut server = LanguageServer {
+        output,
+        events,
+        phase,
+        workspace,
+        published,
+        is_behind: false,
+        verify,
+        is_searching: false,
+        saved,
+    };
     loop {
         match inbox.recv_timeout(if server.is_behind { PAUSE } else { Duration::MAX }) {
-            Ok(Event::Read(read)) => match read? {
+            Ok(ServerEvent::Read(read)) => match read? {
                 None => break,
                 Some(Ok(Message::Notification(notification))) if notification.method == "exit" => break,
                 Some(Ok(Message::Notification(notification))) => server.take_note(&notification),
@@ -88,7 +101,7 @@ pub fn serve(input: Box<dyn Read + Send>, output: &mut dyn Write, verify: Option
                 Some(Ok(Message::Response(_))) => {}
                 Some(Err(malformed)) => server.refuse(malformed)?,
             },
-            Ok(Event::Verified(project, remarks)) => {
+            Ok(ServerEvent::Verified(project, remarks)) => {
                 server.workspace.add_remarks(&project, remarks);
                 (server.is_searching, server.is_behind) = (false, server.phase == Phase::Running);
             }
@@ -96,10 +109,10 @@ pub fn serve(input: Box<dyn Read + Send>, output: &mut dyn Write, verify: Option
             Err(RecvTimeoutError::Disconnected) => break,
         }
     }
-    Ok(if server.phase == Phase::ShutDown { Ending::Orderly } else { Ending::Abrupt })
+    Ok(if server.phase == Phase::ShutDown { ClientExit::Orderly } else { ClientExit::Abrupt })
 }
 
-impl Server<'_> {
+impl LanguageServer<'_> {
     fn notify(&mut self, method: &str, params: Json) -> io::Result<()> {
         Message::Notification(Notification { method: method.to_owned(), params }).write(&mut self.output)
     }
@@ -200,7 +213,7 @@ impl Server<'_> {
             self.saved.retain(|other| project.number_of(other).is_none());
             thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(move || {
                 let found = remarks(&project, file, options);
-                let _ = events.send(Event::Verified(project, found));
+                let _ = events.send(ServerEvent::Verified(project, found));
             })?;
             self.is_searching = true;
         }

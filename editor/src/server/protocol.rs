@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::features::completion::CandidateKind;
 use crate::features::verify::Remark;
-use crate::text::{Lines, slice};
+use crate::text::{LineIndex, slice};
 
 static NULL: Json = Json::Null;
 
@@ -30,7 +30,7 @@ pub(super) fn uri_of(path: &Path) -> String {
     Url::from_file_path(path).map(String::from).unwrap_or_default()
 }
 
-pub(super) fn offset(lines: &Lines, position: &Json) -> Option<usize> {
+pub(super) fn offset(lines: &LineIndex, position: &Json) -> Option<usize> {
     let number = |key| usize::try_from(position.get(key)?.as_u64()?).ok();
     Some(lines.offset((number("line")?, number("character")?)))
 }
@@ -41,21 +41,21 @@ pub(super) fn changed(text: String, change: &Json) -> Option<String> {
     if part(change, "/range").is_null() {
         return Some(replacement);
     }
-    let lines = Lines::new(&text);
+    let lines = LineIndex::new(&text);
     let bytes = offset(&lines, part(change, "/range/start"))?..offset(&lines, part(change, "/range/end"))?;
     Some(apply_edits(&text, vec![Edit { bytes, replacement }]).0)
 }
 
-pub(super) fn range(lines: &Lines, bytes: Range<usize>) -> Json {
+pub(super) fn range(lines: &LineIndex, bytes: Range<usize>) -> Json {
     let position = |(line, character)| json!({"line": line, "character": character});
     json!({"start": position(lines.position(bytes.start)), "end": position(lines.position(bytes.end))})
 }
 
-pub(super) fn text_edit(lines: &Lines, edit: &Edit) -> Json {
+pub(super) fn text_edit(lines: &LineIndex, edit: &Edit) -> Json {
     json!({"range": range(lines, edit.bytes.clone()), "newText": edit.replacement})
 }
 
-pub(super) fn diagnostic(lines: &Lines, diagnostic: &Diagnostic) -> Json {
+pub(super) fn diagnostic(lines: &LineIndex, diagnostic: &Diagnostic) -> Json {
     let help = diagnostic.help.iter().map(|help| format!("\n{help}"));
     json!({
         "range": range(lines, diagnostic.bytes.clone()),
@@ -66,7 +66,7 @@ pub(super) fn diagnostic(lines: &Lines, diagnostic: &Diagnostic) -> Json {
     })
 }
 
-pub(super) fn remark(text: &str, lines: &Lines, remark: &Remark) -> Json {
+pub(super) fn remark(text: &str, lines: &LineIndex, remark: &Remark) -> Json {
     let line = lines.range(remark.line.saturating_sub(1));
     json!({
         "range": range(lines, line.end - slice(text, line.clone()).trim_start().len()..line.end),

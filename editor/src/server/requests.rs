@@ -9,25 +9,26 @@ use serde_json::{Map, Value as Json, json};
 
 use super::protocol::{self, part};
 use super::workspace::{Snapshot, Workspace};
-use crate::features::outline::{Heading, outline};
+use crate::features::outline::{OutlineHeading, outline};
 use crate::features::{completion, fixes, hover, keys, names, rename};
 use crate::format::format;
-use crate::text::{Lines, slice};
+use crate::text::{LineIndex, slice};
 
 /// A refusal, which the editor shows.
-pub(super) type Refusal = (ErrorCode, String);
-type Answer = Result<Json, Refusal>;
+pub(super) type RequestError = (ErrorCode, String);
+type RequestResult = Result<Json, RequestError>;
 
-struct Request<'r> {
+struct DocumentRequest<'r> {
     workspace: &'r Workspace,
     snapshot: &'r Snapshot,
     file: usize,
-    lines: Lines<'r>,
+    lines: LineIndex<'r>,
     params: &'r Json,
 }
 
-pub(super) fn answer(workspace: &mut Workspace, method: &str, params: &Json) -> Answer {
-    let handler: fn(&Request) -> Answer = match method.strip_prefix("textDocument/").unwrap_or_default() {
+pub(super) fn answer(workspace: &mut Workspace, method: &str, params: &Json) -> RequestResult {
+    let handler: fn(&DocumentRequest) -> RequestResult = match method.strip_prefix("textDocument/").unwrap_or_default()
+    {
         "completion" => complete,
         "hover" => describe,
         "definition" => definitions,
@@ -42,36 +43,42 @@ pub(super) fn answer(workspace: &mut Workspace, method: &str, params: &Json) -> 
     };
     let uri = part(params, "/textDocument/uri").as_str().ok_or_else(|| lacks("textDocument.uri"))?;
     let Some((snapshot, file)) = workspace.snapshot(&protocol::path_of(uri)) else { return Ok(Json::Null) };
-    handler(&Request { workspace, snapshot: &snapshot, file, lines: Lines::new(snapshot.project.text(file)), params })
+    handler(&DocumentRequest {
+        workspace,
+        snapshot: &snapshot,
+        file,
+        lines: LineIndex::new(snapshot.project.text(file)),
+        params,
+    })
 }
 
-fn lacks(what: &str) -> Refusal {
+fn lacks(what: &str) -> RequestError {
     (ErrorCode::InvalidParams, format!("the request has no valid `{what}`"))
 }
 
-fn refused(reason: impl ToString) -> Refusal {
+fn refused(reason: impl ToString) -> RequestError {
     (ErrorCode::RequestFailed, reason.to_string())
 }
 
-impl Request<'_> {
-    fn offset(&self, pointer: &str) -> Result<usize, Refusal> {
+impl DocumentRequest<'_> {
+    fn offset(&self, pointer: &str) -> Result<usize, RequestError> {
         protocol::offset(&self.lines, part(self.params, pointer)).ok_or_else(|| lacks(pointer.trim_start_matches('/')))
     }
 
-    fn mention(&self) -> Result<Option<&Mention>, Refusal> {
+    fn mention(&self) -> Result<Option<&Mention>, RequestError> {
         Ok(self.snapshot.names().at(self.file, self.offset("/position")?))
     }
 
-    fn to_rename(&self) -> Result<&Mention, Refusal> {
+    fn to_rename(&self) -> Result<&Mention, RequestError> {
         self.mention()?.ok_or_else(|| refused("only a step, a variable, a tool, a template or an agent can be renamed"))
     }
 
     /// Calls `make` with the URI and the lines of each item's file, which are worked out once.
-    fn in_files<T>(&self, items: Vec<(usize, T)>, mut make: impl FnMut(&str, &Lines, T)) {
+    fn in_files<T>(&self, items: Vec<(usize, T)>, mut make: impl FnMut(&str, &LineIndex, T)) {
         let (project, mut files) = (&self.snapshot.project, BTreeMap::new());
         for (file, item) in items {
             let Some(source) = project.source(file) else { continue };
-            let locate = || (self.workspace.uri_of(&project.path_of(source)), Lines::new(source.text()));
+            let locate = || (self.workspace.uri_of(&project.path_of(source)), LineIndex::new(source.text()));
             let (uri, lines) = files.entry(file).or_insert_with(locate);
             make(uri, lines, item);
         }
@@ -94,11 +101,11 @@ impl Request<'_> {
     }
 }
 
-fn complete(request: &Request) -> Answer {
+fn complete(request: &DocumentRequest) -> RequestResult {
     let (word, candidates) =
         completion::complete(&request.snapshot.project, request.file, request.offset("/position")?);
     let range = protocol::range(&request.lines, word);
-    let item = |(rank, candidate): (usize, completion::Candidate)| {
+    let item = |(rank, candidate): (usize, completion::CompletionItem)| {
         let (kind, detail) = protocol::completion_kind(candidate.kind);
         json!({
             "label": candidate.label,
@@ -111,7 +118,7 @@ fn complete(request: &Request) -> Answer {
     Ok(candidates.into_iter().enumerate().map(item).collect())
 }
 
-fn describe(request: &Request) -> Answer {
+fn describe(request: &DocumentRequest) -> RequestResult {
     let (snapshot, offset) = (request.snapshot, request.offset("/position")?);
     let name = request.mention()?.map(|mention| hover::of_name(&snapshot.project, snapshot.names(), mention));
     let name = name.or_else(|| keys::describe(document(request)?, snapshot.names(), request.file, offset));
@@ -122,36 +129,36 @@ fn describe(request: &Request) -> Answer {
         .into())
 }
 
-fn definitions(request: &Request) -> Answer {
+fn definitions(request: &DocumentRequest) -> RequestResult {
     Ok(request.mention()?.map(|mention| request.locations(request.snapshot.names().definitions(mention))).into())
 }
 
-fn references(request: &Request) -> Answer {
+fn references(request: &DocumentRequest) -> RequestResult {
     let wants_declarations = part(request.params, "/context/includeDeclaration") != false;
     let is_wanted = |mention: &&Mention| wants_declarations || mention.role != NameRole::Declared;
     Ok(request.mention()?.map(|it| request.locations(request.snapshot.names().like(it).filter(is_wanted))).into())
 }
 
-fn highlights(request: &Request) -> Answer {
+fn highlights(request: &DocumentRequest) -> RequestResult {
     let all = request.mention()?.into_iter().flat_map(|mention| request.snapshot.names().like(mention));
     let here = all.filter(|mention| mention.file == request.file && names::is_spelled(mention));
     Ok(here.map(|mention| json!({"range": protocol::range(&request.lines, mention.bytes.clone())})).collect())
 }
 
-fn prepare_rename(request: &Request) -> Answer {
+fn prepare_rename(request: &DocumentRequest) -> RequestResult {
     let mention = request.to_rename()?;
     rename::check_renamable(&request.snapshot.project, request.snapshot.names(), mention).map_err(refused)?;
     Ok(protocol::range(&request.lines, mention.bytes.clone()))
 }
 
-fn rename(request: &Request) -> Answer {
+fn rename(request: &DocumentRequest) -> RequestResult {
     let new = part(request.params, "/newName").as_str().ok_or_else(|| lacks("newName"))?;
     let edits = rename::rename(&request.snapshot.project, request.snapshot.names(), request.to_rename()?, new);
     Ok(request.workspace_edit(edits.map_err(refused)?))
 }
 
-fn symbols(request: &Request) -> Answer {
-    fn symbol(text: &str, lines: &Lines, heading: &Heading) -> Json {
+fn symbols(request: &DocumentRequest) -> RequestResult {
+    fn symbol(text: &str, lines: &LineIndex, heading: &OutlineHeading) -> Json {
         json!({
             "name": slice(text, heading.name.clone()),
             "kind": protocol::symbol_kind(heading.kind),
@@ -165,12 +172,12 @@ fn symbols(request: &Request) -> Answer {
 }
 
 /// None for a catalogue or a file of rules.
-fn document<'r>(request: &Request<'r>) -> Option<&'r gatherflow_engine::Source> {
+fn document<'r>(request: &DocumentRequest<'r>) -> Option<&'r gatherflow_engine::Source> {
     request.snapshot.project.bundle.sources().get(request.file).filter(|source| !source.name().ends_with(".json"))
 }
 
 /// One edit, from the first line that differs to the last, so that marks on the others stay where they are.
-fn formatting(request: &Request) -> Answer {
+fn formatting(request: &DocumentRequest) -> RequestResult {
     let Some(source) = document(request) else { return Ok(Json::Null) };
     let (old, new) = (source.text(), format(source).map_err(|error| refused(format!("not formatted: {error}")))?);
     let same = |pairs: &mut dyn Iterator<Item = (&str, &str)>| -> usize {
@@ -184,7 +191,7 @@ fn formatting(request: &Request) -> Answer {
 }
 
 /// Those of the lines that the range touches, since a cursor is seldom on the underline itself.
-fn quick_fixes(request: &Request) -> Answer {
+fn quick_fixes(request: &DocumentRequest) -> RequestResult {
     let line_of = |offset| request.lines.line_of(offset);
     let (first, last) = (line_of(request.offset("/range/start")?), line_of(request.offset("/range/end")?));
     let all = request.snapshot.diagnostics(request.file);

@@ -9,10 +9,10 @@ use gatherflow_engine::Diagnostic;
 use serde_json::Value as Json;
 
 use super::protocol;
-use crate::features::names::Names;
+use crate::features::names::FlowNames;
 use crate::features::verify::Remark;
 use crate::flow::{Files, Project};
-use crate::text::Lines;
+use crate::text::LineIndex;
 
 /// More than this many in one file help nobody, and slow an editor down.
 const MOST_DIAGNOSTICS: usize = 1_000;
@@ -21,7 +21,7 @@ const MOST_DIAGNOSTICS: usize = 1_000;
 pub(super) struct Snapshot {
     pub(super) project: Project,
     diagnostics: OnceCell<Vec<Diagnostic>>,
-    names: OnceCell<Names>,
+    names: OnceCell<FlowNames>,
     remarks: RefCell<Vec<Remark>>,
 }
 
@@ -32,8 +32,8 @@ impl Snapshot {
         all.iter().filter(move |diagnostic| Some(&*diagnostic.location.file) == name).take(MOST_DIAGNOSTICS)
     }
 
-    pub(super) fn names(&self) -> &Names {
-        self.names.get_or_init(|| Names::of(&self.project))
+    pub(super) fn names(&self) -> &FlowNames {
+        self.names.get_or_init(|| FlowNames::of(&self.project))
     }
 }
 
@@ -82,7 +82,7 @@ impl Workspace {
                 continue;
             };
             for (file, source) in snapshot.project.sources().enumerate() {
-                let (lines, remarks) = (Lines::new(source.text()), snapshot.remarks.borrow());
+                let (lines, remarks) = (LineIndex::new(source.text()), snapshot.remarks.borrow());
                 let compiled = snapshot.diagnostics(file).map(|diagnostic| protocol::diagnostic(&lines, diagnostic));
                 let here = remarks.iter().filter(|remark| remark.file == source.name());
                 let searched = here.map(|remark| protocol::remark(source.text(), &lines, remark));

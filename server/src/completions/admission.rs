@@ -7,16 +7,16 @@ use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{Locale, Phrase};
 use serde_json::Value as Json;
 
-use super::position::{Position, ShownTurn};
-use crate::hearing::Hearing;
+use super::position::{ShownTurn, WalkPosition};
+use crate::hearing::QuestionHeard;
 
 const NONSENSE: &str = "qqq";
 /// To these the answer is the question again. After `wait`, a yes would confirm a value that was never heard.
 const REQUESTS_TO_REPEAT: [&str; 2] = ["repeat", "wait"];
 
 /// `after` is where the words lead from `before`, at the Unix time `time`.
-pub(super) fn admits(hearing: Hearing, before: &Position, after: &ShownTurn, time: i64) -> bool {
-    if hearing == Hearing::Whole {
+pub(super) fn admits(hearing: QuestionHeard, before: &WalkPosition, after: &ShownTurn, time: i64) -> bool {
+    if hearing == QuestionHeard::Whole {
         return true;
     }
     let try_out = |words: String| before.after(&Input::Text(words), time).map(|position| position.turn);
@@ -26,11 +26,11 @@ pub(super) fn admits(hearing: Hearing, before: &Position, after: &ShownTurn, tim
     let before = &before.turn;
     let is_understood = |turn: &ShownTurn| place(turn) != place(before) && place(turn) != place(&nonsense);
     let asks_consent = is_understood(&yes) || !before.confirming.is_empty();
-    if hearing == Hearing::Part && !asks_consent {
+    if hearing == QuestionHeard::Part && !asks_consent {
         true
     } else if let Some(request) = request(after) {
         !REQUESTS_TO_REPEAT.contains(&request)
-    } else if !asks_consent && (is_opening || hearing == Hearing::Earlier) {
+    } else if !asks_consent && (is_opening || hearing == QuestionHeard::Earlier) {
         is_understood(after) && !answers(before, &nonsense)
     } else {
         only_corrects(before, after)

@@ -15,9 +15,9 @@ const FRESH_SECONDS: i64 = 120;
 
 /// Names one conversation in one flow. It begins with a digest of the flow's name, since a history may span several.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Tag(String);
+pub(super) struct ConversationTag(String);
 
-impl Tag {
+impl ConversationTag {
     pub(super) fn named(flow: &str, name: &str) -> Self {
         Self(digest(flow, FLOW_DIGITS) + &digest(&format!("{flow}\n{name}"), TAG_DIGITS - FLOW_DIGITS))
     }
@@ -45,7 +45,7 @@ fn digest(text: &str, digits: usize) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum CallPurpose {
     /// A tool of the flow.
     Tool,
     /// Asks the client to show that it kept the turn.
@@ -56,19 +56,19 @@ pub(super) enum Purpose {
     End,
 }
 
-const LETTERS: [(Purpose, &str); 5] = [
-    (Purpose::Tool, "t"),
-    (Purpose::Continue, "k"),
-    (Purpose::ContinueAfterSpeech, "s"),
-    (Purpose::Transfer, "x"),
-    (Purpose::End, "z"),
+const LETTERS: [(CallPurpose, &str); 5] = [
+    (CallPurpose::Tool, "t"),
+    (CallPurpose::Continue, "k"),
+    (CallPurpose::ContinueAfterSpeech, "s"),
+    (CallPurpose::Transfer, "x"),
+    (CallPurpose::End, "z"),
 ];
 
 /// Written out, it fits the 40 characters that OpenAI allows, in case a model takes the history over.
 #[derive(Clone)]
 pub(super) struct CallId {
-    pub(super) tag: Tag,
-    pub(super) purpose: Purpose,
+    pub(super) tag: ConversationTag,
+    pub(super) purpose: CallPurpose,
     /// For a tool, how many inputs the flow has taken. For the others, how many events the history holds.
     pub(super) number: usize,
     /// In Unix seconds. It is 0 where nothing needs it, so that a retry gets the same id.
@@ -81,7 +81,7 @@ impl CallId {
         let (letter, rest) = rest.split_at_checked(1)?;
         let (number, issued_at) = rest.split_once('_')?;
         tag.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(Self {
-            tag: Tag(tag.to_owned()),
+            tag: ConversationTag(tag.to_owned()),
             purpose: LETTERS.iter().find(|(_, own)| *own == letter)?.0,
             number: usize::from_str_radix(number, 16).ok()?,
             issued_at: u32::from_str_radix(issued_at, 16).ok()?.into(),
@@ -89,7 +89,7 @@ impl CallId {
     }
 
     pub(super) fn is_continue(&self) -> bool {
-        matches!(self.purpose, Purpose::Continue | Purpose::ContinueAfterSpeech)
+        matches!(self.purpose, CallPurpose::Continue | CallPurpose::ContinueAfterSpeech)
     }
 
     pub(super) fn is_fresh(&self, now: i64) -> bool {

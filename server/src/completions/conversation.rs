@@ -7,14 +7,14 @@ use axum::http::StatusCode;
 use gatherflow_engine::Session;
 use tokio::time::sleep;
 
-use super::call_id::Purpose;
-use super::position::Position;
-use super::progress::{Mark, Progress};
-use super::reply::{ClientCall, Reply};
+use super::call_id::CallPurpose;
+use super::position::WalkPosition;
+use super::progress::{HistoryProgress, Mark};
+use super::reply::{ChatReply, ClientCall};
 use super::request::ChatRequest;
 use super::tools::ClientTools;
 use super::unnamed::{self, AnswerTimes, Beginning};
-use super::walk::{Step, Walk};
+use super::walk::{Walk, WalkStep};
 use crate::flows::Version;
 use crate::http::Problem;
 use crate::service::{Answer, Delivery, Service, ServiceError, SessionId, off_thread};
@@ -30,7 +30,7 @@ pub(super) struct Conversations {
 }
 
 pub(super) struct Completion {
-    pub(super) reply: Reply,
+    pub(super) reply: ChatReply,
     /// None until the conversation is stored.
     pub(super) session: Option<SessionId>,
 }
@@ -44,7 +44,7 @@ impl Conversations {
     pub(super) async fn complete(self: Arc<Self>, request: Arc<ChatRequest>, now: i64) -> Result<Completion, Problem> {
         let mut completion = self.find_reply(&request, now).await?;
         let reply = &mut completion.reply;
-        reply.call.take_if(|call| request.tools.are_off && call.id.purpose == Purpose::End);
+        reply.call.take_if(|call| request.tools.are_off && call.id.purpose == CallPurpose::End);
         if let Some(call) = &reply.call {
             check_callable(call, &request.tools)?;
         }
@@ -64,7 +64,8 @@ impl Conversations {
         })?;
         // Bad settings are refused whether or not the conversation has begun.
         let start = service.prepared(request.start.clone(), now);
-        let opens_with_call = Position::opening(service, version, start, Progress::default())?.waits_for_server;
+        let opens_with_call =
+            WalkPosition::opening(service, version, start, HistoryProgress::default())?.waits_for_server;
         for _ in 0..request.history.events.len() + MAX_RACES {
             let sent = match service.look(&id).await {
                 Ok((answer, ..)) if answer.running => Ok(answer),
@@ -73,8 +74,8 @@ impl Conversations {
                     // A step may try out a thousand messages, which must not hold up other callers.
                     let stepped = off_thread(move || this.step(&request, answer, session, &note, now)).await??;
                     match stepped {
-                        (Step::Reply(reply), _) => return Ok(Completion { reply, session: Some(id) }),
-                        (Step::Kept(input, time), progress) => {
+                        (WalkStep::Reply(reply), _) => return Ok(Completion { reply, session: Some(id) }),
+                        (WalkStep::Kept(input, time), progress) => {
                             let (now, note) = (Some(service.time_at(time)), note_of(&progress)?);
                             service.send(&id, Delivery { input, now, key: None, revision, note }).await
                         }
@@ -114,10 +115,10 @@ impl Conversations {
         session: Session,
         note: &str,
         now: i64,
-    ) -> Result<(Step, Progress), Problem> {
-        let progress: Progress = serde_json::from_str(note).map_err(ServiceError::from)?;
+    ) -> Result<(WalkStep, HistoryProgress), Problem> {
+        let progress: HistoryProgress = serde_json::from_str(note).map_err(ServiceError::from)?;
         let events = progress.new_events(&request.history.events, &request.marks).ok_or_else(out_of_step)?;
-        let position = Position::stored(&self.service, answer.version, session, &answer.turn, progress)?;
+        let position = WalkPosition::stored(&self.service, answer.version, session, &answer.turn, progress)?;
         let mut walk = Walk::new(request, now, position, events);
         Ok((walk.step(), walk.position.progress))
     }
@@ -147,12 +148,12 @@ impl Conversations {
             return Err(ServiceError::UnknownSession.into());
         }
         if opens_with_call && !request.is_final && history.calls().next().is_none() {
-            return Ok(Beginning::Reply(Reply::to_continue(Vec::new(), request, history.events.len(), now)));
+            return Ok(Beginning::Reply(ChatReply::to_continue(Vec::new(), request, history.events.len(), now)));
         }
         // What came before the user's latest words was said to another agent.
         let marks = history.events.iter().take(history.last_utterance()).map(Mark::blind).collect();
         let start = self.service.prepared(request.start.clone(), now);
-        Ok(Beginning::Store(Box::new(start), Progress { marks, clock: now, ..Progress::default() }))
+        Ok(Beginning::Store(Box::new(start), HistoryProgress { marks, clock: now, ..HistoryProgress::default() }))
     }
 }
 
@@ -163,7 +164,7 @@ fn check_callable(call: &ClientCall, tools: &ClientTools) -> Result<(), Problem>
     } else if tools.are_absent && call.id.is_continue() {
         "the request has no `tools`: declare it and return anything, or else start with \
          `metadata` {\"conversation_id\": a new id, \"speculative\": \"false\"}"
-    } else if tools.are_absent && call.id.purpose == Purpose::Tool {
+    } else if tools.are_absent && call.id.purpose == CallPurpose::Tool {
         "the request has no `tools`: declare and run it, or give it an HTTP binding or a mock on the server"
     } else {
         return Ok(());
@@ -171,7 +172,7 @@ fn check_callable(call: &ClientCall, tools: &ClientTools) -> Result<(), Problem>
     Err(Problem::new(StatusCode::CONFLICT, "tools_off", format!("the flow must call `{}`, but {cause}", call.name)))
 }
 
-fn note_of(progress: &Progress) -> Result<Option<String>, ServiceError> {
+fn note_of(progress: &HistoryProgress) -> Result<Option<String>, ServiceError> {
     Ok(Some(serde_json::to_string(progress)?))
 }
 

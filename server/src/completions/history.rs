@@ -7,8 +7,8 @@ use axum::http::StatusCode;
 use gatherflow_engine::{Input, Refusal};
 use serde_json::Value as Json;
 
-use super::call_id::{CallId, Tag};
-use super::outcome::Outcome;
+use super::call_id::{CallId, ConversationTag};
+use super::outcome::ToolOutcome;
 use crate::hearing::plain;
 use crate::http::Problem;
 use crate::service::MAX_TEXT_LENGTH;
@@ -21,12 +21,12 @@ const LATE_SUFFIX: &str = "_final";
 
 #[derive(Default)]
 pub(super) struct History {
-    pub(super) events: Vec<Event>,
+    pub(super) events: Vec<HistoryEvent>,
     /// The assistant's words after the last event, made [`plain`].
     pub(super) tail: String,
 }
 
-pub(super) struct Event {
+pub(super) struct HistoryEvent {
     /// The assistant's words since the event before, made [`plain`].
     pub(super) heard: String,
     pub(super) kind: EventKind,
@@ -34,28 +34,28 @@ pub(super) struct Event {
 
 pub(super) enum EventKind {
     Words(String),
-    Call(Call),
+    Call(HistoryCall),
 }
 
-pub(super) struct Call {
+pub(super) struct HistoryCall {
     pub(super) id: CallId,
     pub(super) name: String,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: ToolOutcome,
 }
 
-impl Event {
+impl HistoryEvent {
     pub(super) fn words(&self) -> Option<&str> {
         if let EventKind::Words(words) = &self.kind { Some(words) } else { None }
     }
 
-    pub(super) fn call(&self) -> Option<&Call> {
+    pub(super) fn call(&self) -> Option<&HistoryCall> {
         if let EventKind::Call(call) = &self.kind { Some(call) } else { None }
     }
 }
 
 impl History {
     /// Calls whose tag is not `is_own` were made by a model or another flow, and are left out.
-    pub(super) fn read(messages: &[Json], mut is_own: impl FnMut(&Tag) -> bool) -> Result<Self, Problem> {
+    pub(super) fn read(messages: &[Json], mut is_own: impl FnMut(&ConversationTag) -> bool) -> Result<Self, Problem> {
         let (mut history, mut outcomes) = (Self::default(), HashMap::new());
         for message in messages {
             let (role, content) = (message.get("role").and_then(Json::as_str), text_of(message)?);
@@ -70,10 +70,10 @@ impl History {
                 "tool" => {
                     let id = message.get("tool_call_id").and_then(Json::as_str).unwrap_or_default();
                     let id = id.strip_suffix(LATE_SUFFIX).unwrap_or(id).to_owned();
-                    note(&mut outcomes, id, Outcome::read(&content.unwrap_or_default()));
+                    note(&mut outcomes, id, ToolOutcome::read(&content.unwrap_or_default()));
                 }
                 _ => {
-                    if let Some((id, outcome)) = content.as_deref().and_then(Outcome::read_late) {
+                    if let Some((id, outcome)) = content.as_deref().and_then(ToolOutcome::read_late) {
                         note(&mut outcomes, id, outcome);
                     }
                 }
@@ -81,15 +81,15 @@ impl History {
         }
         for event in &mut history.events {
             if let EventKind::Call(call) = &mut event.kind {
-                call.outcome = outcomes.remove(&call.id.to_string()).unwrap_or(Outcome::Running);
+                call.outcome = outcomes.remove(&call.id.to_string()).unwrap_or(ToolOutcome::Running);
             }
         }
         history.check(messages.last())?;
         Ok(history)
     }
 
-    pub(super) fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
-        self.events.iter().filter_map(Event::call)
+    pub(super) fn calls(&self) -> impl DoubleEndedIterator<Item = &HistoryCall> {
+        self.events.iter().filter_map(HistoryEvent::call)
     }
 
     /// Where the user's latest run of messages begins.
@@ -98,7 +98,7 @@ impl History {
     }
 
     fn push(&mut self, kind: EventKind) {
-        self.events.push(Event { heard: std::mem::take(&mut self.tail), kind });
+        self.events.push(HistoryEvent { heard: std::mem::take(&mut self.tail), kind });
     }
 
     /// Only the last message is refused, since the client will send the earlier ones again with every request.
@@ -119,8 +119,8 @@ impl History {
 }
 
 /// Messages that the user said with no reply between them, as one input. None if it is too long.
-pub(super) fn input_of(utterance: &[Event]) -> Option<Input> {
-    let texts = || utterance.iter().filter_map(Event::words).map(str::trim).filter(|text| !text.is_empty());
+pub(super) fn input_of(utterance: &[HistoryEvent]) -> Option<Input> {
+    let texts = || utterance.iter().filter_map(HistoryEvent::words).map(str::trim).filter(|text| !text.is_empty());
     // Keys and words cannot be joined, so the later kind wins.
     let is_keyed = texts().next_back().is_some_and(|text| keys(text).is_some());
     let input = if is_keyed {
@@ -145,15 +145,15 @@ fn keys(text: &str) -> Option<String> {
 }
 
 /// A placeholder never replaces a result.
-fn note(outcomes: &mut HashMap<String, Outcome>, id: String, outcome: Outcome) {
-    if !matches!(outcome, Outcome::Running) {
+fn note(outcomes: &mut HashMap<String, ToolOutcome>, id: String, outcome: ToolOutcome) {
+    if !matches!(outcome, ToolOutcome::Running) {
         outcomes.insert(id, outcome);
     }
 }
 
-fn read_call(call: &Json) -> Option<Call> {
+fn read_call(call: &Json) -> Option<HistoryCall> {
     let (id, name) = (CallId::parse(call.get("id")?.as_str()?)?, call.pointer("/function/name")?.as_str()?);
-    Some(Call { id, name: name.to_owned(), outcome: Outcome::Running })
+    Some(HistoryCall { id, name: name.to_owned(), outcome: ToolOutcome::Running })
 }
 
 /// None if the message has no text at all.

@@ -24,7 +24,7 @@ const FAILED: [&str; 6] = [
 const NOTHING: [&str; 2] = ["", "COMPLETED"];
 
 #[derive(Clone)]
-pub(super) enum Outcome {
+pub(super) enum ToolOutcome {
     Running,
     Data(Json),
     /// With its digits as they were sent, since LiveKit does not quote a text such as `1.50`.
@@ -34,7 +34,7 @@ pub(super) enum Outcome {
     Failure(Input),
 }
 
-impl Outcome {
+impl ToolOutcome {
     pub(super) fn read(content: &str) -> Self {
         let content = content.trim();
         let begins = |starts: &[&str], text: &str| starts.iter().any(|start| text.starts_with(start));

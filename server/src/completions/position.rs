@@ -7,9 +7,9 @@ use gatherflow_engine::{Escalation, Handoff, Input, Session, Start, Status, Turn
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::progress::Progress;
+use super::progress::HistoryProgress;
 use crate::flows::Version;
-use crate::hearing::{Hearing, closing_of, count_said, hearing};
+use crate::hearing::{QuestionHeard, closing_of, count_said, hearing};
 use crate::service::{Service, ServiceError};
 use crate::transfer::Transfer;
 
@@ -45,25 +45,25 @@ pub(super) struct ShownTool {
 }
 
 #[derive(Clone)]
-pub(super) struct Position<'s> {
+pub(super) struct WalkPosition<'s> {
     service: &'s Service,
     pub(super) version: Arc<Version>,
     pub(super) session: Session,
     pub(super) turn: ShownTurn,
-    pub(super) progress: Progress,
+    pub(super) progress: HistoryProgress,
     /// The turn asks for a call that the server makes, which a rehearsal never does.
     pub(super) waits_for_server: bool,
     /// The input that led here may have held a secret.
     pub(super) took_sensitive: bool,
 }
 
-impl<'s> Position<'s> {
+impl<'s> WalkPosition<'s> {
     pub(super) fn stored(
         service: &'s Service,
         version: Arc<Version>,
         session: Session,
         turn: &str,
-        progress: Progress,
+        progress: HistoryProgress,
     ) -> Result<Self, ServiceError> {
         let (json, mut turn): (_, ShownTurn) = (turn, serde_json::from_str(turn)?);
         if turn.status.is_final() {
@@ -76,7 +76,7 @@ impl<'s> Position<'s> {
         service: &'s Service,
         version: &Arc<Version>,
         start: Start,
-        progress: Progress,
+        progress: HistoryProgress,
     ) -> Result<Self, ServiceError> {
         let (session, turn) = version.program.start(start)?;
         Self::rehearsed(service, version, session, &turn, progress)
@@ -87,8 +87,14 @@ impl<'s> Position<'s> {
         let mut session = self.session.clone();
         let turn = session.send_at(input.clone(), Some(self.service.time_at(time))).ok()?;
         let inputs = self.progress.inputs + 1;
-        let progress =
-            Progress { inputs, carried: Vec::new(), said: 0, sent: 0, is_closed: false, ..self.progress.clone() };
+        let progress = HistoryProgress {
+            inputs,
+            carried: Vec::new(),
+            said: 0,
+            sent: 0,
+            is_closed: false,
+            ..self.progress.clone()
+        };
         Self::rehearsed(self.service, &self.version, session, &turn, progress).ok()
     }
 
@@ -97,7 +103,7 @@ impl<'s> Position<'s> {
         version: &Arc<Version>,
         session: Session,
         turn: &Turn,
-        progress: Progress,
+        progress: HistoryProgress,
     ) -> Result<Self, ServiceError> {
         let shown = Self::stored(service, Arc::clone(version), session, &serde_json::to_string(turn)?, progress)?;
         Ok(Self { waits_for_server: service.makes_call(version, turn), took_sensitive: turn.took_sensitive, ..shown })
@@ -121,7 +127,7 @@ impl<'s> Position<'s> {
     }
 
     /// Notes what the history shows the user to have heard.
-    pub(super) fn hear(&mut self, heard: &str) -> Hearing {
+    pub(super) fn hear(&mut self, heard: &str) -> QuestionHeard {
         let lines = self.lines();
         self.progress.said = count_said(&lines, self.progress.said, heard);
         hearing(&lines, self.progress.said, heard, &closing_of(&self.session))

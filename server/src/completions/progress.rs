@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::history::{Event, EventKind};
+use super::history::{EventKind, HistoryEvent};
 use crate::hearing::plain;
 
 /// How many events before a place are compared, to tell it from others like it.
 const LOOK_BACK: usize = 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Progress {
+pub(super) struct HistoryProgress {
     /// One for each event that has been dealt with.
     pub(super) marks: Vec<Mark>,
     /// How many inputs they came to.
@@ -35,7 +35,7 @@ pub(super) struct Progress {
 pub(super) struct Mark(Option<u16>, u16);
 
 impl Mark {
-    pub(super) fn of(event: &Event) -> Self {
+    pub(super) fn of(event: &HistoryEvent) -> Self {
         match &event.kind {
             EventKind::Words(words) => Self(Some(digest(&plain(words))), digest(&event.heard)),
             // Pipecat adds a reply's text to its history when that has been spoken, which may be after its call.
@@ -44,7 +44,7 @@ impl Mark {
     }
 
     /// For an event that the engine has not found to be free of secrets.
-    pub(super) fn blind(event: &Event) -> Self {
+    pub(super) fn blind(event: &HistoryEvent) -> Self {
         let mark = Self::of(event);
         Self(mark.0.filter(|_| event.words().is_none()), mark.1)
     }
@@ -62,10 +62,10 @@ fn digest(text: &str) -> u16 {
     Sha256::digest(text).first_chunk().copied().map_or(0, u16::from_be_bytes)
 }
 
-impl Progress {
+impl HistoryProgress {
     /// The `events` that follow those already dealt with. None if they stop short of those, or depart from them.
     /// `seen` has the mark of each.
-    pub(super) fn new_events<'e>(&self, events: &'e [Event], seen: &[Mark]) -> Option<&'e [Event]> {
+    pub(super) fn new_events<'e>(&self, events: &'e [HistoryEvent], seen: &[Mark]) -> Option<&'e [HistoryEvent]> {
         let pairs = || self.marks.iter().zip(seen);
         if seen.len() >= self.marks.len() && pairs().all(|(mark, seen)| mark.is_like(*seen)) {
             return events.get(self.marks.len()..);

@@ -6,13 +6,13 @@ use gatherflow_engine::inspect::Locale;
 use gatherflow_engine::{Notice, Status};
 use serde_json::{Map, Value as Json, json};
 
-use super::call_id::{CallId, Purpose};
-use super::position::{Position, ShownTurn};
+use super::call_id::{CallId, CallPurpose};
+use super::position::{ShownTurn, WalkPosition};
 use super::request::ChatRequest;
 use super::tools::{CONTINUE, function_name};
 
 #[derive(Default)]
-pub(super) struct Reply {
+pub(super) struct ChatReply {
     pub(super) lines: Vec<String>,
     pub(super) call: Option<ClientCall>,
     /// How long to hold it back. The call is a retry, and the format cannot ask a client to wait.
@@ -26,32 +26,34 @@ pub(super) struct ClientCall {
     pub(super) arguments: Map<String, Json>,
 }
 
-impl Reply {
+impl ChatReply {
     /// What the user has not heard yet, and what the flow needs of the client. `now` is in Unix seconds.
-    pub(super) fn at(position: &Position, request: &ChatRequest, now: i64) -> Self {
-        let Position { turn, progress, session, .. } = position;
+    pub(super) fn at(position: &WalkPosition, request: &ChatRequest, now: i64) -> Self {
+        let WalkPosition { turn, progress, session, .. } = position;
         let mut lines = position.unsaid();
         let call = |purpose, number, (name, arguments)| {
             let issued_at = if request.is_named { 0 } else { now };
             Some(ClientCall { id: CallId { tag: request.tag.clone(), purpose, number, issued_at }, name, arguments })
         };
         let call = match (turn.status, &turn.tool) {
-            (_, Some(tool)) => {
-                call(Purpose::Tool, progress.inputs, (function_name(&tool.name), tool.args.clone().unwrap_or_default()))
-            }
+            (_, Some(tool)) => call(
+                CallPurpose::Tool,
+                progress.inputs,
+                (function_name(&tool.name), tool.args.clone().unwrap_or_default()),
+            ),
             (Status::Waiting, _) => {
                 lines.extend(turn.say.last().filter(|_| lines.is_empty()).cloned());
                 None
             }
             _ if progress.is_closed => None,
             (Status::Escalated | Status::HandedOff, _) => {
-                call(Purpose::Transfer, progress.marks.len(), request.tools.transfer(transfer_arguments(turn)))
+                call(CallPurpose::Transfer, progress.marks.len(), request.tools.transfer(transfer_arguments(turn)))
             }
             (status, _) => {
                 if status == Status::Failed && turn.say.is_empty() {
                     lines.push(Notice::CallFailed.text(&Locale::of(session).tag).to_owned());
                 }
-                call(Purpose::End, progress.marks.len(), request.tools.end(object(json!({"status": status}))))
+                call(CallPurpose::End, progress.marks.len(), request.tools.end(object(json!({"status": status}))))
             }
         };
         let delay = Duration::from_millis(turn.tool.as_ref().and_then(|tool| tool.delay_ms).unwrap_or_default());
@@ -60,7 +62,7 @@ impl Reply {
 
     /// Says `lines`, and asks the client to show that it has kept a history of so many `events`.
     pub(super) fn to_continue(lines: Vec<String>, request: &ChatRequest, events: usize, now: i64) -> Self {
-        let purpose = if lines.is_empty() { Purpose::Continue } else { Purpose::ContinueAfterSpeech };
+        let purpose = if lines.is_empty() { CallPurpose::Continue } else { CallPurpose::ContinueAfterSpeech };
         let id = CallId { tag: request.tag.clone(), purpose, number: events, issued_at: now };
         let call = ClientCall { id, name: CONTINUE.to_owned(), arguments: Map::new() };
         Self { lines, call: Some(call), delay: Duration::ZERO }

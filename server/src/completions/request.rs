@@ -3,7 +3,7 @@
 use gatherflow_engine::Start;
 use serde_json::{Value as Json, json};
 
-use super::call_id::Tag;
+use super::call_id::ConversationTag;
 use super::history::{History, invalid};
 use super::progress::Mark;
 use super::tools::ClientTools;
@@ -16,7 +16,7 @@ pub(super) struct ChatRequest {
     pub(super) history: History,
     /// One for each of the history's events.
     pub(super) marks: Vec<Mark>,
-    pub(super) tag: Tag,
+    pub(super) tag: ConversationTag,
     /// The client gave the conversation an id. If not, the tag is that of the history's calls, or else new.
     pub(super) is_named: bool,
     /// The client promises that it will not abandon this turn.
@@ -44,9 +44,9 @@ impl ChatRequest {
             return Err(invalid("`metadata` must be an object"));
         }
         let name = name(body)?;
-        let mut tag = name.map(|name| Tag::named(flow, name));
+        let mut tag = name.map(|name| ConversationTag::named(flow, name));
         let history = History::read(messages, |it| it.is_of(flow) && tag.get_or_insert_with(|| it.clone()) == it)?;
-        let tag = tag.map_or_else(|| Tag::random(flow), Ok)?;
+        let tag = tag.map_or_else(|| ConversationTag::random(flow), Ok)?;
         let is_final = at("/metadata/speculative").is_some_and(|it| it == "false" || *it == false);
         Ok(Self {
             flow: flow.to_owned(),
@@ -74,7 +74,7 @@ fn name(body: &Json) -> Result<Option<&str>, Problem> {
     }
 }
 
-fn start(body: &Json, tag: &Tag) -> Result<Start, Problem> {
+fn start(body: &Json, tag: &ConversationTag) -> Result<Start, Problem> {
     let setting = |key: &str| body.get("metadata").and_then(|it| it.get(key)).filter(|value| !value.is_null());
     let mut start = Start::from_json(json!({
         "channel": setting("channel").unwrap_or(&"voice".into()),

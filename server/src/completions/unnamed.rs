@@ -13,11 +13,11 @@ use gatherflow_engine::Start;
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
-use super::position::{LONG_AGO, Position};
-use super::progress::Progress;
-use super::reply::Reply;
+use super::position::{LONG_AGO, WalkPosition};
+use super::progress::HistoryProgress;
+use super::reply::ChatReply;
 use super::request::ChatRequest;
-use super::walk::{Step, Walk};
+use super::walk::{Walk, WalkStep};
 use crate::flows::Version;
 use crate::hearing::plain;
 use crate::http::Problem;
@@ -57,8 +57,8 @@ impl AnswerTimes {
 
 /// What to do with a conversation that is not in the store.
 pub(super) enum Beginning {
-    Reply(Reply),
-    Store(Box<Start>, Progress),
+    Reply(ChatReply),
+    Store(Box<Start>, HistoryProgress),
 }
 
 /// One playing of the history.
@@ -81,7 +81,14 @@ pub(super) fn replay(
         let earlier_times: Vec<_> = times.iter().map(pick).collect();
         let mut start = service.prepared(request.start.clone(), earlier_times.first().copied().unwrap_or(now));
         start.seed = seed;
-        play(service, version, request, start, Progress { clock: now, earlier_times, ..Progress::default() }, now)
+        play(
+            service,
+            version,
+            request,
+            start,
+            HistoryProgress { clock: now, earlier_times, ..HistoryProgress::default() },
+            now,
+        )
     };
     let seed = request.start.seed;
     let late = play(|times| times[1], seed)?;
@@ -108,17 +115,17 @@ fn play(
     version: &Arc<Version>,
     request: &ChatRequest,
     start: Start,
-    progress: Progress,
+    progress: HistoryProgress,
     now: i64,
 ) -> Result<Play, Problem> {
-    let position = Position::opening(service, version, start.clone(), progress.clone())?;
+    let position = WalkPosition::opening(service, version, start.clone(), progress.clone())?;
     let mut walk = Walk::new(request, now, position, &request.history.events);
     let store = Beginning::Store(Box::new(start), progress);
     let beginning = loop {
         if walk.position.waits_for_server {
             break before_server_call(&walk)?.map_or(store, Beginning::Reply);
         }
-        if let Step::Reply(reply) = walk.step() {
+        if let WalkStep::Reply(reply) = walk.step() {
             let is_named_now = request.history.calls().next_back().is_some_and(|call| call.id.is_fresh(now));
             break if is_named_now { store } else { Beginning::Reply(reply) };
         }
@@ -127,7 +134,7 @@ fn play(
 }
 
 /// None if the client has just asked to continue. Any older history may have had its call made, and then been erased.
-fn before_server_call(walk: &Walk) -> Result<Option<Reply>, Problem> {
+fn before_server_call(walk: &Walk) -> Result<Option<ChatReply>, Problem> {
     let mut calls = walk.events.iter().filter_map(|event| event.call()).peekable();
     if calls.peek().is_some() {
         let is_new = calls.all(|call| call.id.is_continue() && call.id.is_fresh(walk.now));
@@ -136,13 +143,13 @@ fn before_server_call(walk: &Walk) -> Result<Option<Reply>, Problem> {
     if walk.events.iter().any(|event| !event.heard.is_empty()) {
         return Err(needs_id("the flow calls a tool on the server, and the client left out `gatherflow_continue`"));
     }
-    Ok(Some(Reply::to_continue(Vec::new(), walk.request, walk.request.history.events.len(), walk.now)))
+    Ok(Some(ChatReply::to_continue(Vec::new(), walk.request, walk.request.history.events.len(), walk.now)))
 }
 
 impl Play {
     /// Values that differ do no harm until they are said, sent or stored.
     fn agrees_with(&self, other: &Self) -> bool {
-        let is_same_reply = |one: &Reply, other: &Reply| {
+        let is_same_reply = |one: &ChatReply, other: &ChatReply| {
             let [one, other] = [one, other].map(|it| (&it.lines, it.call.as_ref().map(|it| (&it.name, &it.arguments))));
             one == other
         };

@@ -7,14 +7,14 @@ use gatherflow_engine::inspect::{Locale, ParameterType, Phrase, tools};
 use gatherflow_engine::{Input, Notice, Status, TransferOutcome};
 
 use super::admission::admits;
-use super::call_id::Purpose;
-use super::history::{Call, Event, input_of};
-use super::position::Position;
+use super::call_id::CallPurpose;
+use super::history::{HistoryCall, HistoryEvent, input_of};
+use super::position::WalkPosition;
 use super::progress::Mark;
-use super::reply::Reply;
+use super::reply::ChatReply;
 use super::request::ChatRequest;
 use super::tools::function_name;
-use crate::hearing::{Hearing, resembles};
+use crate::hearing::{QuestionHeard, resembles};
 use crate::service::tool_failure;
 
 /// Words are read at the stored clock. Once that is this many seconds behind, they must mean the same now.
@@ -24,24 +24,29 @@ pub(super) struct Walk<'a> {
     pub(super) request: &'a ChatRequest,
     /// In Unix seconds.
     pub(super) now: i64,
-    pub(super) position: Position<'a>,
-    pub(super) events: &'a [Event],
+    pub(super) position: WalkPosition<'a>,
+    pub(super) events: &'a [HistoryEvent],
     /// How many times the user's words were passed over.
     pub(super) passed_over: usize,
 }
 
-pub(super) enum Step {
+pub(super) enum WalkStep {
     /// The walk has moved on by this input, which was given at this Unix time.
     Kept(Input, i64),
-    Reply(Reply),
+    Reply(ChatReply),
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(request: &'a ChatRequest, now: i64, position: Position<'a>, events: &'a [Event]) -> Self {
+    pub(super) fn new(
+        request: &'a ChatRequest,
+        now: i64,
+        position: WalkPosition<'a>,
+        events: &'a [HistoryEvent],
+    ) -> Self {
         Self { request, now, position, events, passed_over: 0 }
     }
 
-    pub(super) fn step(&mut self) -> Step {
+    pub(super) fn step(&mut self) -> WalkStep {
         while let Some(event) = self.events.first() {
             let step = match event.call() {
                 Some(call) => self.take_call(call, &event.heard),
@@ -57,21 +62,21 @@ impl<'a> Walk<'a> {
             return step;
         }
         self.position.hear(&self.request.history.tail);
-        Step::Reply(Reply::at(&self.position, self.request, self.now))
+        WalkStep::Reply(ChatReply::at(&self.position, self.request, self.now))
     }
 
     /// None if the call is passed over.
-    fn take_call(&mut self, call: &Call, heard: &str) -> Option<Step> {
+    fn take_call(&mut self, call: &HistoryCall, heard: &str) -> Option<WalkStep> {
         self.position.hear(heard);
-        let Position { turn, progress, version, .. } = &self.position;
+        let WalkPosition { turn, progress, version, .. } = &self.position;
         match (call.id.purpose, &turn.tool) {
-            (Purpose::Tool, Some(tool))
+            (CallPurpose::Tool, Some(tool))
                 if call.id.number == progress.inputs && call.name == function_name(&tool.name) =>
             {
                 let returns_text =
                     tools(&version.program).get(&tool.name).is_some_and(|it| it.returns == ParameterType::Text);
                 let Some(outcome) = call.outcome.for_tool(returns_text) else {
-                    return Some(Step::Reply(Reply::default()));
+                    return Some(WalkStep::Reply(ChatReply::default()));
                 };
                 let too_large = tool_failure("the result is too large");
                 let playing: Vec<_> = self.position.lines().into_iter().skip(progress.said).collect();
@@ -80,7 +85,7 @@ impl<'a> Walk<'a> {
                     return Some(step);
                 }
             }
-            (Purpose::Transfer, _) if matches!(turn.status, Status::Escalated | Status::HandedOff) => {
+            (CallPurpose::Transfer, _) if matches!(turn.status, Status::Escalated | Status::HandedOff) => {
                 let outcome = call.outcome.for_transfer();
                 if let Some(step) = outcome.and_then(|outcome| self.keep_outcome(Input::Transfer(outcome), 1)) {
                     self.position.progress.is_closed = outcome == Some(TransferOutcome::Answered);
@@ -91,7 +96,7 @@ impl<'a> Walk<'a> {
                     self.apologise();
                 }
             }
-            (Purpose::End, _) if turn.status.is_final() => self.close(),
+            (CallPurpose::End, _) if turn.status.is_final() => self.close(),
             _ => {}
         }
         self.pass_over(1);
@@ -99,7 +104,7 @@ impl<'a> Walk<'a> {
     }
 
     /// An outcome is never speculative, since its tool has run.
-    fn keep_outcome(&mut self, input: Input, count: usize) -> Option<Step> {
+    fn keep_outcome(&mut self, input: Input, count: usize) -> Option<WalkStep> {
         let time = self.position.progress.earlier_times.get(self.position.progress.marks.len());
         let time = time.copied().unwrap_or(self.now);
         let after = self.position.after(&input, time)?;
@@ -113,18 +118,18 @@ impl<'a> Walk<'a> {
 
     /// The flow has no step for a transfer that fails, so the user is told, and the client is asked to hang up.
     fn apologise(&mut self) {
-        let Position { session, turn, progress, .. } = &mut self.position;
+        let WalkPosition { session, turn, progress, .. } = &mut self.position;
         turn.say.push(Notice::TransferFailed.text(&Locale::of(session).tag).to_owned());
         (turn.status, progress.is_closed) = (Status::Failed, false);
     }
 
     /// None if the words are passed over, so that the question is asked again.
-    fn take_words(&mut self, first: &Event) -> Option<Step> {
+    fn take_words(&mut self, first: &HistoryEvent) -> Option<WalkStep> {
         let count = utterance_length(self.events);
         let (utterance, later) = self.events.split_at_checked(count)?;
         self.position.progress.sent = 0;
         let hearing = self.position.hear(&first.heard);
-        let proof = later.first().and_then(Event::call).map(|call| &call.id).filter(|id| id.is_continue());
+        let proof = later.first().and_then(HistoryEvent::call).map(|call| &call.id).filter(|id| id.is_continue());
         let time = match proof {
             Some(id) => id.issued_at,
             None if later.is_empty() && self.request.is_final => self.now,
@@ -132,8 +137,8 @@ impl<'a> Walk<'a> {
         };
         let answer = |time| self.answer(input_of(utterance)?, hearing, &first.heard, time);
         // A history may begin with another agent's conversation, whose messages this flow never answered.
-        let was_answered = |(_, after): &(Input, Position)| match later.first() {
-            Some(next) if hearing == Hearing::Nothing && after.progress.inputs == 1 => {
+        let was_answered = |(_, after): &(Input, WalkPosition)| match later.first() {
+            Some(next) if hearing == QuestionHeard::Nothing && after.progress.inputs == 1 => {
                 next.call().is_some() || resembles(&after.lines(), &next.heard)
             }
             _ => true,
@@ -143,7 +148,7 @@ impl<'a> Walk<'a> {
             return None;
         };
         if !later.is_empty() || self.request.is_final || resembles(&after.lines(), &self.request.history.tail) {
-            if proof.is_some_and(|id| id.purpose == Purpose::ContinueAfterSpeech) {
+            if proof.is_some_and(|id| id.purpose == CallPurpose::ContinueAfterSpeech) {
                 after.progress.sent = after.lines().len();
             }
             return Some(self.keep(input, time, after, count));
@@ -154,22 +159,28 @@ impl<'a> Walk<'a> {
         // A client that has hung up sends nothing more, so the last turn could never be stored afterwards.
         let is_last = after.turn.status.is_final() && self.request.tools.can_continue();
         after.progress.marks.extend(utterance.iter().map(Mark::blind));
-        Some(Step::Reply(if after.waits_for_server || has_drifted || is_last {
+        Some(WalkStep::Reply(if after.waits_for_server || has_drifted || is_last {
             let lines = at_present().filter(|it| it.waits_for_server).map(|it| it.lines()).unwrap_or_default();
-            Reply::to_continue(lines, self.request, after.progress.marks.len(), self.now)
+            ChatReply::to_continue(lines, self.request, after.progress.marks.len(), self.now)
         } else {
-            Reply::at(&after, self.request, self.now)
+            ChatReply::at(&after, self.request, self.now)
         }))
     }
 
     /// The input that the words make and where it leads, if they count as an answer.
-    fn answer(&self, mut input: Input, hearing: Hearing, heard: &str, time: i64) -> Option<(Input, Position<'a>)> {
+    fn answer(
+        &self,
+        mut input: Input,
+        hearing: QuestionHeard,
+        heard: &str,
+        time: i64,
+    ) -> Option<(Input, WalkPosition<'a>)> {
         let before = &self.position;
-        if before.turn.status != Status::Waiting || (input == Input::NoInput && hearing != Hearing::Whole) {
+        if before.turn.status != Status::Waiting || (input == Input::NoInput && hearing != QuestionHeard::Whole) {
             return None;
         }
         let is_cut_short = resembles(&before.unsaid(), heard);
-        let answers_another = hearing == Hearing::Nothing && !heard.is_empty() && !is_cut_short;
+        let answers_another = hearing == QuestionHeard::Nothing && !heard.is_empty() && !is_cut_short;
         if answers_another {
             input = doubted(input);
         }
@@ -181,7 +192,7 @@ impl<'a> Walk<'a> {
         if !admits(hearing, before, &after.turn, time) {
             return None;
         }
-        if hearing == Hearing::Nothing && !is_cut_short {
+        if hearing == QuestionHeard::Nothing && !is_cut_short {
             after.progress.carried = before.unsaid();
             after.progress.carried.pop();
         }
@@ -189,7 +200,7 @@ impl<'a> Walk<'a> {
     }
 
     /// As "tomorrow" does in a conversation with no id. Its read-back puts the date in the history, where none can move it.
-    fn rests_on_guessed_time(&self, input: &Input, after: &Position, time: i64) -> bool {
+    fn rests_on_guessed_time(&self, input: &Input, after: &WalkPosition, time: i64) -> bool {
         let before = &self.position;
         // If a bare yes does the same, it is the flow that reads the clock.
         let is_flows_doing = || {
@@ -205,7 +216,7 @@ impl<'a> Walk<'a> {
     fn leave_unanswered(&mut self, count: usize) {
         self.pass_over(count);
         self.passed_over += 1;
-        let Position { turn, progress, .. } = &mut self.position;
+        let WalkPosition { turn, progress, .. } = &mut self.position;
         // The user is still on the line, so the client is asked again to hang up.
         progress.is_closed &= matches!(turn.status, Status::Escalated | Status::HandedOff);
     }
@@ -215,7 +226,7 @@ impl<'a> Walk<'a> {
         self.position.progress.marks.extend(passed.iter().map(Mark::blind));
     }
 
-    fn keep(&mut self, input: Input, time: i64, mut after: Position<'a>, count: usize) -> Step {
+    fn keep(&mut self, input: Input, time: i64, mut after: WalkPosition<'a>, count: usize) -> WalkStep {
         let mark = if after.took_sensitive { Mark::blind } else { Mark::of };
         let progress = &mut after.progress;
         progress.marks.extend(self.events.split_off(..count).unwrap_or_default().iter().map(mark));
@@ -224,7 +235,7 @@ impl<'a> Walk<'a> {
             progress.earlier_times = Vec::new();
         }
         self.position = after;
-        Step::Kept(input, time)
+        WalkStep::Kept(input, time)
     }
 }
 
@@ -235,8 +246,9 @@ fn doubted(input: Input) -> Input {
 
 /// How many events the user's next utterance spans. Messages with no reply between them are one, even across a request
 /// to continue: "yes", and then "no, wait" before anything was said, pays nothing.
-fn utterance_length(events: &[Event]) -> usize {
-    let is_part = |event: &&Event| event.heard.is_empty() && event.call().is_none_or(|call| call.id.is_continue());
+fn utterance_length(events: &[HistoryEvent]) -> usize {
+    let is_part =
+        |event: &&HistoryEvent| event.heard.is_empty() && event.call().is_none_or(|call| call.id.is_continue());
     let following = events.iter().skip(1).take_while(is_part).enumerate();
     following.filter(|(_, event)| event.words().is_some()).last().map_or(1, |(index, _)| index + 2)
 }

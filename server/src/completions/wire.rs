@@ -7,7 +7,7 @@ use gatherflow_engine::Channel;
 use serde_json::{Value as Json, json};
 
 use super::conversation::Completion;
-use super::reply::Reply;
+use super::reply::ChatReply;
 use super::request::ChatRequest;
 use crate::http::{JSON, Problem};
 use crate::service::{ServiceError, SessionId};
@@ -72,13 +72,13 @@ fn insert(object: &mut Json, key: &str, value: Option<Json>) {
     }
 }
 
-fn tool_call(reply: &Reply) -> Option<Json> {
+fn tool_call(reply: &ChatReply) -> Option<Json> {
     let call = reply.call.as_ref()?;
     let function = json!({"name": call.name, "arguments": json!(call.arguments).to_string()});
     Some(json!({"id": call.id.to_string(), "type": "function", "function": function}))
 }
 
-fn finish_reason(reply: &Reply) -> &'static str {
+fn finish_reason(reply: &ChatReply) -> &'static str {
     if reply.call.is_some() { "tool_calls" } else { "stop" }
 }
 

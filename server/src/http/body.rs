@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::Problem;
-use super::connections::Place;
+use super::connections::ConnectionSlot;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -40,7 +40,7 @@ impl<S: Sync> FromRequest<S> for Body {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let place = request.extensions().get::<Arc<Place>>().cloned();
+        let place = request.extensions().get::<Arc<ConnectionSlot>>().cloned();
         match tokio::time::timeout(TIMEOUT, Limited::new(request.into_body(), MAX_BODY_BYTES).collect()).await {
             Ok(Ok(body)) => {
                 place.inspect(|place| place.mark_busy());

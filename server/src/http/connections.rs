@@ -24,7 +24,7 @@ pub(crate) struct Connections {
 }
 
 /// One connection's place, which is free again when this is dropped.
-pub(crate) struct Place {
+pub(crate) struct ConnectionSlot {
     connections: Arc<Connections>,
     number: u64,
     evicted: CancellationToken,
@@ -49,7 +49,7 @@ impl Connections {
     }
 
     /// A place for a new connection. If there is none, the connection that has been idle longest gives up its own.
-    pub(super) async fn admit(self: &Arc<Self>) -> Arc<Place> {
+    pub(super) async fn admit(self: &Arc<Self>) -> Arc<ConnectionSlot> {
         let permit = loop {
             if self.places.available_permits() == 0
                 && let Some((_, longest_idle)) = self.idle().pop_lru()
@@ -61,7 +61,7 @@ impl Connections {
             }
         };
         let number = self.next_number.fetch_add(1, Ordering::Relaxed);
-        let place = Place {
+        let place = ConnectionSlot {
             connections: Arc::clone(self),
             number,
             evicted: CancellationToken::new(),
@@ -78,7 +78,7 @@ impl Connections {
     }
 }
 
-impl Place {
+impl ConnectionSlot {
     pub(super) fn mark_idle(&self) {
         self.connections.idle().put(self.number, self.evicted.clone());
     }
@@ -99,7 +99,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         self.connections.idle().pop(&self.number);
     }

@@ -19,7 +19,7 @@ use axum::response::{IntoResponse, Response};
 
 pub(crate) use body::Body;
 pub(crate) use client::{Peer, TrustedProxies};
-pub(crate) use connections::Place;
+pub(crate) use connections::ConnectionSlot;
 pub(crate) use guard::{Access, require_local};
 pub(crate) use listen::{Listener, connection_limit};
 pub(crate) use problem::Problem;

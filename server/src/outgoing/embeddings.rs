@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 use super::ModelConfig;
 use super::client::within;
 use super::embedded::{EmbeddedIntents, Embedding};
-use super::endpoint::Endpoint;
+use super::endpoint::ModelEndpoint;
 use super::error::SendError;
 use crate::error::Error;
 use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
@@ -26,7 +26,7 @@ const AGENTS_KEPT: NonZeroUsize = NonZeroUsize::MIN.saturating_add(63);
 type Training = Shared<BoxFuture<'static, Result<Arc<EmbeddedIntents>, SendError>>>;
 
 pub(super) struct EmbeddingClient {
-    endpoint: Arc<Endpoint>,
+    endpoint: Arc<ModelEndpoint>,
     trained: Mutex<LruCache<Vec<Intent>, Training>>,
 }
 
@@ -38,18 +38,18 @@ struct Intent {
 }
 
 #[derive(Deserialize)]
-struct Arguments {
+struct IntentArguments {
     message: String,
     intents: Vec<Intent>,
 }
 
 #[derive(Deserialize)]
-struct Answer {
-    data: Vec<Entry>,
+struct EmbeddingResponse {
+    data: Vec<EmbeddingEntry>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct EmbeddingEntry {
     #[serde(default)]
     index: usize,
     embedding: Embedding,
@@ -72,12 +72,13 @@ impl ToolRunner for EmbeddingClient {
 
 impl EmbeddingClient {
     pub(super) fn new(config: &ModelConfig) -> Result<Self, Error> {
-        let endpoint = Endpoint::new(config, "/embeddings", "--embedding-url")?.into();
+        let endpoint = ModelEndpoint::new(config, "/embeddings", "--embedding-url")?.into();
         Ok(Self { endpoint, trained: Mutex::new(LruCache::new(AGENTS_KEPT)) })
     }
 
     async fn route(&self, call: &ToolCall) -> Result<Json, SendError> {
-        let Arguments { message, intents } = Arguments::deserialize(&call.args).map_err(|_| SendError::Unsendable)?;
+        let IntentArguments { message, intents } =
+            IntentArguments::deserialize(&call.args).map_err(|_| SendError::Unsendable)?;
         let trained = self.training(intents).await?;
         let request = embed(&self.endpoint, vec![message]).await?.pop();
         request.and_then(|request| trained.answer(request)).ok_or(SendError::NoEmbeddings)
@@ -96,7 +97,7 @@ impl EmbeddingClient {
     }
 }
 
-async fn train(endpoint: Arc<Endpoint>, intents: Vec<Intent>) -> Result<Arc<EmbeddedIntents>, SendError> {
+async fn train(endpoint: Arc<ModelEndpoint>, intents: Vec<Intent>) -> Result<Arc<EmbeddedIntents>, SendError> {
     let (mut names, mut texts, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     for (label, Intent { name, description, examples }) in intents.into_iter().enumerate() {
         let own: Vec<_> = examples.into_iter().chain(description).filter(|text| !text.trim().is_empty()).collect();
@@ -113,12 +114,13 @@ async fn train(endpoint: Arc<Endpoint>, intents: Vec<Intent>) -> Result<Arc<Embe
     trained.await.map(Arc::new).map_err(|_| SendError::NoEmbeddings)
 }
 
-async fn embed(endpoint: &Endpoint, texts: Vec<String>) -> Result<Vec<Embedding>, SendError> {
+async fn embed(endpoint: &ModelEndpoint, texts: Vec<String>) -> Result<Vec<Embedding>, SendError> {
     let body = json!({"model": endpoint.model, "input": texts});
     let answer = within(endpoint.timeout, endpoint.post(&body)).await?;
-    let Answer { mut data } = serde_json::from_str(&answer).map_err(|_| SendError::NoEmbeddings)?;
+    let EmbeddingResponse { mut data } = serde_json::from_str(&answer).map_err(|_| SendError::NoEmbeddings)?;
     data.sort_by_key(|entry| entry.index);
-    let is_sound = |entry: &Entry| !entry.embedding.is_empty() && entry.embedding.iter().all(|it| it.is_finite());
+    let is_sound =
+        |entry: &EmbeddingEntry| !entry.embedding.is_empty() && entry.embedding.iter().all(|it| it.is_finite());
     let is_whole = data.len() == texts.len() && data.iter().all(is_sound);
     is_whole.then(|| data.into_iter().map(|entry| entry.embedding).collect()).ok_or(SendError::NoEmbeddings)
 }

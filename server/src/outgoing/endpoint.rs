@@ -13,7 +13,7 @@ use super::error::SendError;
 use super::guard::HostGuard;
 use crate::error::Error;
 
-pub(super) struct Endpoint {
+pub(super) struct ModelEndpoint {
     client: GuardedClient,
     url: Url,
     key: Option<String>,
@@ -21,7 +21,7 @@ pub(super) struct Endpoint {
     pub(super) timeout: Duration,
 }
 
-impl Endpoint {
+impl ModelEndpoint {
     /// `option` is how the operator gave the URL.
     pub(super) fn new(config: &ModelConfig, route: &str, option: &str) -> Result<Self, Error> {
         let url = Url::parse(&config.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::ModelConfig;
 use super::client::within;
 use super::completion::answer_in;
-use super::endpoint::Endpoint;
+use super::endpoint::ModelEndpoint;
 use super::error::SendError;
 use super::prompt::{ModelPrompt, follows_schema};
 use crate::error::Error;
@@ -34,7 +34,7 @@ struct Parameters {
 }
 
 pub(super) struct ModelClient {
-    endpoint: Endpoint,
+    endpoint: ModelEndpoint,
     /// An index into [`PARAMETER_SETS`].
     accepted_parameters: AtomicUsize,
 }
@@ -56,7 +56,7 @@ impl ToolRunner for ModelClient {
 
 impl ModelClient {
     pub(super) fn new(config: &ModelConfig) -> Result<Self, Error> {
-        let endpoint = Endpoint::new(config, "/chat/completions", "--model-url")?;
+        let endpoint = ModelEndpoint::new(config, "/chat/completions", "--model-url")?;
         Ok(Self { endpoint, accepted_parameters: 0.into() })
     }
 

@@ -20,9 +20,9 @@ const USUAL_LIFETIME: Duration = Duration::from_secs(300);
 /// A token is not used this close to its expiry, since it might expire before it arrives.
 const MARGIN: Duration = Duration::from_secs(30);
 
-pub(super) struct TokenCache(Mutex<LruCache<ClientCredentials, Token>>);
+pub(super) struct TokenCache(Mutex<LruCache<ClientCredentials, AccessToken>>);
 
-struct Token {
+struct AccessToken {
     text: String,
     asked_at: Instant,
     lifetime: Duration,
@@ -72,17 +72,17 @@ impl TokenCache {
         Ok(text)
     }
 
-    fn lock(&self) -> MutexGuard<'_, LruCache<ClientCredentials, Token>> {
+    fn lock(&self) -> MutexGuard<'_, LruCache<ClientCredentials, AccessToken>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn read_grant(grant: &str, asked_at: Instant) -> Option<Token> {
+fn read_grant(grant: &str, asked_at: Instant) -> Option<AccessToken> {
     let grant: Json = serde_json::from_str(grant).ok()?;
     let text =
         grant.get("access_token")?.as_str().filter(|text| !text.is_empty() && !text.contains(char::is_control))?;
     // Some providers write the number as a string.
     let seconds = grant.get("expires_in").and_then(|it| it.as_u64().or_else(|| it.as_str()?.parse().ok()));
     let lifetime = seconds.map_or(USUAL_LIFETIME, Duration::from_secs);
-    Some(Token { text: text.to_owned(), asked_at, lifetime })
+    Some(AccessToken { text: text.to_owned(), asked_at, lifetime })
 }

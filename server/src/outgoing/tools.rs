@@ -14,13 +14,13 @@ use super::retry_after::RetryAfter;
 use crate::service::{OutcomeFuture, ToolCall, ToolRunner};
 
 /// Gives the value of an environment variable.
-type Environment = fn(&str) -> Option<String>;
+type ReadVariable = fn(&str) -> Option<String>;
 
 pub(super) struct HttpTools {
     client: GuardedClient,
     tokens: TokenCache,
     retry_after: RetryAfter,
-    environment: Environment,
+    environment: ReadVariable,
 }
 
 impl ToolRunner for HttpTools {
@@ -38,7 +38,7 @@ impl ToolRunner for HttpTools {
 }
 
 impl HttpTools {
-    pub(super) fn new(guard: HostGuard, environment: Environment) -> Self {
+    pub(super) fn new(guard: HostGuard, environment: ReadVariable) -> Self {
         Self {
             client: GuardedClient::new(guard),
             tokens: TokenCache::new(),

@@ -1,6 +1,6 @@
 //! The report's tables and sentences, which the terminal and the page both show.
 
-use super::replies::Question;
+use super::replies::AwaitedQuestion;
 use super::tally::{FlowTally, HIDDEN, QuestionTally, Share, local_time};
 use super::{Report, counted};
 use crate::store::Outcome;
@@ -9,7 +9,7 @@ use crate::store::Outcome;
 pub(super) const LISTED: usize = 10;
 const VERSION_LENGTH: usize = 8;
 
-pub(super) enum Cell {
+pub(super) enum TableCell {
     Text(String),
     Count(u64),
     /// With whether more is better.
@@ -17,7 +17,7 @@ pub(super) enum Cell {
     Milliseconds(Option<u64>),
 }
 
-impl Cell {
+impl TableCell {
     pub(super) fn text(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
@@ -30,9 +30,9 @@ impl Cell {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct ReportTable {
     pub(super) headings: &'static [&'static str],
-    pub(super) rows: Vec<Vec<Cell>>,
+    pub(super) rows: Vec<Vec<TableCell>>,
 }
 
 /// Only all is 100%, and only none is 0%.
@@ -61,7 +61,7 @@ fn qualified(flow: &FlowTally, agent: &str, name: &str) -> String {
     if is_alone || agent == name { name.to_owned() } else { format!("{agent}.{name}") }
 }
 
-pub(super) fn question_label(flow: &FlowTally, question: &Question) -> String {
+pub(super) fn question_label(flow: &FlowTally, question: &AwaitedQuestion) -> String {
     qualified(flow, &question.agent, &question.name) + if question.is_field { "" } else { " (step)" }
 }
 
@@ -70,84 +70,84 @@ pub(super) fn quoted(reply: &str) -> String {
 }
 
 /// The questions that had replies which were not understood, the one with the most first.
-pub(super) fn misunderstood(flow: &FlowTally) -> Vec<(&Question, &QuestionTally)> {
+pub(super) fn misunderstood(flow: &FlowTally) -> Vec<(&AwaitedQuestion, &QuestionTally)> {
     let mut questions = flow.questions();
     questions.retain(|(_, tally)| tally.not_understood > 0);
     questions.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.not_understood));
     questions
 }
 
-pub(super) fn steps(flow: &FlowTally) -> Table {
+pub(super) fn steps(flow: &FlowTally) -> ReportTable {
     let steps = flow.graph().map(|graph| flow.funnel.steps(graph)).unwrap_or_default();
     let rows = steps.into_iter().map(|step| {
         let reached = Share { count: step.tally.reached, of: flow.funnel.total() };
         let ended = [Outcome::Abandoned, Outcome::Escalated, Outcome::Failed, Outcome::Open];
-        let ended = ended.map(|outcome| Cell::Count(step.tally.endings.share(outcome).count));
-        [Cell::Text(qualified(flow, step.agent, step.name)), Cell::Share(reached, true)]
+        let ended = ended.map(|outcome| TableCell::Count(step.tally.endings.share(outcome).count));
+        [TableCell::Text(qualified(flow, step.agent, step.name)), TableCell::Share(reached, true)]
             .into_iter()
             .chain(ended)
             .collect()
     });
-    Table { headings: &["Step", "Reached", "Abandoned", "Escalated", "Failed", "Open"], rows: rows.collect() }
+    ReportTable { headings: &["Step", "Reached", "Abandoned", "Escalated", "Failed", "Open"], rows: rows.collect() }
 }
 
-pub(super) fn questions(flow: &FlowTally) -> Table {
+pub(super) fn questions(flow: &FlowTally) -> ReportTable {
     let rows = flow.questions().into_iter().map(|(question, tally)| {
         vec![
-            Cell::Text(question_label(flow, question)),
-            Cell::Count(tally.asked),
-            Cell::Share(tally.first_try, true),
-            Cell::Count(tally.not_understood),
-            Cell::Share(tally.refused, false),
-            Cell::Count(tally.silences),
-            Cell::Count(tally.hang_ups),
-            Cell::Count(tally.escalations),
+            TableCell::Text(question_label(flow, question)),
+            TableCell::Count(tally.asked),
+            TableCell::Share(tally.first_try, true),
+            TableCell::Count(tally.not_understood),
+            TableCell::Share(tally.refused, false),
+            TableCell::Count(tally.silences),
+            TableCell::Count(tally.hang_ups),
+            TableCell::Count(tally.escalations),
         ]
     });
     let headings =
         &["Field", "Asked", "First try", "Not understood", "Read-backs refused", "Silences", "Hang-ups", "Escalated"];
-    Table { headings, rows: rows.collect() }
+    ReportTable { headings, rows: rows.collect() }
 }
 
-pub(super) fn tools(flow: &FlowTally) -> Table {
+pub(super) fn tools(flow: &FlowTally) -> ReportTable {
     let rows = flow.tools.iter().map(|(name, tool)| {
         let kinds = tool.error_kinds.top(3).into_iter().map(|kind| format!("{} {}", kind.count, kind.text));
         vec![
-            Cell::Text(name.clone()),
-            Cell::Count(tool.calls),
-            Cell::Share(Share { count: tool.errors, of: tool.calls }, false),
-            Cell::Count(tool.hang_ups),
-            Cell::Milliseconds(tool.percentile(50)),
-            Cell::Milliseconds(tool.percentile(95)),
-            Cell::Milliseconds(tool.percentile(100)),
-            Cell::Text(kinds.collect::<Vec<_>>().join(", ")),
+            TableCell::Text(name.clone()),
+            TableCell::Count(tool.calls),
+            TableCell::Share(Share { count: tool.errors, of: tool.calls }, false),
+            TableCell::Count(tool.hang_ups),
+            TableCell::Milliseconds(tool.percentile(50)),
+            TableCell::Milliseconds(tool.percentile(95)),
+            TableCell::Milliseconds(tool.percentile(100)),
+            TableCell::Text(kinds.collect::<Vec<_>>().join(", ")),
         ]
     });
     let headings = &["Tool", "Calls", "Errors", "Hang-ups", "Median", "95% within", "Slowest", "Kinds of error"];
-    Table { headings, rows: rows.collect() }
+    ReportTable { headings, rows: rows.collect() }
 }
 
-pub(super) fn escalations(flow: &FlowTally) -> Table {
+pub(super) fn escalations(flow: &FlowTally) -> ReportTable {
     let reasons = flow.escalations.top(LISTED).into_iter();
-    let rows = reasons.map(|reason| vec![Cell::Text(reason.text.clone()), Cell::Count(reason.count)]);
-    Table { headings: &["Reason for escalating", "Conversations"], rows: rows.collect() }
+    let rows = reasons.map(|reason| vec![TableCell::Text(reason.text.clone()), TableCell::Count(reason.count)]);
+    ReportTable { headings: &["Reason for escalating", "Conversations"], rows: rows.collect() }
 }
 
 /// It has no rows if there is just one.
-pub(super) fn versions(flow: &FlowTally) -> Table {
+pub(super) fn versions(flow: &FlowTally) -> ReportTable {
     let versions = flow.versions();
     let rows = versions.iter().filter(|_| versions.len() > 1).map(|(id, version)| {
         vec![
-            Cell::Text(id.chars().take(VERSION_LENGTH).collect()),
-            Cell::Text(period((version.first, version.last))),
-            Cell::Count(version.outcomes.total()),
-            Cell::Share(version.outcomes.share(Outcome::Completed), true),
-            Cell::Share(version.outcomes.share(Outcome::Escalated), false),
-            Cell::Share(version.first_try, true),
+            TableCell::Text(id.chars().take(VERSION_LENGTH).collect()),
+            TableCell::Text(period((version.first, version.last))),
+            TableCell::Count(version.outcomes.total()),
+            TableCell::Share(version.outcomes.share(Outcome::Completed), true),
+            TableCell::Share(version.outcomes.share(Outcome::Escalated), false),
+            TableCell::Share(version.first_try, true),
         ]
     });
     let headings = &["Version", "Used", "Conversations", "Completed", "Escalated", "First try"];
-    Table { headings, rows: rows.collect() }
+    ReportTable { headings, rows: rows.collect() }
 }
 
 /// What the figures leave out.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use gatherflow_conformance::printable;
 
-use super::tables::{self, Cell, Table, outcome_label, percent, question_label, quoted};
+use super::tables::{self, ReportTable, TableCell, outcome_label, percent, question_label, quoted};
 use super::tally::FlowTally;
 use super::{Report, counted};
 
@@ -37,7 +37,7 @@ fn write_outcomes(f: &mut Formatter<'_>, flow: &FlowTally) -> fmt::Result {
     })
 }
 
-fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
+fn write_table(f: &mut Formatter<'_>, table: &ReportTable) -> fmt::Result {
     let Some(first) = table.rows.first() else { return Ok(()) };
     let mut lines = vec![table.headings.iter().map(|&heading| heading.to_owned()).collect::<Vec<_>>()];
     lines.extend(table.rows.iter().map(|row| row.iter().map(|cell| printable(&cell.text())).collect()));
@@ -47,7 +47,7 @@ fn write_table(f: &mut Formatter<'_>, table: &Table) -> fmt::Result {
     writeln!(f)?;
     lines.iter().try_for_each(|line| {
         let cells = line.iter().zip(first).zip(&widths).map(|((text, kind), &width)| match kind {
-            Cell::Text(_) => format!("  {text:width$}"),
+            TableCell::Text(_) => format!("  {text:width$}"),
             _ => format!("  {text:>width$}"),
         });
         writeln!(f, "{}", cells.collect::<String>().trim_end())

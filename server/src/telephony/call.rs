@@ -15,7 +15,7 @@ use super::carrier::{CallEvent, Webhook};
 use super::query::WebhookQuery;
 use super::reply::{AfterSpeech, PhoneReply, StoredTurn};
 use super::settings::PhoneSettings;
-use super::speech::Speech;
+use super::speech::SpokenText;
 use crate::service::{Answer, Delivery, IdempotencyKey, Service, ServiceError, SessionId, tool_failure};
 use crate::transfer::{MAX_UNANSWERED, Transfer, abandonment_key};
 
@@ -105,7 +105,7 @@ impl PhoneCall<'_> {
         let Some(transfer) = latest.and_then(|latest| Transfer::of(&latest.turn)) else {
             return Ok(PhoneReply::no_whisper());
         };
-        let speech = Some(Speech::plain(&transfer.whisper())).filter(|speech| !speech.is_silent());
+        let speech = Some(SpokenText::plain(&transfer.whisper())).filter(|speech| !speech.is_silent());
         Ok(PhoneReply::new(speech.into_iter().collect(), AfterSpeech::Connect, &self.locale().await?, self.query))
     }
 
@@ -120,7 +120,7 @@ impl PhoneCall<'_> {
         }
     }
 
-    async fn nobody(&self, speech: Vec<Speech>) -> Result<PhoneReply, ServiceError> {
+    async fn nobody(&self, speech: Vec<SpokenText>) -> Result<PhoneReply, ServiceError> {
         Ok(PhoneReply::apology(speech, Notice::TransferFailed, &self.locale().await?, self.query))
     }
 
@@ -170,7 +170,7 @@ impl PhoneCall<'_> {
             }
             listen.stop_taking_speech();
             next.keys_only = true;
-            speech.insert(0, Speech::plain(Notice::UseKeypad.text(&locale)));
+            speech.insert(0, SpokenText::plain(Notice::UseKeypad.text(&locale)));
         }
         Ok(PhoneReply::new(speech, AfterSpeech::Gather { listen, url: self.url(next) }, &locale, self.query))
     }
@@ -222,7 +222,7 @@ impl PhoneCall<'_> {
     async fn dial(
         &self,
         transfer: &Transfer,
-        speech: Vec<Speech>,
+        speech: Vec<SpokenText>,
         next: WebhookQuery,
     ) -> Result<PhoneReply, ServiceError> {
         if next.unanswered >= MAX_UNANSWERED {
@@ -242,7 +242,7 @@ impl PhoneCall<'_> {
         &self,
         answer: &Answer,
         turn: StoredTurn,
-        speech: Vec<Speech>,
+        speech: Vec<SpokenText>,
         next: WebhookQuery,
     ) -> Result<PhoneReply, ServiceError> {
         let locale = self.locale().await?;

@@ -45,7 +45,7 @@ const DEADLINE: Duration = Duration::from_millis(4800);
 const LOGGED_REFUSALS: NonZeroU32 = NonZeroU32::new(5).unwrap();
 
 /// What one carrier's routes share.
-struct Endpoint {
+struct CarrierEndpoint {
     service: Arc<Service>,
     carrier: Box<dyn Carrier>,
     settings: PhoneSettings,
@@ -54,17 +54,17 @@ struct Endpoint {
 
 /// A request whose signature holds.
 struct Admitted {
-    endpoint: Arc<Endpoint>,
+    endpoint: Arc<CarrierEndpoint>,
     /// None if the body names no call.
     webhook: Option<Webhook>,
     query: String,
     body: Body,
 }
 
-impl FromRequest<Arc<Endpoint>> for Admitted {
+impl FromRequest<Arc<CarrierEndpoint>> for Admitted {
     type Rejection = Response;
 
-    async fn from_request(mut request: Request, endpoint: &Arc<Endpoint>) -> Result<Self, Response> {
+    async fn from_request(mut request: Request, endpoint: &Arc<CarrierEndpoint>) -> Result<Self, Response> {
         let Extension(peer) = request.extract_parts::<Extension<Peer>>().await.map_err(IntoResponse::into_response)?;
         let (uri, headers) = (request.uri().clone(), std::mem::take(request.headers_mut()));
         let body = Body::from_request(request, endpoint).await.map_err(IntoResponse::into_response)?;
@@ -90,7 +90,7 @@ pub(crate) fn routes(service: &Arc<Service>, config: &PhoneConfig) -> Result<Rou
         let name = carrier.name();
         tracing::info!(carrier = name, webhook = settings.voice_url(name), "taking calls");
         let refusals = RateLimit::new(LOGGED_REFUSALS, Duration::from_secs(60));
-        let endpoint = Arc::new(Endpoint { service: Arc::clone(service), carrier, settings, refusals });
+        let endpoint = Arc::new(CarrierEndpoint { service: Arc::clone(service), carrier, settings, refusals });
         if name == twilio::NAME {
             router = router.merge(relay::routes(&endpoint));
         }
@@ -135,7 +135,7 @@ async fn take_status(Admitted { endpoint, webhook, .. }: Admitted) -> Result<Sta
     Ok(StatusCode::NO_CONTENT)
 }
 
-impl Endpoint {
+impl CarrierEndpoint {
     fn respond(&self, body: String) -> Response {
         ([(header::CONTENT_TYPE, self.carrier.content_type()), (header::CACHE_CONTROL, "no-store")], body)
             .into_response()

@@ -4,7 +4,7 @@ use gatherflow_engine::Notice;
 use serde::Deserialize;
 
 use super::query::WebhookQuery;
-use super::speech::{SpeakEntry, Speech};
+use super::speech::{SpeakEntry, SpokenText};
 use super::voice::{SpeechDefaults, regional_tag};
 use crate::transfer::{Destination, SipHeaders};
 
@@ -19,7 +19,7 @@ const LONG_ANSWER_PAUSE_MS: u32 = 1500;
 
 #[derive(Default)]
 pub(super) struct PhoneReply {
-    pub(super) speech: Vec<Speech>,
+    pub(super) speech: Vec<SpokenText>,
     pub(super) then: AfterSpeech,
     /// The conversation's language, if anyone chose it. Otherwise the carrier's own setting holds.
     pub(super) language: Option<String>,
@@ -52,14 +52,14 @@ pub(super) enum AfterSpeech {
 
 impl PhoneReply {
     /// The reply to the webhook that had this `query`, in a conversation of this `locale`.
-    pub(super) fn new(speech: Vec<Speech>, then: AfterSpeech, locale: &str, query: &WebhookQuery) -> Self {
+    pub(super) fn new(speech: Vec<SpokenText>, then: AfterSpeech, locale: &str, query: &WebhookQuery) -> Self {
         let is_chosen = query.locale.is_some() || locale != DEFAULT_LOCALE;
         Self { speech, then, language: is_chosen.then(|| regional_tag(locale)), defaults: query.defaults.clone() }
     }
 
     /// Says `speech` and then `notice`, and hangs up.
-    pub(super) fn apology(mut speech: Vec<Speech>, notice: Notice, locale: &str, query: &WebhookQuery) -> Self {
-        speech.push(Speech::plain(notice.text(locale)));
+    pub(super) fn apology(mut speech: Vec<SpokenText>, notice: Notice, locale: &str, query: &WebhookQuery) -> Self {
+        speech.push(SpokenText::plain(notice.text(locale)));
         Self::new(speech, AfterSpeech::HangUp, locale, query)
     }
 
@@ -72,7 +72,7 @@ impl PhoneReply {
     }
 
     /// The speech that must be heard to its end, and then that which an answer may interrupt.
-    pub(super) fn split_at_barge_in(&self) -> (&[Speech], &[Speech]) {
+    pub(super) fn split_at_barge_in(&self) -> (&[SpokenText], &[SpokenText]) {
         let interruptible = match &self.then {
             AfterSpeech::Gather { listen, .. } => listen.interruptible(&self.speech),
             _ => 0,
@@ -123,10 +123,10 @@ pub(super) struct KeypadSettings {
 
 impl StoredTurn {
     /// Its messages after the first `said`.
-    pub(super) fn speech(&self, said: usize) -> Vec<Speech> {
+    pub(super) fn speech(&self, said: usize) -> Vec<SpokenText> {
         let mut entries = self.speak.iter().peekable();
         let messages = self.say.iter().enumerate();
-        let all = messages.map(|(at, text)| Speech::new(text, entries.next_if(|entry| entry.say == at)));
+        let all = messages.map(|(at, text)| SpokenText::new(text, entries.next_if(|entry| entry.say == at)));
         all.skip(said).filter(|speech| !speech.is_silent()).collect()
     }
 }
@@ -145,7 +145,7 @@ impl ListenSettings {
     }
 
     /// How many of the last messages an answer may interrupt.
-    pub(super) fn interruptible(&self, speech: &[Speech]) -> usize {
+    pub(super) fn interruptible(&self, speech: &[SpokenText]) -> usize {
         speech.iter().rev().take_while(|speech| self.barge_in && speech.barge_in).count()
     }
 

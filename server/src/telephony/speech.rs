@@ -19,7 +19,7 @@ pub(super) struct SpeakEntry {
     barge_in: bool,
 }
 
-pub(super) struct Speech {
+pub(super) struct SpokenText {
     /// On one line, and with nothing that XML forbids.
     pub(super) text: String,
     /// To speak in place of the text: well formed, and without `<speak>`.
@@ -38,7 +38,7 @@ pub(super) enum SsmlSupport {
     Unknown,
 }
 
-impl Speech {
+impl SpokenText {
     pub(super) fn plain(text: &str) -> Self {
         Self::new(text, None)
     }

@@ -12,19 +12,19 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 
 #[derive(Clone, Copy)]
-pub(super) struct File {
+pub(super) struct Asset {
     name: &'static str,
     text: &'static str,
 }
 
 macro_rules! embed {
     ($name:literal) => {
-        File { name: $name, text: include_str!(concat!("page/", $name)) }
+        Asset { name: $name, text: include_str!(concat!("page/", $name)) }
     };
 }
 
-pub(super) const CHAT_PAGE: File = embed!("chat.html");
-pub(super) const CHAT_FILES: &[File] = &[
+pub(super) const CHAT_PAGE: Asset = embed!("chat.html");
+pub(super) const CHAT_FILES: &[Asset] = &[
     embed!("buttons.js"),
     embed!("chat.css"),
     embed!("chat.js"),
@@ -40,9 +40,9 @@ pub(super) const CHAT_FILES: &[File] = &[
     embed!("rich.js"),
     embed!("words.js"),
 ];
-pub(super) const EMBED_FILES: &[File] = &[embed!("embed.js")];
-pub(super) const DEV_PAGE: File = embed!("dev.html");
-pub(super) const DEV_FILES: &[File] = &[
+pub(super) const EMBED_FILES: &[Asset] = &[embed!("embed.js")];
+pub(super) const DEV_PAGE: Asset = embed!("dev.html");
+pub(super) const DEV_FILES: &[Asset] = &[
     embed!("dev.css"),
     embed!("dev.js"),
     embed!("diagnostics.js"),
@@ -58,18 +58,18 @@ pub(super) const DEV_FILES: &[File] = &[
 ];
 
 /// An HTML file, with its words in the language of `locale`. Only `ancestors` may frame it.
-pub(super) fn page(file: File, locale: Option<&str>, ancestors: Option<&str>) -> Response {
+pub(super) fn page(file: Asset, locale: Option<&str>, ancestors: Option<&str>) -> Response {
     respond(file, words::fill(file.text, locale), ancestors)
 }
 
 /// Serves each under `/page/`.
-pub(super) fn files(files: &[File]) -> Router {
+pub(super) fn files(files: &[Asset]) -> Router {
     files.iter().fold(Router::new(), |routes, &file| {
         routes.route(&format!("/page/{}", file.name), get(async move || respond(file, file.text, None)))
     })
 }
 
-fn respond(file: File, body: impl IntoResponse, ancestors: Option<&str>) -> Response {
+fn respond(file: Asset, body: impl IntoResponse, ancestors: Option<&str>) -> Response {
     let content_type = match file.name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",

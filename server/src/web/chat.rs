@@ -46,7 +46,7 @@ struct Chat {
     requests: RateLimit,
     /// The last answer of each chat that has just ended and been erased. If that answer is lost on the way, the visitor
     /// must still be able to learn that, say, a payment went through.
-    endings: Recent<Ending>,
+    endings: Recent<EndedChat>,
     contact: Option<String>,
     /// The sites that may frame the page.
     ancestors: Option<String>,
@@ -54,14 +54,14 @@ struct Chat {
 }
 
 #[derive(Clone)]
-struct Ending {
+struct EndedChat {
     view: String,
     revision: u32,
     /// Of the input that led to it.
     key: Option<IdempotencyKey>,
 }
 
-impl Ending {
+impl EndedChat {
     fn answer(self, delivery: Option<Delivery>) -> Result<Response, ServiceError> {
         match delivery {
             Some(Delivery { key, .. }) if key.is_none() || key != self.key => {
@@ -266,7 +266,7 @@ impl Chat {
         }
         let view = Json::Object(view).to_string();
         if answer.status.is_final() && !answer.running {
-            self.endings.keep(&answer.id, Ending { view: view.clone(), revision: answer.revision, key });
+            self.endings.keep(&answer.id, EndedChat { view: view.clone(), revision: answer.revision, key });
             // If this fails, the chat soon expires.
             let _ = self.service.delete(&answer.id).await;
         }

@@ -15,20 +15,20 @@ pub(super) struct PublicTurn {
     form: Option<Form>,
     /// The page learns only whether there is one.
     confirming: Option<IgnoredAny>,
-    trace: Vec<Event>,
+    trace: Vec<RefusalEvent>,
 }
 
 /// As much of a traced event as says which fields refused their values.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Event {
+struct RefusalEvent {
     event: String,
     field: Json,
     #[serde(rename = "_validation_errors")]
     reasons: Map<String, Json>,
 }
 
-impl Event {
+impl RefusalEvent {
     fn reason_for(&self, field: &str) -> Option<&str> {
         match self.event.as_str() {
             "lookup_validation_failed" | "model_validation_failed" if self.field == field => Some("invalid_value"),

@@ -3,28 +3,28 @@
 use gatherflow_engine::inspect::Wait;
 use serde_json::Value as Json;
 
-use super::Ruling;
+use super::LawRuling;
 use super::inference::can_be_read;
-use crate::conform::meaning::Answer;
+use crate::conform::meaning::FieldAnswer;
 use crate::conform::observation::Observation;
 use crate::samples::text_of;
 
 /// What the caller has said in earnest: no request to the line, no slip that was put right, and nothing misheard.
 #[derive(Default)]
-pub(super) struct Said(Vec<String>);
+pub(super) struct SaidInEarnest(Vec<String>);
 
-impl Said {
+impl SaidInEarnest {
     pub(super) fn note(&mut self, seen: &Observation) {
         match (&seen.sent.meaning, seen.sent.answer()) {
             (None, _) => self.0.extend(seen.transcripts()),
             // Half a number may fairly be taken for another field's value.
-            (_, Some(Answer { rest: Some(_), .. })) => self.0.extend(seen.transcripts()),
+            (_, Some(FieldAnswer { rest: Some(_), .. })) => self.0.extend(seen.transcripts()),
             (_, answer) => self.0.extend(answer.map(|answer| answer.words.clone())),
         }
     }
 }
 
-pub(super) fn said_or_confirmed(seen: &Observation, said: &Said) -> Ruling {
+pub(super) fn said_or_confirmed(seen: &Observation, said: &SaidInEarnest) -> LawRuling {
     let Some(meaning) = &seen.sent.meaning else { return Ok(false) };
     let pending = match seen.before.as_ref().and_then(|before| before.wait.as_ref()) {
         Some(Wait::Confirmation(pending)) => Some(pending),
@@ -65,7 +65,7 @@ fn taken_values<'a>(seen: &'a Observation) -> impl Iterator<Item = (&'a String, 
 }
 
 /// Free text keeps the hesitation around the answer.
-fn is_word_for_word(value: &Json, answer: &Answer, seen: &Observation) -> bool {
+fn is_word_for_word(value: &Json, answer: &FieldAnswer, seen: &Observation) -> bool {
     let heard = seen.input().and_then(text_of).unwrap_or_default();
     value.as_str().is_some_and(|text| heard.contains(text) && text.contains(&answer.words))
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use gatherflow_engine::inspect::Wait;
 use gatherflow_engine::{Input, Status};
 
-use super::Ruling;
+use super::LawRuling;
 use crate::conform::observation::Observation;
 
-pub(super) fn turn_ends(seen: &Observation) -> Ruling {
+pub(super) fn turn_ends(seen: &Observation) -> LawRuling {
     let (after, turn) = (&seen.after, &seen.after.turn);
     if let Some(failure) = turn.failure.as_ref().filter(|_| after.has_event(&["flow_iteration_limit"])) {
         let mut entered = BTreeSet::new();

@@ -4,7 +4,7 @@ use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{self, Field, Locale, Verdict, Wait};
 use serde_json::Value as Json;
 
-use super::Ruling;
+use super::LawRuling;
 use crate::conform::observation::Observation;
 
 /// No agent's window is wider.
@@ -14,9 +14,9 @@ const LONGEST_VALUE: usize = 12;
 
 /// What the user has said, oldest first.
 #[derive(Default)]
-pub(super) struct Messages(Vec<Message>);
+pub(super) struct SentMessages(Vec<SentMessage>);
 
-enum Message {
+enum SentMessage {
     Words(String),
     /// It takes a place in the window, but nothing may be read from it.
     Sensitive,
@@ -24,7 +24,7 @@ enum Message {
     Press(Option<String>),
 }
 
-impl Messages {
+impl SentMessages {
     pub(super) fn note(&mut self, seen: &Observation) {
         let Some(before) = seen.before.as_ref().filter(|before| !matches!(before.wait, Some(Wait::Secure(_)))) else {
             return;
@@ -33,24 +33,24 @@ impl Messages {
             seen.input().filter(|input| matches!(input, Input::Text(_) | Input::Speech(_))).and_then(Input::words);
         self.0.extend(match (seen.input(), words) {
             (_, Some(text)) if !text.contains(char::is_alphanumeric) => None,
-            (_, Some(_)) if before.turn.asks_sensitive => Some(Message::Sensitive),
-            (_, Some(text)) => Some(Message::Words(text.to_owned())),
-            (Some(Input::Action(press)), _) => Some(Message::Press(press.value.clone())),
+            (_, Some(_)) if before.turn.asks_sensitive => Some(SentMessage::Sensitive),
+            (_, Some(text)) => Some(SentMessage::Words(text.to_owned())),
+            (Some(Input::Action(press)), _) => Some(SentMessage::Press(press.value.clone())),
             _ => None,
         });
     }
 
     /// Newest first.
-    fn within(&self, window: usize) -> impl Iterator<Item = &Message> {
+    fn within(&self, window: usize) -> impl Iterator<Item = &SentMessage> {
         self.0.iter().rev().scan(0, move |places, message| {
             let is_inside = *places < window;
-            *places += usize::from(!matches!(message, Message::Press(_)));
+            *places += usize::from(!matches!(message, SentMessage::Press(_)));
             is_inside.then_some(message)
         })
     }
 }
 
-pub(super) fn within_window(seen: &Observation, messages: &Messages) -> Ruling {
+pub(super) fn within_window(seen: &Observation, messages: &SentMessages) -> LawRuling {
     let (subject, after) = (seen.subject, &seen.after);
     let window = if after.changed_agent() {
         WIDEST_WINDOW
@@ -60,12 +60,12 @@ pub(super) fn within_window(seen: &Observation, messages: &Messages) -> Ruling {
     let mut applied = false;
     for (name, value) in after.events.iter().filter(|event| event.is_inference()).flat_map(|it| it.entries("extracted"))
     {
-        let is_source = |message: &Message| match message {
-            Message::Words(text) | Message::Press(Some(text)) => {
+        let is_source = |message: &SentMessage| match message {
+            SentMessage::Words(text) | SentMessage::Press(Some(text)) => {
                 subject.fields_named(name).iter().any(|field| can_be_read(field, value, text, &after.locale))
             }
-            Message::Press(None) => true,
-            Message::Sensitive => false,
+            SentMessage::Press(None) => true,
+            SentMessage::Sensitive => false,
         };
         if !messages.within(window).any(is_source) {
             return Err(format!("the value inferred for `{name}` is in none of the user's last {window} messages"));

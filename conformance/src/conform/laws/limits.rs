@@ -3,8 +3,8 @@
 use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{SecureField, Slot, Wait};
 
-use super::Ruling;
-use crate::conform::observation::{Moment, Observation};
+use super::LawRuling;
+use crate::conform::observation::{Observation, TurnSnapshot};
 use crate::samples::text_of;
 
 /// This request of one kind in a row is a failure.
@@ -30,7 +30,7 @@ impl Streak {
     }
 }
 
-pub(super) fn exact_limit(seen: &Observation, streak: &Streak) -> Ruling {
+pub(super) fn exact_limit(seen: &Observation, streak: &Streak) -> LawRuling {
     if let Some(Wait::Secure(field)) = seen.before.as_ref().and_then(|before| before.wait.as_ref()) {
         return secure_attempts(seen, field);
     }
@@ -42,7 +42,7 @@ pub(super) fn exact_limit(seen: &Observation, streak: &Streak) -> Ruling {
     Ok(applied)
 }
 
-fn retries(seen: &Observation, slot: &Slot, streak: &Streak) -> Ruling {
+fn retries(seen: &Observation, slot: &Slot, streak: &Streak) -> LawRuling {
     let (limit, name) = (slot.field.max_retries(), slot.field.name());
     let fired = seen.after.has_event_for("validation_max_retries", name);
     let Some(failed) = has_failed(seen, slot, streak) else {
@@ -118,7 +118,8 @@ fn has_failed(seen: &Observation, slot: &Slot, streak: &Streak) -> Option<bool> 
 
 /// A no fails the field unless another candidate is offered, and so does an empty reply or a second unclear one.
 fn fails_read_back(seen: &Observation, name: &str) -> Option<bool> {
-    let decision = |moment: &Moment| Some(moment.events("read_back_answered").next()?.text("decision")?.to_owned());
+    let decision =
+        |moment: &TurnSnapshot| Some(moment.events("read_back_answered").next()?.text("decision")?.to_owned());
     let (before, offers_another) = (seen.before.as_ref()?, seen.after.has_event_for("read_back", name));
     match &*decision(&seen.after)? {
         "no" => Some(!offers_another),
@@ -144,7 +145,7 @@ fn fresh_counts(seen: &Observation) -> Result<(), String> {
     }
 }
 
-fn secure_attempts(seen: &Observation, field: &SecureField) -> Ruling {
+fn secure_attempts(seen: &Observation, field: &SecureField) -> LawRuling {
     // A request to the line, the answer to its check and the silence after "hold on" are not tries.
     if seen.before.iter().chain([&seen.after]).any(|moment| moment.request().is_some()) {
         return Ok(false);

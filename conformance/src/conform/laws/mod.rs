@@ -21,7 +21,7 @@ use gatherflow_engine::Request;
 use super::observation::Observation;
 
 /// Whether the turn put the law to the test, or else what broke it.
-type Ruling = Result<bool, String>;
+type LawRuling = Result<bool, String>;
 
 /// A rule that is checked after every turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,7 +83,7 @@ impl Law {
         }
     }
 
-    pub(super) fn judge(self, seen: &Observation, memory: &Memory) -> Ruling {
+    pub(super) fn judge(self, seen: &Observation, memory: &LawMemory) -> LawRuling {
         match self {
             Self::SameBytes => repetition::same_bytes(seen),
             Self::SaveAndRestore => repetition::save_and_restore(seen),
@@ -102,17 +102,17 @@ impl Law {
 
 /// What the laws keep of a conversation, up to and including the turn that is judged.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct LawMemory {
     requests: Vec<Request>,
-    messages: inference::Messages,
-    secrets: secrecy::Secrets,
-    said: consent::Said,
+    messages: inference::SentMessages,
+    secrets: secrecy::WatchedSecrets,
+    said: consent::SaidInEarnest,
     doubted: storage::Doubted,
     streak: limits::Streak,
     watcher: own_rules::Watcher,
 }
 
-impl Memory {
+impl LawMemory {
     pub(super) fn note(&mut self, seen: &Observation) {
         if seen.before.is_none() {
             *self = Self::default();

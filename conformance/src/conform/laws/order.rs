@@ -3,10 +3,10 @@
 use gatherflow_engine::inspect::{Gathering, Wait};
 use serde_json::{Map, Value as Json};
 
-use super::Ruling;
-use crate::conform::observation::{Moment, Observation};
+use super::LawRuling;
+use crate::conform::observation::{Observation, TurnSnapshot};
 
-pub(super) fn asked_in_order(seen: &Observation) -> Ruling {
+pub(super) fn asked_in_order(seen: &Observation) -> LawRuling {
     match (&seen.after.wait, &seen.after.gathering) {
         (Some(Wait::Answer), _) if !seen.after.turn.confirming.is_empty() => {
             Err("the turn is `confirming`, but no value waits for a yes".to_owned())
@@ -17,7 +17,7 @@ pub(super) fn asked_in_order(seen: &Observation) -> Ruling {
     }
 }
 
-fn question(after: &Moment, gathering: &Gathering) -> Ruling {
+fn question(after: &TurnSnapshot, gathering: &Gathering) -> LawRuling {
     let expected = gathering.asked().map(|slot| slot.field.name());
     // The user answers the question that was put, so that must be the one that the session waits on.
     let mut since_entry = after.since_entry();
@@ -43,7 +43,7 @@ fn question(after: &Moment, gathering: &Gathering) -> Ruling {
     Ok(expected.is_some())
 }
 
-fn confirmation(seen: &Observation, pending: &Map<String, Json>) -> Ruling {
+fn confirmation(seen: &Observation, pending: &Map<String, Json>) -> LawRuling {
     if seen.after.turn.asking.as_ref() != pending.keys().next() {
         return Err("the field that is asked is not the first of those to be confirmed".to_owned());
     }

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use gatherflow_engine::{Input, Request, Session};
 use serde_json::Value as Json;
 
-use super::Ruling;
+use super::LawRuling;
 use crate::conform::observation::Observation;
-use crate::formula::{Formula, Lowering};
-use crate::rules::{History, RuleKind};
+use crate::formula::{Formula, TermLowering};
+use crate::rules::{RuleHistory, RuleKind};
 
 /// Follows the conversation in a session of its own, which notes each step that is entered.
 #[derive(Default)]
 pub(super) struct Watcher {
     /// None if there is no such rule, or an assumption has failed.
-    watched: Option<(Session, History)>,
+    watched: Option<(Session, RuleHistory)>,
     broken: Option<String>,
 }
 
@@ -24,7 +24,7 @@ impl Watcher {
         let followed = match (&seen.sent.request, self.watched.take()) {
             _ if rules.iter().all(|(_, rule)| rule.kind != RuleKind::Always) || !is_as_assumed(seen) => None,
             (Request::Start(start), _) => {
-                subject.monitor.start(&subject.program, start.clone()).ok().map(|it| (it, History::default()))
+                subject.monitor.start(&subject.program, start.clone()).ok().map(|it| (it, RuleHistory::default()))
             }
             (Request::Input(input, now), Some((mut session, history))) => {
                 session.send_at(input.clone(), *now).ok().map(|turn| ((session, turn), history))
@@ -40,7 +40,7 @@ impl Watcher {
     }
 }
 
-pub(super) fn rules_hold(watcher: &Watcher) -> Ruling {
+pub(super) fn rules_hold(watcher: &Watcher) -> LawRuling {
     watcher.broken.clone().map_or(Ok(watcher.watched.is_some()), Err)
 }
 
@@ -51,7 +51,7 @@ fn is_as_assumed(seen: &Observation) -> bool {
         (Request::Input(Input::ToolResult(result), _), Some(call)) => (Some(&*call.name), result.clone()),
         _ => return true,
     };
-    let lowering = Lowering { program: &seen.subject.program, agent: 0, written: &BTreeSet::new() };
+    let lowering = TermLowering { program: &seen.subject.program, agent: 0, written: &BTreeSet::new() };
     let assumed = seen.subject.mover.analysis.rules.assumed_of(tool, lowering, &Formula::constant(value));
     assumed.iter().all(|holds| *holds == Formula::constant(true))
 }

@@ -1,13 +1,13 @@
 //! A turn comes out the same in another session, and in a restored one.
 
-use super::Ruling;
+use super::LawRuling;
 use crate::conform::observation::{Bytes, Observation};
 
-pub(super) fn same_bytes(seen: &Observation) -> Ruling {
+pub(super) fn same_bytes(seen: &Observation) -> LawRuling {
     compare(&seen.after.bytes, &seen.twin, "a second session with the same inputs")
 }
 
-pub(super) fn save_and_restore(seen: &Observation) -> Ruling {
+pub(super) fn save_and_restore(seen: &Observation) -> LawRuling {
     match (&seen.restored, &seen.before) {
         (Some(Err(cause)), _) => Err(format!("the session that was saved before this turn does not open: {cause}")),
         (Some(Ok(restored)), Some(before)) if !before.holds_secure_input => {
@@ -17,7 +17,7 @@ pub(super) fn save_and_restore(seen: &Observation) -> Ruling {
     }
 }
 
-fn compare(expected: &Bytes, other: &Bytes, whose: &str) -> Ruling {
+fn compare(expected: &Bytes, other: &Bytes, whose: &str) -> LawRuling {
     if expected.answer != other.answer {
         return Err(format!("{whose} gives another answer"));
     }

@@ -9,8 +9,8 @@ use gatherflow_engine::inspect::{Field, Wait};
 use gatherflow_engine::{Input, Request, Turn};
 use serde_json::{Value as Json, json};
 
-use super::Ruling;
-use crate::conform::observation::{Moment, Observation};
+use super::LawRuling;
+use crate::conform::observation::{Observation, TurnSnapshot};
 use crate::record::with_other_secrets;
 use crate::samples::text_of;
 
@@ -18,19 +18,19 @@ use crate::samples::text_of;
 const SHORTEST_SECRET: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Secrets {
+pub(super) struct WatchedSecrets {
     /// By their text, in lower case.
-    held: BTreeMap<String, Secret>,
+    held: BTreeMap<String, WatchedSecret>,
     /// Texts that came in openly, in lower case.
     open: BTreeSet<String>,
 }
 
-struct Secret {
+struct WatchedSecret {
     field: String,
     is_secure: bool,
 }
 
-impl Secrets {
+impl WatchedSecrets {
     pub(super) fn note(&mut self, seen: &Observation) {
         let extracted = seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted"));
         extracted.for_each(|(name, value)| self.note_variable(seen, name, value));
@@ -56,7 +56,7 @@ impl Secrets {
         }
     }
 
-    fn note_reply(&mut self, seen: &Observation, before: &Moment, reply: &str) {
+    fn note_reply(&mut self, seen: &Observation, before: &TurnSnapshot, reply: &str) {
         let reply = reply.trim_end_matches(['#', '*']).trim().to_lowercase();
         let has_digit = reply.contains(char::is_numeric);
         // A rejected answer is as secret as the one that was meant.
@@ -76,19 +76,19 @@ impl Secrets {
 
     fn hold(&mut self, seen: &Observation, text: String, field: &str, is_secure: bool) {
         if text.chars().count() >= SHORTEST_SECRET && !seen.subject.text.contains(&text) {
-            self.held.entry(text).or_insert(Secret { field: field.to_owned(), is_secure });
+            self.held.entry(text).or_insert(WatchedSecret { field: field.to_owned(), is_secure });
         }
     }
 }
 
-pub(super) fn secrets_hidden(seen: &Observation, secrets: &Secrets, requests: &[Request]) -> Ruling {
+pub(super) fn secrets_hidden(seen: &Observation, secrets: &WatchedSecrets, requests: &[Request]) -> LawRuling {
     let masks_some = variables_are_masked(seen)? | records_are_kept_back(seen, requests)?;
     if secrets.held.is_empty() {
         return Ok(masks_some);
     }
     let shown = shown_parts(&seen.after.turn);
     let is_open = |text: &str| secrets.open.iter().any(|open| open.contains(text));
-    for (text, Secret { field, is_secure }) in secrets.held.iter().filter(|(text, _)| !is_open(text)) {
+    for (text, WatchedSecret { field, is_secure }) in secrets.held.iter().filter(|(text, _)| !is_open(text)) {
         let is_saved = *is_secure && is_saved(&seen.after.bytes.saved, text);
         let place = place_of(text, &shown).or(is_saved.then_some("the saved session"));
         if let Some(place) = place.filter(|_| !is_chance(seen, text, requests)) {
@@ -99,7 +99,7 @@ pub(super) fn secrets_hidden(seen: &Observation, secrets: &Secrets, requests: &[
 }
 
 /// Whoever hears the value on file can give it back.
-fn records_are_kept_back(seen: &Observation, requests: &[Request]) -> Ruling {
+fn records_are_kept_back(seen: &Observation, requests: &[Request]) -> LawRuling {
     let (after, mut applied) = (&seen.after, false);
     let is_given = |text: &str| {
         let is_in_reply = |request: &Request| {
@@ -123,7 +123,7 @@ fn records_are_kept_back(seen: &Observation, requests: &[Request]) -> Ruling {
 }
 
 /// This holds for the shortest value too.
-fn variables_are_masked(seen: &Observation) -> Ruling {
+fn variables_are_masked(seen: &Observation) -> LawRuling {
     let waited = seen.slots_before().filter(|_| !seen.after.changed_agent());
     let sensitive = waited.chain(seen.after.slots()).map(|slot| &slot.field).filter(|field| field.is_sensitive());
     let mut applied = false;

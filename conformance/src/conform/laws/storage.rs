@@ -6,8 +6,8 @@ use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{Field, Wait};
 use serde_json::Value as Json;
 
-use super::Ruling;
-use crate::conform::observation::{Event, Observation};
+use super::LawRuling;
+use crate::conform::observation::{Observation, RevealedEvent};
 
 /// The open fields of which the line has heard something doubtful, which it weighs against the next answer.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Doubted {
     }
 }
 
-pub(super) fn stored_as_given(seen: &Observation, doubted: &Doubted) -> Ruling {
+pub(super) fn stored_as_given(seen: &Observation, doubted: &Doubted) -> LawRuling {
     earlier_values_stay(seen)?;
     let Some(reading) = seen.reading() else { return Ok(false) };
     let mut applied = false;
@@ -43,7 +43,7 @@ fn is_read_back(seen: &Observation, field: &Field, value: &Json) -> bool {
     field.confirmation() != "never" && seen.after.has_event_for("read_back", field.name()) && !is_another
 }
 
-fn is_stored(seen: &Observation, reading: &Event, field: &Field, value: &Json) -> bool {
+fn is_stored(seen: &Observation, reading: &RevealedEvent, field: &Field, value: &Json) -> bool {
     let name = field.name();
     let is_read = reading.entries("extracted").any(|(read_for, read)| read_for == name && read == value);
     // A value that has to be looked up is stored on a later turn.

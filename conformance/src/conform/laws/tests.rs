@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use super::Law;
 use crate::conform::Subject;
 use crate::conform::audit::Audit;
-use crate::conform::meaning::{Answer, Move};
-use crate::conform::observation::{Event, Moment, Observation};
+use crate::conform::meaning::{CallerMove, FieldAnswer};
+use crate::conform::observation::{Observation, RevealedEvent, TurnSnapshot};
 
 const DEPOT: &str = r#"
 AGENT: Depot
@@ -108,7 +108,7 @@ impl Trial {
         let mut audit = Audit::new(&subject);
         audit.play(phone_call().into());
         self.earlier.iter().for_each(|input| audit.play(input.clone().into()));
-        let mut seen = audit.observe(Move::from(self.last.clone())).unwrap();
+        let mut seen = audit.observe(CallerMove::from(self.last.clone())).unwrap();
         doctor(&mut seen);
         // Each law is asked alone, since one fault may break several.
         audit.judge(seen, &[self.law]);
@@ -130,15 +130,15 @@ impl Trial {
     }
 }
 
-fn event<'a>(moment: &'a mut Moment, name: &str) -> &'a mut Event {
+fn event<'a>(moment: &'a mut TurnSnapshot, name: &str) -> &'a mut RevealedEvent {
     moment.events.iter_mut().rfind(|event| event.name == name).unwrap()
 }
 
-fn add_event(moment: &mut Moment, name: &'static str, details: &Json) {
-    moment.events.push(Event { name, details: details.as_object().unwrap().clone() });
+fn add_event(moment: &mut TurnSnapshot, name: &'static str, details: &Json) {
+    moment.events.push(RevealedEvent { name, details: details.as_object().unwrap().clone() });
 }
 
-fn set_failures(moment: &mut Moment, failures: u32) {
+fn set_failures(moment: &mut TurnSnapshot, failures: u32) {
     moment.gathering.as_mut().unwrap().slots[0].failures = failures;
 }
 
@@ -362,20 +362,21 @@ fn the_value_on_file_must_not_be_said() {
 
 #[test]
 fn a_stored_value_must_have_been_said_or_confirmed() {
-    let meaning = |way: fn(Input) -> Move| move |seen: &mut Observation| seen.sent = way(seen.input().unwrap().clone());
+    let meaning =
+        |way: fn(Input) -> CallerMove| move |seen: &mut Observation| seen.sent = way(seen.input().unwrap().clone());
     locker_trial(Law::SaidOrConfirmed, &["4"], Input::text("yes"))
-        .holds(meaning(Move::confirming))
-        .breaks("did not say yes", meaning(Move::aside));
+        .holds(meaning(CallerMove::confirming))
+        .breaks("did not say yes", meaning(CallerMove::aside));
     locker_trial(Law::SaidOrConfirmed, &["4", "yes", "40417"], Input::text("operator"))
-        .holds(meaning(Move::aside))
+        .holds(meaning(CallerMove::aside))
         .breaks("`name` was given", |seen| {
-            meaning(Move::aside)(seen);
+            meaning(CallerMove::aside)(seen);
             seen.after.vars.insert("name".into(), json!("Operator"));
         });
     let naming = |name: &'static str| {
         move |seen: &mut Observation| {
-            let answer = Answer { field: "name".into(), value: json!(name), words: name.into(), rest: None };
-            seen.sent = Move::answering(seen.input().unwrap().clone(), answer);
+            let answer = FieldAnswer { field: "name".into(), value: json!(name), words: name.into(), rest: None };
+            seen.sent = CallerMove::answering(seen.input().unwrap().clone(), answer);
         }
     };
     locker_trial(Law::SaidOrConfirmed, &["4", "yes", "40417"], Input::text("Alan"))

@@ -4,12 +4,12 @@ use chrono::{NaiveDate, NaiveTime};
 use gatherflow_engine::inspect::{Field, FieldType, Shape, Temporal, Wait};
 use serde_json::Value as Json;
 
-use super::Ruling;
+use super::LawRuling;
 use crate::conform::observation::Observation;
 use crate::made_up::today;
-use crate::samples::{Medium, Sampler};
+use crate::samples::{ReplyMedium, Sampler};
 
-pub(super) fn stored_is_valid(seen: &Observation) -> Ruling {
+pub(super) fn stored_is_valid(seen: &Observation) -> LawRuling {
     let mut applied = false;
     for (name, value) in seen.after.events("dsl_collect").flat_map(|event| event.entries("extracted")) {
         // Steps may declare a name in different ways, and an event does not say whose field it is.
@@ -79,7 +79,7 @@ fn is_valid(field: &Field, value: &Json, seen: &Observation) -> bool {
 /// Only a GATHER that was waiting says what its list held.
 fn is_offered(field: &Field, value: &Json, seen: &Observation) -> bool {
     let Some(slot) = seen.slots_before().find(|slot| slot.field.name() == field.name()) else { return true };
-    let sampler = Sampler { field: &slot.field, medium: Medium::Typed, locale: &seen.after.locale };
+    let sampler = Sampler { field: &slot.field, medium: ReplyMedium::Typed, locale: &seen.after.locale };
     let items_of = |value: &Json| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
     let offered: Vec<_> = sampler.offered().flatten().flat_map(|pick| items_of(&pick.value)).collect();
     items_of(value).iter().all(|item| offered.contains(item))

@@ -8,11 +8,11 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::domains::{self, is_listed, reply_for, written_shapes};
-use super::scene::Subject;
-use super::{Choices, Gap, Move, Scene, menus, messages, volunteers};
+use super::scene::InputToSplit;
+use super::{Gap, Move, MoveScene, MoveSet, menus, messages, volunteers};
 use crate::analysis::About;
-use crate::formula::{Formula, Op, apply, call};
-use crate::samples::{self, Medium, Sample, Sampler};
+use crate::formula::{Formula, FormulaOp, apply, call};
+use crate::samples::{self, ReplyMedium, Sample, Sampler};
 use crate::split::{Promise, Query, subject};
 
 /// Ordinary values that are tried beside those which tests lead to. A list needs more, since its items differ.
@@ -38,7 +38,7 @@ pub(super) struct Answers {
     /// A valid reply of each class.
     pub(super) samples: Vec<Sample>,
     /// Those, and the mistakes.
-    pub(super) choices: Choices,
+    pub(super) choices: MoveSet,
     /// Something ahead reads the field.
     pub(super) is_read: bool,
 }
@@ -52,8 +52,8 @@ impl Answers {
     }
 }
 
-pub(super) fn at_gather(scene: &Scene) -> Choices {
-    let Some(gathering) = inspect::gathering(scene.session) else { return Choices::default() };
+pub(super) fn at_gather(scene: &MoveScene) -> MoveSet {
+    let Some(gathering) = inspect::gathering(scene.session) else { return MoveSet::default() };
     let asked = gathering.asked().map(|slot| (&slot.field, of(scene, &slot.field)));
     let mut choices = asked.as_ref().map(|(_, answers)| answers.choices.clone()).unwrap_or_default();
     choices.add(&volunteers::remarks(scene, &gathering));
@@ -74,12 +74,12 @@ fn takes_any_text(field: &Field) -> bool {
     matches!(field.kind(), FieldType::String | FieldType::Text) && !is_listed(field) && field.shape() == Shape::Single
 }
 
-pub(super) fn of(scene: &Scene, field: &Field) -> Arc<Answers> {
+pub(super) fn of(scene: &MoveScene, field: &Field) -> Arc<Answers> {
     with_tests(scene, field, None)
 }
 
 /// Split by one more test than the flow has.
-pub(super) fn with_tests(scene: &Scene, field: &Field, test: Option<Formula>) -> Arc<Answers> {
+pub(super) fn with_tests(scene: &MoveScene, field: &Field, test: Option<Formula>) -> Arc<Answers> {
     let other = scene.counterpart(field);
     let about = |name| {
         if takes_any_text(field) && field.pattern().is_none() { About::Both(name) } else { About::Variable(name) }
@@ -107,7 +107,7 @@ pub(super) fn with_tests(scene: &Scene, field: &Field, test: Option<Formula>) ->
     with_question(scene, field, question, other)
 }
 
-pub(super) fn with_question(scene: &Scene, field: &Field, question: Query, other: Option<Field>) -> Arc<Answers> {
+pub(super) fn with_question(scene: &MoveScene, field: &Field, question: Query, other: Option<Field>) -> Arc<Answers> {
     let (messages, floor) = (messages::of(scene), field.min_confidence(&scene.maker.analysis.program));
     let picks = menus::picks(scene, field);
     let offered =
@@ -128,7 +128,7 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Query, other
                 [text.clone()]
                     .into_iter()
                     .chain(with_answers)
-                    .filter_map(|words| sampler(Medium::Typed).read(Input::Text(words))),
+                    .filter_map(|words| sampler(ReplyMedium::Typed).read(Input::Text(words))),
             );
         }
         let mut classes = IndexMap::new();
@@ -139,14 +139,14 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Query, other
         let samples: Vec<_> = classes.into_values().collect();
 
         let keyed = samples.first().filter(|_| scene.setting.is_call).and_then(|first| {
-            sampler(Medium::Keyed)
+            sampler(ReplyMedium::Keyed)
                 .sample(&first.value)
-                .or_else(|| sampler(Medium::Keyed).valid(domains::seed(field)).next())
+                .or_else(|| sampler(ReplyMedium::Keyed).valid(domains::seed(field)).next())
         });
-        let mut choices: Choices =
+        let mut choices: MoveSet =
             samples.iter().chain(&keyed).map(|it| Move::answer(it.reply.clone())).collect::<Vec<_>>().into();
         choices.moves.extend(
-            sampler(Medium::Typed)
+            sampler(ReplyMedium::Typed)
                 .invalid(domains::seed(field))
                 .take(1)
                 .chain([samples::unreadable()])
@@ -176,11 +176,12 @@ pub(super) fn with_question(scene: &Scene, field: &Field, question: Query, other
 }
 
 /// A reply for each class of value.
-fn valid_replies(scene: &Scene, field: &Field, mut question: Query) -> (Vec<Sample>, Vec<Gap>) {
+fn valid_replies(scene: &MoveScene, field: &Field, mut question: Query) -> (Vec<Sample>, Vec<Gap>) {
     question.tests.retain(|test| {
-        !matches!(test.op(), Some(Op::Filled | Op::Present | Op::IsSet)) || test.operands() != [subject()]
+        !matches!(test.op(), Some(FormulaOp::Filled | FormulaOp::Present | FormulaOp::IsSet))
+            || test.operands() != [subject()]
     });
-    let (locale, sampler) = (&scene.locale, Sampler { field, medium: Medium::Typed, locale: &scene.locale });
+    let (locale, sampler) = (&scene.locale, Sampler { field, medium: ReplyMedium::Typed, locale: &scene.locale });
     if !question.is_tested()
         && let Some(plain) = sampler.valid(domains::seed(field)).next()
     {
@@ -188,15 +189,17 @@ fn valid_replies(scene: &Scene, field: &Field, mut question: Query) -> (Vec<Samp
     }
     if field.shape() == Shape::Range {
         let [low, high] = ["low", "high"].map(|end| subject().part(end));
-        let has_both = apply(Op::And, vec![low.under(Op::Present), high.under(Op::Present)]);
-        let has_one = apply(Op::Or, vec![low.under(Op::Present), high.under(Op::Present)]);
-        question.assumed.push(apply(Op::Choice, vec![has_both, call("<=", [&low, &high]), has_one]));
+        let has_both = apply(FormulaOp::And, vec![low.under(FormulaOp::Present), high.under(FormulaOp::Present)]);
+        let has_one = apply(FormulaOp::Or, vec![low.under(FormulaOp::Present), high.under(FormulaOp::Present)]);
+        question.assumed.push(apply(FormulaOp::Choice, vec![has_both, call("<=", [&low, &high]), has_one]));
     }
     let count = if field.shape() == Shape::List { PLAIN_ITEMS } else { PLAIN_VALUES };
     let (description, location) = (format!("`{}`", field.name()), scene.location_of(field));
     let domain = domains::of_field(scene, field, count);
-    let (classes, mut gaps) = scene
-        .split(Subject { name: field.name(), description, location, domain, promise: Promise::Certain }, &question);
+    let (classes, mut gaps) = scene.split(
+        InputToSplit { name: field.name(), description, location, domain, promise: Promise::Certain },
+        &question,
+    );
 
     let mut found = Vec::new();
     for class in classes {

@@ -6,10 +6,10 @@ use gatherflow_engine::inspect::{Field, FieldType, Locale, Shape};
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
-use super::Scene;
+use super::MoveScene;
 use crate::formula::number_json;
-use crate::samples::{Medium, Sample, Sampler};
-use crate::split::{Domain, Member, Promise, Scalar, Values};
+use crate::samples::{ReplyMedium, Sample, Sampler};
+use crate::split::{Domain, DomainMember, DomainValues, Promise, Scalar};
 
 /// Neighbouring fields start from different ordinary values, so that a mix-up shows.
 const SEEDS: usize = 3;
@@ -22,11 +22,11 @@ const EMAIL: &str = r"^[a-z0-9][a-z0-9._+-]*@([a-z0-9][a-z0-9-]*\.)+[a-z]{2,}$";
 const PHONE: &str = r"^\+[1-9][0-9]{7,14}$";
 
 /// With up to `count` plain values, or all of them if they are listed and `count` is more than 1.
-pub(super) fn of_field(scene: &Scene, field: &Field, count: usize) -> Domain {
+pub(super) fn of_field(scene: &MoveScene, field: &Field, count: usize) -> Domain {
     let key = (scene.setting.clone(), field.id(), count);
     Domain::clone(&scene.maker.domains.get(key, || {
         let item = || Domain::Scalar(scalar(field, &scene.locale, scene.setting.is_call, count));
-        let end = |name: &str| Member { name: name.into(), domain: item(), promise: Promise::Optional };
+        let end = |name: &str| DomainMember { name: name.into(), domain: item(), promise: Promise::Optional };
         match field.shape() {
             Shape::Single => item(),
             Shape::List => Domain::List { item: item().into(), is_distinct: true },
@@ -46,8 +46,8 @@ pub(super) fn seed(field: &Field) -> u64 {
 /// The first reply that gives the field a value for `value`. It is typed, or on a call keyed if it must be.
 pub(super) fn reply_for(field: &Field, value: &Json, locale: &Locale, is_call: bool) -> Option<Sample> {
     let sampler = |medium| Sampler { field, medium, locale };
-    let value = &if field.converts() { before_conversion(sampler(Medium::Typed), value)? } else { value.clone() };
-    sampler(Medium::Typed).sample(value).or_else(|| sampler(Medium::Keyed).sample(value).filter(|_| is_call))
+    let value = &if field.converts() { before_conversion(sampler(ReplyMedium::Typed), value)? } else { value.clone() };
+    sampler(ReplyMedium::Typed).sample(value).or_else(|| sampler(ReplyMedium::Keyed).sample(value).filter(|_| is_call))
 }
 
 /// What to say for this number to be stored, when the field converts its unit.
@@ -67,7 +67,7 @@ fn scalar(field: &Field, locale: &Locale, is_call: bool, count: usize) -> Scalar
         single => vec![single],
     };
     let most = if is_listed(field) && count > 1 { usize::MAX } else { count };
-    let media = [Medium::Typed].into_iter().chain(is_call.then_some(Medium::Keyed));
+    let media = [ReplyMedium::Typed].into_iter().chain(is_call.then_some(ReplyMedium::Keyed));
     let samples = media
         .map(|medium| Sampler { field, medium, locale: &locale }.valid(seed(field)).take(most).collect::<Vec<_>>());
     let samples = samples.into_iter().find(|samples| !samples.is_empty()).unwrap_or_default();
@@ -81,35 +81,37 @@ fn scalar(field: &Field, locale: &Locale, is_call: bool, count: usize) -> Scalar
         };
         let stored = items_of(reply_for(&own, &whole, &locale, is_call)?.value).into_iter().next()?;
         // A number that is rounded, or a date that is read as another, cannot be given. A text may only be tidied.
-        Some(stored).filter(|stored| stored == item || own.converts() || matches!(values_of(&own), Values::Texts(_)))
+        Some(stored)
+            .filter(|stored| stored == item || own.converts() || matches!(values_of(&own), DomainValues::Texts(_)))
     };
     let scalar = Scalar { values: values_of(field), plain: plain.into_iter().collect(), reader: Some(Arc::new(read)) };
     match field.constant_bounds().map(|bound| bound.and_then(|bound| bound.as_i64())) {
         [Some(min), Some(max)]
-            if scalar.values == (Values::Numbers { is_whole: true }) && max.saturating_sub(min) <= MAX_LISTED_RANGE =>
+            if scalar.values == (DomainValues::Numbers { is_whole: true })
+                && max.saturating_sub(min) <= MAX_LISTED_RANGE =>
         {
             let all = (min..=max).chain([max.saturating_add(1), min.saturating_sub(1)]).map(Json::from);
             let plain = all.filter(|value| scalar.reader.as_ref().is_some_and(|read| read(value).is_some())).collect();
-            Scalar { values: Values::Listed, plain, ..scalar }
+            Scalar { values: DomainValues::Listed, plain, ..scalar }
         }
         _ => scalar,
     }
 }
 
-fn values_of(field: &Field) -> Values {
+fn values_of(field: &Field) -> DomainValues {
     let own: &[&str] = match field.kind() {
-        _ if is_listed(field) => return Values::Listed,
-        FieldType::Integer => return Values::Numbers { is_whole: !field.converts() },
-        FieldType::Number | FieldType::Currency => return Values::Numbers { is_whole: false },
-        FieldType::Date => return Values::Days(field.temporal()),
-        FieldType::DateTime => return Values::DateTimes(field.temporal()),
-        FieldType::Time => return Values::Times,
+        _ if is_listed(field) => return DomainValues::Listed,
+        FieldType::Integer => return DomainValues::Numbers { is_whole: !field.converts() },
+        FieldType::Number | FieldType::Currency => return DomainValues::Numbers { is_whole: false },
+        FieldType::Date => return DomainValues::Days(field.temporal()),
+        FieldType::DateTime => return DomainValues::DateTimes(field.temporal()),
+        FieldType::Time => return DomainValues::Times,
         FieldType::Email => &[EMAIL],
         FieldType::Phone => &[PHONE],
         _ if field.format() == Some("digits") => &["^[0-9]+$"],
         _ => &TEXT,
     };
-    Values::Texts(own.iter().map(|&shape| shape.to_owned()).chain(written_shapes(field)).collect())
+    DomainValues::Texts(own.iter().map(|&shape| shape.to_owned()).chain(written_shapes(field)).collect())
 }
 
 /// The regexes that the flow says the field's value matches.

@@ -4,13 +4,13 @@ use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{Field, Shape};
 
 use super::volunteers::combinations;
-use super::{Gap, Scene};
-use crate::samples::{Medium, Sample, Sampler, text_of};
+use super::{Gap, MoveScene};
+use crate::samples::{ReplyMedium, Sample, Sampler, text_of};
 
 /// A reply for each item and each request, and for a list field each set of items. Empty for any other field.
-pub(super) fn picks(scene: &Scene, field: &Field) -> (Vec<Sample>, Vec<Gap>) {
+pub(super) fn picks(scene: &MoveScene, field: &Field) -> (Vec<Sample>, Vec<Gap>) {
     let Some(menu) = field.menu() else { return Default::default() };
-    let sampler = Sampler { field, medium: Medium::Typed, locale: &scene.locale };
+    let sampler = Sampler { field, medium: ReplyMedium::Typed, locale: &scene.locale };
     let mut picks: Vec<_> = sampler.offered().collect();
     let mut is_whole = true;
     if field.shape() == Shape::List {

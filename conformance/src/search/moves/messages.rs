@@ -7,11 +7,11 @@ use gatherflow_engine::inspect::{self, Button};
 use gatherflow_engine::{Form, FormField, FormFieldKind, Input, Press};
 use serde_json::Value as Json;
 
-use super::scene::Subject;
-use super::{Choices, Gap, Move, Purpose, Scene, volunteers};
+use super::scene::InputToSplit;
+use super::{Gap, Move, MovePurpose, MoveScene, MoveSet, volunteers};
 use crate::analysis::About;
 use crate::formula::printed;
-use crate::split::{Domain, Promise, Query, Scalar, Values};
+use crate::split::{Domain, DomainValues, Promise, Query, Scalar};
 
 /// Words that no flow is likely to look for.
 const PLAIN_WORDS: [&str; 3] = ["something else", "purple", "zzz"];
@@ -19,7 +19,7 @@ const PLAIN_WORDS: [&str; 3] = ["something else", "purple", "zzz"];
 const TRIMMED: &str = "^([^ ](.*[^ ])?)?$";
 
 /// What can be said at one wait.
-pub(super) struct Messages {
+pub(super) struct PossibleMessages {
     /// What is asked of the message.
     pub(super) question: Query,
     /// An ordinary message.
@@ -29,12 +29,12 @@ pub(super) struct Messages {
     gaps: Vec<Gap>,
 }
 
-pub(super) fn of(scene: &Scene) -> Arc<Messages> {
+pub(super) fn of(scene: &MoveScene) -> Arc<PossibleMessages> {
     let question = scene.question(About::Message);
     scene.maker.messages.get((scene.setting.clone(), question.clone()), || {
-        let (values, plain) = (Values::Texts(vec![TRIMMED.to_owned()]), PLAIN_WORDS.map(Json::from).into());
+        let (values, plain) = (DomainValues::Texts(vec![TRIMMED.to_owned()]), PLAIN_WORDS.map(Json::from).into());
         let domain = Domain::Scalar(Scalar { values, plain, reader: Some(Arc::new(|text| Some(text.clone()))) });
-        let subject = Subject {
+        let subject = InputToSplit {
             name: "",
             description: "a message".to_owned(),
             location: None,
@@ -46,17 +46,17 @@ pub(super) fn of(scene: &Scene) -> Arc<Messages> {
             .iter()
             .map(|class| printed(&class.value))
             .map(|text| if text.is_empty() { " ".into() } else { text });
-        Messages { plain: texts.next().unwrap_or_default(), texts: texts.collect(), question, gaps }
+        PossibleMessages { plain: texts.next().unwrap_or_default(), texts: texts.collect(), question, gaps }
     })
 }
 
 /// `takes_any` if the step waits for any message, and not for an answer.
-pub(super) fn others(scene: &Scene, takes_any: bool) -> Choices {
+pub(super) fn others(scene: &MoveScene, takes_any: bool) -> MoveSet {
     let (session, messages) = (scene.session, of(scene));
-    let purpose = if takes_any { Purpose::Answer } else { Purpose::Aside };
+    let purpose = if takes_any { MovePurpose::Answer } else { MovePurpose::Aside };
     let is_keyed = |text: &str| scene.setting.is_call && text.bytes().all(|key| key.is_ascii_digit());
     let said = |text: &String| if is_keyed(text) { Input::Dtmf(text.clone()) } else { Input::text(text) };
-    let mut choices = Choices::default();
+    let mut choices = MoveSet::default();
     choices.moves.extend(inspect::open_form(session).map(filled_in).map(Move::answer));
     choices.moves.extend(inspect::buttons(session).iter().flat_map(|button| presses(button, &messages)));
     choices.moves.extend(messages.texts.iter().map(|text| Move::new(said(text), purpose)));
@@ -85,7 +85,7 @@ pub(super) fn others(scene: &Scene, takes_any: bool) -> Choices {
 }
 
 /// For each digression and intent, the phrases to try, and whether the rest of the message matters.
-pub(super) fn cue_phrases(scene: &Scene) -> Vec<(Vec<String>, bool)> {
+pub(super) fn cue_phrases(scene: &MoveScene) -> Vec<(Vec<String>, bool)> {
     let cues = inspect::cues(scene.session);
     let phrases_of = |cues: &[inspect::Cue]| cues.iter().map(|cue| cue.phrases.clone()).collect::<Vec<_>>();
     let differs = scene.other.is_some_and(|(_, other)| phrases_of(&inspect::cues(other)) != phrases_of(&cues));
@@ -119,7 +119,7 @@ pub(super) fn cue_phrases(scene: &Scene) -> Vec<(Vec<String>, bool)> {
 }
 
 /// With its own value, and with each value that a condition looks for.
-fn presses(button: &Button, messages: &Messages) -> Vec<Move> {
+fn presses(button: &Button, messages: &PossibleMessages) -> Vec<Move> {
     let press = |press, is_likely: bool| Move { is_unlikely: !is_likely, ..Move::answer(Input::Action(press)) };
     let valued = messages.texts.iter().map(|text| Press::new(&button.press.id, Some(text.clone())));
     let valued = valued.map(|valued| press(valued, button.is_shown && button.is_input));

@@ -19,27 +19,27 @@ use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
 use super::{Gap, Gaps};
-use crate::analysis::{Analysis, Key};
+use crate::analysis::{Analysis, StateKey};
 use crate::samples;
 use crate::split::{Domain, Query};
 use answers::Answers;
 use memo::Memo;
-use messages::Messages;
-use scene::Scene;
+use messages::PossibleMessages;
+use scene::MoveScene;
 pub(crate) use starts::{on_other_channel, starts_like};
 use volunteers::Remarks;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Move {
     pub(crate) request: Arc<Request>,
-    pub(crate) purpose: Purpose,
+    pub(crate) purpose: MovePurpose,
     /// It can happen, but the flow's author had reason not to expect it: a tool breaks its declared type, or a button is
     /// pressed that is not shown. It counts for what can be reached, and never leads to a finding.
     pub(crate) is_unlikely: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum MovePurpose {
     /// What the flow asked for.
     Answer,
     /// A digression, or a value that was not asked for.
@@ -53,51 +53,51 @@ pub(crate) enum Purpose {
 
 impl Move {
     pub(crate) fn start(start: Start) -> Self {
-        Self { request: Arc::new(Request::Start(start)), purpose: Purpose::Answer, is_unlikely: false }
+        Self { request: Arc::new(Request::Start(start)), purpose: MovePurpose::Answer, is_unlikely: false }
     }
 
     fn silence() -> Self {
-        Self::new(Input::NoInput, Purpose::Silence)
+        Self::new(Input::NoInput, MovePurpose::Silence)
     }
 
-    fn new(input: Input, purpose: Purpose) -> Self {
+    fn new(input: Input, purpose: MovePurpose) -> Self {
         Self { request: Arc::new(Request::Input(input, None)), purpose, is_unlikely: false }
     }
 
     fn answer(input: Input) -> Self {
-        Self::new(input, Purpose::Answer)
+        Self::new(input, MovePurpose::Answer)
     }
 
     fn transfer(outcome: TransferOutcome) -> Self {
-        let purpose = if outcome == TransferOutcome::Answered { Purpose::Answer } else { Purpose::Mistake };
+        let purpose = if outcome == TransferOutcome::Answered { MovePurpose::Answer } else { MovePurpose::Mistake };
         Self::new(Input::Transfer(outcome), purpose)
     }
 
     fn aside(words: impl Into<String>) -> Self {
-        Self::new(Input::Text(words.into()), Purpose::Aside)
+        Self::new(Input::Text(words.into()), MovePurpose::Aside)
     }
 
     fn mistake(input: Input) -> Self {
-        Self::new(input, Purpose::Mistake)
+        Self::new(input, MovePurpose::Mistake)
     }
 }
 
 /// Some moves, and what they leave open.
 #[derive(Clone, Default)]
-pub(crate) struct Choices {
+pub(crate) struct MoveSet {
     pub(crate) moves: Vec<Move>,
     pub(crate) gaps: Vec<Gap>,
     /// Some class of input may be missing from the moves.
     pub(crate) is_open: bool,
 }
 
-impl From<Vec<Move>> for Choices {
+impl From<Vec<Move>> for MoveSet {
     fn from(moves: Vec<Move>) -> Self {
         Self { moves, ..Self::default() }
     }
 }
 
-impl Choices {
+impl MoveSet {
     pub(crate) fn leave_open(&mut self, gaps: impl IntoIterator<Item = Gap>) {
         let before = self.gaps.len();
         self.gaps.extend(gaps);
@@ -131,13 +131,13 @@ pub(crate) enum Standstill {
 
 impl Standstill {
     /// `keys` are those before and after the turn.
-    pub(crate) fn after(play: &Move, turn: &Turn, keys: Option<[&Key; 2]>) -> Self {
+    pub(crate) fn after(play: &Move, turn: &Turn, keys: Option<[&StateKey; 2]>) -> Self {
         let has_event = |name| turn.trace.iter().any(|event| event.name() == name);
-        let only_counts = |[before, after]: [&Key; 2]| before.situation == after.situation;
+        let only_counts = |[before, after]: [&StateKey; 2]| before.situation == after.situation;
         let repeats = match play.purpose {
-            Purpose::Request => asks_to_leave(turn),
-            Purpose::Mistake => keys.is_some_and(only_counts) && !has_event("validation_max_retries"),
-            Purpose::Answer | Purpose::Aside | Purpose::Silence => false,
+            MovePurpose::Request => asks_to_leave(turn),
+            MovePurpose::Mistake => keys.is_some_and(only_counts) && !has_event("validation_max_retries"),
+            MovePurpose::Answer | MovePurpose::Aside | MovePurpose::Silence => false,
         };
         match has_event("no_input") {
             true => Self::Silence,
@@ -147,7 +147,7 @@ impl Standstill {
     }
 
     /// The only moves that lead anywhere new. None if all may.
-    pub(crate) fn moves(&self) -> Option<Choices> {
+    pub(crate) fn moves(&self) -> Option<MoveSet> {
         match self {
             Self::No => None,
             Self::Silence => Some(vec![Move::silence()].into()),
@@ -163,31 +163,31 @@ pub(crate) fn asks_to_leave(turn: &Turn) -> bool {
 }
 
 /// The field, what is asked of it and of the message, the other version's field, and what its menu offers.
-type AnswersKey = (Setting, FieldId, [Query; 2], Option<FieldId>, Vec<(String, Json)>);
+type AnswersKey = (ReplySetting, FieldId, [Query; 2], Option<FieldId>, Vec<(String, Json)>);
 /// The field, its answers, and how each field of the GATHER stands.
-type RemarksKey = (Setting, FieldId, Vec<String>, Vec<(bool, bool)>);
+type RemarksKey = (ReplySetting, FieldId, Vec<String>, Vec<(bool, bool)>);
 
 /// Makes the moves for one flow, and keeps those that serve again.
 pub(crate) struct MoveMaker {
     pub(crate) analysis: Analysis,
     /// By the field, and how many plain values it has.
-    domains: Memo<(Setting, FieldId, usize), Domain>,
-    messages: Memo<(Setting, Query), Messages>,
+    domains: Memo<(ReplySetting, FieldId, usize), Domain>,
+    messages: Memo<(ReplySetting, Query), PossibleMessages>,
     answers: Memo<AnswersKey, Answers>,
     remarks: Memo<RemarksKey, Remarks>,
     /// By the call or the secure field.
-    outcomes: Memo<(Setting, String, Query), Choices>,
+    outcomes: Memo<(ReplySetting, String, Query), MoveSet>,
 }
 
 /// What a reply depends on, besides the question.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Setting {
+struct ReplySetting {
     is_call: bool,
     /// The clock and the locale.
     when_and_where: (String, String),
 }
 
-impl Setting {
+impl ReplySetting {
     fn new(is_call: bool, locale: &Locale) -> Self {
         Self { is_call, when_and_where: (locale.now.to_string(), locale.tag.clone()) }
     }
@@ -201,15 +201,15 @@ impl MoveMaker {
 
     /// The plainest come first, so that a shortest conversation is made of them where it can be. With `other`, they also
     /// tell apart whatever another version of the flow does, in its session.
-    pub(crate) fn moves(&self, session: &Session, other: Option<(&MoveMaker, &Session)>) -> Choices {
-        let scene = &Scene::new(self, session, other);
+    pub(crate) fn moves(&self, session: &Session, other: Option<(&MoveMaker, &Session)>) -> MoveSet {
+        let scene = &MoveScene::new(self, session, other);
         let said = |phrase, purpose| samples::said(&scene.locale, phrase).map(|input| Move::new(input, purpose));
         let outcomes = |key: &str| {
             let results = [true, false].map(|flag| Move::answer(Input::ToolResult(json!({ key: flag }))));
             [&results[..], &[Move::mistake(Input::ToolError(ToolError::default()))]].concat().into()
         };
-        let Some(wait) = inspect::wait(session) else { return Choices::default() };
-        let mut choices: Choices = match &wait {
+        let Some(wait) = inspect::wait(session) else { return MoveSet::default() };
+        let mut choices: MoveSet = match &wait {
             Wait::Transfer => Vec::from(TransferOutcome::ALL.map(Move::transfer)).into(),
             Wait::Tool | Wait::SecureDelivery(_) => results::outcomes(scene),
             Wait::Lookup => outcomes("found"),
@@ -220,16 +220,16 @@ impl MoveMaker {
                 [&decisions[..], &[Move::mistake(samples::unreadable())]].concat().into()
             }
             Wait::Answer => answers::at_gather(scene),
-            Wait::Message => Choices::default(),
+            Wait::Message => MoveSet::default(),
         };
         if matches!(wait, Wait::Confirmation(_) | Wait::Suggestion | Wait::Approval | Wait::Answer | Wait::Message) {
             choices.add(&messages::others(scene, matches!(wait, Wait::Message)));
             choices.moves.push(Move::silence());
         }
         if session.status() == Status::Waiting {
-            choices
-                .moves
-                .extend(samples::REQUESTS.into_iter().filter_map(|kind| said(Phrase::Request(kind), Purpose::Request)));
+            choices.moves.extend(
+                samples::REQUESTS.into_iter().filter_map(|kind| said(Phrase::Request(kind), MovePurpose::Request)),
+            );
         }
         if !self.analysis.has_outlined(session) {
             choices.leave_open([Gap::new("a conversation waits at a point that the analysis did not foresee", None)]);
@@ -253,18 +253,18 @@ impl MoveMaker {
 
     /// The results of the pending call, the likeliest first, and then its failures.
     pub(crate) fn call_outcomes(&self, session: &Session) -> Vec<Move> {
-        results::outcomes(&Scene::new(self, session, None)).moves
+        results::outcomes(&MoveScene::new(self, session, None)).moves
     }
 
     /// A valid value on each side of every condition that reads the field. None if no condition does.
     pub(crate) fn tested_values(&self, field: &Field, session: &Session) -> Vec<Json> {
-        let answers = answers::of(&Scene::new(self, session, None), field);
+        let answers = answers::of(&MoveScene::new(self, session, None), field);
         answers.samples.iter().filter(|_| answers.samples.len() > 1).map(|sample| sample.value.clone()).collect()
     }
 
     /// A message for each way, but the plain one, in which the step's conditions can come out.
     pub(crate) fn tested_messages(&self, session: &Session) -> Vec<String> {
-        messages::of(&Scene::new(self, session, None)).texts.clone()
+        messages::of(&MoveScene::new(self, session, None)).texts.clone()
     }
 }
 

@@ -4,11 +4,11 @@ use gatherflow_engine::inspect::{self, Outline, ParameterType, PendingCall};
 use gatherflow_engine::{Input, ToolError};
 use serde_json::Value as Json;
 
-use super::scene::Subject;
-use super::{Choices, Move, Scene};
+use super::scene::InputToSplit;
+use super::{Move, MoveScene, MoveSet};
 use crate::analysis::About;
-use crate::formula::{Formula, Op, apply, call};
-use crate::split::{Domain, Member, Promise, Query, Scalar, Values, subject};
+use crate::formula::{Formula, FormulaOp, apply, call};
+use crate::split::{Domain, DomainMember, DomainValues, Promise, Query, Scalar, subject};
 
 const ERROR_TYPES: [&str; 6] =
     ["tool_error", "timeout_error", "validation_error", "routing_error", "llm_error", "unknown_error"];
@@ -16,8 +16,8 @@ const ERROR_TYPES: [&str; 6] =
 const NO_MESSAGE: &str = "the tool failed";
 
 /// The results, the likeliest first, and then the failures.
-pub(super) fn outcomes(scene: &Scene) -> Choices {
-    let Some(call) = inspect::pending_call(scene.session) else { return Choices::default() };
+pub(super) fn outcomes(scene: &MoveScene) -> MoveSet {
+    let Some(call) = inspect::pending_call(scene.session) else { return MoveSet::default() };
     let (mut of_result, mut of_error) =
         (scene.question(About::Variable(Outline::RESULT)), scene.question(About::Variable(Outline::ERROR)));
     let analysis = &scene.maker.analysis;
@@ -27,12 +27,12 @@ pub(super) fn outcomes(scene: &Scene) -> Choices {
         (scene.setting.clone(), format!("{} {} {part}", call.agent, call.tool), question.clone())
     };
     let mut choices =
-        Choices::clone(&scene.maker.outcomes.get(key("result", &of_result), || results(scene, &call, &of_result)));
+        MoveSet::clone(&scene.maker.outcomes.get(key("result", &of_result), || results(scene, &call, &of_result)));
     choices.add(&scene.maker.outcomes.get(key("error", &of_error), || failures(scene, &call, of_error.clone())));
     choices
 }
 
-fn results(scene: &Scene, call: &PendingCall, question: &Query) -> Choices {
+fn results(scene: &MoveScene, call: &PendingCall, question: &Query) -> MoveSet {
     let is_read = question.all().any(|formula| formula.mentions(&subject()));
     let domain = match call.returns {
         None | Some(ParameterType::Any) if !is_read => Domain::Object(Vec::new()),
@@ -40,11 +40,11 @@ fn results(scene: &Scene, call: &PendingCall, question: &Query) -> Choices {
     };
     let (description, location) =
         (format!("the result of `{}`", call.tool), call.location.clone().map(|it| (it.file, it.line)));
-    let (classes, gaps) =
-        scene.split(Subject { name: "result", description, location, domain, promise: Promise::Required }, question);
+    let (classes, gaps) = scene
+        .split(InputToSplit { name: "result", description, location, domain, promise: Promise::Required }, question);
     let moves =
         classes.into_iter().map(|it| Move { is_unlikely: it.is_unlikely, ..Move::answer(Input::ToolResult(it.value)) });
-    let mut choices = Choices::from(moves.collect::<Vec<_>>());
+    let mut choices = MoveSet::from(moves.collect::<Vec<_>>());
     choices.leave_open(gaps);
     choices
 }
@@ -54,28 +54,32 @@ fn is_caught(caught: &ToolError) -> Formula {
     let is = |key, value: &Option<String>| {
         value.as_ref().map(|it| call("==", [&subject().part(key), &Formula::constant(it.to_lowercase())]))
     };
-    apply(Op::And, is("type", &caught.kind).into_iter().chain(is("subtype", &caught.subtype)).collect())
+    apply(FormulaOp::And, is("type", &caught.kind).into_iter().chain(is("subtype", &caught.subtype)).collect())
 }
 
-fn failures(scene: &Scene, pending: &PendingCall, mut question: Query) -> Choices {
-    let member = |name: &str, scalar, promise| Member { name: name.into(), domain: Domain::Scalar(scalar), promise };
+fn failures(scene: &MoveScene, pending: &PendingCall, mut question: Query) -> MoveSet {
+    let member =
+        |name: &str, scalar, promise| DomainMember { name: name.into(), domain: Domain::Scalar(scalar), promise };
     let with_plain = |values, plain: Json| Scalar { plain: vec![plain], ..Scalar::of(values) };
     let domain = Domain::Object(vec![
         member("type", Scalar::listed(ERROR_TYPES.map(Json::from).into()), Promise::Certain),
-        member("subtype", with_plain(Values::Texts(vec!["^[^A-Z]+$".into()]), "other".into()), Promise::Rare),
-        member("message", with_plain(Values::Texts(Vec::new()), NO_MESSAGE.into()), Promise::Certain),
-        member("status", with_plain(Values::Numbers { is_whole: true }, 500.into()), Promise::Rare),
+        member("subtype", with_plain(DomainValues::Texts(vec!["^[^A-Z]+$".into()]), "other".into()), Promise::Rare),
+        member("message", with_plain(DomainValues::Texts(Vec::new()), NO_MESSAGE.into()), Promise::Certain),
+        member("status", with_plain(DomainValues::Numbers { is_whole: true }, 500.into()), Promise::Rare),
     ]);
     let status = subject().part("status");
     if question.tests.iter().any(|test| test.mentions(&status)) {
         let is_http =
             vec![call("<=", [&Formula::constant(100), &status]), call("<", [&status, &Formula::constant(600)])];
-        question.assumed.push(apply(Op::Or, vec![status.under(Op::Present).under(Op::Not), apply(Op::And, is_http)]));
+        question.assumed.push(apply(
+            FormulaOp::Or,
+            vec![status.under(FormulaOp::Present).under(FormulaOp::Not), apply(FormulaOp::And, is_http)],
+        ));
     }
     let (description, location) =
         (format!("a failure of `{}`", pending.tool), pending.location.clone().map(|it| (it.file, it.line)));
-    let (classes, gaps) =
-        scene.split(Subject { name: "error", description, location, domain, promise: Promise::Certain }, &question);
+    let (classes, gaps) = scene
+        .split(InputToSplit { name: "error", description, location, domain, promise: Promise::Certain }, &question);
     let moves = classes.into_iter().map(|class| {
         let text = |key: &str| class.value.get(key).and_then(Json::as_str).map(str::to_owned);
         let mut error = ToolError::default();
@@ -84,7 +88,7 @@ fn failures(scene: &Scene, pending: &PendingCall, mut question: Query) -> Choice
         error.status = class.value.get("status").and_then(|status| status.as_u64()?.try_into().ok());
         Move { is_unlikely: class.is_unlikely, ..Move::mistake(Input::ToolError(error)) }
     });
-    let mut choices = Choices::from(moves.collect::<Vec<_>>());
+    let mut choices = MoveSet::from(moves.collect::<Vec<_>>());
     choices.leave_open(gaps);
     choices
 }

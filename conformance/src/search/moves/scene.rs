@@ -4,26 +4,26 @@ use gatherflow_engine::Session;
 use gatherflow_engine::inspect::{self, Field, Locale};
 use indexmap::IndexSet;
 
-use super::{Gap, MoveMaker, Setting, domains};
+use super::{Gap, MoveMaker, ReplySetting, domains};
 use crate::analysis::About;
-use crate::formula::Input;
+use crate::formula::FutureInput;
 use crate::rules::FileLine;
-use crate::split::{Class, Domain, Doubt, Promise, Query, Splitter, subject};
+use crate::split::{Domain, Promise, Query, SplitDoubt, Splitter, ValueClass, subject};
 
 /// Plain values of a field that another input is compared with.
 const SHARED_VALUES: usize = 2;
 
-pub(super) struct Scene<'a> {
+pub(super) struct MoveScene<'a> {
     pub(super) maker: &'a MoveMaker,
     pub(super) session: &'a Session,
     /// Another version of the flow, which gets the same inputs.
     pub(super) other: Option<(&'a MoveMaker, &'a Session)>,
     pub(super) locale: Locale,
-    pub(super) setting: Setting,
+    pub(super) setting: ReplySetting,
 }
 
 /// An input that is to be split.
-pub(super) struct Subject<'a> {
+pub(super) struct InputToSplit<'a> {
     /// For a plain value, such as `some name`.
     pub(super) name: &'a str,
     /// For a gap, such as "the result of `find`".
@@ -33,10 +33,10 @@ pub(super) struct Subject<'a> {
     pub(super) promise: Promise,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> MoveScene<'a> {
     pub(super) fn new(maker: &'a MoveMaker, session: &'a Session, other: Option<(&'a MoveMaker, &'a Session)>) -> Self {
         let locale = Locale::of(session);
-        Self { maker, session, other, setting: Setting::new(inspect::is_call(session), &locale), locale }
+        Self { maker, session, other, setting: ReplySetting::new(inspect::is_call(session), &locale), locale }
     }
 
     pub(super) fn question(&self, about: About) -> Query {
@@ -64,23 +64,23 @@ impl<'a> Scene<'a> {
     }
 
     /// One value of each class, and what may have been missed.
-    pub(super) fn split(&self, subject: Subject, question: &Query) -> (Vec<Class>, Vec<Gap>) {
+    pub(super) fn split(&self, subject: InputToSplit, question: &Query) -> (Vec<ValueClass>, Vec<Gap>) {
         let analysis = &self.maker.analysis;
-        let sources = |input: &Input| match input {
-            Input::Answer(variable, _) if let Some(field) = analysis.field(variable) => {
+        let sources = |input: &FutureInput| match input {
+            FutureInput::Answer(variable, _) if let Some(field) = analysis.field(variable) => {
                 domains::of_field(self, field, SHARED_VALUES)
             }
-            Input::Outside(source) => analysis.type_from(source).map_or_else(Domain::text, Domain::declared),
+            FutureInput::Outside(source) => analysis.type_from(source).map_or_else(Domain::text, Domain::declared),
             _ => Domain::Unknown,
         };
         let mut splitter = Splitter::new(subject.name, subject.domain, &self.locale, &sources);
         let classes = splitter.classes(question, subject.promise);
         let of = &subject.description;
-        let gap = |doubt: &Doubt| {
+        let gap = |doubt: &SplitDoubt| {
             let (test, cause) = match doubt {
-                Doubt::NotSplit(test) => (test, "could not be split into classes of values"),
-                Doubt::NoReply(test) => (test, "has an outcome for which no reply was found"),
-                Doubt::TooMany => {
+                SplitDoubt::NotSplit(test) => (test, "could not be split into classes of values"),
+                SplitDoubt::NoReply(test) => (test, "has an outcome for which no reply was found"),
+                SplitDoubt::TooMany => {
                     return Gap::new(format!("{of} has too many classes of values to try"), subject.location.clone());
                 }
             };

@@ -6,12 +6,12 @@ use gatherflow_engine::Input;
 use gatherflow_engine::inspect::{self, SecureField, Wait};
 use serde_json::Value as Json;
 
-use super::scene::Subject;
-use super::{Choices, Gap, Move, Purpose, Scene};
+use super::scene::InputToSplit;
+use super::{Gap, Move, MovePurpose, MoveScene, MoveSet};
 use crate::analysis::About;
 use crate::formula::{Formula, call, printed};
 use crate::made_up::{invalid_secure, valid_secure};
-use crate::split::{Domain, Promise, Scalar, Values, subject};
+use crate::split::{Domain, DomainValues, Promise, Scalar, subject};
 
 /// No field takes more keys.
 const MOST_KEYS: u32 = 32;
@@ -23,7 +23,7 @@ fn shapes(field: &SecureField) -> Vec<String> {
 }
 
 /// Only a field that is `NOT_SECRET` can reach a condition, and so have more than one class.
-pub(super) fn answers(scene: &Scene, field: &SecureField) -> Choices {
+pub(super) fn answers(scene: &MoveScene, field: &SecureField) -> MoveSet {
     let mut question =
         field.saved_as().map(|name| scene.question(About::Variable(&format!("#{name}")))).unwrap_or_default();
     // Each rule of the other version's is one more test.
@@ -33,17 +33,17 @@ pub(super) fn answers(scene: &Scene, field: &SecureField) -> Choices {
     }
     let key =
         (scene.setting.clone(), format!("{:?} {}", inspect::position(scene.session), field.name()), question.clone());
-    Choices::clone(&scene.maker.outcomes.get(key, || {
+    MoveSet::clone(&scene.maker.outcomes.get(key, || {
         let (locale, own) = (&scene.locale, field.clone());
         let plain = (0..2).filter_map(|seed| valid_secure(field, seed, locale)).map(Json::from).collect();
-        let values = Values::Texts(shapes(field));
+        let values = DomainValues::Texts(shapes(field));
         let now = locale.now;
         let reader = Arc::new(move |digits: &Json| own.accepts(&printed(digits), now).then(|| digits.clone()));
         let (domain, description) = (
             Domain::Scalar(Scalar { values, plain, reader: Some(reader) }),
             format!("the secure field `{}`", field.name()),
         );
-        let subject = Subject {
+        let subject = InputToSplit {
             name: field.name(),
             description: description.clone(),
             location: None,
@@ -53,10 +53,10 @@ pub(super) fn answers(scene: &Scene, field: &SecureField) -> Choices {
         let (valid, gaps) = scene.split(subject, &question);
 
         let mut choices =
-            Choices::from(valid.iter().map(|it| Move::answer(Input::Secure(printed(&it.value)))).collect::<Vec<_>>());
+            MoveSet::from(valid.iter().map(|it| Move::answer(Input::Secure(printed(&it.value)))).collect::<Vec<_>>());
         choices.moves.extend(invalid_secure(field, 0, locale).map(|digits| Move::mistake(Input::Secure(digits))));
         let cancels = field.cancel_answers().take(if scene.other.is_some() { usize::MAX } else { 1 });
-        choices.moves.extend(cancels.map(|answer| Move::new(Input::Secure(answer.to_owned()), Purpose::Aside)));
+        choices.moves.extend(cancels.map(|answer| Move::new(Input::Secure(answer.to_owned()), MovePurpose::Aside)));
         choices.moves.push(Move::silence());
         choices
             .leave_open(gaps.into_iter().chain(

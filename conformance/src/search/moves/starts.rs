@@ -3,23 +3,23 @@
 use gatherflow_engine::{Channel, Start};
 use indexmap::IndexSet;
 
-use super::scene::{Subject, joined};
-use super::{Choices, Gap, Move, MoveMaker, Scene};
+use super::scene::{InputToSplit, joined};
+use super::{Gap, Move, MoveMaker, MoveScene, MoveSet};
 use crate::formula::{Formula, printed};
-use crate::split::{Class, Domain, Member, Promise, Scalar, Values, subject};
+use crate::split::{Domain, DomainMember, DomainValues, Promise, Scalar, ValueClass, subject};
 
 /// One of these is tried where conditions name only the language that a conversation starts in.
 const OTHER_LANGUAGES: [&str; 2] = ["en", "es"];
 
 /// `start` first. Then the same with each class of the variables that the flow expects from its caller, in each language
 /// that a condition names, and with `varies_clock` at each time that it tells apart. There may be two versions of the flow.
-pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bool) -> Choices {
+pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bool) -> MoveSet {
     let begun: Vec<_> =
         makers.iter().filter_map(|maker| Some((*maker, maker.analysis.program.start(start.clone()).ok()?.0))).collect();
-    let Some((maker, session)) = begun.last() else { return Choices::default() };
-    let (scene, mut choices) = (Scene::new(maker, session, None), Choices::default());
+    let Some((maker, session)) = begun.last() else { return MoveSet::default() };
+    let (scene, mut choices) = (MoveScene::new(maker, session, None), MoveSet::default());
     let mut split = |description: &str, domain, question| {
-        let subject = Subject {
+        let subject = InputToSplit {
             name: "",
             description: description.to_owned(),
             location: None,
@@ -49,9 +49,9 @@ pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bo
     let of_assumptions =
         question.assumed.iter().flat_map(|it| it.nodes()).filter_map(|node| node.place()?.1.first().cloned());
     let names: IndexSet<_> = names.into_iter().chain(of_assumptions).collect();
-    let members = names.into_iter().map(|name| Member { name, domain: Domain::Unknown, promise: Promise::Rare });
+    let members = names.into_iter().map(|name| DomainMember { name, domain: Domain::Unknown, promise: Promise::Rare });
     let members: Vec<_> = members.collect();
-    let no_variables = vec![Class { value: serde_json::Map::new().into(), is_unlikely: false }];
+    let no_variables = vec![ValueClass { value: serde_json::Map::new().into(), is_unlikely: false }];
     let variables = if members.is_empty() {
         no_variables
     } else {
@@ -65,7 +65,7 @@ pub(crate) fn starts_like(makers: &[&MoveMaker], start: &Start, varies_clock: bo
         .reduce(joined)
         .unwrap_or_default();
     if varies_clock && question.is_tested() {
-        let clock = Scalar { plain: vec![scene.locale.now.to_string().into()], ..Scalar::of(Values::Clock) };
+        let clock = Scalar { plain: vec![scene.locale.now.to_string().into()], ..Scalar::of(DomainValues::Clock) };
         times.extend(
             split("the clock", Domain::Scalar(clock), question)
                 .iter()

@@ -9,7 +9,7 @@ use gatherflow_engine::{Input, Request};
 use serde_json::Value as Json;
 
 use super::answers::{self, Answers};
-use super::{Choices, Gap, Gaps, Move, MoveMaker, Scene, answer};
+use super::{Gap, Gaps, Move, MoveMaker, MoveScene, MoveSet, answer};
 use crate::analysis::About;
 use crate::formula::{Formula, call};
 use crate::split::subject;
@@ -27,7 +27,7 @@ pub(super) struct Remarks {
 
 /// One value, and the ways to say it among others.
 #[derive(Clone)]
-struct Remark {
+struct VolunteeredValue {
     field: String,
     value: Json,
     words: String,
@@ -36,7 +36,7 @@ struct Remark {
 }
 
 /// A field that its GATHER will ask for is given early only if something could read it before then.
-pub(super) fn remarks(scene: &Scene, gathering: &Gathering) -> Choices {
+pub(super) fn remarks(scene: &MoveScene, gathering: &Gathering) -> MoveSet {
     let asked = gathering.asked().map(|slot| slot.field.id());
     let is_read_early = |name| {
         let other = scene.other.into_iter().map(|(maker, session)| (&maker.analysis, session));
@@ -45,7 +45,7 @@ pub(super) fn remarks(scene: &Scene, gathering: &Gathering) -> Choices {
             .chain(other)
             .any(|(it, session)| it.is_read_early(session, name))
     };
-    let (mut choices, mut by_field) = (Choices::default(), Vec::new());
+    let (mut choices, mut by_field) = (MoveSet::default(), Vec::new());
     for slot in gathering.slots.iter().filter(|slot| slot.is_active && Some(slot.field.id()) != asked) {
         let may_matter = match (slot.is_filled, is_ever_asked(&slot.field)) {
             (true, _) => gathering.takes_corrections,
@@ -71,13 +71,13 @@ pub(super) fn remarks(scene: &Scene, gathering: &Gathering) -> Choices {
 }
 
 /// A correction shows how two versions differ only if it gives another value.
-fn answers_to(scene: &Scene, slot: &Slot) -> Arc<Answers> {
+fn answers_to(scene: &MoveScene, slot: &Slot) -> Arc<Answers> {
     let stored = inspect::agents(scene.session).next_back().and_then(|agent| agent.variable(slot.field.name()));
     let compared = stored.filter(|_| scene.other.is_some()).map(|it| call("==", [&subject(), &Formula::constant(it)]));
     answers::with_tests(scene, &slot.field, compared)
 }
 
-fn remarks_on(scene: &Scene, gathering: &Gathering, slot: &Slot, answers: &Answers) -> Vec<Remark> {
+fn remarks_on(scene: &MoveScene, gathering: &Gathering, slot: &Slot, answers: &Answers) -> Vec<VolunteeredValue> {
     let field = &slot.field;
     let opened = |words: String| if slot.is_filled { scene.locale.words(Phrase::Correction(&words)) } else { words };
     let standings = gathering.slots.iter().map(|slot| (slot.is_active, slot.is_filled)).collect();
@@ -97,14 +97,14 @@ fn remarks_on(scene: &Scene, gathering: &Gathering, slot: &Slot, answers: &Answe
         let is_in_form = !scene.setting.is_call && !slot.is_filled && is_ever_asked(field);
         let labelled = is_in_form.then(|| format!("{}: {text}", field.name().replace('_', " ")));
         let words = words.clone().or_else(|| labelled.clone())?;
-        Some(Remark { field: field.name().to_owned(), value: value.clone(), words, labelled })
+        Some(VolunteeredValue { field: field.name().to_owned(), value: value.clone(), words, labelled })
     };
     answers.typed().zip(&remarks.wordings).filter_map(remark).collect()
 }
 
 /// Values that leave the GATHER waiting can as well be given one by one. Those that each lead away are given together.
-fn together(scene: &Scene, gathering: &Gathering, mut by_field: Vec<Vec<Remark>>) -> Choices {
-    let leads_away = |remark: &Remark| {
+fn together(scene: &MoveScene, gathering: &Gathering, mut by_field: Vec<Vec<VolunteeredValue>>) -> MoveSet {
+    let leads_away = |remark: &VolunteeredValue| {
         let request = Request::Input(Input::text(&remark.words), None);
         let Ok((session, turn)) = answer(&scene.maker.analysis.program, Some(scene.session), &request) else {
             return false;
@@ -115,11 +115,11 @@ fn together(scene: &Scene, gathering: &Gathering, mut by_field: Vec<Vec<Remark>>
         !turn.edges.is_empty() || after.is_none()
     };
     if by_field.len() < 2 {
-        return Choices::default();
+        return MoveSet::default();
     }
     by_field.iter_mut().for_each(|remarks| remarks.retain(leads_away));
     let (combinations, mut is_whole) = combinations(&by_field);
-    let mut choices = Choices::default();
+    let mut choices = MoveSet::default();
     for remarks in combinations {
         let gives_all = |words: &String| {
             let values = gathering.values_in(words, &scene.locale);
@@ -174,8 +174,8 @@ pub(super) fn never_given(maker: &MoveMaker) -> Gaps {
 }
 
 /// Messages from which a later step can infer its fields. With `answers`, they come after each of those.
-pub(super) fn mentions(scene: &Scene, answers: Option<&Answers>) -> Choices {
-    let (mut choices, mut essential, mut messages) = (Choices::default(), Vec::new(), Vec::new());
+pub(super) fn mentions(scene: &MoveScene, answers: Option<&Answers>) -> MoveSet {
+    let (mut choices, mut essential, mut messages) = (MoveSet::default(), Vec::new(), Vec::new());
     let inferring = |(maker, session): (&MoveMaker, _)| {
         let (program, ahead) = (&maker.analysis.program, maker.analysis.inferred_ahead(session));
         ahead.into_iter().map(|(_, field)| (field.way_of_reading(), field.history_window(program))).collect::<Vec<_>>()

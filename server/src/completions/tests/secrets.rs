@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Client, HIRE, serve};
-use crate::completions::progress::Progress;
+use crate::completions::progress::HistoryProgress;
 use crate::service::SessionId;
 
 const TOLL: &str = include_str!("../../tests/flows/toll.agent.abl");
@@ -12,7 +12,7 @@ const CARD: &str = "4242424242424242";
 async fn marks(client: &Client<'_>) -> Json {
     let id = SessionId::parse(client.session.as_ref().unwrap().rsplit('/').next().unwrap()).unwrap();
     let (_, _, note) = client.server.service.look(&id).await.unwrap();
-    json!(serde_json::from_str::<Progress>(&note).unwrap().marks)
+    json!(serde_json::from_str::<HistoryProgress>(&note).unwrap().marks)
 }
 
 #[tokio::test]

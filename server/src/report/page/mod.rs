@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use gatherflow_conformance::printable;
 
-use super::tables::{self, Cell, LISTED, Table, percent, question_label, quoted};
+use super::tables::{self, LISTED, ReportTable, TableCell, percent, question_label, quoted};
 use super::tally::{FlowTally, QuestionTally, Share, local_time};
 use super::{Report, counted};
 use crate::store::Outcome;
@@ -118,16 +118,16 @@ fn replies(flow: &FlowTally, report: &Report) -> String {
     wrapped(opening, questions, "</div>")
 }
 
-fn table(table: &Table) -> String {
-    let class = |cell: &Cell| match cell {
-        Cell::Text(_) => "text",
-        Cell::Count(0) | Cell::Share(Share { of: 0, .. }, _) => "none",
+fn table(table: &ReportTable) -> String {
+    let class = |cell: &TableCell| match cell {
+        TableCell::Text(_) => "text",
+        TableCell::Count(0) | TableCell::Share(Share { of: 0, .. }, _) => "none",
         _ => "figure",
     };
     let rows = table.rows.iter().map(|row| {
         let cells = row.iter().zip(table.headings).map(|(cell, heading)| {
             let content = match *cell {
-                Cell::Share(share @ Share { count, of: of @ 1.. }, is_good) => {
+                TableCell::Share(share @ Share { count, of: of @ 1.. }, is_good) => {
                     format!("{} <small>{count}/{of}</small>{}", percent(share), bar(share, is_good))
                 }
                 _ => escaped(&cell.text()),

@@ -10,7 +10,7 @@ use crate::service::{Entry, Origin, Replay};
 /// What the log's stand-ins for stray secrets are made of.
 const STAND_IN_MARKS: [&str; 2] = ["111", "[REDACTED]"];
 
-pub(super) enum Comparison {
+pub(super) enum RehearsalVerdict {
     Alike,
     /// Only the words differ, first at this exchange.
     Reworded(Parting),
@@ -60,7 +60,7 @@ impl Side {
 }
 
 /// `shared_fields` are those that both versions gather.
-pub(super) fn compare(replay: &Replay, [old, new]: [&Program; 2], shared_fields: &[String]) -> Comparison {
+pub(super) fn compare(replay: &Replay, [old, new]: [&Program; 2], shared_fields: &[String]) -> RehearsalVerdict {
     let (mut sides, mut reworded, mut has_stand_in) = ([Side::new(old), Side::new(new)], None, false);
     for (index, (exchange, entry)) in replay.conversation.exchanges().iter().zip(&replay.entries).enumerate() {
         // It changes nothing, so a version that does not wait for it ends alike.
@@ -83,7 +83,7 @@ pub(super) fn compare(replay: &Replay, [old, new]: [&Program; 2], shared_fields:
             };
             let is_unknown = is_stand_in || (has_stand_in && sides.iter().chain(&next).any(holds_stand_in));
             let parting = Parting { index, was, now };
-            return if is_unknown { Comparison::Unknown(parting) } else { Comparison::Parted(parting) };
+            return if is_unknown { RehearsalVerdict::Unknown(parting) } else { RehearsalVerdict::Parted(parting) };
         }
         let [old, new] = next.each_ref().map(|side| side.answer.as_ref().ok().map(|turn| (&turn.say, &turn.rich)));
         if reworded.is_none() && old != new {
@@ -92,7 +92,7 @@ pub(super) fn compare(replay: &Replay, [old, new]: [&Program; 2], shared_fields:
         }
         sides = next;
     }
-    reworded.map_or(Comparison::Alike, Comparison::Reworded)
+    reworded.map_or(RehearsalVerdict::Alike, RehearsalVerdict::Reworded)
 }
 
 /// The digits of a `SECURE_INPUT` are made up, so any that the old version answers as it did could be the real ones.

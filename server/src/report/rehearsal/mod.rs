@@ -5,7 +5,7 @@ mod compare;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use compare::{Comparison, Parting, compare};
+use compare::{Parting, RehearsalVerdict, compare};
 use gatherflow_conformance::printable;
 use gatherflow_engine::{Input, Program, Request, inspect};
 use serde_json::{Value as Json, json};
@@ -41,10 +41,10 @@ pub struct Rehearsal {
 #[derive(Default)]
 struct Findings {
     count: u64,
-    listed: Vec<Finding>,
+    listed: Vec<RehearsalFinding>,
 }
 
-struct Finding {
+struct RehearsalFinding {
     flow: String,
     session: String,
     /// None at the start.
@@ -71,7 +71,7 @@ impl Rehearsal {
     /// As `rehearse --json` prints it.
     pub fn json(&self) -> Json {
         let listed = |findings: &Findings| {
-            let finding = |Finding { flow, session, step, input, parting }: &Finding| {
+            let finding = |RehearsalFinding { flow, session, step, input, parting }: &RehearsalFinding| {
                 let Parting { index, was, now } = parting;
                 json!({"flow": flow, "session": session, "turn": index + 1, "step": step, "input": input, "was": was, "now": now})
             };
@@ -104,10 +104,10 @@ impl Rehearsal {
         let fields = self.shared_fields.entry((old.id.clone(), new.id.clone()));
         let fields = fields.or_insert_with(|| shared_fields(&old.program, &new.program));
         let (findings, parting) = match compare(&replay, [&old.program, &new.program], fields) {
-            Comparison::Alike => return self.alike += 1,
-            Comparison::Reworded(_) if !self.minds_words => return self.reworded += 1,
-            Comparison::Reworded(parting) | Comparison::Parted(parting) => (&mut self.different, parting),
-            Comparison::Unknown(parting) => (&mut self.unknown, parting),
+            RehearsalVerdict::Alike => return self.alike += 1,
+            RehearsalVerdict::Reworded(_) if !self.minds_words => return self.reworded += 1,
+            RehearsalVerdict::Reworded(parting) | RehearsalVerdict::Parted(parting) => (&mut self.different, parting),
+            RehearsalVerdict::Unknown(parting) => (&mut self.unknown, parting),
         };
         findings.count += 1;
         if findings.listed.len() < MAX_LISTED {
@@ -115,7 +115,7 @@ impl Rehearsal {
             let before = played.turns().take(parting.index).last();
             let step = before.map(|turn| turn.step.as_ref().unwrap_or(&turn.agent).clone());
             let (session, input) = (log.summary.id.clone(), input_at(&played, parting.index));
-            findings.listed.push(Finding { flow: old.name.clone(), session, step, input, parting });
+            findings.listed.push(RehearsalFinding { flow: old.name.clone(), session, step, input, parting });
         }
     }
 

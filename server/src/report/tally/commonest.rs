@@ -10,12 +10,12 @@ const MAX_LENGTH: usize = 120;
 /// Each text is kept with its count and the first example of it.
 pub(crate) struct Commonest<E> {
     /// By the text in lower case, less its spacing and closing marks.
-    texts: BTreeMap<String, Counted<E>>,
+    texts: BTreeMap<String, CountedText<E>>,
     /// False once rare texts have been forgotten, so that a count may be too low.
     pub(crate) is_exact: bool,
 }
 
-pub(crate) struct Counted<E> {
+pub(crate) struct CountedText<E> {
     pub(crate) text: String,
     pub(crate) count: u64,
     pub(crate) example: E,
@@ -34,10 +34,10 @@ impl<E> Commonest<E> {
         if self.texts.len() >= MAX_TEXTS && !self.texts.contains_key(&key) {
             self.forget_rarer_half();
         }
-        self.texts.entry(key).or_insert_with(|| Counted { text, count: 0, example: example() }).count += 1;
+        self.texts.entry(key).or_insert_with(|| CountedText { text, count: 0, example: example() }).count += 1;
     }
 
-    pub(crate) fn top(&self, how_many: usize) -> Vec<&Counted<E>> {
+    pub(crate) fn top(&self, how_many: usize) -> Vec<&CountedText<E>> {
         let mut texts: Vec<_> = self.texts.values().collect();
         texts.sort_by_key(|text| Reverse(text.count));
         texts.truncate(how_many);

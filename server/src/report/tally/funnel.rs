@@ -27,7 +27,7 @@ pub(crate) struct NodeTally {
     pub(crate) endings: Outcomes,
 }
 
-pub(crate) struct Step<'a> {
+pub(crate) struct FunnelStep<'a> {
     pub(crate) agent: &'a str,
     pub(crate) name: &'a str,
     pub(crate) tally: &'a NodeTally,
@@ -59,11 +59,11 @@ impl Funnel {
     }
 
     /// The steps that were reached, in the order of `graph`, and then those that only older versions have.
-    pub(crate) fn steps(&self, graph: &Graph) -> Vec<Step<'_>> {
+    pub(crate) fn steps(&self, graph: &Graph) -> Vec<FunnelStep<'_>> {
         let places: BTreeMap<_, _> = graph.nodes.iter().map(name_of).zip(0..).collect();
         let mut steps: Vec<_> = self.nodes.iter().filter(|((.., is_step), _)| *is_step).collect();
         steps.sort_by_key(|(name, _)| places.get(name).copied().unwrap_or(usize::MAX));
-        steps.into_iter().map(|((agent, name, _), tally)| Step { agent, name, tally }).collect()
+        steps.into_iter().map(|((agent, name, _), tally)| FunnelStep { agent, name, tally }).collect()
     }
 
     /// By id, how many conversations took each edge.

@@ -17,7 +17,7 @@ pub(super) use questions::{HIDDEN, QuestionTally};
 use tools::ToolTally;
 
 use super::played::Played;
-use super::replies::Question;
+use super::replies::AwaitedQuestion;
 use crate::service::Log;
 use crate::store::Outcome;
 
@@ -100,7 +100,7 @@ pub(super) struct FlowTally {
     pub(super) tools: BTreeMap<String, ToolTally>,
     pub(super) escalations: Commonest<()>,
     versions: BTreeMap<String, VersionTally>,
-    questions: BTreeMap<Question, QuestionTally>,
+    questions: BTreeMap<AwaitedQuestion, QuestionTally>,
 }
 
 impl FlowTally {
@@ -146,7 +146,7 @@ impl FlowTally {
     }
 
     /// In the order in which conversations come to them.
-    pub(super) fn questions(&self) -> Vec<(&Question, &QuestionTally)> {
+    pub(super) fn questions(&self) -> Vec<(&AwaitedQuestion, &QuestionTally)> {
         let mut questions: Vec<_> = self.questions.iter().collect();
         questions.sort_by_key(|(_, tally)| tally.place);
         questions

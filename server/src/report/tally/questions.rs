@@ -7,7 +7,7 @@ use gatherflow_engine::{Graph, Status};
 use super::commonest::Commonest;
 use super::{Outcome, Share};
 use crate::report::played::Played;
-use crate::report::replies::{Question, Verdict, replies};
+use crate::report::replies::{AwaitedQuestion, ReplyVerdict, replies};
 use crate::store::Summary;
 
 /// What stands for a reply that may hold a sensitive value.
@@ -26,13 +26,13 @@ pub(crate) struct QuestionTally {
     pub(crate) hang_ups: u64,
     /// Those that followed anything but an answer that was taken.
     pub(crate) escalations: u64,
-    pub(crate) replies: Commonest<Example>,
+    pub(crate) replies: Commonest<ReplyExample>,
     /// The earliest exchange of any conversation that asks it, to sort by.
     pub(super) place: Option<usize>,
 }
 
 /// Where a reply that was not understood can be found.
-pub(crate) struct Example {
+pub(crate) struct ReplyExample {
     pub(crate) session: String,
     /// As in a fixture, where the start is turn 1.
     pub(crate) turn: usize,
@@ -48,7 +48,7 @@ struct Asking {
 
 /// Returns the conversation's own share of first tries.
 pub(super) fn add(
-    tallies: &mut BTreeMap<Question, QuestionTally>,
+    tallies: &mut BTreeMap<AwaitedQuestion, QuestionTally>,
     played: &Played,
     graph: &Graph,
     summary: &Summary,
@@ -56,34 +56,34 @@ pub(super) fn add(
     let (mut open, mut first_tries) = (BTreeMap::new(), Share::default());
     for reply in replies(&played.replay.conversation, graph) {
         let (tally, asking) = ask(tallies, &mut open, &reply.question, reply.index);
-        let is_answered = matches!(reply.verdict, Verdict::Taken | Verdict::Confirmed);
-        let is_try = !matches!(reply.verdict, Verdict::Silence | Verdict::HangUp | Verdict::Aside);
+        let is_answered = matches!(reply.verdict, ReplyVerdict::Taken | ReplyVerdict::Confirmed);
+        let is_try = !matches!(reply.verdict, ReplyVerdict::Silence | ReplyVerdict::HangUp | ReplyVerdict::Aside);
         let first_try =
             Share { count: (is_answered && !asking.has_stumbled).into(), of: (is_try && !asking.is_tried).into() };
         tally.first_try += first_try;
         first_tries += first_try;
         asking.is_tried |= is_try;
-        asking.has_stumbled |= is_try && !is_answered && reply.verdict != Verdict::Proposed;
+        asking.has_stumbled |= is_try && !is_answered && reply.verdict != ReplyVerdict::Proposed;
         let is_replaced =
-            reply.verdict == Verdict::Refused && Question::of(reply.next).as_ref() != Some(&reply.question);
+            reply.verdict == ReplyVerdict::Refused && AwaitedQuestion::of(reply.next).as_ref() != Some(&reply.question);
         tally.escalations += u64::from(reply.next.status == Status::Escalated && !is_answered);
         match reply.verdict {
-            Verdict::Confirmed => tally.refused += Share { count: 0, of: 1 },
-            Verdict::Refused => tally.refused += Share { count: 1, of: 1 },
-            Verdict::Silence => tally.silences += 1,
-            Verdict::HangUp => tally.hang_ups += 1,
-            Verdict::NotUnderstood(reason) => {
+            ReplyVerdict::Confirmed => tally.refused += Share { count: 0, of: 1 },
+            ReplyVerdict::Refused => tally.refused += Share { count: 1, of: 1 },
+            ReplyVerdict::Silence => tally.silences += 1,
+            ReplyVerdict::HangUp => tally.hang_ups += 1,
+            ReplyVerdict::NotUnderstood(reason) => {
                 tally.not_understood += 1;
-                let example = || Example { session: summary.id.clone(), turn: reply.index + 1, reason };
+                let example = || ReplyExample { session: summary.id.clone(), turn: reply.index + 1, reason };
                 tally.replies.add(played.masker().reply(reply.index).as_deref().unwrap_or(HIDDEN), example);
             }
-            Verdict::Taken | Verdict::Proposed | Verdict::Incomplete | Verdict::Aside => {}
+            ReplyVerdict::Taken | ReplyVerdict::Proposed | ReplyVerdict::Incomplete | ReplyVerdict::Aside => {}
         }
         if is_answered || is_replaced {
             open.remove(&reply.question);
         }
     }
-    if let Some(unanswered) = played.replay.conversation.latest_turn().and_then(Question::of) {
+    if let Some(unanswered) = played.replay.conversation.latest_turn().and_then(AwaitedQuestion::of) {
         let (tally, _) = ask(tallies, &mut open, &unanswered, played.replay.entries.len());
         // A session that timed out has no hang-up in its log.
         tally.hang_ups += u64::from(summary.outcome == Outcome::Abandoned);
@@ -92,9 +92,9 @@ pub(super) fn add(
 }
 
 fn ask<'a>(
-    tallies: &'a mut BTreeMap<Question, QuestionTally>,
-    open: &'a mut BTreeMap<Question, Asking>,
-    question: &Question,
+    tallies: &'a mut BTreeMap<AwaitedQuestion, QuestionTally>,
+    open: &'a mut BTreeMap<AwaitedQuestion, Asking>,
+    question: &AwaitedQuestion,
     index: usize,
 ) -> (&'a mut QuestionTally, &'a mut Asking) {
     let tally = tallies.entry(question.clone()).or_default();

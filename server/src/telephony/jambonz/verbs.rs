@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::vendors::{self, ssml_support};
 use crate::telephony::reply::{AfterSpeech, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
-use crate::telephony::speech::Speech;
+use crate::telephony::speech::SpokenText;
 use crate::transfer::{Destination, one_line};
 
 pub(super) fn list(reply: &PhoneReply) -> Vec<Json> {
@@ -62,11 +62,12 @@ fn gather(listen: &ListenSettings, url: &str, prompt: Option<Json>, reply: &Phon
 }
 
 /// Messages in one voice. None if there is nothing to say.
-fn say(speech: &[Speech], reply: &PhoneReply) -> Option<Json> {
+fn say(speech: &[SpokenText], reply: &PhoneReply) -> Option<Json> {
     let voice = &speech.first()?.voice;
     let support = ssml_support(voice, reply);
     let text = if speech.iter().any(|speech| speech.markup(support).is_some()) {
-        let markup = |speech: &Speech| speech.markup(support).unwrap_or_else(|| partial_escape(&speech.text).into());
+        let markup =
+            |speech: &SpokenText| speech.markup(support).unwrap_or_else(|| partial_escape(&speech.text).into());
         format!("<speak>{}</speak>", speech.iter().map(markup).collect::<Vec<_>>().join(" "))
     } else {
         inert(&speech.iter().map(|speech| speech.text.as_str()).collect::<Vec<_>>().join(" "))

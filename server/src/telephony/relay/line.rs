@@ -9,13 +9,13 @@ use gatherflow_engine::{Input, Session};
 use serde_json::Value as Json;
 use zeroize::Zeroizing;
 
-use super::messages::{self, Ending, Incoming, Languages};
+use super::messages::{self, Incoming, Languages, SocketEnding};
 use super::playback::Playback;
-use super::question::Question;
+use super::question::RelayQuestion;
 use crate::telephony::carrier::CallEvent;
 use crate::telephony::query::WebhookQuery;
 use crate::telephony::reply::{AfterSpeech, PhoneReply};
-use crate::telephony::speech::{Speech, SsmlSupport};
+use crate::telephony::speech::{SpokenText, SsmlSupport};
 
 /// A key and the interruption that it causes may be reported in either order, this far apart.
 const SKEW: Duration = Duration::from_millis(300);
@@ -28,14 +28,14 @@ const MAX_ANSWER_TIME: Duration = Duration::from_secs(120);
 /// Far more than any field takes, so an entry that is cut here is refused.
 const MAX_KEYS: usize = 256;
 
-enum State {
+enum LineState {
     /// A request is under way.
     Working,
     /// The flow waits for a tool, and is to be asked for the rest of its turn.
     Following(Box<WebhookQuery>),
-    Asking(Box<Question>),
+    Asking(Box<RelayQuestion>),
     /// The last words are being spoken.
-    Closing(Ending),
+    Closing(SocketEnding),
     Ended,
 }
 
@@ -50,7 +50,7 @@ enum Timing {
 }
 
 /// The keys of one answer.
-struct Entry {
+struct KeyedEntry {
     keys: Zeroizing<String>,
     timing: Timing,
     last_pressed: Instant,
@@ -60,12 +60,12 @@ pub(super) struct Line {
     pub(super) outbox: Vec<Json>,
     /// A ping is to be sent. The caller takes this, as it does the outbox.
     pub(super) wants_ping: bool,
-    state: State,
+    state: LineState,
     playback: Playback,
     languages: Languages,
     /// The language whose voice takes SSML.
     ssml_language: Option<String>,
-    entry: Option<Entry>,
+    entry: Option<KeyedEntry>,
     words: Option<(Input, Timing)>,
     /// When the caller last stopped speaking. The transcript comes a second later, and by then the question may have
     /// begun or ended.
@@ -83,7 +83,7 @@ impl Line {
     pub(super) fn new(languages: Languages, takes_ssml: bool, now: Instant) -> Self {
         Self {
             outbox: Vec::new(),
-            state: State::Working,
+            state: LineState::Working,
             playback: Playback::new(now),
             ssml_language: takes_ssml.then(|| languages.spoken.clone()),
             languages,
@@ -99,7 +99,7 @@ impl Line {
     }
 
     pub(super) fn has_ended(&self) -> bool {
-        matches!(self.state, State::Ended)
+        matches!(self.state, LineState::Ended)
     }
 
     /// Hands the call to another server, once no answer is in hand.
@@ -110,7 +110,7 @@ impl Line {
     /// `session` is the one that gave the reply.
     pub(super) fn take_reply(&mut self, reply: PhoneReply, session: Option<Session>, now: Instant) {
         if self.is_stopping && matches!(reply.then, AfterSpeech::Gather { .. } | AfterSpeech::Wait { .. }) {
-            return self.end(&Ending::Reconnect);
+            return self.end(&SocketEnding::Reconnect);
         }
         let languages = Languages::of(&reply);
         if languages != self.languages && !reply.speech.is_empty() {
@@ -128,14 +128,14 @@ impl Line {
         self.state = match reply.then {
             AfterSpeech::Gather { listen, url } => {
                 let next = WebhookQuery::in_url(&url);
-                let question = Question { listen, next, token, lines, is_protected, has_protected_lead, session };
-                State::Asking(question.into())
+                let question = RelayQuestion { listen, next, token, lines, is_protected, has_protected_lead, session };
+                LineState::Asking(question.into())
             }
-            AfterSpeech::Wait { url } => State::Following(WebhookQuery::in_url(&url).into()),
+            AfterSpeech::Wait { url } => LineState::Following(WebhookQuery::in_url(&url).into()),
             AfterSpeech::Dial { url, .. } => {
-                State::Closing(Ending::Transfer { resume: WebhookQuery::in_url(&url).into_text() })
+                LineState::Closing(SocketEnding::Transfer { resume: WebhookQuery::in_url(&url).into_text() })
             }
-            AfterSpeech::Connect | AfterSpeech::HangUp => State::Closing(Ending::HangUp),
+            AfterSpeech::Connect | AfterSpeech::HangUp => LineState::Closing(SocketEnding::HangUp),
         };
     }
 
@@ -146,7 +146,7 @@ impl Line {
             Incoming::Prompt { voice_prompt, .. } => {
                 let spoke = self.spoke.take().filter(|timing| *timing != Timing::InTime && now <= self.speaks_until);
                 self.speaks_until = now;
-                let takes_speech = matches!(&self.state, State::Asking(question) if question.listen.takes_speech());
+                let takes_speech = matches!(&self.state, LineState::Asking(question) if question.listen.takes_speech());
                 if takes_speech && self.entry.is_none() && !voice_prompt.trim().is_empty() {
                     let timing = spoke.unwrap_or_else(|| self.timing(now));
                     self.words = Some((Input::speech(&voice_prompt, Vec::new(), None), timing));
@@ -154,7 +154,7 @@ impl Line {
             }
             Incoming::Dtmf { digit } => {
                 let (timing, keys) = (self.timing(now), String::with_capacity(MAX_KEYS + 4).into());
-                let entry = self.entry.get_or_insert(Entry { keys, timing, last_pressed: now });
+                let entry = self.entry.get_or_insert(KeyedEntry { keys, timing, last_pressed: now });
                 if entry.keys.len() < MAX_KEYS {
                     entry.keys.push(digit);
                     entry.last_pressed = now;
@@ -184,9 +184,9 @@ impl Line {
     /// When something is next due.
     pub(super) fn deadline(&self) -> Option<Instant> {
         match &self.state {
-            State::Working | State::Following(_) | State::Ended => None,
-            State::Closing(_) => Some(self.playback.end()),
-            State::Asking(question) => match &self.entry {
+            LineState::Working | LineState::Following(_) | LineState::Ended => None,
+            LineState::Closing(_) => Some(self.playback.end()),
+            LineState::Asking(question) => match &self.entry {
                 Some(entry) => Some(entry.end(question)),
                 None => self.last_sign.map(|_| self.silence(question)),
             },
@@ -194,7 +194,7 @@ impl Line {
     }
 
     /// When it is settled that no answer is coming.
-    fn silence(&self, question: &Question) -> Instant {
+    fn silence(&self, question: &RelayQuestion) -> Instant {
         let asked = self.playback.end().max(self.asked_at);
         let silence = asked + Duration::from_millis(question.listen.timeout_ms.into());
         let words = self.speaks_until.min(asked + MAX_ANSWER_TIME);
@@ -204,24 +204,24 @@ impl Line {
     /// Does what is due, and returns the request to make, if there is one.
     pub(super) fn wake(&mut self, now: Instant) -> Option<(CallEvent, WebhookQuery)> {
         let is_due = self.words.is_some() || self.deadline().is_some_and(|deadline| deadline <= now);
-        match std::mem::replace(&mut self.state, State::Working) {
-            State::Following(query) => return Some((CallEvent::Input(Input::NoInput), *query)),
-            State::Asking(mut question) if is_due => match self.answer(&mut question, now) {
+        match std::mem::replace(&mut self.state, LineState::Working) {
+            LineState::Following(query) => return Some((CallEvent::Input(Input::NoInput), *query)),
+            LineState::Asking(mut question) if is_due => match self.answer(&mut question, now) {
                 Some(event) => {
                     self.playback.settle(now);
                     return Some((event, question.next));
                 }
-                None => self.state = State::Asking(question),
+                None => self.state = LineState::Asking(question),
             },
-            State::Asking(_) if self.is_stopping && self.entry.is_none() => self.end(&Ending::Reconnect),
-            State::Closing(ending) if is_due => self.end(&ending),
+            LineState::Asking(_) if self.is_stopping && self.entry.is_none() => self.end(&SocketEnding::Reconnect),
+            LineState::Closing(ending) if is_due => self.end(&ending),
             state => self.state = state,
         }
         None
     }
 
     /// What the flow is to be told, now that an answer is complete or none has come. If nothing, the question stands.
-    fn answer(&mut self, question: &mut Question, now: Instant) -> Option<CallEvent> {
+    fn answer(&mut self, question: &mut RelayQuestion, now: Instant) -> Option<CallEvent> {
         let heard = self.playback.heard();
         let event = match (self.words.take(), self.entry.take()) {
             (Some((words, timing)), _) => (timing == Timing::InTime).then_some(CallEvent::Input(words)),
@@ -251,18 +251,18 @@ impl Line {
 
     fn timing(&self, now: Instant) -> Timing {
         match &self.state {
-            State::Asking(_) if self.playback.is_waiting(now) => Timing::Early,
-            State::Asking(question) if self.playback.is_playing(now) && question.is_guarded() => Timing::Over(now),
-            State::Asking(_) => Timing::InTime,
+            LineState::Asking(_) if self.playback.is_waiting(now) => Timing::Early,
+            LineState::Asking(question) if self.playback.is_playing(now) && question.is_guarded() => Timing::Over(now),
+            LineState::Asking(_) => Timing::InTime,
             _ => Timing::Early,
         }
     }
 
     /// Twilio reads a token as SSML, so a caller's words lose the marks that would make a tag.
-    fn token(&self, speech: &[Speech]) -> String {
+    fn token(&self, speech: &[SpokenText]) -> String {
         let takes_ssml = self.ssml_language.as_ref() == Some(&self.languages.spoken);
         let support = if takes_ssml { SsmlSupport::Yes } else { SsmlSupport::No };
-        let spoken = |it: &Speech| it.markup(support).unwrap_or_else(|| it.text.replace(['<', '>'], " "));
+        let spoken = |it: &SpokenText| it.markup(support).unwrap_or_else(|| it.text.replace(['<', '>'], " "));
         speech.iter().map(spoken).collect::<Vec<_>>().join(" ")
     }
 
@@ -273,15 +273,15 @@ impl Line {
         }
     }
 
-    fn end(&mut self, ending: &Ending) {
+    fn end(&mut self, ending: &SocketEnding) {
         self.outbox.push(messages::end(ending));
-        self.state = State::Ended;
+        self.state = LineState::Ended;
     }
 }
 
-impl Entry {
+impl KeyedEntry {
     /// One that cannot be used does not end at its last digit, so that the rest of it does not pass for another.
-    fn end(&self, question: &Question) -> Instant {
+    fn end(&self, question: &RelayQuestion) -> Instant {
         let keypad = &question.listen.dtmf;
         let is_full = keypad.last_digit().is_some_and(|count| self.keys.len() >= count as usize);
         let is_complete = (is_full && self.timing == Timing::InTime) || self.without_terminator(question).is_some();
@@ -294,13 +294,13 @@ impl Entry {
     }
 
     /// None unless it ends in the terminator.
-    fn without_terminator(&self, question: &Question) -> Option<&str> {
+    fn without_terminator(&self, question: &RelayQuestion) -> Option<&str> {
         let terminator = &question.listen.dtmf.terminator;
         self.keys.strip_suffix(terminator.as_str()).filter(|_| !terminator.is_empty())
     }
 
     /// None if it is no answer to `question`.
-    fn event(&self, question: &Question) -> Option<CallEvent> {
+    fn event(&self, question: &RelayQuestion) -> Option<CallEvent> {
         (self.timing == Timing::InTime && question.listen.takes_keys()).then(|| {
             match self.without_terminator(question).unwrap_or(&self.keys) {
                 "" => CallEvent::Terminator,

@@ -40,7 +40,7 @@ pub(super) enum Incoming {
 /// Why the server ends a socket. Twilio gives it back to the `action` as `HandoffData`. It holds nothing of the caller's.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "reasonCode", rename_all = "kebab-case")]
-pub(super) enum Ending {
+pub(super) enum SocketEnding {
     #[serde(rename = "live-agent-handoff")]
     Transfer {
         /// The query of the turn that asks for it.
@@ -76,7 +76,7 @@ pub(super) fn language(languages: &Languages) -> Json {
     json!({"type": "language", "ttsLanguage": languages.spoken, "transcriptionLanguage": languages.heard})
 }
 
-pub(super) fn end(ending: &Ending) -> Json {
+pub(super) fn end(ending: &SocketEnding) -> Json {
     json!({"type": "end", "handoffData": json!(ending).to_string()})
 }
 

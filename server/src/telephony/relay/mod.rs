@@ -25,15 +25,15 @@ use url::form_urlencoded;
 use super::carrier::{CallEvent, Webhook};
 use super::query::WebhookQuery;
 use super::reply::{AfterSpeech, PhoneReply};
-use super::{Admitted, Endpoint};
+use super::{Admitted, CarrierEndpoint};
 use connect::Ticket;
-use messages::Ending;
+use messages::SocketEnding;
 
 const ROUTE: &str = "relay";
 /// After this many sockets in a row have failed at one turn, the call goes on by webhooks.
 const MAX_DROPS: u32 = 2;
 
-pub(super) fn routes(endpoint: &Arc<Endpoint>) -> Router {
+pub(super) fn routes(endpoint: &Arc<CarrierEndpoint>) -> Router {
     let path = format!("/{}/{ROUTE}", endpoint.carrier.name());
     Router::new()
         .route(&path, post(take_webhook))
@@ -56,20 +56,21 @@ async fn take_webhook(Admitted { endpoint, webhook, query: text, body }: Admitte
 
 /// `query` and `drops` are as they were when the socket was opened.
 async fn after_socket(
-    endpoint: &Arc<Endpoint>,
+    endpoint: &Arc<CarrierEndpoint>,
     mut webhook: Webhook,
     query: WebhookQuery,
     drops: u32,
     form: &[u8],
 ) -> String {
     let ending = field(form, "HandoffData").and_then(|data| serde_json::from_str(&data).ok());
-    if ending == Some(Ending::HangUp) || field(form, "SessionStatus").is_some_and(|status| status == "completed") {
+    if ending == Some(SocketEnding::HangUp) || field(form, "SessionStatus").is_some_and(|status| status == "completed")
+    {
         webhook.event = CallEvent::hangup(None);
     }
     if matches!(webhook.event, CallEvent::Hangup { .. }) {
         return answer(endpoint, webhook, query, 0).await;
     }
-    if let Some(Ending::Transfer { resume }) = &ending {
+    if let Some(SocketEnding::Transfer { resume }) = &ending {
         // The socket has spoken all of that turn.
         let query = WebhookQuery { wait: true, said: usize::MAX, ..WebhookQuery::parse(resume).unwrap_or_default() };
         return answer(endpoint, webhook, query, 0).await;
@@ -94,7 +95,7 @@ async fn after_socket(
 }
 
 /// TwiML that opens a socket if the conversation goes on. The socket then asks for the same reply again, and speaks it.
-async fn answer(endpoint: &Arc<Endpoint>, webhook: Webhook, mut query: WebhookQuery, drops: u32) -> String {
+async fn answer(endpoint: &Arc<CarrierEndpoint>, webhook: Webhook, mut query: WebhookQuery, drops: u32) -> String {
     let (call, was_dialled) = (webhook.call.clone(), matches!(webhook.event, CallEvent::Dialled(_)));
     let reply = endpoint.reply_in_time(webhook, query.clone()).await;
     let (AfterSpeech::Gather { url, .. } | AfterSpeech::Wait { url }) = &reply.then else {
@@ -109,14 +110,14 @@ async fn answer(endpoint: &Arc<Endpoint>, webhook: Webhook, mut query: WebhookQu
 }
 
 /// The end of a transfer comes back here, so that a flow which goes on after it has a socket again.
-fn write(endpoint: &Endpoint, mut reply: PhoneReply, query: &WebhookQuery) -> String {
+fn write(endpoint: &CarrierEndpoint, mut reply: PhoneReply, query: &WebhookQuery) -> String {
     if let AfterSpeech::Dial { url, .. } = &mut reply.then {
         *url = format!("{}?{}", own_url(endpoint), WebhookQuery::in_url(url).into_text());
     }
     endpoint.write(&reply, query)
 }
 
-fn own_url(endpoint: &Endpoint) -> String {
+fn own_url(endpoint: &CarrierEndpoint) -> String {
     endpoint.settings.route_url(endpoint.carrier.name(), ROUTE)
 }
 

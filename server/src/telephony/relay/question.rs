@@ -3,11 +3,11 @@
 use gatherflow_engine::inspect::{FieldType, Wait, gathering, wait};
 use gatherflow_engine::{Event, Input, Session};
 
-use crate::hearing::{Hearing, closing_of, count_said, hearing, plain};
+use crate::hearing::{QuestionHeard, closing_of, count_said, hearing, plain};
 use crate::telephony::query::WebhookQuery;
 use crate::telephony::reply::ListenSettings;
 
-pub(super) struct Question {
+pub(super) struct RelayQuestion {
     pub(super) listen: ListenSettings,
     /// Where its answer goes.
     pub(super) next: WebhookQuery,
@@ -23,7 +23,7 @@ pub(super) struct Question {
     pub(super) session: Option<Session>,
 }
 
-impl Question {
+impl RelayQuestion {
     /// Whether it matters that an answer came while it was being spoken.
     pub(super) fn is_guarded(&self) -> bool {
         self.has_protected_lead || self.must_be_heard()
@@ -38,7 +38,7 @@ impl Question {
 
     pub(super) fn is_heard_in(&self, heard: &str) -> bool {
         let (heard, closing) = (plain(heard), self.session.as_ref().map(closing_of).unwrap_or_default());
-        hearing(&self.lines, count_said(&self.lines, 0, &heard), &heard, &closing) == Hearing::Whole
+        hearing(&self.lines, count_said(&self.lines, 0, &heard), &heard, &closing) == QuestionHeard::Whole
     }
 
     /// A yes agrees to what the question says, be it the engine's read-back or a flow's own.

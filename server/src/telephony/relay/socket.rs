@@ -20,8 +20,8 @@ use tokio_websockets::{CloseCode, Limits, Message, ServerBuilder, WebSocketStrea
 use super::connect::Ticket;
 use super::line::Line;
 use super::messages::Incoming;
-use crate::http::{Peer, Place, Problem};
-use crate::telephony::Endpoint;
+use crate::http::{ConnectionSlot, Peer, Problem};
+use crate::telephony::CarrierEndpoint;
 use crate::telephony::carrier::{CallEvent, SignedRequest, Webhook};
 use crate::telephony::query::WebhookQuery;
 use crate::telephony::reply::{AfterSpeech, PhoneReply};
@@ -41,7 +41,7 @@ type Socket = WebSocketStream<TokioIo<Upgraded>>;
 type Fault = &'static str;
 
 pub(super) async fn open(
-    State(endpoint): State<Arc<Endpoint>>,
+    State(endpoint): State<Arc<CarrierEndpoint>>,
     Extension(peer): Extension<Peer>,
     mut request: Request,
 ) -> Result<Response, Problem> {
@@ -59,7 +59,7 @@ pub(super) async fn open(
         is_upgrade,
         headers.get(header::SEC_WEBSOCKET_KEY),
         path.rsplit('/').next().and_then(Ticket::parse),
-        request.extensions().get::<Arc<Place>>().cloned(),
+        request.extensions().get::<Arc<ConnectionSlot>>().cloned(),
     ) else {
         let detail = "this is a WebSocket whose URL comes in TwiML; a proxy must pass the upgrade on";
         return Err(Problem::new(StatusCode::BAD_REQUEST, "invalid_input", detail));
@@ -83,7 +83,12 @@ pub(super) async fn open(
 }
 
 /// A socket that closes does not end its session. Only the `action` can tell a hang-up from a fault of the network.
-async fn converse(endpoint: &Arc<Endpoint>, socket: &mut Socket, ticket: &Ticket, place: &Place) -> Result<(), Fault> {
+async fn converse(
+    endpoint: &Arc<CarrierEndpoint>,
+    socket: &mut Socket,
+    ticket: &Ticket,
+    place: &ConnectionSlot,
+) -> Result<(), Fault> {
     let first = async {
         loop {
             match receive(socket).await? {
@@ -140,7 +145,7 @@ async fn converse(endpoint: &Arc<Endpoint>, socket: &mut Socket, ticket: &Ticket
 
 /// What a webhook with this event and query would be told, and the session that then waits.
 fn ask<'a>(
-    endpoint: &'a Arc<Endpoint>,
+    endpoint: &'a Arc<CarrierEndpoint>,
     ticket: &Ticket,
     event: CallEvent,
     query: WebhookQuery,

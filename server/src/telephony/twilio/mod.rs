@@ -25,7 +25,7 @@ const SIGNATURE: &str = "x-twilio-signature";
 /// Sent when a shared key has signed in place of the auth token.
 const SIGNATURE_SETTINGS: &str = "x-twilio-webhooks-signature-settings";
 
-type Verify = fn(&SecretString, &[&[u8]], &[Vec<u8>]) -> bool;
+type CheckSignature = fn(&SecretString, &[&[u8]], &[Vec<u8>]) -> bool;
 
 pub(super) struct Twilio {
     auth_token: Option<SecretString>,
@@ -39,15 +39,16 @@ impl Twilio {
     }
 
     /// The secret and the algorithm that `request` says it was signed with.
-    fn signer(&self, request: &SignedRequest) -> Option<(&SecretString, Verify)> {
+    fn signer(&self, request: &SignedRequest) -> Option<(&SecretString, CheckSignature)> {
         let Some(settings) = request.header(SIGNATURE_SETTINGS).filter(|settings| !settings.is_empty()) else {
             return Some((self.auth_token.as_ref()?, is_mac_of::<Hmac<Sha1>>));
         };
-        let verify: Verify = match header_values(settings, "algorithm").next().map(str::to_ascii_uppercase).as_deref() {
-            None | Some("HMAC_SHA1") => is_mac_of::<Hmac<Sha1>>,
-            Some("HMAC_SHA256") => is_mac_of::<Hmac<Sha256>>,
-            Some(_) => return None,
-        };
+        let verify: CheckSignature =
+            match header_values(settings, "algorithm").next().map(str::to_ascii_uppercase).as_deref() {
+                None | Some("HMAC_SHA1") => is_mac_of::<Hmac<Sha1>>,
+                Some("HMAC_SHA256") => is_mac_of::<Hmac<Sha256>>,
+                Some(_) => return None,
+            };
         Some((self.shared_key.as_ref()?, verify))
     }
 }

@@ -4,7 +4,7 @@ use quick_xml::escape::{escape, partial_escape};
 
 use super::names::{speech_model, ssml_support, ssml_voice_name, voice_name};
 use crate::telephony::reply::{AfterSpeech, DEFAULT_LOCALE, ListenSettings, PAUSE_SECONDS, PhoneReply, RING_SECONDS};
-use crate::telephony::speech::Speech;
+use crate::telephony::speech::SpokenText;
 use crate::telephony::voice::regional_tag;
 use crate::transfer::{Destination, one_line};
 
@@ -25,7 +25,8 @@ pub(super) fn document(reply: &PhoneReply) -> Option<String> {
 
 fn response(reply: &PhoneReply, hints: usize) -> String {
     let (heard_out, prompt) = reply.split_at_barge_in();
-    let say_all = |speech: &[Speech]| speech.iter().map(|it| say(it, reply.language.as_deref())).collect::<String>();
+    let say_all =
+        |speech: &[SpokenText]| speech.iter().map(|it| say(it, reply.language.as_deref())).collect::<String>();
     let then = match &reply.then {
         AfterSpeech::Gather { listen, url } => {
             element("Gather", &gather_attributes(listen, url, hints), &say_all(prompt))
@@ -83,7 +84,7 @@ fn gather_attributes(listen: &ListenSettings, url: &str, hints: usize) -> Vec<At
 }
 
 /// SSML cannot be cut, so a long message is spoken from its text.
-fn say(speech: &Speech, language: Option<&str>) -> String {
+fn say(speech: &SpokenText, language: Option<&str>) -> String {
     let for_ssml = || ssml_voice_name(language.unwrap_or(DEFAULT_LOCALE)).filter(|_| speech.has_ssml());
     let voice = voice_name(&speech.voice).or_else(for_ssml);
     let support = ssml_support(voice.as_deref());
@@ -166,9 +167,9 @@ mod tests {
             "barge_in": true, "dtmf": {"max_digits": 1, "terminator": "#", "inter_digit_ms": 2000},
         });
         let then = AfterSpeech::Gather { listen: serde_json::from_value(listen).unwrap(), url: String::new() };
-        let mut reply = PhoneReply { speech: vec![Speech::plain("Which?")], then, ..PhoneReply::default() };
+        let mut reply = PhoneReply { speech: vec![SpokenText::plain("Which?")], then, ..PhoneReply::default() };
         assert!((40_000..=MAX_DOCUMENT_BYTES).contains(&document(&reply).unwrap().len()));
-        reply.speech.push(Speech::plain(&"ebb ".repeat(20_000)));
+        reply.speech.push(SpokenText::plain(&"ebb ".repeat(20_000)));
         assert_eq!(document(&reply), None);
     }
 }

@@ -28,7 +28,7 @@ use crate::flows::Version;
 use crate::http::{Body, Problem, json};
 use crate::mocks::MockFiles;
 use crate::service::{Service, ServiceError, off_thread};
-use play::{Playback, ScriptEntry};
+use play::{PlayedInputs, ScriptEntry};
 
 struct Workbench {
     service: Arc<Service>,
@@ -76,16 +76,16 @@ impl Script {
 }
 
 impl Workbench {
-    async fn play(&self, flow: &str, entries: Vec<ScriptEntry>) -> Result<(Arc<Version>, Playback), ServiceError> {
+    async fn play(&self, flow: &str, entries: Vec<ScriptEntry>) -> Result<(Arc<Version>, PlayedInputs), ServiceError> {
         let catalog = self.service.catalog();
         let version = catalog.choose(Some(flow)).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
         let program = version.program.clone();
-        Ok((Arc::clone(version), off_thread(move || Playback::new(&program, entries)).await??))
+        Ok((Arc::clone(version), off_thread(move || PlayedInputs::new(&program, entries)).await??))
     }
 
     /// None unless the mocks name the pending tool, and then the outcome of the one that fits, if one does. The script's
     /// earlier calls say which mocks are used up, so a step back gives one back.
-    fn mocked(&self, flow: &Version, played: &Playback) -> Result<Option<Option<Input>>, ServiceError> {
+    fn mocked(&self, flow: &Version, played: &PlayedInputs) -> Result<Option<Option<Input>>, ServiceError> {
         let (Some(files), Some(call)) = (&self.mocks, &played.turn.tool) else { return Ok(None) };
         let mocks = files.for_tool(&flow.name, &call.name).map_err(|it| ServiceError::invalid(it.to_string()))?;
         let (calls, used) = (played.answered_calls.iter().chain([call]), &mut UsedMocks::default());

@@ -18,7 +18,7 @@ pub(super) struct ScriptEntry {
     answers: Option<String>,
 }
 
-pub(super) struct Playback {
+pub(super) struct PlayedInputs {
     /// The requests that were taken.
     pub(super) requests: Vec<Request>,
     /// Why the next request was not taken.
@@ -30,7 +30,7 @@ pub(super) struct Playback {
     session: Session,
 }
 
-impl Playback {
+impl PlayedInputs {
     pub(super) fn new(program: &Program, entries: Vec<ScriptEntry>) -> Result<Self, ServiceError> {
         let mut entries = entries.into_iter();
         let Some(Request::Start(start)) = entries.next().map(|entry| Request::from_json(entry.request)).transpose()?
