@@ -21,7 +21,8 @@ const MAX_LOCALE_LENGTH: usize = 35;
 #[derive(Clone)]
 pub struct Session {
     pub(crate) program: Program,
-    pub(crate) state: State,
+    /// Boxed, since a server moves a session several times a turn.
+    pub(crate) state: Box<State>,
     pub(crate) secrets: Secrets,
 }
 
@@ -59,19 +60,9 @@ impl Program {
             let unknown = || Refusal::invalid("`time_zone` must be an IANA name, such as America/Chicago");
             now = now.in_zone(Zone::named(name).ok_or_else(unknown)?);
         }
-        let mut state = State::new(
-            &self.0,
-            id,
-            Environment {
-                now,
-                channel,
-                locale,
-                random: start.seed,
-                model: start.model,
-                intent_model: start.intent_model,
-                watch,
-            },
-        );
+        let Start { seed: random, model, intent_model, .. } = start;
+        let environment = Environment { now, channel, locale, random, model, intent_model, watch };
+        let mut state = Box::new(State::new(&self.0, id, environment));
         let turn = run::start(&self.0, &mut state, &vars);
         Ok((Session { program: self.clone(), state, secrets: Secrets::default() }, turn))
     }
@@ -80,7 +71,8 @@ impl Program {
     ///
     /// The flow may have been edited since. The session then goes on if the place where it waits is still there.
     pub fn restore(&self, saved: &str) -> Result<Session, RestoreError> {
-        Ok(Session { program: self.clone(), state: run::restore(&self.0, saved)?, secrets: Secrets::default() })
+        let state = Box::new(run::restore(&self.0, saved)?);
+        Ok(Session { program: self.clone(), state, secrets: Secrets::default() })
     }
 }
 

@@ -23,7 +23,7 @@ pub struct AgentState<'a>(&'a AgentFrame);
 
 /// The active one is last.
 pub fn agents(session: &Session) -> impl DoubleEndedIterator<Item = AgentState<'_>> {
-    let state = &session.state;
+    let state = &*session.state;
     state.parents.iter().chain([&state.active]).map(AgentState)
 }
 
@@ -103,7 +103,8 @@ impl KeyWriter {
 
     /// The counts of failures that only a field's limit reads go to `counts`, and all else to `bytes`.
     pub fn write(&self, session: &Session, read: StillRead, bytes: &mut Vec<u8>, counts: &mut Vec<u8>) {
-        let Session { program, state: State { conversation, active, parents }, secrets } = session;
+        let Session { program, state, secrets } = session;
+        let State { conversation, active, parents } = &**state;
         let key = &mut Key(bytes);
         for running in parents.iter().chain([active]) {
             self.add_agent(&program.0, running, read, key, &mut Key(counts));

@@ -4,14 +4,18 @@ use crate::value::Name;
 
 const ANY_LANGUAGE: &str = "default";
 
+fn is_separator(character: char) -> bool {
+    matches!(character, '-' | '_')
+}
+
 /// The `en` of `en-GB`.
 pub(crate) fn language_of(locale: &str) -> &str {
-    locale.get(..locale.bytes().take_while(|byte| !b"-_".contains(byte)).count()).unwrap_or_default()
+    locale.split(is_separator).next().unwrap_or_default()
 }
 
 /// The `GB` of `en-GB`, in the case that it is written in.
 pub(crate) fn region_of(locale: &str) -> Option<&str> {
-    locale.split(['-', '_']).skip(1).take(2).find(|part| matches!(part.len(), 2 | 3))
+    locale.split(is_separator).skip(1).take(2).find(|part| matches!(part.len(), 2 | 3))
 }
 
 pub(crate) fn same_language(first: &str, second: &str) -> bool {
@@ -27,7 +31,7 @@ pub(crate) fn is_tag(text: &str) -> bool {
     let language = language_of(text);
     language.len() <= 3
         && language.bytes().all(|byte| byte.is_ascii_alphabetic())
-        && text.split(['-', '_']).enumerate().all(is_part)
+        && text.split(is_separator).enumerate().all(is_part)
 }
 
 /// The language of `tag`, in the region of `locale` if that has one.
@@ -55,7 +59,7 @@ impl<T> ByLanguage<T> {
 
     /// The entries for the exact tag, then those for its language, then the `default` ones.
     pub(crate) fn matching<'a>(&'a self, locale: &str) -> impl Iterator<Item = &'a T> {
-        let language = locale.split_once(['-', '_']).map(|(language, _)| language);
+        let language = locale.split_once(is_separator).map(|(language, _)| language);
         let wanted = [Some(locale), language, Some(ANY_LANGUAGE)].into_iter().flatten();
         wanted.flat_map(|wanted| self.0.iter().filter(move |(tag, _)| same_tag(tag, wanted))).map(|(_, entry)| entry)
     }

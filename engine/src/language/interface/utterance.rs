@@ -1,5 +1,6 @@
 //! A reply, cut into tokens once.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use chrono::Weekday;
@@ -69,18 +70,21 @@ pub(crate) enum WordKind {
 }
 
 /// A run of letters, a run of digits, or one other character.
-struct Token {
+struct Token<'t> {
     bytes: Range<usize>,
-    folded: Range<usize>,
+    /// In lower case, with straight apostrophes and no accents on Latin letters.
+    word: Cow<'t, str>,
+    /// Where the word is in [`Utterance::spaced`].
+    place: usize,
     class: Class,
 }
 
 /// Asking about a token past the end gives an empty answer, so grammars can look ahead freely.
 pub(crate) struct Utterance<'t> {
     text: &'t str,
-    /// The tokens in lower case with straight apostrophes and no accents on Latin letters, each followed by a space.
-    folded: String,
-    tokens: Vec<Token>,
+    /// The tokens' words, each followed by a space, to match phrases in.
+    spaced: String,
+    tokens: Vec<Token<'t>>,
     language: &'static dyn Language,
     /// What was last said to the user, if that is known.
     question: &'t str,
@@ -89,10 +93,10 @@ pub(crate) struct Utterance<'t> {
 impl<'t> Utterance<'t> {
     pub(crate) fn in_language(text: &'t str, language: &'static dyn Language) -> Self {
         if is_too_long(text) {
-            return Self { text, folded: String::new(), tokens: Vec::new(), language, question: "" };
+            return Self { text, spaced: String::new(), tokens: Vec::new(), language, question: "" };
         }
-        let folded = String::with_capacity(text.len() + text.len() / 2 + 2);
-        let mut reply = Self { text, folded, tokens: Vec::with_capacity(text.len() / 3 + 2), language, question: "" };
+        let spaced = String::with_capacity(text.len() + text.len() / 2 + 2);
+        let mut reply = Self { text, spaced, tokens: Vec::with_capacity(text.len() / 3 + 2), language, question: "" };
         let mut rest = text.trim_start_matches(is_blank);
         while let Some((raw, after)) = rest.split_at_checked(token_length(rest)).filter(|_| !rest.is_empty()) {
             reply.push(text.len() - rest.len(), raw);
@@ -110,26 +114,16 @@ impl<'t> Utterance<'t> {
         self.question
     }
 
-    fn push(&mut self, start: usize, raw: &str) {
-        let from = self.folded.len();
-        for character in composed(raw).chars() {
-            match character {
-                ..='\x7f' => self.folded.push(character.to_ascii_lowercase()),
-                '\u{2018}' | '\u{2019}' => self.folded.push('\''),
-                '\u{2010}'..='\u{2013}' | '\u{2212}' => self.folded.push('-'),
-                _ => self.folded.extend(unaccented(character).to_lowercase()),
-            }
-        }
-        let folded = from..self.folded.len();
+    fn push(&mut self, start: usize, raw: &'t str) {
+        let (word, place) = (folded(raw), self.spaced.len());
         let class = match raw.chars().next() {
             Some(first) if first.is_ascii_digit() => Class::Digits,
-            Some(first) if is_letter(first) => {
-                self.language.classify(self.folded.get(folded.clone()).unwrap_or_default())
-            }
+            Some(first) if is_letter(first) => self.language.classify(&word),
             _ => Class::Mark,
         };
-        self.folded.push(' ');
-        self.tokens.push(Token { bytes: start..start + raw.len(), folded, class });
+        self.spaced.push_str(&word);
+        self.spaced.push(' ');
+        self.tokens.push(Token { bytes: start..start + raw.len(), word, place, class });
     }
 
     pub(crate) fn text(&self) -> &'t str {
@@ -145,9 +139,14 @@ impl<'t> Utterance<'t> {
         self.tokens.iter().any(|token| token.class != Class::Mark)
     }
 
-    /// Overwrites the copy that was made of a secret text.
+    /// Overwrites the copies that were made of a secret text.
     pub(crate) fn wipe(mut self) {
-        self.folded.zeroize();
+        self.spaced.zeroize();
+        for token in self.tokens {
+            if let Cow::Owned(mut word) = token.word {
+                word.zeroize();
+            }
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -164,7 +163,7 @@ impl<'t> Utterance<'t> {
 
     /// The token in lower case. Its Latin letters have no accents, since users and recognisers often leave them off.
     pub(crate) fn word(&self, at: usize) -> &str {
-        self.tokens.get(at).and_then(|token| self.folded.get(token.folded.clone())).unwrap_or_default()
+        self.tokens.get(at).map_or("", |token| &token.word)
     }
 
     pub(crate) fn word_before(&self, at: usize) -> &str {
@@ -182,8 +181,7 @@ impl<'t> Utterance<'t> {
     }
 
     pub(crate) fn is(&self, at: usize, word: &str) -> bool {
-        let folded = self.tokens.get(at).and_then(|token| self.folded.as_bytes().get(token.folded.clone()));
-        folded == Some(word.as_bytes())
+        self.tokens.get(at).is_some_and(|token| token.word == word)
     }
 
     pub(crate) fn is_any(&self, at: usize, words: &[&str]) -> bool {
@@ -263,7 +261,7 @@ impl<'t> Utterance<'t> {
 
     /// Where the first of these phrases that starts here ends.
     pub(crate) fn any_phrase(&self, at: usize, phrases: &[&str]) -> Option<usize> {
-        let rest = self.folded.as_bytes().get(self.tokens.get(at)?.folded.start..)?;
+        let rest = self.spaced.as_bytes().get(self.tokens.get(at)?.place..)?;
         let mut phrases = phrases.iter().map(|phrase| phrase.as_bytes());
         let found = phrases.find(|phrase| {
             rest.first() == phrase.first() && rest.get(phrase.len()) == Some(&b' ') && rest.starts_with(phrase)
@@ -305,6 +303,26 @@ fn is_blank(character: char) -> bool {
         || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
 }
 
+fn folded(raw: &str) -> Cow<'_, str> {
+    if raw.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        return raw.into();
+    }
+    let mut word = String::with_capacity(raw.len());
+    for character in composed(raw).chars() {
+        match character {
+            ..='\x7f' => word.push(character.to_ascii_lowercase()),
+            '\u{2018}' | '\u{2019}' => word.push('\''),
+            '\u{2010}'..='\u{2013}' | '\u{2212}' => word.push('-'),
+            _ => word.extend(unaccented(character).to_lowercase()),
+        }
+    }
+    word.into()
+}
+
+fn is_apostrophe(character: char) -> bool {
+    matches!(character, '\'' | '\u{2019}')
+}
+
 fn unaccented(character: char) -> char {
     let mut base = None;
     decompose_canonical(character, |part| _ = base.get_or_insert(part));
@@ -326,7 +344,7 @@ fn token_length(text: &str) -> usize {
         Some(first) if first.is_ascii_digit() => text.bytes().take_while(u8::is_ascii_digit).count(),
         Some(first) if is_letter(first) => {
             let mut rest = text.trim_start_matches(is_letter);
-            while let Some(after) = rest.strip_prefix(['\'', '\u{2019}']).filter(|after| after.starts_with(is_letter)) {
+            while let Some(after) = rest.strip_prefix(is_apostrophe).filter(|after| after.starts_with(is_letter)) {
                 rest = after.trim_start_matches(is_letter);
             }
             text.len() - rest.len()

@@ -1,5 +1,6 @@
 //! `collect_data` forms: the one that a GATHER shows, and the reply to any.
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::ask::missing;
@@ -16,7 +17,7 @@ use crate::value::{Object, Value};
 
 /// Shows the missing fields, and remembers their labels for the reply.
 pub(crate) fn show_form(gather: &Gather, scope: &mut FlowScope, out: &mut Output) -> Form {
-    let (mut fields, mut labels, mut taken) = (Vec::new(), Vec::new(), IndexMap::new());
+    let (mut fields, mut labels, mut taken) = (Vec::new(), Vec::new(), IndexMap::default());
     for field in missing(gather, scope).into_iter().filter(|field| !field.is_silent()) {
         if field.menu.is_some() {
             note_labels(field, scope);
@@ -127,14 +128,14 @@ fn offers_all(entry: &FormField, value: &str) -> bool {
 }
 
 /// Answers are known by label, so a repeat gets a number. `taken` has each label with the last number it was given.
-fn distinct(label: String, taken: &mut IndexMap<String, usize>) -> String {
-    let (mut candidate, mut number) = (label.clone(), taken.get(&label).copied().unwrap_or(1));
+fn distinct(label: String, taken: &mut IndexMap<String, usize, RandomState>) -> String {
+    let mut candidate = label.clone();
     while taken.contains_key(&candidate) {
-        number += 1;
+        let number = taken.entry(label.clone()).or_insert(1);
+        *number += 1;
         candidate = format!("{label} ({number})");
     }
     taken.insert(candidate.clone(), 1);
-    taken.insert(label, number);
     candidate
 }
 

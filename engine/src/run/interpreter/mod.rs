@@ -405,13 +405,15 @@ impl<'a> Interpreter<'a> {
         if status != Status::Tool {
             self.state.conversation.exchange = Exchange::default();
         }
-        let Self { state, said, evaluation, draft, took_sensitive, edges, remembered: remember, .. } = self;
-        let (Turn { say, speak, rich, tool, .. }, (trace, unset_reads)) =
-            (draft.into_turn(), evaluation.into_reports());
+        self.draft.write_to(&mut turn);
+        (turn.trace, turn.unset_reads) = self.evaluation.into_reports();
+        (turn.status, turn.took_sensitive) = (status, self.took_sensitive);
+        (turn.remember, turn.edges) = (self.remembered, self.edges);
         if !status.is_final() {
-            state.conversation.repairs.note_said(&say, said);
-            turn.listen.iter_mut().for_each(|listen| state.conversation.repairs.adjust(listen));
+            let repairs = &mut self.state.conversation.repairs;
+            repairs.note_said(&turn.say, self.said);
+            turn.listen.iter_mut().for_each(|listen| repairs.adjust(listen));
         }
-        Turn { status, say, speak, rich, tool, remember, trace, took_sensitive, edges, unset_reads, ..turn }
+        turn
     }
 }

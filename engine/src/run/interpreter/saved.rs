@@ -1,5 +1,7 @@
 //! A session as JSON. It names agents, steps and blocks, so it still opens after edits elsewhere in the flow.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::state::{Conversation, State};
@@ -46,24 +48,24 @@ struct Header {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Saved {
+struct Saved<'a> {
     version: u32,
-    fingerprint: String,
-    conversation: Conversation,
-    active: SavedAgent,
+    fingerprint: Cow<'a, str>,
+    conversation: Cow<'a, Conversation>,
+    active: SavedAgent<'a>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    parents: Vec<SavedAgent>,
+    parents: Vec<SavedAgent<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SavedAgent {
+struct SavedAgent<'a> {
     agent: Name,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     step: Option<Name>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     frames: Vec<SavedFrame>,
-    data: AgentData,
+    data: Cow<'a, AgentData>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,8 +82,8 @@ pub(crate) fn save(program: &Compiled, state: &State) -> String {
     let is_live = state.conversation.may_go_on();
     let saved = Saved {
         version: VERSION,
-        fingerprint: program.fingerprint.clone(),
-        conversation: state.conversation.clone(),
+        fingerprint: Cow::Borrowed(&program.fingerprint),
+        conversation: Cow::Borrowed(&state.conversation),
         active: save_agent(program, &state.active, is_live),
         parents: state.parents.iter().map(|parent| save_agent(program, parent, is_live)).collect(),
     };
@@ -89,7 +91,7 @@ pub(crate) fn save(program: &Compiled, state: &State) -> String {
     serde_json::to_string(&saved).unwrap_or_default()
 }
 
-fn save_agent(program: &Compiled, running: &AgentFrame, is_live: bool) -> SavedAgent {
+fn save_agent<'a>(program: &Compiled, running: &'a AgentFrame, is_live: bool) -> SavedAgent<'a> {
     let agent = &program[running.agent];
     let save_frame = |frame: &Frame| {
         let actions = &agent[frame.block];
@@ -105,7 +107,7 @@ fn save_agent(program: &Compiled, running: &AgentFrame, is_live: bool) -> SavedA
         agent: agent.name.clone(),
         step: running.step.and_then(|step| agent.step(step)).map(|(name, _)| name.clone()),
         frames: running.stack.frames().filter(|_| is_live).map(save_frame).collect(),
-        data: running.data.clone(),
+        data: Cow::Borrowed(&running.data),
     }
 }
 
@@ -123,7 +125,7 @@ pub(crate) fn restore(program: &Compiled, text: &str) -> Result<State, RestoreEr
     let state = State {
         parents: parents.collect::<Result<_, _>>()?,
         active: restore_agent(program, saved.active, is_live)?,
-        conversation: saved.conversation,
+        conversation: saved.conversation.into_owned(),
     };
     if state.conversation.ending.is_none() && state.active.stack.waiting().is_none() {
         return Err(RestoreError::NoLongerFits("a place where the session waits".to_owned()));
@@ -141,7 +143,7 @@ fn restore_agent(program: &Compiled, saved: SavedAgent, is_live: bool) -> Result
     }
     let frames = saved.frames.into_iter().map(|frame| restore_frame(agent, frame)).collect::<Result<_, _>>()?;
     let stack = Stack::from_frames(frames).unwrap_or_else(|| Stack::new(agent.routines.start));
-    Ok(AgentFrame { agent: id, step, stack, data: saved.data })
+    Ok(AgentFrame { agent: id, step, stack, data: saved.data.into_owned() })
 }
 
 fn restore_frame(agent: &Agent, saved: SavedFrame) -> Result<Frame, RestoreError> {

@@ -81,7 +81,10 @@ pub(crate) struct SentSinceInput {
 /// The messages and the request of the turn that is being made.
 #[derive(Default)]
 pub(crate) struct Draft {
-    turn: Turn,
+    say: Vec<String>,
+    speak: Vec<Speak>,
+    rich: Vec<Rich>,
+    tool: Option<Box<ToolRequest>>,
     size: usize,
     /// Voice settings that apply for the moment, such as the asked field's, narrowest first.
     voices: Vec<Voice>,
@@ -91,7 +94,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn said(&self) -> usize {
-        self.turn.say.len()
+        self.say.len()
     }
 
     pub(crate) fn is_too_large(&self) -> bool {
@@ -104,15 +107,16 @@ impl Draft {
     }
 
     pub(crate) fn rich(&self) -> &[Rich] {
-        &self.turn.rich
+        &self.rich
     }
 
     pub(crate) fn cancel_request(&mut self) {
-        self.turn.tool = None;
+        self.tool = None;
     }
 
-    pub(crate) fn into_turn(self) -> Turn {
-        self.turn
+    pub(crate) fn write_to(self, turn: &mut Turn) {
+        (turn.say, turn.speak, turn.rich) = (self.say, self.speak, self.rich);
+        turn.tool = self.tool.map(|request| *request);
     }
 }
 
@@ -158,14 +162,14 @@ impl<'a> Output<'a> {
 
     /// This turn's messages so far.
     pub(crate) fn said(&self) -> &[String] {
-        &self.draft.turn.say
+        &self.draft.say
     }
 
     /// Says these plain texts before the message at `position`.
     pub(crate) fn say_at(&mut self, position: usize, texts: &[&Name], scope: &FlowScope) {
-        let turn = &mut self.draft.turn;
-        let later = turn.say.split_off(position);
-        let indices = turn.speak.iter_mut().map(|it| &mut it.say).chain(turn.rich.iter_mut().map(|it| &mut it.say));
+        let Draft { say, speak, rich, .. } = self.draft;
+        let later = say.split_off(position);
+        let indices = speak.iter_mut().map(|it| &mut it.say).chain(rich.iter_mut().map(|it| &mut it.say));
         indices.filter(|index| **index >= position && !later.is_empty()).for_each(|index| *index += texts.len());
         let last_spoken = self.draft.last_spoken.clone().filter(|_| !later.is_empty());
         for text in texts {
@@ -174,8 +178,8 @@ impl<'a> Output<'a> {
                     .in_voice_of_locale(scope),
             );
         }
-        self.draft.turn.say.extend(later);
-        self.draft.turn.speak.sort_by_key(|speak| speak.say);
+        self.draft.say.extend(later);
+        self.draft.speak.sort_by_key(|speak| speak.say);
         self.draft.last_spoken = last_spoken.or(self.draft.last_spoken.take());
     }
 
@@ -219,20 +223,20 @@ impl<'a> Output<'a> {
             self.since_input.offered = true;
             self.sent.offers.extend(offers);
         }
-        let turn = &mut self.draft.turn;
+        let draft = &mut *self.draft;
         if has_text {
-            turn.speak.extend(speak.map(|speak| Speak { say: turn.say.len(), ..speak }));
-            turn.say.push(text);
-            self.draft.last_spoken = Some((barge_in, voice));
+            draft.speak.extend(speak.map(|speak| Speak { say: draft.say.len(), ..speak }));
+            draft.say.push(text);
+            draft.last_spoken = Some((barge_in, voice));
         }
         let Some(rich) = rich else { return };
-        let say = turn.say.len().saturating_sub(1);
-        match turn.rich.last_mut().filter(|last| last.say == say) {
+        let say = draft.say.len().saturating_sub(1);
+        match draft.rich.last_mut().filter(|last| last.say == say) {
             Some(last) => {
                 last.formats.extend(rich.formats);
                 last.actions.extend(rich.actions);
             }
-            None => turn.rich.push(Rich { say, ..rich }),
+            None => draft.rich.push(Rich { say, ..rich }),
         }
     }
 
@@ -292,14 +296,14 @@ impl<'a> Output<'a> {
         scope: &mut FlowScope,
     ) -> &mut ToolRequest {
         scope.trace(Traced::ToolCall { tool: tool.into(), id: Some(id) });
-        self.draft.turn.tool.insert(ToolRequest {
+        self.draft.tool.insert(Box::new(ToolRequest {
             id,
             name: tool.to_owned(),
             args: arguments.iter().map(|(name, value)| (name.to_string(), value.to_json_revealed())).collect(),
             masked_args: arguments.iter().map(|(name, value)| (name.to_string(), value.to_json())).collect(),
             delay_ms: None,
             secure: false,
-        })
+        }))
     }
 }
 
