@@ -2,6 +2,10 @@
 
 use std::process::ExitCode;
 
+/// A server frees on one thread what it allocated on another, which glibc's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     gatherflow::main(std::env::args_os().collect()).into()
 }

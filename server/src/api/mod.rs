@@ -10,10 +10,11 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
-use axum::middleware::{Next, from_fn_with_state, map_response};
-use axum::response::Response;
-use axum::{Extension, Router};
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use axum::middleware::{from_extractor_with_state, map_response};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, RequestPartsExt, Router};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -33,7 +34,7 @@ struct Gate {
 
 pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
     let rate = Arc::new(RateLimit::chosen_or(config.rate_limit, DEFAULT_RATE, Duration::from_secs(1)));
-    let gate = |access| from_fn_with_state(Arc::new(Gate { access, rate: Arc::clone(&rate) }), admit);
+    let gate = |access| from_extractor_with_state::<Passed, _>(Arc::new(Gate { access, rate: Arc::clone(&rate) }));
     let chat = completions::routes(service)
         .route_layer(gate(completions::access(config)))
         .route_layer(map_response(completions::reshape_error));
@@ -61,14 +62,16 @@ pub(crate) fn routes(service: &Arc<Service>, config: &Config) -> Router {
     router.route("/openapi.json", axum::routing::get(describe)).with_state(Arc::clone(service)).merge(chat)
 }
 
-/// The rate comes first, so that it also limits guesses at the token.
-async fn admit(
-    State(gate): State<Arc<Gate>>,
-    Extension(Peer(address)): Extension<Peer>,
-    request: Request,
-    next: Next,
-) -> Result<Response, Problem> {
-    gate.rate.check(address)?;
-    gate.access.check(request.headers())?;
-    Ok(next.run(request).await)
+/// A request that the [`Gate`] lets through.
+struct Passed;
+
+impl FromRequestParts<Arc<Gate>> for Passed {
+    type Rejection = Response;
+
+    /// The rate comes first, so that it also limits guesses at the token.
+    async fn from_request_parts(parts: &mut Parts, gate: &Arc<Gate>) -> Result<Self, Response> {
+        let Extension(Peer(address)) = parts.extract::<Extension<Peer>>().await.map_err(IntoResponse::into_response)?;
+        let checked = gate.rate.check(address).and_then(|()| gate.access.check(&parts.headers));
+        checked.map(|()| Self).map_err(Problem::into_response)
+    }
 }

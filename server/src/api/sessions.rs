@@ -171,8 +171,9 @@ async fn respond(service: &Service, answer: Answer) -> Result<Response, Problem>
     let Answer { id, revision, turn, running, repeated, .. } = service.settle(answer, PATIENCE).await?;
     let running = if running { r#","running":true"# } else { "" };
     // An id needs no escaping, and the turn is JSON already.
-    let mut response =
-        http::json(format!(r#"{{"id":"{}","revision":{revision},"turn":{turn}{running}}}"#, id.as_str()));
+    let body =
+        [r#"{"id":""#, id.as_str(), r#"","revision":"#, &revision.to_string(), r#","turn":"#, &turn, running, "}"];
+    let mut response = http::json(body.concat());
     if repeated {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
     }

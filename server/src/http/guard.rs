@@ -56,7 +56,8 @@ pub(crate) fn require_local(headers: &HeaderMap) -> Result<(), Problem> {
     let is_same_origin = headers
         .get(header::ORIGIN)
         .is_none_or(|origin| host.is_some() && origin.as_bytes().strip_prefix(b"http://") == host);
-    if host.is_none_or(is_loopback) && is_same_origin && !FORWARDED.iter().any(|name| headers.contains_key(*name)) {
+    if host.is_none_or(is_loopback) && is_same_origin && !headers.keys().any(|name| FORWARDED.contains(&name.as_str()))
+    {
         return Ok(());
     }
     let detail = "this route takes requests only from this machine, to `localhost`, and none from another site's page; \

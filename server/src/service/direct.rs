@@ -8,14 +8,14 @@ use crate::flows::Version;
 impl Service {
     /// A copy of the engine's session, to look at.
     pub(crate) async fn session(&self, id: &SessionId) -> Result<Session, ServiceError> {
-        self.restore(&self.load(id, None).await?)
+        self.restore(&*self.load(id, None).await?)
     }
 
     /// The latest answer, a copy of the engine's session and the latest note, all from one reading of the store.
     pub(crate) async fn look(&self, id: &SessionId) -> Result<(Answer, Session, String), ServiceError> {
         let mut loaded = self.load(id, None).await?;
         let (session, note) = (self.restore(&loaded)?, loaded.record.header.note.take().unwrap_or_default());
-        Ok((self.stored_answer(loaded), session, note))
+        Ok((self.stored_answer(*loaded), session, note))
     }
 
     /// For a client that may use a name again: `first`, or the id of a later conversation, which is live or has yet to

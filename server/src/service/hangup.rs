@@ -27,7 +27,7 @@ impl Loaded {
 /// The answer is still `running`. None if the call's outcome was committed first.
 pub(super) async fn defer(
     service: &Service,
-    mut loaded: Loaded,
+    mut loaded: Box<Loaded>,
     key: Option<IdempotencyKey>,
 ) -> Result<Option<Answer>, ServiceError> {
     let header = &mut loaded.record.header;
@@ -42,7 +42,7 @@ pub(super) async fn defer(
             return Ok(None);
         }
     }
-    Ok(Some(service.stored_answer(loaded)))
+    Ok(Some(service.stored_answer(*loaded)))
 }
 
 /// Makes `turn` one that nobody was there for. If the outcome led straight to an ending, the user did not reach it.

@@ -21,6 +21,7 @@ const MAX_SESSION_BYTES: usize = 8 << 10;
 const MAX_KEYS: usize = 64;
 const LIFETIME: Duration = Duration::from_secs(60);
 
+/// It is large, and is passed in a box so that the futures which hold it stay small.
 pub(super) struct Loaded {
     pub(super) id: SessionId,
     pub(super) version: Arc<Version>,
@@ -43,11 +44,11 @@ impl Loaded {
         id: &SessionId,
         key: Option<&IdempotencyKey>,
         now: i64,
-    ) -> Result<Self, ServiceError> {
+    ) -> Result<Box<Self>, ServiceError> {
         let since = Instant::now();
         let stored = store.load(id.as_str(), key.map(IdempotencyKey::as_str), now).await?;
         let stored = stored.ok_or(ServiceError::UnknownSession)?;
-        Ok(Self {
+        Ok(Box::new(Self {
             id: id.clone(),
             version: flows.version(store, &stored.version).await?,
             standing: stored.standing,
@@ -56,11 +57,11 @@ impl Loaded {
             session: None,
             keys: None,
             since,
-        })
+        }))
     }
 }
 
-pub(super) struct Remembered(Recent<Loaded>);
+pub(super) struct Remembered(Recent<Box<Loaded>>);
 
 impl Remembered {
     pub(super) fn new() -> Self {
@@ -69,14 +70,14 @@ impl Remembered {
 
     /// `committed` has just been written, with its answer under `key`. It is kept if it waits for its client, and
     /// has a `session`.
-    pub(super) fn keep(&self, mut committed: Loaded, key: Option<IdempotencyKey>) {
+    pub(super) fn keep(&self, mut committed: Box<Loaded>, key: Option<IdempotencyKey>) {
         let Record { header, session, turn } = &mut committed.record;
         let is_waiting = !header.status.is_final() && header.running.is_none();
         if !is_waiting || committed.session.is_none() || session.len() > MAX_SESSION_BYTES {
             return;
         }
         (*session, *turn) = Default::default();
-        committed.keys = committed.keys.filter(|keys| keys.len() < MAX_KEYS);
+        committed.keys = committed.keys.take().filter(|keys| keys.len() < MAX_KEYS);
         if let Some(keys) = &mut committed.keys {
             keys.extend(key);
         }
@@ -84,10 +85,11 @@ impl Remembered {
     }
 
     /// None also if the session may have seen `key`.
-    pub(super) fn take(&self, id: &SessionId, key: Option<&IdempotencyKey>) -> Option<Loaded> {
-        let loaded = self.0.take(id)?;
+    pub(super) fn take(&self, id: &SessionId, key: Option<&IdempotencyKey>) -> Option<Box<Loaded>> {
+        let mut loaded = self.0.take(id)?;
+        loaded.since = Instant::now();
         let is_new = key.is_none_or(|key| loaded.keys.as_ref().is_some_and(|keys| !keys.contains(key)));
-        is_new.then(|| Loaded { since: Instant::now(), ..loaded })
+        is_new.then_some(loaded)
     }
 
     pub(super) fn forget(&self, id: &SessionId) {

@@ -251,7 +251,7 @@ impl Service {
         for _ in 0..MAX_RACES {
             let mut loaded = self.load(id, key.as_ref()).await?;
             if let Some(first) = loaded.keyed.take() {
-                return Ok(self.repeated_answer(first, loaded));
+                return Ok(self.repeated_answer(first, *loaded));
             }
             admit(&loaded.record, &input, revision)?;
             let answer = if input == Input::Hangup && loaded.defers_hangup() {
@@ -268,13 +268,13 @@ impl Service {
     }
 
     pub(crate) async fn latest(&self, id: &SessionId) -> Result<Answer, ServiceError> {
-        Ok(self.stored_answer(self.load(id, None).await?))
+        Ok(self.stored_answer(*self.load(id, None).await?))
     }
 
     /// What the request with this key was answered. None if there was no such request.
     pub(crate) async fn answer_to(&self, id: &SessionId, key: &IdempotencyKey) -> Result<Option<Answer>, ServiceError> {
         let mut loaded = self.load(id, Some(key)).await?;
-        Ok(loaded.keyed.take().map(|first| self.repeated_answer(first, loaded)))
+        Ok(loaded.keyed.take().map(|first| self.repeated_answer(first, *loaded)))
     }
 
     /// Waits up to `patience` for `answer` to stop `running`. The call goes on regardless.

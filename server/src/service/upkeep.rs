@@ -74,7 +74,8 @@ pub(crate) async fn expire(service: &Service, now: i64) -> Result<usize, Service
 async fn notices_of_expiry(service: &Service, id: &str) -> Result<Option<(Standing, Vec<String>)>, ServiceError> {
     let (Some(notifier), Ok(id)) = (&service.settings.notifier, SessionId::parse(id)) else { return Ok(None) };
     match Loaded::read(&service.store, &service.flows, &id, None, i64::MIN).await {
-        Ok(Loaded { version, standing, record, .. }) => {
+        Ok(loaded) => {
+            let Loaded { version, standing, record, .. } = *loaded;
             let ending = Ending::new(&id, &version, &standing, &record, record.header.status, None);
             let notices = notifier.notices(&ending);
             Ok(Some((standing, notices)))

@@ -9,6 +9,7 @@ use super::pieces::{self, IN_PIECES};
 use super::seal::{Keys, Salt, Sealer};
 use super::sql::{Cell, Salted, Statement, StoreError, salted};
 
+const MOST_PARAMETERS: usize = 15;
 const CREATE: Salted = salted!(
     "gatherflow_sessions",
     "id, position, revision, updated_at, expires_at, kept_until, record, started_at, outcome, sweep_at, lease_ends_at,
@@ -95,7 +96,8 @@ impl Commit<'_> {
         before: &Standing,
     ) -> Result<Vec<Statement>, StoreError> {
         let (id, position, sealer) = (self.id, before.position + 1, keys.for_session(self.id, &before.salt));
-        let mut row = vec![
+        let mut row = Vec::with_capacity(MOST_PARAMETERS);
+        row.extend([
             id.into(),
             position.into(),
             i64::from(self.revision).into(),
@@ -104,7 +106,7 @@ impl Commit<'_> {
             self.kept_until.into(),
             sealer.seal("record", self.record.as_bytes())?.into(),
             before.started_at.into(),
-        ];
+        ]);
         let (outcome, lease) = (self.outcome.name(), Cell::Integer(self.lease_ends_at));
         let mut statements = if before.position == 0 {
             row.extend([outcome.into(), lease, self.version.into(), self.flow.into()]);

@@ -107,7 +107,7 @@ impl<'a> Sealer<'a> {
     pub(super) fn seal(&self, column: &str, value: &[u8]) -> Result<Vec<u8>, StoreError> {
         let prefix = self.keys.prefix();
         let Some(key) = self.keys.0.first() else { return Ok([&prefix, value].concat()) };
-        let nonce = random::<NONCE_BYTES>()?;
+        let nonce: [u8; NONCE_BYTES] = rand::random();
         let (cipher, short_nonce) = xchacha(&*self.session_key(key)?, &nonce)?;
         let mut sealed = Vec::with_capacity(prefix.len() + NONCE_BYTES + value.len() + MAX_TAG_LEN);
         [&prefix, &nonce[..], value].iter().for_each(|part| sealed.extend_from_slice(part));

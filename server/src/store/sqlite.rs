@@ -1,5 +1,7 @@
 //! SQLite, with a thread that reads and one that writes. Writes that arrive together share one commit.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fs::OpenOptions;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,7 +10,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use rusqlite::types::{Assign, ValueRef};
-use rusqlite::{Connection, OpenFlags, ToSql, Transaction, TransactionBehavior, params_from_iter};
+use rusqlite::{CachedStatement, Connection, OpenFlags, ToSql, Transaction, TransactionBehavior, params_from_iter};
 use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
@@ -193,11 +195,11 @@ fn read_all(mut connection: Connection, queue: &Queue<Statement, Vec<Row>>) {
     while let Ok(first) = queue.recv() {
         // One transaction takes the file's locks once for all. It begins after they have all been asked for, so each
         // sees whatever was committed before it.
-        let reads: Vec<_> = std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).collect();
+        let (reads, replies): (Vec<_>, Vec<_>) = std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).unzip();
         let snapshot = connection.transaction().map_err(StoreError::from);
-        for (statement, reply) in reads {
-            let rows = snapshot.as_ref().map_err(Clone::clone).and_then(|snapshot| Ok(run(snapshot, &statement)?));
-            let _ = reply.send(rows);
+        let mut runner = snapshot.as_ref().map(Runner::new);
+        for (statement, reply) in reads.iter().zip(replies) {
+            let _ = reply.send(runner.as_mut().map_err(|error| error.clone()).and_then(|it| Ok(it.run(statement)?)));
         }
     }
 }
@@ -218,34 +220,52 @@ fn write_all(connection: &Mutex<Connection>, queue: &Queue<Write, Written>) {
 
 fn commit_group(connection: &mut Connection, group: &[Write]) -> Result<Vec<Written>, StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let outcomes = group.iter().map(|write| run_all(&transaction, write)).collect::<Result<_, _>>()?;
+    let mut runner = Runner::new(&transaction);
+    let outcomes = group.iter().map(|write| runner.run_all(write)).collect::<Result<_, _>>()?;
+    drop(runner);
     transaction.commit()?;
     Ok(outcomes)
 }
 
-fn run_all(transaction: &Transaction<'_>, write: &Write) -> rusqlite::Result<Written> {
-    let mut rows = Vec::new();
-    for (index, statement) in write.statements.iter().enumerate() {
-        rows.extend(run(transaction, statement)?);
-        if write.is_conditional && index == 0 && transaction.changes() == 0 {
-            return Ok(None);
-        }
-    }
-    Ok(Some(rows))
+/// Runs the statements of one transaction, and looks each text up once however many have it.
+struct Runner<'a> {
+    transaction: &'a Transaction<'a>,
+    prepared: BTreeMap<&'a str, CachedStatement<'a>>,
 }
 
-fn run(transaction: &Transaction<'_>, statement: &Statement) -> rusqlite::Result<Vec<Row>> {
-    let mut prepared = transaction.prepare_cached(&statement.sql.replace('$', "?"))?;
-    let columns = prepared.column_count();
-    let rows = prepared.query_map(params_from_iter(&statement.parameters), |row| {
-        let cells = (0..columns).map(|column| match row.get_ref(column)? {
-            ValueRef::Integer(integer) => Ok(integer.into()),
-            ValueRef::Text(_) => row.get(column).map(Cell::Text),
-            _ => row.get(column).map(Cell::Bytes),
-        });
-        cells.collect::<Result<_, _>>().map(Row::new)
-    })?;
-    rows.collect()
+impl<'a> Runner<'a> {
+    fn new(transaction: &'a Transaction<'a>) -> Self {
+        Self { transaction, prepared: BTreeMap::new() }
+    }
+
+    fn run_all(&mut self, write: &'a Write) -> rusqlite::Result<Written> {
+        let mut rows = Vec::new();
+        for (index, statement) in write.statements.iter().enumerate() {
+            rows.extend(self.run(statement)?);
+            if write.is_conditional && index == 0 && self.transaction.changes() == 0 {
+                return Ok(None);
+            }
+        }
+        Ok(Some(rows))
+    }
+
+    fn run(&mut self, statement: &'a Statement) -> rusqlite::Result<Vec<Row>> {
+        let prepared = match self.prepared.entry(&statement.sql) {
+            Entry::Occupied(known) => known.into_mut(),
+            // SQLite would number `$2` by where it first appears.
+            Entry::Vacant(new) => new.insert(self.transaction.prepare_cached(&statement.sql.replace('$', "?"))?),
+        };
+        let columns = prepared.column_count();
+        let rows = prepared.query_map(params_from_iter(&statement.parameters), |row| {
+            let cells = (0..columns).map(|column| match row.get_ref(column)? {
+                ValueRef::Integer(integer) => Ok(integer.into()),
+                ValueRef::Text(_) => row.get(column).map(Cell::Text),
+                _ => row.get(column).map(Cell::Bytes),
+            });
+            cells.collect::<Result<_, _>>().map(Row::new)
+        })?;
+        rows.collect()
+    }
 }
 
 impl ToSql for Cell {
