@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// The two ways to write a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum DocumentForm {
     Lines,
     Yaml,
 }

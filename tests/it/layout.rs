@@ -83,3 +83,40 @@ fn imports_are_followed_through_groups_and_parents() {
     let found = imports(Path::new("src"), Path::new("src/a/b"), "use crate::{c::{D, e}, f}; super::super::g::h();");
     assert_eq!(found, ["src/c", "src/c/D", "src/c/e", "src/f", "src/g", "src/g/h"].map(PathBuf::from));
 }
+
+/// For each type that a line of a crate names, by `name_in`, the files that have such a line.
+fn files_by_type(folder: &str, name_in: fn(&str) -> Option<&str>) -> BTreeMap<String, BTreeSet<PathBuf>> {
+    let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+    for file in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) {
+        for rest in fs::read_to_string(&file).unwrap().lines().filter_map(name_in) {
+            let name: String = rest.chars().take_while(char::is_ascii_alphanumeric).collect();
+            // A view is named after what it shows, and only other crates use it.
+            let prefix = if file.iter().any(|part| part == "inspect") { "inspect::" } else { "" };
+            found.entry(format!("{prefix}{name}")).or_default().insert(file.clone());
+        }
+    }
+    assert!(!found.is_empty(), "{folder}");
+    found
+}
+
+#[test]
+fn no_two_types_of_a_crate_share_a_name() {
+    fn defined(line: &str) -> Option<&str> {
+        let item = if line.starts_with("pub") { line.split_once(' ')?.1 } else { line };
+        ["struct ", "enum ", "trait ", "type "].iter().find_map(|keyword| item.strip_prefix(keyword))
+    }
+    let all = CRATES.iter().flat_map(|folder| files_by_type(folder, defined));
+    let shared: Vec<_> = all.filter(|(_, files)| files.len() > 1).collect();
+    assert!(shared.is_empty(), "{shared:#?}");
+}
+
+#[test]
+fn no_type_has_methods_in_more_than_six_files() {
+    fn implemented(line: &str) -> Option<&str> {
+        let head = line.strip_prefix("impl").filter(|head| !head.contains(" for "))?;
+        Some(head.split_once(if head.starts_with('<') { "> " } else { " " })?.1)
+    }
+    let all = CRATES.iter().flat_map(|folder| files_by_type(folder, implemented));
+    let spread: Vec<_> = all.filter(|(_, files)| files.len() > 6).collect();
+    assert!(spread.is_empty(), "{spread:#?}");
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::features::Term;
+use super::features::TermHash;
 
 /// Two examples with this likeness say the same thing.
 const SAME_TEXT: f32 = 0.9;
@@ -15,7 +15,7 @@ const MIXED_SHARE: f32 = 0.4;
 pub(super) fn confusions(
     likeness: &[Vec<f32>],
     labels: &[usize],
-    stems: &[BTreeMap<Term, usize>],
+    stems: &[BTreeMap<TermHash, usize>],
 ) -> Vec<(usize, usize)> {
     // For each pair of classes, the likeness of each example to a nearest neighbour in the other class.
     let mut crossings: BTreeMap<(usize, usize), Vec<f32>> = BTreeMap::new();

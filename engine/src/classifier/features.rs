@@ -16,28 +16,28 @@ const MAX_WORDS: usize = 200;
 const MAX_LETTERS: usize = 30;
 
 /// The hash of a stem, a pair of stems or a run of letters.
-pub(super) type Term = u64;
+pub(super) type TermHash = u64;
 
 /// One word of a text, in lower case.
 #[derive(Clone, Copy)]
-pub(crate) struct Word<'a> {
+pub(crate) struct ExampleWord<'a> {
     pub(crate) text: &'a str,
     /// The speaker does not want it. It then has nothing in common with the same word when it is wanted.
     pub(crate) is_refused: bool,
 }
 
-impl Word<'_> {
+impl ExampleWord<'_> {
     pub(super) fn is_content(self, language: &dyn Language) -> bool {
         language.word_kind(self.text) == WordKind::Content
     }
 
-    pub(super) fn stem(self, language: &dyn Language) -> Term {
+    pub(super) fn stem(self, language: &dyn Language) -> TermHash {
         // Every number is the same word.
         let is_number = self.text.starts_with(|it: char| it.is_ascii_digit());
         self.term('w', if is_number { "0" } else { language.stem(self.text) }.chars())
     }
 
-    fn term(self, kind: char, letters: impl Iterator<Item = char>) -> Term {
+    fn term(self, kind: char, letters: impl Iterator<Item = char>) -> TermHash {
         letters.map(u64::from).fold(mixed(kind.into(), self.is_refused.into()), mixed)
     }
 }
@@ -51,7 +51,7 @@ fn mixed(state: u64, value: u64) -> u64 {
 }
 
 /// Each term once, with how much it counts.
-pub(super) fn terms(words: &[Word], language: &dyn Language) -> BTreeMap<Term, f32> {
+pub(super) fn terms(words: &[ExampleWord], language: &dyn Language) -> BTreeMap<TermHash, f32> {
     let (mut terms, mut previous) = (BTreeMap::new(), None);
     for word in words.iter().take(MAX_WORDS) {
         let stem = word.stem(language);
@@ -71,7 +71,7 @@ pub(super) fn terms(words: &[Word], language: &dyn Language) -> BTreeMap<Term, f
 }
 
 /// The weighted sum of the words' vectors.
-pub(super) fn meaning(words: &[Word], language: &dyn Language, weight_of: impl Fn(Term) -> f32) -> Vec<f32> {
+pub(super) fn meaning(words: &[ExampleWord], language: &dyn Language, weight_of: impl Fn(TermHash) -> f32) -> Vec<f32> {
     let mut sum = vec![0.0; DIMENSIONS];
     for word in words.iter().take(MAX_WORDS) {
         let stem = word.stem(language);
@@ -83,6 +83,6 @@ pub(super) fn meaning(words: &[Word], language: &dyn Language, weight_of: impl F
 }
 
 /// A vector for a word that has none, which is close to that of no other word.
-fn made_up(stem: Term) -> [f32; DIMENSIONS] {
+fn made_up(stem: TermHash) -> [f32; DIMENSIONS] {
     std::array::from_fn(|at| if mixed(stem, at as u64) & 1 == 0 { MADE_UP_SIZE } else { -MADE_UP_SIZE })
 }

@@ -11,8 +11,8 @@ mod whitening;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use features::Term;
-pub(crate) use features::Word;
+pub(crate) use features::ExampleWord;
+use features::TermHash;
 pub use ridge::{Ridge, dot};
 use whitening::Whitening;
 
@@ -28,27 +28,27 @@ const MEAN_WEIGHT: f32 = 0.4;
 pub(crate) struct Example<'a> {
     /// A number past the last class makes it an example of no class.
     pub(crate) class: usize,
-    pub(crate) words: Vec<Word<'a>>,
+    pub(crate) words: Vec<ExampleWord<'a>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Classifier {
-    index: Index,
+    index: ExampleIndex,
     ridge: Ridge,
     /// The class of each example.
     labels: Vec<usize>,
     /// For each class, the length of the sum of its examples.
     lengths: Vec<f32>,
     /// For each class, how many of its examples hold each stem.
-    stems: Vec<BTreeMap<Term, usize>>,
+    stems: Vec<BTreeMap<TermHash, usize>>,
     confusions: Vec<(usize, usize)>,
 }
 
 /// The examples, ready to be compared with a text.
 #[derive(Debug)]
-struct Index {
+struct ExampleIndex {
     language: &'static dyn Language,
-    terms: BTreeMap<Term, KnownTerm>,
+    terms: BTreeMap<TermHash, KnownTerm>,
     whitening: Whitening,
     /// Of length 1, or 0 for an example with no words.
     meanings: Vec<Vec<f32>>,
@@ -65,7 +65,7 @@ struct KnownTerm {
 impl Classifier {
     /// The examples of a class stand together.
     pub(crate) fn train(examples: &[Example], classes: usize, language: &'static dyn Language) -> Self {
-        let mut index = Index::weighing(examples, language);
+        let mut index = ExampleIndex::weighing(examples, language);
         let likeness: Vec<_> = examples.iter().map(|example| index.add(&example.words)).collect();
         let labels: Vec<_> = examples.iter().map(|example| example.class).collect();
         let mut stems = vec![BTreeMap::new(); classes];
@@ -82,7 +82,7 @@ impl Classifier {
     }
 
     /// For each class: near 1 if the text is one of its examples, and near 0 if it is like none.
-    pub(crate) fn scores(&self, words: &[Word]) -> Vec<f32> {
+    pub(crate) fn scores(&self, words: &[ExampleWord]) -> Vec<f32> {
         let (shares, meaning) = self.index.measure(words);
         let likeness = self.index.likeness(&shares, &meaning);
         let mut scores = self.ridge.scores(&likeness);
@@ -95,7 +95,7 @@ impl Classifier {
     }
 
     /// Whether an example of the class holds this content word.
-    pub(crate) fn knows(&self, class: usize, word: Word) -> bool {
+    pub(crate) fn knows(&self, class: usize, word: ExampleWord) -> bool {
         self.stems.get(class).is_some_and(|stems| stems.contains_key(&word.stem(self.index.language)))
     }
 
@@ -105,10 +105,10 @@ impl Classifier {
     }
 }
 
-impl Index {
+impl ExampleIndex {
     /// Knows the weight of each term, and no example yet.
     fn weighing(examples: &[Example], language: &'static dyn Language) -> Self {
-        let mut holders: BTreeMap<Term, Vec<usize>> = BTreeMap::new();
+        let mut holders: BTreeMap<TermHash, Vec<usize>> = BTreeMap::new();
         for example in examples {
             for term in features::terms(&example.words, language).into_keys() {
                 holders.entry(term).or_default().push(example.class);
@@ -128,7 +128,7 @@ impl Index {
     }
 
     /// Adds an example, and says how alike it is to each so far, itself last.
-    fn add(&mut self, words: &[Word]) -> Vec<f32> {
+    fn add(&mut self, words: &[ExampleWord]) -> Vec<f32> {
         let (shares, meaning) = self.measure(words);
         for (term, share) in &shares {
             self.terms.entry(*term).and_modify(|known| known.shares.push((self.meanings.len(), *share)));
@@ -138,7 +138,7 @@ impl Index {
     }
 
     /// A text's terms and its meaning, each as a vector of length 1.
-    fn measure(&self, words: &[Word]) -> (BTreeMap<Term, f32>, Vec<f32>) {
+    fn measure(&self, words: &[ExampleWord]) -> (BTreeMap<TermHash, f32>, Vec<f32>) {
         let weight_of = |term| weight(&self.terms, term);
         let mut shares = features::terms(words, self.language);
         shares.iter_mut().for_each(|(term, share)| *share *= weight_of(*term));
@@ -147,7 +147,7 @@ impl Index {
         (shares, meaning)
     }
 
-    fn likeness(&self, shares: &BTreeMap<Term, f32>, meaning: &[f32]) -> Vec<f32> {
+    fn likeness(&self, shares: &BTreeMap<TermHash, f32>, meaning: &[f32]) -> Vec<f32> {
         // The cube keeps near meanings, and drops the faint likeness that any two texts have.
         let by_meaning = self.meanings.iter().map(|other| dot(meaning, other));
         let mut likeness: Vec<_> = by_meaning.map(|cosine| MEANING_SHARE * cosine * cosine * cosine).collect();
@@ -162,7 +162,7 @@ impl Index {
     }
 }
 
-fn weight(terms: &BTreeMap<Term, KnownTerm>, term: Term) -> f32 {
+fn weight(terms: &BTreeMap<TermHash, KnownTerm>, term: TermHash) -> f32 {
     terms.get(&term).map_or(1.0, |known| known.weight)
 }
 

@@ -1,4 +1,4 @@
-//! One document, from its sections to an [`Agent`]. Each part is lowered after the parts that it names.
+//! One document, from its sections to an [`Agent`](crate::program::Agent). Each part is lowered after the parts that it names.
 
 use std::sync::Arc;
 

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Report};
 use crate::expr::{Condition, Expr, Parsing, Template, Use};
 use crate::program::{ByLanguage, Message};
 use crate::source::Snippet;
-use crate::syntax::{Form, Node, without_comment};
+use crate::syntax::{DocumentForm, Node, without_comment};
 use crate::understand::Glossary;
 use crate::value::Name;
 
@@ -95,7 +95,7 @@ impl<'r> Context<'r> {
                 _ => self.object(node.entries(|first| !first.has_value()), node),
             };
         }
-        if node.is_block() || (node.form() == Form::Yaml && node.is_quoted()) {
+        if node.is_block() || (node.form() == DocumentForm::Yaml && node.is_quoted()) {
             return Expr::text(self.template(node), span);
         }
         match node.children_unless_valued() {
@@ -118,5 +118,5 @@ impl<'r> Context<'r> {
 
 /// Whether the colon of `a ? b : c` was taken for a key's.
 fn is_cut_choice(line: &Node) -> bool {
-    line.form() == Form::Lines && line.key().contains(" ? ")
+    line.form() == DocumentForm::Lines && line.key().contains(" ? ")
 }

@@ -85,23 +85,23 @@ impl Fragment {
 
 /// A scope that holds only variables.
 #[derive(Default)]
-pub(crate) struct Variables {
+pub(crate) struct PlainScope {
     pub(crate) values: Object,
     pub(crate) errors: Vec<&'static str>,
 }
 
-impl Variables {
-    pub(crate) fn of(json: serde_json::Value) -> Variables {
-        Variables { values: Value::from_json(&json).unwrap().as_object().unwrap().clone(), errors: Vec::new() }
+impl PlainScope {
+    pub(crate) fn of(json: serde_json::Value) -> PlainScope {
+        PlainScope { values: Value::from_json(&json).unwrap().as_object().unwrap().clone(), errors: Vec::new() }
     }
 
-    pub(crate) fn with(mut self, name: &str, value: Value) -> Variables {
+    pub(crate) fn with(mut self, name: &str, value: Value) -> PlainScope {
         self.values.insert(name.into(), value);
         self
     }
 }
 
-impl Scope for Variables {
+impl Scope for PlainScope {
     fn variable(&mut self, name: &str) -> Value {
         self.values.get(name).cloned().unwrap_or_default()
     }

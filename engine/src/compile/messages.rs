@@ -169,10 +169,10 @@ fn with_rich_content(mut message: Message, content: RichContent) -> Message {
 
 #[cfg(test)]
 mod tests {
-    use crate::compile::fragment::{Fragment, Variables};
+    use crate::compile::fragment::{Fragment, PlainScope};
 
     fn said(fragment: &Fragment, locale: &str) -> String {
-        fragment.messages.text_of(&fragment.message, locale).render(&mut Variables::default().with("pier", "B".into()))
+        fragment.messages.text_of(&fragment.message, locale).render(&mut PlainScope::default().with("pier", "B".into()))
     }
 
     #[test]

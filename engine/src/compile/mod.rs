@@ -1,4 +1,4 @@
-//! From sources to a [`Program`].
+//! From sources to a [`Program`](crate::Program).
 
 mod agent;
 mod catalogues;
@@ -27,7 +27,7 @@ use indexmap::IndexMap;
 use crate::diagnostic::{Code, Diagnostic, NameKind, NameRole, Report};
 use crate::expr::RECENT_MESSAGES;
 use crate::input::Refusal;
-use crate::program::{Agent, AgentId, Compiled, Node, NodeKind, StepGraph};
+use crate::program::{Agent, AgentId, Compiled, NodeKind, StepGraph, StepNode};
 use crate::source::{Snippet, Source, SourceMap, Span};
 use crate::speech::SpokenAs;
 use crate::syntax::{self, Document, MAX_DOCUMENTS};
@@ -121,7 +121,7 @@ fn compile_agents(
                 .help("rename one of them");
             continue;
         }
-        let start = Node {
+        let start = StepNode {
             agent: AgentId(named.len()),
             kind: NodeKind::Start,
             name: name.text().into(),

@@ -8,7 +8,7 @@ use super::content::{self, LIST_KEYS};
 use super::context::Context;
 use crate::diagnostic::Code;
 use crate::expr::Condition;
-use crate::program::{Content, Format, RichContent};
+use crate::program::{Content, RichContent, RichFormat};
 use crate::syntax::{Keys, Node};
 
 /// How a format's value is written.
@@ -85,14 +85,14 @@ fn formats(
     known: &[(&'static str, Notation)],
     condition: Option<&Condition>,
     cx: &mut Context,
-) -> Vec<Arc<Format>> {
+) -> Vec<Arc<RichFormat>> {
     let mut written: Vec<_> =
         known.iter().filter_map(|&(name, notation)| Some((keys.take(name)?, name, notation))).collect();
     written.sort_by_key(|(node, ..)| node.span());
     let read = |(node, name, notation)| {
         let (content, own_condition) = format(node, notation, cx);
         let conditions = condition.cloned().into_iter().chain(own_condition).collect();
-        Arc::new(Format { name, conditions, content })
+        Arc::new(RichFormat { name, conditions, content })
     };
     written.into_iter().map(read).collect()
 }

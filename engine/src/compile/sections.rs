@@ -7,7 +7,7 @@ use super::words::is_name;
 use crate::diagnostic::{Code, Report, nearest};
 use crate::program::Settings;
 use crate::source::{Snippet, Span};
-use crate::syntax::{Document, Form, Keys, Node, pasting_help};
+use crate::syntax::{Document, DocumentForm, Keys, Node, pasting_help};
 
 #[rustfmt::skip]
 const RUN: &[&str] = &[
@@ -37,7 +37,7 @@ const MAX_FLOW_ITERATIONS: u32 = 100_000;
 
 pub(super) struct Sections<'n> {
     known: IndexMap<&'static str, &'n Node>,
-    form: Form,
+    form: DocumentForm,
 }
 
 impl<'n> Sections<'n> {
@@ -73,7 +73,7 @@ impl<'n> Sections<'n> {
 
     /// The agent's name. Reports what a document cannot do without, at `start`.
     pub(super) fn identity(&self, start: Span, report: &mut Report) -> Option<Snippet> {
-        let (agent, goal) = if self.form == Form::Yaml { ("agent", "goal") } else { ("AGENT", "GOAL") };
+        let (agent, goal) = if self.form == DocumentForm::Yaml { ("agent", "goal") } else { ("AGENT", "GOAL") };
         let Some(header) = self.get("AGENT").or(self.get("SUPERVISOR")) else {
             report
                 .add(Code::MissingAgent, start, "this document names no agent")
@@ -132,7 +132,7 @@ fn note_model_settings(keys: &mut Keys, report: &mut Report) {
 /// The section's name as the line form spells it, or None with the fault reported.
 fn section_name(node: &Node, report: &mut Report) -> Option<&'static str> {
     let all = || RUN.iter().chain(DESCRIPTIVE).chain(IGNORED).chain([&GUARDRAILS]).copied();
-    let in_form = |name: &str| if node.form() == Form::Yaml { name.to_lowercase() } else { name.to_owned() };
+    let in_form = |name: &str| if node.form() == DocumentForm::Yaml { name.to_lowercase() } else { name.to_owned() };
     let written = node.key();
     if written.is_empty() {
         if node.raw().starts_with(USE_PROFILE) {
@@ -149,7 +149,7 @@ fn section_name(node: &Node, report: &mut Report) -> Option<&'static str> {
         return None;
     }
     let name = all().find(|name| {
-        in_form(name) == written || (node.form() == Form::Yaml && in_form(name).replace(' ', "_") == written)
+        in_form(name) == written || (node.form() == DocumentForm::Yaml && in_form(name).replace(' ', "_") == written)
     });
     if name.is_none() {
         let problem = report.add(Code::UnknownSection, node.span(), format!("there is no section `{written}`"));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Fix;
-use crate::source::{Form, Span};
+use crate::source::{DocumentForm, Span};
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
@@ -15,14 +15,14 @@ const LONGEST_LINE: usize = 4_096;
 pub(crate) enum Edit {
     Replace(Span, String),
     /// For the line form only: in YAML the result might need quoting.
-    Rewrite(Span, Vec<Piece>),
+    Rewrite(Span, Vec<RewritePiece>),
     /// Moves a trailing comment to a line of its own, above.
     LiftComment(Span),
 }
 
 /// A part of a rewritten text.
 #[derive(Debug)]
-pub(crate) enum Piece {
+pub(crate) enum RewritePiece {
     Text(String),
     /// What the file holds here.
     Written(Span),
@@ -32,7 +32,7 @@ pub(crate) enum Piece {
     Below(Span),
 }
 
-impl From<&str> for Piece {
+impl From<&str> for RewritePiece {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())
     }
@@ -40,17 +40,17 @@ impl From<&str> for Piece {
 
 impl Edit {
     /// None where the result would not be certain.
-    pub(super) fn into_fix(self, text: &str, form: Form) -> Option<Fix> {
+    pub(super) fn into_fix(self, text: &str, form: DocumentForm) -> Option<Fix> {
         match (self, form) {
             (Self::Replace(span, replacement), _) => Some(Fix { bytes: span.bytes(), replacement }),
-            (_, Form::Yaml) => None,
+            (_, DocumentForm::Yaml) => None,
             (Self::Rewrite(span, pieces), _) => rewrite(text, span.bytes(), &pieces),
             (Self::LiftComment(span), _) => lift_comment(text, span.bytes()),
         }
     }
 }
 
-fn rewrite(text: &str, bytes: Range<usize>, pieces: &[Piece]) -> Option<Fix> {
+fn rewrite(text: &str, bytes: Range<usize>, pieces: &[RewritePiece]) -> Option<Fix> {
     let replaced = text.get(bytes.clone())?;
     // An escape moves the spans after it, and a comment between the lines would be lost.
     let has_escape = before_on_line(text, bytes.start)?.contains('\\') || replaced.contains('\\');
@@ -61,10 +61,10 @@ fn rewrite(text: &str, bytes: Range<usize>, pieces: &[Piece]) -> Option<Fix> {
     let mut replacement = String::new();
     for piece in pieces {
         match piece {
-            Piece::Text(words) => replacement += words,
-            Piece::Written(span) => replacement += text.get(span.bytes())?,
-            Piece::LevelWith(span) => replacement += &new_line(text, span.bytes().start)?,
-            Piece::Below(span) => {
+            RewritePiece::Text(words) => replacement += words,
+            RewritePiece::Written(span) => replacement += text.get(span.bytes())?,
+            RewritePiece::LevelWith(span) => replacement += &new_line(text, span.bytes().start)?,
+            RewritePiece::Below(span) => {
                 let line = new_line(text, span.bytes().start)?;
                 replacement.extend([line.as_str(), if line.contains('\t') { "\t" } else { "  " }]);
             }

@@ -1,6 +1,6 @@
 //! What the compiler notes for an editor as it reads: where each name is written, and what could stand at the cursor.
 //!
-//! An ordinary compilation has no [`Index`], and notes nothing.
+//! An ordinary compilation has no [`NameIndex`], and notes nothing.
 
 use super::Report;
 use crate::source::{Snippet, Span};
@@ -54,7 +54,7 @@ pub(crate) struct Noted {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Index {
+pub(crate) struct NameIndex {
     pub(crate) names: Vec<Noted>,
     /// The keys that some block has taken as its own.
     pub(crate) keys: Vec<Span>,

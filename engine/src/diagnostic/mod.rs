@@ -10,11 +10,11 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::source::{Form, Location, SourceMap, Span};
+use crate::source::{DocumentForm, Location, SourceMap, Span};
 pub(crate) use codes::Code;
-pub(crate) use edit::{Edit, Piece};
+pub(crate) use edit::{Edit, RewritePiece};
 pub use explain::{Explanation, explain, explanations};
-pub(crate) use index::{Index, Noted};
+pub(crate) use index::{NameIndex, Noted};
 pub use index::{NameKind, NameRole};
 
 /// How much a [`Diagnostic`] matters.
@@ -117,7 +117,7 @@ const MOST_COMPARISONS: usize = 200_000;
 pub(crate) struct Report {
     pub(crate) problems: Vec<Problem>,
     /// Only for an editor.
-    pub(crate) index: Option<Box<Index>>,
+    pub(crate) index: Option<Box<NameIndex>>,
     comparisons: usize,
 }
 
@@ -142,7 +142,7 @@ impl Report {
     }
 
     /// Sorted by place and code. A line that is read twice, as an inherited field is, reports once.
-    pub(crate) fn finish(mut self, sources: &SourceMap, form_of: fn(&str) -> Form) -> Vec<Diagnostic> {
+    pub(crate) fn finish(mut self, sources: &SourceMap, form_of: fn(&str) -> DocumentForm) -> Vec<Diagnostic> {
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.bytes().start, problem.code.name()));
         self.problems.dedup_by(|a, b| (a.span, a.code, &a.message) == (b.span, b.code, &b.message));
         let files: Vec<_> = sources.sources().map(|(_, file)| (file.text(), form_of(file.text()))).collect();

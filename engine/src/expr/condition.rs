@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::parse::{Parsed, Strings, is_word_char, lone_string};
+use super::parse::{ParseResult, Strings, is_word_char, lone_string};
 use super::tree::{Comparison, Expr, Kind, Logic, Test};
 use super::uses::path_compared_with;
 use super::{Parsing, Scope};
@@ -133,7 +133,7 @@ impl Condition {
     }
 }
 
-fn read(text: Snippet, cx: &mut Parsing) -> (Snippet, Parsed<Expr>) {
+fn read(text: Snippet, cx: &mut Parsing) -> (Snippet, ParseResult<Expr>) {
     let parsed = Expr::try_parse(&text, Strings::Plain, cx);
     (text, parsed)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Scope;
-use super::tree::{Arithmetic, Expr, Kind, Logic, Path, Pattern, Test};
+use super::tree::{Arithmetic, Expr, Kind, Logic, MatchPattern, Test, VariablePath};
 use crate::source::Span;
 use crate::value::{Decimal, Name, Object, Value, ValueError};
 
@@ -67,7 +67,7 @@ pub(super) struct Evaluator<'a> {
     pub(super) rounds: Vec<Round>,
     fuel: usize,
     /// So that a computed pattern within `#each` is compiled once.
-    last_pattern: Option<Arc<Pattern>>,
+    last_pattern: Option<Arc<MatchPattern>>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The regex that `expr` gave as `source`.
-    pub(super) fn pattern(&mut self, expr: &Expr, source: &str) -> EvalResult<Arc<Pattern>> {
+    pub(super) fn pattern(&mut self, expr: &Expr, source: &str) -> EvalResult<Arc<MatchPattern>> {
         if let Kind::Pattern(compiled) = &expr.kind {
             return Ok(compiled.clone());
         }
@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
             return Ok(compiled.clone());
         }
         self.spend(PATTERN_COST)?;
-        Ok(self.last_pattern.insert(Pattern::new(source)).clone())
+        Ok(self.last_pattern.insert(MatchPattern::new(source)).clone())
     }
 
     pub(super) fn eval(&mut self, expr: &Expr) -> EvalResult {
@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn path(&mut self, path: &Path) -> EvalResult {
+    fn path(&mut self, path: &VariablePath) -> EvalResult {
         let Some((root, keys)) = path.names.split_first() else { return Ok(Value::Null) };
         self.spend(root.len() * (self.rounds.len() + 1))?;
         let local = if path.through_session { None } else { self.each_name(root) };

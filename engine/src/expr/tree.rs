@@ -23,15 +23,15 @@ pub(crate) struct Expr {
 pub(crate) enum Kind {
     Literal(Value),
     /// A literal that is used as a regex. Its value is its source.
-    Pattern(Arc<Pattern>),
+    Pattern(Arc<MatchPattern>),
     /// A string literal with tags, in a `SET` or `WITH`.
     Text(Template),
     /// Words that only a model could judge. They never hold.
     Prose,
-    Path(Path),
+    Path(VariablePath),
     List(Vec<Expr>),
     Object(Vec<(Name, Expr)>),
-    /// `whole[key]`, unless it is part of a [`Path`].
+    /// `whole[key]`, unless it is part of a [`VariablePath`].
     Index(Box<Expr>, Box<Expr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
@@ -48,7 +48,7 @@ pub(crate) enum Kind {
 
 /// A variable, and the keys that are read from it.
 #[derive(Clone, Debug)]
-pub(crate) struct Path {
+pub(crate) struct VariablePath {
     /// The variable first.
     pub(crate) names: Vec<Name>,
     /// It was written `session.x`: no document need declare it, and no `#each` item hides it.
@@ -56,7 +56,7 @@ pub(crate) struct Path {
 }
 
 #[derive(Debug)]
-pub(crate) struct Pattern {
+pub(crate) struct MatchPattern {
     pub(crate) source: Arc<str>,
     pub(super) regex: Result<Regex, PatternError>,
 }
@@ -101,24 +101,24 @@ pub(crate) enum Logic {
     Implies,
 }
 
-impl Pattern {
-    pub(super) fn new(source: &str) -> Arc<Pattern> {
-        Arc::new(Pattern { source: source.into(), regex: pattern::compile(source) })
+impl MatchPattern {
+    pub(super) fn new(source: &str) -> Arc<MatchPattern> {
+        Arc::new(MatchPattern { source: source.into(), regex: pattern::compile(source) })
     }
 }
 
-impl Path {
+impl VariablePath {
     /// The path as it was written, with any `session` prefix resolved.
-    pub(super) fn new(mut names: Vec<Name>) -> Path {
+    pub(super) fn new(mut names: Vec<Name>) -> VariablePath {
         let written: Vec<&str> = names.iter().take(4).map(|name| &**name).collect();
         let (prefix, root): (usize, Name) = match written.as_slice() {
             ["session", "data", "values", name] => (4, (*name).into()),
             ["session", own @ ("channel" | "interaction"), ..] => (2, format!("session.{own}").into()),
             ["session", name, ..] => (2, (*name).into()),
-            _ => return Path { names, through_session: false },
+            _ => return VariablePath { names, through_session: false },
         };
         names.splice(..prefix, [root]);
-        Path { names, through_session: true }
+        VariablePath { names, through_session: true }
     }
 }
 

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::Parsing;
 use super::parse::lint_dates::compared_weekday;
 use super::tree::{Comparison, Expr, Kind, Test};
-use crate::diagnostic::{Code, Edit, NameRole, Piece, Problem, Report};
+use crate::diagnostic::{Code, Edit, NameRole, Problem, Report, RewritePiece};
 use crate::source::Span;
 use crate::value::{Name, Value};
 
@@ -38,12 +38,12 @@ pub(crate) struct Use {
     /// The variable: `x` in `x.y` and in `session.x`.
     pub(crate) root: Name,
     pub(crate) span: Span,
-    role: Role,
+    role: UseRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Role {
-    Read(Place),
+enum UseRole {
+    Read(UsePlace),
     ReadThroughSession,
     /// On the left of `contains`. With the places of both sides, if they can simply change places.
     Searched(Option<[Span; 2]>),
@@ -55,7 +55,7 @@ enum Role {
 
 /// Where an expression is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum UsePlace {
     Expression,
     Template,
     /// Within `#each`, where any name may be a key of the item.
@@ -63,7 +63,7 @@ pub(super) enum Place {
 }
 
 /// What an agent says about a variable's name.
-pub(crate) struct Declared<'a> {
+pub(crate) struct KnownNames<'a> {
     pub(crate) is_known: &'a dyn Fn(&str) -> bool,
     /// The variables to suggest for a misspelt name.
     pub(crate) written: &'a IndexSet<Name>,
@@ -74,21 +74,21 @@ pub(crate) struct Declared<'a> {
 
 impl Use {
     pub(super) fn single_braced(root: &str, span: Span) -> Use {
-        Use { root: root.into(), span, role: Role::SingleBraced }
+        Use { root: root.into(), span, role: UseRole::SingleBraced }
     }
 
     /// Tells an editor that it reads a variable.
     pub(super) fn mention(&self, report: &mut Report) {
-        let is_in_each = self.role == Role::Read(Place::Each);
+        let is_in_each = self.role == UseRole::Read(UsePlace::Each);
         self.mention_as(if is_in_each { NameRole::ItemOrVariable } else { NameRole::Read }, report);
     }
 
     /// For a name that something nearer than the agent may bind. Nothing hides `session.x`.
     pub(crate) fn mention_as(&self, role: NameRole, report: &mut Report) {
         match self.role {
-            Role::Read(_) => report.mention_variable(role, &self.root, self.span),
-            Role::ReadThroughSession => report.mention_variable(NameRole::Read, &self.root, self.span),
-            Role::Searched(_) | Role::Ordered | Role::SingleBraced => {}
+            UseRole::Read(_) => report.mention_variable(role, &self.root, self.span),
+            UseRole::ReadThroughSession => report.mention_variable(NameRole::Read, &self.root, self.span),
+            UseRole::Searched(_) | UseRole::Ordered | UseRole::SingleBraced => {}
         }
     }
 }
@@ -103,14 +103,14 @@ pub(super) fn mention_indirect(whole: &Expr, report: &mut Report) {
     }
 }
 
-pub(super) fn record_uses(whole: &Expr, place: Place, cx: &mut Parsing) {
+pub(super) fn record_uses(whole: &Expr, place: UsePlace, cx: &mut Parsing) {
     let mut guarded = BTreeSet::new();
     whole.walk(&mut |expr| guarded.extend(presence_tested(expr)));
     whole.walk(&mut |expr| compared_weekday(expr, cx.report));
     whole.walk(&mut |expr| match &expr.kind {
         Kind::Path(path) => {
-            let role = if path.through_session { Role::ReadThroughSession } else { Role::Read(place) };
-            let root = path.names.first().filter(|root| place != Place::Each || !is_each_name(root));
+            let role = if path.through_session { UseRole::ReadThroughSession } else { UseRole::Read(place) };
+            let root = path.names.first().filter(|root| place != UsePlace::Each || !is_each_name(root));
             cx.uses.extend(root.map(|root| Use { root: root.clone(), span: expr.span, role }));
         }
         Kind::Compare(Comparison::Contains, left, right) => {
@@ -120,7 +120,7 @@ pub(super) fn record_uses(whole: &Expr, place: Place, cx: &mut Parsing) {
                     && expr.span.bytes().end - right.span.bytes().end
                         == left.span.bytes().start - expr.span.bytes().start;
                 let sides = (is_infix && right.as_literal().is_some()).then_some([left.span, right.span]);
-                cx.uses.push(Use { root: root.clone(), span: expr.span, role: Role::Searched(sides) });
+                cx.uses.push(Use { root: root.clone(), span: expr.span, role: UseRole::Searched(sides) });
             }
         }
         Kind::Compare(comparison, left, right) => {
@@ -175,12 +175,17 @@ fn record_unguarded(subject: &Expr, comparison: Comparison, other: &Expr, span: 
     let is_always_text = matches!(&**root, "input" | "turn_input");
     if comparison == Comparison::NotEqual && other.as_literal().and_then(Value::as_text) == Some("") {
         if !is_always_text {
-            let guarded =
-                vec!["(".into(), Piece::Written(subject.span), " IS SET AND ".into(), Piece::Written(span), ")".into()];
+            let guarded = vec![
+                "(".into(),
+                RewritePiece::Written(subject.span),
+                " IS SET AND ".into(),
+                RewritePiece::Written(span),
+                ")".into(),
+            ];
             warn_of_unset(&names.join("."), span, cx.report).edit(Edit::Rewrite(span, guarded));
         }
     } else if holds_when_unset && names.len() == 1 {
-        cx.uses.push(Use { root: root.clone(), span, role: Role::Ordered });
+        cx.uses.push(Use { root: root.clone(), span, role: UseRole::Ordered });
     }
 }
 
@@ -190,29 +195,32 @@ fn warn_of_unset<'r>(path: &str, span: Span, report: &'r mut Report) -> &'r mut 
         .help(format!("put `{path} IS SET AND` before it"))
 }
 
-pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report) {
+pub(crate) fn check_uses(uses: &[Use], declared: &KnownNames, report: &mut Report) {
     let exists = |name: &str| is_system_variable(name) || (declared.is_known)(name);
     for Use { root, span, role } in uses {
         match role {
-            Role::Read(Place::Each) => {}
-            Role::Read(_) | Role::ReadThroughSession if (declared.has_default)(root) => {
+            UseRole::Read(UsePlace::Each) => {}
+            UseRole::Read(_) | UseRole::ReadThroughSession if (declared.has_default)(root) => {
                 let message = format!("`{root}` is unset until the user gives it: its `default` is never stored");
                 let help = format!("make the field optional with no `default`, and read it as `COALESCE({root}, …)`");
                 report.add(Code::GatherDefaultNotStored, *span, message).help(help);
             }
-            Role::Read(place) if !exists(root) => warn_of_undefined(root, declared.written, *place, *span, report),
-            Role::Searched(sides) if (declared.is_list)(root) => {
+            UseRole::Read(place) if !exists(root) => warn_of_undefined(root, declared.written, *place, *span, report),
+            UseRole::Searched(sides) if (declared.is_list)(root) => {
                 let message = format!("`{root}` is a list, so `contains` is always false");
                 report.add(Code::ContainsOnList, *span, message).help(format!("write `item IN {root}`")).edit(
                     sides.map(|[list, item]| {
-                        Edit::Rewrite(list.to(item), vec![Piece::Written(item), " IN ".into(), Piece::Written(list)])
+                        Edit::Rewrite(
+                            list.to(item),
+                            vec![RewritePiece::Written(item), " IN ".into(), RewritePiece::Written(list)],
+                        )
                     }),
                 );
             }
-            Role::Ordered if (declared.is_optional_field)(root) => _ = warn_of_unset(root, *span, report),
-            Role::SingleBraced if exists(root) => {
+            UseRole::Ordered if (declared.is_optional_field)(root) => _ = warn_of_unset(root, *span, report),
+            UseRole::SingleBraced if exists(root) => {
                 let message = format!("single braces are plain text, so the value of `{root}` is not put in");
-                let doubled = Edit::Rewrite(*span, vec!["{".into(), Piece::Written(*span), "}".into()]);
+                let doubled = Edit::Rewrite(*span, vec!["{".into(), RewritePiece::Written(*span), "}".into()]);
                 report
                     .add(Code::SingleBrace, *span, message)
                     .help(format!("double them, as in `{{{{{root}}}}}`"))
@@ -223,8 +231,8 @@ pub(crate) fn check_uses(uses: &[Use], declared: &Declared, report: &mut Report)
     }
 }
 
-fn warn_of_undefined(name: &str, written: &IndexSet<Name>, place: Place, span: Span, report: &mut Report) {
-    let code = if place == Place::Expression { Code::UndefinedConditionVar } else { Code::UndefinedTemplateVar };
+fn warn_of_undefined(name: &str, written: &IndexSet<Name>, place: UsePlace, span: Span, report: &mut Report) {
+    let code = if place == UsePlace::Expression { Code::UndefinedConditionVar } else { Code::UndefinedTemplateVar };
     let help = match name.to_lowercase().as_str() {
         literal @ ("true" | "false" | "null") => format!("write `{literal}` in lower case"),
         _ if is_each_name(name) => "it has a value only within `{{#each}}`".to_owned(),

@@ -7,7 +7,7 @@ use super::url::{encoded, form_pairs};
 use super::values::{Values, invalid_argument, items, printed};
 use crate::expr::escape_xml;
 use crate::input::ToolError;
-use crate::program::{Binding, BindingText, BodyType, ParameterType, Part, Payload};
+use crate::program::{Binding, BindingPart, BindingText, BodyType, ParameterType, Payload};
 use crate::value::{Decimal, Number};
 
 pub(super) fn content_type(body_type: BodyType) -> &'static str {
@@ -43,7 +43,7 @@ pub(super) fn build(
 /// Whether `template` gives JSON whatever its arguments are.
 pub(crate) fn is_json_template(template: &BindingText) -> bool {
     // `true` is a value outside a string, and completes no number or `\u` escape. Its space ends a lone backslash.
-    let sample = template.parts.iter().map(|part| if let Part::Literal(text) = part { text } else { " true" });
+    let sample = template.parts.iter().map(|part| if let BindingPart::Literal(text) = part { text } else { " true" });
     serde_json::from_str::<IgnoredAny>(&sample.collect::<String>()).is_ok()
 }
 
@@ -53,7 +53,7 @@ fn json_from(template: &BindingText, parameters: &ParameterType, values: &Values
     let mut is_in_string = false;
     for part in &template.parts {
         match part {
-            Part::Literal(text) => {
+            BindingPart::Literal(text) => {
                 is_in_string ^= unescaped_quotes(text) % 2 == 1;
                 json.push_str(text);
             }
@@ -61,11 +61,11 @@ fn json_from(template: &BindingText, parameters: &ParameterType, values: &Values
                 let quoted = Json::from(values.part(part)?).to_string();
                 json.push_str(quoted.get(1..quoted.len() - 1).unwrap_or_default());
             }
-            Part::Argument { name, keys } => {
+            BindingPart::Argument { name, keys } => {
                 let kind = std::iter::once(name).chain(keys).try_fold(parameters, |kind, key| kind.part(key));
                 json.push_str(&typed_json(values.argument(name, keys), kind));
             }
-            Part::Setting(variable) => {
+            BindingPart::Setting(variable) => {
                 let text = values.setting(variable)?;
                 json.push_str(&crate::value::parse_json(text.as_bytes()).unwrap_or(Json::String(text)).to_string());
             }

@@ -1,7 +1,7 @@
 //! Which of the operator's settings in a request are credentials, and so must not come back in a result.
 
 use super::values::Values;
-use crate::program::{Auth, Binding, BindingText, Part, Payload};
+use crate::program::{Auth, Binding, BindingPart, BindingText, Payload};
 
 /// Whether a header, a query parameter or a variable of this name holds a credential.
 pub(crate) fn names_credential(name: &str) -> bool {
@@ -29,7 +29,7 @@ pub(super) fn collect(binding: &Binding, values: &Values) -> Vec<String> {
     }
     for (is_secret_place, text) in places {
         variables.extend(text.parts.iter().filter_map(|part| match part {
-            Part::Setting(variable) if is_secret_place || is_secret(variable.name()) => Some(variable),
+            BindingPart::Setting(variable) if is_secret_place || is_secret(variable.name()) => Some(variable),
             _ => None,
         }));
     }

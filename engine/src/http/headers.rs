@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::values::{Values, auth_failure, invalid_argument};
 use crate::input::ToolError;
-use crate::program::{Auth, Binding, BindingText, Part, Variable};
+use crate::program::{Auth, Binding, BindingPart, BindingText, Variable};
 
 /// Headers that say where a request goes or where it ends.
 const STRUCTURAL: [&str; 3] = ["host", "content-length", "transfer-encoding"];
@@ -23,7 +23,7 @@ pub(crate) fn check_header(name: &str, value: &BindingText) -> Result<(), Header
     let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     if name.is_empty() || !name.bytes().all(is_token) {
         Err(HeaderError::Name)
-    } else if value.parts.iter().any(|part| matches!(part, Part::Literal(text) if breaks_line(text))) {
+    } else if value.parts.iter().any(|part| matches!(part, BindingPart::Literal(text) if breaks_line(text))) {
         Err(HeaderError::LineBreak)
     } else if STRUCTURAL.contains(&name.to_ascii_lowercase().as_str()) && value.arguments().next().is_some() {
         Err(HeaderError::Structural)
@@ -52,10 +52,10 @@ pub(super) fn build(
     Ok(headers.into_values().collect())
 }
 
-fn one_line(part: &Part, values: &Values) -> Result<String, ToolError> {
+fn one_line(part: &BindingPart, values: &Values) -> Result<String, ToolError> {
     match part {
-        Part::Setting(variable) => one_line_setting(variable, values),
-        Part::Argument { name, .. } if breaks_line(&values.part(part)?) => {
+        BindingPart::Setting(variable) => one_line_setting(variable, values),
+        BindingPart::Argument { name, .. } if breaks_line(&values.part(part)?) => {
             Err(invalid_argument(name, "is part of a header, so it cannot hold a line break or a control character"))
         }
         _ => Ok(values.part(part)?.into_owned()),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 
 use super::values::{Values, auth_failure, invalid_argument, items, printed};
 use crate::input::ToolError;
-use crate::program::{Binding, BindingText, Part, Payload};
+use crate::program::{Binding, BindingPart, BindingText, Payload};
 
 /// All but the characters that RFC 3986 calls unreserved.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -30,10 +30,10 @@ pub(crate) fn check_endpoint(endpoint: &BindingText) -> Result<(), EndpointError
     let mut before_arguments = None;
     for part in &endpoint.parts {
         match part {
-            Part::Literal(text) => sample.push_str(text),
-            Part::Setting(_) if sample.is_empty() => sample.push_str("https://host"),
-            Part::Setting(_) => sample.push('x'),
-            Part::Argument { .. } => {
+            BindingPart::Literal(text) => sample.push_str(text),
+            BindingPart::Setting(_) if sample.is_empty() => sample.push_str("https://host"),
+            BindingPart::Setting(_) => sample.push('x'),
+            BindingPart::Argument { .. } => {
                 before_arguments.get_or_insert_with(|| sample.clone());
                 sample.push('x');
             }
@@ -84,11 +84,11 @@ pub(super) fn fill(endpoint: &BindingText, values: &Values) -> Result<String, To
         let text = values.part(part)?;
         let is_in_query = url.contains('?');
         match part {
-            Part::Literal(rest) if url.ends_with('/') => url.push_str(rest.strip_prefix('/').unwrap_or(rest)),
-            Part::Literal(_) => url.push_str(&text),
-            Part::Setting(_) if !is_in_query => url.push_str(&text),
-            Part::Argument { .. } if !is_past_host(&url) => return Err(no_host()),
-            Part::Argument { name, .. } if !is_in_query && matches!(&*text, "" | "." | "..") => {
+            BindingPart::Literal(rest) if url.ends_with('/') => url.push_str(rest.strip_prefix('/').unwrap_or(rest)),
+            BindingPart::Literal(_) => url.push_str(&text),
+            BindingPart::Setting(_) if !is_in_query => url.push_str(&text),
+            BindingPart::Argument { .. } if !is_past_host(&url) => return Err(no_host()),
+            BindingPart::Argument { name, .. } if !is_in_query && matches!(&*text, "" | "." | "..") => {
                 return Err(invalid_argument(name, "is part of the URL's path, so it cannot be empty, `.` or `..`"));
             }
             _ => url.push_str(&encoded(&text)),

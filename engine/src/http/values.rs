@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::{Map, Value as Json};
 
 use crate::input::ToolError;
-use crate::program::{BindingText, Part, Variable};
+use crate::program::{BindingPart, BindingText, Variable};
 use crate::value::{Name, Number};
 
 pub(super) struct Values<'a> {
@@ -31,14 +31,14 @@ impl Values<'_> {
 
     /// Whether `text` is just one argument, and that was not given. A header or query parameter is then left out.
     pub(super) fn is_absent(&self, text: &BindingText) -> bool {
-        matches!(text.parts.as_slice(), [Part::Argument { name, keys }] if self.argument(name, keys).is_null())
+        matches!(text.parts.as_slice(), [BindingPart::Argument { name, keys }] if self.argument(name, keys).is_null())
     }
 
-    pub(super) fn part<'p>(&'p self, part: &'p Part) -> Result<Cow<'p, str>, ToolError> {
+    pub(super) fn part<'p>(&'p self, part: &'p BindingPart) -> Result<Cow<'p, str>, ToolError> {
         match part {
-            Part::Literal(text) => Ok(text.into()),
-            Part::Setting(variable) => self.setting(variable).map(Cow::Owned),
-            Part::Argument { name, keys } => Ok(printed(self.argument(name, keys))),
+            BindingPart::Literal(text) => Ok(text.into()),
+            BindingPart::Setting(variable) => self.setting(variable).map(Cow::Owned),
+            BindingPart::Argument { name, keys } => Ok(printed(self.argument(name, keys))),
         }
     }
 
@@ -48,8 +48,8 @@ impl Values<'_> {
 
     /// As [`Values::plain`], with `escape` applied to all but the author's own text.
     pub(super) fn escaped(&self, text: &BindingText, escape: fn(&str) -> String) -> Result<String, ToolError> {
-        let filled = |part: &Part| match part {
-            Part::Literal(text) => Ok(text.clone()),
+        let filled = |part: &BindingPart| match part {
+            BindingPart::Literal(text) => Ok(text.clone()),
             _ => Ok(escape(&self.part(part)?)),
         };
         text.parts.iter().map(filled).collect()

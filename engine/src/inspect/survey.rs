@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bundle::Bundle;
 use crate::compile;
-use crate::diagnostic::{Index, NameKind, NameRole, Noted, Report};
+use crate::diagnostic::{NameIndex, NameKind, NameRole, Noted, Report};
 use crate::program::{Action, Agent, ParameterType, StepGraph};
 use crate::source::{Source, SourceMap, Span};
 use crate::{expr, syntax};
@@ -40,9 +40,9 @@ impl Survey {
     pub fn of(bundle: &Bundle, cursor: Option<(usize, usize)>) -> Self {
         let cursor = cursor.and_then(|(file, at)| Some(Span::new(file.try_into().ok()?, at..at)));
         let (sources, mut report) = (SourceMap::new(bundle.sources().to_vec()), Report::default());
-        report.index = Some(Box::new(Index { cursor, ..Index::default() }));
+        report.index = Some(Box::new(NameIndex { cursor, ..NameIndex::default() }));
         let (agents, graph) = compile::without_lints(&sources, bundle.is_folder(), &mut report);
-        let Index { names, keys, offered, .. } = *report.index.unwrap_or_default();
+        let NameIndex { names, keys, offered, .. } = *report.index.unwrap_or_default();
 
         let mut mentions: Vec<_> = names.into_iter().filter_map(|noted| located(noted, &sources)).collect();
         mentions.sort_by(|a, b| (place(a), a.role, a.agent.is_none()).cmp(&(place(b), b.role, b.agent.is_none())));
@@ -84,7 +84,7 @@ pub fn same_tree(a: &Source, b: &Source) -> bool {
 }
 
 pub fn is_yaml(text: &str) -> bool {
-    syntax::form_of(text) == syntax::Form::Yaml
+    syntax::form_of(text) == syntax::DocumentForm::Yaml
 }
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {

@@ -251,7 +251,10 @@ fn parameter(expr: &Expr, index: usize) -> Expr {
     expr.each_operand(&mut |operand| operands.push(operand));
     match operands.get(index) {
         Some(&operand) if matches!(operand.kind, Kind::Pattern(_)) => operand.clone(),
-        _ => with_kind(Kind::Path(expr::Path { names: parameter_name(index), through_session: false }), expr.span()),
+        _ => with_kind(
+            Kind::Path(expr::VariablePath { names: parameter_name(index), through_session: false }),
+            expr.span(),
+        ),
     }
 }
 
@@ -311,7 +314,7 @@ impl Function {
             }
             names.last_mut()?.1.set_path(inner, Value::from_json(operand).ok()?);
         }
-        let value = self.body.eval(&mut Bound { outer: &mut Clock(now), names: &names });
+        let value = self.body.eval(&mut Bound { outer: &mut ClockScope(now), names: &names });
         value.ok().map(|value| value.to_json_revealed())
     }
 }
@@ -328,9 +331,9 @@ impl fmt::Debug for Function {
 }
 
 /// A scope with nothing in it but the time.
-struct Clock(Timestamp);
+struct ClockScope(Timestamp);
 
-impl Scope for Clock {
+impl Scope for ClockScope {
     fn variable(&mut self, _: &str) -> Value {
         Value::Null
     }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::fields::{Field, fields_at};
 use super::secure::SecureField;
 use crate::program::{Activation, Role, SecureInput};
-use crate::run::{self, Inquiry, Origin, Pending, Question};
+use crate::run::{self, Inquiry, Pending, ProposalOrigin, Question};
 use crate::session::Session;
 use crate::turn::Event;
 
@@ -80,7 +80,7 @@ pub fn wait(session: &Session) -> Option<Wait> {
     Some(match session.state.active.stack.waiting()? {
         run::Wait::User(question) => match question {
             Question::Field(_) => Wait::Answer,
-            Question::Confirm(_, read_back) if read_back.origin() == Origin::NearEntry => Wait::Suggestion,
+            Question::Confirm(_, read_back) if read_back.origin() == ProposalOrigin::NearEntry => Wait::Suggestion,
             Question::Confirm(_, read_back) => Wait::Confirmation(
                 read_back
                     .values()

@@ -63,10 +63,10 @@ impl Language for Invented {
         Fit::Whole
     }
 
-    fn spellings(&self, _: &Utterance, _: usize, _: Spelled) -> Vec<(Span, String)> {
+    fn spellings(&self, _: &Utterance, _: usize, _: Spelled) -> Vec<(TokenSpan, String)> {
         Vec::new()
     }
-    fn relation(&self, _: &Utterance, _: &Span, _: &Span) -> Relation {
+    fn relation(&self, _: &Utterance, _: &TokenSpan, _: &TokenSpan) -> Relation {
         Relation::default()
     }
     fn unnamed(&self, _: &Utterance) -> Option<Unnamed> {

@@ -120,7 +120,7 @@ impl Language for Wordless {
         found
     }
 
-    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {
+    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(TokenSpan, String)> {
         match kind {
             Spelled::Code => SPELLING.codes(reply, at),
             Spelled::Phone => DIGITS.phones(reply, at),
@@ -137,7 +137,7 @@ impl Language for Wordless {
         if has_unknown_word && !is_shaped { Fit::Doubtful(Doubt::UnknownWord) } else { Fit::Whole }
     }
 
-    fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation {
+    fn relation(&self, reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Relation {
         let link = match second.start.saturating_sub(first.end) {
             0 => Some(Link::Together),
             1 if reply.is(first.end, "-") => Some(Link::Stretch),

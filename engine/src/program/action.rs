@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BlockId, CallSite, Delegation, EdgeId, Gather, Handoff, Message, SecureInput};
+use super::{BlockId, CallSite, Delegation, EdgeId, Gather, HandoffSite, Message, SecureInput};
 use crate::expr::{Condition, Expr, Template};
 use crate::turn::Traced;
 use crate::value::Name;
@@ -35,7 +35,7 @@ pub(crate) enum Action {
     Gather(Arc<Gather>),
     Secure(Arc<Secure>),
     Call(Arc<CallSite>),
-    Listen(Arc<Listen>),
+    Listen(Arc<MessageWait>),
     /// Tries the `COMPLETE` rules, and again after each message.
     Rest,
     /// Waits for a message, and leaves it unread.
@@ -69,7 +69,7 @@ pub(crate) enum Action {
     /// Skips the rest of its block if the agent has been here before.
     Once(Name),
     Escalate(Box<Escalate>),
-    Handoff(Box<Handoff>),
+    Handoff(Box<HandoffSite>),
     Delegate(Box<Delegation>),
     Fail {
         code: &'static str,
@@ -174,7 +174,7 @@ pub(crate) enum Entry {
 
 /// A step's wait for a message that is not an answer to a field.
 #[derive(Debug)]
-pub(crate) struct Listen {
+pub(crate) struct MessageWait {
     pub(crate) on_input: Vec<Branch>,
     pub(crate) exit_when: Option<Condition>,
     /// It has `ON_INPUT` or buttons, so it waits whatever `EXIT_WHEN` says.
@@ -196,14 +196,14 @@ pub(crate) struct Secure {
 #[derive(Debug)]
 pub(crate) struct Escalate {
     pub(crate) edge: EdgeId,
-    pub(crate) reason: Reason,
+    pub(crate) reason: EscalationReason,
     pub(crate) priority: &'static str,
     pub(crate) tags: Vec<String>,
 }
 
 /// Why a conversation escalates.
 #[derive(Clone, Debug)]
-pub(crate) enum Reason {
+pub(crate) enum EscalationReason {
     Written(Template),
     /// A field reached its limit, and the handler gave no reason.
     FailedField,

@@ -89,11 +89,11 @@ impl Variable {
 
 #[derive(Clone, Default)]
 pub(crate) struct BindingText {
-    pub(crate) parts: Vec<Part>,
+    pub(crate) parts: Vec<BindingPart>,
 }
 
 #[derive(Clone)]
-pub(crate) enum Part {
+pub(crate) enum BindingPart {
     Literal(String),
     Setting(Variable),
     /// An argument, and the keys that lead to a part of it.
@@ -136,10 +136,10 @@ impl BindingText {
                 let (open, close) = if opened.starts_with("{{") { ("{{", "}}") } else { ("{", "}") };
                 let end = opened.find(close).ok_or(PlaceholderError::Unclosed(opened.split_at(open.len()).0))?;
                 let (placeholder, after) = opened.split_at(end + close.len());
-                parts.push(Part::parse(placeholder, is_parameter)?);
+                parts.push(BindingPart::parse(placeholder, is_parameter)?);
                 rest = after;
             } else {
-                parts.push(Part::Literal(literal.to_owned()));
+                parts.push(BindingPart::Literal(literal.to_owned()));
                 rest = opened;
             }
         }
@@ -149,13 +149,13 @@ impl BindingText {
     /// The parameters that it reads.
     pub(crate) fn arguments(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Argument { name, .. } => Some(&**name),
+            BindingPart::Argument { name, .. } => Some(&**name),
             _ => None,
         })
     }
 }
 
-impl Part {
+impl BindingPart {
     fn parse<'t>(placeholder: &'t str, is_parameter: &dyn Fn(&str) -> bool) -> Result<Self, PlaceholderError<'t>> {
         let is_single = !placeholder.starts_with("{{");
         let path: Vec<&str> = placeholder.trim_matches(['{', '}']).trim().split('.').collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Agent, EdgeId, EdgeKind, HttpBinding, Node, NodeKind, Sensitivity, StepGraph};
+use super::{Agent, EdgeId, EdgeKind, HttpBinding, NodeKind, Sensitivity, StepGraph, StepNode};
 use crate::diagnostic::Diagnostic;
 use crate::input::Refusal;
 use crate::source::{Location, SourceMap};
@@ -44,7 +44,7 @@ impl Compiled {
         }
     }
 
-    pub(crate) fn target(&self, edge: EdgeId) -> Option<&Node> {
+    pub(crate) fn target(&self, edge: EdgeId) -> Option<&StepNode> {
         self.graph.node_weight(self.graph.edge_endpoints(edge)?.1)
     }
 }
@@ -110,7 +110,7 @@ impl Program {
     /// A copy of the step graph, for pictures and coverage.
     pub fn graph(&self) -> Graph {
         let Compiled { graph, sources, .. } = &*self.0;
-        let node = |node: &Node| {
+        let node = |node: &StepNode| {
             let agent = &self.0[node.agent];
             let gather = node.step.and_then(|step| agent.step(step)?.1.gather.as_deref());
             let asked = gather.iter().flat_map(|gather| gather.fields.values()).filter(|field| !field.extract_only);

@@ -6,12 +6,12 @@ use super::{AgentId, StepId};
 use crate::source::Span;
 use crate::value::Name;
 
-pub(crate) type StepGraph = DiGraph<Node, Edge>;
+pub(crate) type StepGraph = DiGraph<StepNode, Edge>;
 pub(crate) type NodeId = NodeIndex;
 pub(crate) type EdgeId = EdgeIndex;
 
 #[derive(Debug)]
-pub(crate) struct Node {
+pub(crate) struct StepNode {
     pub(crate) agent: AgentId,
     pub(crate) kind: NodeKind,
     pub(crate) name: Name,

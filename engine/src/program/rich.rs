@@ -9,7 +9,7 @@ use crate::expr::{Condition, Expr, Template};
 /// `RICH_CONTENT` and `ACTIONS`. Its parts are shared with the named template that they came from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RichContent {
-    pub(crate) formats: Vec<Arc<Format>>,
+    pub(crate) formats: Vec<Arc<RichFormat>>,
     /// Each gives a list of elements.
     pub(crate) elements: Vec<Arc<Content>>,
 }
@@ -34,7 +34,7 @@ impl RichContent {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Format {
+pub(crate) struct RichFormat {
     /// In lower case.
     pub(crate) name: &'static str,
     /// Its own `when` and its block's.
@@ -42,7 +42,7 @@ pub(crate) struct Format {
     pub(crate) content: Content,
 }
 
-impl Format {
+impl RichFormat {
     /// Whether the user can press something in it.
     pub(crate) fn may_offer(&self) -> bool {
         matches!(self.name, "quick_replies" | "carousel" | "list" | "form")

@@ -55,10 +55,10 @@ pub(crate) enum ResumeIntent {
 
 /// One place where a route may be taken.
 #[derive(Debug)]
-pub(crate) struct Handoff {
+pub(crate) struct HandoffSite {
     pub(crate) route: Arc<Route>,
     pub(crate) edge: EdgeId,
-    pub(crate) origin: Origin,
+    pub(crate) origin: RouteOrigin,
     /// The route's `ON_FAILURE`.
     pub(crate) on_failure: Option<BlockId>,
     /// For `routing_error`.
@@ -66,7 +66,7 @@ pub(crate) struct Handoff {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub(crate) enum RouteOrigin {
     /// The agent is trying its routes in turn.
     Routing,
     /// `ON_START` names the target, and its `WHEN` must hold.

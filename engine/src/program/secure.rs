@@ -83,18 +83,18 @@ pub(crate) struct SecureCall {
 
 /// Why a field is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Occasion {
+pub(crate) enum SecureOccasion {
     First,
     Retry,
     Silence,
 }
 
 impl SecureField {
-    pub(crate) fn prompt(&self, occasion: Occasion, locale: &str) -> &Message {
+    pub(crate) fn prompt(&self, occasion: SecureOccasion, locale: &str) -> &Message {
         let special = match occasion {
-            Occasion::First => None,
-            Occasion::Retry => self.retry_prompt.as_ref(),
-            Occasion::Silence => self.no_input_prompt.as_ref(),
+            SecureOccasion::First => None,
+            SecureOccasion::Retry => self.retry_prompt.as_ref(),
+            SecureOccasion::Silence => self.no_input_prompt.as_ref(),
         };
         // The plain prompt in the caller's language serves better than a special one in another.
         let spoken = special.into_iter().chain([&self.prompt]).find_map(|prompt| prompt.by_language.pick(locale));

@@ -14,7 +14,7 @@ use crate::value::{Name, Value};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Voice {
     pub(crate) delivery: Option<Arc<Delivery>>,
-    pub(crate) hearing: Option<Arc<Hearing>>,
+    pub(crate) hearing: Option<Arc<AnswerSettings>>,
 }
 
 impl Voice {
@@ -93,7 +93,7 @@ impl Delivery {
 
 /// How to take the answer, and what to do when none comes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Hearing {
+pub(crate) struct AnswerSettings {
     /// It is a field's, so its `digits` hold even for a one-key menu.
     pub(crate) is_of_field: bool,
     pub(crate) asr: Asr,
@@ -109,7 +109,7 @@ pub(crate) struct Asr {
     pub(crate) timeout_ms: Option<u32>,
     pub(crate) min_confidence: Option<f64>,
     pub(crate) mode: VocabularyMode,
-    pub(crate) terms: ByLanguage<Terms>,
+    pub(crate) terms: ByLanguage<HintTerms>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -123,13 +123,13 @@ pub(crate) enum VocabularyMode {
 
 /// A list of texts and `{phrase, boost}` objects.
 #[derive(Clone, Debug)]
-pub(crate) enum Terms {
+pub(crate) enum HintTerms {
     Written(Value),
     /// Read at each ask.
     Bound(Expr),
 }
 
-impl Terms {
+impl HintTerms {
     pub(crate) const BOOSTS: RangeInclusive<f64> = 0.0..=100.0;
 }
 

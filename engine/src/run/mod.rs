@@ -27,7 +27,7 @@ mod variables;
 pub(crate) use agents::{AgentData, AgentFrame, OnCompletion};
 pub use agents::{MESSAGE_NAMES, stays_behind};
 pub(crate) use calls::Secrets;
-pub(crate) use gather::{Inquiry, Origin, explanation, with_menus};
+pub(crate) use gather::{Inquiry, ProposalOrigin, explanation, with_menus};
 pub(crate) use heard::{PastMessage, Stage};
 pub use interpreter::RestoreError;
 pub(crate) use interpreter::{Conversation, State, abandon, evaluate, receive, restore, save, start};

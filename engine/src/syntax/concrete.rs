@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::range_in;
-use super::{Form, Node, form_of, parse_partly};
+use super::{DocumentForm, Node, form_of, parse_partly};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::source::{Source, SourceMap};
 
@@ -53,7 +53,7 @@ impl SyntaxTree {
     /// Never fails: after an error the tree holds what could be read, and the rest as leaves.
     pub fn parse(source: &Source) -> Self {
         let mut report = Report::default();
-        let (mut builder, mut nodes) = (Builder { text: source.text(), at: 0 }, Vec::new());
+        let (mut builder, mut nodes) = (TreeBuilder { text: source.text(), at: 0 }, Vec::new());
         for section in parse_partly(0, source.text(), &mut report).documents.iter().flat_map(|it| &it.sections) {
             builder.node(section, &mut nodes);
         }
@@ -62,13 +62,13 @@ impl SyntaxTree {
     }
 }
 
-struct Builder<'t> {
+struct TreeBuilder<'t> {
     text: &'t str,
     /// The first byte that no leaf holds yet. A YAML alias repeats nodes from before it, which are left out.
     at: usize,
 }
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     fn node(&mut self, node: &Node, siblings: &mut Vec<SyntaxNode>) {
         let start = node.line.span().bytes().start;
         if start < self.at {
@@ -79,13 +79,13 @@ impl Builder<'_> {
         self.leaf(SyntaxKind::Key, node.line.span_of(node.key.clone()).bytes(), &mut children);
         let value = node.line.part(node.raw());
         match node.form {
-            Form::Yaml => self.leaf(SyntaxKind::Value, value.span().bytes(), &mut children),
-            Form::Lines => value.written_parts(self.text).for_each(|part| {
+            DocumentForm::Yaml => self.leaf(SyntaxKind::Value, value.span().bytes(), &mut children),
+            DocumentForm::Lines => value.written_parts(self.text).for_each(|part| {
                 self.leaf(SyntaxKind::Value, range_in(self.text, part), &mut children);
             }),
         }
         node.children.iter().for_each(|child| self.node(child, &mut children));
-        if node.is_item && node.form == Form::Lines && children.is_empty() {
+        if node.is_item && node.form == DocumentForm::Lines && children.is_empty() {
             self.leaf(SyntaxKind::Other, start..start + "-".len(), &mut children);
         }
         let kind = if node.is_item { SyntaxKind::Item } else { SyntaxKind::Entry };

@@ -6,7 +6,7 @@ use super::keys::report_stray;
 use super::node::Style;
 use super::readers::check_quotes;
 use super::scan::{BracketError, inside_brackets, inside_quotes, split_comment};
-use super::{Form, Node, report_too_deep, split_list, unquoted, without_comment};
+use super::{DocumentForm, Node, report_too_deep, split_list, unquoted, without_comment};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 use crate::value::{Object, Value};
@@ -145,7 +145,7 @@ impl Node {
     }
 
     fn holds_brackets(&self) -> bool {
-        self.form == Form::Lines && (self.opens_bracket() || self.children.iter().any(Node::holds_brackets))
+        self.form == DocumentForm::Lines && (self.opens_bracket() || self.children.iter().any(Node::holds_brackets))
     }
 
     fn expand(&mut self, report: &mut Report) {
@@ -204,8 +204,8 @@ fn opening(text: &str) -> Option<Style> {
 }
 
 fn item_of(text: Snippet) -> Node {
-    let mut item = Node::item(Form::Lines, text.span());
-    item.children.push(Node::bare(Form::Lines, text));
+    let mut item = Node::item(DocumentForm::Lines, text.span());
+    item.children.push(Node::bare(DocumentForm::Lines, text));
     item
 }
 

@@ -2,7 +2,7 @@
 
 use super::Node;
 use super::scan::{inside_brackets, split_key, split_list};
-use crate::diagnostic::{Edit, Piece};
+use crate::diagnostic::{Edit, RewritePiece};
 
 impl Node {
     /// Turns the `- item` lines below the key into `[a, b]`.
@@ -15,17 +15,17 @@ impl Node {
             last = Some(entry.line.span());
         }
         let text = format!("{}: [{}]", self.key(), words.join(", "));
-        Some(Edit::Rewrite(self.span().to(last?), vec![Piece::Text(text)]))
+        Some(Edit::Rewrite(self.span().to(last?), vec![RewritePiece::Text(text)]))
     }
 
     /// Turns `{ key: value }` into one `key: value` a line below the key.
     pub(crate) fn map_on_own_lines(&self) -> Option<Edit> {
         let value = self.line.part(self.raw());
         let inside = inside_brackets(value.text()).ok()?.filter(|_| value.text().starts_with('{'))?;
-        let mut pieces = vec![Piece::Text(format!("{}:", self.key()))];
+        let mut pieces = vec![RewritePiece::Text(format!("{}:", self.key()))];
         for entry in split_list(&value.part(inside)) {
             split_key(entry.text())?;
-            pieces.extend([Piece::Below(self.span()), entry.text().into()]);
+            pieces.extend([RewritePiece::Below(self.span()), entry.text().into()]);
         }
         (pieces.len() > 1).then(|| Edit::Rewrite(self.line.span(), pieces))
     }

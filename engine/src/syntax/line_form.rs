@@ -7,7 +7,8 @@ use super::lines::{self, Line, NO_BREAK_SPACE, columns, range_in};
 use super::node::Style;
 use super::scan::{Brackets, report_comment, split_comment};
 use super::{
-    Document, Form, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Node, ParsedFile, report_too_deep, report_too_many_nodes,
+    Document, DocumentForm, MAX_DEPTH, MAX_DOCUMENTS, MAX_NODES, Node, ParsedFile, report_too_deep,
+    report_too_many_nodes,
 };
 use crate::diagnostic::{Code, Report};
 use crate::source::{Snippet, Span};
@@ -34,7 +35,7 @@ const TEXT_KEYS: &[&str] = &[
 
 pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> ParsedFile {
     let lines = lines::split(text).peekable();
-    let mut parser = Parser {
+    let mut parser = LineParser {
         file,
         text,
         lines,
@@ -72,7 +73,7 @@ impl Open {
     }
 }
 
-struct Parser<'t, 'r, L: Iterator> {
+struct LineParser<'t, 'r, L: Iterator> {
     file: u32,
     text: &'t str,
     lines: Peekable<L>,
@@ -85,7 +86,7 @@ struct Parser<'t, 'r, L: Iterator> {
     report: &'r mut Report,
 }
 
-impl<'t, L: Iterator<Item = Line<'t>> + Clone> Parser<'t, '_, L> {
+impl<'t, L: Iterator<Item = Line<'t>> + Clone> LineParser<'t, '_, L> {
     fn span(&self, part: &str) -> Span {
         Span::new(self.file, range_in(self.text, part))
     }
@@ -114,7 +115,7 @@ impl<'t, L: Iterator<Item = Line<'t>> + Clone> Parser<'t, '_, L> {
         let (mut text, mut column, mut dash) = (line.text, line.indent, None);
         while let Some(rest) = text.strip_prefix('-').filter(|rest| rest.chars().next().is_none_or(char::is_whitespace))
         {
-            if !self.place(Node::item(Form::Lines, self.span(text)), column, false) {
+            if !self.place(Node::item(DocumentForm::Lines, self.span(text)), column, false) {
                 return;
             }
             let entry = rest.trim_start();
@@ -282,7 +283,7 @@ fn into_documents(nodes: Vec<Node>, report: &mut Report) -> ParsedFile {
     let mut is_named = false;
     for node in nodes {
         if matches!(node.key(), "AGENT" | "SUPERVISOR") && std::mem::replace(&mut is_named, true) {
-            documents.push(Document { form: Form::Lines, sections: std::mem::take(&mut sections) });
+            documents.push(Document { form: DocumentForm::Lines, sections: std::mem::take(&mut sections) });
             if documents.len() >= MAX_DOCUMENTS {
                 let message = format!("this file holds more than {MAX_DOCUMENTS} documents");
                 report.add(Code::LimitExceeded, node.span(), message).help("split it into several flows");
@@ -297,7 +298,7 @@ fn into_documents(nodes: Vec<Node>, report: &mut Report) -> ParsedFile {
             _ => sections.push(node),
         }
     }
-    documents.push(Document { form: Form::Lines, sections });
+    documents.push(Document { form: DocumentForm::Lines, sections });
     ParsedFile { documents, is_whole: true }
 }
 

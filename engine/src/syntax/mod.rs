@@ -18,7 +18,7 @@ mod tests;
 mod yaml;
 
 use crate::diagnostic::{Code, Report};
-pub(crate) use crate::source::Form;
+pub(crate) use crate::source::DocumentForm;
 use crate::source::Span;
 pub use concrete::{SyntaxKind, SyntaxNode, SyntaxTree};
 pub(crate) use keys::{Keys, report_duplicate};
@@ -36,7 +36,7 @@ const MAX_NODES: usize = 1_000_000;
 /// An agent, a supervisor or a tool library.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
-    pub(crate) form: Form,
+    pub(crate) form: DocumentForm,
     /// The top-level nodes, in order.
     pub(crate) sections: Vec<Node>,
 }
@@ -67,8 +67,8 @@ struct ParsedFile {
 fn parse_partly(file: u32, text: &str, report: &mut Report) -> ParsedFile {
     match form_of(text) {
         _ if is_too_large(file, text, report) => ParsedFile::default(),
-        Form::Lines => line_form::parse(file, text, report),
-        Form::Yaml => yaml::parse(file, text, report),
+        DocumentForm::Lines => line_form::parse(file, text, report),
+        DocumentForm::Yaml => yaml::parse(file, text, report),
     }
 }
 
@@ -94,11 +94,11 @@ pub(crate) fn step_header_is_portable(step: &Node) -> bool {
 }
 
 /// A file whose first key is in lower case is YAML.
-pub(crate) fn form_of(text: &str) -> Form {
+pub(crate) fn form_of(text: &str) -> DocumentForm {
     let first_key = lines::split(text).filter(|line| !line.is_skipped()).find_map(|line| line.text.split_once(':'));
     match first_key.and_then(|(key, _)| key.chars().find(|letter| letter.is_alphabetic())) {
-        Some(letter) if letter.is_lowercase() => Form::Yaml,
-        _ => Form::Lines,
+        Some(letter) if letter.is_lowercase() => DocumentForm::Yaml,
+        _ => DocumentForm::Lines,
     }
 }
 

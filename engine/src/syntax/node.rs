@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Form;
+use super::DocumentForm;
 use super::keys::report_stray;
 use super::lines::range_in;
 use super::scan::{inside_quotes, split_comment, split_key};
@@ -32,7 +32,7 @@ pub(super) enum Style {
 /// line up with that. Equality ignores places, the form and the case of keys.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
-    pub(super) form: Form,
+    pub(super) form: DocumentForm,
     pub(super) style: Style,
     pub(super) is_item: bool,
     /// Key, colon and value. For an item it is empty, and placed at the dash.
@@ -62,7 +62,7 @@ impl PartialEq for Node {
 }
 
 impl Node {
-    pub(super) fn bare(form: Form, text: Snippet) -> Self {
+    pub(super) fn bare(form: DocumentForm, text: Snippet) -> Self {
         Self {
             form,
             style: Style::Plain,
@@ -76,7 +76,7 @@ impl Node {
         }
     }
 
-    pub(super) fn item(form: Form, dash: Span) -> Self {
+    pub(super) fn item(form: DocumentForm, dash: Span) -> Self {
         Self { is_item: true, ..Self::bare(form, Snippet::new("", dash)) }
     }
 
@@ -85,10 +85,10 @@ impl Node {
         let whole = line.text();
         let parts = split_key(whole).map(|(key, value)| (range_in(whole, key), whole.len() - value.len()));
         let (key, value_start) = parts.unwrap_or_default();
-        Self { key, value_start, ..Self::bare(Form::Lines, line) }
+        Self { key, value_start, ..Self::bare(DocumentForm::Lines, line) }
     }
 
-    pub(crate) fn form(&self) -> Form {
+    pub(crate) fn form(&self) -> DocumentForm {
         self.form
     }
 
@@ -217,7 +217,7 @@ impl Node {
 
     /// Whether the value's quotes, brackets and comments are still in it.
     pub(super) fn is_unparsed(&self) -> bool {
-        self.form == Form::Lines && self.style == Style::Plain
+        self.form == DocumentForm::Lines && self.style == Style::Plain
     }
 
     pub(super) fn report_unread(&self, report: &mut Report) {

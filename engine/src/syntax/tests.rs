@@ -262,7 +262,7 @@ fn a_second_agent_begins_another_document() {
 fn both_forms_give_the_same_tree() {
     let lines = "AGENT: A\nFLOW:\n  a:\n    SET:\n      - x = y ? 1 : \"z\"\n    DO:\n      - IF: b\n        THEN: c\n      - ELSE:\n";
     let yaml = Parsed::new(&lines.to_lowercase().replace("agent: a", "agent: A"));
-    assert_eq!(yaml.documents[0].form, Form::Yaml);
+    assert_eq!(yaml.documents[0].form, DocumentForm::Yaml);
     assert_eq!(yaml.documents[0].sections, Parsed::new(lines).documents[0].sections);
 }
 

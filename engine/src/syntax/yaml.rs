@@ -12,7 +12,8 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 use super::lines::{self, Line, pasting_help, range_in, without_byte_order_mark};
 use super::node::Style;
 use super::{
-    Document, Form, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Node, ParsedFile, report_too_deep, report_too_many_nodes,
+    Document, DocumentForm, MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, Node, ParsedFile, report_too_deep,
+    report_too_many_nodes,
 };
 use crate::diagnostic::{Code, Report};
 use crate::source::{Snippet, Span};
@@ -28,7 +29,7 @@ pub(super) fn parse(file: u32, text: &str, report: &mut Report) -> ParsedFile {
     }
     let built = read_sections(&mut tokenizer.tokens.into_iter(), &mut sections);
     let is_whole = scanned.and(built).map_err(|error| report_error(error, report)).is_ok();
-    ParsedFile { documents: vec![Document { form: Form::Yaml, sections }], is_whole }
+    ParsedFile { documents: vec![Document { form: DocumentForm::Yaml, sections }], is_whole }
 }
 
 fn report_error(error: YamlError, report: &mut Report) {
@@ -55,7 +56,7 @@ fn syntax_error(span: Span, cause: impl Into<String>, help: &'static str) -> Yam
 }
 
 #[derive(Clone)]
-enum Token {
+enum YamlToken {
     Scalar(Rc<Snippet>, Style),
     Open(Span, Style),
     Close,
@@ -66,7 +67,7 @@ struct Tokenizer<'t> {
     text: &'t str,
     /// The last position that was looked up, as a count of characters and of bytes.
     cursor: (usize, usize),
-    tokens: Vec<Token>,
+    tokens: Vec<YamlToken>,
     anchors: BTreeMap<usize, Range<usize>>,
     /// The anchor and first token of each list or map that is open.
     open: Vec<(usize, usize)>,
@@ -142,7 +143,7 @@ impl<'t> Tokenizer<'t> {
             Event::SequenceStart(anchor, None) => self.begin(anchor, span, Style::List)?,
             Event::MappingStart(anchor, None) => self.begin(anchor, span, Style::Map)?,
             Event::SequenceEnd | Event::MappingEnd => {
-                self.tokens.push(Token::Close);
+                self.tokens.push(YamlToken::Close);
                 let (anchor, first) = self.open.pop().unwrap_or_default();
                 self.name(anchor, first);
             }
@@ -160,7 +161,7 @@ impl<'t> Tokenizer<'t> {
             return Err(YamlError::TooDeep(span));
         }
         self.open.push((anchor, self.tokens.len()));
-        self.tokens.push(Token::Open(span, style));
+        self.tokens.push(YamlToken::Open(span, style));
         Ok(())
     }
 
@@ -173,8 +174,8 @@ impl<'t> Tokenizer<'t> {
 
     fn count_from(&mut self, first: usize, span: Span) -> Result<(), YamlError> {
         for token in self.tokens.get(first..).unwrap_or_default() {
-            self.nodes += usize::from(!matches!(token, Token::Close));
-            if let Token::Scalar(text, _) = token {
+            self.nodes += usize::from(!matches!(token, YamlToken::Close));
+            if let YamlToken::Scalar(text, _) = token {
                 self.bytes += text.text().len();
             }
         }
@@ -184,7 +185,7 @@ impl<'t> Tokenizer<'t> {
         if self.bytes > MAX_EXPANDED_BYTES { Err(YamlError::TooMuchText(span)) } else { Ok(()) }
     }
 
-    fn scalar(&self, content: &str, written: ScalarStyle, span: Span) -> Token {
+    fn scalar(&self, content: &str, written: ScalarStyle, span: Span) -> YamlToken {
         // The span starts at the anchor, if there is one, and takes in a quote or a block's first line.
         let whole = self.text.get(span.bytes()).unwrap_or_default();
         let after_anchor = |name: &'t str| name.trim_start_matches(|letter: char| !letter.is_whitespace()).trim_start();
@@ -209,7 +210,7 @@ impl<'t> Tokenizer<'t> {
                 )
             }
         };
-        Token::Scalar(Rc::new(text), style)
+        YamlToken::Scalar(Rc::new(text), style)
     }
 
     /// Lines a scalar's content up with `rest`, the slice it was written in, which differs by escapes and folded lines.
@@ -247,15 +248,15 @@ fn written_width(character: char, style: ScalarStyle, written: &str) -> usize {
     }
 }
 
-type Tokens = std::vec::IntoIter<Token>;
+type Tokens = std::vec::IntoIter<YamlToken>;
 
 /// This and the readers below add to a list that their caller owns, so that what precedes an error is kept.
 fn read_sections(tokens: &mut Tokens, sections: &mut Vec<Node>) -> Result<(), YamlError> {
     let span = match tokens.next() {
-        Some(Token::Open(_, Style::Map)) => return map_entries(tokens, 0, sections),
-        Some(Token::Open(span, _)) => span,
-        Some(Token::Scalar(text, _)) => text.span(),
-        Some(Token::Close) | None => return Ok(()),
+        Some(YamlToken::Open(_, Style::Map)) => return map_entries(tokens, 0, sections),
+        Some(YamlToken::Open(span, _)) => span,
+        Some(YamlToken::Scalar(text, _)) => text.span(),
+        Some(YamlToken::Close) | None => return Ok(()),
     };
     Err(syntax_error(span, "a YAML document must be a map of sections", "begin it with `agent: Name`"))
 }
@@ -263,14 +264,14 @@ fn read_sections(tokens: &mut Tokens, sections: &mut Vec<Node>) -> Result<(), Ya
 fn map_entries(tokens: &mut Tokens, depth: usize, entries: &mut Vec<Node>) -> Result<(), YamlError> {
     loop {
         let key = match tokens.next() {
-            Some(Token::Scalar(key, _)) => Rc::unwrap_or_clone(key),
-            Some(Token::Open(span, _)) => {
+            Some(YamlToken::Scalar(key, _)) => Rc::unwrap_or_clone(key),
+            Some(YamlToken::Open(span, _)) => {
                 let help = "quote a value that starts with `{{`";
                 return Err(syntax_error(span, "a key cannot be a list or a map", help));
             }
-            Some(Token::Close) | None => return Ok(()),
+            Some(YamlToken::Close) | None => return Ok(()),
         };
-        map_value(entries.push_mut(Node::bare(Form::Yaml, key)), tokens, depth)?;
+        map_value(entries.push_mut(Node::bare(DocumentForm::Yaml, key)), tokens, depth)?;
     }
 }
 
@@ -281,18 +282,18 @@ fn map_value(node: &mut Node, tokens: &mut Tokens, depth: usize) -> Result<(), Y
     node.value_start = node.key.end;
     match tokens.next() {
         // YAML cuts `a = b ? "c" : "d"` at its colon. Put it together again, as the bare text that it is.
-        Some(Token::Scalar(value, style)) if is_assignment => {
+        Some(YamlToken::Scalar(value, style)) if is_assignment => {
             let text = if style == Style::Quoted { string_literal(value.text()) } else { value.text().to_owned() };
             node.line.append(" : ", &text, value.span());
             (node.key, node.value_start) = (0..0, 0);
         }
-        Some(Token::Scalar(value, style)) => {
+        Some(YamlToken::Scalar(value, style)) => {
             node.line.join(": ", &value);
             node.value_start += ": ".len();
             node.style = style;
         }
-        Some(Token::Open(span, style)) => fill(node, span, style, tokens, depth)?,
-        Some(Token::Close) | None => {}
+        Some(YamlToken::Open(span, style)) => fill(node, span, style, tokens, depth)?,
+        Some(YamlToken::Close) | None => {}
     }
     Ok(())
 }
@@ -305,15 +306,15 @@ fn string_literal(text: &str) -> String {
 fn list_items(tokens: &mut Tokens, depth: usize, items: &mut Vec<Node>) -> Result<(), YamlError> {
     loop {
         match tokens.next() {
-            Some(Token::Scalar(text, style)) => {
-                let mut entry = Node::bare(Form::Yaml, Rc::unwrap_or_clone(text));
+            Some(YamlToken::Scalar(text, style)) => {
+                let mut entry = Node::bare(DocumentForm::Yaml, Rc::unwrap_or_clone(text));
                 entry.style = style;
-                items.push_mut(Node::item(Form::Yaml, entry.span())).children.push(entry);
+                items.push_mut(Node::item(DocumentForm::Yaml, entry.span())).children.push(entry);
             }
-            Some(Token::Open(span, style)) => {
-                fill(items.push_mut(Node::item(Form::Yaml, span)), span, style, tokens, depth)?;
+            Some(YamlToken::Open(span, style)) => {
+                fill(items.push_mut(Node::item(DocumentForm::Yaml, span)), span, style, tokens, depth)?;
             }
-            Some(Token::Close) | None => return Ok(()),
+            Some(YamlToken::Close) | None => return Ok(()),
         }
     }
 }

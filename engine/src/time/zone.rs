@@ -8,20 +8,20 @@ use chrono::{DateTime, FixedOffset};
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
 /// By name in lower case.
-static ZONES: LazyLock<BTreeMap<String, Entry>> = LazyLock::new(|| {
+static ZONES: LazyLock<BTreeMap<String, ZoneEntry>> = LazyLock::new(|| {
     let database = TimeZoneDatabase::bundled();
-    let entry = |name: String| (name.to_ascii_lowercase(), Entry { name, rules: OnceLock::new() });
+    let entry = |name: String| (name.to_ascii_lowercase(), ZoneEntry { name, rules: OnceLock::new() });
     database.available().map(|name| entry(name.to_string())).collect()
 });
 
-struct Entry {
+struct ZoneEntry {
     name: String,
     /// Read when they are first needed.
     rules: OnceLock<Option<TimeZone>>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Zone(&'static Entry);
+pub(crate) struct Zone(&'static ZoneEntry);
 
 impl Zone {
     pub(crate) fn named(name: &str) -> Option<Self> {

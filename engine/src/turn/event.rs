@@ -57,52 +57,52 @@ macro_rules! events {
 }
 
 /// One of the engine's own words.
-type Word = &'static str;
+type Keyword = &'static str;
 
 events! {
     OnStart "dsl_on_start"
     StepEnter "flow_step_enter" { step: Name }
     StepExit "flow_step_exit" { step: Name }
-    Transition "flow_transition" { from: Name, to: Name, via: Word, branch: Option<u32> [?] }
+    Transition "flow_transition" { from: Name, to: Name, via: Keyword, branch: Option<u32> [?] }
     CheckFailed "flow_check_failed" { step: Option<Name> [?] }
     AttemptsExhausted "flow_step_attempts_exhausted" { step: Name, attempts: u32, target: Name }
     InputUnmatched "flow_input_unmatched" { step: Option<Name> [?] }
     IterationLimit "flow_iteration_limit" { step: Option<Name> [?] }
     Digression "digression" { intent: Name }
     SubIntent "sub_intent" { intent: Name }
-    Log "log" { level: Word, message: String }
-    ExpressionError "expression_error" { line: usize, message: Word }
-    WriteDropped "data_mutation" { field: Name, reason: Word }
+    Log "log" { level: Keyword, message: String }
+    ExpressionError "expression_error" { line: usize, message: Keyword }
+    WriteDropped "data_mutation" { field: Name, reason: Keyword }
     NoInput "no_input" { count: u32 }
     NoInputExhausted "no_input_exhausted" { count: u32 }
-    Repair "repair" { kind: Word }
+    Repair "repair" { kind: Keyword }
 
     Missing "gather_slot_ledger" { missing "missingFields": Vec<Name> }
     Prompt "dsl_prompt" { field: Name, missing "missingFields": Vec<Name> }
     NothingToAsk "missing_extract_only_context" { missing "missingFields": Vec<Name> }
     Collect "dsl_collect" {
-        mode: Word,
+        mode: Keyword,
         extracted: ByField,
         errors "_validation_errors": Option<ByField> [?],
         applied "appliedFields": Vec<Name>,
         pending "pendingFields": Option<Vec<Name>> [?],
-        readings: Option<Vec<FieldReading>> [?]
+        readings: Option<Vec<TracedReading>> [?]
     }
-    ReadBack "read_back" { field: Name, reason: Word }
-    ReadBackAnswered "read_back_answered" { field: Name, decision: Word }
-    FollowUp "follow_up" { field: Name, kind: Word }
+    ReadBack "read_back" { field: Name, reason: Keyword }
+    ReadBackAnswered "read_back_answered" { field: Name, decision: Keyword }
+    FollowUp "follow_up" { field: Name, kind: Keyword }
     Correction "correction" { fields "correctedFields": Vec<Name> }
     DependentsCleared "correction_invalidation" { fields "invalidatedFields": Vec<Name> }
     MaxRetries "validation_max_retries" { field: Name, count: u32, limit: u32 }
     PiiPatternUnresolved "pii_pattern_ref_unresolved" { field: Name }
-    InferenceDecision "inference_confirmation_interaction" { decision: Word }
+    InferenceDecision "inference_confirmation_interaction" { decision: Keyword }
     InferenceAccepted "inference_accepted" { fields: Vec<Name> }
     InferenceRejected "inference_rejected" { fields: Vec<Name> }
     LookupFailed "lookup_validation_failed" { field: Name }
     EntrySuggested "lookup_fuzzy_confirmation_requested" { field: Name }
     EntryAccepted "lookup_fuzzy_accepted" { field: Name }
     EntryRejected "lookup_fuzzy_rejected" { field: Name }
-    ModelProposalRefused "model_proposal_refused" { field: Name, reason: Word }
+    ModelProposalRefused "model_proposal_refused" { field: Name, reason: Keyword }
     ModelValidationFailed "model_validation_failed" { field: Name }
     ModelWithheld "model_withheld"
 
@@ -110,29 +110,29 @@ events! {
     ToolResult "tool_result" { tool: Option<Name> [?], id: Option<u32> [?] }
     ToolError "tool_error" { kind "type": Option<Name> [?], subtype: Option<Name> [?], tool: Option<Name> [?] }
     ToolRetry "tool_retry" { tool: Name, retry: u32, delay_ms: u32 }
-    SecureRefused "secure_input_refused" { field: Name, reason: Word }
-    SecureInput "secure_input" { outcome: Word }
+    SecureRefused "secure_input_refused" { field: Name, reason: Keyword }
+    SecureInput "secure_input" { outcome: Keyword }
 
     Hook "hook_executed" { hook: Name }
     CompletionCheck "completion_check"
-    ErrorHandled "agent_error_handled" { kind "type": Name, subtype: Option<Name> [?], field: Option<Name> [?], action: Word }
+    ErrorHandled "agent_error_handled" { kind "type": Name, subtype: Option<Name> [?], field: Option<Name> [?], action: Keyword }
     ErrorUnhandled "error_unhandled" { kind "type": Name, subtype: Option<Name> [?], field: Option<Name> [?] }
-    Escalation "escalation" { reason: String, priority: Word }
-    TransferOutcome "transfer_outcome" { status: Word }
+    Escalation "escalation" { reason: String, priority: Keyword }
+    TransferOutcome "transfer_outcome" { status: Keyword }
     ConstraintCheck "constraint_check" { line: usize, passed: bool }
     ConstraintWarning "constraint_warning" { line: usize }
     ConstraintRepeatLimit "constraint_repeat_limit" { count: u32 }
 
-    IntentScores "intent_scores" { by: Word, intents: Vec<Name>, scores: ByField }
+    IntentScores "intent_scores" { by: Keyword, intents: Vec<Name>, scores: ByField }
     IntentChosen "intent_chosen" { intent: Name }
     RouteCheck "handoff_condition_check" { to: Name, holds: bool }
     NoRoute "routing_no_match"
     Handoff "handoff" { from: Name, to: Name, return_expected "returnExpected": bool }
-    HandoffRefused "handoff_completed" { to: Name, outcome: Word, reason: Word }
+    HandoffRefused "handoff_completed" { to: Name, outcome: Keyword, reason: Keyword }
     Return "handoff_return_handler" { from: Name }
     ResumeIntent "resume_intent" { intent: Option<Name> [?] }
     DelegateStart "delegate_start" { to: Name }
-    DelegateComplete "delegate_complete" { to: Name, outcome: Word, reason: Option<Word> [?] }
+    DelegateComplete "delegate_complete" { to: Name, outcome: Keyword, reason: Option<Keyword> [?] }
 }
 
 /// A value for each of some fields. It serialises masked.
@@ -141,15 +141,15 @@ pub(crate) struct ByField(pub(crate) Vec<(Name, Value)>);
 
 /// Which words of a reply gave a field its value, or why it got none.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-pub(crate) struct FieldReading {
+pub(crate) struct TracedReading {
     pub(crate) field: Name,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) by: Option<Word>,
+    pub(crate) by: Option<Keyword>,
     /// Left out if the reply is sensitive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) words: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) refused: Option<Word>,
+    pub(crate) refused: Option<Keyword>,
 }
 
 impl Event {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 pub use event::Event;
-pub(crate) use event::{ByField, FieldReading, Traced};
+pub(crate) use event::{ByField, Traced, TracedReading};
 
 /// The answer to one input. Sensitive values are masked everywhere but in `tool`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -17,7 +17,9 @@ mod secrets;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use field::{Choice, Choices, FieldSpec, Format, Glossary, Menu, Pattern, Table, Translations, can_convert};
+pub(crate) use field::{
+    Choice, Choices, ExtractionPattern, FieldSpec, Format, Glossary, Menu, Table, Translations, can_convert,
+};
 pub use field::{FieldType, Shape, Temporal};
 pub(crate) use finding::{Caller, Finding, Situation, Standing, Verdict};
 pub(crate) use formats::Missing;

@@ -2,7 +2,7 @@
 
 use super::field::{FieldSpec, Format, PreparedField, ValueKind};
 use super::finding::{Caller, Finding, Situation, Standing, Verdict};
-use super::hearing::{self, HeardSoFar, Hearing, Listener, Transcripts};
+use super::hearing::{self, FieldListener, HeardSoFar, Hearing, Transcripts};
 use super::part::Part;
 use super::reply::{ReplyContext, pick};
 use crate::language::{self, ByLanguage, Class, Clock, Naming, PerLanguage, Position, Reason, Unnamed, Utterance};
@@ -103,8 +103,8 @@ impl Reader {
         self.listener(field, caller, false)?.mend(proposed, reply)
     }
 
-    fn listener<'a>(&'a self, index: usize, caller: Caller<'a>, is_spoken: bool) -> Option<Listener<'a>> {
-        Some(Listener::new(index, self.fields_in(caller).get(index)?, caller, is_spoken))
+    fn listener<'a>(&'a self, index: usize, caller: Caller<'a>, is_spoken: bool) -> Option<FieldListener<'a>> {
+        Some(FieldListener::new(index, self.fields_in(caller).get(index)?, caller, is_spoken))
     }
 
     /// The format that the field declares, or that its name or prompt implies.

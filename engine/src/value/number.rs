@@ -12,11 +12,11 @@ const MAX_ROUNDED_MAGNITUDE: i32 = 13;
 
 /// A whole number of up to 64 bits, or the decimal that a float prints as.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Number(Form);
+pub(crate) struct Number(Representation);
 
 /// Each number has one form, the first that holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Form {
+enum Representation {
     Signed(i64),
     Unsigned(u64),
     /// Always finite.
@@ -35,15 +35,20 @@ impl Number {
     }
 
     fn from_whole(whole: i128) -> Option<Self> {
-        whole.try_into().map(Form::Signed).or_else(|_| whole.try_into().map(Form::Unsigned)).ok().map(Self)
+        whole
+            .try_into()
+            .map(Representation::Signed)
+            .or_else(|_| whole.try_into().map(Representation::Unsigned))
+            .ok()
+            .map(Self)
     }
 
     pub(super) fn from_float(float: f64) -> Option<Self> {
         if float == f64::from(float as i32) {
-            return Some(Self(Form::Signed(float as i64)));
+            return Some(Self(Representation::Signed(float as i64)));
         }
         let whole = (float.fract() == 0.0).then(|| Self::from_whole(Decimal::from_float(float)?.to_whole()?));
-        whole.flatten().or(float.is_finite().then_some(Self(Form::Float(float))))
+        whole.flatten().or(float.is_finite().then_some(Self(Representation::Float(float))))
     }
 
     pub(crate) fn from_json(json: &serde_json::Number) -> Option<Self> {
@@ -52,9 +57,9 @@ impl Number {
 
     pub(crate) fn exact(self) -> Decimal {
         match self.0 {
-            Form::Signed(whole) => i128::from(whole).into(),
-            Form::Unsigned(whole) => i128::from(whole).into(),
-            Form::Float(float) => Decimal::from_float(float).unwrap_or_default(),
+            Representation::Signed(whole) => i128::from(whole).into(),
+            Representation::Unsigned(whole) => i128::from(whole).into(),
+            Representation::Float(float) => Decimal::from_float(float).unwrap_or_default(),
         }
     }
 
@@ -65,22 +70,22 @@ impl Number {
     /// The nearest float, which lacks the last digits of a number of more than 15.
     pub(crate) fn to_float(self) -> f64 {
         match self.0 {
-            Form::Signed(whole) => whole as f64,
-            Form::Unsigned(whole) => whole as f64,
-            Form::Float(float) => float,
+            Representation::Signed(whole) => whole as f64,
+            Representation::Unsigned(whole) => whole as f64,
+            Representation::Float(float) => float,
         }
     }
 }
 
 impl From<i64> for Number {
     fn from(whole: i64) -> Self {
-        Self(Form::Signed(whole))
+        Self(Representation::Signed(whole))
     }
 }
 
 impl From<u64> for Number {
     fn from(whole: u64) -> Self {
-        Self(whole.try_into().map_or(Form::Unsigned(whole), Form::Signed))
+        Self(whole.try_into().map_or(Representation::Unsigned(whole), Representation::Signed))
     }
 }
 
@@ -88,7 +93,7 @@ impl From<u64> for Number {
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Form::Signed(whole) => write!(f, "{whole}"),
+            Representation::Signed(whole) => write!(f, "{whole}"),
             _ => write!(f, "{}", self.exact().as_printed()),
         }
     }
@@ -98,9 +103,9 @@ impl fmt::Display for Number {
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
-            Form::Signed(whole) => serializer.serialize_i64(whole),
-            Form::Unsigned(whole) => serializer.serialize_u64(whole),
-            Form::Float(float) => serializer.serialize_f64(float),
+            Representation::Signed(whole) => serializer.serialize_i64(whole),
+            Representation::Unsigned(whole) => serializer.serialize_u64(whole),
+            Representation::Float(float) => serializer.serialize_f64(float),
         }
     }
 }

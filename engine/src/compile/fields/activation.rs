@@ -1,10 +1,10 @@
 //! When a field is active, and who may fill it.
 
-use super::{Place, suggest_lower_case, suggestion};
+use super::{FieldPlace, suggest_lower_case, suggestion};
 use crate::compile::context::Context;
 use crate::diagnostic::{Code, Problem, Report};
 use crate::program::{Activation, Writers};
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 
 /// The value of `activation`.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub(super) enum Mode {
     Required(Activation),
 }
 
-pub(super) fn mode(node: &Node, place: Place, cx: &mut Context) -> Mode {
+pub(super) fn mode(node: &Node, place: FieldPlace, cx: &mut Context) -> Mode {
     const MODES: [&str; 3] = ["required", "optional", "progressive"];
     const INVALID: Mode = Mode::Required(Activation::Invalid);
     if !node.has_value() {
@@ -30,7 +30,7 @@ pub(super) fn mode(node: &Node, place: Place, cx: &mut Context) -> Mode {
     let word = node.word(cx.report);
     cx.report.offer(word.span(), MODES);
     let lower = word.text().to_lowercase();
-    match if place == Place::Step { &lower } else { word.text() } {
+    match if place == FieldPlace::Step { &lower } else { word.text() } {
         "required" => Mode::Required(Activation::Always),
         "optional" => Mode::Optional,
         "progressive" => Mode::Required(Activation::Progressive),
@@ -43,13 +43,14 @@ pub(super) fn mode(node: &Node, place: Place, cx: &mut Context) -> Mode {
 
 fn condition(node: &Node, cx: &mut Context) -> Option<Mode> {
     let mut keys = Keys::of(node);
-    let when = keys.take("when").filter(|when| when.form() == Form::Lines || when.key() == "when")?;
+    let when = keys.take("when").filter(|when| when.form() == DocumentForm::Lines || when.key() == "when")?;
     keys.finish_as(Code::UnknownFieldKey, Code::DuplicateKey, cx.report);
     Some(Mode::Required(Activation::When(cx.condition(when))))
 }
 
 fn report_invalid<'r>(node: &Node, report: &'r mut Report) -> &'r mut Problem {
-    let code = if node.form() == Form::Yaml { Code::YamlActivationInvalid } else { Code::GatherActivationInvalid };
+    let code =
+        if node.form() == DocumentForm::Yaml { Code::YamlActivationInvalid } else { Code::GatherActivationInvalid };
     let message = "this is no activation mode, so the field is never asked and, if required, is always missing";
     report.add(code, node.value_span(), message)
 }

@@ -6,7 +6,7 @@ use crate::compile::words::is_name;
 use crate::diagnostic::{Code, Report};
 use crate::program::SYSTEM_IDENTIFIERS;
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node, report_comment, split_list, unquoted};
+use crate::syntax::{DocumentForm, Keys, Node, report_comment, split_list, unquoted};
 
 const BLOCK_KEYS: [&str; 3] = ["PROMPT", "MESSAGE_KEY", "STRATEGY"];
 const STEP_KEYS: [&str; 2] = ["CORRECTIONS", "COMPLETE_WHEN"];
@@ -51,7 +51,7 @@ pub(super) fn top_level<'n>(gather: &'n Node, report: &mut Report) -> Vec<Declar
     }
     let mut fields = Vec::new();
     for child in gather.children() {
-        let is_yaml_item = child.is_item() && child.form() == Form::Yaml;
+        let is_yaml_item = child.is_item() && child.form() == DocumentForm::Yaml;
         if let Some(block) = if is_yaml_item { named::item(child, report) } else { named::entry(child) } {
             fields.push(block.into());
         } else if child.is_item() {
@@ -106,15 +106,15 @@ fn collect<'n>(list: &'n Node, fields: &mut Vec<Declaration<'n>>, settings: &mut
 
 fn holds_fields(node: &Node) -> bool {
     let holds_blocks = || node.children().iter().all(|child| !child.has_value() || has_shorthand(child));
-    let is_yaml_list = node.form() == Form::Yaml && !has_shorthand(node) && holds_blocks();
+    let is_yaml_list = node.form() == DocumentForm::Yaml && !has_shorthand(node) && holds_blocks();
     node.key() == "FIELDS" || (node.is("fields") && (node.is_list() || is_yaml_list))
 }
 
 /// A field may be called `prompt`, so the line form tells a keyword by its case, and YAML by its value.
 fn is_keyword(node: &Node, keywords: &[&str]) -> bool {
     match node.form() {
-        Form::Lines => keywords.contains(&node.key()),
-        Form::Yaml => keywords.iter().any(|key| node.is(key)) && node.has_value() && !has_shorthand(node),
+        DocumentForm::Lines => keywords.contains(&node.key()),
+        DocumentForm::Yaml => keywords.iter().any(|key| node.is(key)) && node.has_value() && !has_shorthand(node),
     }
 }
 
@@ -133,7 +133,7 @@ fn inline<'n>(list: &Node, report: &mut Report) -> Vec<Declaration<'n>> {
 fn item<'n>(item: &'n Node, report: &mut Report) -> Option<Declaration<'n>> {
     let has_name_key =
         || item.children().iter().any(|entry| entry.is("name") && entry.has_value() && !has_shorthand(entry));
-    if item.form() == Form::Yaml && has_name_key() {
+    if item.form() == DocumentForm::Yaml && has_name_key() {
         return named::item(item, report).map(Declaration::from);
     }
     let Some((head, beside)) = item.children().split_first() else {

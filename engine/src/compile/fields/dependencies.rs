@@ -7,13 +7,13 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::Written;
 use super::activation::Mode;
 use super::properties::Properties;
-use crate::diagnostic::{Code, Edit, NameKind, NameRole, Piece, Report};
+use crate::diagnostic::{Code, Edit, NameKind, NameRole, Report, RewritePiece};
 use crate::program::{Activation, Field};
 use crate::source::Snippet;
-use crate::syntax::{Form, Node};
+use crate::syntax::{DocumentForm, Node};
 
 pub(super) fn read(node: &Node, report: &mut Report) -> Written<Vec<Snippet>> {
-    if node.form() == Form::Lines && !node.has_value() && !node.children().is_empty() {
+    if node.form() == DocumentForm::Lines && !node.has_value() && !node.children().is_empty() {
         let message = "`depends_on` on several lines is read as empty";
         report
             .add(Code::GatherDependsOnIgnored, node.span(), message)
@@ -32,7 +32,11 @@ pub(super) fn check_has_effect(properties: &Properties, report: &mut Report) {
         && matches!(properties.activation, None | Some(Mode::Required(Activation::Always)))
     {
         let message = "`depends_on` alone does not hold this field back";
-        let added = vec!["activation: progressive".into(), Piece::LevelWith(list.span), Piece::Written(list.span)];
+        let added = vec![
+            "activation: progressive".into(),
+            RewritePiece::LevelWith(list.span),
+            RewritePiece::Written(list.span),
+        ];
         let edit = properties.activation.is_none().then_some(Edit::Rewrite(list.span, added));
         report.add(Code::GatherDependsOnIgnored, list.span, message).help("add `activation: progressive`").edit(edit);
     }

@@ -8,7 +8,7 @@ use super::semantics::TYPES;
 use super::{Written, keyword, rules, texts};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::understand::{Choice, Choices, FieldType};
 use crate::value::Name;
 
@@ -27,14 +27,16 @@ pub(super) struct Entity {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum EntitySection {
     Entities,
     Nlu,
 }
 
 pub(super) fn read(entities: Option<&Node>, nlu: Option<&Node>, report: &mut Report) -> IndexMap<Name, Entity> {
     let mut declared = IndexMap::new();
-    for (node, layout, section) in [(entities, Layout::Map, Section::Entities), (nlu, Layout::List, Section::Nlu)] {
+    for (node, layout, section) in
+        [(entities, Layout::Map, EntitySection::Entities), (nlu, Layout::List, EntitySection::Nlu)]
+    {
         for block in named::blocks(node, layout, report) {
             if declared.insert(block.name.text().into(), entity(&block, section, report)).is_some() {
                 let message = format!("`{}` is declared in both ENTITIES and NLU", block.name.text());
@@ -45,13 +47,13 @@ pub(super) fn read(entities: Option<&Node>, nlu: Option<&Node>, report: &mut Rep
     declared
 }
 
-fn entity(block: &Named, section: Section, report: &mut Report) -> Entity {
+fn entity(block: &Named, section: EntitySection, report: &mut Report) -> Entity {
     let mut keys = Keys::new(block.properties.iter().copied()).without_camel_case();
     let written =
         ["TYPE", "VALUES", "SYNONYMS", "PATTERN", "DESCRIPTION", "EXTRACTION_HINTS", "SENSITIVE", "VALIDATION"];
     let written = written.map(|key| keys.take(key));
     keys.finish_as(Code::EntityLineIgnored, Code::DuplicateKey, report);
-    if section == Section::Entities {
+    if section == EntitySection::Entities {
         written.iter().flatten().for_each(|node| check_case(node, report));
     }
     let [kind, values, synonyms, pattern, description, hints, sensitive, validation] = written;
@@ -60,7 +62,7 @@ fn entity(block: &Named, section: Section, report: &mut Report) -> Entity {
         add_synonyms(synonyms, &mut values, section, report);
     }
     let kind = kind.and_then(|node| Some(Written::at(node, entity_type(node, section, report)?)));
-    let implied = (section == Section::Nlu).then(|| Written { value: FieldType::Enum, span: block.name.span() });
+    let implied = (section == EntitySection::Nlu).then(|| Written { value: FieldType::Enum, span: block.name.span() });
     Entity {
         kind: kind.or(implied),
         values: values.into_iter().collect(),
@@ -73,17 +75,17 @@ fn entity(block: &Named, section: Section, report: &mut Report) -> Entity {
 }
 
 fn check_case(node: &Node, report: &mut Report) {
-    if node.form() == Form::Lines && node.key().contains(char::is_lowercase) {
+    if node.form() == DocumentForm::Lines && node.key().contains(char::is_lowercase) {
         let upper = node.key().to_uppercase();
         let problem = report.add(Code::EntityKeyCase, node.span(), "the keys of an entity are upper case");
         problem.help(format!("write `{upper}`")).fix(node.span(), upper);
     }
 }
 
-fn entity_type(node: &Node, section: Section, report: &mut Report) -> Option<FieldType> {
+fn entity_type(node: &Node, section: EntitySection, report: &mut Report) -> Option<FieldType> {
     let is_allowed = |&(name, kind): &(&str, FieldType)| match section {
-        Section::Entities => kind != FieldType::Password,
-        Section::Nlu => NLU_TYPES.contains(&name),
+        EntitySection::Entities => kind != FieldType::Password,
+        EntitySection::Nlu => NLU_TYPES.contains(&name),
     };
     let allowed: Vec<_> = TYPES.iter().copied().filter(is_allowed).collect();
     keyword(node, &allowed, Code::UnknownEntityType, " here, and is dropped", report)
@@ -92,7 +94,7 @@ fn entity_type(node: &Node, section: Section, report: &mut Report) -> Option<Fie
 /// A list that the line form reads only on the line of its key.
 pub(super) fn one_line_list(node: &Node, report: &mut Report) -> Vec<Snippet> {
     let is_block_list = !node.has_value() && !node.children().is_empty();
-    if node.form() == Form::Lines && (is_block_list || node.raw().starts_with('{')) {
+    if node.form() == DocumentForm::Lines && (is_block_list || node.raw().starts_with('{')) {
         let message = format!("`{}` is read only as a list on one line, so this is empty", node.key());
         report
             .add(Code::EntityLineIgnored, node.span(), message)
@@ -103,7 +105,7 @@ pub(super) fn one_line_list(node: &Node, report: &mut Report) -> Vec<Snippet> {
     node.list(report)
 }
 
-fn add_synonyms(node: &Node, values: &mut [Choice], section: Section, report: &mut Report) {
+fn add_synonyms(node: &Node, values: &mut [Choice], section: EntitySection, report: &mut Report) {
     if node.has_value() {
         let help = "write one `VALUE: [a, b]` a line below it";
         report.add(Code::EntityLineIgnored, node.span(), "synonyms on the line of their key are dropped").help(help);
@@ -120,7 +122,7 @@ fn add_synonyms(node: &Node, values: &mut [Choice], section: Section, report: &m
                 .help("write `VALUE: [a, b]`, with `_` for a space");
             continue;
         };
-        if let Some(quoted) = entry.quoted_items().first().filter(|_| section == Section::Entities) {
+        if let Some(quoted) = entry.quoted_items().first().filter(|_| section == EntitySection::Entities) {
             let message = "upstream never matches a quoted synonym under ENTITIES";
             report.add(Code::NotPortable, quoted.span(), message).help("remove the quotes");
         }
@@ -136,7 +138,8 @@ fn add_synonyms(node: &Node, values: &mut [Choice], section: Section, report: &m
     }
 }
 
-fn is_readable_key(entry: &Node, section: Section) -> bool {
+fn is_readable_key(entry: &Node, section: EntitySection) -> bool {
     let key = entry.key();
-    entry.form() == Form::Yaml || !(key.contains(' ') || (section == Section::Entities && key.contains('-')))
+    entry.form() == DocumentForm::Yaml
+        || !(key.contains(' ') || (section == EntitySection::Entities && key.contains('-')))
 }

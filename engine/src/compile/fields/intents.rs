@@ -8,7 +8,7 @@ use super::{keyword, texts};
 use crate::compile::words::is_name;
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::understand::{IntentSpec, Intents};
 use crate::value::Name;
 
@@ -148,7 +148,7 @@ impl Categories {
 
 /// `name` or `name: "description"`, with or without a dash. In YAML also `- name: x`.
 fn declared(node: &Node, report: &mut Report) -> Option<(Snippet, Option<String>)> {
-    let is_yaml = node.form() == Form::Yaml;
+    let is_yaml = node.form() == DocumentForm::Yaml;
     if let Some(name) = (is_yaml && node.is_item()).then(|| node.child("name")).flatten() {
         return Some((name.word(report), node.child("description").and_then(description)));
     }

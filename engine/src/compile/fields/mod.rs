@@ -35,8 +35,8 @@ use crate::value::Name;
 use declaration::{Declaration, StepBlock};
 use entities::Entity;
 use properties::Properties;
-use resolve::Declared;
-use tables::Source;
+use resolve::Declarations;
+use tables::TableSource;
 
 /// The sections of one agent that are read here.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,7 +57,7 @@ pub(super) struct Definitions<'n> {
     pub(super) categories: IndexSet<Name>,
     /// The declared lookup tables that the caller holds.
     pub(super) tables: Vec<ExternalTable>,
-    scope: Declared,
+    scope: Declarations,
     /// What a step's field of the same name inherits.
     inherited: IndexMap<Name, Properties<'n>>,
     /// The top-level `extract_only` fields, as they listen in a step.
@@ -72,7 +72,7 @@ pub(super) struct StepGather {
 
 /// Where a field is declared, which changes what some of its properties do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
+enum FieldPlace {
     /// At the top level of an agent with no FLOW.
     Agent,
     /// At the top level of an agent with a FLOW, for steps to inherit.
@@ -98,29 +98,33 @@ impl<'n> Definitions<'n> {
         let nlu = intents::Nlu::read(sections.nlu, cx.report);
         let (intents, categories) = intents::read(sections.intents, &nlu, cx.report);
         let entities: IndexMap<Name, Entity> = entities::read(sections.entities, nlu.entities, cx.report);
-        let scope = Declared { entities, tables: tables::read(sections.lookup_tables, cx.report) };
+        let scope = Declarations { entities, tables: tables::read(sections.lookup_tables, cx.report) };
         let mut definitions = Self {
             top_level: Vec::new(),
             intents,
             categories,
-            tables: scope.tables.values().filter_map(Source::external).cloned().collect(),
+            tables: scope.tables.values().filter_map(TableSource::external).cloned().collect(),
             scope,
             inherited: IndexMap::new(),
             listeners: Vec::new(),
         };
         if let Some(gather) = sections.gather {
-            definitions.read_top_level(gather, if sections.has_flow { Place::Definition } else { Place::Agent }, cx);
+            definitions.read_top_level(
+                gather,
+                if sections.has_flow { FieldPlace::Definition } else { FieldPlace::Agent },
+                cx,
+            );
         }
         definitions
     }
 
-    fn read_top_level(&mut self, gather: &'n Node, place: Place, cx: &mut Context) {
+    fn read_top_level(&mut self, gather: &'n Node, place: FieldPlace, cx: &mut Context) {
         let mut own_lists = Vec::new();
         for declaration in declaration::top_level(gather, cx.report) {
             let properties = Properties::read(&declaration, place, cx);
             own_lists.extend(properties.depends_on.clone());
             let field = self.scope.field(&declaration.name, &properties, place, cx);
-            if place == Place::Agent {
+            if place == FieldPlace::Agent {
                 dependencies::check_has_effect(&properties, cx.report);
             } else if field.extract_only {
                 self.listeners.push(self.listener(&declaration, &properties, cx));
@@ -133,7 +137,7 @@ impl<'n> Definitions<'n> {
 
     /// A step that did not declare a field must not wait for it.
     fn listener(&self, declaration: &Declaration, properties: &Properties, cx: &mut Context) -> Field {
-        Field { required: false, ..self.scope.field(&declaration.name, properties, Place::Step, cx) }
+        Field { required: false, ..self.scope.field(&declaration.name, properties, FieldPlace::Step, cx) }
     }
 
     /// `corrections` is the step's `CORRECTIONS` flag.
@@ -144,14 +148,14 @@ impl<'n> Definitions<'n> {
         let mut own_lists = Vec::new();
         let mut listening_keys = Vec::new();
         for declaration in &block.fields {
-            let mut properties = Properties::read(declaration, Place::Step, cx);
+            let mut properties = Properties::read(declaration, FieldPlace::Step, cx);
             own_lists.extend(properties.depends_on.clone());
             properties.inherit(declaration, self.inherited.get(declaration.name.text()), cx.report);
             properties.strategy = properties.strategy.or(strategy);
             if !corrections {
                 dependencies::check_has_effect(&properties, cx.report);
             }
-            let field = self.scope.field(&declaration.name, &properties, Place::Step, cx);
+            let field = self.scope.field(&declaration.name, &properties, FieldPlace::Step, cx);
             listening_keys.extend(properties.listening_keys.iter().filter(|_| field.required));
             check_finish_key(&field, &properties.listening_keys, cx.report);
             fields.push(field);

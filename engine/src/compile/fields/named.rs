@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 
 pub(super) struct Named<'n> {
     pub(super) name: Snippet,
@@ -33,7 +33,7 @@ pub(super) fn blocks<'n>(section: Option<&'n Node>, layout: Layout, report: &mut
             report.add(Code::InvalidValue, child.span(), "this is not a named block").help(&help);
             continue;
         };
-        if child.form() == Form::Lines && child.is_item() != (layout == Layout::List) {
+        if child.form() == DocumentForm::Lines && child.is_item() != (layout == Layout::List) {
             report.add(Code::NotPortable, child.span(), "upstream does not read a block in this shape").help(&help);
         }
         blocks.push(block);

@@ -1,7 +1,7 @@
 //! How a sensitive field is shown, and whether it outlives its agent.
 
 use super::properties::inherit;
-use super::{Place, Written, suggest_lower_case, suggestion};
+use super::{FieldPlace, Written, suggest_lower_case, suggestion};
 use crate::diagnostic::{Code, Report};
 use crate::syntax::{Keys, Node};
 use crate::value::{Mask, Name, PiiType};
@@ -60,7 +60,7 @@ impl MaskConfig {
 }
 
 impl Privacy {
-    pub(super) fn read(keys: &mut Keys, place: Place, report: &mut Report) -> Self {
+    pub(super) fn read(keys: &mut Keys, place: FieldPlace, report: &mut Report) -> Self {
         Self {
             sensitive: keys.take("sensitive").map(|node| node.flag_failing_closed(report)),
             display: keys.take("sensitive_display").map(|node| display(node, report)),
@@ -133,9 +133,9 @@ fn pii_type(node: &Node, report: &mut Report) -> Option<PiiType> {
     pii_type
 }
 
-fn is_transient(node: &Node, place: Place, report: &mut Report) -> bool {
+fn is_transient(node: &Node, place: FieldPlace, report: &mut Report) -> bool {
     let is_set = node.flag_failing_closed(report);
-    if is_set && place == Place::Step {
+    if is_set && place == FieldPlace::Step {
         let help = "set it on a top-level GATHER field of the same name";
         report.add(Code::GatherTransientInStep, node.span(), "`transient` does nothing in a step").help(help);
         return false;

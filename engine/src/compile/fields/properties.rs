@@ -9,9 +9,9 @@ use super::checks::Checks;
 use super::declaration::{Declaration, Shorthand};
 use super::menu::MenuKeys;
 use super::privacy::Privacy;
-use super::rules::{self, Process, Validate};
+use super::rules::{self, Validate, ValidationProcess};
 use super::semantics::{self, Semantics};
-use super::{Place, Written, dependencies, keyword, texts};
+use super::{FieldPlace, Written, dependencies, keyword, texts};
 use crate::compile::context::Context;
 use crate::compile::voice;
 use crate::diagnostic::{Code, Report};
@@ -42,7 +42,7 @@ pub(super) struct Properties<'n> {
     pub(super) semantics: Option<Arc<Semantics>>,
 
     pub(super) validate: Option<Written<Validate>>,
-    pub(super) process: Option<Written<Process>>,
+    pub(super) process: Option<Written<ValidationProcess>>,
     pub(super) retry_prompt: Option<&'n Node>,
     pub(super) max_retries: Option<Written<u32>>,
     pub(super) checks: Checks,
@@ -88,7 +88,7 @@ macro_rules! inherit {
 pub(super) use inherit;
 
 impl<'n> Properties<'n> {
-    pub(super) fn read(declaration: &Declaration<'n>, place: Place, cx: &mut Context) -> Self {
+    pub(super) fn read(declaration: &Declaration<'n>, place: FieldPlace, cx: &mut Context) -> Self {
         let mut keys = Keys::new(declaration.properties.iter().copied()).without_camel_case();
         let mut own = Self { privacy: Privacy::read(&mut keys, place, cx.report), ..Self::default() };
         own.read_question(&mut keys, cx.report);
@@ -141,7 +141,7 @@ impl<'n> Properties<'n> {
         }
     }
 
-    fn read_rule(&mut self, keys: &mut Keys<'n>, place: Place, report: &mut Report) {
+    fn read_rule(&mut self, keys: &mut Keys<'n>, place: FieldPlace, report: &mut Report) {
         let validate = keys.take_any(&["validate", "validation"]);
         self.validate = validate.map(|node| Written::at(node, Validate::read(node, place, report)));
         self.process = keys.take("validation_process").and_then(|node| rules::process(node, report));
@@ -173,9 +173,9 @@ impl<'n> Properties<'n> {
         }
     }
 
-    fn read_voice(&mut self, keys: &mut Keys<'n>, place: Place, cx: &mut Context) {
+    fn read_voice(&mut self, keys: &mut Keys<'n>, place: FieldPlace, cx: &mut Context) {
         let [speech, asr, dtmf] = ["voice", "asr", "dtmf"].map(|key| keys.take(key));
-        if place == Place::Step {
+        if place == FieldPlace::Step {
             self.voice = voice::of_field(speech, asr, dtmf, cx);
             self.listening_keys = asr.into_iter().chain(dtmf).map(Node::span).collect();
             return;

@@ -5,34 +5,34 @@ use indexmap::IndexMap;
 use super::activation::Mode;
 use super::entities::Entity;
 use super::properties::{Properties, Strategy, if_true};
-use super::rules::{Process, Validate};
+use super::rules::{Validate, ValidationProcess};
 use super::semantics::Semantics;
-use super::tables::Source;
-use super::{Place, listing, question};
+use super::tables::TableSource;
+use super::{FieldPlace, listing, question};
 use crate::compile::context::Context;
 use crate::compile::messages;
 use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::program::{Field, Inference, Lookup, Message};
 use crate::source::{Snippet, Span};
 use crate::speech::SpokenAs;
-use crate::understand::{self, Choices, FieldSpec, FieldType, Format, Pattern, Shape, Translations};
+use crate::understand::{self, Choices, ExtractionPattern, FieldSpec, FieldType, Format, Shape, Translations};
 use crate::value::Name;
 
 const DEFAULT_CONFIDENCE: f64 = 0.8;
 
 /// The entities and tables that fields can refer to.
-pub(super) struct Declared {
+pub(super) struct Declarations {
     pub(super) entities: IndexMap<Name, Entity>,
-    pub(super) tables: IndexMap<Name, Source>,
+    pub(super) tables: IndexMap<Name, TableSource>,
 }
 
-impl Declared {
-    pub(super) fn field(&self, name: &Snippet, properties: &Properties, place: Place, cx: &mut Context) -> Field {
+impl Declarations {
+    pub(super) fn field(&self, name: &Snippet, properties: &Properties, place: FieldPlace, cx: &mut Context) -> Field {
         let mut field = Field { span: name.span(), voice: properties.voice.clone(), ..Field::default() };
         field.spec.name = name.text().into();
         cx.written.insert(field.name().clone());
         cx.report.mention(NameKind::Variable, NameRole::Declared, name);
-        let resolver = Resolver {
+        let resolver = FieldResolver {
             properties,
             place,
             entity: &self.entity(properties, cx.report),
@@ -72,8 +72,8 @@ impl Declared {
     fn add_lookup(&self, semantics: &Semantics, field: &mut Field, report: &mut Report) {
         let Some(name) = &semantics.lookup else { return };
         match self.tables.get(name.text()) {
-            Some(Source::Inline(table)) => field.spec.table = Some(table.clone()),
-            Some(Source::External(table)) => {
+            Some(TableSource::Inline(table)) => field.spec.table = Some(table.clone()),
+            Some(TableSource::External(table)) => {
                 field.lookup = Some(Lookup { table: table.name.clone(), field: table.field.clone() });
             }
             None => {
@@ -87,14 +87,14 @@ impl Declared {
 }
 
 /// Each `add_` method may read what those called before it have put in the field.
-struct Resolver<'a> {
+struct FieldResolver<'a> {
     properties: &'a Properties<'a>,
     entity: &'a Entity,
     semantics: &'a Semantics,
-    place: Place,
+    place: FieldPlace,
 }
 
-impl Resolver<'_> {
+impl FieldResolver<'_> {
     fn add_question(&self, field: &mut Field, cx: &mut Context) {
         let own = self.properties;
         field.prompt = question(own.prompt, own.message_key, cx).map(|prompt| prompt.with_step_speech(&own.voice));
@@ -127,7 +127,10 @@ impl Resolver<'_> {
         let own = self.properties;
         field.spec.pattern = own.pattern.as_ref().or(self.entity.pattern.as_ref()).map(|regex| {
             let group = own.group.and_then(|group| usize::try_from(group).ok());
-            Pattern { regex: regex.clone(), group: group.filter(|&group| group < regex.captures_len()).unwrap_or(0) }
+            ExtractionPattern {
+                regex: regex.clone(),
+                group: group.filter(|&group| group < regex.captures_len()).unwrap_or(0),
+            }
         });
         let description = own.description.as_ref().or(self.entity.description.as_ref());
         let keeps_entity_hints = own.hints.as_ref().is_none_or(|hints| !hints.is_empty());
@@ -218,9 +221,9 @@ impl Resolver<'_> {
                 ("these units cannot be converted", "name two units of temperature, length, mass, time or volume")
             }
             Some(_) if !is_one_number => ("it is not a single number", "use `type: number`, without `list` or `range`"),
-            Some(_) if self.place == Place::Agent => ("it is not in a step", "ask for it in a FLOW step"),
+            Some(_) if self.place == FieldPlace::Agent => ("it is not in a step", "ask for it in a FLOW step"),
             Some(unit) => {
-                field.spec.conversion = (self.place == Place::Step).then(|| (unit.clone(), target.value.clone()));
+                field.spec.conversion = (self.place == FieldPlace::Step).then(|| (unit.clone(), target.value.clone()));
                 return;
             }
         };
@@ -235,10 +238,10 @@ impl Resolver<'_> {
         let Some((span, Validate::Text(rule))) = validate.map(|validate| (validate.span, &validate.value)) else {
             return;
         };
-        match self.properties.process.map_or(Process::Regex, |process| process.value) {
-            Process::Regex => field.spec.rule = rule.regex(report),
-            Process::Model => field.model_use.judges = Some(rule.text.text().to_owned()),
-            Process::Code => {}
+        match self.properties.process.map_or(ValidationProcess::Regex, |process| process.value) {
+            ValidationProcess::Regex => field.spec.rule = rule.regex(report),
+            ValidationProcess::Model => field.model_use.judges = Some(rule.text.text().to_owned()),
+            ValidationProcess::Code => {}
         }
         let stores_text = field.spec.shape == Shape::Single
             && !matches!(
@@ -278,7 +281,8 @@ impl Resolver<'_> {
     fn add_strategy(&self, field: &mut Field, report: &mut Report) {
         let own = self.properties;
         let listens = field.spec.pattern.is_some() || field.extract_only || if_true(own.infer).is_some();
-        field.unread = self.place == Place::Agent && own.required == Some(false) && !listens && own.strategy.is_none();
+        field.unread =
+            self.place == FieldPlace::Agent && own.required == Some(false) && !listens && own.strategy.is_none();
         let Some(strategy) = own.strategy else { return };
         field.model_use.reads = strategy.value == Strategy::Model;
         field.model_use.assists = strategy.value == Strategy::Hybrid;
@@ -299,14 +303,16 @@ impl Resolver<'_> {
             }
         };
         match (if_true(own.infer), self.place) {
-            (_, Place::Agent) => ignore(&settings, "this has no effect without a FLOW", "ask for the field in a step"),
+            (_, FieldPlace::Agent) => {
+                ignore(&settings, "this has no effect without a FLOW", "ask for the field in a step")
+            }
             (infer @ Some(_), _) if !field.writers.system => {
                 ignore(&[infer], "`satisfied_by` bars inference", "add `system` to `satisfied_by`");
             }
             // This is checked in each step that inherits the field.
-            (_, Place::Definition) => {}
-            (None, Place::Step) => ignore(&settings, "this has no effect without `infer`", "add `infer: true`"),
-            (Some(_), Place::Step) => {
+            (_, FieldPlace::Definition) => {}
+            (None, FieldPlace::Step) => ignore(&settings, "this has no effect without `infer`", "add `infer: true`"),
+            (Some(_), FieldPlace::Step) => {
                 let confidence = own.infer_confidence.map_or(DEFAULT_CONFIDENCE, |confidence| confidence.value);
                 field.infer = Some(Inference { confidence, confirm: own.infer_confirm.is_none_or(|it| it.value) });
             }

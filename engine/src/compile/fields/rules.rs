@@ -5,12 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use regex::Regex;
 
-use super::{Place, Written, keyword};
+use super::{FieldPlace, Written, keyword};
 use crate::compile::words::is_name;
-use crate::diagnostic::{Code, Edit, Piece, Report};
+use crate::diagnostic::{Code, Edit, Report, RewritePiece};
 use crate::pattern::{self, PatternError};
 use crate::source::Snippet;
-use crate::syntax::{Form, Node, is_plain_item, split_list, unquoted};
+use crate::syntax::{DocumentForm, Node, is_plain_item, split_list, unquoted};
 use crate::understand::{Choice, Choices};
 
 #[derive(Clone, Debug)]
@@ -30,23 +30,23 @@ pub(super) struct RuleText {
 
 /// `validation_process`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Process {
+pub(super) enum ValidationProcess {
     Regex,
     Code,
     Model,
 }
 
 impl Validate {
-    pub(super) fn read(node: &Node, place: Place, report: &mut Report) -> Self {
+    pub(super) fn read(node: &Node, place: FieldPlace, report: &mut Report) -> Self {
         let is_structured =
-            node.is_inline() || (node.form() == Form::Yaml && (node.is_list() || !node.children().is_empty()));
+            node.is_inline() || (node.form() == DocumentForm::Yaml && (node.is_list() || !node.children().is_empty()));
         if is_structured || node.is_block() || !node.has_value() {
             return Self::malformed(node, place, is_structured, report);
         }
         let text = if node.raw().starts_with("enum(") { node.word(report) } else { node.text(report) };
         if let Some(values) = text.text().strip_prefix("enum(").and_then(|rest| rest.strip_suffix(')')) {
             let items = split_list(&text.part(values));
-            let quoted = items.iter().filter(|&item| node.form() == Form::Lines && unquoted(item) != *item);
+            let quoted = items.iter().filter(|&item| node.form() == DocumentForm::Lines && unquoted(item) != *item);
             report_quoted_options(&quoted.cloned().collect::<Vec<_>>(), report);
             return Self::Values(choices(&items.iter().map(unquoted).collect::<Vec<_>>()));
         }
@@ -56,10 +56,10 @@ impl Validate {
         Self::Text(Arc::new(RuleText { regex: pattern::compile_safe(text.text()), text }))
     }
 
-    fn malformed(node: &Node, place: Place, is_structured: bool, report: &mut Report) -> Self {
+    fn malformed(node: &Node, place: FieldPlace, is_structured: bool, report: &mut Report) -> Self {
         let code = match (place, is_structured) {
-            (Place::Step, true) => Code::ValidateNotText,
-            (Place::Step, false) => Code::ValidateNotOneLine,
+            (FieldPlace::Step, true) => Code::ValidateNotText,
+            (FieldPlace::Step, false) => Code::ValidateNotOneLine,
             _ => Code::UnknownFieldKey,
         };
         let message = format!("`{}` takes one line of text, so this field is not validated", node.key());
@@ -86,18 +86,18 @@ fn looks_like_call(text: &str) -> bool {
     is_function && !arguments.starts_with(['?', '\\', '[']) && !arguments.contains('|')
 }
 
-pub(super) fn process(node: &Node, report: &mut Report) -> Option<Written<Process>> {
-    const PROCESSES: &[(&str, Process)] =
-        &[("REGEX", Process::Regex), ("CODE", Process::Code), ("LLM", Process::Model)];
+pub(super) fn process(node: &Node, report: &mut Report) -> Option<Written<ValidationProcess>> {
+    const PROCESSES: &[(&str, ValidationProcess)] =
+        &[("REGEX", ValidationProcess::Regex), ("CODE", ValidationProcess::Code), ("LLM", ValidationProcess::Model)];
     let process = keyword(node, PROCESSES, Code::InvalidValue, "", report)?;
     let (code, message, help) = match process {
-        Process::Regex => return Some(Written::at(node, process)),
-        Process::Code => (
+        ValidationProcess::Regex => return Some(Written::at(node, process)),
+        ValidationProcess::Code => (
             Code::GatherValidateCodeIgnored,
             "`CODE` runs nothing, so every value is accepted",
             "use a regex, or test the value in `ON_RESULT`",
         ),
-        Process::Model => (
+        ValidationProcess::Model => (
             Code::NeedsModel,
             "without a model, `LLM` accepts every value",
             "use a regex, or give `serve` or `run` a model with `--model-url` and `--model`",
@@ -123,7 +123,7 @@ fn report_quoted_options(options: &[Snippet], report: &mut Report) {
     let Some((first, last)) = options.first().zip(options.last()) else { return };
     let mut pieces = vec![unquoted(first).text().into()];
     for [previous, option] in options.array_windows() {
-        pieces.extend([Piece::Written(previous.span().between(option.span())), unquoted(option).text().into()]);
+        pieces.extend([RewritePiece::Written(previous.span().between(option.span())), unquoted(option).text().into()]);
     }
     let needs_no_quotes = options.iter().all(|option| is_plain_item(unquoted(option).text()));
     let message = "these quotes are removed here, but upstream keeps them and never matches the option";

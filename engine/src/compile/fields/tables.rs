@@ -16,12 +16,12 @@ const DEFAULT_FUZZY_THRESHOLD: f64 = 0.85;
 const DEFAULT_TIMEOUT_MS: u32 = 5_000;
 
 /// Where a table's entries are.
-pub(super) enum Source {
+pub(super) enum TableSource {
     Inline(Arc<Table>),
     External(ExternalTable),
 }
 
-impl Source {
+impl TableSource {
     pub(super) fn external(&self) -> Option<&ExternalTable> {
         match self {
             Self::Inline(_) => None,
@@ -30,12 +30,12 @@ impl Source {
     }
 }
 
-pub(super) fn read(section: Option<&Node>, report: &mut Report) -> IndexMap<Name, Source> {
+pub(super) fn read(section: Option<&Node>, report: &mut Report) -> IndexMap<Name, TableSource> {
     let blocks = named::blocks(section, Layout::Map, report);
     blocks.iter().map(|block| (block.name.text().into(), source(block, report))).collect()
 }
 
-fn source(block: &Named, report: &mut Report) -> Source {
+fn source(block: &Named, report: &mut Report) -> TableSource {
     const IS_INLINE: &[(&str, bool)] =
         &[("inline", true), ("api", false), ("http", false), ("collection", false), ("mongodb", false)];
     let mut keys = Keys::new(block.properties.iter().copied());
@@ -44,13 +44,13 @@ fn source(block: &Named, report: &mut Report) -> Source {
     let (inline, external) = (inline(&mut keys, report), external(block.name.text().into(), &mut keys, report));
     keys.finish(report);
     if is_inline != Some(true) {
-        return Source::External(external);
+        return TableSource::External(external);
     }
     if inline.entries.is_empty() {
         let message = "this inline table has no entries, so no value could pass it";
         report.add(Code::InvalidValue, block.name.span(), message).help("list its `values`, or set `source: api`");
     }
-    Source::Inline(Arc::new(inline))
+    TableSource::Inline(Arc::new(inline))
 }
 
 fn inline(keys: &mut Keys, report: &mut Report) -> Table {

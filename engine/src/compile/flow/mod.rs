@@ -9,7 +9,7 @@ use super::fields::Definitions;
 use crate::compile::context::Context;
 use crate::compile::lower::Lowering;
 use crate::diagnostic::{Code, NameKind, NameRole};
-use crate::program::{Node as GraphNode, NodeKind, Step, StepId};
+use crate::program::{NodeKind, Step, StepId, StepNode as GraphNode};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node, step_header_is_portable};
 

@@ -9,7 +9,7 @@ use crate::compile::lower::{Block, Lowering, branches, calls, handlers};
 use crate::compile::{messages, secure};
 use crate::diagnostic::{Code, NameRole};
 use crate::expr::Condition;
-use crate::program::{Action, EdgeKind, Gather, Listen, Message, Role, Secure, Step};
+use crate::program::{Action, EdgeKind, Gather, Message, MessageWait, Role, Secure, Step};
 use crate::source::Snippet;
 use crate::syntax::{Keys, Node};
 
@@ -152,7 +152,7 @@ pub(super) fn listen(
     let needs_message = has_buttons || !on_input.is_empty();
     let listens = needs_message || exit_when.is_some();
     if listens {
-        block.push(Action::Listen(Arc::new(Listen { on_input, exit_when, needs_message, question, has_then })));
+        block.push(Action::Listen(Arc::new(MessageWait { on_input, exit_when, needs_message, question, has_then })));
     }
     listens
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::compile::context::Context;
-use crate::compile::lower::targets::Escalation;
+use crate::compile::lower::targets::EscalationTerms;
 use crate::compile::lower::{Block, Lowering, assignments, branches, calls, handoffs};
 use crate::compile::messages;
 use crate::compile::words::{after_keyword, split_at_keyword};
 use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Condition;
 use crate::program::{
-    Action, Announcement, BlockId, Constraint, ConstraintScope, Demand, EdgeKind, Entry, Origin, Path,
+    Action, Announcement, BlockId, Constraint, ConstraintScope, Demand, EdgeKind, Entry, Path, RouteOrigin,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node, unquoted, without_comment};
@@ -167,7 +167,7 @@ fn check_way_back(lowering: &mut Lowering, condition: &Condition, on_fail: &Bloc
 
 /// The one-line forms of `ON_FAIL` and `ON_EXHAUSTED`.
 fn violation_action(lowering: &mut Lowering, node: &Node, block: &mut Block) {
-    let is_text = node.is_block() || (node.is_quoted() && node.form() == crate::syntax::Form::Lines);
+    let is_text = node.is_block() || (node.is_quoted() && node.form() == crate::syntax::DocumentForm::Lines);
     let text = if is_text { Snippet::default() } else { node.code(lowering.cx.report) };
     // Only capitals make a keyword: a message may well begin with "Block" or "Respond".
     let after = |keyword| {
@@ -177,7 +177,7 @@ fn violation_action(lowering: &mut Lowering, node: &Node, block: &mut Block) {
         let escalation = lowering.escalation(&rest);
         lowering.escalate(escalation, text.span(), block);
     } else if let Some(agent) = after("HANDOFF") {
-        handoffs::hand_off_to(lowering, &agent, Origin::Named, block);
+        handoffs::hand_off_to(lowering, &agent, RouteOrigin::Named, block);
     } else if let Some(step) = after("GOTO") {
         lowering.go_with_entry(&step, Entry::Unchecked, block);
     } else {
@@ -246,7 +246,9 @@ fn repeat_limit(
     let most = declared.or(jumps.then_some(MAX_JUMPS))?;
     match repeats.on_exhausted.filter(|_| declared.is_some()) {
         Some(action) => violation_action(lowering, action, &mut exhausted),
-        None => lowering.escalate(Escalation::because("A constraint was broken too many times"), span, &mut exhausted),
+        None => {
+            lowering.escalate(EscalationTerms::because("A constraint was broken too many times"), span, &mut exhausted)
+        }
     }
     Some((most, lowering.add(exhausted)))
 }

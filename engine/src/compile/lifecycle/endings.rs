@@ -1,13 +1,13 @@
 //! The `COMPLETE` and `ESCALATE` sections.
 
 use crate::compile::context::Context;
-use crate::compile::lower::targets::Escalation;
+use crate::compile::lower::targets::EscalationTerms;
 use crate::compile::lower::{Lowering, assignments, branches};
 use crate::compile::words::item_entries;
 use crate::diagnostic::Code;
 use crate::expr::Expr;
 use crate::program::{Action, Announcement, BlockId, Branch, Checkpoint, EdgeKind, HumanHandover, NodeKind};
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::turn::Traced;
 use crate::value::Name;
 
@@ -35,7 +35,7 @@ fn complete_rule(lowering: &mut Lowering, number: u32, item: &Node, mut keys: Ke
     let mut body = lowering.anywhere(&name, EdgeKind::CompleteRule).via(EdgeKind::CompleteRule, condition.text());
     lowering.constrain(Checkpoint::Completing, &mut body);
     for set in keys.take_all("SET") {
-        if set.has_value() || set.form() == Form::Yaml {
+        if set.has_value() || set.form() == DocumentForm::Yaml {
             assignments::set(lowering, set, &mut body);
         } else {
             lowering
@@ -101,7 +101,7 @@ fn trigger(lowering: &mut Lowering, number: u32, item: &Node, mut keys: Keys) ->
     let mut body = lowering.anywhere(&name, EdgeKind::Trigger).via(EdgeKind::Trigger, condition.text());
     body.actions.extend(lowering.agent.human.on_no_answer.map(|_| Action::Once(name.into())));
     assignments::sets(lowering, &mut keys, &mut body);
-    let mut escalation = Escalation::default();
+    let mut escalation = EscalationTerms::default();
     if let Some(reason) = keys.take("REASON").map(|reason| reason.message_text(lowering.cx.report)) {
         escalation.reason = Some(lowering.reason(&reason));
     }

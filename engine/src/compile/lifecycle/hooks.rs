@@ -5,7 +5,7 @@ use crate::compile::lower::{Block, Hooks, Lowering, OnCallFailure, assignments, 
 use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::diagnostic::Code;
 use crate::expr::Condition;
-use crate::program::{Action, Announcement, BlockId, Branch, EdgeKind, Origin};
+use crate::program::{Action, Announcement, BlockId, Branch, EdgeKind, RouteOrigin};
 use crate::syntax::{Keys, Node};
 use crate::turn::Traced;
 
@@ -64,7 +64,7 @@ fn hook(lowering: &mut Lowering, name: &'static str, node: &Node) -> BlockId {
     }
     if let Some(agent) = (name == ON_SILENCE).then(|| keys.take("HANDOFF")).flatten() {
         let agent = agent.word(lowering.cx.report);
-        handoffs::hand_off_to(lowering, &agent, Origin::Named, &mut block);
+        handoffs::hand_off_to(lowering, &agent, RouteOrigin::Named, &mut block);
     }
     keys.ignore(&LANGUAGE_ACTIONS, lowering.cx.report);
     keys.finish(lowering.cx.report);

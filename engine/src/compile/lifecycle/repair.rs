@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::compile::context::Context;
 use crate::compile::lower::Lowering;
-use crate::compile::lower::targets::Escalation;
+use crate::compile::lower::targets::EscalationTerms;
 use crate::diagnostic::Code;
 use crate::language::RepairKind;
 use crate::program::{Action, EdgeKind, NodeKind, RepairPolicy};
@@ -35,7 +35,7 @@ pub(crate) fn lower(lowering: &mut Lowering, conversation: Option<&Node>) {
                 RepairPolicy::Target(lowering.add(block))
             }
             (None, RepairKind::Person) => {
-                lowering.escalate(Escalation::because("caller_request"), span, &mut block);
+                lowering.escalate(EscalationTerms::because("caller_request"), span, &mut block);
                 RepairPolicy::Escalate(lowering.add(block))
             }
             (None, RepairKind::Stop) => {

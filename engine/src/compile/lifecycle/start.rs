@@ -5,7 +5,7 @@ use crate::compile::lower::calls::Beside;
 use crate::compile::lower::{Block, Lowering, OnCallFailure, assignments, branches, calls, delegates, handoffs};
 use crate::compile::words::LANGUAGE_ACTIONS;
 use crate::diagnostic::Code;
-use crate::program::{Action, BlockId, Branch, EdgeKind, Origin};
+use crate::program::{Action, BlockId, Branch, EdgeKind, RouteOrigin};
 use crate::syntax::{Keys, Node};
 use crate::turn::Traced;
 
@@ -41,7 +41,7 @@ pub(crate) fn on_start(lowering: &mut Lowering, section: &Node) -> BlockId {
     let mut otherwise = block.child("welcome");
     branches::respond(&mut lowering.cx, &mut keys, &mut otherwise);
     if let Some(agent) = keys.take("HANDOFF").map(|agent| agent.word(lowering.cx.report)) {
-        handoffs::hand_off_to(lowering, &agent, Origin::Start, &mut otherwise);
+        handoffs::hand_off_to(lowering, &agent, RouteOrigin::Start, &mut otherwise);
     }
     branches.push(Branch { condition: None, body: lowering.add(otherwise.with([Action::Run(delegation)])) });
     keys.ignore(&LANGUAGE_ACTIONS, lowering.cx.report);

@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 
 use super::Subject;
 use crate::diagnostic::{Code, Report};
-use crate::expr::{Declared, check_uses};
+use crate::expr::{KnownNames, check_uses};
 
 pub(super) fn misread_variables(subject: &Subject, report: &mut Report) {
     let facts = subject.facts;
-    let declared = Declared {
+    let declared = KnownNames {
         is_known: &|name| facts.writes_unknown_names || subject.known.contains(name),
         written: &facts.written,
         is_list: &|name| facts.lists.contains(name),
@@ -18,7 +18,7 @@ pub(super) fn misread_variables(subject: &Subject, report: &mut Report) {
     check_uses(&facts.uses, &declared, report);
     if subject.agent.has_flow {
         let is_optional_field = &|name: &str| facts.presence.contains_key(name);
-        check_uses(&facts.trigger_uses, &Declared { is_optional_field, ..declared }, report);
+        check_uses(&facts.trigger_uses, &KnownNames { is_optional_field, ..declared }, report);
     }
 }
 

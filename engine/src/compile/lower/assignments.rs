@@ -95,7 +95,7 @@ impl Context<'_> {
 
     fn assignment(&mut self, entry: &Node) -> Option<Assignment> {
         if entry.key().is_empty() {
-            let text = if entry.form() == crate::syntax::Form::Yaml {
+            let text = if entry.form() == crate::syntax::DocumentForm::Yaml {
                 entry.code(self.report)
             } else {
                 without_comment(&entry.line(), self.report)

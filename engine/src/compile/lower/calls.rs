@@ -12,7 +12,7 @@ use crate::program::{
     Action, BlockId, COLLECT_DATA, CallSite, Callable, EdgeKind, Field, Gather, Recovery, Role, collect_data_form,
 };
 use crate::source::{Snippet, Span};
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::value::{Name, Value};
 
 /// Its name, the place to report it at, and its value.
@@ -41,7 +41,7 @@ impl<'n> WrittenCall<'n> {
 pub(crate) fn take_call<'n>(cx: &mut Context, keys: &mut Keys<'n>, rule: Beside) -> Option<WrittenCall<'n>> {
     let node = keys.take_any(&["CALL", "call_spec"])?;
     let beside: Vec<_> = ["WITH", "AS"].into_iter().filter_map(|key| keys.take(key)).collect();
-    for stray in beside.iter().filter(|stray| stray.form() == Form::Lines) {
+    for stray in beside.iter().filter(|stray| stray.form() == DocumentForm::Lines) {
         let code = match rule {
             Beside::Fine => continue,
             Beside::NotPortable => Code::NotPortable,
@@ -211,7 +211,7 @@ fn check_form(cx: &mut Context, span: Span, arguments: &[Argument]) {
     }
 }
 
-/// Makes the tools known to calls, and returns the blocks that [`Lowering::tool_outcomes`] lowers later.
+/// Makes the tools known to calls, and returns the blocks that [`tool_outcomes`] lowers later.
 pub(crate) fn declare_tools<'n>(
     lowering: &mut Lowering,
     declarations: Vec<DeclaredTool<'n>>,

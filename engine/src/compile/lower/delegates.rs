@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::branches::Owner;
 use super::routes::OnFailure;
-use super::targets::Escalation;
+use super::targets::EscalationTerms;
 use super::{Block, Lowering, OnCallFailure, agents, routes};
 use crate::compile::context::Context;
 use crate::diagnostic::{Code, NameKind, NameRole};
@@ -181,7 +181,7 @@ fn delegate(lowering: &mut Lowering, entry: &DelegateEntry, watch: Option<Name>,
     let words = entry.on_failure.as_ref().and_then(OnFailure::words);
     let is_in_step = watch.is_none() && !matches!(block.approach.failures, OnCallFailure::Skipped(_));
     match entry.on_failure {
-        Some(OnFailure::Escalate) => lowering.escalate(Escalation::because("Delegate failed"), span, &mut failed),
+        Some(OnFailure::Escalate) => lowering.escalate(EscalationTerms::because("Delegate failed"), span, &mut failed),
         _ if is_in_step => {
             failed.actions.extend([words.unwrap_or(Action::Announce(Announcement::Error)), Action::Halt])
         }

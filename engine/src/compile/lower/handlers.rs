@@ -1,13 +1,13 @@
 //! `ON_ERROR`. A handler is read once; its `THEN` becomes an edge from each step that can raise its error.
 
-use super::targets::Escalation;
+use super::targets::EscalationTerms;
 use super::{Block, Lowering, OnCallFailure, assignments, branches, handoffs};
 use crate::compile::context::Context;
 use crate::compile::words::{after_keyword, item_entries};
-use crate::diagnostic::{Code, Edit, Piece, nearest};
+use crate::diagnostic::{Code, Edit, RewritePiece, nearest};
 use crate::program::{
-    Action, Announcement, Backoff, BlockId, Catches, Checkpoint, EdgeKind, Entry, Gather, Handler, NodeId, Origin,
-    Reason, Retry, Role,
+    Action, Announcement, Backoff, BlockId, Catches, Checkpoint, EdgeKind, Entry, EscalationReason, Gather, Handler,
+    NodeId, Retry, Role, RouteOrigin,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
@@ -34,7 +34,7 @@ enum Then {
     RetryStep,
     Backtrack(NodeId),
     Complete,
-    Escalate(Escalation),
+    Escalate(EscalationTerms),
     Handoff(Snippet),
 }
 
@@ -265,11 +265,11 @@ fn handler(lowering: &mut Lowering, entry: &HandlerEntry, raised: &'static str, 
             lowering.finish(entry.span, &mut then);
         }
         Then::Escalate(mut escalation) => {
-            escalation.reason = escalation.reason.or(is_field.then_some(Reason::FailedField));
+            escalation.reason = escalation.reason.or(is_field.then_some(EscalationReason::FailedField));
             lowering.escalate(escalation, entry.span, &mut then);
         }
         Then::Handoff(agent) => {
-            handoffs::hand_off_to(lowering, &agent, Origin::Named, &mut then);
+            handoffs::hand_off_to(lowering, &agent, RouteOrigin::Named, &mut then);
             then.push(Action::Reenter(Entry::Checked));
         }
     }
@@ -289,6 +289,6 @@ fn as_subtype(subtype: &str, handler: &Node) -> Option<Edit> {
     let is_plain_block =
         !handler.is_item() && !handler.has_value() && handler.child("SUBTYPE").or(handler.child("SUBTYPES")).is_none();
     let first_key = handler.children().first().filter(|_| is_plain_block)?.span();
-    let pieces = vec![kind.into(), ":".into(), Piece::LevelWith(first_key), "SUBTYPE: ".into(), subtype.into()];
+    let pieces = vec![kind.into(), ":".into(), RewritePiece::LevelWith(first_key), "SUBTYPE: ".into(), subtype.into()];
     Some(Edit::Rewrite(handler.line().span(), pieces))
 }

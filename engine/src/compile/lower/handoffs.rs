@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::branches::Owner;
 use super::routes::{OnFailure, RouteEntry};
-use super::targets::Escalation;
+use super::targets::EscalationTerms;
 use super::{Block, Lowering, agents, handlers, routes};
 use crate::diagnostic::{Code, NameKind, NameRole};
-use crate::program::{Action, BlockId, EdgeKind, Handoff, Origin};
+use crate::program::{Action, BlockId, EdgeKind, HandoffSite, RouteOrigin};
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
 
@@ -21,7 +21,7 @@ pub(crate) fn routing(lowering: &mut Lowering) -> Option<BlockId> {
     let mut block = (!entries.is_empty()).then(|| lowering.anywhere("routes", EdgeKind::Route))?;
     for entry in &entries {
         block = block.via(EdgeKind::Route, entry.route.when.as_ref().map_or("otherwise", |when| when.text()));
-        hand_off(lowering, entry, Origin::Routing, entry.route.span, &mut block);
+        hand_off(lowering, entry, RouteOrigin::Routing, entry.route.span, &mut block);
     }
     Some(lowering.add(block))
 }
@@ -48,8 +48,8 @@ fn declared_route(lowering: &Lowering, agent: &Snippet) -> Option<RouteEntry> {
     lowering.routes.get(*lowering.first_routes.get(agent.text())?).cloned()
 }
 
-pub(crate) fn hand_off_to(lowering: &mut Lowering, agent: &Snippet, origin: Origin, block: &mut Block) {
-    if origin == Origin::Start && declared_route(lowering, agent).is_none() {
+pub(crate) fn hand_off_to(lowering: &mut Lowering, agent: &Snippet, origin: RouteOrigin, block: &mut Block) {
+    if origin == RouteOrigin::Start && declared_route(lowering, agent).is_none() {
         let message = format!("no route leads to `{}`, so this is skipped", agent.text());
         lowering
             .report(Code::OnStartHandoffTargetInvalid, agent.span(), message)
@@ -73,10 +73,10 @@ pub(crate) fn handoff_step(lowering: &mut Lowering, node: &Node, keys: &mut Keys
         };
         lowering.report(code, key.span(), "`RETURN` cannot be set on this `HANDOFF`").help(help);
     }
-    hand_off_to(lowering, &agent, if owner == Owner::Start { Origin::Start } else { Origin::Named }, block);
+    hand_off_to(lowering, &agent, if owner == Owner::Start { RouteOrigin::Start } else { RouteOrigin::Named }, block);
 }
 
-fn hand_off(lowering: &mut Lowering, entry: &RouteEntry, origin: Origin, span: Span, block: &mut Block) {
+fn hand_off(lowering: &mut Lowering, entry: &RouteEntry, origin: RouteOrigin, span: Span, block: &mut Block) {
     let route = entry.route.clone();
     let target = agents::node_of(lowering, route.target, &route.to);
     let edge = lowering.edge(block, target, span);
@@ -87,11 +87,11 @@ fn hand_off(lowering: &mut Lowering, entry: &RouteEntry, origin: Origin, span: S
         match on_failure {
             OnFailure::Continue => {}
             OnFailure::Respond(_) => refused.actions.extend(on_failure.words().into_iter().chain([Action::Halt])),
-            OnFailure::Escalate => lowering.escalate(Escalation::because("Handoff failed"), span, &mut refused),
+            OnFailure::Escalate => lowering.escalate(EscalationTerms::because("Handoff failed"), span, &mut refused),
         }
         lowering.add(refused)
     });
     let handler =
         (can_be_refused && on_failure.is_none()).then(|| handlers::routing_handler(lowering, block)).flatten();
-    block.push(Action::Handoff(Box::new(Handoff { route, edge, origin, on_failure, handler })));
+    block.push(Action::Handoff(Box::new(HandoffSite { route, edge, origin, on_failure, handler })));
 }

@@ -24,7 +24,8 @@ use super::repeats::Repeats;
 use crate::diagnostic::{Code, Problem};
 use crate::expr::Condition;
 use crate::program::{
-    Action, Agent, AgentId, BlockId, Edge, EdgeId, EdgeKind, Field, Handler, Node, NodeId, NodeKind, StepGraph, Writers,
+    Action, Agent, AgentId, BlockId, Edge, EdgeId, EdgeKind, Field, Handler, NodeId, NodeKind, StepGraph, StepNode,
+    Writers,
 };
 use crate::source::Span;
 use crate::understand::Shape;
@@ -284,7 +285,7 @@ impl<'a> Lowering<'a> {
 
     /// A node that is no step, made when it is first needed.
     pub(crate) fn shared_node(&mut self, kind: NodeKind, name: &str) -> NodeId {
-        let node = Node { agent: self.id, kind, name: name.into(), step: None, span: self.agent.span };
+        let node = StepNode { agent: self.id, kind, name: name.into(), step: None, span: self.agent.span };
         *self.shared_nodes.entry(format!("{kind:?} {name}").into()).or_insert_with(|| self.graph.add_node(node))
     }
 }

@@ -13,7 +13,7 @@ use crate::diagnostic::Code;
 use crate::expr::Condition;
 use crate::program::{Action, BlockId, EdgeKind, Message, OnReturn, ResumeIntent, Route};
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node, unquoted};
+use crate::syntax::{DocumentForm, Keys, Node, unquoted};
 use crate::value::{Name, Value};
 
 /// The messages that `HISTORY: auto` keeps when there is no summary.
@@ -228,7 +228,7 @@ fn resumes_intent(cx: &mut Context, action: &Snippet) -> bool {
 
 pub(crate) fn on_failure(cx: &mut Context, node: &Node, fault: Code) -> Option<OnFailure> {
     let text = node.code(cx.report);
-    let quoted = (node.is_quoted() && node.form() == Form::Lines).then(|| text.clone());
+    let quoted = (node.is_quoted() && node.form() == DocumentForm::Lines).then(|| text.clone());
     if let Some(words) = after_keyword(&text, "RESPOND").or(quoted) {
         return Some(OnFailure::Respond(Arc::new(messages::inline(&unquoted(&words), cx))));
     }

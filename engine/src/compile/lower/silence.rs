@@ -1,6 +1,6 @@
 //! What follows the last silence that a policy allows.
 
-use super::targets::Escalation;
+use super::targets::EscalationTerms;
 use super::{Block, Lowering};
 use crate::diagnostic::Code;
 use crate::program::{Action, EdgeKind, SilenceOutcome};
@@ -16,7 +16,7 @@ pub(crate) fn silence_outcome(lowering: &mut Lowering, written: Option<&Snippet>
     let mut leaves_call = true;
     match word.as_str() {
         "hangup" | "custom" => lowering.finish(written.span(), &mut block),
-        "transfer" => lowering.escalate(Escalation::because("no_input"), written.span(), &mut block),
+        "transfer" => lowering.escalate(EscalationTerms::because("no_input"), written.span(), &mut block),
         "hook" => {
             if lowering.hooks.on_no_input_exhausted.is_none() {
                 lowering

@@ -5,7 +5,7 @@ use crate::compile::words::{after_keyword, split_at_keyword};
 use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::expr::Template;
 use crate::program::{
-    Action, BlockId, Checkpoint, EdgeKind, Entry, Escalate, NodeId, NodeKind, Reason, TRANSFER_STATUS,
+    Action, BlockId, Checkpoint, EdgeKind, Entry, Escalate, EscalationReason, NodeId, NodeKind, TRANSFER_STATUS,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Node, unquoted};
@@ -14,21 +14,21 @@ const SHORTEST_REASON: usize = 5;
 
 /// What an escalation says of itself.
 #[derive(Clone)]
-pub(crate) struct Escalation {
-    pub(crate) reason: Option<Reason>,
+pub(crate) struct EscalationTerms {
+    pub(crate) reason: Option<EscalationReason>,
     pub(crate) priority: &'static str,
     pub(crate) tags: Vec<String>,
 }
 
-impl Default for Escalation {
+impl Default for EscalationTerms {
     fn default() -> Self {
         Self { reason: None, priority: "medium", tags: Vec::new() }
     }
 }
 
-impl Escalation {
+impl EscalationTerms {
     pub(crate) fn because(reason: &str) -> Self {
-        Self { reason: Some(Reason::Written(Template::plain(reason))), ..Self::default() }
+        Self { reason: Some(EscalationReason::Written(Template::plain(reason))), ..Self::default() }
     }
 }
 
@@ -116,10 +116,11 @@ impl Lowering<'_> {
         block.actions.extend(self.has_constraints.then_some(Action::Constrain(checkpoint)));
     }
 
-    pub(crate) fn escalate(&mut self, escalation: Escalation, span: Span, block: &mut Block) {
+    pub(crate) fn escalate(&mut self, escalation: EscalationTerms, span: Span, block: &mut Block) {
         let node = self.shared_node(NodeKind::Escalate, "ESCALATE");
-        let Escalation { reason, priority, tags } = escalation;
-        let reason = reason.unwrap_or_else(|| Reason::Written(Template::plain("Escalated via flow step transition")));
+        let EscalationTerms { reason, priority, tags } = escalation;
+        let reason =
+            reason.unwrap_or_else(|| EscalationReason::Written(Template::plain("Escalated via flow step transition")));
         let edge = self.edge(block, node, span);
         block.push(Action::Escalate(Box::new(Escalate { edge, reason, priority, tags })));
     }
@@ -134,7 +135,7 @@ impl Lowering<'_> {
     }
 
     /// Reads what follows the word `ESCALATE`: `[with REASON:] "text" [PRIORITY: level]`.
-    pub(crate) fn escalation(&mut self, text: &Snippet) -> Escalation {
+    pub(crate) fn escalation(&mut self, text: &Snippet) -> EscalationTerms {
         let (before, priority) = split_at_keyword(text, "PRIORITY", str::eq_ignore_ascii_case);
         let skip = |text: Snippet, keyword| after_keyword(&text, keyword).unwrap_or(text);
         // The priority may come first.
@@ -143,20 +144,20 @@ impl Lowering<'_> {
         let reason = later_reason.flatten().unwrap_or_else(|| skip(skip(before, "with"), "REASON"));
         let reason = reason.part(reason.text().trim_end_matches(','));
         let level = priority.map(|it| it.part(it.text().split([' ', ',']).next().unwrap_or_default()));
-        Escalation {
+        EscalationTerms {
             reason: (!reason.text().is_empty()).then(|| self.reason(&unquoted(&reason))),
             priority: level.map_or("medium", |level| self.priority(&unquoted(&level))),
             tags: Vec::new(),
         }
     }
 
-    pub(crate) fn reason(&mut self, text: &Snippet) -> Reason {
+    pub(crate) fn reason(&mut self, text: &Snippet) -> EscalationReason {
         if text.text().trim().chars().count() < SHORTEST_REASON {
             let message = "this reason is too short to help whoever takes over";
             self.report(Code::InvalidEscalationReason, text.span(), message)
                 .help("say in a few words why the conversation is escalated");
         }
-        Reason::Written(Template::parse(text, &mut self.cx.parsing()))
+        EscalationReason::Written(Template::parse(text, &mut self.cx.parsing()))
     }
 
     pub(crate) fn priority(&mut self, level: &Snippet) -> &'static str {

@@ -12,7 +12,7 @@ use super::context::Context;
 use crate::diagnostic::{Code, NameKind, NameRole};
 use crate::program::{Cancel, Receipt, SecureCall, SecureInput};
 use crate::source::{Snippet, Span};
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::value::Name;
 
 const DEFAULT_MAX_ATTEMPTS: u32 = 3;
@@ -31,7 +31,7 @@ pub(super) struct SecureRoutes {
 }
 
 pub(super) fn read(node: &Node, cx: &mut Context) -> (SecureInput, SecureRoutes) {
-    if node.form() == Form::Yaml {
+    if node.form() == DocumentForm::Yaml {
         let help = "write this agent as an `.abl` file";
         cx.report.add(Code::InvalidValue, node.span(), "`SECURE_INPUT` has no YAML form").help(help);
     }

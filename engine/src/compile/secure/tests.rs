@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::compile::fragment::{Fragment, Variables};
-use crate::program::{Occasion, SecureInput};
+use crate::compile::fragment::{Fragment, PlainScope};
+use crate::program::{SecureInput, SecureOccasion};
 use crate::value::Value;
 
 const BLOCK: &str = r##"SECURE_INPUT:
@@ -53,9 +53,9 @@ fn an_answer_must_be_digits_that_pass_every_rule() {
 fn a_prompt_is_picked_by_language_before_occasion() {
     let card = &block().fields[0];
     let prompt = |occasion, locale| card.prompt(occasion, locale).authored_words();
-    assert_eq!(prompt(Occasion::Retry, "en-GB"), "Once more.");
-    assert_eq!(prompt(Occasion::Retry, "es-MX"), "La tarjeta.");
-    assert_eq!(prompt(Occasion::Silence, "sv"), "Card, please.");
+    assert_eq!(prompt(SecureOccasion::Retry, "en-GB"), "Once more.");
+    assert_eq!(prompt(SecureOccasion::Retry, "es-MX"), "La tarjeta.");
+    assert_eq!(prompt(SecureOccasion::Silence, "sv"), "Card, please.");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_key_anywhere_or_a_whole_keyword_cancels() {
 #[test]
 fn arguments_carry_the_values_and_stay_sensitive() {
     let block = block();
-    let mut scope = Variables::default().with("secure", value(json!({"card": "0042", "expiry": "0130"})).redacted());
+    let mut scope = PlainScope::default().with("secure", value(json!({"card": "0042", "expiry": "0130"})).redacted());
     let (name, card) = &block.delivery.arguments[0];
     let card = card.value(&mut scope).unwrap();
     assert_eq!((&*block.delivery.tool, &**name, card.to_json_revealed()), ("renew", "pan", json!("0042")));

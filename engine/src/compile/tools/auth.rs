@@ -3,14 +3,14 @@
 use super::binding::BindingReader;
 use super::{block, choice};
 use crate::diagnostic::{Code, NameKind, NameRole, Report};
-use crate::program::{Auth, Binding, BindingText, Braces, Part, Variable};
+use crate::program::{Auth, Binding, BindingPart, BindingText, Braces, Variable};
 use crate::source::Span;
 use crate::syntax::{Keys, Node};
 
 const DEFAULT_KEY_HEADER: &str = "X-API-Key";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scheme {
+pub(super) enum AuthScheme {
     None,
     Bearer,
     ApiKey,
@@ -21,15 +21,15 @@ pub(super) enum Scheme {
 }
 
 /// The value of an `auth` key, and its place.
-pub(super) fn scheme(node: &Node, report: &mut Report) -> Option<(Scheme, Span)> {
-    const SCHEMES: [(&str, Scheme); 7] = [
-        ("none", Scheme::None),
-        ("bearer", Scheme::Bearer),
-        ("api_key", Scheme::ApiKey),
-        ("custom", Scheme::Custom),
-        ("oauth2_client", Scheme::Client),
-        ("oauth2_user", Scheme::User),
-        ("saml", Scheme::User),
+pub(super) fn scheme(node: &Node, report: &mut Report) -> Option<(AuthScheme, Span)> {
+    const SCHEMES: [(&str, AuthScheme); 7] = [
+        ("none", AuthScheme::None),
+        ("bearer", AuthScheme::Bearer),
+        ("api_key", AuthScheme::ApiKey),
+        ("custom", AuthScheme::Custom),
+        ("oauth2_client", AuthScheme::Client),
+        ("oauth2_user", AuthScheme::User),
+        ("saml", AuthScheme::User),
     ];
     Some((choice(node, &SCHEMES, Code::ToolBindingInvalid, report)?, node.value_span()))
 }
@@ -37,29 +37,31 @@ pub(super) fn scheme(node: &Node, report: &mut Report) -> Option<(Scheme, Span)>
 impl BindingReader<'_> {
     pub(super) fn auth(&mut self, keys: &mut Keys, binding: &mut Binding) {
         let own = keys.take("auth").and_then(|auth| scheme(auth, self.report));
-        let (scheme, span) = own.or(self.subject.defaults.auth).unwrap_or((Scheme::None, self.subject.tool.span));
+        let (scheme, span) = own.or(self.subject.defaults.auth).unwrap_or((AuthScheme::None, self.subject.tool.span));
         let profile = keys.take("auth_profile");
         let profile_name = profile.map(|profile| profile.word(self.report));
         let secret = Variable::auth(profile_name.as_ref().map_or(&self.subject.tool.name, |name| name.text()));
-        if profile.is_none() && !matches!(scheme, Scheme::None) {
+        if profile.is_none() && !matches!(scheme, AuthScheme::None) {
             let role = NameRole::Tied("its secret is found by this name; give it an `auth_profile`");
             self.report.mention_within(NameKind::Tool, role, &self.subject.tool.name, span);
         }
         let block = keys.take("auth_config").map(|config| block(config, self.report));
         let mut config = Keys::new(block.iter().flat_map(|block| block.children()));
         match scheme {
-            Scheme::None => profile.into_iter().for_each(|profile| report_idle_profile(profile, self.report)),
-            Scheme::Bearer => binding.auth = Auth::Header { name: "Authorization".into(), prefix: "Bearer ", secret },
-            Scheme::ApiKey => {
+            AuthScheme::None => profile.into_iter().for_each(|profile| report_idle_profile(profile, self.report)),
+            AuthScheme::Bearer => {
+                binding.auth = Auth::Header { name: "Authorization".into(), prefix: "Bearer ", secret }
+            }
+            AuthScheme::ApiKey => {
                 let name = config.take("header_name").map_or(DEFAULT_KEY_HEADER.into(), |name| self.header_name(name));
                 binding.auth = Auth::Header { name, prefix: "", secret };
             }
-            Scheme::Custom => match config.take("custom_headers") {
+            AuthScheme::Custom => match config.take("custom_headers") {
                 Some(headers) => binding.headers.extend(self.headers(headers)),
                 None => self.pass_on(span, "`auth_config` has no `custom_headers`", "add them"),
             },
-            Scheme::Client => binding.auth = self.client(&mut config, secret, span),
-            Scheme::User => self.pass_on(span, "this `auth` needs the user's own sign-in", Self::ANSWER_IT),
+            AuthScheme::Client => binding.auth = self.client(&mut config, secret, span),
+            AuthScheme::User => self.pass_on(span, "this `auth` needs the user's own sign-in", Self::ANSWER_IT),
         }
         let others = [
             "header_name",
@@ -86,7 +88,7 @@ impl BindingReader<'_> {
                 self.check_not_written_out(&written);
                 self.operator_text(node)
             }
-            None => BindingText { parts: vec![Part::Setting(secret)] },
+            None => BindingText { parts: vec![BindingPart::Setting(secret)] },
         };
         let url = self.operator_text(token_url);
         self.check_url(&url, token_url.value_span());
@@ -99,7 +101,7 @@ impl BindingReader<'_> {
     fn scopes(&mut self, node: &Node) -> BindingText {
         let mut parts = Vec::new();
         for scope in node.list(self.report) {
-            parts.extend((!parts.is_empty()).then(|| Part::Literal(" ".to_owned())));
+            parts.extend((!parts.is_empty()).then(|| BindingPart::Literal(" ".to_owned())));
             parts.extend(self.text(&scope, Braces::Double).parts);
         }
         self.without_arguments(BindingText { parts }, node)

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::auth::{self, Scheme};
+use super::auth::{self, AuthScheme};
 use super::{choice, retry};
 use crate::diagnostic::{Code, Problem, Report};
 use crate::http::{EndpointError, check_endpoint, is_json_template};
 use crate::program::{
-    Binding, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Member, ParameterType, Part, Payload,
-    PlaceholderError, Tool,
+    Binding, BindingPart, BindingText, BodyType, Braces, DEFAULT_TIMEOUT_MS, HttpBinding, Member, ParameterType,
+    Payload, PlaceholderError, Tool,
 };
 use crate::source::{Snippet, Span};
 use crate::syntax::{Keys, Node};
@@ -48,7 +48,7 @@ pub(super) struct Defaults<'n> {
     base_url: Option<Snippet>,
     headers: Option<&'n Node>,
     timeout: Option<u32>,
-    pub(super) auth: Option<(Scheme, Span)>,
+    pub(super) auth: Option<(AuthScheme, Span)>,
     pub(super) retry: Option<u32>,
     pub(super) retry_delay: Option<u32>,
 }
@@ -253,11 +253,11 @@ impl BindingReader<'_> {
     fn endpoint(&mut self, node: &Node) -> BindingText {
         let written = node.text(self.report);
         let mut endpoint = self.text(&written, Braces::SingleToo);
-        let is_relative = matches!(endpoint.parts.first(), Some(Part::Argument { .. }))
+        let is_relative = matches!(endpoint.parts.first(), Some(BindingPart::Argument { .. }))
             || check_endpoint(&endpoint) == Err(EndpointError::Relative);
         if let Some(base_url) = self.subject.defaults.base_url.as_ref().filter(|_| is_relative) {
             let mut parts = self.text(base_url, Braces::SingleToo).parts;
-            parts.extend((!written.text().starts_with(['/', '?'])).then(|| Part::Literal("/".to_owned())));
+            parts.extend((!written.text().starts_with(['/', '?'])).then(|| BindingPart::Literal("/".to_owned())));
             endpoint.parts.splice(..0, parts);
         }
         self.check_url(&endpoint, node.value_span());

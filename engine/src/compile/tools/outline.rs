@@ -7,7 +7,7 @@ use super::{report_duplicate, signature};
 use crate::diagnostic::{Code, NameKind, NameRole, Report};
 use crate::program::{COLLECT_DATA, Parameter, ParameterType};
 use crate::source::{Snippet, Span};
-use crate::syntax::{Form, Keys, Node};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::value::Name;
 
 pub(super) struct ToolsOutline<'n> {
@@ -80,7 +80,7 @@ impl<'n> Heading<'n> {
         let name = if line.is_item() {
             properties.iter().position(|entry| entry.is("name")).map(|at| properties.remove(at).word(report))
         } else {
-            (line.form() == Form::Yaml && !line.has_value()).then(|| Snippet::new(line.key(), line.span()))
+            (line.form() == DocumentForm::Yaml && !line.has_value()).then(|| Snippet::new(line.key(), line.span()))
         };
         let Some(name) = name else {
             report_nameless(line, report);
@@ -103,8 +103,8 @@ fn is_signature(line: &Node) -> bool {
 
 fn report_nameless(line: &Node, report: &mut Report) {
     let (message, help) = match line.form() {
-        Form::Yaml => ("this tool has no name", "begin each tool with `- name: find_locker`"),
-        Form::Lines => (
+        DocumentForm::Yaml => ("this tool has no name", "begin each tool with `- name: find_locker`"),
+        DocumentForm::Lines => (
             "this line is not a tool's signature",
             "write `name(parameter: type) -> type`, and indent the tool's keys below it",
         ),

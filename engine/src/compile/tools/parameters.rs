@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::signature::{Names, is_type_name, parameter_type, set_default};
+use super::signature::{DeclaredNames, is_type_name, parameter_type, set_default};
 use super::{block, choice, process};
 use crate::compile::context::Context;
 use crate::diagnostic::{Code, Report};
@@ -23,7 +23,7 @@ const SOURCES: [(&str, bool); 7] = [
 ];
 
 /// What the block says of one parameter.
-struct Entry<'n> {
+struct ParameterEntry<'n> {
     name: Snippet,
     /// The `string` of `id: string`.
     shorthand: Option<&'n Node>,
@@ -34,10 +34,10 @@ pub(super) fn read(signature: Option<&[Parameter]>, node: Option<&Node>, cx: &mu
     let known = signature.unwrap_or_default().iter().map(|parameter| (parameter.name.clone(), parameter.clone()));
     let mut parameters: IndexMap<Name, Parameter> = known.collect();
     let block = node.map(|node| block(node, cx.report));
-    let mut names = Names::default();
+    let mut names = DeclaredNames::default();
     for line in block.iter().flat_map(|block| block.children()) {
         let line = line.expanded_line(cx.report);
-        let Some(entry) = Entry::read(&line, cx.report) else { continue };
+        let Some(entry) = ParameterEntry::read(&line, cx.report) else { continue };
         let Some(named) = names.declare(&entry.name, cx.report) else { continue };
         if signature.is_some() && !parameters.contains_key(&named.name) {
             let message = format!("`{}` is not a parameter of this tool", named.name);
@@ -51,7 +51,7 @@ pub(super) fn read(signature: Option<&[Parameter]>, node: Option<&Node>, cx: &mu
     parameters.into_values().collect()
 }
 
-impl<'n> Entry<'n> {
+impl<'n> ParameterEntry<'n> {
     fn read(line: &'n Node, report: &mut Report) -> Option<Self> {
         let mut keys = line.entries(|first| !first.has_value());
         if !line.key().is_empty() {

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, NameRole};
 use crate::expr::{Condition, Expr};
 use crate::program::{Parameter, Process, Unmet};
 use crate::source::Snippet;
-use crate::syntax::{Form, Keys, Node, unquoted};
+use crate::syntax::{DocumentForm, Keys, Node, unquoted};
 use crate::value::Name;
 
 pub(super) fn read(node: &Node, parameters: &[Parameter], cx: &mut Context) -> Process {
@@ -27,7 +27,7 @@ pub(super) fn expression(node: &Node, cx: &mut Context) -> Expr {
         return cx.value(node);
     }
     let code = node.code(cx.report);
-    if node.form() == Form::Yaml {
+    if node.form() == DocumentForm::Yaml {
         return Expr::parse_value(&code, &mut cx.parsing());
     }
     let inner = unquoted(&code);

@@ -19,7 +19,7 @@ pub(super) fn return_type(line: &Snippet) -> ParameterType {
     let Some(members) = returned.strip_prefix('{').and_then(|members| members.strip_suffix('}')) else {
         return parameter_type(&line.part(returned), unreported);
     };
-    let mut names = Names::default();
+    let mut names = DeclaredNames::default();
     let member = |text: Snippet| {
         let typed = text.text().contains(':');
         let parameter =
@@ -44,7 +44,7 @@ pub(super) fn read(line: &Snippet, report: &mut Report) -> Option<(Snippet, Vec<
         invalid(line.part(returned).span(), "the return type is not complete", help, report);
     }
     let name = checked_name(line.part(name.trim_end()), report)?;
-    let mut names = Names::default();
+    let mut names = DeclaredNames::default();
     let parameters = split_list(&line.part(list)).into_iter().filter_map(|text| parameter(&text, &mut names, report));
     Some((name, parameters.collect()))
 }
@@ -60,9 +60,9 @@ pub(super) fn checked_name(name: Snippet, report: &mut Report) -> Option<Snippet
 
 /// The names of one list of parameters or members, so far.
 #[derive(Default)]
-pub(super) struct Names(BTreeSet<String>);
+pub(super) struct DeclaredNames(BTreeSet<String>);
 
-impl Names {
+impl DeclaredNames {
     /// The parameter that `name` or `name?` begins, if the name is valid and new.
     pub(super) fn declare(&mut self, written: &Snippet, report: &mut Report) -> Option<Parameter> {
         let optional = written.text().strip_suffix('?');
@@ -103,7 +103,7 @@ pub(super) fn set_default(parameter: &mut Parameter, node: &Node, report: &mut R
     parameter.default = default;
 }
 
-fn parameter(text: &Snippet, names: &mut Names, report: &mut Report) -> Option<Parameter> {
+fn parameter(text: &Snippet, names: &mut DeclaredNames, report: &mut Report) -> Option<Parameter> {
     let (typed, default) = text.text().split_once('=').map_or((text.text(), None), |(a, b)| (a, Some(b.trim())));
     let mut parameter = typed_name(&text.part(typed.trim_end()), names, 0, report)?;
     match default.map(|default| Node::from_line(text.part(default))) {
@@ -118,7 +118,7 @@ fn parameter(text: &Snippet, names: &mut Names, report: &mut Report) -> Option<P
     Some(parameter)
 }
 
-fn typed_name(text: &Snippet, names: &mut Names, depth: usize, report: &mut Report) -> Option<Parameter> {
+fn typed_name(text: &Snippet, names: &mut DeclaredNames, depth: usize, report: &mut Report) -> Option<Parameter> {
     let Some((name, kind)) = text.text().split_once(':') else {
         invalid(text.span(), &format!("`{}` has no type", text.text()), "write `name: string`", report);
         return None;
@@ -136,7 +136,7 @@ fn nested_type(text: &Snippet, depth: usize, report: &mut Report) -> ParameterTy
     } else if let Some(item_type) = within("", "[]").or_else(|| within("array<", ">")) {
         return ParameterType::List(Box::new(nested_type(&item_type, depth + 1, report)));
     } else if let Some(list) = within("{", "}").or_else(|| within("object<{", "}>")) {
-        let mut names = Names::default();
+        let mut names = DeclaredNames::default();
         let members =
             split_list(&list).into_iter().filter_map(|member| typed_name(&member, &mut names, depth + 1, report));
         return ParameterType::Object(

@@ -1,7 +1,7 @@
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::compile::fragment::Variables;
+use crate::compile::fragment::PlainScope;
 use crate::program::Message;
 use crate::value::{Object, Value};
 
@@ -42,7 +42,7 @@ pub(crate) fn tool(lines: &str) -> Tool {
 }
 
 fn object(json: Json) -> Object {
-    Variables::of(json).values
+    PlainScope::of(json).values
 }
 
 fn json_of(object: Object) -> Json {
@@ -50,7 +50,7 @@ fn json_of(object: Object) -> Json {
 }
 
 fn filled(tool: &Tool, given: Json, variables: Json) -> Json {
-    json_of(tool.fill(object(given), &mut Variables::of(variables)).unwrap())
+    json_of(tool.fill(object(given), &mut PlainScope::of(variables)).unwrap())
 }
 
 fn converted(kind: &str, argument: Json) -> Option<Json> {
@@ -59,11 +59,11 @@ fn converted(kind: &str, argument: Json) -> Option<Json> {
 }
 
 fn before(tool: &Tool, arguments: Json) -> Result<Json, Option<&Message>> {
-    tool.process_before(object(arguments), &mut Variables::default()).map(json_of)
+    tool.process_before(object(arguments), &mut PlainScope::default()).map(json_of)
 }
 
 fn after(tool: &Tool, result: Json) -> Value {
-    tool.process_after(Value::from_json(&result).unwrap(), &mut Variables::default())
+    tool.process_after(Value::from_json(&result).unwrap(), &mut PlainScope::default())
 }
 
 fn shape(tool: &Tool) -> Vec<String> {

@@ -6,7 +6,7 @@ use crate::compile::content::sole_placeholder;
 use crate::compile::context::Context;
 use crate::diagnostic::Code;
 use crate::expr::Expr;
-use crate::program::{Asr, ByLanguage, Terms, VocabularyMode};
+use crate::program::{Asr, ByLanguage, HintTerms, VocabularyMode};
 use crate::source::Span;
 use crate::syntax::{Keys, Node};
 use crate::value::{Object, Value, parse_number};
@@ -43,7 +43,7 @@ fn min_confidence(node: &Node, cx: &mut Context) -> Option<f64> {
     floor
 }
 
-fn vocabulary(node: &Node, cx: &mut Context) -> (VocabularyMode, ByLanguage<Terms>) {
+fn vocabulary(node: &Node, cx: &mut Context) -> (VocabularyMode, ByLanguage<HintTerms>) {
     if node.has_value() || node.is_list() {
         invalid(node, "`mode` and `terms`", "put the words under `terms:`", cx);
         return Default::default();
@@ -55,7 +55,7 @@ fn vocabulary(node: &Node, cx: &mut Context) -> (VocabularyMode, ByLanguage<Term
     (mode.unwrap_or_default(), terms.unwrap_or_default())
 }
 
-fn terms_by_language(node: &Node, cx: &mut Context) -> ByLanguage<Terms> {
+fn terms_by_language(node: &Node, cx: &mut Context) -> ByLanguage<HintTerms> {
     if node.has_value() || node.is_list() {
         return ByLanguage::for_all(terms(node, cx));
     }
@@ -65,16 +65,16 @@ fn terms_by_language(node: &Node, cx: &mut Context) -> ByLanguage<Terms> {
     ByLanguage(lists.into_iter().map(|list| (list.key().into(), terms(list, cx))).collect())
 }
 
-fn terms(node: &Node, cx: &mut Context) -> Terms {
+fn terms(node: &Node, cx: &mut Context) -> HintTerms {
     if node.raw().contains("{{") {
-        return binding(node, cx).map_or(Terms::Written(Value::Null), Terms::Bound);
+        return binding(node, cx).map_or(HintTerms::Written(Value::Null), HintTerms::Bound);
     }
     if node.has_value() {
-        return Terms::Written(node.list(cx.report).iter().map(|word| word.text()).collect());
+        return HintTerms::Written(node.list(cx.report).iter().map(|word| word.text()).collect());
     }
     let (items, others): (Vec<&Node>, Vec<&Node>) = node.children().iter().partition(|child| child.is_item());
     Keys::new(others).finish_as(Code::GatherAsrUnknownKey, Code::DuplicateKey, cx.report);
-    Terms::Written(items.into_iter().map(|item| term(item, cx)).collect())
+    HintTerms::Written(items.into_iter().map(|item| term(item, cx)).collect())
 }
 
 fn term(item: &Node, cx: &mut Context) -> Value {
@@ -103,7 +103,7 @@ fn phrase(node: &Node, cx: &mut Context) -> Value {
 }
 
 fn boost(node: &Node, cx: &mut Context) -> Option<f64> {
-    let boost = parse_number(node.word(cx.report).text()).filter(|boost| Terms::BOOSTS.contains(boost));
+    let boost = parse_number(node.word(cx.report).text()).filter(|boost| HintTerms::BOOSTS.contains(boost));
     if boost.is_none() {
         invalid(node, "a weight", "write a number from 0 to 100", cx);
     }

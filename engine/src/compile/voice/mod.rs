@@ -12,8 +12,8 @@ use settings::{block, choice, name, whole};
 
 use super::context::Context;
 use crate::diagnostic::Code;
-use crate::program::{Delivery, Hearing, Voice};
-use crate::syntax::{Form, Keys, Node};
+use crate::program::{AnswerSettings, Delivery, Voice};
+use crate::syntax::{DocumentForm, Keys, Node};
 use crate::value::{Value, parse_number};
 
 /// Valid upstream, with no effect here.
@@ -84,7 +84,7 @@ pub(super) fn of_step(keys: &mut Keys, cx: &mut Context) -> Voice {
     let place = VoicePlace::Step { responds: keys.any(|key| key.is("RESPOND")) };
     let mut step = keys.take("VOICE").map(|voice| read_voice(voice, place, cx)).unwrap_or_default().over(&bare);
     match keys.take("ON_NO_INPUT") {
-        Some(policy) if policy.form() == Form::Yaml => step.hearing = Some(silence_alone(policy, cx)),
+        Some(policy) if policy.form() == DocumentForm::Yaml => step.hearing = Some(silence_alone(policy, cx)),
         Some(policy) => report_misplaced_policy(policy, cx),
         None => {}
     }
@@ -116,17 +116,17 @@ fn read_listening(node: &Node, cx: &mut Context) -> Voice {
     Voice { hearing: Some(Arc::new(hearing)), ..layer }
 }
 
-fn hearing(asr: Option<&Node>, dtmf: Option<&Node>, place: VoicePlace, cx: &mut Context) -> Hearing {
-    Hearing {
+fn hearing(asr: Option<&Node>, dtmf: Option<&Node>, place: VoicePlace, cx: &mut Context) -> AnswerSettings {
+    AnswerSettings {
         is_of_field: place != VoicePlace::Agent,
         asr: asr.map(|asr| asr::read(asr, cx)).unwrap_or_default(),
         dtmf: dtmf.map(|dtmf| dtmf::read(dtmf, place, cx)).unwrap_or_default(),
-        ..Hearing::default()
+        ..AnswerSettings::default()
     }
 }
 
-fn silence_alone(policy: &Node, cx: &mut Context) -> Arc<Hearing> {
-    Arc::new(Hearing { no_input: silence::read(policy, cx), ..Hearing::default() })
+fn silence_alone(policy: &Node, cx: &mut Context) -> Arc<AnswerSettings> {
+    Arc::new(AnswerSettings { no_input: silence::read(policy, cx), ..AnswerSettings::default() })
 }
 
 fn read_voice(node: &Node, place: VoicePlace, cx: &mut Context) -> Voice {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::Function;
 use crate::expr::eval::{EvalResult, Evaluator};
 use crate::expr::operator::SEARCH_COST_PER_BYTE;
-use crate::expr::tree::{Expr, Pattern};
+use crate::expr::tree::{Expr, MatchPattern};
 use crate::value::{Decimal, Value, composed};
 
-pub(super) struct Call<'a, 'scope> {
+pub(super) struct FunctionCall<'a, 'scope> {
     pub(super) evaluator: &'a mut Evaluator<'scope>,
     written: &'a [Expr],
     values: Vec<Value>,
@@ -19,14 +19,14 @@ pub(super) struct Call<'a, 'scope> {
 impl Function {
     pub(in crate::expr) fn call(&self, written: &[Expr], evaluator: &mut Evaluator) -> EvalResult {
         let values = written.iter().map(|argument| evaluator.eval(argument)).collect::<EvalResult<_>>()?;
-        let mut call = Call { evaluator, written, values, read_sensitive: false };
+        let mut call = FunctionCall { evaluator, written, values, read_sensitive: false };
         let result = (self.run)(&mut call)?;
         let result = call.evaluator.admit(result)?;
         Ok(if call.read_sensitive && !matches!(result, Value::Bool(_)) { result.redacted() } else { result })
     }
 }
 
-impl Call<'_, '_> {
+impl FunctionCall<'_, '_> {
     pub(super) fn argument_count(&self) -> usize {
         self.values.len()
     }
@@ -86,12 +86,12 @@ impl Call<'_, '_> {
     }
 
     /// The first argument, and the regex in the second that is to search it.
-    pub(super) fn text_and_pattern(&mut self) -> EvalResult<(Arc<str>, Arc<Pattern>)> {
+    pub(super) fn text_and_pattern(&mut self) -> EvalResult<(Arc<str>, Arc<MatchPattern>)> {
         let (text, source) = (self.searched_text(0)?, self.text(1)?);
         self.evaluator.spend(text.len() * SEARCH_COST_PER_BYTE)?;
         let pattern = match self.written.get(1) {
             Some(written) => self.evaluator.pattern(written, &source)?,
-            None => Pattern::new(&source),
+            None => MatchPattern::new(&source),
         };
         Ok((text, pattern))
     }

@@ -1,10 +1,10 @@
 //! Functions on lists and objects, and those that choose among their arguments.
 
-use super::Call;
+use super::FunctionCall;
 use crate::expr::eval::EvalResult;
 use crate::value::{Object, Value};
 
-pub(super) fn length(call: &mut Call) -> EvalResult {
+pub(super) fn length(call: &mut FunctionCall) -> EvalResult {
     Ok(Value::count(match call.revealed(0) {
         Value::List(items) => items.len(),
         Value::Text(_) => call.text(0)?.chars().count(),
@@ -12,7 +12,7 @@ pub(super) fn length(call: &mut Call) -> EvalResult {
     }))
 }
 
-pub(super) fn size(call: &mut Call) -> EvalResult {
+pub(super) fn size(call: &mut FunctionCall) -> EvalResult {
     match call.revealed(0) {
         Value::Object(object) => Ok(Value::count(object.len())),
         _ => length(call),
@@ -20,7 +20,7 @@ pub(super) fn size(call: &mut Call) -> EvalResult {
 }
 
 /// The first item whose key has the wanted value, and its position.
-pub(super) fn find(call: &mut Call) -> EvalResult<Option<(usize, Value)>> {
+pub(super) fn find(call: &mut FunctionCall) -> EvalResult<Option<(usize, Value)>> {
     let (list, key, wanted) = (call.revealed(0), call.text(1)?, call.passed(2));
     call.depends_on(&wanted)?;
     for (at, item) in list.as_list().unwrap_or_default().iter().enumerate() {
@@ -32,15 +32,15 @@ pub(super) fn find(call: &mut Call) -> EvalResult<Option<(usize, Value)>> {
     Ok(None)
 }
 
-pub(super) fn keys(call: &mut Call) -> EvalResult {
+pub(super) fn keys(call: &mut FunctionCall) -> EvalResult {
     Ok(call.revealed(0).as_object().into_iter().flat_map(Object::keys).collect())
 }
 
-pub(super) fn values(call: &mut Call) -> EvalResult {
+pub(super) fn values(call: &mut FunctionCall) -> EvalResult {
     Ok(call.revealed(0).as_object().into_iter().flat_map(Object::values).cloned().collect())
 }
 
-pub(super) fn merge(call: &mut Call) -> EvalResult {
+pub(super) fn merge(call: &mut FunctionCall) -> EvalResult {
     let mut merged = Object::new();
     for at in 0..call.argument_count() {
         let argument = call.revealed(at);
@@ -50,12 +50,12 @@ pub(super) fn merge(call: &mut Call) -> EvalResult {
     Ok(merged.into())
 }
 
-pub(super) fn coalesce(call: &mut Call) -> EvalResult {
+pub(super) fn coalesce(call: &mut FunctionCall) -> EvalResult {
     let mut arguments = (0..call.argument_count()).map(|at| call.passed(at));
     Ok(arguments.find(|argument| !argument.is_null()).unwrap_or_default())
 }
 
-pub(super) fn first_non_empty(call: &mut Call) -> EvalResult {
+pub(super) fn first_non_empty(call: &mut FunctionCall) -> EvalResult {
     for at in 0..call.argument_count() {
         let argument = call.passed(at);
         call.evaluator.weigh(&argument)?;

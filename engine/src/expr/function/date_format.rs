@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, Timelike};
 
-use super::Call;
+use super::FunctionCall;
 use super::date::zone_at;
 use crate::expr::eval::{EvalFailure, EvalResult};
 use crate::language::{Language, Spoken, Wording};
@@ -14,13 +14,13 @@ const PADDED_TOKENS: [&str; 8] = ["YYYY", "MMMM", "MMM", "MM", "DD", "HH", "mm",
 const PLAIN_LETTERS: [&str; 5] = ["a", "A", "T", "Z", "h"];
 const COST_PER_BYTE: usize = 4;
 
-enum Piece<'a> {
+enum FormatPiece<'a> {
     Token(&'a str),
     Letters(String),
     Mark(char),
 }
 
-pub(super) fn format_date(call: &mut Call) -> EvalResult {
+pub(super) fn format_date(call: &mut FunctionCall) -> EvalResult {
     let (date, format) = (call.text(0)?, call.text(1)?);
     if date.trim().is_empty() {
         return Ok("".into());
@@ -36,12 +36,12 @@ pub(super) fn format_date(call: &mut Call) -> EvalResult {
     let mut filled = String::new();
     for piece in pieces(&format) {
         match piece {
-            Piece::Token(token) => filled.push_str(&token_text(token, moment, call.evaluator.scope.language())?),
-            Piece::Letters(letters) if looks_like_token(&letters) => {
+            FormatPiece::Token(token) => filled.push_str(&token_text(token, moment, call.evaluator.scope.language())?),
+            FormatPiece::Letters(letters) if looks_like_token(&letters) => {
                 return Err(EvalFailure::new("FORMAT_DATE has no such token"));
             }
-            Piece::Letters(letters) => filled.push_str(&letters),
-            Piece::Mark(mark) => filled.push(mark),
+            FormatPiece::Letters(letters) => filled.push_str(&letters),
+            FormatPiece::Mark(mark) => filled.push(mark),
         }
     }
     Ok(filled.into())
@@ -50,7 +50,7 @@ pub(super) fn format_date(call: &mut Call) -> EvalResult {
 /// The first letters of a format that were meant as a token and are none, such as `yyyy`.
 pub(in crate::expr) fn unknown_token(format: &str) -> Option<String> {
     pieces(format).into_iter().find_map(|piece| match piece {
-        Piece::Letters(letters) if looks_like_token(&letters) => Some(letters),
+        FormatPiece::Letters(letters) if looks_like_token(&letters) => Some(letters),
         _ => None,
     })
 }
@@ -62,7 +62,7 @@ fn looks_like_token(letters: &str) -> bool {
 }
 
 /// Short tokens count only as whole words, so that the `a` and `h` of "at the" stay as they are.
-fn pieces(format: &str) -> Vec<Piece<'_>> {
+fn pieces(format: &str) -> Vec<FormatPiece<'_>> {
     let words = || format.split(|mark: char| !mark.is_alphabetic());
     let has_12_hours = words().any(|word| matches!(word.trim_end_matches(['a', 'A']), "h" | "hh"));
     let is_token = |word: &str| match word {
@@ -81,10 +81,10 @@ fn pieces(format: &str) -> Vec<Piece<'_>> {
             let padded = || PADDED_TOKENS.into_iter().find(|token| rest.starts_with(token));
             let token = Some(whole).filter(|whole| is_token(whole) && rest.starts_with(whole)).or_else(padded);
             match (token, pieces.last_mut()) {
-                (Some(token), _) => pieces.push(Piece::Token(token)),
-                (None, _) if !next.is_alphabetic() => pieces.push(Piece::Mark(next)),
-                (None, Some(Piece::Letters(letters))) => letters.push(next),
-                (None, _) => pieces.push(Piece::Letters(next.into())),
+                (Some(token), _) => pieces.push(FormatPiece::Token(token)),
+                (None, _) if !next.is_alphabetic() => pieces.push(FormatPiece::Mark(next)),
+                (None, Some(FormatPiece::Letters(letters))) => letters.push(next),
+                (None, _) => pieces.push(FormatPiece::Letters(next.into())),
             }
             rest = rest.split_at(token.map_or(next.len_utf8(), str::len)).1;
         }

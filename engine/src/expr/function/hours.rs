@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Weekday};
 
-use super::Call;
+use super::FunctionCall;
 use super::date::ZONE_HELP;
 use crate::expr::eval::{EvalFailure, EvalResult};
 use crate::time::{Moment, Zone};
@@ -119,7 +119,7 @@ fn periods(value: &Value) -> Option<Vec<Range<i64>>> {
 }
 
 /// The hours, and the moment in question on their wall clock. A day with no time stands for all of that day.
-fn read(call: &mut Call, days: usize) -> EvalResult<(Hours, NaiveDate, Option<NaiveTime>)> {
+fn read(call: &mut FunctionCall, days: usize) -> EvalResult<(Hours, NaiveDate, Option<NaiveTime>)> {
     let written = call.revealed(0);
     call.depends_on(&written)?;
     call.evaluator.spend(written.weight()? * (COST_PER_BYTE + days / COST_PER_BYTE))?;
@@ -135,13 +135,13 @@ fn read(call: &mut Call, days: usize) -> EvalResult<(Hours, NaiveDate, Option<Na
     Ok((hours, day, time))
 }
 
-pub(super) fn is_open(call: &mut Call) -> EvalResult {
+pub(super) fn is_open(call: &mut FunctionCall) -> EvalResult {
     let (hours, day, time) = read(call, 1)?;
     let at = day.and_time(time.unwrap_or_default());
     Ok(hours.next_open(at, 1).is_some_and(|open| open == at || time.is_none()).into())
 }
 
-pub(super) fn next_open(call: &mut Call) -> EvalResult {
+pub(super) fn next_open(call: &mut FunctionCall) -> EvalResult {
     let (hours, day, time) = read(call, DAYS_SEARCHED)?;
     let open = hours.next_open(day.and_time(time.unwrap_or_default()), DAYS_SEARCHED);
     Ok(open.map_or(Value::Null, |open| open.format("%Y-%m-%dT%H:%M:%S").to_string().into()))

@@ -15,17 +15,17 @@ use std::ops::RangeInclusive;
 
 use super::eval::EvalResult;
 use crate::value::{Decimal, Value};
-use call::Call;
+use call::FunctionCall;
 
 const ANY: usize = usize::MAX;
 
 pub(crate) struct Function {
     pub(crate) name: &'static str,
     pub(super) arity: RangeInclusive<usize>,
-    run: fn(&mut Call) -> EvalResult,
+    run: fn(&mut FunctionCall) -> EvalResult,
 }
 
-const fn row(name: &'static str, arity: RangeInclusive<usize>, run: fn(&mut Call) -> EvalResult) -> Function {
+const fn row(name: &'static str, arity: RangeInclusive<usize>, run: fn(&mut FunctionCall) -> EvalResult) -> Function {
     Function { name, arity, run }
 }
 

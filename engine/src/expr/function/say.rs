@@ -1,6 +1,6 @@
 //! `SAY`, which puts any value into a person's words.
 
-use super::Call;
+use super::FunctionCall;
 use crate::expr::eval::{EvalFailure, EvalResult};
 use crate::speech::{Audience, SpokenAs};
 
@@ -9,8 +9,8 @@ pub(in crate::expr) const KINDS: [&str; 8] = ["date", "time", "datetime", "money
 /// Each byte may become a word, and a phone number is parsed twice.
 pub(in crate::expr) const COST_PER_BYTE: usize = 16;
 
-pub(super) fn say(call: &mut Call) -> EvalResult {
-    let (value, kind, currency) = (call.passed(0), call.text(1)?, call.optional(2, Call::text)?);
+pub(super) fn say(call: &mut FunctionCall) -> EvalResult {
+    let (value, kind, currency) = (call.passed(0), call.text(1)?, call.optional(2, FunctionCall::text)?);
     let kind = match kind.to_lowercase().as_str() {
         "date" => Some(SpokenAs::Date),
         "time" => Some(SpokenAs::Time),

@@ -1,6 +1,6 @@
 //! Comparing what a user said with what is on record. The verdict shows even if the two are sensitive.
 
-use super::Call;
+use super::FunctionCall;
 use crate::expr::eval::{EvalFailure, EvalResult};
 
 const LONGEST_COMPARED: usize = 1_024;
@@ -14,7 +14,7 @@ enum Likeness {
     Missing,
 }
 
-pub(super) fn score(call: &mut Call) -> EvalResult {
+pub(super) fn score(call: &mut FunctionCall) -> EvalResult {
     let score = match compare_by_argument(call)? {
         Likeness::Same => 100.0,
         Likeness::OneSlipApart => 50.0,
@@ -24,11 +24,11 @@ pub(super) fn score(call: &mut Call) -> EvalResult {
     Ok(score.into())
 }
 
-pub(super) fn matches(call: &mut Call) -> EvalResult {
+pub(super) fn matches(call: &mut FunctionCall) -> EvalResult {
     Ok((compare_by_argument(call)? == Likeness::Same).into())
 }
 
-pub(super) fn result(call: &mut Call) -> EvalResult {
+pub(super) fn result(call: &mut FunctionCall) -> EvalResult {
     let word = match compare_by_argument(call)? {
         Likeness::Same => "match",
         Likeness::OneSlipApart => "retry",
@@ -38,19 +38,19 @@ pub(super) fn result(call: &mut Call) -> EvalResult {
     Ok(word.into())
 }
 
-pub(super) fn pii_equal(call: &mut Call) -> EvalResult {
+pub(super) fn pii_equal(call: &mut FunctionCall) -> EvalResult {
     if call.passed(0).is_null() || call.passed(1).is_null() {
         return Err(EvalFailure::new("abl.pii_equal needs both of its values to be set"));
     }
     Ok((compare(call, "exact")? == Likeness::Same).into())
 }
 
-fn compare_by_argument(call: &mut Call) -> EvalResult<Likeness> {
+fn compare_by_argument(call: &mut FunctionCall) -> EvalResult<Likeness> {
     let kind = call.text(2)?;
     compare(call, &kind)
 }
 
-fn compare(call: &mut Call, kind: &str) -> EvalResult<Likeness> {
+fn compare(call: &mut FunctionCall, kind: &str) -> EvalResult<Likeness> {
     let (said, stored) = (call.searched_text(0)?, call.searched_text(1)?);
     call.disclose();
     let (Some(said), Some(stored)) = (reduce(&said, kind), reduce(&stored, kind)) else {

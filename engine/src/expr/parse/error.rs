@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::token::{Shape, Token};
+use super::token::{ExprToken, TokenKind};
 use crate::diagnostic::{Code, Report};
 use crate::source::Snippet;
 
@@ -21,7 +21,7 @@ pub(in crate::expr) struct ParseError {
     pub(in crate::expr) may_be_prose: bool,
 }
 
-pub(in crate::expr) type Parsed<T> = Result<T, Box<ParseError>>;
+pub(in crate::expr) type ParseResult<T> = Result<T, Box<ParseError>>;
 
 impl ParseError {
     pub(in crate::expr) fn new(
@@ -43,7 +43,7 @@ impl ParseError {
     }
 
     /// `token` stands where a value should, after the token at `previous`.
-    pub(super) fn no_value(token: Token, previous: Range<usize>) -> Box<ParseError> {
+    pub(super) fn no_value(token: ExprToken, previous: Range<usize>) -> Box<ParseError> {
         match token.text {
             "" if previous.is_empty() => {
                 Self::syntax(0..token.start, "the expression is empty", "write a value or a test, such as `size > 4`")
@@ -56,11 +56,11 @@ impl ParseError {
     }
 
     /// `token` stands where `expected` should, after the token at `previous`.
-    pub(super) fn unexpected(token: Token, previous: Range<usize>, expected: &str) -> Box<ParseError> {
+    pub(super) fn unexpected(token: ExprToken, previous: Range<usize>, expected: &str) -> Box<ParseError> {
         let found: String = token.text.chars().take(LONGEST_QUOTED).collect();
         let (bytes, message) = match token.shape {
-            Shape::End => (previous, format!("expected {expected} after this")),
-            Shape::UnclosedQuote => (token.bytes(), "this string is never closed".to_owned()),
+            TokenKind::End => (previous, format!("expected {expected} after this")),
+            TokenKind::UnclosedQuote => (token.bytes(), "this string is never closed".to_owned()),
             _ => (token.bytes(), format!("expected {expected}, found `{found}`")),
         };
         let (help, replacement) = advice(token);
@@ -78,7 +78,7 @@ impl ParseError {
     }
 }
 
-fn advice(token: Token) -> (&'static str, Option<&'static str>) {
+fn advice(token: ExprToken) -> (&'static str, Option<&'static str>) {
     match (token.shape, token.text) {
         (_, "===") => ("compare with `==`", Some("==")),
         (_, "!==") => ("compare with `!=`", Some("!=")),
@@ -90,9 +90,9 @@ fn advice(token: Token) -> (&'static str, Option<&'static str>) {
         (_, "&" | "|") => ("join tests with `AND`, `OR`, `&&` or `||`", None),
         (_, "#") => ("a comment in an expression begins with `//`", None),
         (_, "{") => ("within an expression, write a variable's name without `{{` and `}}`", None),
-        (Shape::UnclosedQuote, _) => ("end it with the quote that it begins with", None),
-        (Shape::End, _) => ("finish the expression", None),
-        (Shape::Word, _) => ("put text in quotes, and an operator between values; `NOT` is in capitals", None),
+        (TokenKind::UnclosedQuote, _) => ("end it with the quote that it begins with", None),
+        (TokenKind::End, _) => ("finish the expression", None),
+        (TokenKind::Word, _) => ("put text in quotes, and an operator between values; `NOT` is in capitals", None),
         _ => ("check the operators, commas and brackets here", None),
     }
 }

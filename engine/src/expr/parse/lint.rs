@@ -1,9 +1,9 @@
 //! Warnings that need nothing but the expression. None of them changes its meaning.
 
-use crate::diagnostic::{Code, Edit, Piece, Report, nearest};
+use crate::diagnostic::{Code, Edit, Report, RewritePiece, nearest};
 use crate::expr::function::Function;
 use crate::expr::function::say::KINDS;
-use crate::expr::tree::{Expr, Pattern};
+use crate::expr::tree::{Expr, MatchPattern};
 use crate::source::Span;
 use crate::value::Value;
 
@@ -12,14 +12,14 @@ pub(super) fn not_binds_first(span: Span, comparison: Span, report: &mut Report)
     report
         .add(Code::NotPrecedence, span, "`NOT` applies only to the value after it, not to the comparison")
         .help("put the comparison in brackets, as in `NOT (a == b)`")
-        .edit(Edit::Rewrite(comparison, vec!["(".into(), Piece::Written(comparison), ")".into()]));
+        .edit(Edit::Rewrite(comparison, vec!["(".into(), RewritePiece::Written(comparison), ")".into()]));
 }
 
 pub(super) fn repeated_key(key: &str, span: Span, report: &mut Report) {
     report.add(Code::DuplicateKey, span, format!("`{key}` is given twice, and the last one wins")).help("remove one");
 }
 
-pub(super) fn rejected_pattern(pattern: &Pattern, span: Span, report: &mut Report) {
+pub(super) fn rejected_pattern(pattern: &MatchPattern, span: Span, report: &mut Report) {
     if let Err(cause) = &pattern.regex {
         report
             .add(Code::CelMatchPatternRejected, span, format!("this pattern never matches: {cause}"))

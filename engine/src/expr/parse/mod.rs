@@ -10,13 +10,13 @@ mod token;
 use std::ops::Range;
 
 use super::tree::{Expr, Kind};
-use super::uses::{Place, Use, mention_indirect, record_uses};
+use super::uses::{Use, UsePlace, mention_indirect, record_uses};
 use crate::diagnostic::Report;
 use crate::source::{Snippet, Span};
 use crate::value::{Name, Value};
-pub(super) use error::{ParseError, Parsed};
+pub(super) use error::{ParseError, ParseResult};
 pub(super) use token::is_word_char;
-use token::{Shape, Token};
+use token::{ExprToken, TokenKind};
 
 const MAX_CHARS: usize = 65_536;
 const MAX_NODES: usize = 4_096;
@@ -48,10 +48,10 @@ impl Expr {
 
     /// The inside of `tool(a, name: b)`, as values. On an error it reports, and gives none.
     pub(crate) fn parse_arguments(text: &Snippet, cx: &mut Parsing) -> Vec<(Option<Name>, Expr)> {
-        let mut parser = Parser::new(text, 0, Strings::Templates);
-        match parser.whole(|parser| parser.separated("", Parser::argument)) {
+        let mut parser = ExprParser::new(text, 0, Strings::Templates);
+        match parser.whole(|parser| parser.separated("", ExprParser::argument)) {
             Ok(arguments) => {
-                parser.accept(arguments.iter().map(|(_, value)| value), Place::Expression, cx);
+                parser.accept(arguments.iter().map(|(_, value)| value), UsePlace::Expression, cx);
                 arguments
             }
             Err(error) => {
@@ -62,16 +62,21 @@ impl Expr {
     }
 
     /// Tells `cx` nothing unless it succeeds.
-    pub(super) fn try_parse(text: &Snippet, strings: Strings, cx: &mut Parsing) -> Parsed<Expr> {
-        let mut parser = Parser::new(text, 0, strings);
-        let expr = parser.whole(Parser::expression)?;
-        parser.accept([&expr], Place::Expression, cx);
+    pub(super) fn try_parse(text: &Snippet, strings: Strings, cx: &mut Parsing) -> ParseResult<Expr> {
+        let mut parser = ExprParser::new(text, 0, strings);
+        let expr = parser.whole(ExprParser::expression)?;
+        parser.accept([&expr], UsePlace::Expression, cx);
         Ok(expr)
     }
 
     /// The expression and filters that begin at `start` in a template, and the offset after their `}}`.
-    pub(super) fn parse_tag(text: &Snippet, start: usize, place: Place, cx: &mut Parsing) -> Parsed<(Expr, usize)> {
-        let mut parser = Parser::new(text, start, Strings::Plain);
+    pub(super) fn parse_tag(
+        text: &Snippet,
+        start: usize,
+        place: UsePlace,
+        cx: &mut Parsing,
+    ) -> ParseResult<(Expr, usize)> {
+        let mut parser = ExprParser::new(text, start, Strings::Plain);
         let expr = parser.filtered()?;
         let end = parser.token.start;
         if !parser.rest().starts_with("}}") {
@@ -92,23 +97,23 @@ impl Expr {
 
 /// What the text stands for, if it is one string literal.
 pub(super) fn lone_string(text: &Snippet) -> Option<Snippet> {
-    let token = Token::at(text.text(), 0);
-    let is_lone = token.shape == Shape::Quoted && Token::at(text.text(), token.end()).shape == Shape::End;
+    let token = ExprToken::at(text.text(), 0);
+    let is_lone = token.shape == TokenKind::Quoted && ExprToken::at(text.text(), token.end()).shape == TokenKind::End;
     is_lone.then(|| token.unquote(text))
 }
 
-fn check_length(text: &Snippet, bytes: Range<usize>) -> Parsed<()> {
+fn check_length(text: &Snippet, bytes: Range<usize>) -> ParseResult<()> {
     match text.text().get(bytes.clone()).and_then(|written| written.chars().nth(MAX_CHARS)) {
         Some(_) => Err(ParseError::limit(bytes, MAX_CHARS, "characters")),
         None => Ok(()),
     }
 }
 
-struct Parser<'a> {
+struct ExprParser<'a> {
     text: &'a Snippet,
     strings: Strings,
     /// The next token, not yet taken.
-    token: Token<'a>,
+    token: ExprToken<'a>,
     /// The bytes of the last token taken.
     previous: Range<usize>,
     nodes: usize,
@@ -120,20 +125,20 @@ struct Parser<'a> {
     uses: Vec<Use>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ExprParser<'a> {
     fn new(text: &'a Snippet, start: usize, strings: Strings) -> Self {
-        let token = Token::at(text.text(), start);
+        let token = ExprToken::at(text.text(), start);
         let (report, uses) = Default::default();
         Self { text, strings, token, previous: start..start, nodes: 0, nesting: 0, open_operators: 0, report, uses }
     }
 
-    fn whole<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn whole<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         check_length(self.text, 0..self.text.text().len())?;
         let parsed = parse(self)?;
-        if self.token.shape == Shape::End { Ok(parsed) } else { Err(self.unexpected("an operator")) }
+        if self.token.shape == TokenKind::End { Ok(parsed) } else { Err(self.unexpected("an operator")) }
     }
 
-    fn accept<'e>(mut self, parsed: impl IntoIterator<Item = &'e Expr>, place: Place, cx: &mut Parsing) {
+    fn accept<'e>(mut self, parsed: impl IntoIterator<Item = &'e Expr>, place: UsePlace, cx: &mut Parsing) {
         cx.report.problems.append(&mut self.report.problems);
         let (first_use, is_indexed) = (cx.uses.len(), cx.report.index.is_some());
         cx.uses.append(&mut self.uses);
@@ -151,17 +156,17 @@ impl<'a> Parser<'a> {
         self.text.text().get(self.token.start..).unwrap_or_default()
     }
 
-    fn after(&self, token: Token) -> Token<'a> {
-        Token::at(self.text.text(), token.end())
+    fn after(&self, token: ExprToken) -> ExprToken<'a> {
+        ExprToken::at(self.text.text(), token.end())
     }
 
-    fn take(&mut self) -> Token<'a> {
+    fn take(&mut self) -> ExprToken<'a> {
         self.take_bytes(self.token.text.len())
     }
 
     /// Takes the next `length` bytes as one token, wherever the tokeniser would have ended it.
-    fn take_bytes(&mut self, length: usize) -> Token<'a> {
-        let taken = Token { text: self.rest().get(..length).unwrap_or_default(), ..self.token };
+    fn take_bytes(&mut self, length: usize) -> ExprToken<'a> {
+        let taken = ExprToken { text: self.rest().get(..length).unwrap_or_default(), ..self.token };
         self.previous = taken.bytes();
         self.token = self.after(taken);
         taken
@@ -175,7 +180,7 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    fn require(&mut self, text: &str) -> Parsed<()> {
+    fn require(&mut self, text: &str) -> ParseResult<()> {
         if self.take_if(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
@@ -188,7 +193,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The node that was written from `start` to the last token taken.
-    fn node(&mut self, kind: Kind, start: usize) -> Parsed<Expr> {
+    fn node(&mut self, kind: Kind, start: usize) -> ParseResult<Expr> {
         self.nodes += 1;
         let expr = Expr::new(kind, self.span_from(start));
         if self.nodes > MAX_NODES {
@@ -201,7 +206,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Every recursion that the text can repeat passes through here.
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         if self.nesting == MAX_LEVELS {
             return Err(ParseError::limit(self.previous.clone(), MAX_LEVELS, "levels"));
         }
@@ -212,7 +217,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Items with commas between them, and then `close`. An empty `close` is the end of the text.
-    fn separated<T>(&mut self, close: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn separated<T>(&mut self, close: &str, item: fn(&mut Self) -> ParseResult<T>) -> ParseResult<Vec<T>> {
         let mut items = Vec::new();
         while !self.take_if(close) {
             items.push(self.nested(item)?);

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::token::{Shape, Token, word_length};
-use super::{ParseError, Parsed, Parser, Parsing, Strings, lint};
+use super::token::{ExprToken, TokenKind, word_length};
+use super::{ExprParser, ParseError, ParseResult, Parsing, Strings, lint};
 use crate::expr::Template;
 use crate::expr::function::Function;
-use crate::expr::tree::{Comparison, Expr, Kind, Path, Test};
+use crate::expr::tree::{Comparison, Expr, Kind, Test, VariablePath};
 use crate::value::{Name, Value};
 
-impl<'a> Parser<'a> {
-    pub(super) fn operand(&mut self) -> Parsed<Expr> {
+impl<'a> ExprParser<'a> {
+    pub(super) fn operand(&mut self) -> ParseResult<Expr> {
         let start = self.token.start;
         let mut expr = if self.take_if("(") {
             let inner = self.nested(Self::expression)?;
@@ -28,10 +28,10 @@ impl<'a> Parser<'a> {
     }
 
     /// `value` or `name: value`.
-    pub(super) fn argument(&mut self) -> Parsed<(Option<Name>, Expr)> {
+    pub(super) fn argument(&mut self) -> ParseResult<(Option<Name>, Expr)> {
         let name = match self.after(self.token).text {
             ":" => Some(self.key()?),
-            "=" if self.token.shape == Shape::Word => {
+            "=" if self.token.shape == TokenKind::Word => {
                 let name = self.token.text.into();
                 self.take();
                 self.take();
@@ -42,11 +42,11 @@ impl<'a> Parser<'a> {
         Ok((name, self.expression()?))
     }
 
-    fn primary(&mut self) -> Parsed<Kind> {
+    fn primary(&mut self) -> ParseResult<Kind> {
         match (self.token.shape, self.token.text) {
-            (Shape::Number, _) => self.number(),
-            (Shape::Quoted, _) => Ok(self.string()),
-            (Shape::Word, word) if !matches!(word, "AND" | "OR" | "IMPLIES") => self.word(),
+            (TokenKind::Number, _) => self.number(),
+            (TokenKind::Quoted, _) => Ok(self.string()),
+            (TokenKind::Word, word) if !matches!(word, "AND" | "OR" | "IMPLIES") => self.word(),
             _ if self.take_if("[") => self.separated("]", Self::expression).map(Kind::List),
             _ if self.take_if("{") => self.object(),
             _ if self.is_at_regex() => self.regex_literal(),
@@ -54,7 +54,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn number(&mut self) -> Parsed<Kind> {
+    fn number(&mut self) -> ParseResult<Kind> {
         let token = self.take();
         let too_large = || ParseError::syntax(token.bytes(), "this number is too large", "put it in quotes, as text");
         Ok(Kind::Literal(Value::written_number(token.text).ok_or_else(too_large)?))
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
         Expr::text(template, text.span()).kind
     }
 
-    fn object(&mut self) -> Parsed<Kind> {
+    fn object(&mut self) -> ParseResult<Kind> {
         let entries = self.separated("}", |parser| Ok((parser.token, parser.key()?, parser.expression()?)))?;
         let mut seen = BTreeSet::new();
         for (written, key, _) in &entries {
@@ -81,17 +81,17 @@ impl<'a> Parser<'a> {
     }
 
     /// A key and its colon.
-    fn key(&mut self) -> Parsed<Name> {
+    fn key(&mut self) -> ParseResult<Name> {
         let key = match self.token.shape {
-            Shape::Word | Shape::Number => self.take().text.into(),
-            Shape::Quoted => self.take().unquote(self.text).text().into(),
+            TokenKind::Word | TokenKind::Number => self.take().text.into(),
+            TokenKind::Quoted => self.take().unquote(self.text).text().into(),
             _ => return Err(self.unexpected("a key")),
         };
         self.require(":")?;
         Ok(key)
     }
 
-    fn word(&mut self) -> Parsed<Kind> {
+    fn word(&mut self) -> ParseResult<Kind> {
         let word = self.take();
         match word.text {
             "true" | "false" => Ok(Kind::Literal((word.text == "true").into())),
@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
         while let Some(name) = self.take_path_step() {
             names.push(name);
         }
-        Kind::Path(Path::new(names))
+        Kind::Path(VariablePath::new(names))
     }
 
     /// `.name`, `.0`, `[0]` or `["name"]`.
@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
         }
         let key = self.after(self.token);
         if self.token.text == "." {
-            let is_key = matches!(key.shape, Shape::Word | Shape::Number) && !self.is_at_method();
+            let is_key = matches!(key.shape, TokenKind::Word | TokenKind::Number) && !self.is_at_method();
             return is_key.then(|| {
                 self.take();
                 self.take_member_name().text.into()
@@ -134,8 +134,8 @@ impl<'a> Parser<'a> {
         }
         let close = Some(self.after(key)).filter(|close| close.text == "]")?;
         let name = match key.shape {
-            Shape::Number => Value::written_number(key.text)?.shown().into(),
-            Shape::Quoted if !key.text.contains("{{") => key.unquote(self.text).text().into(),
+            TokenKind::Number => Value::written_number(key.text)?.shown().into(),
+            TokenKind::Quoted if !key.text.contains("{{") => key.unquote(self.text).text().into(),
             _ => return None,
         };
         self.take_bytes(close.end() - self.token.start);
@@ -143,18 +143,18 @@ impl<'a> Parser<'a> {
     }
 
     /// After a dot, `0.1` is two keys and `2nd` is one.
-    fn take_member_name(&mut self) -> Token<'a> {
+    fn take_member_name(&mut self) -> ExprToken<'a> {
         self.take_bytes(word_length(self.rest()))
     }
 
-    fn index(&mut self, whole: Expr) -> Parsed<Kind> {
+    fn index(&mut self, whole: Expr) -> ParseResult<Kind> {
         let key = self.nested(Self::expression)?;
         self.require("]")?;
         Ok(Kind::Index(Box::new(whole), Box::new(key)))
     }
 
-    fn member(&mut self, whole: Expr) -> Parsed<Kind> {
-        if !matches!(self.token.shape, Shape::Word | Shape::Number) {
+    fn member(&mut self, whole: Expr) -> ParseResult<Kind> {
+        if !matches!(self.token.shape, TokenKind::Word | TokenKind::Number) {
             return Err(self.unexpected("a key"));
         }
         let name = self.take_member_name();
@@ -165,7 +165,7 @@ impl<'a> Parser<'a> {
         Ok(Kind::Index(Box::new(whole), Box::new(key)))
     }
 
-    fn method(&mut self, receiver: Expr, name: Token) -> Parsed<Kind> {
+    fn method(&mut self, receiver: Expr, name: ExprToken) -> ParseResult<Kind> {
         let mut arguments = self.separated(")", Self::expression)?;
         if let Some(comparison) = comparing_method(name.text)
             && arguments.len() == 1
@@ -184,7 +184,7 @@ impl<'a> Parser<'a> {
         Ok(Kind::Call(function, arguments))
     }
 
-    fn call(&mut self, written: Token, name: &str) -> Parsed<Kind> {
+    fn call(&mut self, written: ExprToken, name: &str) -> ParseResult<Kind> {
         let mut arguments = self.separated(")", Self::expression)?;
         if name == "has"
             && arguments.len() == 1

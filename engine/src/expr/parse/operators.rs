@@ -1,10 +1,10 @@
 //! The grammar's operators, by precedence climbing.
 
 use super::token::{closing_slash, word_length};
-use super::{MAX_LEVELS, ParseError, Parsed, Parser, lint};
+use super::{ExprParser, MAX_LEVELS, ParseError, ParseResult, lint};
 use crate::diagnostic::Code;
 use crate::expr::function::Function;
-use crate::expr::tree::{Arithmetic, Comparison, Expr, Kind, Logic, Pattern, Test};
+use crate::expr::tree::{Arithmetic, Comparison, Expr, Kind, Logic, MatchPattern, Test};
 use crate::value::Value;
 
 const COMPARISONS: [(&str, Comparison); 11] = [
@@ -42,8 +42,8 @@ impl Infix {
     }
 }
 
-impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Parsed<Expr> {
+impl ExprParser<'_> {
+    pub(super) fn expression(&mut self) -> ParseResult<Expr> {
         let start = self.token.start;
         let mut arms = Vec::new();
         let mut last = self.tighter_than(0)?;
@@ -56,7 +56,7 @@ impl Parser<'_> {
     }
 
     /// An expression with a template's filters, which are calls written after it.
-    pub(super) fn filtered(&mut self) -> Parsed<Expr> {
+    pub(super) fn filtered(&mut self) -> ParseResult<Expr> {
         let start = self.token.start;
         let mut expr = self.expression()?;
         while self.take_if("|") {
@@ -70,7 +70,7 @@ impl Parser<'_> {
         Ok(expr)
     }
 
-    fn tighter_than(&mut self, precedence: u8) -> Parsed<Expr> {
+    fn tighter_than(&mut self, precedence: u8) -> ParseResult<Expr> {
         let start = self.token.start;
         let mut left = self.prefixed()?;
         while let Some(infix) = self.infix().filter(|infix| infix.precedence() > precedence) {
@@ -108,7 +108,7 @@ impl Parser<'_> {
         })
     }
 
-    fn logic_run(&mut self, first: Expr, logic: Logic) -> Parsed<Kind> {
+    fn logic_run(&mut self, first: Expr, logic: Logic) -> ParseResult<Kind> {
         let infix = Infix::Logic(logic);
         let mut operands = vec![first];
         while self.infix() == Some(infix) {
@@ -118,7 +118,7 @@ impl Parser<'_> {
         Ok(Kind::Logic(logic, operands))
     }
 
-    fn arithmetic_run(&mut self, first: Expr, precedence: u8) -> Parsed<Kind> {
+    fn arithmetic_run(&mut self, first: Expr, precedence: u8) -> ParseResult<Kind> {
         let mut rest = Vec::new();
         while let Some(Infix::Arithmetic(operator)) = self.infix().filter(|infix| infix.precedence() == precedence) {
             self.take();
@@ -127,7 +127,7 @@ impl Parser<'_> {
         Ok(Kind::Arithmetic(Box::new(first), rest))
     }
 
-    fn comparison(&mut self, left: Expr, comparison: Comparison, start: usize) -> Parsed<Kind> {
+    fn comparison(&mut self, left: Expr, comparison: Comparison, start: usize) -> ParseResult<Kind> {
         self.take();
         if comparison == Comparison::NotIn {
             self.take();
@@ -149,7 +149,7 @@ impl Parser<'_> {
         Ok(Kind::Compare(comparison, Box::new(left), Box::new(right)))
     }
 
-    fn prefixed(&mut self) -> Parsed<Expr> {
+    fn prefixed(&mut self) -> ParseResult<Expr> {
         let operator = self.token;
         if !matches!(operator.text, "NOT" | "!" | "-") {
             return self.tested();
@@ -166,7 +166,7 @@ impl Parser<'_> {
         self.node(kind, operator.start)
     }
 
-    fn tested(&mut self) -> Parsed<Expr> {
+    fn tested(&mut self) -> ParseResult<Expr> {
         let start = self.token.start;
         let mut expr = self.operand()?;
         while let Some(test) = self.take_test() {
@@ -198,7 +198,7 @@ impl Parser<'_> {
         last_word.is_some_and(|word| word.eq_ignore_ascii_case("matches"))
     }
 
-    pub(super) fn regex_literal(&mut self) -> Parsed<Kind> {
+    pub(super) fn regex_literal(&mut self) -> ParseResult<Kind> {
         let opening = self.token;
         let rest = self.rest().get(1..).unwrap_or_default();
         let Some((source, after)) = closing_slash(rest).and_then(|end| rest.split_at_checked(end)) else {
@@ -208,8 +208,8 @@ impl Parser<'_> {
         let flags = after.get(..word_length(after)).unwrap_or_default();
         let literal = self.take_bytes(source.len() + flags.len() + "//".len());
         let pattern = match flags {
-            "" => Pattern::new(source),
-            "i" => Pattern::new(&format!("(?i){source}")),
+            "" => MatchPattern::new(source),
+            "i" => MatchPattern::new(&format!("(?i){source}")),
             _ => return Err(ParseError::syntax(literal.bytes(), "unknown regex flag", "the only flag is `i`")),
         };
         lint::rejected_pattern(&pattern, self.span_from(opening.start), &mut self.report);
@@ -219,7 +219,7 @@ impl Parser<'_> {
     /// Compiles `expr` now if it is a string literal, so that no turn has to.
     pub(super) fn compile_pattern(&mut self, expr: &mut Expr) {
         if let Some(Value::Text(source)) = expr.as_literal() {
-            let pattern = Pattern::new(source);
+            let pattern = MatchPattern::new(source);
             lint::rejected_pattern(&pattern, expr.span, &mut self.report);
             expr.kind = Kind::Pattern(pattern);
         }

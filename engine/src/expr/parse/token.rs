@@ -8,7 +8,7 @@ use crate::source::Snippet;
 const SYMBOLS: [&str; 8] = ["===", "!==", "==", "!=", "<=", ">=", "&&", "||"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum TokenKind {
     Word,
     Number,
     Quoted,
@@ -19,28 +19,28 @@ pub(super) enum Shape {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
-    pub(super) shape: Shape,
+pub(super) struct ExprToken<'a> {
+    pub(super) shape: TokenKind,
     pub(super) text: &'a str,
     pub(super) start: usize,
 }
 
-impl<'a> Token<'a> {
+impl<'a> ExprToken<'a> {
     /// The first token at or after `offset`.
     pub(super) fn at(source: &'a str, offset: usize) -> Self {
         let rest = skip_blanks(source.get(offset..).unwrap_or_default());
         let (shape, length) = match rest.chars().next() {
-            None => (Shape::End, 0),
+            None => (TokenKind::End, 0),
             Some(quote @ ('"' | '\'')) => quoted(rest, quote),
-            Some('0'..='9') => (Shape::Number, number_length(rest)),
-            Some('@') if rest.starts_with("@index") => (Shape::Word, 1 + word_length(rest.trim_start_matches('@'))),
-            Some(first) if is_word_char(first) => (Shape::Word, word_length(rest)),
+            Some('0'..='9') => (TokenKind::Number, number_length(rest)),
+            Some('@') if rest.starts_with("@index") => (TokenKind::Word, 1 + word_length(rest.trim_start_matches('@'))),
+            Some(first) if is_word_char(first) => (TokenKind::Word, word_length(rest)),
             Some(first) => {
                 let symbol = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));
-                (Shape::Symbol, symbol.map_or(first.len_utf8(), str::len))
+                (TokenKind::Symbol, symbol.map_or(first.len_utf8(), str::len))
             }
         };
-        Token { shape, text: rest.get(..length).unwrap_or(rest), start: source.len() - rest.len() }
+        ExprToken { shape, text: rest.get(..length).unwrap_or(rest), start: source.len() - rest.len() }
     }
 
     pub(super) fn end(self) -> usize {
@@ -105,17 +105,17 @@ fn skip_blanks(text: &str) -> &str {
     rest
 }
 
-fn quoted(text: &str, quote: char) -> (Shape, usize) {
+fn quoted(text: &str, quote: char) -> (TokenKind, usize) {
     let mut chars = text.char_indices().skip(1);
     while let Some((at, c)) = chars.next() {
         if c == quote {
-            return (Shape::Quoted, at + 1);
+            return (TokenKind::Quoted, at + 1);
         }
         if c == '\\' {
             chars.next();
         }
     }
-    (Shape::UnclosedQuote, text.len())
+    (TokenKind::UnclosedQuote, text.len())
 }
 
 fn number_length(text: &str) -> usize {

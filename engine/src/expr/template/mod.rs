@@ -7,7 +7,7 @@ mod tags;
 use std::sync::Arc;
 
 pub(crate) use render::escape_xml;
-pub(crate) use tags::Tag;
+pub(crate) use tags::TagTree;
 
 use super::uses::is_each_name;
 use super::{Expr, Scope};
@@ -16,7 +16,7 @@ use crate::value::Name;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Template {
-    parts: Arc<[Part]>,
+    parts: Arc<[TemplatePart]>,
     /// Its text as it was written, by which a catalogue may translate it.
     written: Option<Name>,
     span: Span,
@@ -33,7 +33,7 @@ pub(crate) enum Escape {
 }
 
 #[derive(Debug)]
-enum Part {
+enum TemplatePart {
     Text(String),
     Placeholder(Expr),
     Section(Section),
@@ -43,9 +43,9 @@ enum Part {
 struct Section {
     helper: Helper,
     subject: Expr,
-    body: Vec<Part>,
+    body: Vec<TemplatePart>,
     /// What follows `{{else}}`.
-    otherwise: Vec<Part>,
+    otherwise: Vec<TemplatePart>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ enum Helper {
 impl Template {
     /// A text in which braces mean nothing.
     pub(crate) fn plain(text: &str) -> Template {
-        Template { parts: [Part::Text(text.to_owned())].into(), ..Template::default() }
+        Template { parts: [TemplatePart::Text(text.to_owned())].into(), ..Template::default() }
     }
 
     pub(crate) fn written(&self) -> Option<&Name> {
@@ -74,14 +74,14 @@ impl Template {
     pub(crate) fn as_constant(&self) -> Option<&str> {
         match &*self.parts {
             [] => Some(""),
-            [Part::Text(text)] => Some(text),
+            [TemplatePart::Text(text)] => Some(text),
             _ => None,
         }
     }
 
     pub(crate) fn lone_placeholder(&self) -> Option<&Expr> {
         match &*self.parts {
-            [Part::Placeholder(expr)] => Some(expr),
+            [TemplatePart::Placeholder(expr)] => Some(expr),
             _ => None,
         }
     }
@@ -90,7 +90,7 @@ impl Template {
     pub(crate) fn authored_words(&self) -> String {
         let mut texts = Vec::new();
         each_part(&self.parts, &mut |part| {
-            if let Part::Text(text) = part {
+            if let TemplatePart::Text(text) = part {
                 texts.push(text.as_str());
             }
         });
@@ -100,8 +100,8 @@ impl Template {
     /// The expression of each placeholder and block.
     pub(crate) fn each_expr<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         each_part(&self.parts, &mut |part| match part {
-            Part::Text(_) => {}
-            Part::Placeholder(expr) | Part::Section(Section { subject: expr, .. }) => visit(expr),
+            TemplatePart::Text(_) => {}
+            TemplatePart::Placeholder(expr) | TemplatePart::Section(Section { subject: expr, .. }) => visit(expr),
         });
     }
 
@@ -117,10 +117,10 @@ impl Template {
     }
 }
 
-fn each_part<'a>(parts: &'a [Part], visit: &mut dyn FnMut(&'a Part)) {
+fn each_part<'a>(parts: &'a [TemplatePart], visit: &mut dyn FnMut(&'a TemplatePart)) {
     for part in parts {
         visit(part);
-        if let Part::Section(block) = part {
+        if let TemplatePart::Section(block) = part {
             each_part(&block.body, visit);
             each_part(&block.otherwise, visit);
         }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Helper, Part, Section, Template};
+use super::{Helper, Section, Template, TemplatePart};
 use crate::diagnostic::Code;
-use crate::expr::parse::{ParseError, Parsed, is_word_char};
-use crate::expr::uses::{Place, Use};
+use crate::expr::parse::{ParseError, ParseResult, is_word_char};
+use crate::expr::uses::{Use, UsePlace};
 use crate::expr::{Expr, Parsing};
 use crate::source::Snippet;
 
@@ -16,15 +16,15 @@ const KNOWN_TAGS: &str = "the tags are `{{value}}`, `{{#if}}`, `{{#unless}}`, `{
 impl Template {
     /// On an error it reports, and gives an empty template.
     pub(crate) fn parse(text: &Snippet, cx: &mut Parsing) -> Template {
-        Self::parse_at(Place::Template, text, cx)
+        Self::parse_at(UsePlace::Template, text, cx)
     }
 
     /// For a text that is rendered for each item of a list, as within `#each`.
     pub(crate) fn parse_for_item(text: &Snippet, cx: &mut Parsing) -> Template {
-        Self::parse_at(Place::Each, text, cx)
+        Self::parse_at(UsePlace::Each, text, cx)
     }
 
-    fn parse_at(place: Place, text: &Snippet, cx: &mut Parsing) -> Template {
+    fn parse_at(place: UsePlace, text: &Snippet, cx: &mut Parsing) -> Template {
         let mut reader =
             TemplateParser { text, cx, place, at: 0, parts: Vec::new(), open: Vec::new(), ends_in_tag_line: false };
         match reader.read() {
@@ -70,16 +70,16 @@ struct OpenBlock {
 struct TemplateParser<'a, 'cx> {
     text: &'a Snippet,
     cx: &'a mut Parsing<'cx>,
-    place: Place,
+    place: UsePlace,
     /// The first byte that is not read yet.
     at: usize,
-    parts: Vec<Part>,
+    parts: Vec<TemplatePart>,
     open: Vec<OpenBlock>,
     ends_in_tag_line: bool,
 }
 
 impl<'a> TemplateParser<'a, '_> {
-    fn read(&mut self) -> Parsed<()> {
+    fn read(&mut self) -> ParseResult<()> {
         while let Some(start) = self.from(self.at).find("{{").map(|found| self.at + found) {
             let (tag, end) = self.tag(start)?;
             let line = if matches!(tag, Tag::Placeholder(_)) { None } else { self.line_holding_only(start..end) };
@@ -106,7 +106,7 @@ impl<'a> TemplateParser<'a, '_> {
     }
 
     /// The tag whose `{{` is at `start`, and the offset after it.
-    fn tag(&mut self, start: usize) -> Parsed<(Tag, usize)> {
+    fn tag(&mut self, start: usize) -> ParseResult<(Tag, usize)> {
         let inside = self.from(start + "{{".len()).trim_start();
         let Some((written, after)) = inside.split_once("}}") else { return Err(unclosed(start)) };
         let end = self.offset_of(after);
@@ -131,9 +131,9 @@ impl<'a> TemplateParser<'a, '_> {
         }
     }
 
-    fn expression(&mut self, tag_start: usize, rest: &str) -> Parsed<(Expr, usize)> {
+    fn expression(&mut self, tag_start: usize, rest: &str) -> ParseResult<(Expr, usize)> {
         let in_each = self.open.iter().any(|open| open.block.helper == Helper::Each && !open.past_else);
-        let place = if in_each { Place::Each } else { self.place };
+        let place = if in_each { UsePlace::Each } else { self.place };
         Expr::parse_tag(self.text, self.offset_of(rest), place, self.cx).map_err(|error| {
             // The `}}` that was found belongs to a later tag.
             let runs_on = rest.split_once("}}").is_some_and(|(written, _)| written.contains("{{"));
@@ -154,7 +154,7 @@ impl<'a> TemplateParser<'a, '_> {
         let text = self.text.text().get(self.at..end).unwrap_or_default();
         if !text.is_empty() {
             self.note_single_braces(text);
-            self.add(Part::Text(text.to_owned()));
+            self.add(TemplatePart::Text(text.to_owned()));
         }
     }
 
@@ -170,9 +170,9 @@ impl<'a> TemplateParser<'a, '_> {
         }
     }
 
-    fn add_tag(&mut self, tag: Tag, bytes: Range<usize>) -> Parsed<()> {
+    fn add_tag(&mut self, tag: Tag, bytes: Range<usize>) -> ParseResult<()> {
         match tag {
-            Tag::Placeholder(expr) => self.add(Part::Placeholder(expr)),
+            Tag::Placeholder(expr) => self.add(TemplatePart::Placeholder(expr)),
             Tag::Open(..) if self.open.len() == MAX_NESTING => {
                 let message = format!("blocks are nested more than {MAX_NESTING} deep");
                 return Err(ParseError::new(Code::LimitExceeded, bytes, message, "join the tests with `AND`"));
@@ -186,7 +186,7 @@ impl<'a> TemplateParser<'a, '_> {
                 _ => return Err(error(bytes, "this `{{else}}` belongs to no block", "a block has at most one")),
             },
             Tag::Close(helper) => match self.open.pop().map(|open| open.block) {
-                Some(block) if block.helper == helper => self.add(Part::Section(block)),
+                Some(block) if block.helper == helper => self.add(TemplatePart::Section(block)),
                 Some(block) => return Err(error(bytes, "another block is still open", closing_help(block.helper))),
                 None => return Err(error(bytes, "no block is open", "remove this tag, or add the one that opens it")),
             },
@@ -194,7 +194,7 @@ impl<'a> TemplateParser<'a, '_> {
         Ok(())
     }
 
-    fn add(&mut self, part: Part) {
+    fn add(&mut self, part: TemplatePart) {
         match self.open.last_mut() {
             Some(open) if open.past_else => open.block.otherwise.push(part),
             Some(open) => open.block.body.push(part),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Escape, Helper, Part, Section, Template};
+use super::{Escape, Helper, Section, Template, TemplatePart};
 use crate::expr::bounded_text::BoundedText;
 use crate::expr::eval::{EvalFailure, EvalResult, Evaluator, Round};
 use crate::expr::function::say::COST_PER_BYTE;
@@ -39,7 +39,7 @@ impl Template {
         }
         Evaluator::run(scope, |evaluator| {
             evaluator.rounds.extend(round);
-            let mut renderer = Renderer::new(evaluator, Purpose::Message(escape));
+            let mut renderer = TemplateRenderer::new(evaluator, Purpose::Message(escape));
             renderer.is_spoken = is_spoken;
             if let Err(failure) = renderer.parts(&self.parts) {
                 renderer.evaluator.scope.error(failure.within(self.span));
@@ -52,7 +52,7 @@ impl Template {
         if let Some(expr) = self.lone_placeholder() {
             return evaluator.eval(expr);
         }
-        let mut renderer = Renderer::new(evaluator, Purpose::Value);
+        let mut renderer = TemplateRenderer::new(evaluator, Purpose::Value);
         renderer.parts(&self.parts)?;
         let shown = self.finish(renderer.shown);
         Ok(match renderer.revealed {
@@ -77,7 +77,7 @@ enum Purpose {
     Value,
 }
 
-struct Renderer<'a, 'scope> {
+struct TemplateRenderer<'a, 'scope> {
     evaluator: &'a mut Evaluator<'scope>,
     purpose: Purpose,
     shown: BoundedText,
@@ -91,7 +91,7 @@ struct Renderer<'a, 'scope> {
     told: BTreeSet<Span>,
 }
 
-impl<'a, 'scope> Renderer<'a, 'scope> {
+impl<'a, 'scope> TemplateRenderer<'a, 'scope> {
     fn new(evaluator: &'a mut Evaluator<'scope>, purpose: Purpose) -> Self {
         Self {
             evaluator,
@@ -106,11 +106,11 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
     }
 
     /// It fails only when a limit ends the whole text.
-    fn parts(&mut self, parts: &[Part]) -> EvalResult<()> {
+    fn parts(&mut self, parts: &[TemplatePart]) -> EvalResult<()> {
         parts.iter().enumerate().try_for_each(|(at, part)| match part {
-            Part::Text(text) => self.push(text, text),
-            Part::Placeholder(expr) => self.placeholder(expr, parts.get(at + 1)),
-            Part::Section(block) => self.block(block),
+            TemplatePart::Text(text) => self.push(text, text),
+            TemplatePart::Placeholder(expr) => self.placeholder(expr, parts.get(at + 1)),
+            TemplatePart::Section(block) => self.block(block),
         })
     }
 
@@ -134,7 +134,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
-    fn placeholder(&mut self, expr: &Expr, next: Option<&Part>) -> EvalResult<()> {
+    fn placeholder(&mut self, expr: &Expr, next: Option<&TemplatePart>) -> EvalResult<()> {
         let Some(value) = self.value(expr)? else { return Ok(()) };
         if value.is_null() && expr.path_names().is_some() && self.told.insert(expr.span) {
             self.evaluator.scope.printed_unset(expr.span);
@@ -171,7 +171,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
     }
 
     /// Whether the author has seen to the speaking: with SSML, or by naming the currency beside an amount.
-    fn needs_stored_form(&self, kind: &SpokenAs, next: Option<&Part>) -> bool {
+    fn needs_stored_form(&self, kind: &SpokenAs, next: Option<&TemplatePart>) -> bool {
         const LONGEST_TAG: usize = 200;
         let before = self.shown.as_str();
         let before = before.split_at(before.floor_char_boundary(before.len().saturating_sub(LONGEST_TAG))).1;
@@ -179,7 +179,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         if last_tag.is_some_and(|(_, tag)| tag.starts_with("say-as") || !tag.contains('>')) {
             return true;
         }
-        let after = if let Some(Part::Text(text)) = next { &**text } else { "" };
+        let after = if let Some(TemplatePart::Text(text)) = next { &**text } else { "" };
         let names_currency = |word: Option<&str>| {
             let word = word.unwrap_or_default().trim_matches(['.', ',', '?', '!', ')']).to_lowercase();
             word.contains(['$', '£', '€', '¥', '₹']) || self.evaluator.scope.language().names_currency(&word)
@@ -208,7 +208,7 @@ impl<'a, 'scope> Renderer<'a, 'scope> {
         }
     }
 
-    fn each(&mut self, list: &Value, body: &[Part]) -> EvalResult<()> {
+    fn each(&mut self, list: &Value, body: &[TemplatePart]) -> EvalResult<()> {
         for (index, item) in list.revealed().as_list().unwrap_or_default().iter().enumerate() {
             self.rounds += 1;
             if self.rounds > MAX_ROUNDS {

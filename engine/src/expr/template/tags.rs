@@ -1,39 +1,39 @@
 //! A template without its words.
 
-use super::{Helper, Part, Section, Template};
+use super::{Helper, Section, Template, TemplatePart};
 use crate::expr::Expr;
 
-pub(crate) enum Tag<'a> {
+pub(crate) enum TagTree<'a> {
     Placeholder(&'a Expr),
     /// `#if` or `#unless`: what is printed when the subject is true, and what when it is false.
     If {
         subject: &'a Expr,
-        shown: Vec<Tag<'a>>,
-        hidden: Vec<Tag<'a>>,
+        shown: Vec<TagTree<'a>>,
+        hidden: Vec<TagTree<'a>>,
     },
     Each {
         subject: &'a Expr,
-        body: Vec<Tag<'a>>,
-        otherwise: Vec<Tag<'a>>,
+        body: Vec<TagTree<'a>>,
+        otherwise: Vec<TagTree<'a>>,
     },
 }
 
 impl Template {
-    pub(crate) fn tags(&self) -> Vec<Tag<'_>> {
+    pub(crate) fn tags(&self) -> Vec<TagTree<'_>> {
         tags_of(&self.parts)
     }
 }
 
-fn tags_of(parts: &[Part]) -> Vec<Tag<'_>> {
+fn tags_of(parts: &[TemplatePart]) -> Vec<TagTree<'_>> {
     let tags = parts.iter().filter_map(|part| match part {
-        Part::Text(_) => None,
-        Part::Placeholder(expr) => Some(Tag::Placeholder(expr)),
-        Part::Section(Section { helper, subject, body, otherwise }) => {
+        TemplatePart::Text(_) => None,
+        TemplatePart::Placeholder(expr) => Some(TagTree::Placeholder(expr)),
+        TemplatePart::Section(Section { helper, subject, body, otherwise }) => {
             let (body, otherwise) = (tags_of(body), tags_of(otherwise));
             Some(match helper {
-                Helper::If => Tag::If { subject, shown: body, hidden: otherwise },
-                Helper::Unless => Tag::If { subject, shown: otherwise, hidden: body },
-                Helper::Each => Tag::Each { subject, body, otherwise },
+                Helper::If => TagTree::If { subject, shown: body, hidden: otherwise },
+                Helper::Unless => TagTree::If { subject, shown: otherwise, hidden: body },
+                Helper::Each => TagTree::Each { subject, body, otherwise },
             })
         }
     });

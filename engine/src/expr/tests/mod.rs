@@ -106,7 +106,7 @@ fn parse<T>(source: &str, parse: Parse<T>) -> (T, Report) {
     let (mut report, mut uses) = Default::default();
     let text = Snippet::new(source, Span::new(0, 0..source.len()));
     let parsed = parse(&text, &mut Parsing { report: &mut report, uses: &mut uses });
-    let declared = Declared {
+    let declared = KnownNames {
         is_known: &|name| ["size", "tags", "age", "colour"].contains(&name),
         written: &indexmap::IndexSet::new(),
         is_list: &|name| name == "tags",

@@ -1,14 +1,14 @@
 //! The points and paths of each action.
 
-use super::builder::{Anchor, BlockEnds, Builder, Context, Scene};
+use super::builder::{Anchor, BlockContext, BlockEnds, OutlineBuilder, Scene};
 use super::{Effect, WaitPoints, WaitSite, agents, calls};
 use crate::inspect::fields::fields_at;
 use crate::inspect::{Op, Term};
-use crate::program::{Action, BlockId, Checkpoint, ConstraintScope, Demand, Gather, Listen, Role};
+use crate::program::{Action, BlockId, Checkpoint, ConstraintScope, Demand, Gather, MessageWait, Role};
 use crate::value::Name;
 
-impl Builder<'_> {
-    pub(super) fn fill_block(&mut self, cx: Context, block: BlockId, ends: BlockEnds) {
+impl OutlineBuilder<'_> {
+    pub(super) fn fill_block(&mut self, cx: BlockContext, block: BlockId, ends: BlockEnds) {
         let mut at = ends.first;
         for (index, action) in self.agent(cx.scene)[block].iter().enumerate() {
             let site =
@@ -20,7 +20,14 @@ impl Builder<'_> {
     }
 
     /// Nothing follows `at` yet. Returns a point of which the same holds, if the block can go on after the action.
-    fn action(&mut self, cx: Context, action: &Action, site: WaitSite, ends: BlockEnds, at: usize) -> Option<usize> {
+    fn action(
+        &mut self,
+        cx: BlockContext,
+        action: &Action,
+        site: WaitSite,
+        ends: BlockEnds,
+        at: usize,
+    ) -> Option<usize> {
         let (routines, step) = (&self.agent(cx.scene).routines, self.step(cx.scene));
         match action {
             Action::Set(assignment) => self.effects(at).compute(assignment.path.clone(), &assignment.value),
@@ -120,7 +127,7 @@ impl Builder<'_> {
     /// Checks at `at` the constraints of one scope. One that breaks runs its block, and then `again`.
     pub(super) fn constrain(
         &mut self,
-        cx: Context,
+        cx: BlockContext,
         at: usize,
         scope: &ConstraintScope,
         args: Option<&Term>,
@@ -139,7 +146,7 @@ impl Builder<'_> {
     }
 
     /// Every path through it may fill its fields. For a field that has a value already, that changes nothing.
-    fn gather(&mut self, cx: Context, gather: &Gather, site: WaitSite, ends: BlockEnds, at: usize) -> usize {
+    fn gather(&mut self, cx: BlockContext, gather: &Gather, site: WaitSite, ends: BlockEnds, at: usize) -> usize {
         let fields = fields_at(self.program, site.agent, site.block, site.action);
         let answers = |corrects| fields.iter().map(move |field| Effect::Answer { field: field.clone(), corrects });
         let entry = self.after(at);
@@ -187,7 +194,7 @@ impl Builder<'_> {
         self.after(check)
     }
 
-    fn listen(&mut self, cx: Context, listen: &Listen, site: WaitSite, at: usize) -> usize {
+    fn listen(&mut self, cx: BlockContext, listen: &MessageWait, site: WaitSite, at: usize) -> usize {
         let (check, agent) = (self.point(cx.scene), self.agent(cx.scene));
         self.effects(check).choose(&listen.on_input, true);
         let checked = self.after(check);

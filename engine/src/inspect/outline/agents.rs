@@ -1,13 +1,14 @@
 //! The points and paths by which an agent ends, or passes the conversation to another.
 
-use super::builder::{Anchor, BlockEnds, Builder, Context, Scene};
+use super::builder::{Anchor, BlockContext, BlockEnds, OutlineBuilder, Scene};
 use super::effects::Effects;
 use super::{Effect, WaitSite};
 use crate::expr::Condition;
 use crate::input::TransferOutcome;
 use crate::inspect::{Op, Term};
 use crate::program::{
-    AgentId, BlockId, CALLER_NAMES, Delegation, Escalate, Handoff, Mapping, Origin, Path, Reason, TRANSFER_STATUS,
+    AgentId, BlockId, CALLER_NAMES, Delegation, Escalate, EscalationReason, HandoffSite, Mapping, Path, RouteOrigin,
+    TRANSFER_STATUS,
 };
 use crate::run::MESSAGE_NAMES;
 use crate::source::Span;
@@ -19,7 +20,7 @@ pub(super) fn standing_messages(mut effects: Effects) {
     effects.voice(&effects.agent.voice);
 }
 
-pub(super) fn finish(builder: &mut Builder, cx: Context, at: usize) {
+pub(super) fn finish(builder: &mut OutlineBuilder, cx: BlockContext, at: usize) {
     let end = leave(builder, cx, at);
     builder.link_anchor(end, Anchor::Return);
     let ended = builder.after(end);
@@ -29,16 +30,16 @@ pub(super) fn finish(builder: &mut Builder, cx: Context, at: usize) {
 }
 
 /// The point after the `after_agent` hook and the `remember` rules.
-fn leave(builder: &mut Builder, cx: Context, at: usize) -> usize {
+fn leave(builder: &mut OutlineBuilder, cx: BlockContext, at: usize) -> usize {
     let end = builder.maybe_run(cx, at, builder.agent(cx.scene).routines.after_agent);
     builder.effects(end).remember();
     end
 }
 
-pub(super) fn escalate(builder: &mut Builder, cx: Context, escalate: &Escalate, at: usize) {
+pub(super) fn escalate(builder: &mut OutlineBuilder, cx: BlockContext, escalate: &Escalate, at: usize) {
     let end = leave(builder, cx, at);
     let mut effects = builder.effects(end);
-    if let Reason::Written(reason) = &escalate.reason {
+    if let EscalationReason::Written(reason) = &escalate.reason {
         effects.template(reason);
     }
     for path in &effects.agent.human.context {
@@ -54,7 +55,7 @@ pub(super) fn escalate(builder: &mut Builder, cx: Context, escalate: &Escalate, 
 }
 
 /// The wait after the transfer at `ended`, and the way on if nobody answers.
-fn await_transfer(builder: &mut Builder, cx: Context, on_no_answer: Option<BlockId>, ended: usize) {
+fn await_transfer(builder: &mut OutlineBuilder, cx: BlockContext, on_no_answer: Option<BlockId>, ended: usize) {
     let Some(block) = on_no_answer else { return };
     let before = builder.after(ended);
     // The user's last message is gone by then.
@@ -70,7 +71,13 @@ fn await_transfer(builder: &mut Builder, cx: Context, on_no_answer: Option<Block
     }
 }
 
-pub(super) fn hand_off(builder: &mut Builder, cx: Context, handoff: &Handoff, ends: BlockEnds, at: usize) -> usize {
+pub(super) fn hand_off(
+    builder: &mut OutlineBuilder,
+    cx: BlockContext,
+    handoff: &HandoffSite,
+    ends: BlockEnds,
+    at: usize,
+) -> usize {
     let (route, agent) = (&*handoff.route, builder.agent(cx.scene));
     let next = builder.after(at);
     let mut effects = builder.effects(at);
@@ -124,7 +131,7 @@ pub(super) fn hand_off(builder: &mut Builder, cx: Context, handoff: &Handoff, en
     effects.take_from(target.0, vec!["_metadata".into()], Term::variable("_metadata"));
     take_mappings(&mut effects, target, &route.on_return.map);
     let resumed = builder.maybe_run(cx, back, route.on_return.body);
-    builder.link(resumed, if handoff.origin == Origin::Routing { ends.exit } else { next });
+    builder.link(resumed, if handoff.origin == RouteOrigin::Routing { ends.exit } else { next });
     if let Some(step) = builder.step(cx.scene).filter(|_| route.on_return.resume.is_some()) {
         builder.link_anchor(resumed, Anchor::Root(step.body));
     }
@@ -132,8 +139,8 @@ pub(super) fn hand_off(builder: &mut Builder, cx: Context, handoff: &Handoff, en
 }
 
 pub(super) fn delegate(
-    builder: &mut Builder,
-    cx: Context,
+    builder: &mut OutlineBuilder,
+    cx: BlockContext,
     delegation: &Delegation,
     site: WaitSite,
     at: usize,
@@ -170,8 +177,8 @@ pub(super) fn delegate(
 
 /// Starts `target` after `from`, and returns the point at which it comes back.
 fn activate(
-    builder: &mut Builder,
-    cx: Context,
+    builder: &mut OutlineBuilder,
+    cx: BlockContext,
     from: usize,
     target: AgentId,
     inherit: Option<Effect>,

@@ -21,7 +21,7 @@ pub(super) struct Scene {
 
 /// How a block came to run.
 #[derive(Clone, Copy)]
-pub(super) struct Context {
+pub(super) struct BlockContext {
     pub(super) scene: Scene,
     /// Where the wait beneath it goes on, if there is one.
     pub(super) resume: Option<usize>,
@@ -49,7 +49,7 @@ pub(super) enum Anchor {
 
 enum Task {
     Anchor(Scene, Anchor, usize),
-    Block(Context, BlockId, BlockEnds),
+    Block(BlockContext, BlockId, BlockEnds),
 }
 
 /// The first point of a copy of a block, and the point that follows its last action.
@@ -59,7 +59,7 @@ pub(super) struct BlockEnds {
     pub(super) exit: usize,
 }
 
-pub(super) struct Builder<'a> {
+pub(super) struct OutlineBuilder<'a> {
     pub(super) program: &'a Compiled,
     wording: bool,
     outline: Outline,
@@ -71,7 +71,7 @@ pub(super) struct Builder<'a> {
     scenes: Vec<Scene>,
 }
 
-impl Context {
+impl BlockContext {
     pub(super) fn of(scene: Scene) -> Self {
         Self { scene, resume: None, depth: 0 }
     }
@@ -82,7 +82,7 @@ impl Context {
     }
 }
 
-impl<'a> Builder<'a> {
+impl<'a> OutlineBuilder<'a> {
     pub(super) fn build(program: &'a Compiled, wording: bool) -> Outline {
         let outline = Outline { agents: program.agents.keys().cloned().collect(), ..Outline::default() };
         let (tasks, anchors, shared, sizes, scenes) = Default::default();
@@ -159,7 +159,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a path from `from`, through each of `blocks`, to `to`.
-    pub(super) fn run(&mut self, cx: Context, from: usize, blocks: impl IntoIterator<Item = BlockId>, to: usize) {
+    pub(super) fn run(&mut self, cx: BlockContext, from: usize, blocks: impl IntoIterator<Item = BlockId>, to: usize) {
         for block in blocks {
             let is_shared = cx.depth >= MAX_DEPTH || self.sizes.get(&cx.scene) > Some(&MAX_POINTS_OF_STEP);
             let first = if is_shared {
@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
             } else {
                 let first = self.point(cx.scene);
                 self.tasks.push(Task::Block(
-                    Context { depth: cx.depth + 1, ..cx },
+                    BlockContext { depth: cx.depth + 1, ..cx },
                     block,
                     BlockEnds { first, exit: to },
                 ));
@@ -180,19 +180,19 @@ impl<'a> Builder<'a> {
     }
 
     /// The point after `from` and, perhaps, `block`.
-    pub(super) fn maybe_run(&mut self, cx: Context, from: usize, block: Option<BlockId>) -> usize {
+    pub(super) fn maybe_run(&mut self, cx: BlockContext, from: usize, block: Option<BlockId>) -> usize {
         let to = self.after(from);
         self.run(cx, from, block, to);
         to
     }
 
-    pub(super) fn run_handler(&mut self, cx: Context, from: usize, handler: &Handler, to: usize) {
+    pub(super) fn run_handler(&mut self, cx: BlockContext, from: usize, handler: &Handler, to: usize) {
         let between = self.point(cx.scene);
         self.run(cx, from, [handler.body], between);
         self.run(cx, between, [handler.then], to);
     }
 
-    pub(super) fn run_branches(&mut self, cx: Context, from: usize, branches: &[Branch], to: usize) {
+    pub(super) fn run_branches(&mut self, cx: BlockContext, from: usize, branches: &[Branch], to: usize) {
         self.run(cx, from, branches.iter().map(|branch| branch.body), to);
     }
 
@@ -201,7 +201,7 @@ impl<'a> Builder<'a> {
             let ends = BlockEnds { first: self.point(scene), exit: self.point(scene) };
             let resume = Some(self.anchor(scene, Anchor::Resume));
             self.shared.insert((scene, block), ends);
-            self.tasks.push(Task::Block(Context { scene, resume, depth: MAX_DEPTH }, block, ends));
+            self.tasks.push(Task::Block(BlockContext { scene, resume, depth: MAX_DEPTH }, block, ends));
             ends
         })
     }
@@ -212,7 +212,7 @@ impl<'a> Builder<'a> {
 
     /// Adds a wait for the user, with all that may interrupt it. `asking` is where its question is said. Returns the
     /// points before and after the user's message.
-    pub(super) fn wait_for_user(&mut self, cx: Context, site: WaitSite, asking: usize) -> WaitPoints {
+    pub(super) fn wait_for_user(&mut self, cx: BlockContext, site: WaitSite, asking: usize) -> WaitPoints {
         let (agent, step) = (self.agent(cx.scene), self.step(cx.scene));
         let routines = &agent.routines;
         let (turn_end, heard) = (self.point(cx.scene), self.point(cx.scene));
@@ -259,7 +259,7 @@ impl<'a> Builder<'a> {
     }
 
     fn fill_anchor(&mut self, scene: Scene, anchor: Anchor, at: usize) {
-        let (agent, cx) = (self.agent(scene), Context::of(scene));
+        let (agent, cx) = (self.agent(scene), BlockContext::of(scene));
         match anchor {
             Anchor::Enter => {
                 let mut effects = self.effects(at);

@@ -1,6 +1,6 @@
 //! The points and paths of a `CALL`, and of a `SECURE_INPUT`.
 
-use super::builder::{Anchor, Builder, Context};
+use super::builder::{Anchor, BlockContext, OutlineBuilder};
 use super::effects::Effects;
 use super::{Effect, Outline, WaitSite};
 use crate::expr::{Comparison, Expr};
@@ -9,7 +9,13 @@ use crate::program::{BlockId, COLLECT_DATA, CallSite, ConstraintScope, Parameter
 use crate::source::Span;
 use crate::value::{Name, Value};
 
-pub(super) fn call(builder: &mut Builder, cx: Context, call: &CallSite, site: WaitSite, at: usize) -> usize {
+pub(super) fn call(
+    builder: &mut OutlineBuilder,
+    cx: BlockContext,
+    call: &CallSite,
+    site: WaitSite,
+    at: usize,
+) -> usize {
     let agent = builder.agent(cx.scene);
     let callable = agent.tools.get(&call.tool);
     let tool = callable.map(|callable| &callable.tool);
@@ -76,7 +82,7 @@ pub(super) fn call(builder: &mut Builder, cx: Context, call: &CallSite, site: Wa
 }
 
 /// The point after `from` and `block`, if there is one.
-fn through(builder: &mut Builder, cx: Context, from: usize, block: Option<BlockId>) -> usize {
+fn through(builder: &mut OutlineBuilder, cx: BlockContext, from: usize, block: Option<BlockId>) -> usize {
     let to = if block.is_some() { builder.point(cx.scene) } else { builder.after(from) };
     builder.run(cx, from, block, to);
     to
@@ -165,7 +171,13 @@ fn store_result(effects: &mut Effects, call: &CallSite, tool: Option<&Tool>) {
     effects.may_assign(vec!["result".into()], result);
 }
 
-pub(super) fn secure(builder: &mut Builder, cx: Context, secure: &Secure, site: WaitSite, at: usize) -> usize {
+pub(super) fn secure(
+    builder: &mut OutlineBuilder,
+    cx: BlockContext,
+    secure: &Secure,
+    site: WaitSite,
+    at: usize,
+) -> usize {
     let (agent, input) = (builder.agent(cx.scene), &secure.input);
     let tool_of = |name: &Name| agent.tools.get(name).map(|callable| &callable.tool);
     let asking = builder.after(at);

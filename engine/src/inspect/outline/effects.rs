@@ -1,7 +1,7 @@
 //! What conditions, assignments and messages read and write.
 
 use super::{Effect, Outline};
-use crate::expr::{Comparison, Condition, Expr, Kind, Tag, Template};
+use crate::expr::{Comparison, Condition, Expr, Kind, TagTree, Template};
 use crate::inspect::{Op, Term};
 use crate::program::{
     Activation, Agent, Branch, Content, Field, Message, Path, RichContent, Transform, Voice, Writers,
@@ -229,16 +229,16 @@ impl Effects<'_> {
         self.tags(&template.tags(), template, &[]);
     }
 
-    fn tags(&mut self, tags: &[Tag], template: &Template, around: &[Enclosure]) {
+    fn tags(&mut self, tags: &[TagTree], template: &Template, around: &[Enclosure]) {
         let within = |enclosure| [around, &[enclosure]].concat();
         for tag in tags {
             let (subject, body, otherwise, is_each) = match tag {
-                Tag::Placeholder(expr) => {
+                TagTree::Placeholder(expr) => {
                     self.print(Term::of(expr), matches!(expr.kind, Kind::Path(_)), around);
                     continue;
                 }
-                Tag::If { subject, shown, hidden } => (Term::of(subject), shown, hidden, false),
-                Tag::Each { subject, body, otherwise } => (Term::of(subject), body, otherwise, true),
+                TagTree::If { subject, shown, hidden } => (Term::of(subject), shown, hidden, false),
+                TagTree::Each { subject, body, otherwise } => (Term::of(subject), body, otherwise, true),
             };
             let holds = subject.clone().under(Op::Holds);
             self.show(holds.clone(), &template.authored_words(), around);

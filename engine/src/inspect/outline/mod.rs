@@ -15,7 +15,7 @@ use super::fields::Field;
 use super::term::Term;
 use crate::program::{AgentId, BlockId, ParameterType, Path, Program, StepId};
 use crate::value::Name;
-use builder::Builder;
+use builder::OutlineBuilder;
 
 #[derive(Default)]
 pub struct Outline {
@@ -91,7 +91,7 @@ impl Outline {
 
     /// With `wording`, every value and choice of words in a message counts as shown.
     pub fn of(program: &Program, wording: bool) -> Self {
-        Builder::build(&program.0, wording)
+        OutlineBuilder::build(&program.0, wording)
     }
 
     /// Of every wait.

@@ -2,7 +2,7 @@
 
 use super::lexicon;
 use super::{clause, yes_no};
-use crate::language::interface::{Class, Naming, Span, Traits, Utterance};
+use crate::language::interface::{Class, Naming, TokenSpan, Traits, Utterance};
 
 const GREETINGS: &[&str] =
     &["hi there", "hey there", "hello there", "hi", "hey", "hello", "good morning", "good afternoon", "good evening"];
@@ -44,19 +44,19 @@ word_list! { pub(super) is_vague:
     "adios" "laters" "farewell" "toodles" "clue" "forgot"
 }
 
-fn is_only(reply: &Utterance, clause: &Span, phrases: &[&str]) -> bool {
+fn is_only(reply: &Utterance, clause: &TokenSpan, phrases: &[&str]) -> bool {
     let words = reply.trim(clause.clone());
     let start = words.clone().find(|&at| !lexicon::is_filler(reply.word(at))).unwrap_or(words.start);
     [words.start, start].iter().any(|&start| reply.any_phrase(start, phrases) == Some(words.end))
 }
 
 /// Whether the clause only leads up to what follows it.
-pub(super) fn is_preamble(reply: &Utterance, clause: &Span) -> bool {
+pub(super) fn is_preamble(reply: &Utterance, clause: &TokenSpan) -> bool {
     reply.words(clause.clone()).all(lexicon::is_filler) || is_only(reply, clause, GREETINGS)
 }
 
 /// Whether a cleaned clause is no answer to this free-text field.
-pub(super) fn is_aside(reply: &Utterance, clause: &Span, traits: &Traits) -> bool {
+pub(super) fn is_aside(reply: &Utterance, clause: &TokenSpan, traits: &Traits) -> bool {
     let is_proper = traits.naming.is_proper();
     let is_stop = !traits.offers_to_stop && is_only(reply, clause, &["cancel", "stop"]);
     if is_stop || is_only(reply, clause, GREETINGS) || is_only(reply, clause, NON_ANSWERS) {
@@ -73,12 +73,12 @@ pub(super) fn is_aside(reply: &Utterance, clause: &Span, traits: &Traits) -> boo
 }
 
 /// Whether the clause is a question, a request or any other sentence.
-pub(super) fn is_talk(reply: &Utterance, clause: &Span) -> bool {
+pub(super) fn is_talk(reply: &Utterance, clause: &TokenSpan) -> bool {
     is_question(reply, clause) || is_request(reply, clause) || is_sentence(reply, clause)
 }
 
 /// "You Are My Sunshine".
-pub(super) fn is_in_title_case(reply: &Utterance, clause: &Span) -> bool {
+pub(super) fn is_in_title_case(reply: &Utterance, clause: &TokenSpan) -> bool {
     let words = clause.clone().filter(|&at| reply.is_letters(at));
     !is_plain_command(reply.word(clause.start))
         && words.clone().count() > 2
@@ -86,24 +86,24 @@ pub(super) fn is_in_title_case(reply: &Utterance, clause: &Span) -> bool {
         && reply.slice(clause.clone()).contains(char::is_lowercase)
 }
 
-fn first_word(reply: &Utterance, clause: &Span) -> usize {
+fn first_word(reply: &Utterance, clause: &TokenSpan) -> usize {
     clause.clone().find(|&at| reply.is_word(at) && !lexicon::is_filler(reply.word(at))).unwrap_or(clause.start)
 }
 
-fn is_question(reply: &Utterance, clause: &Span) -> bool {
+fn is_question(reply: &Utterance, clause: &TokenSpan) -> bool {
     reply.is(clause.end, "?")
         || reply.word_before(clause.end) == "?"
         || clause::opens_question(reply, first_word(reply, clause))
 }
 
-fn is_request(reply: &Utterance, clause: &Span) -> bool {
+fn is_request(reply: &Utterance, clause: &TokenSpan) -> bool {
     let start = first_word(reply, clause);
     reply.words(clause.clone()).any(is_request_word)
         || reply.any_phrase(start, &["make", "send", "cancel", "help me", "book a", "book an"]).is_some()
 }
 
 /// Whether it is a statement, a command or small talk, where a name was wanted.
-pub(super) fn is_sentence(reply: &Utterance, clause: &Span) -> bool {
+pub(super) fn is_sentence(reply: &Utterance, clause: &TokenSpan) -> bool {
     let start = first_word(reply, clause);
     let is_grammar = |at: usize| {
         let word = reply.word(at);

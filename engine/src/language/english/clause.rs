@@ -1,7 +1,7 @@
 //! Clauses, and the words that negate, repair, join or correct what stands in them.
 
 use super::lexicon;
-use crate::language::interface::{Class, Link, Relation, Span, Utterance, back};
+use crate::language::interface::{Class, Link, Relation, TokenSpan, Utterance, back};
 use crate::language::shared;
 pub(super) use crate::language::shared::clause::clauses;
 
@@ -25,7 +25,7 @@ fn is_exception(reply: &Utterance, at: usize) -> bool {
 }
 
 /// Each clause, and whether it is part of a question. In "That's right, how long is it?" only the second is.
-pub(super) fn clauses_with_mood<'r>(reply: &'r Utterance) -> impl Iterator<Item = (Span, bool)> + 'r {
+pub(super) fn clauses_with_mood<'r>(reply: &'r Utterance) -> impl Iterator<Item = (TokenSpan, bool)> + 'r {
     let (mut sentence_end, mut question_from) = (0, usize::MAX);
     clauses(reply).map(move |clause| {
         if clause.start >= sentence_end {
@@ -92,16 +92,16 @@ pub(super) const REPAIRS: &[&str] = &[
     "or rather", "correction", "oops", "my mistake", "my bad", "on second thought", "on second thoughts",
 ];
 
-pub(super) fn holds_repair(reply: &Utterance, between: Span) -> bool {
+pub(super) fn holds_repair(reply: &Utterance, between: TokenSpan) -> bool {
     reply.holds(between, REPAIRS)
 }
 
 /// Whether only a "no" stands between two values: "4, no, 5".
-pub(super) fn is_bare_no(reply: &Utterance, between: Span) -> bool {
+pub(super) fn is_bare_no(reply: &Utterance, between: TokenSpan) -> bool {
     between.len() <= 3 && reply.words(between).eq(["no"])
 }
 
-pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relation {
+pub(super) fn relation(reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Relation {
     let between = first.end..second.start;
     let adds = between.len() > 6 || reply.holds(between.clone(), &["and", "also", "plus"]);
     Relation {
@@ -111,7 +111,7 @@ pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relati
     }
 }
 
-pub(super) fn link(reply: &Utterance, first: &Span, second: &Span) -> Option<Link> {
+pub(super) fn link(reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Option<Link> {
     let start = reply.skip(first.end, ",");
     let is_between = |phrases: &[&str]| {
         reply.any_phrase(start, phrases).is_some_and(|end| end == second.start || reply.skip(end, "on") == second.start)
@@ -133,7 +133,7 @@ word_list! { is_change:
     "change" "changed" "changing" "switch" "move" "update" "reschedule" "modify" "alter" "adjust" "shift" "postpone"
 }
 
-pub(super) fn speaks_of_change(reply: &Utterance, span: Span) -> bool {
+pub(super) fn speaks_of_change(reply: &Utterance, span: TokenSpan) -> bool {
     reply.words(span).any(is_change)
 }
 

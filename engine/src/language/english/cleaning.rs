@@ -1,7 +1,7 @@
 //! Takes lead-ins and courtesy off the ends of free text.
 
 use super::{lexicon, traits};
-use crate::language::interface::{Direction, Naming, Span, Traits, Utterance};
+use crate::language::interface::{Direction, Naming, TokenSpan, Traits, Utterance};
 use crate::language::shared::cleaning::CleaningWords;
 
 pub(super) const WORDS: CleaningWords = CleaningWords {
@@ -18,7 +18,7 @@ pub(super) const WORDS: CleaningWords = CleaningWords {
 };
 
 /// After a lead-in, a small "the" before a capitalised name belongs to the sentence: "the country is the US".
-pub(super) fn without_article(reply: &Utterance, span: Span, traits: &Traits) -> Span {
+pub(super) fn without_article(reply: &Utterance, span: TokenSpan, traits: &Traits) -> TokenSpan {
     let name = span.start + 1..span.end;
     let is_in_name = |at| reply.is_capitalised(at) || !reply.is_letters(at) || reply.is(at, "of");
     let is_article = reply.raw(span.start) == "the" && traits.naming != Naming::Title && !name.is_empty();

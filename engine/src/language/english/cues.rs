@@ -2,7 +2,7 @@
 
 use super::lexicon;
 use super::{clause, party};
-use crate::language::interface::{Counted, Direction, Movement, Span, Utterance, back};
+use crate::language::interface::{Counted, Direction, Movement, TokenSpan, Utterance, back};
 
 /// How far back in its clause a word may say which end of a period a day is.
 const DIRECTION_REACH: usize = 14;
@@ -69,7 +69,7 @@ pub(super) fn counted_after(reply: &Utterance, end: usize) -> Option<Counted> {
 }
 
 /// What the words before a number suggest it counts: "a party of 4", "a table for two", "make the rooms 3".
-pub(super) fn counted_before(reply: &Utterance, number: &Span, clause_start: usize) -> Option<Counted> {
+pub(super) fn counted_before(reply: &Utterance, number: &TokenSpan, clause_start: usize) -> Option<Counted> {
     if reply.any_phrase(back(number.start, 2), &["party of", "group of", "family of"]).is_some() {
         return Some(Counted::People);
     }
@@ -95,7 +95,7 @@ word_list! { pub(super) is_street:
 }
 
 /// Whether a number belongs to a name or an address: "Terminal 2", "40 Mill Road".
-pub(super) fn is_part_of_name(reply: &Utterance, number: &Span) -> bool {
+pub(super) fn is_part_of_name(reply: &Utterance, number: &TokenSpan) -> bool {
     let is_name =
         |at: usize| reply.is_capitalised(at) && lexicon::may_be_noun(reply, at) && !is_counted(reply.word(at));
     let before = back(number.start, 1);
@@ -153,7 +153,7 @@ pub(super) fn movement_at(reply: &Utterance, at: usize) -> Option<Movement> {
 }
 
 /// The nearest movement in the words that lead to a value. A return flight also leaves, so an end outweighs leaving.
-pub(super) fn movement_before(reply: &Utterance, lead: Span) -> Option<Movement> {
+pub(super) fn movement_before(reply: &Utterance, lead: TokenSpan) -> Option<Movement> {
     let mut movements = lead.rev().take(DIRECTION_REACH).filter_map(|at| movement_at(reply, at));
     match movements.next()? {
         Movement::Leave | Movement::Arrive if movements.any(|earlier| earlier == Movement::End) => Some(Movement::End),
@@ -169,6 +169,6 @@ pub(super) fn movement_after(reply: &Utterance, end: usize) -> Option<Movement> 
 }
 
 /// Whether a number stands as in "for 2", and is not the first of "for 6 or 7pm".
-pub(super) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
+pub(super) fn is_head_count(reply: &Utterance, number: &TokenSpan) -> bool {
     follows_for(reply, number.start) && !matches!(reply.word(number.end), "or" | "to" | "-")
 }

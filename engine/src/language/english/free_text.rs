@@ -1,8 +1,8 @@
 //! The words that free text is found by.
 
-use super::names::Names;
+use super::names::NameFinder;
 use super::{aside, clause, cleaning, cues, everyday, lexicon, own_name, relative};
-use crate::language::interface::{Naming, Span, Traits, Utterance, back};
+use crate::language::interface::{Naming, TokenSpan, Traits, Utterance, back};
 use crate::language::shared::free_text::TextWords;
 
 pub(super) const WORDS: TextWords = TextWords {
@@ -21,17 +21,17 @@ pub(super) const WORDS: TextWords = TextWords {
     repair,
     after_repair: &["to say"],
     preferences: PREFERENCES,
-    run: |search, at| Names::of(search).run(at),
-    best: |search| Names::of(search).best(),
-    is_wrapped: |search, clause| Names::of(search).is_wrapped(clause),
-    is_other_end: |search, at| Names::of(search).is_other_end(at),
-    after_preposition: |search, at, any_case| Names::of(search).after_preposition(at, any_case),
-    opening_leg: |search| Names::of(search).opening_leg(),
-    own_name: |search, at| own_name::stated(&Names::of(search), at),
+    run: |search, at| NameFinder::of(search).run(at),
+    best: |search| NameFinder::of(search).best(),
+    is_wrapped: |search, clause| NameFinder::of(search).is_wrapped(clause),
+    is_other_end: |search, at| NameFinder::of(search).is_other_end(at),
+    after_preposition: |search, at, any_case| NameFinder::of(search).after_preposition(at, any_case),
+    opening_leg: |search| NameFinder::of(search).opening_leg(),
+    own_name: |search, at| own_name::stated(&NameFinder::of(search), at),
 };
 
 /// A name, less the ending that makes it the owner of an account: "Ada's savings account".
-pub(super) fn stored<'t>(reply: &'t Utterance, text: &Span, field: &Traits) -> &'t str {
+pub(super) fn stored<'t>(reply: &'t Utterance, text: &TokenSpan, field: &Traits) -> &'t str {
     let is_owned =
         |at: usize| matches!(reply.word(at), "account" | "checking" | "savings" | "bank") && !reply.is_capitalised(at);
     let is_name = matches!(field.naming, Naming::Name | Naming::OwnName);

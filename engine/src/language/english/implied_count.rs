@@ -2,7 +2,7 @@
 
 use super::cues::{self, counted_after};
 use super::lexicon;
-use crate::language::interface::{Amount, Candidate, Class, Counted, Doubt, Fit, Meaning, Span, Utterance, only};
+use crate::language::interface::{Amount, Candidate, Class, Counted, Doubt, Fit, Meaning, TokenSpan, Utterance, only};
 
 /// "None" is 0, "just me" is one person, and "for people" may be four.
 pub(super) fn find(reply: &Utterance, counts: &[Counted], is_asked: bool) -> Option<Candidate> {
@@ -45,7 +45,7 @@ fn sound_alike(reply: &Utterance, counts: &[Counted]) -> Option<(usize, f64)> {
 }
 
 /// "Just me" and the like, as a count of people.
-fn only_the_speaker(reply: &Utterance) -> Option<Span> {
+fn only_the_speaker(reply: &Utterance) -> Option<TokenSpan> {
     const PHRASES: &[&str] = &[
         "just me",
         "only me",
@@ -65,7 +65,7 @@ fn only_the_speaker(reply: &Utterance) -> Option<Span> {
 }
 
 /// "None", or "no" before a word for what is counted: "no bags".
-fn none_at_all(reply: &Utterance, counts: &[Counted], is_asked: bool) -> Option<Span> {
+fn none_at_all(reply: &Utterance, counts: &[Counted], is_asked: bool) -> Option<TokenSpan> {
     reply.all().find_map(|at| match reply.word(at) {
         "none" if is_asked && reply.phrase(at + 1, "of your").is_none() => Some(at..at + 1),
         "no" => {

@@ -114,15 +114,15 @@ impl Language for English {
         account::fit(reply, candidate, all, taker)
     }
 
-    fn text_fit(&self, reply: &Utterance, text: &Span, field: &Traits) -> Fit {
+    fn text_fit(&self, reply: &Utterance, text: &TokenSpan, field: &Traits) -> Fit {
         text_repair::fit(&free_text::WORDS, reply, text, field)
     }
 
-    fn stored_text<'t>(&self, reply: &'t Utterance, text: &Span, field: &Traits) -> &'t str {
+    fn stored_text<'t>(&self, reply: &'t Utterance, text: &TokenSpan, field: &Traits) -> &'t str {
         free_text::stored(reply, text, field)
     }
 
-    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {
+    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(TokenSpan, String)> {
         match kind {
             Spelled::Code => spelling::WORDS.codes(reply, at),
             Spelled::Phone => digits::WORDS.phones(reply, at),
@@ -133,7 +133,7 @@ impl Language for English {
         &formats::WORDS
     }
 
-    fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
+    fn spoken_email(&self, reply: &Utterance) -> Option<(String, TokenSpan)> {
         email::WORDS.spoken_email(reply)
     }
 
@@ -141,7 +141,7 @@ impl Language for English {
         option_words::push_term(reply, at, key)
     }
 
-    fn option_forms<'k>(&self, reply: &Utterance, words: &Span, key: &'k str) -> Option<[Option<&'k str>; 3]> {
+    fn option_forms<'k>(&self, reply: &Utterance, words: &TokenSpan, key: &'k str) -> Option<[Option<&'k str>; 3]> {
         (!option_words::is_pronoun(reply, words)).then(|| option_words::singulars(key))
     }
 
@@ -149,7 +149,7 @@ impl Language for English {
         surroundings::WORDS.find_cues(reply, candidates, no_may_answer);
     }
 
-    fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation {
+    fn relation(&self, reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Relation {
         clause::relation(reply, first, second)
     }
 
@@ -157,11 +157,11 @@ impl Language for English {
         cued_text::find(&free_text::WORDS, reply, fields, candidates)
     }
 
-    fn asked_text(&self, search: TextSearch) -> Option<Span> {
+    fn asked_text(&self, search: TextSearch) -> Option<TokenSpan> {
         asked_text::find(&free_text::WORDS, search)
     }
 
-    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool) {
+    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (TokenSpan, bool) {
         shared::free_text::whole_text(&free_text::WORDS, reply, field)
     }
 
@@ -191,7 +191,7 @@ impl Language for English {
         requests::find(reply)
     }
 
-    fn refusals(&self, reply: &Utterance) -> Vec<Span> {
+    fn refusals(&self, reply: &Utterance) -> Vec<TokenSpan> {
         shared::clause::refusals(reply, refusal::refused_from, refusal::ends_refusal)
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::lexicon;
 use super::number;
-use crate::language::interface::{Class, Position, Span, Utterance, back};
+use crate::language::interface::{Class, Position, TokenSpan, Utterance, back};
 
 /// Adds the term that starts here to `key`, with numbers in digits, and says where it ends.
 pub(super) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize {
@@ -72,6 +72,6 @@ pub(super) fn position(reply: &Utterance) -> Option<Position> {
 }
 
 /// Whether the words are only the "one" of "the red one".
-pub(super) fn is_pronoun(reply: &Utterance, span: &Span) -> bool {
+pub(super) fn is_pronoun(reply: &Utterance, span: &TokenSpan) -> bool {
     span.len() == 1 && reply.is(span.start, "one") && number::is_no_quantity(reply, span.start, span.end)
 }

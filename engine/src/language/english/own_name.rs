@@ -1,8 +1,8 @@
 //! The user's own name, where a sentence gives it: "this is Ada Byron", "a table under Byron".
 
-use super::names::Names;
+use super::names::NameFinder;
 use super::{clause, everyday, lexicon};
-use crate::language::interface::{Span, Utterance};
+use crate::language::interface::{TokenSpan, Utterance};
 
 /// Words that lead to a name and to nothing else.
 #[rustfmt::skip]
@@ -25,7 +25,7 @@ word_list! { is_title: "mr" "mrs" "ms" "miss" "mister" "dr" "doctor" "sir" "prof
 word_list! { is_booking: "booking" "reservation" "table" "booked" "reserved" "appointment" }
 
 /// The name that is given from this token on: all its words, and those of the name itself.
-pub(super) fn stated(names: &Names, at: usize) -> Option<(Span, Span)> {
+pub(super) fn stated(names: &NameFinder, at: usize) -> Option<(TokenSpan, TokenSpan)> {
     let reply = names.reply;
     let after_marks = |end: usize| {
         end + (end..end + 2).take_while(|&at| matches!(reply.word(at), "," | ":" | "\"" | "'" | "“" | "is")).count()
@@ -61,14 +61,14 @@ pub(super) fn stated(names: &Names, at: usize) -> Option<(Span, Span)> {
     (!clause::is_negated(reply, at)).then_some((at..name.end, name))
 }
 
-fn may_be_first_name(reply: &Utterance, name: &Span) -> bool {
+fn may_be_first_name(reply: &Utterance, name: &TokenSpan) -> bool {
     let word = reply.word(name.start);
     !["an", "ish", "ese", "ing", "ed"].iter().any(|ending| word.ends_with(ending))
         && reply.raw(name.start).contains(char::is_lowercase)
 }
 
 /// The capitalised words that start here, less a title, up to the first that is no part of a person's name.
-fn capitalised(names: &Names, start: usize) -> Option<Span> {
+fn capitalised(names: &NameFinder, start: usize) -> Option<TokenSpan> {
     let reply = names.reply;
     let start = if is_title(reply.word(start)) { reply.skip(start + 1, ".") } else { start };
     let run = names.run(start)?;

@@ -2,7 +2,7 @@
 
 use super::{Parsed, cues, everyday, lexicon};
 use crate::language::interface::{Candidate, Utterance};
-use crate::language::shared::party::{Member, PartyWords, UNCOUNTED, Who, whole_number};
+use crate::language::shared::party::{PartyMember, PartyWords, UNCOUNTED, Who, whole_number};
 
 const JOINERS: &[&str] = &[
     "and also",
@@ -107,11 +107,17 @@ struct MemberSearch<'a> {
 
 impl MemberSearch<'_> {
     /// A noun needs a number or a determiner before it, unless it `follows_joiner`: "my son and daughter".
-    fn member(&self, at: usize, follows_joiner: bool) -> Option<Member> {
+    fn member(&self, at: usize, follows_joiner: bool) -> Option<PartyMember> {
         let reply = self.reply;
         let word = reply.word(at);
         if matches!(word, "me" | "myself" | "i") {
-            return Some(Member { span: at..at + 1, count: 1.0, who: Who::Speaker, is_owned: false, has_noun: true });
+            return Some(PartyMember {
+                span: at..at + 1,
+                count: 1.0,
+                who: Who::Speaker,
+                is_owned: false,
+                has_noun: true,
+            });
         }
         let is_owner = |word| matches!(word, "my" | "our" | "his" | "her" | "their");
         let is_one = matches!(word, "a" | "an" | "another");
@@ -124,7 +130,7 @@ impl MemberSearch<'_> {
         }
         let is_of_own = reply.is(start, "of") && is_owner(reply.word(start + 1));
         let is_owned = is_owner(word) || is_of_own;
-        let member = |end, count, who, has_noun| Some(Member { span: at..end, count, who, is_owned, has_noun });
+        let member = |end, count, who, has_noun| Some(PartyMember { span: at..end, count, who, is_owned, has_noun });
         if let Some(end) =
             reply.any_phrase(reply.skip(start, "-"), &["year old", "year - old", "month old", "month - old"])
         {

@@ -1,7 +1,7 @@
 //! What the words after a value say about it: "Friday I can't", "the tofu sounds good".
 
 use super::{clause, everyday, lexicon, yes_no};
-use crate::language::interface::{Class, Span, Utterance};
+use crate::language::interface::{Class, TokenSpan, Utterance};
 
 /// A predicate is judged by at most this many tokens, which keeps reading linear.
 const LONGEST_PREDICATE: usize = 12;
@@ -21,7 +21,7 @@ word_list! { attends: "come" "coming" "manage" "make" "arrive" "take" "book" "su
 word_list! { rules_out: "no" "busy" "unavailable" "impossible" "out" "too" "wrong" "allergic" }
 
 /// What the rest of its clause says of a value. The next value starts at `limit`.
-pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgement {
+pub(super) fn judgement(reply: &Utterance, value: &TokenSpan, limit: usize) -> Judgement {
     let is_adverb =
         reply.word(value.end).ends_with("ly") || matches!(reply.word(value.end), "just" | "also" | "always" | "though");
     let start = value.end + usize::from(is_adverb && value.end < limit);
@@ -108,7 +108,7 @@ pub(super) fn judgement(reply: &Utterance, value: &Span, limit: usize) -> Judgem
     }
 }
 
-fn predicate(reply: &Utterance, start: usize, limit: usize) -> Span {
+fn predicate(reply: &Utterance, start: usize, limit: usize) -> TokenSpan {
     let goes_on =
         |&at: &usize| !clause::ends_clause(reply, at) && (at <= start + 1 || !opens_new_clause(reply.word(at)));
     start..start + (start..limit).take(LONGEST_PREDICATE).take_while(goes_on).count()

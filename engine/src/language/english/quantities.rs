@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use super::{Parsed, clock, cues, day, measure, money, number, party, relative, units};
-use crate::language::interface::{Amount, Candidate, Class, DayBase, Meaning, Span, Utterance, Wanted};
+use crate::language::interface::{Amount, Candidate, Class, DayBase, Meaning, TokenSpan, Utterance, Wanted};
 use crate::language::shared::clock::DayPart;
 use crate::language::shared::date;
 use crate::language::shared::length::RelativeTime;
@@ -83,7 +83,7 @@ impl<'a> Quantities<'a> {
         end
     }
 
-    fn counting(&self, span: Span, amount: Amount) -> Meaning {
+    fn counting(&self, span: TokenSpan, amount: Amount) -> Meaning {
         // The noun of "two hours and a half" is among its own words.
         let inner = span.clone().find_map(|at| cues::counted(self.reply.word(at)));
         let counted = inner.or_else(|| cues::counted_after(self.reply, span.end)).filter(|_| !amount.is_money);
@@ -134,7 +134,7 @@ impl<'a> Quantities<'a> {
     }
 }
 
-fn night_of(reply: &Utterance, day: &Span) -> Option<Night> {
+fn night_of(reply: &Utterance, day: &TokenSpan) -> Option<Night> {
     let is_night = |at| matches!(clock::day_part(reply.word(at)), Some(DayPart::Night | DayPart::Evening));
     match () {
         _ if is_night(day.end - 1) => Some(Night::InDay),

@@ -2,7 +2,7 @@
 
 use super::predicate::{self, Judgement};
 use super::{clause, clock, cues, everyday, lexicon, number, range};
-use crate::language::interface::{Candidate, Cues, Meaning, Span, Utterance, back};
+use crate::language::interface::{Candidate, Cues, Meaning, TokenSpan, Utterance, back};
 use crate::language::shared::surroundings::SurroundingWords;
 
 pub(super) const WORDS: SurroundingWords = SurroundingWords {
@@ -36,7 +36,7 @@ fn is_rejected_after(reply: &Utterance, candidate: &Candidate, limit: usize) -> 
         || (has_predicate && predicate::judgement(reply, span, limit) == Judgement::Rejects)
 }
 
-fn has_vague_time(reply: &Utterance, day: &Span) -> bool {
+fn has_vague_time(reply: &Utterance, day: &TokenSpan) -> bool {
     let next = reply
         .any_phrase(day.end, &["in the", "between", "from", "around", "about", "after", "before", "by", ","])
         .unwrap_or(day.end);
@@ -53,7 +53,7 @@ fn has_vague_time(reply: &Utterance, day: &Span) -> bool {
         || clock::day_part(reply.word_before(day.end)).is_some()
 }
 
-fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: Span, verb_start: usize) -> Cues {
+fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: TokenSpan, verb_start: usize) -> Cues {
     let (span, is_calendar) = (&candidate.span, candidate.meaning.is_calendar());
     let is_bare = candidate.meanings().any(Meaning::is_bare_number);
     let movement =

@@ -2,7 +2,7 @@
 
 use super::lexicon;
 use super::{English, clause, closing, consent};
-use crate::language::interface::{Answer, AnswerTo, Class, Span, Traits, Utterance, back};
+use crate::language::interface::{Answer, AnswerTo, Class, TokenSpan, Traits, Utterance, back};
 
 word_list! { is_yes: "yes" "yeah" "yep" "yup" "true" "yea" "yeh" "yah" "ya" "yess" "aye" "affirmative" }
 word_list! { is_no: "no" "nope" "nah" "false" "noo" "naw" "nay" }
@@ -76,7 +76,7 @@ pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
 }
 
 /// Whether a clause holds a yes or words of approval.
-pub(super) fn approves(reply: &Utterance, clause: Span) -> bool {
+pub(super) fn approves(reply: &Utterance, clause: TokenSpan) -> bool {
     reply.words(clause.clone()).any(is_yes) || clause_answer(reply, clause).is_some_and(|answer| answer.yes)
 }
 
@@ -191,7 +191,7 @@ fn implied_answer(reply: &Utterance) -> Option<Answer> {
     approval.filter(|_| !reply.holds(reply.all(), &["but", "instead", "however", "change"]))
 }
 
-fn clause_answer(reply: &Utterance, clause: Span) -> Option<Answer> {
+fn clause_answer(reply: &Utterance, clause: TokenSpan) -> Option<Answer> {
     let found = |yes, span| Some(Answer { yes, span, is_plain: false, is_qualified: false });
     let is_whole = |phrases| reply.any_phrase(clause.start, phrases) == Some(clause.end);
     if is_whole(SHORT_NOES) || is_whole(SHORT_YESES) {
@@ -221,7 +221,7 @@ fn clause_answer(reply: &Utterance, clause: Span) -> Option<Answer> {
     }
 }
 
-fn approval_at(reply: &Utterance, at: usize, clause: &Span) -> Option<usize> {
+fn approval_at(reply: &Utterance, at: usize, clause: &TokenSpan) -> Option<usize> {
     let (word, next) = (reply.word(at), reply.word(at + 1));
     // "I'm good" declines an offer as often as it accepts one.
     let is_of_speaker = matches!(reply.word_before(at), "i'm" | "im" | "am" | "we're");

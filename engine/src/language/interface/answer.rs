@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Span, Traits};
+use super::{TokenSpan, Traits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct YesNo {
@@ -15,7 +15,7 @@ pub(crate) struct YesNo {
 #[derive(Clone, Debug)]
 pub(crate) struct Answer {
     pub(crate) yes: bool,
-    pub(crate) span: Span,
+    pub(crate) span: TokenSpan,
     /// It is a yes or no itself, not a word of approval.
     pub(crate) is_plain: bool,
     /// The reply also holds a reservation: "yes, but make it four".

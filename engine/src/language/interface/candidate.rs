@@ -1,6 +1,6 @@
 //! Values found in a reply, before it is known which field takes them.
 
-use super::{Clock, Counted, Day, Direction, Movement, Span, Unit};
+use super::{Clock, Counted, Day, Direction, Movement, TokenSpan, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Amount {
@@ -46,7 +46,7 @@ pub(crate) enum Meaning {
 /// Some words of the reply, with every meaning that fits exactly those words.
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
-    pub(crate) span: Span,
+    pub(crate) span: TokenSpan,
     pub(crate) meaning: Meaning,
     /// Those that are open to any field come first, and the rest in field order.
     pub(crate) other_meanings: Vec<Meaning>,
@@ -60,7 +60,7 @@ pub(crate) struct Candidate {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cues {
     /// The words before it in its clause, less those about an earlier value.
-    pub(crate) lead: Span,
+    pub(crate) lead: TokenSpan,
     /// It follows "from" or "to".
     pub(crate) direction: Option<Direction>,
     /// It is where something is moved to, unless it changes an earlier answer: "move $50 to savings".
@@ -142,7 +142,7 @@ impl Meaning {
 }
 
 impl Candidate {
-    pub(crate) fn new(span: Span, meaning: Meaning) -> Self {
+    pub(crate) fn new(span: TokenSpan, meaning: Meaning) -> Self {
         Self {
             span,
             meaning,

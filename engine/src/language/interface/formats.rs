@@ -1,9 +1,9 @@
 //! What a language knows of spelled codes, names and birth dates.
 //!
 //! A recogniser's words can be read in several ways: "to" may be a 2, and "us" two letters. So a language gives every
-//! reading as a [`Step`] with a cost, and `understand` finds the cheapest way through them that makes a valid value.
+//! reading as a [`SymbolStep`] with a cost, and `understand` finds the cheapest way through them that makes a valid value.
 
-use super::{FieldWords, Span, Traits, Utterance};
+use super::{FieldWords, TokenSpan, Traits, Utterance};
 
 /// How unlikely a reading is, in about tenths of a natural logarithm: 7 more is half as likely.
 pub(crate) type Cost = u16;
@@ -13,8 +13,8 @@ pub(crate) const SURE: Cost = 4;
 
 /// One way to read some tokens. With no symbols, it passes over them.
 #[derive(Clone, Debug)]
-pub(crate) struct Step<T> {
-    pub(crate) tokens: Span,
+pub(crate) struct SymbolStep<T> {
+    pub(crate) tokens: TokenSpan,
     pub(crate) symbols: Vec<T>,
     pub(crate) cost: Cost,
 }
@@ -50,7 +50,7 @@ pub(crate) enum NamePart {
     Said(String),
     /// `restates`: the reply says that these letters spell what came before them.
     Spelled {
-        tokens: Span,
+        tokens: TokenSpan,
         restates: bool,
     },
 }
@@ -65,21 +65,21 @@ pub(crate) enum NameHalf {
 #[derive(Clone, Debug)]
 pub(crate) enum Mend {
     /// "The last letter is D".
-    At { place: Place, among: Option<CharacterKind>, new: Span },
+    At { place: RepairPlace, among: Option<CharacterKind>, new: TokenSpan },
     /// "1981, not 1991".
-    Replace { old: Span, new: Span },
+    Replace { old: TokenSpan, new: TokenSpan },
     /// "With two Ls".
     Repeat { letter: char, times: usize },
     /// "With a C".
-    With(Span),
+    With(TokenSpan),
     /// "Without the E".
     Without(char),
     /// Words that may be a part of the value, and do not say which: "no, the 14th".
-    Part(Span),
+    Part(TokenSpan),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum RepairPlace {
     /// Counted from 0.
     FromStart(usize),
     End,
@@ -94,9 +94,9 @@ pub(crate) enum CharacterKind {
 /// A reply, cut where the speaker takes something back.
 pub(crate) struct Statement {
     /// Less any value that it rules out.
-    pub(crate) said: Span,
+    pub(crate) said: TokenSpan,
     /// What follows "sorry" or "I mean": a new value, or a mend.
-    pub(crate) repair: Option<Span>,
+    pub(crate) repair: Option<TokenSpan>,
 }
 
 /// What a field's name and prompt ask for.
@@ -118,23 +118,29 @@ pub(crate) trait FormatWords {
     }
 
     /// Every way to read these tokens as characters, in the order of their first tokens.
-    fn characters(&self, reply: &Utterance, span: Span, alphabet: Alphabet, _field: &Traits) -> Vec<Step<char>> {
+    fn characters(
+        &self,
+        reply: &Utterance,
+        span: TokenSpan,
+        alphabet: Alphabet,
+        _field: &Traits,
+    ) -> Vec<SymbolStep<char>> {
         let step = |at: usize| {
             let symbols: Vec<_> = reply.words(at..at + 1).flat_map(str::chars).flat_map(char::to_uppercase).collect();
             let fits = !reply.is_letters(at) || alphabet != Alphabet::Digits;
-            fits.then_some(Step { tokens: at..at + 1, symbols, cost: 0 })
+            fits.then_some(SymbolStep { tokens: at..at + 1, symbols, cost: 0 })
         };
         span.filter_map(step).collect()
     }
 
     /// Every way to read these tokens as the parts of a date, in the order of their first tokens.
-    fn date_parts(&self, reply: &Utterance, span: Span) -> Vec<Step<DatePart>> {
+    fn date_parts(&self, reply: &Utterance, span: TokenSpan) -> Vec<SymbolStep<DatePart>> {
         let digits = |at: usize| reply.words(at..at + 1).map(|word| DatePart::Digits(word.to_owned())).collect();
         let steps = span.filter(|&at| !reply.is_letters(at));
-        steps.map(|at| Step { tokens: at..at + 1, symbols: digits(at), cost: 0 }).collect()
+        steps.map(|at| SymbolStep { tokens: at..at + 1, symbols: digits(at), cost: 0 }).collect()
     }
 
-    fn names(&self, reply: &Utterance, span: Span, _field: &Traits) -> Vec<NameReading> {
+    fn names(&self, reply: &Utterance, span: TokenSpan, _field: &Traits) -> Vec<NameReading> {
         let words = reply.slice(reply.trim(span.clone())).split_whitespace();
         let parts = words.map(|word| NamePart::Said(word.to_owned())).collect();
         let has_digits = span.into_iter().any(|at| reply.is_digits(at));
@@ -142,7 +148,7 @@ pub(crate) trait FormatWords {
     }
 
     /// The changes that these words may ask for, likeliest first.
-    fn mends(&self, _reply: &Utterance, _span: Span) -> Vec<Mend> {
+    fn mends(&self, _reply: &Utterance, _span: TokenSpan) -> Vec<Mend> {
         Vec::new()
     }
 

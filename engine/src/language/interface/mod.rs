@@ -108,7 +108,7 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// The ways to read a code or a phone number that starts at this token, best first.
-    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)>;
+    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(TokenSpan, String)>;
 
     /// The words of spelled codes, names and birth dates.
     fn formats(&self) -> &'static dyn FormatWords {
@@ -116,7 +116,7 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// Words that may spell an email address.
-    fn spoken_email(&self, _reply: &Utterance) -> Option<(String, Span)> {
+    fn spoken_email(&self, _reply: &Utterance) -> Option<(String, TokenSpan)> {
         None
     }
 
@@ -127,7 +127,7 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// Whether the words could name an option, and the forms of their `key` that it may be declared in: its singulars.
-    fn option_forms<'k>(&self, _reply: &Utterance, _words: &Span, _key: &'k str) -> Option<[Option<&'k str>; 3]> {
+    fn option_forms<'k>(&self, _reply: &Utterance, _words: &TokenSpan, _key: &'k str) -> Option<[Option<&'k str>; 3]> {
         Some([None; 3])
     }
 
@@ -138,16 +138,16 @@ pub(crate) trait Language: Debug + Sync {
     fn fit(&self, reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit;
 
     /// The same for free text.
-    fn text_fit(&self, _reply: &Utterance, _text: &Span, _field: &Traits) -> Fit {
+    fn text_fit(&self, _reply: &Utterance, _text: &TokenSpan, _field: &Traits) -> Fit {
         Fit::Whole
     }
 
     /// What is stored of the words that give a field its free text.
-    fn stored_text<'t>(&self, reply: &'t Utterance, text: &Span, _field: &Traits) -> &'t str {
+    fn stored_text<'t>(&self, reply: &'t Utterance, text: &TokenSpan, _field: &Traits) -> &'t str {
         reply.slice(text.clone())
     }
 
-    fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation;
+    fn relation(&self, reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Relation;
 
     /// The free text that the reply gives to fields by naming them: "my town is Hull".
     fn cued_texts(&self, _reply: &Utterance, _fields: &[TextField], _candidates: &[Candidate]) -> Vec<CuedText> {
@@ -155,12 +155,12 @@ pub(crate) trait Language: Debug + Sync {
     }
 
     /// The words that answer a free-text field, among those that other fields left.
-    fn asked_text(&self, search: TextSearch) -> Option<Span> {
+    fn asked_text(&self, search: TextSearch) -> Option<TokenSpan> {
         Some(search.reply.all())
     }
 
     /// The whole reply less its lead-in and courtesy, and whether that is an answer rather than a remark.
-    fn whole_text(&self, reply: &Utterance, _field: &Traits) -> (Span, bool) {
+    fn whole_text(&self, reply: &Utterance, _field: &Traits) -> (TokenSpan, bool) {
         (reply.all(), true)
     }
 
@@ -197,7 +197,7 @@ pub(crate) trait Language: Debug + Sync {
 
     /// What a request says that the caller does not want, in order: each from its negation to its end, as in
     /// "I [don't need a refill], I want to book". A trouble, such as "I can't log in", is no refusal.
-    fn refusals(&self, _reply: &Utterance) -> Vec<Span> {
+    fn refusals(&self, _reply: &Utterance) -> Vec<TokenSpan> {
         Vec::new()
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Span;
+use super::TokenSpan;
 
 /// Of two requests in one reply, the one listed first here is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,11 +42,11 @@ pub(crate) struct LineRequest {
     pub(crate) kind: RepairKind,
     pub(crate) extent: Extent,
     /// The few words at its heart: "speak to someone".
-    pub(crate) core: Span,
+    pub(crate) core: TokenSpan,
     /// All the words that make the request. A number among them is no answer: "one moment".
-    pub(crate) words: Span,
+    pub(crate) words: TokenSpan,
     /// Those words, with any remark that runs on from them.
-    pub(crate) clause: Span,
+    pub(crate) clause: TokenSpan,
     pub(crate) detail: RequestDetail,
 }
 

@@ -1,6 +1,6 @@
 //! What a field's name, prompt and hints say about the answers it expects.
 
-use super::{Candidate, Meaning, Span, Utterance};
+use super::{Candidate, Meaning, TokenSpan, Utterance};
 
 /// The words that a flow gives a field.
 pub(crate) struct FieldWords<'a> {
@@ -165,8 +165,8 @@ pub(crate) struct TextField<'a> {
 pub(crate) struct CuedText {
     pub(crate) field: usize,
     /// The cue and the value.
-    pub(crate) words: Span,
-    pub(crate) value: Span,
+    pub(crate) words: TokenSpan,
+    pub(crate) value: TokenSpan,
 }
 
 /// What is known of a reply when the asked field's text is looked for.

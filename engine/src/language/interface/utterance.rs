@@ -20,7 +20,7 @@ pub(crate) fn is_too_long(text: &str) -> bool {
 }
 
 /// A run of tokens.
-pub(crate) type Span = Range<usize>;
+pub(crate) type TokenSpan = Range<usize>;
 
 /// The position so many tokens earlier. Before the first token, it gives a position past the end of any reply.
 pub(crate) fn back(at: usize, steps: usize) -> usize {
@@ -153,7 +153,7 @@ impl<'t> Utterance<'t> {
         self.tokens.len()
     }
 
-    pub(crate) fn all(&self) -> Span {
+    pub(crate) fn all(&self) -> TokenSpan {
         0..self.len()
     }
 
@@ -171,7 +171,7 @@ impl<'t> Utterance<'t> {
     }
 
     /// The tokens of a span in lower case, less its marks.
-    pub(crate) fn words(&self, span: Span) -> impl DoubleEndedIterator<Item = &str> {
+    pub(crate) fn words(&self, span: TokenSpan) -> impl DoubleEndedIterator<Item = &str> {
         span.filter(|&at| self.is_word(at)).map(|at| self.word(at))
     }
 
@@ -270,28 +270,28 @@ impl<'t> Utterance<'t> {
     }
 
     /// Whether one of these phrases starts inside the span.
-    pub(crate) fn holds(&self, mut span: Span, phrases: &[&str]) -> bool {
+    pub(crate) fn holds(&self, mut span: TokenSpan, phrases: &[&str]) -> bool {
         span.any(|at| self.any_phrase(at, phrases).is_some())
     }
 
-    pub(crate) fn bytes(&self, span: Span) -> Range<usize> {
+    pub(crate) fn bytes(&self, span: TokenSpan) -> Range<usize> {
         let start = self.tokens.get(span.start).map_or(self.text.len(), |token| token.bytes.start);
         let last = self.tokens.get(back(span.end, 1));
         start..last.map_or(start, |token| token.bytes.end.max(start))
     }
 
-    pub(crate) fn slice(&self, span: Span) -> &'t str {
+    pub(crate) fn slice(&self, span: TokenSpan) -> &'t str {
         self.text.get(self.bytes(span)).unwrap_or_default()
     }
 
     /// The tokens that these bytes touch.
-    pub(crate) fn span_of(&self, bytes: Range<usize>) -> Span {
+    pub(crate) fn span_of(&self, bytes: Range<usize>) -> TokenSpan {
         let start = self.tokens.partition_point(|token| token.bytes.end <= bytes.start);
         start..self.tokens.partition_point(|token| token.bytes.start < bytes.end)
     }
 
     /// The span without the marks at its ends.
-    pub(crate) fn trim(&self, span: Span) -> Span {
+    pub(crate) fn trim(&self, span: TokenSpan) -> TokenSpan {
         let start = span.clone().find(|&at| self.is_word(at)).unwrap_or(span.end);
         start..(start..span.end).rfind(|&at| self.is_word(at)).map_or(start, |last| last + 1)
     }

@@ -8,7 +8,7 @@ use crate::language::interface::*;
 pub(crate) fn find(
     words: &TextWords,
     TextSearch { reply, field, candidates, cued, may_store }: TextSearch,
-) -> Option<Span> {
+) -> Option<TokenSpan> {
     let from = |start| {
         AskedText { words, reply, start, index: field.index, traits: field.traits, cued, may_store }.find(candidates)
     };
@@ -16,7 +16,8 @@ pub(crate) fn find(
     let repaired = repair.and_then(|repair| {
         from(repair.end).filter(|text| {
             // In "Wells, sorry I'm late" the small letters show that no other name follows.
-            let has_capital = |mut span: Span| span.any(|at| reply.is_capitalised(at) && !reply.is_function_word(at));
+            let has_capital =
+                |mut span: TokenSpan| span.any(|at| reply.is_capitalised(at) && !reply.is_function_word(at));
             text.start >= repair.end
                 && (text.start == repair.end || has_capital(text.clone()) || !has_capital(0..repair.start))
         })
@@ -39,7 +40,7 @@ struct AskedText<'a> {
 }
 
 impl AskedText<'_> {
-    fn find(&self, candidates: &[Candidate]) -> Option<Span> {
+    fn find(&self, candidates: &[Candidate]) -> Option<TokenSpan> {
         let (reply, traits) = (self.reply, self.traits);
         let clauses = self.clauses(candidates);
         let preamble = clauses.iter().take_while(|clause| (self.words.is_preamble)(reply, clause)).count();
@@ -76,17 +77,17 @@ impl AskedText<'_> {
     }
 
     /// Whether the words are only a remark. In "Oh, bother. We are late" the writer uses capitals, but not on "bother".
-    fn is_remark(&self, span: &Span, later: &[Span]) -> bool {
+    fn is_remark(&self, span: &TokenSpan, later: &[TokenSpan]) -> bool {
         let (reply, traits) = (self.reply, self.traits);
         let is_small = !span.clone().any(|at| reply.is_capitalised(at) || reply.is_digits(at));
         let goes_on =
-            |next: &Span| (self.words.is_aside)(reply, next, traits) && !(self.words.is_preamble)(reply, next);
+            |next: &TokenSpan| (self.words.is_aside)(reply, next, traits) && !(self.words.is_preamble)(reply, next);
         traits.naming.is_proper() && reply.is_capitalised(0) && is_small && later.first().is_some_and(goes_on)
     }
 
     /// The reply's clauses. A mark inside a value ends none.
-    fn clauses(&self, candidates: &[Candidate]) -> Vec<Span> {
-        let mut joined: Vec<Span> = Vec::new();
+    fn clauses(&self, candidates: &[Candidate]) -> Vec<TokenSpan> {
+        let mut joined: Vec<TokenSpan> = Vec::new();
         for clause in clauses(self.reply).filter(|clause| clause.end > self.start) {
             let clause = clause.start.max(self.start)..clause.end;
             match joined.last_mut() {
@@ -97,7 +98,7 @@ impl AskedText<'_> {
         joined
     }
 
-    fn others_text_in(&self, clause: &Span) -> bool {
+    fn others_text_in(&self, clause: &TokenSpan) -> bool {
         let from = self.cued.partition_point(|text| text.words.start < clause.start);
         self.cued
             .iter()
@@ -106,7 +107,7 @@ impl AskedText<'_> {
             .any(|text| text.field != self.index)
     }
 
-    fn is_out_of_turn(&self, clause: &Span, cleaned: &Span, candidates: &[Candidate]) -> bool {
+    fn is_out_of_turn(&self, clause: &TokenSpan, cleaned: &TokenSpan, candidates: &[Candidate]) -> bool {
         let mut values = candidates.iter().filter(|candidate| clause.contains(&candidate.span.start));
         values.any(|candidate| self.answers_another(candidate) || self.dates_a_name(candidate, cleaned))
             || self.is_only_values(cleaned, candidates)
@@ -126,7 +127,7 @@ impl AskedText<'_> {
     }
 
     /// Whether a day or a time stands where a name holds none. "Wednesday Addams" and "4 June Road" are names.
-    fn dates_a_name(&self, candidate: &Candidate, name: &Span) -> bool {
+    fn dates_a_name(&self, candidate: &Candidate, name: &TokenSpan) -> bool {
         let reply = self.reply;
         let follows_small_word = candidate.span.start > name.start && !reply.is_capitalised(name.start);
         self.traits.naming.is_proper()
@@ -135,7 +136,7 @@ impl AskedText<'_> {
             && (candidate.span.len() > 1 || follows_small_word)
     }
 
-    fn is_only_values(&self, span: &Span, candidates: &[Candidate]) -> bool {
+    fn is_only_values(&self, span: &TokenSpan, candidates: &[Candidate]) -> bool {
         let reply = self.reply;
         let is_proper = self.traits.naming.is_proper();
         let is_value = |at| {
@@ -146,7 +147,7 @@ impl AskedText<'_> {
     }
 
     /// Looks for the answer among the words that other fields left.
-    fn search(&self, candidates: &[Candidate]) -> Option<Span> {
+    fn search(&self, candidates: &[Candidate]) -> Option<TokenSpan> {
         let traits = self.traits;
         let is_taken = |at| {
             let is_value =
@@ -172,11 +173,17 @@ impl AskedText<'_> {
     }
 
     /// From the first clause up to a later one that is an aside, or that another field took from.
-    fn extent(&self, first: &Span, cleaned: &Span, later: &[Span], candidates: &[Candidate]) -> Span {
+    fn extent(
+        &self,
+        first: &TokenSpan,
+        cleaned: &TokenSpan,
+        later: &[TokenSpan],
+        candidates: &[Candidate],
+    ) -> TokenSpan {
         let (reply, traits) = (self.reply, self.traits);
         let run = with_names(self.reply, self.traits, candidates, |names| (self.words.run)(names, cleaned.start));
         let run = run.filter(|run| traits.naming.is_proper() && run.end >= cleaned.end);
-        let ends_answer = |clause: &&Span| {
+        let ends_answer = |clause: &&TokenSpan| {
             let from = candidates.partition_point(|candidate| candidate.span.start < clause.start);
             let mut values = candidates.iter().skip(from).take_while(|candidate| candidate.span.start < clause.end);
             let leaves_name = run.is_some()
@@ -191,7 +198,7 @@ impl AskedText<'_> {
         let end = if kept == later.len() {
             reply.len()
         } else {
-            later.get(..kept).and_then(<[Span]>::last).unwrap_or(first).end
+            later.get(..kept).and_then(<[TokenSpan]>::last).unwrap_or(first).end
         };
         self.words.cleaning.clean(reply, first.start..end.max(run.map_or(0, |run| run.end)), traits)
     }

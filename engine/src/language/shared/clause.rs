@@ -19,7 +19,7 @@ pub(crate) fn ends_sentence(reply: &Utterance, at: usize, is_abbreviation: WordT
 }
 
 /// The clauses that hold a word, in order.
-pub(crate) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = Span> + 'r {
+pub(crate) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = TokenSpan> + 'r {
     let mut start = 0;
     let ends = (0..=reply.len()).filter(|&at| at == reply.len() || reply.ends_clause(at));
     ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
@@ -27,7 +27,7 @@ pub(crate) fn clauses<'r>(reply: &'r Utterance) -> impl Iterator<Item = Span> + 
 }
 
 /// What a request refuses. `refused_from` says where the refused thing starts, if a refusal starts at a token.
-pub(crate) fn refusals(reply: &Utterance, refused_from: Finder, ends_refusal: TokenTest) -> Vec<Span> {
+pub(crate) fn refusals(reply: &Utterance, refused_from: Finder, ends_refusal: TokenTest) -> Vec<TokenSpan> {
     let (mut found, mut at) = (Vec::new(), 0);
     while at < reply.len() {
         let Some(object) = refused_from(reply, at) else {

@@ -10,7 +10,7 @@ pub(crate) struct CleaningWords {
     /// The end of a lead-in to this field's value, if one starts here.
     pub(crate) lead_in: fn(&Utterance, usize, &Traits) -> Option<usize>,
     /// The words after a lead-in, less an article that belongs to the sentence.
-    pub(crate) without_article: fn(&Utterance, Span, &Traits) -> Span,
+    pub(crate) without_article: fn(&Utterance, TokenSpan, &Traits) -> TokenSpan,
     /// Words that show that the subject of "my … is" has been given up.
     pub(crate) starts_anew: WordTest,
     /// Phrases of two words that are filler as a whole.
@@ -26,7 +26,7 @@ pub(crate) struct CleaningWords {
 
 impl CleaningWords {
     /// What is left of the span for this field.
-    pub(crate) fn clean(&self, reply: &Utterance, span: Span, traits: &Traits) -> Span {
+    pub(crate) fn clean(&self, reply: &Utterance, span: TokenSpan, traits: &Traits) -> TokenSpan {
         let mut span = self.without_courtesy(reply, span);
         if traits.naming.is_proper() {
             let closings = if traits.naming == Naming::OwnName { self.after_own_name } else { self.thanks };
@@ -46,7 +46,7 @@ impl CleaningWords {
     }
 
     /// Drops filler that a comma sets off, a last "please" and one final stop.
-    pub(crate) fn without_courtesy(&self, reply: &Utterance, Span { mut start, mut end }: Span) -> Span {
+    pub(crate) fn without_courtesy(&self, reply: &Utterance, TokenSpan { mut start, mut end }: TokenSpan) -> TokenSpan {
         let is_pause = |at: usize| matches!(reply.word(at), "," | "." | "!" | "…");
         while start + 2 < end && reply.is_filler(start) && is_pause(start + 1) {
             start = (start + 1..end).find(|&at| !is_pause(at)).unwrap_or(end);

@@ -116,7 +116,7 @@ fn add_journey(
             .map(|field| field.index)
     };
     let onward = leg(value.end, true).filter(|(next, _)| (direction, *next) == (Direction::From, Direction::To));
-    let mut give = |field: Option<usize>, lead: usize, value: Span| {
+    let mut give = |field: Option<usize>, lead: usize, value: TokenSpan| {
         found.extend(field.map(|field| CuedText { field, words: lead..value.end, value }))
     };
     if let Some((_, destination)) = onward {

@@ -19,7 +19,7 @@ pub(crate) struct DigitWords {
 
 impl DigitWords {
     /// The digits of a phone number that starts here. In "202 555 0143, 2 adults" it may end before the count.
-    pub(crate) fn phones(&self, reply: &Utterance, at: usize) -> Vec<(Span, String)> {
+    pub(crate) fn phones(&self, reply: &Utterance, at: usize) -> Vec<(TokenSpan, String)> {
         let Some(whole) = self.phone_digits(reply, at, true) else { return Vec::new() };
         let before_count =
             (self.counts_something)(reply, whole.1).then(|| self.phone_digits(reply, at, false)).flatten();

@@ -47,7 +47,7 @@ impl EmailWords {
     pub(crate) fn fit(
         &self,
         reply: &Utterance,
-        span: &Span,
+        span: &TokenSpan,
         all: &[Candidate],
         is_unknown: impl Fn(usize) -> bool,
     ) -> Fit {
@@ -93,7 +93,7 @@ impl EmailWords {
     }
 
     /// What may be an address, and its words.
-    pub(crate) fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
+    pub(crate) fn spoken_email(&self, reply: &Utterance) -> Option<(String, TokenSpan)> {
         let Some(text) = self.tidied(reply) else {
             return self.around_at(reply).or_else(|| self.run_together(reply));
         };
@@ -148,7 +148,7 @@ impl EmailWords {
     }
 
     /// An address that a recogniser wrote as one word, with the name of its `@` after its digits: "jo40atmail.test".
-    fn run_together(&self, reply: &Utterance) -> Option<(String, Span)> {
+    fn run_together(&self, reply: &Utterance) -> Option<(String, TokenSpan)> {
         let is_joint = |&at: &usize| {
             reply.is_glued(at) && reply.is_digits(at - 1) && reply.is_glued(at - 1) && reply.is(at + 1, ".")
         };
@@ -156,12 +156,12 @@ impl EmailWords {
         let domain = reply.word(at).strip_prefix(self.at)?;
         let start = (0..at).rfind(|&at| !reply.is_glued(at))?;
         let end = (at..reply.len()).find(|&at| !reply.is_glued(at)).unwrap_or(reply.len());
-        let Span { start, end } = reply.trim(start..end);
+        let TokenSpan { start, end } = reply.trim(start..end);
         Some((format!("{}@{domain}{}", reply.slice(start..at), reply.slice(at + 1..end)).to_lowercase(), start..end))
     }
 
     /// The words around the last "at", joined.
-    fn around_at(&self, reply: &Utterance) -> Option<(String, Span)> {
+    fn around_at(&self, reply: &Utterance) -> Option<(String, TokenSpan)> {
         let at = reply.all().rfind(|&at| reply.is(at, self.at) || reply.is(at, "@"))?;
         let is_part = |at: usize| {
             let is_inner_dot = reply.is(at, ".") && reply.is_glued(at) && reply.is_glued(at + 1);
@@ -217,7 +217,7 @@ impl EmailWords {
             .then(|| (format!("{}@{}", self.join(reply, start..at), self.join(reply, at + 1..end)), start..end))
     }
 
-    fn join(&self, reply: &Utterance, span: Span) -> String {
+    fn join(&self, reply: &Utterance, span: TokenSpan) -> String {
         let mut joined = String::new();
         let mut at = span.start;
         while at < span.end {

@@ -15,16 +15,16 @@ pub(crate) struct NameSearch<'a> {
 }
 
 /// An end of a journey, with the words that name it.
-pub(crate) type Leg = (Direction, Span);
+pub(crate) type Leg = (Direction, TokenSpan);
 
 pub(crate) struct TextWords {
     pub(crate) cleaning: &'static CleaningWords,
     /// Whether a cleaned clause is no answer to this field.
-    pub(crate) is_aside: fn(&Utterance, &Span, &Traits) -> bool,
+    pub(crate) is_aside: fn(&Utterance, &TokenSpan, &Traits) -> bool,
     /// Whether a clause only leads up to what follows it.
-    pub(crate) is_preamble: fn(&Utterance, &Span) -> bool,
+    pub(crate) is_preamble: fn(&Utterance, &TokenSpan) -> bool,
     /// Whether a clause is a question, a request or any other sentence.
-    pub(crate) is_talk: fn(&Utterance, &Span) -> bool,
+    pub(crate) is_talk: fn(&Utterance, &TokenSpan) -> bool,
     pub(crate) ends_sentence: TokenTest,
     /// Whether a negation stands shortly before this token.
     pub(crate) is_negated: TokenTest,
@@ -46,23 +46,23 @@ pub(crate) struct TextWords {
     /// The lists that likes and dislikes add to, each with the words that open one.
     pub(crate) preferences: &'static [(&'static str, Words)],
     /// The capitalised words that start here, with the small words that names hold.
-    pub(crate) run: fn(&NameSearch, usize) -> Option<Span>,
+    pub(crate) run: fn(&NameSearch, usize) -> Option<TokenSpan>,
     /// The one name in the reply that fits best.
-    pub(crate) best: fn(&NameSearch) -> Option<Span>,
+    pub(crate) best: fn(&NameSearch) -> Option<TokenSpan>,
     /// Whether a clause has more in it than the name.
-    pub(crate) is_wrapped: fn(&NameSearch, &Span) -> bool,
+    pub(crate) is_wrapped: fn(&NameSearch, &TokenSpan) -> bool,
     /// Whether the words from here give the other end of a journey than was asked for.
     pub(crate) is_other_end: fn(&NameSearch, usize) -> bool,
     /// What follows "from" or "to" here. The flag lets words with no capitals count.
     pub(crate) after_preposition: fn(&NameSearch, usize, bool) -> Option<Leg>,
     /// The first place of a reply that starts "Leeds to York".
-    pub(crate) opening_leg: fn(&NameSearch) -> Option<Span>,
+    pub(crate) opening_leg: fn(&NameSearch) -> Option<TokenSpan>,
     /// The user's own name, if it is given from this token on: all the words, and those of the name itself.
-    pub(crate) own_name: fn(&NameSearch, usize) -> Option<(Span, Span)>,
+    pub(crate) own_name: fn(&NameSearch, usize) -> Option<(TokenSpan, TokenSpan)>,
 }
 
 /// The whole reply less its lead-in and courtesy, and whether that is an answer rather than a remark.
-pub(crate) fn whole_text(words: &TextWords, reply: &Utterance, field: &Traits) -> (Span, bool) {
+pub(crate) fn whole_text(words: &TextWords, reply: &Utterance, field: &Traits) -> (TokenSpan, bool) {
     let text = words.cleaning.clean(reply, reply.all(), field);
     (text.clone(), !text.is_empty() && !(words.is_aside)(reply, &text, field))
 }

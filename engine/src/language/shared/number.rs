@@ -1,7 +1,7 @@
 //! Numbers in digits, and the limits and the scaling of all numbers.
 
 use super::{Parsed, TokenTest};
-use crate::language::interface::{Span, Utterance, back};
+use crate::language::interface::{TokenSpan, Utterance, back};
 
 /// Stands for digits that are no number ("8,5") or that are too many to hold.
 pub(crate) const UNREADABLE: f64 = f64::NAN;
@@ -64,7 +64,7 @@ pub(crate) fn written(reply: &Utterance, at: usize, is_one_number: TokenTest) ->
 }
 
 /// The mark of a number such as "1.250" among these tokens, which half the world reads as a decimal and half does not.
-pub(crate) fn mark_before_three_digits(reply: &Utterance, span: &Span) -> Option<char> {
+pub(crate) fn mark_before_three_digits(reply: &Utterance, span: &TokenSpan) -> Option<char> {
     let is_mark = |at: &usize| reply.joins_digits(*at, ".") || reply.joins_digits(*at, ",");
     let mut marks = span.clone().filter(is_mark);
     let at = marks.next().filter(|_| marks.next().is_none())?;

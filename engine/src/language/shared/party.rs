@@ -23,8 +23,8 @@ pub(crate) enum Who {
     Unknown,
 }
 
-pub(crate) struct Member {
-    pub(crate) span: Span,
+pub(crate) struct PartyMember {
+    pub(crate) span: TokenSpan,
     pub(crate) count: f64,
     pub(crate) who: Who,
     /// It has "my" or "our".
@@ -34,7 +34,7 @@ pub(crate) struct Member {
 
 pub(crate) struct PartyWords {
     /// The people that are named from this token on, among these values. The flag says that a joiner stands before it.
-    pub(crate) member: fn(&Utterance, &[Candidate], usize, bool) -> Option<Member>,
+    pub(crate) member: fn(&Utterance, &[Candidate], usize, bool) -> Option<PartyMember>,
     /// Whether a word after a joiner, which names nobody that is known, may still be a person.
     pub(crate) may_add_someone: TokenTest,
     pub(crate) is_verb: WordTest,
@@ -62,7 +62,7 @@ impl PartyWords {
     /// Replaces the numbers in each list of people with their sum.
     pub(crate) fn add_up(&self, reply: &Utterance, found: &mut Vec<Candidate>, head_count: HeadCount) {
         let search = PartySearch { words: self, reply, found };
-        let (mut totals, mut parties, mut has_stray, mut at) = (Vec::new(), Vec::<Span>::new(), false, 0);
+        let (mut totals, mut parties, mut has_stray, mut at) = (Vec::new(), Vec::<TokenSpan>::new(), false, 0);
         while at < reply.len() {
             let (members, is_cut) = search.members(at);
             let (Some(first), Some(last)) = (members.first(), members.last()) else {
@@ -122,9 +122,9 @@ impl PartyWords {
 }
 
 /// The party's total, or one for its adults and one for its children. `speaker` is 1 if the speaker is implied.
-fn sums(members: &[Member], speaker: f64, head_count: HeadCount) -> impl Iterator<Item = Candidate> {
+fn sums(members: &[PartyMember], speaker: f64, head_count: HeadCount) -> impl Iterator<Item = Candidate> {
     let sum = move |counted| {
-        let is_apart = |member: &Member| head_count == HeadCount::AdultsAndChildren && member.who == Who::Child;
+        let is_apart = |member: &PartyMember| head_count == HeadCount::AdultsAndChildren && member.who == Who::Child;
         let own = || members.iter().filter(move |member| is_apart(member) == (counted == Counted::Children));
         let value =
             own().map(|member| member.count).sum::<f64>() + if counted == Counted::People { speaker } else { 0.0 };
@@ -153,7 +153,7 @@ struct PartySearch<'a> {
 
 impl PartySearch<'_> {
     /// The list of people that starts here, and whether something that may be a person was left off its end.
-    fn members(&self, at: usize) -> (Vec<Member>, bool) {
+    fn members(&self, at: usize) -> (Vec<PartyMember>, bool) {
         let reply = self.reply;
         let Some(first) = (self.words.member)(reply, self.found, at, false)
             .filter(|first| !matches!(first.who, Who::Unknown | Who::Pet))
@@ -200,7 +200,7 @@ impl PartySearch<'_> {
     }
 
     /// Whether the members are a party, with the speaker if they are implied, and how sure its count is.
-    fn as_party(&self, members: &[Member]) -> Option<(f64, Fit)> {
+    fn as_party(&self, members: &[PartyMember]) -> Option<(f64, Fit)> {
         let (reply, first) = (self.reply, members.first()?);
         let has = |who| members.iter().any(|member| member.who == who);
         let is_company = matches!(first.who, Who::Companion | Who::Child) || first.is_owned;

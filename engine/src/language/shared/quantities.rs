@@ -11,9 +11,9 @@ use crate::language::interface::*;
 
 /// What a language knows that lets the quantities of one reply bear on each other.
 pub(crate) struct QuantityWords {
-    pub(crate) is_head_count: fn(&Utterance, &Span) -> bool,
+    pub(crate) is_head_count: fn(&Utterance, &TokenSpan) -> bool,
     pub(crate) scale_named: fn(&Utterance, usize) -> Option<u8>,
-    pub(crate) night_of: fn(&Utterance, &Span) -> Option<Night>,
+    pub(crate) night_of: fn(&Utterance, &TokenSpan) -> Option<Night>,
     pub(crate) party: &'static PartyWords,
 }
 
@@ -89,7 +89,7 @@ fn share_months(reply: &Utterance, found: &mut [Candidate], wanted: Wanted) {
 }
 
 /// In "for 2 at 7pm" the 2 is no time, though one was asked for.
-fn settle_head_counts(reply: &Utterance, found: &mut [Candidate], is_head_count: fn(&Utterance, &Span) -> bool) {
+fn settle_head_counts(reply: &Utterance, found: &mut [Candidate], is_head_count: fn(&Utterance, &TokenSpan) -> bool) {
     if !found.iter().any(|candidate| matches!(candidate.meaning, Meaning::Time { is_bare: false, .. })) {
         return;
     }
@@ -127,7 +127,7 @@ fn pass_midnight(
     reply: &Utterance,
     found: &mut [Candidate],
     hour_now: u32,
-    night_of: fn(&Utterance, &Span) -> Option<Night>,
+    night_of: fn(&Utterance, &TokenSpan) -> Option<Night>,
 ) {
     const FIRST_HOUR_OF_MORNING: u32 = 6;
     let hours = found.iter().filter_map(|candidate| match candidate.meaning {

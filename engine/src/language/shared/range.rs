@@ -19,7 +19,7 @@ pub(crate) struct RangeWords {
 
 impl RangeWords {
     /// The end that a value gives, by the words beside it. "No more than" is the high one.
-    pub(crate) fn end_given(&self, reply: &Utterance, value: &Span, is_negated: bool) -> Option<RangeEnd> {
+    pub(crate) fn end_given(&self, reply: &Utterance, value: &TokenSpan, is_negated: bool) -> Option<RangeEnd> {
         let led_by = |phrases| {
             (value.start.saturating_sub(3)..value.start).find(|&at| reply.any_phrase(at, phrases) == Some(value.start))
         };

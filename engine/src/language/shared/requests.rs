@@ -17,20 +17,20 @@ const MOST_SUBJECT_WORDS: usize = 4;
 const MOST_OTHER_WORDS: usize = 2;
 
 /// A core, where it stands in a clause.
-struct Found {
+struct FoundCore {
     core: Core,
-    span: Span,
+    span: TokenSpan,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Core {
     pub(crate) kind: RepairKind,
-    pub(crate) shape: Shape,
+    pub(crate) shape: CoreShape,
 }
 
 /// What may stand around a core in its clause.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum CoreShape {
     /// Only a frame: "could you *repeat* please".
     Closed,
     /// Anything before it: "this is useless *goodbye*".
@@ -50,7 +50,7 @@ pub(crate) enum Shape {
 }
 
 /// A pattern is a list of slots. `a|b` is either word, `?` makes a slot optional and `*` repeats it.
-pub(crate) type Patterns = &'static [(&'static str, RepairKind, Shape)];
+pub(crate) type Patterns = &'static [(&'static str, RepairKind, CoreShape)];
 
 pub(crate) struct RequestWords {
     /// The patterns that may follow a first word, longest first.
@@ -68,9 +68,9 @@ pub(crate) struct RequestWords {
     /// What a caller calls an earlier answer when not naming it.
     pub(crate) is_any_answer: WordTest,
     /// Whether the words after a request for a moment say what it is for.
-    pub(crate) gives_purpose: fn(&Utterance, &Span) -> bool,
+    pub(crate) gives_purpose: fn(&Utterance, &TokenSpan) -> bool,
     /// Whether a core, in the clause that starts at this token, only names someone or something.
-    pub(crate) is_noun: fn(&Utterance, &Span, usize) -> bool,
+    pub(crate) is_noun: fn(&Utterance, &TokenSpan, usize) -> bool,
     /// Frames that say that what follows is not asked for.
     pub(crate) disclaimers: Words,
     /// Words that make an earlier answer the caller's own: "I said".
@@ -83,7 +83,7 @@ pub(crate) struct RequestWords {
     pub(crate) nothing: &'static str,
 }
 
-impl Found {
+impl FoundCore {
     fn has_purpose(&self, words: &RequestWords, reply: &Utterance) -> bool {
         self.core.kind == RepairKind::Wait && (words.gives_purpose)(reply, &self.span)
     }
@@ -102,15 +102,15 @@ impl RequestWords {
         let requests: Vec<_> =
             found.iter().filter_map(|it| Some((it, self.request(reply, it, &found, &unknown)?))).collect();
         let is_explained = |at: &usize| {
-            let takes_object = |found: &Found| {
-                matches!(found.core.shape, Shape::WithObject | Shape::About) || found.has_purpose(self, reply)
+            let takes_object = |found: &FoundCore| {
+                matches!(found.core.shape, CoreShape::WithObject | CoreShape::About) || found.has_purpose(self, reply)
             };
             requests.iter().any(|(found, request)| takes_object(found) && request.clause.contains(at))
         };
         let is_whole = unknown.iter().all(is_explained);
-        let rank = |(found, request): &&(&Found, LineRequest)| {
+        let rank = |(found, request): &&(&FoundCore, LineRequest)| {
             let is_weak =
-                request.extent == Extent::Ambiguous || matches!(found.core.shape, Shape::Alone | Shape::Resume);
+                request.extent == Extent::Ambiguous || matches!(found.core.shape, CoreShape::Alone | CoreShape::Resume);
             (is_weak, request.kind, request.detail == RequestDetail::None)
         };
         let (_, best) = requests.iter().min_by_key(rank)?;
@@ -123,18 +123,18 @@ impl RequestWords {
         })
     }
 
-    fn find_cores(&self, reply: &Utterance) -> Vec<Found> {
+    fn find_cores(&self, reply: &Utterance) -> Vec<FoundCore> {
         let (mut found, mut at) = (Vec::new(), 0);
         while at < reply.len() {
             match self.starting_at(reply, at) {
-                Some((core, end)) => at = found.push_mut(Found { core, span: at..end }).span.end,
+                Some((core, end)) => at = found.push_mut(FoundCore { core, span: at..end }).span.end,
                 None => at += 1,
             }
         }
         found
     }
 
-    fn is_accounted(&self, reply: &Utterance, at: usize, found: &[Found]) -> bool {
+    fn is_accounted(&self, reply: &Utterance, at: usize, found: &[FoundCore]) -> bool {
         let word = reply.word(at);
         let is_filler = || reply.language().word_kind(word) <= WordKind::Courtesy && !(self.is_negation)(word);
         // "Why can't I speak to someone" asks, and does not refuse.
@@ -145,8 +145,14 @@ impl RequestWords {
     }
 
     /// The request that a core makes, if the rest of its clause lets it. Its extent is never `Whole`.
-    fn request(&self, reply: &Utterance, found: &Found, all: &[Found], unknown: &[usize]) -> Option<LineRequest> {
-        let Found { core: Core { kind, shape }, span } = found;
+    fn request(
+        &self,
+        reply: &Utterance,
+        found: &FoundCore,
+        all: &[FoundCore],
+        unknown: &[usize],
+    ) -> Option<LineRequest> {
+        let FoundCore { core: Core { kind, shape }, span } = found;
         let start = (0..span.start).rfind(|&at| reply.is_punctuation(at)).map_or(0, |mark| mark + 1);
         let end = (span.end..reply.len()).find(|&at| reply.is_punctuation(at)).unwrap_or(reply.len());
         let in_clause = || unknown.iter().copied().filter(|at| (start..end).contains(at));
@@ -159,11 +165,11 @@ impl RequestWords {
         }
         // "I want a cab to the docks. Can you help?" and "never mind that, make it six" are about that business.
         let has_business = unknown.iter().filter(|at| !words.contains(at)).count() > MOST_OTHER_WORDS;
-        if has_business && *shape == Shape::Closed && matches!(kind, RepairKind::Help | RepairKind::Stop) {
+        if has_business && *shape == CoreShape::Closed && matches!(kind, RepairKind::Help | RepairKind::Stop) {
             return None;
         }
-        let is_own_clause = |mut frame: Span| frame.any(|at| (self.starts_clause)(reply.word(at)));
-        let begins = before.is_none() || is_own_clause(words.start..span.end) || *shape == Shape::Closing;
+        let is_own_clause = |mut frame: TokenSpan| frame.any(|at| (self.starts_clause)(reply.word(at)));
+        let begins = before.is_none() || is_own_clause(words.start..span.end) || *shape == CoreShape::Closing;
         let ends = after.is_none() || found.has_purpose(self, reply) || is_own_clause(span.end..words.end);
         let mut request = LineRequest {
             kind: *kind,
@@ -174,20 +180,21 @@ impl RequestWords {
             detail: RequestDetail::None,
         };
         let fits = match shape {
-            Shape::Closed | Shape::Closing => begins && ends,
-            Shape::RunsOn | Shape::WithObject => begins,
-            Shape::Alone => reply.all().all(|at| {
+            CoreShape::Closed | CoreShape::Closing => begins && ends,
+            CoreShape::RunsOn | CoreShape::WithObject => begins,
+            CoreShape::Alone => reply.all().all(|at| {
                 all.iter().any(|it| it.span.contains(&at)) || !reply.is_word(at) || (self.is_opening)(reply.word(at))
             }),
-            Shape::Ambiguous => {
+            CoreShape::Ambiguous => {
                 request.extent = Extent::Ambiguous;
                 unknown.is_empty()
             }
-            Shape::Resume | Shape::FromStart => {
-                request.detail = if *shape == Shape::Resume { RequestDetail::Resume } else { RequestDetail::FromStart };
+            CoreShape::Resume | CoreShape::FromStart => {
+                request.detail =
+                    if *shape == CoreShape::Resume { RequestDetail::Resume } else { RequestDetail::FromStart };
                 begins && ends
             }
-            Shape::About => {
+            CoreShape::About => {
                 let unknown: Vec<usize> = in_clause().collect();
                 return self.about_earlier_answer(
                     reply,

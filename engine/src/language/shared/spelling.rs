@@ -14,7 +14,7 @@ pub(crate) const RADIO_WORDS: &[&str] = &[
 
 /// A longest row of the pieces that codes are made of.
 pub(crate) struct CodeRun {
-    pub(crate) span: Span,
+    pub(crate) span: TokenSpan,
     /// With no spaces or commas, and spelled letters in capitals.
     pub(crate) joined: String,
 }
@@ -31,7 +31,7 @@ pub(crate) struct SpellingWords {
 
 impl SpellingWords {
     /// The ways to write the code that starts here: as typed, joined, with the letter O, and without dashes.
-    pub(crate) fn codes(&self, reply: &Utterance, at: usize) -> Vec<(Span, String)> {
+    pub(crate) fn codes(&self, reply: &Utterance, at: usize) -> Vec<(TokenSpan, String)> {
         let Some(run) = self.code_run(reply, at, reply.len(), true) else { return Vec::new() };
         let shorter = self
             .without_stray_words(reply, run.span.clone())
@@ -113,7 +113,7 @@ impl SpellingWords {
     }
 
     /// The span without an "a", "I" or "OK" at its start, at its end, and at both: they may be only words.
-    pub(crate) fn without_stray_words(&self, reply: &Utterance, span: Span) -> impl Iterator<Item = Span> {
+    pub(crate) fn without_stray_words(&self, reply: &Utterance, span: TokenSpan) -> impl Iterator<Item = TokenSpan> {
         let is_stray = |at: usize| reply.is_any(at, self.stray);
         let is_apart = |at: usize| !reply.is_glued(at) || reply.is(at, ",");
         let start = (is_stray(span.start) && is_apart(span.start + 1)).then_some(span.start + 1);
@@ -128,7 +128,7 @@ impl SpellingWords {
 }
 
 /// A short reply that is all a code, though some of its pieces look like words: "it's kd19 xrt".
-fn typed_in_small_letters(reply: &Utterance, at: usize) -> Option<Span> {
+fn typed_in_small_letters(reply: &Utterance, at: usize) -> Option<TokenSpan> {
     const MOST_TOKENS: usize = 12;
     let is_piece = |at: &usize| reply.is_word(*at) && !reply.is_function_word(*at);
     let mut tokens = (reply.len() <= MOST_TOKENS).then(|| reply.all().filter(is_piece))?;

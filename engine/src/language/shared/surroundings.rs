@@ -7,7 +7,7 @@ pub(crate) struct SurroundingWords {
     /// Whether what follows this token in its clause is ruled out (`true`) or no longer ruled out (`false`).
     pub(crate) negation: fn(&Utterance, usize) -> Option<bool>,
     /// Whether only a "no" stands between two values.
-    pub(crate) is_bare_no: fn(&Utterance, Span) -> bool,
+    pub(crate) is_bare_no: fn(&Utterance, TokenSpan) -> bool,
     pub(crate) follows_no: TokenTest,
     /// Whether the words before an option leave it out: "minus onions".
     pub(crate) is_left_out: TokenTest,
@@ -18,7 +18,7 @@ pub(crate) struct SurroundingWords {
     /// Small words between a joiner and the next item of a list.
     pub(crate) before_item: Words,
     /// Takes the start of the value's clause, the words that lead to it, and the first token that may be its verb.
-    pub(crate) cues_of: fn(&Utterance, &Candidate, usize, Span, usize) -> Cues,
+    pub(crate) cues_of: fn(&Utterance, &Candidate, usize, TokenSpan, usize) -> Cues,
 }
 
 impl SurroundingWords {

@@ -5,7 +5,7 @@ use super::free_text::TextWords;
 use crate::language::interface::*;
 
 /// The words of the last repair that has something before it and after it.
-pub(crate) fn last(words: &TextWords, reply: &Utterance) -> Option<Span> {
+pub(crate) fn last(words: &TextWords, reply: &Utterance) -> Option<TokenSpan> {
     let first_word = reply
         .all()
         .find(|&at| !reply.is_function_word(at) && reply.is_word(at) && (words.repair)(reply, at).is_none())?;
@@ -27,7 +27,7 @@ pub(crate) fn last(words: &TextWords, reply: &Utterance) -> Option<Span> {
 }
 
 /// A name is in doubt if a repair that was not understood follows it, or if it may repair only a part of another.
-pub(crate) fn fit(words: &TextWords, reply: &Utterance, text: &Span, field: &Traits) -> Fit {
+pub(crate) fn fit(words: &TextWords, reply: &Utterance, text: &TokenSpan, field: &Traits) -> Fit {
     if !(field.naming.is_proper() || field.is_pointed) || text.len() == reply.len() {
         return Fit::Whole;
     }
@@ -52,7 +52,7 @@ pub(crate) fn fit(words: &TextWords, reply: &Utterance, text: &Span, field: &Tra
         && field.naming == Naming::OwnName
         && next.is_some_and(|next| next.len() > 2 && (words.is_talk)(reply, &next));
     // In "Leeds, er, York" another name follows, with nothing to say which one is meant.
-    let is_other_name = |next: &Span| {
+    let is_other_name = |next: &TokenSpan| {
         next.start > text.end
             && reply.is_capitalised(next.start)
             && (words.may_be_name)(reply, next.start)

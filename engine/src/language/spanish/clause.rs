@@ -1,7 +1,7 @@
 //! Clauses, and the words that negate, repair, join or correct what stands in them.
 
 use super::{everyday, lexicon};
-use crate::language::interface::{Class, Link, Relation, Span, Utterance, back};
+use crate::language::interface::{Class, Link, Relation, TokenSpan, Utterance, back};
 use crate::language::shared;
 
 word_list! { is_abbreviation: "sr" "sra" "srta" "dr" "dra" "lic" "ing" "av" "avda" "sta" "sto" "ud" "uds" "col" "num" "ma" }
@@ -122,7 +122,7 @@ pub(super) const REPAIRS: &[&str] = &[
 ];
 
 /// Whether only a "no" that a pause follows stands between two values: "4, no, 5". With no pause it is a "not".
-pub(super) fn is_bare_no(reply: &Utterance, between: Span) -> bool {
+pub(super) fn is_bare_no(reply: &Utterance, between: TokenSpan) -> bool {
     let no = reply.trim(between.clone()).start;
     between.len() <= 5
         && reply.is(no, "no")
@@ -130,7 +130,7 @@ pub(super) fn is_bare_no(reply: &Utterance, between: Span) -> bool {
         && (no + 1..between.end).all(|at| !reply.is_word(at) || reply.is_function_word(at))
 }
 
-pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relation {
+pub(super) fn relation(reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Relation {
     let between = first.end..second.start;
     Relation {
         link: link(reply, first, second),
@@ -140,7 +140,7 @@ pub(super) fn relation(reply: &Utterance, first: &Span, second: &Span) -> Relati
     }
 }
 
-fn link(reply: &Utterance, first: &Span, second: &Span) -> Option<Link> {
+fn link(reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Option<Link> {
     let start = reply.skip(first.end, ",");
     let is_between = |phrases: &[&str]| {
         let reaches = |end: usize| {
@@ -184,7 +184,7 @@ fn link(reply: &Utterance, first: &Span, second: &Span) -> Option<Link> {
     (start == second.start || is_between(&joiners)).then_some(Link::Together)
 }
 
-pub(super) fn speaks_of_change(reply: &Utterance, span: Span) -> bool {
+pub(super) fn speaks_of_change(reply: &Utterance, span: TokenSpan) -> bool {
     const ROOTS: &[&str] = &[
         "cambi",
         "modifi",

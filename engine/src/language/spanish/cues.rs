@@ -1,7 +1,7 @@
 //! The words around a value that say which field it is for.
 
 use super::{clause, lexicon, party};
-use crate::language::interface::{Counted, Direction, Movement, Span, Utterance, back};
+use crate::language::interface::{Counted, Direction, Movement, TokenSpan, Utterance, back};
 
 /// How far back in its clause a word may say which end of a period a day is.
 const MOVEMENT_REACH: usize = 10;
@@ -42,7 +42,7 @@ pub(super) fn counted_after(reply: &Utterance, end: usize) -> Option<Counted> {
 }
 
 /// What the words before a number suggest it counts: "somos 4", "una mesa para dos", "habitaciones, 3".
-pub(super) fn counted_before(reply: &Utterance, number: &Span, clause_start: usize) -> Option<Counted> {
+pub(super) fn counted_before(reply: &Utterance, number: &TokenSpan, clause_start: usize) -> Option<Counted> {
     const LEADS_TO_PEOPLE: &[&str] =
         &["para", "somos", "seremos", "seriamos", "vamos", "iremos", "vamos a ser", "grupo de", "familia de"];
     if lexicon::may_be_noun(reply, number.end) {
@@ -55,7 +55,7 @@ pub(super) fn counted_before(reply: &Utterance, number: &Span, clause_start: usi
 }
 
 /// Whether a number stands as in "para 2", and is not the first of "para 6 o 7 pm".
-pub(super) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
+pub(super) fn is_head_count(reply: &Utterance, number: &TokenSpan) -> bool {
     matches!(reply.word_before(number.start), "para" | "somos" | "seremos")
         && !matches!(reply.word(number.end), "o" | "a" | "-")
         || reply.is_any(back(number.start, 1), &["para", "somos"])
@@ -65,7 +65,7 @@ pub(super) fn is_head_count(reply: &Utterance, number: &Span) -> bool {
 word_list! { labels_number: "calle" "avenida" "av" "piso" "planta" "puerta" "terminal" "sala" "local" "mesa" "km" "#" }
 
 /// Whether a number belongs to a name or an address: "Terminal 2", "calle Mayor 40".
-pub(super) fn is_part_of_name(reply: &Utterance, number: &Span) -> bool {
+pub(super) fn is_part_of_name(reply: &Utterance, number: &TokenSpan) -> bool {
     let before = back(number.start, 1);
     let follows_name = reply.is_capitalised(before)
         && lexicon::may_be_noun(reply, before)
@@ -117,7 +117,7 @@ pub(super) fn movement_at(reply: &Utterance, at: usize) -> Option<Movement> {
 }
 
 /// The nearest movement in the words that lead to a value, else the one named after it: "el 3 es la entrada".
-pub(super) fn movement(reply: &Utterance, lead: Span, end: usize) -> Option<Movement> {
+pub(super) fn movement(reply: &Utterance, lead: TokenSpan, end: usize) -> Option<Movement> {
     let after = || movement_at(reply, reply.any_phrase(end, &["es la", "es el", "para la", "para el", "de"])?);
     lead.rev().take(MOVEMENT_REACH).find_map(|at| movement_at(reply, at)).or_else(after)
 }

@@ -1,7 +1,7 @@
 //! The words that free text is found by: lead-ins, asides and repairs.
 
 use super::{clause, cues, everyday, lexicon, names, traits};
-use crate::language::interface::{Class, Direction, Naming, Span, Traits, Utterance, back};
+use crate::language::interface::{Class, Direction, Naming, TokenSpan, Traits, Utterance, back};
 use crate::language::shared::cleaning::CleaningWords;
 use crate::language::shared::free_text::TextWords;
 
@@ -121,18 +121,18 @@ const NON_ANSWERS: &[&str] = &[
     "mmm",
 ];
 
-fn is_only(reply: &Utterance, clause: &Span, phrases: &[&str]) -> bool {
+fn is_only(reply: &Utterance, clause: &TokenSpan, phrases: &[&str]) -> bool {
     let words = reply.trim(clause.clone());
     let after_filler = words.clone().find(|&at| !reply.is_filler(at)).unwrap_or(words.start);
     reply.phrase_before(words.end, phrases).is_some_and(|start| start <= after_filler)
 }
 
-fn is_preamble(reply: &Utterance, clause: &Span) -> bool {
+fn is_preamble(reply: &Utterance, clause: &TokenSpan) -> bool {
     clause.clone().all(|at| !reply.is_word(at) || reply.is_filler(at)) || is_only(reply, clause, GREETINGS)
 }
 
 /// Whether a cleaned clause is no answer to this free-text field.
-pub(super) fn is_aside(reply: &Utterance, clause: &Span, traits: &Traits) -> bool {
+pub(super) fn is_aside(reply: &Utterance, clause: &TokenSpan, traits: &Traits) -> bool {
     let is_stop = !traits.offers_to_stop && is_only(reply, clause, &["cancelar", "parar"]);
     let is_empty = || clause.clone().all(|at| !reply.is_word(at) || reply.is_filler(at) || reply.is(at, "no"));
     is_stop
@@ -142,7 +142,7 @@ pub(super) fn is_aside(reply: &Utterance, clause: &Span, traits: &Traits) -> boo
         || (traits.is_pointed && (is_empty() || is_question(reply, clause)))
 }
 
-fn is_question(reply: &Utterance, clause: &Span) -> bool {
+fn is_question(reply: &Utterance, clause: &TokenSpan) -> bool {
     let start = clause.clone().find(|&at| !reply.is_filler(at)).unwrap_or(clause.start);
     reply.is(clause.end, "?") || reply.word_before(clause.end) == "?" || clause::opens_question(reply, start)
 }
@@ -152,7 +152,7 @@ word_list! { is_vague:
 }
 
 /// Whether the clause is a question, a request or any other sentence, where a name was wanted.
-pub(super) fn is_talk(reply: &Utterance, clause: &Span) -> bool {
+pub(super) fn is_talk(reply: &Utterance, clause: &TokenSpan) -> bool {
     let is_grammar = |at: usize| {
         let word = reply.word(at);
         // Many surnames look like verbs: Marcos, Costa, Salas. So a verb counts only before a function word, or in small letters beside capitals.

@@ -122,7 +122,7 @@ impl Language for Spanish {
         clock::hour_in_day(reply, hour)
     }
 
-    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(Span, String)> {
+    fn spellings(&self, reply: &Utterance, at: usize, kind: Spelled) -> Vec<(TokenSpan, String)> {
         match kind {
             Spelled::Code => contact::SPELLING.codes(reply, at),
             Spelled::Phone => contact::DIGITS.phones(reply, at),
@@ -133,7 +133,7 @@ impl Language for Spanish {
         &formats::WORDS
     }
 
-    fn spoken_email(&self, reply: &Utterance) -> Option<(String, Span)> {
+    fn spoken_email(&self, reply: &Utterance) -> Option<(String, TokenSpan)> {
         contact::EMAIL.spoken_email(reply)
     }
 
@@ -141,7 +141,7 @@ impl Language for Spanish {
         options::push_term(reply, at, key)
     }
 
-    fn option_forms<'k>(&self, _: &Utterance, _: &Span, key: &'k str) -> Option<[Option<&'k str>; 3]> {
+    fn option_forms<'k>(&self, _: &Utterance, _: &TokenSpan, key: &'k str) -> Option<[Option<&'k str>; 3]> {
         Some(options::singulars(key))
     }
 
@@ -153,11 +153,11 @@ impl Language for Spanish {
         account::fit(reply, candidate, all, taker)
     }
 
-    fn text_fit(&self, reply: &Utterance, text: &Span, field: &Traits) -> Fit {
+    fn text_fit(&self, reply: &Utterance, text: &TokenSpan, field: &Traits) -> Fit {
         shared::text_repair::fit(&free_text::WORDS, reply, text, field)
     }
 
-    fn relation(&self, reply: &Utterance, first: &Span, second: &Span) -> Relation {
+    fn relation(&self, reply: &Utterance, first: &TokenSpan, second: &TokenSpan) -> Relation {
         clause::relation(reply, first, second)
     }
 
@@ -165,11 +165,11 @@ impl Language for Spanish {
         shared::cued_text::find(&free_text::WORDS, reply, fields, candidates)
     }
 
-    fn asked_text(&self, search: TextSearch) -> Option<Span> {
+    fn asked_text(&self, search: TextSearch) -> Option<TokenSpan> {
         shared::asked_text::find(&free_text::WORDS, search)
     }
 
-    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (Span, bool) {
+    fn whole_text(&self, reply: &Utterance, field: &Traits) -> (TokenSpan, bool) {
         shared::free_text::whole_text(&free_text::WORDS, reply, field)
     }
 
@@ -197,7 +197,7 @@ impl Language for Spanish {
         requests::WORDS.find(reply)
     }
 
-    fn refusals(&self, reply: &Utterance) -> Vec<Span> {
+    fn refusals(&self, reply: &Utterance) -> Vec<TokenSpan> {
         shared::clause::refusals(reply, refusal::refused_from, refusal::ends_refusal)
     }
 

@@ -1,7 +1,7 @@
 //! The names of people, places and things: where one starts and ends.
 
 use super::{clause, cues, everyday, free_text, lexicon};
-use crate::language::interface::{Class, Direction, Naming, Span, back, only};
+use crate::language::interface::{Class, Direction, Naming, TokenSpan, back, only};
 use crate::language::shared::free_text::{Leg, NameSearch};
 
 /// No name has more tokens, which also keeps the search linear.
@@ -15,7 +15,7 @@ word_list! {
 word_list! { pub(super) is_title: "senor" "senora" "senorita" "sr" "sra" "srta" "don" "dona" "doctor" "doctora" "dr" "dra" "lic" "licenciado" "licenciada" }
 
 /// The capitalised words that start here, with the small words and numbers that names hold.
-pub(super) fn run(search: &NameSearch, start: usize) -> Option<Span> {
+pub(super) fn run(search: &NameSearch, start: usize) -> Option<TokenSpan> {
     let reply = search.reply;
     let is_name_word = |at: usize| {
         reply.is_capitalised(at) && !reply.is_filler(at) && reply.class(at) != Class::Negation && !(search.is_taken)(at)
@@ -34,7 +34,7 @@ pub(super) fn run(search: &NameSearch, start: usize) -> Option<Span> {
 }
 
 /// The few words that start here and end their phrase, if they could be a name that was written with no capitals.
-fn plain_words(search: &NameSearch, start: usize) -> Option<Span> {
+fn plain_words(search: &NameSearch, start: usize) -> Option<TokenSpan> {
     const MOST_WORDS: usize = 4;
     let reply = search.reply;
     let is_plain =
@@ -64,7 +64,7 @@ pub(super) fn is_other_end(search: &NameSearch, at: usize) -> bool {
 }
 
 /// Whether a clause has more in it than the name: "algo en Sevilla", "Sevilla está bien".
-pub(super) fn is_wrapped(search: &NameSearch, clause: &Span) -> bool {
+pub(super) fn is_wrapped(search: &NameSearch, clause: &TokenSpan) -> bool {
     let reply = search.reply;
     let is_small = |at: usize| {
         reply.is_letters(at) && !reply.is_capitalised(at) && !reply.is_glued(at) && !is_particle(reply.word(at))
@@ -86,7 +86,7 @@ pub(super) fn is_wrapped(search: &NameSearch, clause: &Span) -> bool {
 }
 
 /// The one name in the reply that the words before it put forward as the answer.
-pub(super) fn best(search: &NameSearch) -> Option<Span> {
+pub(super) fn best(search: &NameSearch) -> Option<TokenSpan> {
     let (reply, traits) = (search.reply, search.traits);
     let (mut found, mut at) = (Vec::new(), 0);
     while at < reply.len() {
@@ -101,7 +101,7 @@ pub(super) fn best(search: &NameSearch) -> Option<Span> {
                     || reply.is_any(lead, &["quiero", "prefiero", "busco", "es"])
             }
         };
-        let is_approved = |name: &Span| {
+        let is_approved = |name: &TokenSpan| {
             let rest = name.end..reply.len().min(name.end + 4);
             reply.words(rest.clone()).any(everyday::approves) && !reply.holds(rest, &["no"])
                 || (search.is_taken)(reply.skip(name.end, "para"))
@@ -127,7 +127,7 @@ pub(super) fn best(search: &NameSearch) -> Option<Span> {
 }
 
 /// The user's own name, where a sentence gives it: "me llamo Ada Ruiz", "una mesa a nombre de Ruiz".
-pub(super) fn own_name(search: &NameSearch, at: usize) -> Option<(Span, Span)> {
+pub(super) fn own_name(search: &NameSearch, at: usize) -> Option<(TokenSpan, TokenSpan)> {
     let reply = search.reply;
     let after_title = |start: usize| {
         let title = reply.skip_any(start, &["el", "la"]);

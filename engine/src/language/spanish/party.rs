@@ -1,8 +1,8 @@
 //! The words for people who are named one by one, "mi mujer, mis dos hijos y yo", and for counts with no number.
 
 use super::{cues, everyday, lexicon};
-use crate::language::interface::{Amount, Candidate, Class, Counted, Meaning, Span, Utterance};
-use crate::language::shared::party::{Member, PartyWords, UNCOUNTED, Who, whole_number};
+use crate::language::interface::{Amount, Candidate, Class, Counted, Meaning, TokenSpan, Utterance};
+use crate::language::shared::party::{PartyMember, PartyWords, UNCOUNTED, Who, whole_number};
 
 pub(super) const WORDS: PartyWords = PartyWords {
     member,
@@ -71,10 +71,10 @@ fn who(word: &str) -> Option<Who> {
 word_list! { names_group: "familia" "familias" "equipo" "grupo" "clase" }
 
 /// A noun needs a number or a determiner before it, unless it `follows_joiner`: "mi hijo e hija".
-fn member(reply: &Utterance, found: &[Candidate], at: usize, follows_joiner: bool) -> Option<Member> {
+fn member(reply: &Utterance, found: &[Candidate], at: usize, follows_joiner: bool) -> Option<PartyMember> {
     let word = reply.word(at);
     let is_owned = lexicon::is_possessive(word);
-    let member = |end, count, who, has_noun| Some(Member { span: at..end, count, who, is_owned, has_noun });
+    let member = |end, count, who, has_noun| Some(PartyMember { span: at..end, count, who, is_owned, has_noun });
     let is_me = word == "mi" && !lexicon::may_be_noun(reply, at + 1) && !reply.class(at + 1).is_number();
     if is_me || reply.any_phrase(at, &["yo", "conmigo"]).is_some() {
         return member(at + 1, 1.0, Who::Speaker, true);
@@ -147,7 +147,7 @@ pub(super) fn implied_count(reply: &Utterance, counts: &[Counted], is_asked: boo
     Some(Candidate::new(words, Meaning::Amount(Amount { value, is_money: false, unit: None }, None)))
 }
 
-fn only_the_speaker(reply: &Utterance) -> Option<Span> {
+fn only_the_speaker(reply: &Utterance) -> Option<TokenSpan> {
     const PHRASES: &[&str] = &[
         "solo yo",
         "yo solo",

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::number::{self, Senses};
 use super::{Parsed, clock, cues, day, money, party, relative, units};
-use crate::language::interface::{Candidate, Counted, DayBase, Meaning, Span, Utterance, Wanted};
+use crate::language::interface::{Candidate, Counted, DayBase, Meaning, TokenSpan, Utterance, Wanted};
 use crate::language::shared::clock::DayPart;
 use crate::language::shared::date;
 use crate::language::shared::length::RelativeTime;
@@ -88,7 +88,7 @@ fn time(reply: &Utterance, at: usize, wanted: Wanted, elsewhere: impl Fn() -> Op
         .then_some((Meaning::Time { clock: said.clock, is_bare: said.is_bare }, end))
 }
 
-fn night_of(reply: &Utterance, day: &Span) -> Option<Night> {
+fn night_of(reply: &Utterance, day: &TokenSpan) -> Option<Night> {
     let is_night = |at| clock::day_part(reply, at) == Some(DayPart::Night);
     match () {
         _ if is_night(day.end - 1) => Some(Night::InDay),

@@ -1,7 +1,7 @@
 //! What the words around each value say about it.
 
 use super::{clause, clock, cues, everyday, lexicon, number};
-use crate::language::interface::{Candidate, Class, Cues, Meaning, Span, Utterance, back};
+use crate::language::interface::{Candidate, Class, Cues, Meaning, TokenSpan, Utterance, back};
 use crate::language::shared::range::RangeWords;
 use crate::language::shared::surroundings::SurroundingWords;
 
@@ -92,7 +92,7 @@ word_list! { rules_out: "imposible" "mal" "fatal" "ocupado" "ocupada" "ocupados"
 word_list! { opens_new_clause: "porque" "que" "si" "cuando" "aunque" "con" "sin" "para" "pues" "mejor" "excepto" "salvo" "ni" }
 
 /// The words that say something of the value that ends here. The next value starts at `limit`.
-pub(super) fn predicate(reply: &Utterance, end: usize, limit: usize) -> Span {
+pub(super) fn predicate(reply: &Utterance, end: usize, limit: usize) -> TokenSpan {
     let start = reply.skip_any(
         end,
         &[
@@ -150,7 +150,7 @@ pub(super) fn is_taken_back(reply: &Utterance, end: usize) -> bool {
     rest.clone().any(is_against) && rest.clone().all(is_slight) && !reply.holds(rest, &["no mas"])
 }
 
-fn has_vague_time(reply: &Utterance, day: &Span) -> bool {
+fn has_vague_time(reply: &Utterance, day: &TokenSpan) -> bool {
     let next = reply.skip_any(day.end, &["por la", "en la", "a la", "entre", "de", "sobre", ","]);
     let is_number = reply.class(next).is_number() && !number::counts_something(reply, next + 1);
     is_number
@@ -159,7 +159,7 @@ fn has_vague_time(reply: &Utterance, day: &Span) -> bool {
         || clock::day_part(reply, day.end - 1).is_some()
 }
 
-fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: Span, verb_start: usize) -> Cues {
+fn cues_of(reply: &Utterance, candidate: &Candidate, clause_start: usize, lead: TokenSpan, verb_start: usize) -> Cues {
     let (span, is_calendar) = (&candidate.span, candidate.meaning.is_calendar());
     let is_bare = candidate.meanings().any(Meaning::is_bare_number);
     Cues {

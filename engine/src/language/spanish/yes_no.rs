@@ -1,7 +1,7 @@
 //! Yes and no. "Si" is also "if" and "no" is also "not", so each is an answer only where the next word lets it be.
 
 use super::{clause, consent, everyday, lexicon};
-use crate::language::interface::{Answer, AnswerTo, Class, Span, Traits, Utterance, back};
+use crate::language::interface::{Answer, AnswerTo, Class, TokenSpan, Traits, Utterance, back};
 
 const YESES: &[&str] = &[
     "claro que si",
@@ -175,7 +175,7 @@ pub(super) fn answer_to(reply: &Utterance, to: AnswerTo) -> Option<Answer> {
     answer.map(|answer| Answer { is_qualified: consent::is_qualified(reply), ..answer })
 }
 
-fn found(yes: bool, span: Span, is_plain: bool) -> Option<Answer> {
+fn found(yes: bool, span: TokenSpan, is_plain: bool) -> Option<Answer> {
     Some(Answer { yes, span, is_plain, is_qualified: false })
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::input::Channel;
 use crate::language::BuiltIn;
-use crate::program::{Escalate, Reason};
+use crate::program::{Escalate, EscalationReason};
 use crate::run::output::Output;
 use crate::run::variables::{FlowScope, object};
 use crate::turn::{Escalation, Traced};
@@ -13,8 +13,10 @@ const MAX_REASON_LENGTH: usize = 500;
 
 pub(crate) fn announce(escalate: &Escalate, scope: &mut FlowScope, out: &mut Output) -> Escalation {
     let reason = match &escalate.reason {
-        Reason::Written(template) => template.render(scope),
-        Reason::FailedField => scope.bound("error").map(|error| error.get("message").shown()).unwrap_or_default(),
+        EscalationReason::Written(template) => template.render(scope),
+        EscalationReason::FailedField => {
+            scope.bound("error").map(|error| error.get("message").shown()).unwrap_or_default()
+        }
     };
     let (reason, priority) = (reason.chars().take(MAX_REASON_LENGTH).collect::<String>(), escalate.priority);
     out.say_built_in(&BuiltIn::Escalation { reason: reason.as_str().into(), priority: priority.into() }, scope);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_CHAIN, Parents};
 use crate::expr::{Condition, Scope};
-use crate::program::{AgentId, OnReturn, Origin, Path, Route};
+use crate::program::{AgentId, OnReturn, Path, Route, RouteOrigin};
 use crate::run::variables::{FlowScope, Writer, descend, increment, is_default};
 use crate::turn::Traced;
 use crate::value::{Name, Object, Value};
@@ -58,19 +58,19 @@ impl Handoffs {
 }
 
 /// Whether the route's conditions hold. `has_parent`: another agent waits for this one.
-pub(crate) fn holds(route: &Route, origin: Origin, has_parent: bool, scope: &mut FlowScope) -> bool {
+pub(crate) fn holds(route: &Route, origin: RouteOrigin, has_parent: bool, scope: &mut FlowScope) -> bool {
     let agent = scope.agent;
     if (agent.has_flow && has_parent) || !is_enabled(route.enabled_when.as_ref(), scope) {
         return false;
     }
     // With a FLOW, top-level fields are only definitions: nothing would ask them.
-    let fields = if agent.has_flow || origin == Origin::Start { &[][..] } else { &agent.top_level };
+    let fields = if agent.has_flow || origin == RouteOrigin::Start { &[][..] } else { &agent.top_level };
     let holds = match &route.when {
         Some(when) => {
             let mut passed = fields.iter().filter(|it| route.pass.iter().any(|path| path.first() == Some(it.name())));
             scope.holds(when) && !passed.any(|field| scope.is_missing(field))
         }
-        None if origin == Origin::Start => true,
+        None if origin == RouteOrigin::Start => true,
         None => scope.heard.message().is_some() && !fields.iter().any(|field| scope.is_missing(field)),
     };
     scope.trace(Traced::RouteCheck { to: route.to.clone(), holds });

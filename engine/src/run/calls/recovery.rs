@@ -2,13 +2,13 @@
 
 use super::ToolCall;
 use crate::program::{BlockId, Branch, Handler, Recovery};
-use crate::run::stack::{Call, FlowError, Next, Pending, Progress};
+use crate::run::stack::{CallProgress, FlowError, Next, Pending, Progress};
 use crate::run::variables::{Writer, object};
 use crate::turn::Traced;
 
 impl ToolCall<'_, '_> {
     /// Records a failure. The tool's own `on_error` runs, and then the `CALL` again, which goes to `recover`.
-    pub(super) fn fail(&mut self, call: Call, error: FlowError) -> Next {
+    pub(super) fn fail(&mut self, call: CallProgress, error: FlowError) -> Next {
         let (kind, subtype, tool) = (Some(error.kind.clone()), error.subtype.clone(), Some(self.site.tool.clone()));
         self.scope.trace(Traced::ToolError { kind, subtype, tool });
         self.scope.heard.note_sensitive(error.message.is_sensitive());
@@ -18,7 +18,7 @@ impl ToolCall<'_, '_> {
         }
         let bound = error.value();
         self.stack.stop_waiting();
-        self.stack.set_progress(Progress::Calling(Box::new(Call { error: Some(error), ..call })));
+        self.stack.set_progress(Progress::Calling(Box::new(CallProgress { error: Some(error), ..call })));
         if let Some(mapping) = self.callable().and_then(|callable| callable.on_error) {
             self.stack.push_bound(mapping, "error", bound);
         }
@@ -26,7 +26,7 @@ impl ToolCall<'_, '_> {
     }
 
     /// `may_handle` is false once handlers have entered too many steps since the user last spoke.
-    pub(super) fn recover(&mut self, mut call: Call, may_handle: bool) -> Next {
+    pub(super) fn recover(&mut self, mut call: CallProgress, may_handle: bool) -> Next {
         let (handlers, on_fail, result_sees_failure) = match &self.site.recovery {
             Recovery::Fixed(block) => return block.map_or(Next::Continue, Next::Run),
             Recovery::Handled { handlers, on_fail, result_sees_failure } => (handlers, on_fail, *result_sees_failure),
@@ -68,7 +68,7 @@ impl ToolCall<'_, '_> {
         Next::Moved
     }
 
-    fn retry(&mut self, mut call: Call, handler: &Handler) -> Next {
+    fn retry(&mut self, mut call: CallProgress, handler: &Handler) -> Next {
         call.retries += 1;
         let delay_ms = handler.retry.delay_before(call.retries);
         self.scope.trace(Traced::ToolRetry { tool: self.site.tool.clone(), retry: call.retries, delay_ms });

@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use crate::expr::{Bound, Scope};
 use crate::input::Channel;
-use crate::program::{BlockId, Occasion, Secure, SecureCall, SecureField};
+use crate::program::{BlockId, Secure, SecureCall, SecureField, SecureOccasion};
 use crate::run::output::{Keyed, Output, voice_layers, without_terminator};
 use crate::run::stack::{Next, Pending, Question};
 use crate::run::variables::{FlowScope, Writer};
@@ -48,12 +48,12 @@ impl<'s> SecureEntry<'s, '_> {
 
     fn ask_next(&mut self) -> Next {
         match self.block.input.fields.get(self.secrets.len()) {
-            Some(field) => self.ask(field, Occasion::First, 0),
+            Some(field) => self.ask(field, SecureOccasion::First, 0),
             None => self.send(&self.block.input.delivery, Pending::SecureDelivery(self.block.clone())),
         }
     }
 
-    fn ask(&mut self, field: &SecureField, occasion: Occasion, failures: u32) -> Next {
+    fn ask(&mut self, field: &SecureField, occasion: SecureOccasion, failures: u32) -> Next {
         let prompt = field.prompt(occasion, &self.scope.environment.locale);
         self.out.in_voice([&field.voice], |out| out.say(prompt, self.scope));
         Next::Ask(Question::Secure { block: self.block.clone(), field: field.name.clone(), failures })
@@ -68,11 +68,11 @@ impl<'s> SecureEntry<'s, '_> {
         let Some(field) = self.field(Some(self.secrets.len()), field) else { return self.begin() };
         let layers = voice_layers([&field.voice], self.scope);
         let Some(Keyed::Keys(answer)) = answer.map(|answer| without_terminator(answer.trim(), &layers, None)) else {
-            return self.fail_field(field, Occasion::Silence, "empty", failures);
+            return self.fail_field(field, SecureOccasion::Silence, "empty", failures);
         };
         let digits = Zeroizing::new(self.scope.language().spoken_digits(answer));
         if let Some(fault) = field.fault(&digits, self.scope.now()) {
-            return self.fail_field(field, Occasion::Retry, fault, failures);
+            return self.fail_field(field, SecureOccasion::Retry, fault, failures);
         }
         self.secrets.0.push(digits);
         self.check(field, failures, 0)
@@ -90,13 +90,19 @@ impl<'s> SecureEntry<'s, '_> {
         self.ask_next()
     }
 
-    fn fail_field(&mut self, field: &SecureField, occasion: Occasion, reason: &'static str, failures: u32) -> Next {
+    fn fail_field(
+        &mut self,
+        field: &SecureField,
+        occasion: SecureOccasion,
+        reason: &'static str,
+        failures: u32,
+    ) -> Next {
         self.scope.trace(Traced::SecureRefused { field: field.name.clone(), reason });
         let failures = failures.saturating_add(1);
         match occasion {
             _ if failures < self.block.input.max_attempts => self.ask(field, occasion, failures),
-            Occasion::Silence => self.leave("timeout", self.block.on_timeout),
-            Occasion::First | Occasion::Retry => self.fail(),
+            SecureOccasion::Silence => self.leave("timeout", self.block.on_timeout),
+            SecureOccasion::First | SecureOccasion::Retry => self.fail(),
         }
     }
 
@@ -129,7 +135,7 @@ impl<'s> SecureEntry<'s, '_> {
             return self.check(field, failures, check.saturating_add(1));
         }
         self.secrets.0.pop();
-        self.fail_field(field, Occasion::Retry, "call", failures)
+        self.fail_field(field, SecureOccasion::Retry, "call", failures)
     }
 
     /// Takes the delivery's `result`, likewise.

@@ -8,7 +8,7 @@ use crate::expr::Scope;
 use crate::language::BuiltIn;
 use crate::program::{COLLECT_DATA, CallSite, Callable, collect_data_form};
 use crate::run::output::{Output, label};
-use crate::run::stack::{Call, FlowError, Next, Pending, Progress, Question, Stack};
+use crate::run::stack::{CallProgress, FlowError, Next, Pending, Progress, Question, Stack};
 use crate::run::variables::{FlowScope, Writer, object};
 use crate::speech::SpokenAs;
 use crate::turn::Traced;
@@ -31,7 +31,7 @@ impl<'a> ToolCall<'_, 'a> {
         self.scope.agent.tools.get(&self.site.tool)
     }
 
-    pub(super) fn call_so_far(&self) -> Option<Call> {
+    pub(super) fn call_so_far(&self) -> Option<CallProgress> {
         if let Progress::Calling(call) = &self.stack.top().state.progress { Some((**call).clone()) } else { None }
     }
 
@@ -94,7 +94,8 @@ impl<'a> ToolCall<'_, 'a> {
                 Next::Halt
             }
             Ok(arguments) if tool.confirm => {
-                self.stack.set_progress(Progress::Calling(Box::new(Call { arguments, ..Call::default() })));
+                self.stack
+                    .set_progress(Progress::Calling(Box::new(CallProgress { arguments, ..CallProgress::default() })));
                 self.ask_for_approval(0)
             }
             Ok(arguments) => self.send(arguments),
@@ -102,7 +103,7 @@ impl<'a> ToolCall<'_, 'a> {
     }
 
     fn refuse(&mut self, message: String) -> Next {
-        self.fail(Call::default(), FlowError::invalid_arguments(message))
+        self.fail(CallProgress::default(), FlowError::invalid_arguments(message))
     }
 
     pub(crate) fn ask_for_approval(&mut self, unclear: u32) -> Next {
@@ -143,7 +144,7 @@ impl<'a> ToolCall<'_, 'a> {
 
     fn send(&mut self, arguments: Object) -> Next {
         let id = self.out.request(&self.site.tool, &arguments, self.scope).id;
-        self.stack.set_progress(Progress::Calling(Box::new(Call { id, arguments, ..Call::default() })));
+        self.stack.set_progress(Progress::Calling(Box::new(CallProgress { id, arguments, ..CallProgress::default() })));
         Next::Await(Pending::Call(self.site.clone()))
     }
 

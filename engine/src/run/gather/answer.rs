@@ -5,7 +5,7 @@ use super::effects::ReplyEffects;
 use super::evidence::{set_verdict, take_follow_up, weigh};
 use super::form::read_form;
 use super::menu;
-use super::policy::Source;
+use super::policy::ValueSource;
 use super::unsettled::{FollowUp, Unsettled};
 use crate::expr::Scope;
 use crate::language::Evidence;
@@ -86,8 +86,8 @@ pub(super) fn apply(
     let ReadReply { asked, wakes_field, mut findings, is_form } = read;
     let field = asked.map(|(_, field)| field);
     let mut effects = if is_form { ReplyEffects::of_form(field) } else { ReplyEffects::of_answer(field) };
-    let source = if is_form { Source::Exact } else { Source::of_message(scope) };
-    if let (Some(asked), Source::Words) = (asked, source) {
+    let source = if is_form { ValueSource::Exact } else { ValueSource::of_message(scope) };
+    if let (Some(asked), ValueSource::Words) = (asked, source) {
         take_follow_up(gather, asked, reply, &mut findings, unsettled, scope);
         let alternatives = scope.heard.message().map(|message| message.alternatives.clone()).unwrap_or_default();
         if let Some(missing) = weigh(gather, asked, (reply.text(), &alternatives), &mut findings, unsettled, scope) {
@@ -95,7 +95,8 @@ pub(super) fn apply(
         }
         drop_outdated_no(gather, asked, &mut findings, scope);
     }
-    if let (Some((index, field)), Source::Exact) = (asked.filter(|(_, field)| field.menu.is_some() && !is_form), source)
+    if let (Some((index, field)), ValueSource::Exact) =
+        (asked.filter(|(_, field)| field.menu.is_some() && !is_form), source)
     {
         let is_keys = scope.heard.message().is_some_and(|message| message.medium == Medium::Keys);
         let verdict = match (unsettled.follow_up(field.name()), findings.first()) {
@@ -171,6 +172,6 @@ pub(crate) fn overhear(gather: &Gather, reply: &Utterance, unsettled: &mut Unset
     // A digression counts no failure, so it would give free guesses at a record.
     findings.retain(|finding| gather.field(finding.field).is_some_and(|field| field.must_match.is_none()));
     if !findings.is_empty() {
-        ReplyEffects::forgiving().take_findings(gather, findings, Source::Words, unsettled, scope);
+        ReplyEffects::forgiving().take_findings(gather, findings, ValueSource::Words, unsettled, scope);
     }
 }

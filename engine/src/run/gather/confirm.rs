@@ -6,8 +6,8 @@ use super::answer::read_keys;
 use super::ask::standings;
 use super::effects::ReplyEffects;
 use super::evidence::{next_best, set_verdict, weigh};
-use super::policy::{Source, is_faint, next_transcript_says, value_of};
-use super::proposal::{Origin, Proposal, ReadBack};
+use super::policy::{ValueSource, is_faint, next_transcript_says, value_of};
+use super::proposal::{Proposal, ProposalOrigin, ReadBack};
 use super::unsettled::Unsettled;
 use crate::expr::Scope;
 use crate::language::{Doubt, Reason, Wording};
@@ -85,9 +85,9 @@ pub(super) fn answer(
         Medium::Keys | Medium::Button(_) => {}
     }
     match asked.origin {
-        Origin::Inferred => reply.about_inferred(asked, unsettled, scope),
-        Origin::NearEntry => reply.about_entry(asked, unsettled, scope),
-        Origin::Answer | Origin::Volunteered | Origin::NextBest => {
+        ProposalOrigin::Inferred => reply.about_inferred(asked, unsettled, scope),
+        ProposalOrigin::NearEntry => reply.about_entry(asked, unsettled, scope),
+        ProposalOrigin::Answer | ProposalOrigin::Volunteered | ProposalOrigin::NextBest => {
             reply.about_heard(asked, &first, words, unsettled, scope)
         }
     }
@@ -113,14 +113,15 @@ impl Reply<'_> {
     }
 
     /// Finds the values in the words after the yes or no.
-    fn read(&mut self, text: &str, origin: Origin, scope: &mut FlowScope) {
+    fn read(&mut self, text: &str, origin: ProposalOrigin, scope: &mut FlowScope) {
         let (reader, (index, _), start) = (&self.gather.reader, self.field, self.rest.start);
         let Some(rest) = text.get(self.rest.clone()).filter(|rest| !rest.is_empty()) else { return };
         // Free text would take any words at all, so it gets only those after a no, those that look like a name, and
         // those that will be read back in their turn.
         let is_name = reader.format(index, scope.caller()) == Some(Format::PersonName)
             || (rest.starts_with(char::is_uppercase) && reader.is_proper(index, scope.caller()));
-        let is_read_back_again = self.yes.is_none() && !matches!(origin, Origin::Inferred | Origin::NearEntry);
+        let is_read_back_again =
+            self.yes.is_none() && !matches!(origin, ProposalOrigin::Inferred | ProposalOrigin::NearEntry);
         let digressing = self.yes != Some(false) && !is_name && !is_read_back_again;
         let standings = standings(self.gather, scope);
         let situation =
@@ -174,7 +175,7 @@ impl Reply<'_> {
     fn apply(mut self, mut effects: ReplyEffects, unsettled: &mut Unsettled, scope: &mut FlowScope) -> Decision {
         self.findings.retain(|finding| !matches!(finding.verdict, Verdict::Rejected { .. }));
         if !self.findings.is_empty() {
-            effects.take_findings(self.gather, self.findings, Source::of_message(scope), unsettled, scope);
+            effects.take_findings(self.gather, self.findings, ValueSource::of_message(scope), unsettled, scope);
         }
         Decision::Decided(effects)
     }
@@ -235,7 +236,7 @@ impl Reply<'_> {
         scope: &mut FlowScope,
     ) -> Decision {
         let ((index, field), name) = (self.field, &proposed.field);
-        let in_words = Source::of_message(scope) == Source::Words;
+        let in_words = ValueSource::of_message(scope) == ValueSource::Words;
         let mended = (in_words && !self.rest.is_empty()).then(|| self.mended(&proposed.value, words, scope)).flatten();
         let is_unchanged =
             |mended: &Verdict| value_of(mended).map_or(self.yes == Some(true), |it| it.loosely_equals(&proposed.value));
@@ -273,7 +274,7 @@ impl Reply<'_> {
             match next_best(field, unsettled.heard_mut(name), &proposed.value, scope) {
                 Some(next) => effects.read_back(
                     Proposal::new(field, &next, None, scope),
-                    Origin::NextBest,
+                    ProposalOrigin::NextBest,
                     "next_best",
                     unsettled,
                     scope,
@@ -320,7 +321,7 @@ impl Reply<'_> {
     ) -> bool {
         let (index, field) = self.field;
         let own = |findings: &[Finding]| findings.iter().position(|finding| finding.field == index);
-        if own(&self.findings).is_some() && Source::of_message(scope) == Source::Words {
+        if own(&self.findings).is_some() && ValueSource::of_message(scope) == ValueSource::Words {
             let (before, language) = (unsettled.clone(), scope.language());
             let without_no = |text: &String| {
                 let rest = language.yes_or_no(&scope.tokenise(text)).and_then(|answer| text.get(answer.rest));

@@ -4,14 +4,14 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::policy::{Ruling, Source, rule};
-use super::proposal::{Origin, Proposal, ReadBack, masked};
+use super::policy::{Ruling, ValueSource, rule};
+use super::proposal::{Proposal, ProposalOrigin, ReadBack, masked};
 use super::unsettled::{FollowUp, Unsettled};
 use crate::language::{BuiltIn, Evidence, Reason};
 use crate::program::{Field, Gather, Role};
 use crate::run::output::{Output, label};
 use crate::run::variables::{FlowScope, ORIGINAL, Writer};
-use crate::turn::{ByField, FieldReading, Traced};
+use crate::turn::{ByField, Traced, TracedReading};
 use crate::understand::{Finding, Missing};
 use crate::value::{Name, Object, Value};
 
@@ -66,7 +66,7 @@ impl ReplyEffects {
 
     pub(super) fn queue_saved_suggestion(&mut self, unsettled: &mut Unsettled, scope: &mut FlowScope) {
         if let Some(entry) = self.suggestion.take() {
-            self.read_back(entry, Origin::NearEntry, "near_entry", unsettled, scope);
+            self.read_back(entry, ProposalOrigin::NearEntry, "near_entry", unsettled, scope);
         }
     }
 
@@ -88,7 +88,7 @@ impl ReplyEffects {
         &mut self,
         gather: &Gather,
         findings: Vec<Finding>,
-        source: Source,
+        source: ValueSource,
         unsettled: &mut Unsettled,
         scope: &mut FlowScope,
     ) {
@@ -98,13 +98,13 @@ impl ReplyEffects {
         let (mut extracted, mut readings) = (Vec::new(), Vec::new());
         if let Some(field) = self.asked.as_ref().filter(|_| findings.is_empty() && !self.changed) {
             let refused = Some("the reply holds no value of its kind");
-            readings.push(FieldReading { field: field.clone(), refused, ..FieldReading::default() });
+            readings.push(TracedReading { field: field.clone(), refused, ..TracedReading::default() });
         }
         for Finding { field: index, words, evidence, verdict } in findings {
             let Some(field) = gather.field(index) else { continue };
             let ruling = rule(gather, (index, field), verdict, source, scope);
             let mut reading =
-                FieldReading { field: field.name().clone(), by: Some(evidence.name()), ..FieldReading::default() };
+                TracedReading { field: field.name().clone(), by: Some(evidence.name()), ..TracedReading::default() };
             match &ruling {
                 Ruling::Refuse(_, why) => reading.refused = Some(why),
                 Ruling::Suggest(_) => reading.refused = Some("only close to an entry of the table"),
@@ -139,11 +139,15 @@ impl ReplyEffects {
         match ruling {
             Ruling::Store(proposal) => self.accept(field, proposal, Writer::User, scope),
             Ruling::ReadBack(proposal, why) => {
-                let origin = if self.asked.as_ref() == Some(name) { Origin::Answer } else { Origin::Volunteered };
+                let origin = if self.asked.as_ref() == Some(name) {
+                    ProposalOrigin::Answer
+                } else {
+                    ProposalOrigin::Volunteered
+                };
                 self.read_back(proposal, origin, why, unsettled, scope);
             }
             Ruling::Suggest(_) if self.forgiving => {}
-            Ruling::Suggest(entry) => self.read_back(entry, Origin::NearEntry, "near_entry", unsettled, scope),
+            Ruling::Suggest(entry) => self.read_back(entry, ProposalOrigin::NearEntry, "near_entry", unsettled, scope),
             Ruling::FollowUp(FollowUp::Rest { part, .. }) => {
                 self.follow_up(name, FollowUp::Rest { part, is_volunteered: !was_asked }, unsettled, scope);
             }
@@ -162,7 +166,7 @@ impl ReplyEffects {
     pub(super) fn read_back(
         &mut self,
         proposal: Proposal,
-        origin: Origin,
+        origin: ProposalOrigin,
         reason: &'static str,
         unsettled: &mut Unsettled,
         scope: &mut FlowScope,
@@ -176,7 +180,7 @@ impl ReplyEffects {
         }
         self.reopen(&field, scope);
         unsettled.queue(ReadBack::new(vec![proposal], origin), self.asked.as_ref() == Some(&field));
-        scope.trace(if origin == Origin::NearEntry {
+        scope.trace(if origin == ProposalOrigin::NearEntry {
             Traced::EntrySuggested { field }
         } else {
             Traced::ReadBack { field, reason }

@@ -2,7 +2,7 @@
 
 use super::ask::standings;
 use super::effects::{ReplyEffects, is_judged};
-use super::policy::{Ruling, Source, rule, value_of};
+use super::policy::{Ruling, ValueSource, rule, value_of};
 use super::proposal::Proposal;
 use crate::program::{Field, Gather};
 use crate::run::variables::{FlowScope, Writer};
@@ -57,7 +57,7 @@ pub(super) fn store_or_hold(gather: &Gather, found: Vec<(usize, Verdict)>, scope
     for (index, verdict) in found {
         let Some(field) = gather.field(index) else { continue };
         let asks_first = field.infer.is_some_and(|inference| inference.confirm) && field.must_match.is_none();
-        let (proposal, asks_first) = match rule(gather, (index, field), verdict, Source::Earlier, scope) {
+        let (proposal, asks_first) = match rule(gather, (index, field), verdict, ValueSource::Earlier, scope) {
             Ruling::Store(proposal) => (proposal, asks_first),
             Ruling::ReadBack(proposal, _) => (proposal, true),
             Ruling::Suggest(_) | Ruling::FollowUp(_) | Ruling::Refuse(..) => continue,

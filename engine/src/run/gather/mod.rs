@@ -27,7 +27,7 @@ pub(crate) use effects::ReplyEffects;
 pub(crate) use form::{keep_form_answers, show_form};
 pub(crate) use menu::with_menus;
 pub(crate) use model::{Consultation, awaits_secret};
-pub(crate) use proposal::{Origin, Proposal, ReadBack};
+pub(crate) use proposal::{Proposal, ProposalOrigin, ReadBack};
 pub(crate) use unsettled::Unsettled;
 
 use super::heard::{Medium, Stage};
@@ -114,7 +114,7 @@ impl Gatherer<'_, '_> {
         from_model.into_iter().for_each(|answer| model::add_inferences(gather, answer, &mut found, self.scope));
         let pending = infer::store_or_hold(gather, found, self.scope);
         if !pending.is_empty() {
-            self.unsettled.queue(ReadBack::new(pending, Origin::Inferred), true);
+            self.unsettled.queue(ReadBack::new(pending, ProposalOrigin::Inferred), true);
         }
         self.ask_next(true)
     }

@@ -14,7 +14,7 @@ use crate::value::Value;
 
 /// How a value reached the engine.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum ValueSource {
     /// Keys, a button or a form, which cannot be misheard.
     Exact,
     /// The words of the message in hand.
@@ -23,7 +23,7 @@ pub(super) enum Source {
     Earlier,
 }
 
-impl Source {
+impl ValueSource {
     pub(super) fn of_message(scope: &FlowScope) -> Self {
         let is_words = scope.heard.message().is_some_and(|it| it.medium == Medium::Words && !it.is_pressed);
         if is_words { Self::Words } else { Self::Exact }
@@ -49,7 +49,7 @@ pub(super) fn rule(
     gather: &Gather,
     (index, field): (usize, &Field),
     verdict: Verdict,
-    source: Source,
+    source: ValueSource,
     scope: &mut FlowScope,
 ) -> Ruling {
     let is_sensitive = scope.is_sensitive(field);
@@ -84,12 +84,12 @@ pub(super) fn rule(
     }
     let doubt = match source {
         // A key may count among all of a menu, or among those that a follow-up named.
-        Source::Exact => doubt.filter(|_| field.menu.is_some()),
-        Source::Words if matches!(value, Value::Bool(yes) if next_transcript_says(!yes, scope)) => Some("rival"),
-        Source::Words => doubt.or(is_faint(Some(field), scope).then_some("low_confidence")),
-        Source::Earlier => doubt,
+        ValueSource::Exact => doubt.filter(|_| field.menu.is_some()),
+        ValueSource::Words if matches!(value, Value::Bool(yes) if next_transcript_says(!yes, scope)) => Some("rival"),
+        ValueSource::Words => doubt.or(is_faint(Some(field), scope).then_some("low_confidence")),
+        ValueSource::Earlier => doubt,
     };
-    let is_spoken = source != Source::Exact && scope.environment.channel == Channel::Voice;
+    let is_spoken = source != ValueSource::Exact && scope.environment.channel == Channel::Voice;
     let proposal = Proposal::new(field, &value, before_conversion, scope);
     match (doubt, field.confirmation) {
         (Some(_), _) if is_sensitive => IN_DOUBT,

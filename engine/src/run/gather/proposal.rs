@@ -38,13 +38,13 @@ pub(crate) struct ReadBack {
     /// One reply has already been neither yes nor no.
     pub(super) unclear: bool,
     #[serde(default)]
-    pub(super) origin: Origin,
+    pub(super) origin: ProposalOrigin,
 }
 
 /// Where the values of a [`ReadBack`] came from.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Origin {
+pub(crate) enum ProposalOrigin {
     /// Earlier messages.
     #[default]
     Inferred,
@@ -59,7 +59,7 @@ pub(crate) enum Origin {
 }
 
 impl ReadBack {
-    pub(crate) fn new(pending: Vec<Proposal>, origin: Origin) -> Self {
+    pub(crate) fn new(pending: Vec<Proposal>, origin: ProposalOrigin) -> Self {
         Self { pending, unclear: false, origin }
     }
 
@@ -67,7 +67,7 @@ impl ReadBack {
         &self.pending
     }
 
-    pub(crate) fn origin(&self) -> Origin {
+    pub(crate) fn origin(&self) -> ProposalOrigin {
         self.origin
     }
 
@@ -80,17 +80,17 @@ impl ReadBack {
         let (Some(first), Some(field)) = (self.pending.first(), self.field(gather)) else { return };
         let value = in_words(first, gather, scope);
         let question = match self.origin {
-            Origin::Inferred => BuiltIn::ConfirmInferred {
+            ProposalOrigin::Inferred => BuiltIn::ConfirmInferred {
                 values: self.pending.iter().map(|it| (label(&it.field, scope), in_words(it, gather, scope))).collect(),
             },
-            Origin::NearEntry => BuiltIn::SuggestEntry { value: value.into() },
+            ProposalOrigin::NearEntry => BuiltIn::SuggestEntry { value: value.into() },
             // Only a partial mask shows anything that the user could check.
             _ if scope.mask_of(field).map_or(first.value.is_hidden(), |mask| !matches!(mask, Mask::Partial { .. })) => {
                 BuiltIn::ConfirmHidden { field: label(&first.field, scope) }
             }
-            Origin::Answer => BuiltIn::ReadBack { field: label(&first.field, scope), value },
-            Origin::Volunteered => BuiltIn::ReadBackOther { field: label(&first.field, scope), value },
-            Origin::NextBest => BuiltIn::ReadBackNext { field: label(&first.field, scope), value },
+            ProposalOrigin::Answer => BuiltIn::ReadBack { field: label(&first.field, scope), value },
+            ProposalOrigin::Volunteered => BuiltIn::ReadBackOther { field: label(&first.field, scope), value },
+            ProposalOrigin::NextBest => BuiltIn::ReadBackNext { field: label(&first.field, scope), value },
         };
         out.in_voice([&field.voice], |out| out.say_built_in(&question, scope));
     }

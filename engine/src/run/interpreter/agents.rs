@@ -5,7 +5,8 @@ use super::{Interpreter, Parts};
 use crate::input::TransferOutcome;
 use crate::language::BuiltIn;
 use crate::program::{
-    Action, AgentId, BlockId, Delegation, EdgeId, Escalate, Handoff, Origin, Path, ResumeIntent, TRANSFER_STATUS,
+    Action, AgentId, BlockId, Delegation, EdgeId, Escalate, HandoffSite, Path, ResumeIntent, RouteOrigin,
+    TRANSFER_STATUS,
 };
 use crate::run::agents::{AgentFrame, OnCompletion, delegate, escalation, handoff};
 use crate::run::stack::{FlowError, Next};
@@ -88,13 +89,13 @@ impl Interpreter<'_> {
         Next::Moved
     }
 
-    pub(super) fn hand_off(&mut self, action: &Handoff) -> Next {
+    pub(super) fn hand_off(&mut self, action: &HandoffSite) -> Next {
         let (route, from) = (&*action.route, &self.agent().name);
         let is_return = route.target.is_some() && route.target == self.state.parents.returned_to_by(&self.state.active);
         let waits = route.returns && route.target.is_some() && !is_return;
         if self.stack().is_fresh() {
             let has_parent = self.state.active.data.on_completion != OnCompletion::End;
-            let is_due = action.origin == Origin::Named
+            let is_due = action.origin == RouteOrigin::Named
                 || (!self.state.active.data.tried_transfers.contains(&route.to)
                     && handoff::holds(route, action.origin, has_parent, &mut self.scope()));
             if !is_due {
@@ -147,7 +148,7 @@ impl Interpreter<'_> {
         Next::Moved
     }
 
-    fn refuse(&mut self, action: &Handoff, reason: &'static str) -> Next {
+    fn refuse(&mut self, action: &HandoffSite, reason: &'static str) -> Next {
         self.trace(Traced::HandoffRefused { to: action.route.to.clone(), outcome: "rejected", reason });
         if let Some(block) = action.on_failure {
             return Next::Run(block);
@@ -192,7 +193,7 @@ impl Interpreter<'_> {
         self.trace(Traced::Return { from });
         handoff::take_back(on_return, &child, &mut self.scope());
         self.stack().advance();
-        if action.origin == Origin::Routing {
+        if action.origin == RouteOrigin::Routing {
             self.stack().pop();
         }
         let intent_at_handoff = self.state.active.data.intent_at_handoff.take();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Interpreter, Parts};
-use crate::program::{BlockId, Digression, Listen, Occasion};
+use crate::program::{BlockId, Digression, MessageWait, SecureOccasion};
 use crate::run::gather::{keep_form_answers, overhear, with_menus, yes_or_no};
 use crate::run::heard::{Medium, Stage};
 use crate::run::output::{pressed_by_keys, pressed_by_text};
@@ -163,7 +163,7 @@ impl Interpreter<'_> {
         handler.map(|(body, action)| self.stack().push_bound(body, "_action", action)).is_some()
     }
 
-    pub(super) fn listen(&mut self, listen: &Arc<Listen>) -> Next {
+    pub(super) fn listen(&mut self, listen: &Arc<MessageWait>) -> Next {
         let question = Question::Buttons(listen.clone());
         if !listen.on_input.is_empty() && self.scope().heard.message_at(Stage::Gathered).is_some() {
             self.scope().heard.set_stage(Stage::Taken);
@@ -176,7 +176,7 @@ impl Interpreter<'_> {
         Next::Ask(question)
     }
 
-    fn answer_listen(&mut self, listen: &Listen, text: &str, medium: &Medium) -> Next {
+    fn answer_listen(&mut self, listen: &MessageWait, text: &str, medium: &Medium) -> Next {
         let (offers, _) = self.state.conversation.sent.shown();
         let offer = if *medium == Medium::Keys { pressed_by_keys(offers, text) } else { pressed_by_text(offers, text) };
         if let Some(offer) = offer.cloned() {
@@ -188,7 +188,7 @@ impl Interpreter<'_> {
         self.branch_on_input(listen)
     }
 
-    fn branch_on_input(&mut self, listen: &Listen) -> Next {
+    fn branch_on_input(&mut self, listen: &MessageWait) -> Next {
         let Parts { scope, out, stack, attempts, .. } = &mut self.parts();
         if let Some(body) = matching_branch(listen, scope) {
             stack.push(body);
@@ -256,7 +256,7 @@ impl Interpreter<'_> {
             Question::Secure { block, field, .. } => {
                 let Parts { scope, out, .. } = &mut self.parts();
                 for field in block.input.fields.iter().filter(|it| it.name == *field) {
-                    let prompt = field.prompt(Occasion::First, &scope.environment.locale);
+                    let prompt = field.prompt(SecureOccasion::First, &scope.environment.locale);
                     out.in_voice([&field.voice], |out| out.say(prompt, scope));
                 }
             }
@@ -276,7 +276,7 @@ pub(super) fn button_handler(id: &str, scope: &mut FlowScope) -> Option<(BlockId
 }
 
 /// Each `IF` gets a second try, forgiving case and closing punctuation, before the `ELSE`.
-fn matching_branch(listen: &Listen, scope: &mut FlowScope) -> Option<BlockId> {
+fn matching_branch(listen: &MessageWait, scope: &mut FlowScope) -> Option<BlockId> {
     let tested = listen.on_input.iter().take_while(|branch| branch.condition.is_some()).count();
     let (conditional, otherwise) = listen.on_input.split_at_checked(tested)?;
     let chosen = scope.choose(conditional).or_else(|| {

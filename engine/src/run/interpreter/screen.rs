@@ -26,13 +26,13 @@ pub(super) struct Screened {
 }
 
 /// Words of the message that a field of the open question takes.
-struct Answer {
+struct TakenWords {
     words: Range<usize>,
     is_free_text: bool,
     is_prose: bool,
 }
 
-impl Answer {
+impl TakenWords {
     /// Whether `secret` only looks like one, and is this field's value.
     fn explains(&self, secret: &SecretWords, words: &str) -> bool {
         let is_plain_code = self.words == secret.words && words.len() <= LONGEST_PLAIN_CODE && !self.is_prose;
@@ -138,7 +138,7 @@ impl Interpreter<'_> {
         medium: &Medium,
         known: &KnownSecrets,
         any_digits: bool,
-    ) -> (Vec<SecretWords>, Vec<Answer>) {
+    ) -> (Vec<SecretWords>, Vec<TakenWords>) {
         let mut found = self.program.sensitivity.finder.find(reply, known, any_digits, self.scope().caller());
         if found.is_empty() {
             return Default::default();
@@ -151,7 +151,7 @@ impl Interpreter<'_> {
         (merged(found), answers)
     }
 
-    fn answers(&mut self, question: &Question, reply: &Utterance, medium: &Medium) -> Vec<Answer> {
+    fn answers(&mut self, question: &Question, reply: &Utterance, medium: &Medium) -> Vec<TakenWords> {
         let Some(gather) = question.gather() else { return Vec::new() };
         let scope = &mut self.scope();
         let asked = question.field(scope).and_then(|field| gather.fields.get_index_of(field.name()));
@@ -169,7 +169,7 @@ impl Interpreter<'_> {
             }
         };
         let answers =
-            taken.into_iter().filter(|it| !matches!(it.verdict, Verdict::Rejected { .. })).map(|finding| Answer {
+            taken.into_iter().filter(|it| !matches!(it.verdict, Verdict::Rejected { .. })).map(|finding| TakenWords {
                 words: finding.words,
                 is_free_text: gather.reader.is_free_text(finding.field),
                 is_prose: gather.field(finding.field).is_some_and(|field| field.spec.kind == FieldType::Text),

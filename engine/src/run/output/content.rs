@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::MAX_OUTPUT;
 use crate::expr::{Bound, Escape, EvalError, Expr, Scope};
-use crate::program::{Content, Format, RichContent};
+use crate::program::{Content, RichContent, RichFormat};
 use crate::value::Value;
 
 /// For the lists that one message takes from variables. A unit is a byte of text; each value, however small,
@@ -24,11 +24,11 @@ fn translated(content: &Content, scope: &dyn Scope) -> Option<Content> {
     scope.translation(written?).cloned().map(Content::Text)
 }
 
-pub(super) struct Renderer {
+pub(super) struct ContentRenderer {
     spent: usize,
 }
 
-impl Renderer {
+impl ContentRenderer {
     pub(super) fn new() -> Self {
         Self { spent: 0 }
     }
@@ -47,7 +47,7 @@ impl Renderer {
     }
 
     /// `None` if its `when` is false.
-    pub(super) fn format(&mut self, format: &Format, scope: &mut dyn Scope) -> Option<Json> {
+    pub(super) fn format(&mut self, format: &RichFormat, scope: &mut dyn Scope) -> Option<Json> {
         let is_shown = format.conditions.iter().all(|condition| condition.holds(scope));
         is_shown.then(|| self.render(&format.content, scope))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value as Json};
 
 use crate::expr::Scope;
-use crate::program::{Asr, Terms, VocabularyMode};
+use crate::program::{Asr, HintTerms, VocabularyMode};
 use crate::value::Value;
 
 // What the carriers accept.
@@ -42,16 +42,16 @@ impl Hints {
         hints
     }
 
-    fn add_terms(&mut self, terms: &Terms, scope: &mut dyn Scope) {
+    fn add_terms(&mut self, terms: &HintTerms, scope: &mut dyn Scope) {
         let list = match terms {
-            Terms::Written(list) => list.clone(),
-            Terms::Bound(path) => path.value(scope).unwrap_or_default(),
+            HintTerms::Written(list) => list.clone(),
+            HintTerms::Bound(path) => path.value(scope).unwrap_or_default(),
         };
         for term in list.as_list().unwrap_or(std::slice::from_ref(&list)) {
             let phrase = if term.as_object().is_some() { term.get("phrase") } else { term.clone() };
             // A sensitive value is neither of these.
             if matches!(phrase, Value::Text(_) | Value::Number(_)) {
-                let boost = term.get("boost").as_number().filter(|boost| Terms::BOOSTS.contains(boost));
+                let boost = term.get("boost").as_number().filter(|boost| HintTerms::BOOSTS.contains(boost));
                 self.add(&phrase.printed(), boost);
             }
         }

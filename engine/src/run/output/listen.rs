@@ -8,7 +8,7 @@ use super::hints::Hints;
 use super::offer::Offer;
 use crate::expr::Scope;
 use crate::language::same_language;
-use crate::program::{FinishKeyAlone, Hearing, SecureInput, Voice};
+use crate::program::{AnswerSettings, FinishKeyAlone, SecureInput, Voice};
 use crate::turn::{Keypad, Listen};
 use crate::understand::{FieldSpec, FieldType};
 
@@ -76,7 +76,7 @@ fn choices<'a>(listening: &Listening<'a>) -> Vec<&'a str> {
 fn keypad(listening: &Listening) -> Keypad {
     let layers = listening.layers;
     let takes_one_key = listening.confirming || listening.asked.is_some_and(takes_one_key);
-    let applicable = |layer: &Hearing| layer.dtmf.digits.clone().filter(|_| layer.is_of_field || !takes_one_key);
+    let applicable = |layer: &AnswerSettings| layer.dtmf.digits.clone().filter(|_| layer.is_of_field || !takes_one_key);
     let known = resolve(layers, applicable).or(takes_one_key.then_some(1..=1));
     let open_ended = known.is_none();
     let digits = known.unwrap_or_else(|| 1..=most_keys(listening.asked, listening.secure.is_some()));
@@ -116,11 +116,11 @@ pub(crate) fn without_terminator<'a>(keys: &'a str, layers: &[&Voice], asked: Op
     }
 }
 
-fn hearings<'a>(layers: &[&'a Voice]) -> impl Iterator<Item = &'a Hearing> {
+fn hearings<'a>(layers: &[&'a Voice]) -> impl Iterator<Item = &'a AnswerSettings> {
     layers.iter().filter_map(|layer| layer.hearing.as_deref())
 }
 
-fn resolve<'a, T>(layers: &[&'a Voice], key: impl FnMut(&'a Hearing) -> Option<T>) -> Option<T> {
+fn resolve<'a, T>(layers: &[&'a Voice], key: impl FnMut(&'a AnswerSettings) -> Option<T>) -> Option<T> {
     hearings(layers).find_map(key)
 }
 
@@ -129,7 +129,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::compile::fragment::{Fragment, Variables};
+    use crate::compile::fragment::{Fragment, PlainScope};
     use crate::understand::Choice;
     use crate::value::Value;
 
@@ -138,7 +138,7 @@ mod tests {
         FieldSpec { kind: FieldType::Enum, options: options.collect(), ..FieldSpec::default() }
     }
 
-    fn heard_with(text: &str, asked: &FieldSpec, scope: &mut Variables) -> Listen {
+    fn heard_with(text: &str, asked: &FieldSpec, scope: &mut PlainScope) -> Listen {
         let fragment = Fragment::clean(text);
         let (layers, asked) = (&fragment.layers(), Some(asked));
         let listening = Listening {
@@ -155,7 +155,7 @@ mod tests {
     }
 
     fn heard(text: &str, asked: &FieldSpec) -> Listen {
-        heard_with(text, asked, &mut Variables::default())
+        heard_with(text, asked, &mut PlainScope::default())
     }
 
     const AGENT: &str = "CONVERSATION:\n  listening:\n    barge_in: disallow\n    on_no_input: { timeout_ms: 8000 }\n    \
@@ -221,7 +221,7 @@ mod tests {
         let mut ports = Value::from_json(&plain).unwrap().as_list().unwrap().to_vec();
         ports.push(Value::from("Secret").redacted());
         ports.extend((100..900).map(Value::count));
-        let mut scope = Variables::default().with("ports", ports.into_iter().collect());
+        let mut scope = PlainScope::default().with("ports", ports.into_iter().collect());
         let heard = heard_with(text, &FieldSpec::default(), &mut scope);
         assert_eq!(heard.hints[..3], ["Uig", "7", "100"]);
         assert_eq!((heard.hints.len(), json!(heard.boosts)), (500, json!({"Uig": 20})));

@@ -1,6 +1,6 @@
 //! Turns a message into what one channel shows or speaks. `wider` is always narrowest first: field, tool, step, agent.
 
-use super::content::Renderer;
+use super::content::ContentRenderer;
 use super::offer::{self, Offer};
 use crate::expr::{Escape, Scope, Template, escape_xml};
 use crate::input::Channel;
@@ -126,7 +126,7 @@ fn speak(ssml: Option<String>, own: &Voice, wider: &[&Voice]) -> Option<Speak> {
 /// A call shows nothing, but its caller can still choose a button by name or by key.
 fn add_rich_content(presented: &mut Presented, content: &RichContent, channel: Channel, scope: &mut dyn Scope) {
     let is_shown = channel == Channel::Chat;
-    let mut renderer = Renderer::new();
+    let mut renderer = ContentRenderer::new();
     let mut rich = Rich { actions: renderer.elements(content, scope), ..Rich::default() };
     offer::add_elements(&rich.actions, "button", &mut presented.offers);
     for format in content.formats.iter().filter(|format| is_shown || format.may_offer()) {
@@ -148,21 +148,21 @@ mod tests {
     use serde_json::{Value as Json, json};
 
     use super::*;
-    use crate::compile::fragment::{Fragment, Variables};
+    use crate::compile::fragment::{Fragment, PlainScope};
     use crate::run::output::offer::{pressed_by_keys, pressed_by_text};
     use crate::value::Value;
 
-    fn presented(text: &str, channel: Channel, scope: &mut Variables) -> Presented {
+    fn presented(text: &str, channel: Channel, scope: &mut PlainScope) -> Presented {
         let fragment = Fragment::clean(text);
         present(&fragment.message, &fragment.message.text, channel, &fragment.layers(), scope)
     }
 
     fn formats(text: &str, variables: Json) -> Json {
-        presented(text, Channel::Chat, &mut Variables::of(variables)).rich.unwrap().formats.into()
+        presented(text, Channel::Chat, &mut PlainScope::of(variables)).rich.unwrap().formats.into()
     }
 
     fn offers(text: &str) -> Vec<Offer> {
-        presented(text, Channel::Voice, &mut Variables::default()).offers
+        presented(text, Channel::Voice, &mut PlainScope::default()).offers
     }
 
     const SPOKEN: &str = r#"TEMPLATES:
@@ -181,7 +181,7 @@ RESPOND: TEMPLATE(fare)
 
     #[test]
     fn each_voice_key_comes_from_the_narrowest_place_that_sets_it() {
-        let spoken = presented(SPOKEN, Channel::Voice, &mut Variables::of(json!({"who": "A & <B>"})));
+        let spoken = presented(SPOKEN, Channel::Voice, &mut PlainScope::of(json!({"who": "A & <B>"})));
         assert_eq!(spoken.text, "Four pounds for A & <B>");
         let ssml = "<speak>For A &amp; &lt;B&gt;</speak>";
         let speak =
@@ -191,14 +191,14 @@ RESPOND: TEMPLATE(fare)
 
     #[test]
     fn chat_ignores_voice_and_a_plain_line_needs_no_speak() {
-        let shown = presented(SPOKEN, Channel::Chat, &mut Variables::of(json!({"who": "Al"})));
+        let shown = presented(SPOKEN, Channel::Chat, &mut PlainScope::of(json!({"who": "Al"})));
         assert_eq!((shown.text.as_str(), shown.speak, shown.rich), ("£4 for Al", None, None));
-        assert_eq!(presented("RESPOND: Hello", Channel::Voice, &mut Variables::default()).speak, None);
+        assert_eq!(presented("RESPOND: Hello", Channel::Voice, &mut PlainScope::default()).speak, None);
     }
 
     #[test]
     fn two_messages_join_into_one_ssml_document() {
-        let first = presented(SPOKEN, Channel::Voice, &mut Variables::of(json!({"who": "Al"})));
+        let first = presented(SPOKEN, Channel::Voice, &mut PlainScope::of(json!({"who": "Al"})));
         let both = first.followed_by(present_text("Tea & cake?".into(), Channel::Voice, &[]));
         assert_eq!(both.text, "Four pounds for Al Tea & cake?");
         assert_eq!(both.speak.unwrap().ssml.unwrap(), "<speak>For Al Tea &amp; cake?</speak>");
@@ -249,7 +249,7 @@ RESPOND: TEMPLATE(fare)
         let code = Value::from("90210").redacted();
         for channel in [Channel::Chat, Channel::Voice] {
             let mut scope =
-                Variables::default().with("code", code.clone()).with("list", [code.clone()].into_iter().collect());
+                PlainScope::default().with("code", code.clone()).with("list", [code.clone()].into_iter().collect());
             let all = format!("{:?}", presented(text, channel, &mut scope));
             assert!(all.contains("[REDACTED]") && !all.contains("90210"), "{all}");
         }
@@ -259,7 +259,7 @@ RESPOND: TEMPLATE(fare)
     fn nested_lists_are_cut_at_the_limit() {
         let text =
             "FORMATS:\n  LIST: { from: all, template: { buttons: { from: all, template: { id: \"{{value}}\" } } } }";
-        let mut scope = Variables::of(json!({"all": vec![1; 5000]}));
+        let mut scope = PlainScope::of(json!({"all": vec![1; 5000]}));
         let rich = presented(text, Channel::Chat, &mut scope).rich.unwrap();
         assert!(rich.formats["list"].as_array().unwrap().len() < 10);
         assert!(!scope.errors.is_empty());
@@ -269,7 +269,7 @@ RESPOND: TEMPLATE(fare)
     fn a_steps_controls_are_shown_with_a_blank_text() {
         let fragment =
             Fragment::clean("FIELD:\nACTIONS:\n  - label: 5\n    id: five\n    link: /five\n    required: true");
-        let shown = present_controls(&fragment.controls.unwrap(), Channel::Chat, &mut Variables::default());
+        let shown = present_controls(&fragment.controls.unwrap(), Channel::Chat, &mut PlainScope::default());
         let button = json!({"id": "five", "type": "button", "label": "5", "url": "/five", "required": true});
         assert_eq!((shown.text.as_str(), shown.rich.unwrap().actions), ("", vec![button]));
     }

@@ -2,7 +2,7 @@
 
 use super::back;
 use crate::expr::{Bound, Condition};
-use crate::language::{Extent, LineRequest, RepairKind, RequestDetail, Span, Utterance, WordKind};
+use crate::language::{Extent, LineRequest, RepairKind, RequestDetail, TokenSpan, Utterance, WordKind};
 use crate::program::{Field, Gather, Role};
 use crate::run::gather::{standings, yes_or_no};
 use crate::run::heard::Medium;
@@ -168,7 +168,7 @@ fn findings(gather: &Gather, asked: &Field, reply: &Utterance, scope: &mut FlowS
 fn outranks(finding: &Finding, request: &LineRequest, reply: &Utterance, gather: &Gather) -> bool {
     let Some(field) = gather.field(finding.field) else { return false };
     let words = reply.span_of(finding.words.clone());
-    let is_outside = |span: &Span| words.end <= span.start || span.end <= words.start;
+    let is_outside = |span: &TokenSpan| words.end <= span.start || span.end <= words.start;
     let is_sure = !matches!(finding.verdict, Verdict::Doubtful { .. });
     match (field.spec.kind, request.extent) {
         _ if names_option(finding, request, reply, gather) => true,

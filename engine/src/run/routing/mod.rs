@@ -7,7 +7,7 @@ mod model;
 mod setting;
 
 use serde::{Deserialize, Serialize};
-use setting::Setting;
+use setting::AskedFor;
 
 use super::heard::{Medium, UserMessage};
 use super::output::{Output, text_of};
@@ -110,11 +110,11 @@ impl Router<'_, '_> {
 
     /// Whether the message is a request in the caller's own words. A question that asks anew forgets the last intent.
     fn begin_request(&mut self, message: &UserMessage, reply: &Utterance) -> bool {
-        let setting = Setting::of(self.question, self.scope);
-        if setting == Setting::NewRequest {
+        let setting = AskedFor::of(self.question, self.scope);
+        if setting == AskedFor::NewRequest {
             *self.scope.intent = None;
         }
-        setting != Setting::Answer && !setting::is_spoken_for(message, reply, self.scope, self.out)
+        setting != AskedFor::Answer && !setting::is_spoken_for(message, reply, self.scope, self.out)
     }
 
     fn consults_model(

@@ -10,7 +10,7 @@ use crate::understand::FieldType;
 
 /// What the question that waits is asking for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Setting {
+pub(super) enum AskedFor {
     /// Its step routes by the reply, so an earlier intent must not stand in for it.
     NewRequest,
     /// It takes any words, and no request is being served yet.
@@ -18,7 +18,7 @@ pub(super) enum Setting {
     Answer,
 }
 
-impl Setting {
+impl AskedFor {
     pub(super) fn of(question: &Question, scope: &mut FlowScope) -> Self {
         let is_open = match question {
             Question::Buttons(listen) if listen.on_input.iter().any(tests_only_intent) => return Self::NewRequest,

@@ -50,12 +50,12 @@ pub(crate) enum Progress {
     Fresh,
     /// What it does first, such as a hook or a check, is done.
     Begun,
-    Calling(Box<Call>),
+    Calling(Box<CallProgress>),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Call {
+pub(crate) struct CallProgress {
     pub(crate) id: u32,
     pub(crate) arguments: Object,
     pub(crate) retries: u32,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Pending, Question, Wait};
 use crate::program::{Action, Gather};
-use crate::run::gather::{Consultation, Inquiry, Origin, Proposal, ReadBack, ReplyEffects};
+use crate::run::gather::{Consultation, Inquiry, Proposal, ProposalOrigin, ReadBack, ReplyEffects};
 use crate::run::heard::UserMessage;
 use crate::value::Name;
 
@@ -84,7 +84,7 @@ impl SavedWait {
             (Self::Answer, Some(Action::Gather(gather))) => Wait::User(Question::Field(gather.clone())),
             (Self::Confirmation(read_back), Some(Action::Gather(gather))) => return confirm(gather, read_back),
             (Self::Suggestion(entry), Some(Action::Gather(gather))) => {
-                return confirm(gather, ReadBack::new(vec![entry], Origin::NearEntry));
+                return confirm(gather, ReadBack::new(vec![entry], ProposalOrigin::NearEntry));
             }
             (Self::Lookup(effects), Some(Action::Gather(gather))) => {
                 has_fields(gather, effects.lookups(), true)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::program::{CallSite, Field, Gather, Listen, Secure};
+use crate::program::{CallSite, Field, Gather, MessageWait, Secure};
 use crate::run::gather::{Inquiry, ReadBack, asked};
 use crate::run::heard::UserMessage;
 use crate::run::variables::FlowScope;
@@ -32,7 +32,7 @@ pub(crate) enum Question {
         failures: u32,
     },
     /// A button, or a message for `ON_INPUT`.
-    Buttons(Arc<Listen>),
+    Buttons(Arc<MessageWait>),
     /// Any message, after which the `COMPLETE` rules are tried again.
     Rest,
     /// Any message, which is left unread.

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use regex::Regex;
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::{FieldSpec, FieldType, Pattern};
-use crate::language::{Span, Spelled, Utterance, only};
+use super::{ExtractionPattern, FieldSpec, FieldType};
+use crate::language::{Spelled, TokenSpan, Utterance, only};
 
 /// Anchored forms of a field's regexes. Few replies need one, so each is built on first use.
 #[derive(Debug, Default)]
@@ -17,7 +17,7 @@ pub(crate) struct CodeMatcher {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Found {
+pub(crate) enum CodeMatch {
     /// The pattern found it in the raw reply.
     ByPattern,
     AsSaid,
@@ -27,12 +27,17 @@ pub(crate) enum Found {
 
 impl CodeMatcher {
     /// Reports each code with its words, and how it was found.
-    pub(crate) fn find(&self, spec: &FieldSpec, reply: &Utterance, mut report: impl FnMut(Span, String, Found)) {
+    pub(crate) fn find(
+        &self,
+        spec: &FieldSpec,
+        reply: &Utterance,
+        mut report: impl FnMut(TokenSpan, String, CodeMatch),
+    ) {
         let mut is_found = false;
         if let Some(pattern) = &spec.pattern {
             search(pattern, reply, |span, text| {
                 is_found = true;
-                report(span, text.to_owned(), Found::ByPattern);
+                report(span, text.to_owned(), CodeMatch::ByPattern);
             });
         }
         let mut at = 0;
@@ -43,9 +48,9 @@ impl CodeMatcher {
                 spellings.iter().find_map(|(span, text)| Some((span.clone(), read(text)?)))
             };
             if let Some((span, code)) = first(&|text| self.spaced(spec, text)) {
-                report(span, code, Found::AsSaid);
+                report(span, code, CodeMatch::AsSaid);
             } else if let Some((span, code)) = first(&|text| self.in_capitals(spec, text)) {
-                report(span, code, Found::InOtherCase);
+                report(span, code, CodeMatch::InOtherCase);
             }
         }
     }
@@ -71,7 +76,7 @@ impl CodeMatcher {
 
     /// The code, if all of the text matches the pattern, the pattern's group or the rule.
     pub(crate) fn whole(&self, spec: &FieldSpec, text: &str) -> Option<String> {
-        if let Some(Pattern { regex, group }) = &spec.pattern {
+        if let Some(ExtractionPattern { regex, group }) = &spec.pattern {
             if matches_whole(regex, &self.whole_pattern, text) {
                 let captured = (*group > 0).then(|| regex.captures(text)?.get(*group)).flatten();
                 return Some(captured.map_or(text, |captured| captured.as_str()).to_owned());
@@ -117,7 +122,11 @@ fn group_of(hir: &Hir, group: usize) -> Option<&Hir> {
 }
 
 /// Reports the pattern's matches that cut no run of digits or of letters in two.
-fn search<'t>(Pattern { regex, group }: &Pattern, reply: &Utterance<'t>, mut report: impl FnMut(Span, &'t str)) {
+fn search<'t>(
+    ExtractionPattern { regex, group }: &ExtractionPattern,
+    reply: &Utterance<'t>,
+    mut report: impl FnMut(TokenSpan, &'t str),
+) {
     let text = reply.text();
     let cuts_a_run = |at: usize| {
         let sides =

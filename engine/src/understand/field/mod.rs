@@ -9,10 +9,10 @@ mod spec;
 mod translation;
 
 pub(super) use calendar::Calendar;
-pub(super) use code::Found;
+pub(super) use code::CodeMatch;
 pub(super) use prepared::{PreparedField, ValueKind};
 pub(super) use spec::declared_unit;
-pub(crate) use spec::{Choice, Choices, FieldSpec, Format, Menu, Pattern, Table, can_convert};
+pub(crate) use spec::{Choice, Choices, ExtractionPattern, FieldSpec, Format, Menu, Table, can_convert};
 pub use spec::{FieldType, Shape, Temporal};
 
 pub(crate) use translation::{Glossary, Translations};

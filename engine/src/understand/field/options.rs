@@ -6,7 +6,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Choice, FieldSpec, Table};
-use crate::language::{Class, Language, PerLanguage, Position, Span, Utterance, WordKind, back};
+use crate::language::{Class, Language, PerLanguage, Position, TokenSpan, Utterance, WordKind, back};
 use crate::value::{Name, Value, composed};
 
 /// An option with fewer letters must be the whole reply or be written as declared.
@@ -83,7 +83,7 @@ pub(crate) fn push_term(reply: &Utterance, at: usize, key: &mut String) -> usize
     end
 }
 
-fn accented(text: &Utterance, words: Span) -> String {
+fn accented(text: &Utterance, words: TokenSpan) -> String {
     composed(text.slice(words))
         .to_lowercase()
         .chars()
@@ -95,7 +95,7 @@ fn accented(text: &Utterance, words: Span) -> String {
 fn by_accents<'s>(
     mut fitting: impl Iterator<Item = &'s Spelling> + Clone,
     reply: &Utterance,
-    words: &Span,
+    words: &TokenSpan,
 ) -> Option<&'s Spelling> {
     let first = fitting.clone().next()?;
     if fitting.clone().all(|other| other.accented == first.accented || other.index == first.index) {
@@ -165,7 +165,7 @@ impl OptionMatcher {
     }
 
     /// Reports the longest option that starts at each term of the reply.
-    pub(crate) fn find(&self, reply: &Utterance, mut report: impl FnMut(Span, usize)) {
+    pub(crate) fn find(&self, reply: &Utterance, mut report: impl FnMut(TokenSpan, usize)) {
         let mut key = String::with_capacity(32);
         let mut at = 0;
         while let Some(start) = (at..reply.len()).find(|&at| !is_separator(reply, at)) {
@@ -177,7 +177,7 @@ impl OptionMatcher {
         }
     }
 
-    fn longest(&self, reply: &Utterance, mut span: Span, key: &mut String) -> Option<(Span, usize)> {
+    fn longest(&self, reply: &Utterance, mut span: TokenSpan, key: &mut String) -> Option<(TokenSpan, usize)> {
         let (mut found, mut crosses_clause) = (None, false);
         loop {
             let exact = self.prefixes.get(key.as_str());
@@ -200,7 +200,7 @@ impl OptionMatcher {
 }
 
 impl Spelling {
-    fn fits(&self, reply: &Utterance, span: &Span) -> bool {
+    fn fits(&self, reply: &Utterance, span: &TokenSpan) -> bool {
         let touches = |at: usize| reply.is_glued(at) && reply.is_word(at) && reply.is_word(at - 1);
         if touches(span.start) || touches(span.end) || is_sign(reply, span.end) {
             return false;
@@ -217,7 +217,7 @@ impl Spelling {
 }
 
 /// Whether there is nothing but filler around the span.
-fn is_whole_reply(reply: &Utterance, span: &Span) -> bool {
+fn is_whole_reply(reply: &Utterance, span: &TokenSpan) -> bool {
     /// The limit keeps a reply of thousands of "OK", itself an option, from taking quadratic time.
     const MOST_FILLER: usize = 32;
     let around = reply.words(0..span.start).rev().chain(reply.words(span.end..reply.len()));

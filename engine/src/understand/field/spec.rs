@@ -32,7 +32,7 @@ pub(crate) struct FieldSpec {
     /// Set if the options are the labels of a list in a variable.
     pub(crate) menu: Option<Menu>,
     pub(crate) table: Option<Arc<Table>>,
-    pub(crate) pattern: Option<Pattern>,
+    pub(crate) pattern: Option<ExtractionPattern>,
     /// A regex `validate`.
     pub(crate) rule: Option<Regex>,
     pub(crate) temporal: Temporal,
@@ -189,7 +189,7 @@ pub(crate) struct Table {
 
 /// An `extraction_pattern`, or an entity's `PATTERN`.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
+pub(crate) struct ExtractionPattern {
     pub(crate) regex: Regex,
     /// A group that the regex has; 0 is the whole match.
     pub(crate) group: usize,

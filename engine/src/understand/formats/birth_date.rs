@@ -5,7 +5,7 @@ use chrono::{Datelike, NaiveDate};
 use super::guess::{Guess, Missing};
 use super::reader::FormatReader;
 use super::search;
-use crate::language::{Cost, DatePart, DayBase, Meaning, Span, Utterance, Wanted, Year, only};
+use crate::language::{Cost, DatePart, DayBase, Meaning, TokenSpan, Utterance, Wanted, Year, only};
 
 /// A reading that needs digits to be grouped otherwise than they were heard.
 const REGROUPED: Cost = 8;
@@ -16,14 +16,14 @@ const TOO_OLD: Cost = 40;
 
 /// A day, a month and a year, of which some may be unsaid.
 #[derive(Clone, Copy, Default)]
-struct Said {
+struct PartialDate {
     year: Option<Year>,
     month: Option<u32>,
     day: Option<u32>,
     cost: Cost,
 }
 
-impl Said {
+impl PartialDate {
     fn costing(self, cost: Cost) -> Self {
         Self { cost: self.cost + cost, ..self }
     }
@@ -34,19 +34,24 @@ impl Said {
 }
 
 /// The parts of each guess are its year, month and day.
-pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, missing: Option<Missing>) -> Vec<Guess> {
+pub(super) fn guesses(
+    reader: &FormatReader,
+    reply: &Utterance,
+    span: TokenSpan,
+    missing: Option<Missing>,
+) -> Vec<Guess> {
     let calendar = reader.field.calendar(reader.caller);
     let mut guesses = Vec::new();
     for path in search::paths(&reader.words().date_parts(reply, span.clone()), span.clone()) {
         for said in readings(&path.symbols, calendar.month_first) {
             let is_off_topic = missing.is_some_and(|missing| !said.supplies(missing));
             // Two digits on their own may be an age.
-            let is_lone = matches!(said, Said { year: Some(Year::TwoDigits(_)), month: None, .. });
+            let is_lone = matches!(said, PartialDate { year: Some(Year::TwoDigits(_)), month: None, .. });
             if is_lone && missing != Some(Missing::Year) {
                 continue;
             }
             let cost = path.cost + said.cost + if is_off_topic { REGROUPED } else { 0 };
-            guesses.extend(dated(Said { cost, ..said }, calendar.today, reader.is_birth_date()));
+            guesses.extend(dated(PartialDate { cost, ..said }, calendar.today, reader.is_birth_date()));
         }
     }
     let from_today = counted_from_today(reader, reply, span).filter(|&date| date <= calendar.today);
@@ -70,7 +75,7 @@ pub(super) fn missing(parts: &[String]) -> Option<Missing> {
 }
 
 /// "Yesterday", "the 3rd of May last year": a newborn's birth date.
-fn counted_from_today(reader: &FormatReader, reply: &Utterance, span: Span) -> Option<NaiveDate> {
+fn counted_from_today(reader: &FormatReader, reply: &Utterance, span: TokenSpan) -> Option<NaiveDate> {
     let found = reply.language().quantities(reply, Wanted { asks_for_day: true, ..Wanted::default() });
     let Meaning::Day(day) = only(found).filter(|found| span.contains(&found.span.start))?.meaning else { return None };
     let has_year = matches!(day.base, DayBase::Today | DayBase::Date { year: Year::Relative(_), .. });
@@ -78,7 +83,7 @@ fn counted_from_today(reader: &FormatReader, reply: &Utterance, span: Span) -> O
 }
 
 /// The guesses for each year that may be meant.
-fn dated(said: Said, today: NaiveDate, is_past: bool) -> Vec<Guess> {
+fn dated(said: PartialDate, today: NaiveDate, is_past: bool) -> Vec<Guess> {
     let date_in = |year: i32| NaiveDate::from_ymd_opt(year, said.month.unwrap_or(1), said.day.unwrap_or(1));
     let is_possible = |year: &i32| date_in(*year).is_some_and(|date| date <= today || !is_past);
     let guess = |year: Option<i32>, cost: Cost| {
@@ -98,7 +103,7 @@ fn dated(said: Said, today: NaiveDate, is_past: bool) -> Vec<Guess> {
     }
 }
 
-fn readings(parts: &[DatePart], month_first: bool) -> Vec<Said> {
+fn readings(parts: &[DatePart], month_first: bool) -> Vec<PartialDate> {
     let named = parts.iter().enumerate().find_map(|(at, part)| match part {
         DatePart::Month(month) => Some((at, *month)),
         _ => None,
@@ -106,17 +111,17 @@ fn readings(parts: &[DatePart], month_first: bool) -> Vec<Said> {
     match named {
         Some((at, month)) => {
             let (before, after) = (parts.get(..at).unwrap_or_default(), parts.get(at + 1..).unwrap_or_default());
-            around_month(before, after).into_iter().map(|said| Said { month: Some(month), ..said }).collect()
+            around_month(before, after).into_iter().map(|said| PartialDate { month: Some(month), ..said }).collect()
         }
         None => in_numbers(parts, month_first),
     }
 }
 
 /// The day and the year, on either side of a month's name.
-fn around_month(before: &[DatePart], after: &[DatePart]) -> Vec<Said> {
+fn around_month(before: &[DatePart], after: &[DatePart]) -> Vec<PartialDate> {
     let said = |day: &[DatePart], year: &[DatePart]| {
         let (day, year) = (unless_empty(day, small_number)?, unless_empty(year, year_of)?);
-        Some(Said { day: day.0, year: year.0, month: None, cost: day.1 + year.1 })
+        Some(PartialDate { day: day.0, year: year.0, month: None, cost: day.1 + year.1 })
     };
     if !before.is_empty() {
         let year_first = said(after, before).filter(|said| matches!(said.year, Some(Year::Full(_))));
@@ -164,13 +169,13 @@ fn year_of(parts: &[DatePart]) -> Option<(Year, Cost)> {
 }
 
 /// A date with no month's name: "27th of the 9th 68", "0707 2016", "22081 980".
-fn in_numbers(parts: &[DatePart], month_first: bool) -> Vec<Said> {
+fn in_numbers(parts: &[DatePart], month_first: bool) -> Vec<PartialDate> {
     let Some((digits, _)) = joined(parts).filter(|(digits, _)| (1..=8).contains(&digits.len())) else {
         return Vec::new();
     };
     let mut found = Vec::new();
-    found.extend(year_of(parts).map(|(year, cost)| Said { year: Some(year), cost, ..Said::default() }));
-    found.extend(small_number(parts).map(|(day, cost)| Said { day: Some(day), cost, ..Said::default() }));
+    found.extend(year_of(parts).map(|(year, cost)| PartialDate { year: Some(year), cost, ..PartialDate::default() }));
+    found.extend(small_number(parts).map(|(day, cost)| PartialDate { day: Some(day), cost, ..PartialDate::default() }));
     for (first, second) in [(2, 2), (2, 1), (1, 2), (1, 1)] {
         // Groups are often run together, but then each has its two digits.
         let cut_cost = if (first, second) == (2, 2) { 0 } else { REGROUPED + REGROUPED / 2 };
@@ -191,14 +196,19 @@ fn small(parts: &[DatePart]) -> Option<u32> {
 }
 
 /// The locale's order is taken unless only the other one makes a date, or ordinals say that the day is first.
-fn day_and_month(first: &[DatePart], second: &[DatePart], year: &[DatePart], month_first: bool) -> Option<Said> {
+fn day_and_month(first: &[DatePart], second: &[DatePart], year: &[DatePart], month_first: bool) -> Option<PartialDate> {
     let is_ordinal = |parts: &[DatePart]| matches!(parts, [DatePart::Ordinal(_)]);
     let month_first = month_first && !is_ordinal(first);
     let ((first, first_cost), (second, second_cost)) = (small_number(first)?, small_number(second)?);
     let (year, year_cost) = unless_empty(year, year_of)?;
     let (month, day) = if month_first { (first, second) } else { (second, first) };
     let (month, day, order_cost) = if month > 12 { (day, month, REGROUPED / 2) } else { (month, day, 0) };
-    Some(Said { year, month: Some(month), day: Some(day), cost: first_cost + second_cost + year_cost + order_cost })
+    Some(PartialDate {
+        year,
+        month: Some(month),
+        day: Some(day),
+        cost: first_cost + second_cost + year_cost + order_cost,
+    })
 }
 
 /// Cuts the parts after so many digits, and after so many more. Each cut inside a group adds `inside` to the cost.

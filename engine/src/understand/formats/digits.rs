@@ -2,19 +2,20 @@
 
 use super::guess::Guess;
 use super::reader::FormatReader;
-use super::search::{self, Path};
-use crate::language::{Alphabet, Cost, Span, Utterance};
+use super::search::{self, SymbolPath};
+use crate::language::{Alphabet, Cost, TokenSpan, Utterance};
 
 /// Longer than any account or card number.
 const MOST_DIGITS: usize = 64;
 const LONE_DIGIT: Cost = 12;
 
-pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, opening: &str) -> Vec<Guess> {
+pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: TokenSpan, opening: &str) -> Vec<Guess> {
     let is_sentence = reply.words(span.clone()).count() > 1;
     let paths = search::paths(&reader.characters(reply, span.clone(), Alphabet::Digits), span);
     let runs = paths.iter().filter(|path| (1..=MOST_DIGITS).contains(&path.symbols.len()));
     // "I have one" gives no number.
-    let cost = |path: &Path<char>| path.cost + if path.symbols.len() == 1 && is_sentence { LONE_DIGIT } else { 0 };
+    let cost =
+        |path: &SymbolPath<char>| path.cost + if path.symbols.len() == 1 && is_sentence { LONE_DIGIT } else { 0 };
     runs.map(|path| Guess::new(vec![format!("{opening}{}", path.text())], cost(path))).collect()
 }
 
@@ -22,7 +23,7 @@ pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, open
 pub(super) fn opening(
     reader: &FormatReader,
     reply: &Utterance,
-    span: Span,
+    span: TokenSpan,
     before: &str,
     is_valid: impl Fn(&str) -> bool,
 ) -> Option<String> {

@@ -3,10 +3,10 @@
 use super::guess::{Guess, Missing, letters_and_digits};
 use super::reader::FormatReader;
 use super::{birth_date, person_name};
-use crate::language::{Alphabet, CharacterKind, Mend, NameHalf, NamePart, Place, SURE, Span, Utterance};
+use crate::language::{Alphabet, CharacterKind, Mend, NameHalf, NamePart, RepairPlace, SURE, TokenSpan, Utterance};
 
 /// The value with each change that the words may ask for, likeliest first. The caller checks that it is still valid.
-pub(super) fn mended(reader: &FormatReader, value: &str, reply: &Utterance, span: Span) -> Vec<String> {
+pub(super) fn mended(reader: &FormatReader, value: &str, reply: &Utterance, span: TokenSpan) -> Vec<String> {
     let mender = Mender { reader, reply, value };
     let apply = |mend: Mend| match mend {
         _ if reader.is_date() => mender.date(&mend),
@@ -27,7 +27,7 @@ impl Mender<'_> {
     fn date(&self, mend: &Mend) -> Option<String> {
         let (date, time) = self.value.split_at_checked("2026-03-11".len())?;
         let parts: Vec<String> = date.split('-').map(str::to_owned).collect();
-        let read = |span: &Span| {
+        let read = |span: &TokenSpan| {
             let read = |missing| birth_date::guesses(self.reader, self.reply, span.clone(), missing);
             let mut guesses = [read(None), read(Some(Missing::Year))].concat();
             guesses.retain(|guess| guess.cost <= SURE);
@@ -90,7 +90,7 @@ impl Mender<'_> {
         meant.find_map(|(at, word)| Some((at, change(&word.to_lowercase())?)))
     }
 
-    fn one_word(&self, span: &Span) -> Option<(String, Option<NameHalf>)> {
+    fn one_word(&self, span: &TokenSpan) -> Option<(String, Option<NameHalf>)> {
         let name = self.reader.words().names(self.reply, span.clone(), &self.reader.field.traits).into_iter().next()?;
         match name.parts.as_slice() {
             [NamePart::Said(word)] => Some((word.clone(), name.half)),
@@ -129,8 +129,8 @@ impl Mender<'_> {
                 };
                 let (places, new) = (places(*among), self.read(new, alphabet)?);
                 let start = match place {
-                    Place::FromStart(start) => *start,
-                    Place::End => places.len().checked_sub(new.chars().count())?,
+                    RepairPlace::FromStart(start) => *start,
+                    RepairPlace::End => places.len().checked_sub(new.chars().count())?,
                 };
                 (places.get(start..start + new.chars().count())?.to_vec(), new)
             }
@@ -167,7 +167,7 @@ impl Mender<'_> {
         Some(characters.into_iter().chain(domain.chars()).collect())
     }
 
-    fn read(&self, span: &Span, alphabet: Alphabet) -> Option<String> {
+    fn read(&self, span: &TokenSpan, alphabet: Alphabet) -> Option<String> {
         self.reader.likeliest_characters(self.reply, span.clone(), alphabet).map(|(text, _)| text.replace(',', ""))
     }
 }

@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::guess::{Earlier, Guess, Missing, letters_and_digits};
 use super::reader::FormatReader;
 use super::search;
-use crate::language::{Alphabet, Cost, FormatWords, NameHalf, NamePart, NameReading, Span, Utterance};
+use crate::language::{Alphabet, Cost, FormatWords, NameHalf, NamePart, NameReading, TokenSpan, Utterance};
 
 /// How many readings of a spelled name are kept.
 const SPELLINGS: usize = 3;
@@ -16,7 +16,7 @@ const UNPLACED: Cost = 10;
 const LIKE: f64 = 0.5;
 
 /// With `needs_full_name` the parts of each guess are a first name and the rest; otherwise there is one part.
-pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, earlier: Earlier) -> Vec<Guess> {
+pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: TokenSpan, earlier: Earlier) -> Vec<Guess> {
     let mut guesses = Vec::new();
     for reading in reader.words().names(reply, span, &reader.field.traits) {
         let is_spelled = reading.parts.iter().any(|part| matches!(part, NamePart::Spelled { .. }));
@@ -76,7 +76,7 @@ fn words_of(reader: &FormatReader, reply: &Utterance, name: &NameReading, nth: u
 /// Puts spelled letters in place of the words that they are most like, or else after them.
 fn place(language: &dyn FormatWords, words: &mut Vec<String>, spelled: &str, restates: bool) -> Cost {
     let runs = (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
-    let said = |run: &Span| words.get(run.clone()).unwrap_or_default();
+    let said = |run: &TokenSpan| words.get(run.clone()).unwrap_or_default();
     let scored = runs.map(|run| (likeness(language, &said(&run).concat(), spelled), run));
     let best = scored.filter(|(likeness, _)| *likeness >= LIKE).max_by(|a, b| a.0.total_cmp(&b.0));
     match best {

@@ -1,10 +1,10 @@
 //! Postal codes: the region's shape picks among the readings, and puts right what a recogniser doubled or misheard.
 
 use super::guess::{Guess, LOST};
-use super::postal_schemes::Scheme;
+use super::postal_schemes::PostalScheme;
 use super::reader::FormatReader;
-use super::search::{self, Path};
-use crate::language::{Alphabet, Class, Cost, Span, Utterance, back, only};
+use super::search::{self, SymbolPath};
+use crate::language::{Alphabet, Class, Cost, TokenSpan, Utterance, back, only};
 
 /// Recognisers often write a character twice.
 const DOUBLED: Cost = 16;
@@ -14,10 +14,10 @@ const LOST_INSIDE: Cost = 30;
 const CUT_OFF: Cost = 12;
 const AMONG_WORDS: Cost = 12;
 
-pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, opening: &str) -> Vec<Guess> {
+pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: TokenSpan, opening: &str) -> Vec<Guess> {
     let scheme = reader.postal_scheme();
     let may_repair = reader.is_spoken && scheme.has_halves();
-    let extend = |path: &Path<char>, &heard: &char, next: &mut Vec<Path<char>>| {
+    let extend = |path: &SymbolPath<char>, &heard: &char, next: &mut Vec<SymbolPath<char>>| {
         let mut add = |symbols: &[char], cost: Cost| {
             let path = path.with(symbols, cost);
             if scheme.lengths(&path.symbols).next().is_some() {
@@ -34,7 +34,7 @@ pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, open
         }
     };
     let steps = reader.characters(reply, span.clone(), alphabet(scheme));
-    let mut paths = search::paths_by(&steps, span.clone(), Path::new(opening.chars()), extend);
+    let mut paths = search::paths_by(&steps, span.clone(), SymbolPath::new(opening.chars()), extend);
     paths.extend(as_written(scheme, reply, span));
     let mut guesses = Vec::new();
     for path in paths.iter().filter(|path| path.symbols.len() > 1) {
@@ -50,7 +50,7 @@ pub(super) fn guesses(reader: &FormatReader, reply: &Utterance, span: Span, open
 }
 
 /// The first characters of a code, if the words are plainly no more than that.
-pub(super) fn opening(reader: &FormatReader, reply: &Utterance, span: Span, before: &str) -> Option<String> {
+pub(super) fn opening(reader: &FormatReader, reply: &Utterance, span: TokenSpan, before: &str) -> Option<String> {
     let scheme = reader.postal_scheme();
     let code = format!("{before}{}", reader.plain_characters(reply, span, alphabet(scheme))?);
     let characters: Vec<_> = code.chars().collect();
@@ -59,12 +59,12 @@ pub(super) fn opening(reader: &FormatReader, reply: &Utterance, span: Span, befo
     (is_begun && is_short).then_some(code)
 }
 
-fn alphabet(scheme: &Scheme) -> Alphabet {
+fn alphabet(scheme: &PostalScheme) -> Alphabet {
     if scheme.has_letters() { Alphabet::LettersAndDigits } else { Alphabet::Digits }
 }
 
 /// The only code that is written out in a longer text, such as an address.
-fn as_written(scheme: &Scheme, reply: &Utterance, span: Span) -> Option<Path<char>> {
+fn as_written(scheme: &PostalScheme, reply: &Utterance, span: TokenSpan) -> Option<SymbolPath<char>> {
     if span.clone().any(|at| reply.class(at) == Class::Negation) {
         return None;
     }
@@ -80,7 +80,7 @@ fn as_written(scheme: &Scheme, reply: &Utterance, span: Span) -> Option<Path<cha
         let middle = word_end(start);
         for end in [middle, word_end(middle)] {
             let written = reply.slice(start..end).to_ascii_uppercase();
-            let code = Path::new(written.chars().filter(|character| !character.is_whitespace()));
+            let code = SymbolPath::new(written.chars().filter(|character| !character.is_whitespace()));
             let is_parted_rightly = end == middle || scheme.written(&scheme.halves(&code.text())) == written;
             if scheme.is_code(&code.symbols) && is_parted_rightly {
                 // Any five digits could be a ZIP code, so they are never sure inside other words.

@@ -6,7 +6,7 @@ use crate::language::Cost;
 /// What it costs that a code has the right shape, but letters that the region does not use.
 const UNUSED: Cost = 26;
 
-pub(super) struct Scheme {
+pub(super) struct PostalScheme {
     /// `A` is a letter, `9` a digit and `X` either. The first is the usual one.
     shapes: &'static [&'static str],
     /// The length of the second half, and what is written before it.
@@ -15,18 +15,18 @@ pub(super) struct Scheme {
     oddities: fn(&str) -> u16,
 }
 
-const fn digits(shapes: &'static [&'static str]) -> Scheme {
-    Scheme { shapes, second_half: None, oddities: |_| 0 }
+const fn digits(shapes: &'static [&'static str]) -> PostalScheme {
+    PostalScheme { shapes, second_half: None, oddities: |_| 0 }
 }
 
-const UNITED_STATES: Scheme = digits(&["99999", "999999999"]);
-const FOUR_DIGITS: Scheme = digits(&["9999"]);
-const FIVE_DIGITS: Scheme = digits(&["99999"]);
-const SIX_DIGITS: Scheme = digits(&["999999"]);
-const NETHERLANDS: Scheme = Scheme { shapes: &["9999AA"], second_half: Some((2, " ")), oddities: |_| 0 };
-const ANYWHERE: Scheme = digits(&["XXXXX", "XXX", "XXXX", "XXXXXX", "XXXXXXX", "XXXXXXXX"]);
+const UNITED_STATES: PostalScheme = digits(&["99999", "999999999"]);
+const FOUR_DIGITS: PostalScheme = digits(&["9999"]);
+const FIVE_DIGITS: PostalScheme = digits(&["99999"]);
+const SIX_DIGITS: PostalScheme = digits(&["999999"]);
+const NETHERLANDS: PostalScheme = PostalScheme { shapes: &["9999AA"], second_half: Some((2, " ")), oddities: |_| 0 };
+const ANYWHERE: PostalScheme = digits(&["XXXXX", "XXX", "XXXX", "XXXXXX", "XXXXXXX", "XXXXXXXX"]);
 
-const BRITAIN: Scheme = Scheme {
+const BRITAIN: PostalScheme = PostalScheme {
     shapes: &["AA99AA", "A99AA", "A9X9AA", "AA9X9AA"],
     second_half: Some((3, " ")),
     oddities: |code| {
@@ -36,13 +36,13 @@ const BRITAIN: Scheme = Scheme {
     },
 };
 
-const CANADA: Scheme = Scheme {
+const CANADA: PostalScheme = PostalScheme {
     shapes: &["A9A9A9"],
     second_half: Some((3, " ")),
     oddities: |code| u16::from(code.contains(['D', 'F', 'I', 'O', 'Q', 'U']) || code.starts_with(['W', 'Z'])),
 };
 
-const IRELAND: Scheme = Scheme {
+const IRELAND: PostalScheme = PostalScheme {
     shapes: &["A99XXXX", "D6WXXXX"],
     second_half: Some((4, " ")),
     oddities: |code| u16::from(code.contains(['B', 'G', 'I', 'J', 'L', 'M', 'O', 'Q', 'S', 'U', 'Z'])),
@@ -54,7 +54,7 @@ const BRITISH_AREAS: &str = "AB AL B BA BB BD BF BH BL BN BR BS BT CA CB CF CH C
     MK ML N NE NG NN NP NR NW OL OX PA PE PH PL PO PR RG RH RM S SA SE SG SK SL SM SN SO SP SR SS ST SW SY TA TD TF TN \
     TQ TR TS TW UB W WA WC WD WF WN WR WS WV YO ZE";
 
-impl Scheme {
+impl PostalScheme {
     /// A locale with no region is taken to be American, as it is for phone numbers and dates.
     pub(super) fn of(region: Option<&str>) -> &'static Self {
         match region.unwrap_or("US").to_ascii_uppercase().as_str() {

@@ -4,10 +4,10 @@ use chrono::NaiveDate;
 
 use super::distance::spelling_distance;
 use super::guess::{Earlier, Guess, MISMATCH, Missing, cheapest, letters_and_digits};
-use super::postal_schemes::Scheme;
+use super::postal_schemes::PostalScheme;
 use super::search::{self, MOST_TOKENS};
 use super::{birth_date, digits, mend, person_name, postal_code};
-use crate::language::{Alphabet, Cost, FormatWords, Naming, SURE, Span, Statement, Step, Utterance};
+use crate::language::{Alphabet, Cost, FormatWords, Naming, SURE, Statement, SymbolStep, TokenSpan, Utterance};
 use crate::understand::field::{Format, PreparedField, ValueKind};
 use crate::understand::finding::Caller;
 use crate::value::Value;
@@ -49,7 +49,7 @@ impl FormatReader<'_> {
         kept
     }
 
-    fn read(&self, reply: &Utterance, span: Span, earlier: Earlier) -> Vec<Guess> {
+    fn read(&self, reply: &Utterance, span: TokenSpan, earlier: Earlier) -> Vec<Guess> {
         let code = match self.field.format {
             Some(Format::PersonName) => return person_name::guesses(self, reply, span, earlier),
             Some(Format::BirthDate) => return birth_date::guesses(self, reply, span, earlier.missing),
@@ -72,7 +72,7 @@ impl FormatReader<'_> {
         &self,
         before: Vec<Guess>,
         reply: &Utterance,
-        (said, repair): (Span, Span),
+        (said, repair): (TokenSpan, TokenSpan),
         earlier: Earlier,
     ) -> Vec<Guess> {
         let first = cheapest(before.into_iter().filter(Guess::is_whole).collect(), 1).pop();
@@ -165,7 +165,7 @@ impl FormatReader<'_> {
     }
 
     /// The value with each change that the words may ask for, likeliest first. Some may be no valid values.
-    pub(crate) fn mended(&self, value: &str, reply: &Utterance, span: Span) -> Vec<String> {
+    pub(crate) fn mended(&self, value: &str, reply: &Utterance, span: TokenSpan) -> Vec<String> {
         mend::mended(self, value, reply, span)
     }
 
@@ -173,8 +173,8 @@ impl FormatReader<'_> {
         self.field.language.formats()
     }
 
-    pub(super) fn postal_scheme(&self) -> &'static Scheme {
-        Scheme::of(self.field.region(self.caller))
+    pub(super) fn postal_scheme(&self) -> &'static PostalScheme {
+        PostalScheme::of(self.field.region(self.caller))
     }
 
     pub(super) fn is_birth_date(&self) -> bool {
@@ -190,14 +190,14 @@ impl FormatReader<'_> {
         self.field.format.map_or(is_named_so, |format| format == Format::PersonName)
     }
 
-    pub(super) fn characters(&self, reply: &Utterance, span: Span, alphabet: Alphabet) -> Vec<Step<char>> {
+    pub(super) fn characters(&self, reply: &Utterance, span: TokenSpan, alphabet: Alphabet) -> Vec<SymbolStep<char>> {
         self.words().characters(reply, span, alphabet, &self.field.traits)
     }
 
     pub(super) fn likeliest_characters(
         &self,
         reply: &Utterance,
-        span: Span,
+        span: TokenSpan,
         alphabet: Alphabet,
     ) -> Option<(String, Cost)> {
         let steps = (span.len() <= MOST_TOKENS).then(|| self.characters(reply, span.clone(), alphabet))?;
@@ -205,7 +205,7 @@ impl FormatReader<'_> {
         (path.cost < 2 * SELF_MENDED).then(|| (path.text(), path.cost))
     }
 
-    pub(super) fn plain_characters(&self, reply: &Utterance, span: Span, alphabet: Alphabet) -> Option<String> {
+    pub(super) fn plain_characters(&self, reply: &Utterance, span: TokenSpan, alphabet: Alphabet) -> Option<String> {
         self.likeliest_characters(reply, span, alphabet).filter(|&(_, cost)| cost <= SURE).map(|(text, _)| text)
     }
 }

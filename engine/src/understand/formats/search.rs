@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::language::{Cost, Span, Step};
+use crate::language::{Cost, SymbolStep, TokenSpan};
 
 /// No code, name or date takes more tokens, even with a sentence around it. This bounds the search.
 pub(super) const MOST_TOKENS: usize = 80;
@@ -16,12 +16,12 @@ const MARGIN: Cost = 48;
 pub(super) type Symbols<T> = SmallVec<[T; 12]>;
 
 #[derive(Clone)]
-pub(super) struct Path<T> {
+pub(super) struct SymbolPath<T> {
     pub(super) symbols: Symbols<T>,
     pub(super) cost: Cost,
 }
 
-impl<T: Clone> Path<T> {
+impl<T: Clone> SymbolPath<T> {
     pub(super) fn new(symbols: impl IntoIterator<Item = T>) -> Self {
         Self { symbols: symbols.into_iter().collect(), cost: 0 }
     }
@@ -31,27 +31,27 @@ impl<T: Clone> Path<T> {
     }
 }
 
-impl Path<char> {
+impl SymbolPath<char> {
     pub(super) fn text(&self) -> String {
         self.symbols.iter().collect()
     }
 }
 
 /// The paths through all of `span`, cheapest first, with each symbol taken as it was read.
-pub(super) fn paths<T: Clone + Ord>(steps: &[Step<T>], span: Span) -> Vec<Path<T>> {
-    let append = |path: &Path<T>, symbol: &T, next: &mut Vec<Path<T>>| {
+pub(super) fn paths<T: Clone + Ord>(steps: &[SymbolStep<T>], span: TokenSpan) -> Vec<SymbolPath<T>> {
+    let append = |path: &SymbolPath<T>, symbol: &T, next: &mut Vec<SymbolPath<T>>| {
         next.push(path.with(std::slice::from_ref(symbol), 0));
     };
-    paths_by(steps, span, Path::new([]), append)
+    paths_by(steps, span, SymbolPath::new([]), append)
 }
 
 /// As `paths`, from `start`, where `extend` says what a path may become when a symbol is read.
 pub(super) fn paths_by<T: Clone + Ord>(
-    steps: &[Step<T>],
-    span: Span,
-    start: Path<T>,
-    extend: impl Fn(&Path<T>, &T, &mut Vec<Path<T>>),
-) -> Vec<Path<T>> {
+    steps: &[SymbolStep<T>],
+    span: TokenSpan,
+    start: SymbolPath<T>,
+    extend: impl Fn(&SymbolPath<T>, &T, &mut Vec<SymbolPath<T>>),
+) -> Vec<SymbolPath<T>> {
     let mut arrivals = vec![Vec::new(); span.len()];
     let mut here = vec![start];
     for at in span.clone() {
@@ -71,7 +71,7 @@ pub(super) fn paths_by<T: Clone + Ord>(
     here
 }
 
-fn best<T: Ord>(mut paths: Vec<Path<T>>) -> Vec<Path<T>> {
+fn best<T: Ord>(mut paths: Vec<SymbolPath<T>>) -> Vec<SymbolPath<T>> {
     let limit = paths.iter().map(|path| path.cost).min().unwrap_or(0).saturating_add(MARGIN);
     paths.retain(|path| path.cost <= limit);
     paths.sort_by(|a, b| a.symbols.cmp(&b.symbols).then(a.cost.cmp(&b.cost)));

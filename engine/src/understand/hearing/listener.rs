@@ -28,12 +28,12 @@ pub(super) fn rank_cost(rank: usize) -> Cost {
     if rank == 0 { 0 } else { 5 + 2 * rank.min(MOST_ALTERNATIVES) as Cost }
 }
 
-pub(crate) struct Listener<'a> {
+pub(crate) struct FieldListener<'a> {
     pub(super) reader: FormatReader<'a>,
     index: usize,
 }
 
-impl<'a> Listener<'a> {
+impl<'a> FieldListener<'a> {
     pub(crate) fn new(index: usize, field: &'a PreparedField, caller: Caller<'a>, is_spoken: bool) -> Self {
         Self { reader: FormatReader { field, caller, is_spoken }, index }
     }

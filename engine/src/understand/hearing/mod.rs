@@ -9,7 +9,7 @@ mod ranking;
 mod so_far;
 mod sound_alike;
 
-pub(super) use listener::Listener;
+pub(super) use listener::FieldListener;
 pub(super) use on_file::entry_on_file;
 pub(crate) use so_far::HeardSoFar;
 

@@ -6,7 +6,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::listener::{Listener, rank_cost, with_earlier_half};
+use super::listener::{FieldListener, rank_cost, with_earlier_half};
 use super::{HeardSoFar, Hearing, Transcripts};
 use crate::language::{Cost, SURE, only};
 use crate::understand::field::{FieldType, Format, PreparedField, ValueKind};
@@ -17,7 +17,7 @@ use crate::value::{Value, composed};
 /// A reading that takes more repair than this proves nothing of the caller.
 const MOST_REPAIR: Cost = 30;
 
-impl Listener<'_> {
+impl FieldListener<'_> {
     pub(crate) fn match_on_file(
         &self,
         heard: Transcripts,

@@ -22,7 +22,7 @@ pub(super) struct Ranked {
 }
 
 /// One form of one part, with its distance from each guess of each attempt.
-struct Form<'a> {
+struct RankedText<'a> {
     text: &'a str,
     distances: Vec<Vec<Cost>>,
 }
@@ -32,12 +32,12 @@ pub(super) fn rank(reader: &FormatReader, attempts: &[Vec<Guess>]) -> Vec<Ranked
     let Some(latest) = attempts.last() else { return Vec::new() };
     let part_count = latest.first().map_or(0, |guess| guess.parts.len());
     let forms: Vec<_> = (0..part_count).map(|part| forms(reader, attempts, part)).collect();
-    let mut values: Vec<Vec<&Form>> = vec![Vec::new()];
+    let mut values: Vec<Vec<&RankedText>> = vec![Vec::new()];
     for forms in &forms {
         values =
             values.iter().flat_map(|value| forms.iter().map(|form| [value.as_slice(), &[form]].concat())).collect();
     }
-    let ranked = |value: Vec<&Form>| {
+    let ranked = |value: Vec<&RankedText>| {
         let parts: Vec<String> = value.iter().map(|form| form.text.to_owned()).collect();
         let weighed = |attempt: usize, cost: Cost| if attempt + 1 < attempts.len() { cost - cost / 4 } else { cost };
         let costs = attempts.iter().enumerate().map(|(at, guesses)| weighed(at, cost_in(at, guesses, &value)));
@@ -49,31 +49,32 @@ pub(super) fn rank(reader: &FormatReader, attempts: &[Vec<Guess>]) -> Vec<Ranked
     ranked
 }
 
-fn forms<'a>(reader: &FormatReader, attempts: &'a [Vec<Guess>], part: usize) -> Vec<Form<'a>> {
+fn forms<'a>(reader: &FormatReader, attempts: &'a [Vec<Guess>], part: usize) -> Vec<RankedText<'a>> {
     let mut guesses: Vec<&Guess> = attempts.iter().rev().flatten().collect();
     guesses.sort_by_key(|guess| guess.cost);
-    let mut forms: Vec<Form> = Vec::new();
+    let mut forms: Vec<RankedText> = Vec::new();
     for (guess, text) in guesses.into_iter().filter_map(|guess| Some((guess, guess.parts.get(part)?))) {
         if Guess::is_whole_part(text) && forms.iter().all(|form| reader.distance(guess, part, form.text) > 0) {
             let distances = |guesses: &Vec<Guess>| guesses.iter().map(|it| reader.distance(it, part, text)).collect();
-            forms.push(Form { text, distances: attempts.iter().map(distances).collect() });
+            forms.push(RankedText { text, distances: attempts.iter().map(distances).collect() });
         }
     }
-    let cost =
-        |form: &Form| attempts.iter().enumerate().map(|(at, guesses)| cost_in(at, guesses, &[form])).sum::<Cost>();
+    let cost = |form: &RankedText| {
+        attempts.iter().enumerate().map(|(at, guesses)| cost_in(at, guesses, &[form])).sum::<Cost>()
+    };
     forms.sort_by_cached_key(cost);
     forms.truncate(MOST_FORMS);
     forms
 }
 
-impl Form<'_> {
+impl RankedText<'_> {
     fn distance(&self, attempt: usize, guess: usize) -> Cost {
         self.distances.get(attempt).and_then(|distances| distances.get(guess)).copied().unwrap_or(MISMATCH)
     }
 }
 
-fn cost_in(attempt: usize, guesses: &[Guess], value: &[&Form]) -> Cost {
-    let explained = |forms: &[&Form]| {
+fn cost_in(attempt: usize, guesses: &[Guess], value: &[&RankedText]) -> Cost {
+    let explained = |forms: &[&RankedText]| {
         let cost = |(at, guess): (usize, &Guess)| {
             guess.cost + forms.iter().map(|form| form.distance(attempt, at)).sum::<Cost>()
         };
@@ -84,7 +85,7 @@ fn cost_in(attempt: usize, guesses: &[Guess], value: &[&Form]) -> Cost {
     explained(value).min(floor + mixed + MIXED)
 }
 
-fn cost_of_given_parts(attempt: usize, guesses: &[Guess], value: &[&Form]) -> Cost {
+fn cost_of_given_parts(attempt: usize, guesses: &[Guess], value: &[&RankedText]) -> Cost {
     let cost = |(at, guess): (usize, &Guess)| {
         let given = value.iter().zip(&guess.parts).filter(|(_, part)| !part.is_empty());
         guess.cost + given.map(|(form, _)| form.distance(attempt, at)).sum::<Cost>()

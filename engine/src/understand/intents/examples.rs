@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::IntentSpec;
-use crate::classifier::{Classifier, Example, Word};
-use crate::language::{AnswerTo, Class as WordClass, Extent, Language, RepairKind, Span, Utterance, WordKind, back};
+use crate::classifier::{Classifier, Example, ExampleWord};
+use crate::language::{
+    AnswerTo, Class as WordClass, Extent, Language, RepairKind, TokenSpan, Utterance, WordKind, back,
+};
 
 /// The lowest score that routes a request. It is lower with under `FULL_SIZE` examples, since an off-topic text is then
 /// less likely to resemble one by chance.
@@ -29,12 +31,12 @@ pub(super) struct Scorer {
     pub(super) classifier: Classifier,
     /// Below this score a request is not about the intent.
     pub(super) floor: f32,
-    classes: Vec<Class>,
+    classes: Vec<ExampleClass>,
 }
 
 /// An intent that has examples, and what they do.
 #[derive(Debug)]
-struct Class {
+struct ExampleClass {
     intent: usize,
     acts: BTreeSet<Act>,
     refuses: bool,
@@ -44,7 +46,7 @@ impl Scorer {
     pub(super) fn train(intents: &[IntentSpec], language: &'static dyn Language) -> Self {
         let (mut classes, mut texts) = (Vec::new(), Vec::new());
         for (number, intent) in intents.iter().enumerate().filter(|(_, intent)| !intent.examples.is_empty()) {
-            let mut class = Class { intent: number, acts: BTreeSet::new(), refuses: false };
+            let mut class = ExampleClass { intent: number, acts: BTreeSet::new(), refuses: false };
             for text in intent.examples.iter().map(String::as_str).chain(intent.title()) {
                 let text = Utterance::in_language(text, language);
                 let refusals = language.refusals(&text);
@@ -70,11 +72,11 @@ impl Scorer {
     }
 
     /// The number and score of each intent that has examples, best first.
-    pub(super) fn ranking(&self, request: &Utterance, refusals: &[Span]) -> Vec<(usize, f32)> {
+    pub(super) fn ranking(&self, request: &Utterance, refusals: &[TokenSpan]) -> Vec<(usize, f32)> {
         let words = words(request, refusals);
         let mut scores = self.classifier.scores(&words);
         if let Some(refusal) = refusals.first() {
-            let is_negation = |word: &Word| request.language().classify(word.text) == WordClass::Negation;
+            let is_negation = |word: &ExampleWord| request.language().classify(word.text) == WordClass::Negation;
             let rest: Vec<_> = words.iter().copied().filter(|word| !word.is_refused && !is_negation(word)).collect();
             let has_rest = wanted_words(request, refusals).next().is_some();
             for (class, (score, of_rest)) in scores.iter_mut().zip(self.classifier.scores(&rest)).enumerate() {
@@ -83,19 +85,21 @@ impl Scorer {
             }
         }
         let acts: BTreeSet<_> = acts_of(request, refusals).collect();
-        let fitting =
-            |(class, score): (&Class, f32)| (class.intent, if acts.is_subset(&class.acts) { score } else { 0.0 });
+        let fitting = |(class, score): (&ExampleClass, f32)| {
+            (class.intent, if acts.is_subset(&class.acts) { score } else { 0.0 })
+        };
         let mut ranking: Vec<_> = self.classes.iter().zip(scores).map(fitting).collect();
         ranking.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         ranking
     }
 
     /// Whether the class is about not wanting this thing, as "I don't need my visit" is a way to cancel.
-    fn is_asked_by_refusing(&self, class: usize, request: &Utterance, refusal: &Span) -> bool {
+    fn is_asked_by_refusing(&self, class: usize, request: &Utterance, refusal: &TokenSpan) -> bool {
         let language = request.language();
         let content: Vec<_> = refusal.clone().skip(1).filter(|&at| is_content(request, at)).take(2).collect();
-        let knows =
-            |class, at: usize, is_refused| self.classifier.knows(class, Word { text: request.word(at), is_refused });
+        let knows = |class, at: usize, is_refused| {
+            self.classifier.knows(class, ExampleWord { text: request.word(at), is_refused })
+        };
         // The first word is the wish, and the next what it is for.
         content.get(1).is_some_and(|&thing| {
             // A word that only this class has names the intent itself, which is then what is refused.
@@ -107,10 +111,10 @@ impl Scorer {
 }
 
 /// A refusal's first word and its function words are not marked, so "instead of" can still tell intents apart.
-fn words<'a>(text: &'a Utterance, refusals: &[Span]) -> Vec<Word<'a>> {
+fn words<'a>(text: &'a Utterance, refusals: &[TokenSpan]) -> Vec<ExampleWord<'a>> {
     let is_refused = |at| is_within(at, refusals) && is_within(back(at, 1), refusals) && is_content(text, at);
     let tokens = text.all().filter(|&at| text.is_word(at));
-    tokens.map(|at| Word { text: text.word(at), is_refused: is_refused(at) }).collect()
+    tokens.map(|at| ExampleWord { text: text.word(at), is_refused: is_refused(at) }).collect()
 }
 
 fn is_content(text: &Utterance, at: usize) -> bool {
@@ -118,20 +122,20 @@ fn is_content(text: &Utterance, at: usize) -> bool {
 }
 
 /// The positions of the content words that are not refused.
-pub(super) fn wanted_words<'a>(text: &'a Utterance, refusals: &'a [Span]) -> impl Iterator<Item = usize> + 'a {
+pub(super) fn wanted_words<'a>(text: &'a Utterance, refusals: &'a [TokenSpan]) -> impl Iterator<Item = usize> + 'a {
     text.all().filter(|&at| is_content(text, at) && !is_within(at, refusals))
 }
 
-fn is_within(at: usize, spans: &[Span]) -> bool {
+fn is_within(at: usize, spans: &[TokenSpan]) -> bool {
     spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
 }
 
-fn acts_of(text: &Utterance, refusals: &[Span]) -> impl Iterator<Item = Act> + use<> {
+fn acts_of(text: &Utterance, refusals: &[TokenSpan]) -> impl Iterator<Item = Act> + use<> {
     let language = text.language();
     let undoes = text.all().any(|at| language.undoes(text, at) && !is_within(at, refusals));
     // A request for help may name its subject: "where do I find my account number?"
     let request = language.line_request(text).filter(|it| it.extent == Extent::Whole && it.kind != RepairKind::Help);
-    let is_all = |span: Span| text.all().all(|at| span.contains(&at) || !is_content(text, at));
+    let is_all = |span: TokenSpan| text.all().all(|at| span.contains(&at) || !is_content(text, at));
     let agrees = language.answer(text, AnswerTo::Check).is_some_and(|answer| answer.yes && is_all(answer.span));
     let acts = [undoes.then_some(Act::Undoing), agrees.then_some(Act::Agreeing)];
     acts.into_iter().flatten().chain(request.map(|it| Act::ToTheLine(it.kind)))

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use crate::language::{self, Span, Utterance, WordKind};
+use crate::language::{self, TokenSpan, Utterance, WordKind};
 
 #[derive(Clone, Debug)]
-struct Phrase {
+struct IntentPhrase {
     words: Vec<String>,
 }
 
-impl Phrase {
+impl IntentPhrase {
     fn new(text: &str) -> Option<Self> {
         // Every language cuts a text into the same words.
         let text = Utterance::in_language(text, language::DEFAULT);
@@ -17,7 +17,7 @@ impl Phrase {
         (!words.is_empty()).then_some(Self { words })
     }
 
-    fn places<'a>(&'a self, reply: &'a Utterance) -> impl Iterator<Item = Span> + 'a {
+    fn places<'a>(&'a self, reply: &'a Utterance) -> impl Iterator<Item = TokenSpan> + 'a {
         let starts = reply.all().filter(|&at| self.words.first().is_some_and(|first| reply.is(at, first)));
         starts.filter_map(|start| {
             let tokens = (start..reply.len()).filter(|&at| reply.is_word(at)).take(self.words.len());
@@ -28,20 +28,20 @@ impl Phrase {
 }
 
 /// A phrase that holds the negation itself, such as "don't need", is not refused by it.
-fn is_refused(place: &Span, refusals: &[Span]) -> bool {
+fn is_refused(place: &TokenSpan, refusals: &[TokenSpan]) -> bool {
     let latest = refusals.partition_point(|refusal| refusal.start < place.start).checked_sub(1);
     latest.and_then(|latest| refusals.get(latest)).is_some_and(|refusal| place.start < refusal.end)
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Phrases {
-    phrases: Vec<Phrase>,
+    phrases: Vec<IntentPhrase>,
 }
 
 impl Phrases {
     /// An `_` in a phrase is a space.
     pub(crate) fn new<'a>(phrases: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { phrases: phrases.into_iter().filter_map(Phrase::new).collect() }
+        Self { phrases: phrases.into_iter().filter_map(IntentPhrase::new).collect() }
     }
 
     pub(crate) fn found_in(&self, reply: &Utterance) -> bool {
@@ -53,17 +53,18 @@ impl Phrases {
 
 /// The phrases of several categories, each with the number of its category, longest first.
 #[derive(Debug, Default)]
-pub(super) struct Keywords(Vec<(Phrase, usize)>);
+pub(super) struct Keywords(Vec<(IntentPhrase, usize)>);
 
 impl Keywords {
     pub(super) fn new<'a>(phrases: impl Iterator<Item = (&'a str, usize)>) -> Self {
-        let mut phrases: Vec<_> = phrases.filter_map(|(text, category)| Some((Phrase::new(text)?, category))).collect();
+        let mut phrases: Vec<_> =
+            phrases.filter_map(|(text, category)| Some((IntentPhrase::new(text)?, category))).collect();
         phrases.sort_by_key(|(it, _)| Reverse((it.words.len(), it.words.iter().map(String::len).sum::<usize>())));
         Self(phrases)
     }
 
     /// The categories that the reply names, in the order said. Where two phrases overlap, the longer counts.
-    pub(super) fn named_in(&self, reply: &Utterance, refusals: &[Span]) -> Vec<usize> {
+    pub(super) fn named_in(&self, reply: &Utterance, refusals: &[TokenSpan]) -> Vec<usize> {
         let mut owners = vec![None; reply.len()];
         for (phrase, category) in &self.0 {
             for place in phrase.places(reply).filter(|place| !is_refused(place, refusals)) {

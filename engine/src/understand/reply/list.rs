@@ -1,9 +1,9 @@
 //! Cuts free text into the items of a list.
 
-use crate::language::{ChoiceWord, Span, Utterance};
+use crate::language::{ChoiceWord, TokenSpan, Utterance};
 
 /// Commas divide, and so does "and" after the last comma. Before that it is part of an item: "salt and pepper, oil".
-pub(super) fn items(text: &Utterance) -> Vec<Span> {
+pub(super) fn items(text: &Utterance) -> Vec<TokenSpan> {
     let is_comma = |at: usize| text.is(at, ",") && !(text.joins_digits(at, ",") && is_thousands(text, at));
     let last_comma = text.all().rfind(|&at| is_comma(at));
     let (mut items, mut start, mut at, mut is_closed) = (Vec::new(), 0, 0, false);

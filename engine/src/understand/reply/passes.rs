@@ -6,11 +6,11 @@ use super::assign::assign;
 use super::formatted::apply_formats;
 use super::menu::apply_menu;
 use super::self_repair::apply_self_repair;
-use super::settle::Resolver;
+use super::settle::ValueResolver;
 use super::{ReplyContext, scan};
 use crate::language::{
-    Amount, AnswerTo, Candidate, Claim, CuedText, Doubt, Evidence, Fit, Meaning, Span, Taker, TextField, TextSearch,
-    Unnamed, only,
+    Amount, AnswerTo, Candidate, Claim, CuedText, Doubt, Evidence, Fit, Meaning, Taker, TextField, TextSearch,
+    TokenSpan, Unnamed, only,
 };
 use crate::understand::field::options;
 use crate::understand::field::{FieldType, PreparedField, Shape, ValueKind};
@@ -117,7 +117,7 @@ impl ReplyContext<'_> {
     }
 
     /// The words that the asked field takes. Candidates among them are taken back from other fields.
-    fn asked_text(&self, field: TextField, cued: &[CuedText], candidates: &mut [Candidate]) -> Option<Span> {
+    fn asked_text(&self, field: TextField, cued: &[CuedText], candidates: &mut [Candidate]) -> Option<TokenSpan> {
         let may_store = &|field| self.may_store(field);
         let text = self.language().asked_text(TextSearch { reply: self.reply, field, candidates, cued, may_store })?;
         for candidate in candidates.iter_mut().filter(|candidate| text.contains(&candidate.span.start)) {
@@ -145,7 +145,7 @@ impl ReplyContext<'_> {
         self.language().announces_correction(self.reply) || (asks_to_confirm && !agrees())
     }
 
-    fn finding(&self, field: usize, words: Span, evidence: Evidence, verdict: Verdict) -> Finding {
+    fn finding(&self, field: usize, words: TokenSpan, evidence: Evidence, verdict: Verdict) -> Finding {
         Finding { field, words: self.reply.bytes(words), evidence, verdict }
     }
 
@@ -160,7 +160,7 @@ impl ReplyContext<'_> {
             _ => return None,
         };
         let words = first.span.start..meant.next_back().unwrap_or(first).span.end;
-        Some(self.finding(index, words, evidence, Resolver { context: self, index, field }.verdict(&given)))
+        Some(self.finding(index, words, evidence, ValueResolver { context: self, index, field }.verdict(&given)))
     }
 
     fn asked_boolean(&self, index: usize, field: &PreparedField, corrects: bool) -> Option<Finding> {
@@ -187,7 +187,7 @@ impl ReplyContext<'_> {
         is_one_answer.then(|| self.finding(index, first.span, Evidence::Cued, field.validate(first.yes.into())))
     }
 
-    fn text_finding(&self, index: usize, field: &PreparedField, words: Span, evidence: Evidence) -> Finding {
+    fn text_finding(&self, index: usize, field: &PreparedField, words: TokenSpan, evidence: Evidence) -> Finding {
         let fit = self.language().text_fit(self.reply, &words, &field.traits);
         let verdict = match fit {
             Fit::Spoiled => field.rejects("two different values"),
@@ -201,7 +201,7 @@ impl ReplyContext<'_> {
         index: usize,
         field: &PreparedField,
         texts: &[CuedText],
-        asked_text: Option<&Span>,
+        asked_text: Option<&TokenSpan>,
     ) -> Option<Finding> {
         let is_own =
             |text: &&CuedText| text.field == index && asked_text.is_none_or(|asked| !asked.contains(&text.value.start));

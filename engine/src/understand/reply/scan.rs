@@ -6,7 +6,7 @@ use chrono::Timelike;
 
 use super::{ReplyContext, contact};
 use crate::language::{Amount, Candidate, Counted, Doubt, Fit, HeadCount, Meaning, Spelled, Wanted};
-use crate::understand::field::{FieldType, Found, PreparedField, ValueKind};
+use crate::understand::field::{CodeMatch, FieldType, PreparedField, ValueKind};
 use crate::understand::part::{Part, Rest};
 
 /// The candidates of a reply, in order.
@@ -33,8 +33,8 @@ pub(super) fn candidates(context: &ReplyContext) -> Vec<Candidate> {
                 .options
                 .find(reply, |span, index| found.push(Candidate::new(span, Meaning::Choice { field, index }))),
             ValueKind::Code => profile.code.find(&profile.spec, reply, |span, text, how| {
-                let fit = if how == Found::InOtherCase { Fit::Doubtful(Doubt::Convention) } else { Fit::Whole };
-                let meaning = Meaning::Code { field, text, by_pattern: how == Found::ByPattern };
+                let fit = if how == CodeMatch::InOtherCase { Fit::Doubtful(Doubt::Convention) } else { Fit::Whole };
+                let meaning = Meaning::Code { field, text, by_pattern: how == CodeMatch::ByPattern };
                 found.push(Candidate { fit, ..Candidate::new(span, meaning) });
             }),
             _ => {}

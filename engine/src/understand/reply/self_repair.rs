@@ -2,7 +2,7 @@
 
 use super::ReplyContext;
 use super::formatted::without_words_of_others;
-use crate::language::{Doubt, Span, Utterance, WordKind};
+use crate::language::{Doubt, TokenSpan, Utterance, WordKind};
 use crate::understand::field::{PreparedField, ValueKind};
 use crate::understand::finding::{Finding, Verdict};
 use crate::understand::formats::FormatReader;
@@ -19,7 +19,7 @@ pub(super) fn apply_self_repair(context: &ReplyContext, findings: &mut [Finding]
 }
 
 /// Digits that stand alone after a pause take something back, whatever words led up to them.
-fn trailing_digits(reply: &Utterance) -> Option<Span> {
+fn trailing_digits(reply: &Utterance) -> Option<TokenSpan> {
     let end = reply.trim(reply.all()).end;
     let start = end - (0..end).rev().take_while(|&at| reply.class(at).is_number()).count();
     let is_set_off =

@@ -6,7 +6,7 @@ use chrono::{TimeDelta, Timelike};
 use smallvec::SmallVec;
 
 use super::{ReplyContext, list};
-use crate::language::{Amount, Candidate, Clock, Day, Doubt, Fit, Link, Meaning, RangeEnd, Span, WordKind};
+use crate::language::{Amount, Candidate, Clock, Day, Doubt, Fit, Link, Meaning, RangeEnd, TokenSpan, WordKind};
 use crate::time::Timestamp;
 use crate::understand::field::{FieldType, PreparedField, Shape, ValueKind};
 use crate::understand::field::{declared_unit, options};
@@ -21,13 +21,13 @@ type Resolved<T = Value> = Result<T, Verdict>;
 
 /// Works out one field's value from its candidates.
 #[derive(Clone, Copy)]
-pub(super) struct Resolver<'a> {
+pub(super) struct ValueResolver<'a> {
     pub(super) context: &'a ReplyContext<'a>,
     pub(super) index: usize,
     pub(super) field: &'a PreparedField,
 }
 
-impl Resolver<'_> {
+impl ValueResolver<'_> {
     /// The verdict on the field's candidates, of which there is at least one.
     pub(super) fn verdict(&self, given: &[&Candidate]) -> Verdict {
         let resolved = match self.field.spec.shape {
@@ -285,7 +285,7 @@ impl Resolver<'_> {
         const LONGEST_ITEM: usize = 4;
         let reply = self.context.reply;
         let is_unknown = |at: usize| reply.is_letters(at) && reply.language().choice_word(reply, at).is_none();
-        let has_value = |item: &Span| {
+        let has_value = |item: &TokenSpan| {
             let before = given.partition_point(|candidate| candidate.span.end <= item.start);
             given.get(before).is_some_and(|candidate| candidate.span.start < item.end)
         };

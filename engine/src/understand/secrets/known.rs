@@ -17,15 +17,15 @@ const SHORTEST_UNGUESSABLE: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct KnownSecrets {
-    exact: Keys,
+    exact: SecretKeys,
     /// Of the secrets that the user did not give. To mask only the right one among many guesses would give it away.
-    outlines: Keys,
+    outlines: SecretKeys,
     /// Of the codes that the user gave in digits. Another as long may be a correction.
     lengths: BTreeSet<usize>,
 }
 
 #[derive(Default)]
-struct Keys(BTreeSet<String>);
+struct SecretKeys(BTreeSet<String>);
 
 impl KnownSecrets {
     /// Adds each sensitive part of `value`.
@@ -79,7 +79,7 @@ fn outline(key: &str) -> String {
     key.chars().map(|character| if character.is_numeric() { '9' } else { 'a' }).collect()
 }
 
-impl Keys {
+impl SecretKeys {
     /// Each row of pieces that spells a key, once they are put in `form`.
     fn spelled_by(&self, pieces: &[Piece], form: fn(&str) -> String) -> impl Iterator<Item = Range<usize>> {
         (0..pieces.len()).filter_map(move |start| {

@@ -17,7 +17,7 @@ pub(crate) use known::KnownSecrets;
 use ordinary::ordinary_values;
 use pieces::{Pieces, bytes_of, joined};
 pub(crate) use shapes::DigitShape;
-use shapes::{FEWEST_DIGITS, Listener};
+use shapes::{FEWEST_DIGITS, SensitiveListener};
 
 use super::{Caller, FieldSpec};
 use crate::language::Utterance;
@@ -53,7 +53,7 @@ pub(crate) enum Clue {
 /// What the sensitive fields of a program would accept.
 #[derive(Debug, Default)]
 pub(crate) struct SecretFinder {
-    listeners: Vec<Listener>,
+    listeners: Vec<SensitiveListener>,
     digits: Vec<DigitShape>,
 }
 
@@ -67,7 +67,12 @@ impl SecretFinder {
             seen.insert(format!("{kind:?} {format:?} {rule:?} {pattern:?}")) || *index < MOST_NAMED_FIELDS
         };
         Self {
-            listeners: fields.into_iter().enumerate().filter(is_new).map(|(_, it)| Listener::new(it)).collect(),
+            listeners: fields
+                .into_iter()
+                .enumerate()
+                .filter(is_new)
+                .map(|(_, it)| SensitiveListener::new(it))
+                .collect(),
             digits,
         }
     }

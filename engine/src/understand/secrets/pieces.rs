@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::{Span, Spelled, Utterance};
+use crate::language::{Spelled, TokenSpan, Utterance};
 use crate::understand::letters_and_digits;
 
 /// A word in lower case, a typed group of digits, or the digits of a row of number words.
@@ -47,7 +47,7 @@ impl Pieces {
         }
     }
 
-    fn add_number(&mut self, reply: &Utterance, span: Span) {
+    fn add_number(&mut self, reply: &Utterance, span: TokenSpan) {
         let (first, mut at) = (self.all.len(), span.start);
         while at < span.end {
             let is_spoken = reply.is_letters(at);

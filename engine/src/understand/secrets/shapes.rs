@@ -62,14 +62,14 @@ impl DigitShape {
 
 /// A sensitive field that listens to every reply.
 #[derive(Debug)]
-pub(super) struct Listener {
+pub(super) struct SensitiveListener {
     kind: FieldType,
     /// The words of its name, as a phrase.
     name: String,
     reader: Reader,
 }
 
-impl Listener {
+impl SensitiveListener {
     pub(super) fn new(field: FieldSpec) -> Self {
         Self { kind: field.kind, name: field.name.to_lowercase().replace('_', " "), reader: Reader::new(vec![field]) }
     }

@@ -2,7 +2,7 @@ use super::*;
 
 fn with_pattern(source: &str, group: usize) -> FieldSpec {
     FieldSpec {
-        pattern: Some(Pattern { regex: pattern::compile(source).unwrap(), group }),
+        pattern: Some(ExtractionPattern { regex: pattern::compile(source).unwrap(), group }),
         ..of_type(FieldType::String)
     }
 }

@@ -12,7 +12,7 @@ mod stance;
 use super::predicate::{self, Judgement};
 use super::{clause, cues, email, everyday, lexicon};
 use crate::language::interface::{
-    Candidate, Claim, Class, Counted, Evidence, Fit, Meaning, Movement, Span, Taker, Utterance, back, covering,
+    Candidate, Claim, Class, Counted, Evidence, Fit, Meaning, Movement, Taker, TokenSpan, Utterance, back, covering,
 };
 use crate::language::shared::doubt::{UNKNOWN_WORD, doubtful_if};
 
@@ -38,7 +38,7 @@ pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], t
 
 struct ValueInClause<'a> {
     reply: &'a Utterance<'a>,
-    span: &'a Span,
+    span: &'a TokenSpan,
     candidate: &'a Candidate,
     all: &'a [Candidate],
     taker: Taker<'a>,

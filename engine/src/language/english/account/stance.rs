@@ -5,7 +5,7 @@
 
 use super::ValueInClause;
 use crate::language::english::{English, clause, cues, everyday, lexicon, yes_no};
-use crate::language::interface::{Class, DayBase, Meaning, Span, Utterance, WhichWeek, back, covering};
+use crate::language::interface::{Class, DayBase, Meaning, TokenSpan, Utterance, WhichWeek, back, covering};
 
 /// The words that are weighed lie within this many tokens of the value, which keeps reading linear.
 const REACH: usize = 16;
@@ -59,14 +59,14 @@ impl ValueInClause<'_> {
     }
 
     /// The words of its clause that come before it.
-    fn lead(&self) -> Span {
+    fn lead(&self) -> TokenSpan {
         let reply = self.reply;
         let goes_on = |&at: &usize| !clause::ends_clause(reply, at) && !matches!(reply.word(at), "so" | "because");
         self.span.start - (0..self.span.start).rev().take(REACH).take_while(goes_on).count()..self.span.start
     }
 
     /// The first word from here that is neither grammar nor an adverb.
-    fn head(&self, mut words: Span) -> Option<usize> {
+    fn head(&self, mut words: TokenSpan) -> Option<usize> {
         let reply = self.reply;
         words.find(|&at| {
             reply.is_word(at)

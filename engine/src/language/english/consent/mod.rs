@@ -5,7 +5,7 @@ mod terms;
 use std::collections::BTreeSet;
 
 use super::{English, clause, cues, everyday, lexicon, yes_no};
-use crate::language::interface::{Answer, Class, Span, Utterance, WordKind, back};
+use crate::language::interface::{Answer, Class, TokenSpan, Utterance, WordKind, back};
 use crate::language::shared::quantities::numbers_in;
 
 #[rustfmt::skip]
@@ -229,7 +229,7 @@ fn changes_a_value(reply: &Utterance, question: &Utterance) -> bool {
         numbers_in(question),
         clause::clauses_with_mood(reply).filter(|(_, is_question)| !is_question).map(|(words, _)| words),
     );
-    let statements: Vec<Span> = said.collect();
+    let statements: Vec<TokenSpan> = said.collect();
     let is_stated = |at: usize| {
         statements.get(statements.partition_point(|words| words.end <= at)).is_some_and(|words| words.contains(&at))
     };

@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 
 use super::{asks_leave, goes_ahead, numbers_in};
 use crate::language::english::{clause, cues, everyday, lexicon, money, yes_no};
-use crate::language::interface::{Answer, Candidate, Class, Clock, Meaning, Span, Utterance, Wanted, back, covering};
+use crate::language::interface::{
+    Answer, Candidate, Class, Clock, Meaning, TokenSpan, Utterance, Wanted, back, covering,
+};
 
 word_list! { pub(super) is_assent:
     "yea" "yeh" "yah" "ya" "aye" "true" "affirmative" "course" "ahead" "problem" "problems" "worries" "authorise"
@@ -43,7 +45,7 @@ pub(super) fn departs_from(reply: &Utterance, yes: &Answer, question: &Utterance
     if !is_offer || !(has_values || is_weighty) {
         return false;
     }
-    let terms = Terms {
+    let terms = QuestionTerms {
         question,
         words: question.words(question.all()).map(cues::stem).collect(),
         spelled: question.words(question.all()).map(|word| if word.len() == 1 { word } else { " " }).collect(),
@@ -56,7 +58,7 @@ pub(super) fn departs_from(reply: &Utterance, yes: &Answer, question: &Utterance
 }
 
 /// A farewell, "how long will it take?" and "send me a receipt" change nothing, where "can it go on Friday?" does.
-fn only_asks_to_know(reply: &Utterance, words: &Span, is_question: bool) -> bool {
+fn only_asks_to_know(reply: &Utterance, words: &TokenSpan, is_question: bool) -> bool {
     const TELL_ME: &[&str] =
         &["tell me", "me know", "send me", "text me", "email me", "give me", "i get a", "i have a"];
     let proposes = reply.holds(words.clone(), &["can", "could", "would you", "will you", "how about", "what about"]);
@@ -67,7 +69,7 @@ fn only_asks_to_know(reply: &Utterance, words: &Span, is_question: bool) -> bool
     is_told || is_farewell || (is_question && !proposes && words.len() > 2)
 }
 
-struct Terms<'q> {
+struct QuestionTerms<'q> {
     question: &'q Utterance<'q>,
     words: BTreeSet<&'q str>,
     /// The characters that the question says one by one.
@@ -76,7 +78,7 @@ struct Terms<'q> {
     said: Vec<Candidate>,
 }
 
-impl Terms<'_> {
+impl QuestionTerms<'_> {
     fn allow(&self, reply: &Utterance, at: usize) -> bool {
         let (word, next) = (reply.word(at), reply.word(at + 1));
         if let Some(value) = covering(&self.said, at) {

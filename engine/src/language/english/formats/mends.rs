@@ -2,7 +2,7 @@
 
 use super::{frame, sounds};
 use crate::language::english::{digits, number, spelling};
-use crate::language::interface::{CharacterKind, Mend, Place, Span, Utterance};
+use crate::language::interface::{CharacterKind, Mend, RepairPlace, TokenSpan, Utterance};
 use crate::language::shared::formats::MendWords;
 
 pub(super) const WORDS: MendWords = MendWords {
@@ -27,11 +27,11 @@ pub(super) const WORDS: MendWords = MendWords {
 const IS: &[&str] = &["should be", "should have been", "needs to be", "is", "are", "was", "were"];
 
 /// "the last letter is D", "the second digit should be 4", "the last two are 89".
-fn by_position(words: &MendWords, reply: &Utterance, rest: Span) -> Option<Mend> {
+fn by_position(words: &MendWords, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
     let (place, end) = match reply.word(rest.start) {
-        "last" | "final" => (Place::End, rest.start + 1),
+        "last" | "final" => (RepairPlace::End, rest.start + 1),
         _ => number::ordinal(reply, rest.start)
-            .and_then(|(nth, end)| Some((Place::FromStart(usize::try_from(nth.checked_sub(1)?).ok()?), end)))?,
+            .and_then(|(nth, end)| Some((RepairPlace::FromStart(usize::try_from(nth.checked_sub(1)?).ok()?), end)))?,
     };
     // "The second to last" is counted from the other end.
     if matches!(reply.word_before(rest.start), "to" | "from" | "second" | "third") {
@@ -51,7 +51,7 @@ fn by_position(words: &MendWords, reply: &Utterance, rest: Span) -> Option<Mend>
 }
 
 /// "two Ls", "double L", "just one T".
-fn repeated(_: &MendWords, reply: &Utterance, rest: Span) -> Option<Mend> {
+fn repeated(_: &MendWords, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
     let at = rest.start;
     let count = number::small(reply, at).and_then(|(count, _)| usize::try_from(count).ok());
     let times = digits::repeats(reply.word(at)).or(reply.is(at, "single").then_some(1)).or(count)?;

@@ -2,7 +2,7 @@
 
 use super::characters;
 use crate::language::english::{aside, clause, everyday, lexicon, names, yes_no};
-use crate::language::interface::{Class, Cost, Span, Traits, Utterance};
+use crate::language::interface::{Class, Cost, TokenSpan, Traits, Utterance};
 use crate::language::shared::formats::people::{ODD, PersonWords};
 
 pub(super) const WORDS: PersonWords = PersonWords {
@@ -36,7 +36,7 @@ word_list! {
     is_also_a_name: "will" "can" "do" "he" "so" "an" "oh" "her" "well" "to" "than" "much" "sure" "fine" "right" "more"
 }
 
-fn after_introduction(reply: &Utterance, Span { start, end: last }: Span) -> usize {
+fn after_introduction(reply: &Utterance, TokenSpan { start, end: last }: TokenSpan) -> usize {
     let introduces = |at: &usize| {
         let is_name_of = reply.phrase(at.saturating_sub(1), "name of").is_some();
         matches!(reply.word(*at), "under" | "called") && !reply.is_capitalised(*at) || is_name_of
@@ -46,7 +46,7 @@ fn after_introduction(reply: &Utterance, Span { start, end: last }: Span) -> usi
 }
 
 /// One word of a name, with its hyphens and apostrophes.
-fn said_word(reply: &Utterance, span: Span) -> Option<(String, usize)> {
+fn said_word(reply: &Utterance, span: TokenSpan) -> Option<(String, usize)> {
     let (at, word) = (span.start, reply.word(span.start));
     let mut end = at + 1;
     while reply.is(end, "-") && reply.is_glued(end) && reply.is_glued(end + 1) && reply.is_letters(end + 1) {
@@ -71,7 +71,7 @@ fn said_word(reply: &Utterance, span: Span) -> Option<(String, usize)> {
 }
 
 /// What it costs that the words read like talk. `None` if they can only be talk.
-fn oddness(reply: &Utterance, span: &Span) -> Option<Cost> {
+fn oddness(reply: &Utterance, span: &TokenSpan) -> Option<Cost> {
     if aside::is_aside(reply, span, &Traits::default()) {
         return None;
     }

@@ -6,14 +6,14 @@ mod wrapping;
 use super::cues;
 use super::lexicon;
 use super::{aside, clause, everyday, number, party};
-use crate::language::interface::{Class, Direction, Naming, Span, Traits, Utterance, back};
+use crate::language::interface::{Class, Direction, Naming, TokenSpan, Traits, Utterance, back};
 use crate::language::shared::free_text::NameSearch;
 
 /// No name has more tokens, which also keeps the search linear.
 const LONGEST_NAME: usize = 16;
 
 /// A search of one reply for one field's name.
-pub(super) struct Names<'a> {
+pub(super) struct NameFinder<'a> {
     pub(super) reply: &'a Utterance<'a>,
     pub(super) traits: &'a Traits,
     /// Whether a token is part of another value.
@@ -47,7 +47,7 @@ word_list! { is_journey:
     "ticket" "tickets" "bus" "train" "ride" "taxi" "cab" "get"
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameFinder<'a> {
     pub(super) fn of(&NameSearch { reply, traits, is_taken }: &NameSearch<'a>) -> Self {
         Self { reply, traits, is_taken }
     }
@@ -64,7 +64,7 @@ impl<'a> Names<'a> {
     }
 
     /// The capitalised words that start here, with the small words, numbers and marks that names hold.
-    pub(super) fn run(&self, start: usize) -> Option<Span> {
+    pub(super) fn run(&self, start: usize) -> Option<TokenSpan> {
         let reply = self.reply;
         let number_end =
             (start + 1..start + LONGEST_NAME).find(|&at| !reply.is_glued(at) || reply.is(at, ",")).unwrap_or(start);
@@ -159,7 +159,7 @@ impl<'a> Names<'a> {
     }
 
     /// The words that start here, up to a function word, a mark or another value.
-    pub(super) fn plain_words(&self, start: usize) -> Option<Span> {
+    pub(super) fn plain_words(&self, start: usize) -> Option<TokenSpan> {
         let reply = self.reply;
         let is_plain = |&at: &usize| {
             let is_inner_mark = reply.is_glued(at) && reply.is_glued(at + 1) && reply.is(at, "-");
@@ -186,7 +186,7 @@ impl<'a> Names<'a> {
     }
 
     /// What follows "from" or "to" here, and the direction it gives. Uncapitalised words count only if `any_case`.
-    pub(super) fn after_preposition(&self, at: usize, any_case: bool) -> Option<(Direction, Span)> {
+    pub(super) fn after_preposition(&self, at: usize, any_case: bool) -> Option<(Direction, TokenSpan)> {
         let reply = self.reply;
         let direction = cues::direction_at(reply, at)?;
         let start = reply.skip(reply.skip(at + 1, "the"), "my");
@@ -201,7 +201,7 @@ impl<'a> Names<'a> {
     }
 
     /// The first place of a reply that starts "Leeds to York".
-    pub(super) fn opening_leg(&self) -> Option<Span> {
+    pub(super) fn opening_leg(&self) -> Option<TokenSpan> {
         let reply = self.reply;
         let place = self
             .run(0)

@@ -1,15 +1,15 @@
 //! Finds the one name in a sentence that answers a field.
 
-use super::{LONGEST_NAME, Names, is_journey};
+use super::{LONGEST_NAME, NameFinder, is_journey};
 use crate::language::english::cues;
 use crate::language::english::lexicon;
 use crate::language::english::traits;
 use crate::language::english::{aside, clause, cleaning, yes_no};
-use crate::language::interface::{Class, Direction, Naming, Span, back};
+use crate::language::interface::{Class, Direction, Naming, TokenSpan, back};
 
 /// How well the words before a name fit the field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum CueFit {
     Possible,
     Likely,
     Named,
@@ -37,13 +37,13 @@ word_list! { asks_for_work: "watch" "see" "hear" "play" "read" "rent" "try" "lik
     "watching" "seeing" "hearing" "stream" "find" "choose" "pick" "enjoy"
 }
 
-impl Names<'_> {
+impl NameFinder<'_> {
     fn starts_sentence(&self, at: usize) -> bool {
         at == 0 || clause::ends_sentence(self.reply, at - 1)
     }
 
     /// A capital that starts a sentence says little, so the words after it must.
-    fn opening_run(&self, at: usize) -> Option<Span> {
+    fn opening_run(&self, at: usize) -> Option<TokenSpan> {
         let (reply, word) = (self.reply, self.reply.word(at));
         let run = self.run(at)?;
         if word == "the" && run.len() > 1 {
@@ -90,7 +90,7 @@ impl Names<'_> {
         }
     }
 
-    fn fit(&self, run: &Span) -> Option<Fit> {
+    fn fit(&self, run: &TokenSpan) -> Option<CueFit> {
         let (reply, traits) = (self.reply, self.traits);
         let lead = self.lead(run.start);
         let direction = self.direction_of(lead).filter(|_| traits.is_direction_firm);
@@ -98,13 +98,13 @@ impl Names<'_> {
         match (direction, traits.naming) {
             _ if clause::is_negated(reply, run.start) => None,
             (_, Naming::Place) if matches!(reply.word_before(run.end), "airlines" | "airways") => None,
-            (Some(_), _) if direction == traits.direction => Some(Fit::Named),
+            (Some(_), _) if direction == traits.direction => Some(CueFit::Named),
             // Money is sent to a person, or asked for from one.
-            (Some(_), Naming::Name) => Some(Fit::Possible),
+            (Some(_), Naming::Name) => Some(CueFit::Possible),
             (Some(_), _) => None,
-            _ if matches!(reply.word(lead), "is" | "of") && is_own_word(back(lead, 1)) => Some(Fit::Named),
+            _ if matches!(reply.word(lead), "is" | "of") && is_own_word(back(lead, 1)) => Some(CueFit::Named),
             (_, Naming::Place) => self.fit_of_place(run, lead),
-            _ if matches!(reply.word(lead), "called" | "named" | "titled") || is_own_word(lead) => Some(Fit::Named),
+            _ if matches!(reply.word(lead), "called" | "named" | "titled") || is_own_word(lead) => Some(CueFit::Named),
             (_, Naming::OwnName) => {
                 let is_led =
                     (1..=3).any(|steps| cleaning::lead_in(reply, back(run.start, steps), traits) == Some(run.start));
@@ -116,7 +116,7 @@ impl Names<'_> {
                         || (matches!(reply.word(run.end), "booking" | "reservation")
                             && !reply.word_before(run.end).ends_with("'s")));
                 (is_led || is_on_booking || reply.is(lead, "under") || self.starts_sentence(run.start))
-                    .then_some(Fit::Likely)
+                    .then_some(CueFit::Likely)
             }
             (_, Naming::Title) => {
                 let is_requested = asks_for_work(reply.word(lead))
@@ -141,33 +141,35 @@ impl Names<'_> {
                 // Any other lead may be to the work's maker, or to where it is played.
                 let is_named = matches!(reply.word(lead), "me" | "is" | "view")
                     || reply.phrase(back(lead, 1), "tickets to").is_some();
-                (is_requested || self.is_approved(run.end)).then_some(Fit::Likely).or(is_named.then_some(Fit::Possible))
+                (is_requested || self.is_approved(run.end))
+                    .then_some(CueFit::Likely)
+                    .or(is_named.then_some(CueFit::Possible))
             }
             _ => self.fit_of_thing(run, lead),
         }
     }
 
-    fn fit_of_place(&self, run: &Span, lead: usize) -> Option<Fit> {
+    fn fit_of_place(&self, run: &TokenSpan, lead: usize) -> Option<CueFit> {
         match self.reply.word(lead) {
-            "in" | "near" | "around" if !self.traits.is_direction_firm => Some(Fit::Named),
-            word if is_locative(word) || self.direction_of(lead).is_some() => Some(Fit::Likely),
-            _ => self.is_proposed(run, lead).then_some(Fit::Possible),
+            "in" | "near" | "around" if !self.traits.is_direction_firm => Some(CueFit::Named),
+            word if is_locative(word) || self.direction_of(lead).is_some() => Some(CueFit::Likely),
+            _ => self.is_proposed(run, lead).then_some(CueFit::Possible),
         }
     }
 
     /// What follows "in" is a town, unless it has an article, as in "a table in the Red Lion".
-    fn fit_of_thing(&self, run: &Span, lead: usize) -> Option<Fit> {
+    fn fit_of_thing(&self, run: &TokenSpan, lead: usize) -> Option<CueFit> {
         let has_article = run.start > lead + 1 || self.reply.is(run.start, "the");
         match self.reply.word(lead) {
-            "in" if has_article || self.reply.word_before(lead) == "interested" => Some(Fit::Possible),
+            "in" if has_article || self.reply.word_before(lead) == "interested" => Some(CueFit::Possible),
             "in" | "near" | "around" | "from" | "a" | "an" | "by" => None,
-            word if introduces_name(word) => Some(Fit::Likely),
-            _ => Some(Fit::Possible),
+            word if introduces_name(word) => Some(CueFit::Likely),
+            _ => Some(CueFit::Possible),
         }
     }
 
     /// Whether a name with no preposition before it is put forward as the answer: "let's try Hull", "Hull is fine".
-    fn is_proposed(&self, run: &Span, lead: usize) -> bool {
+    fn is_proposed(&self, run: &TokenSpan, lead: usize) -> bool {
         let (reply, word) = (self.reply, self.reply.word(lead));
         let describes_noun =
             lexicon::may_be_noun(reply, run.end) && !traits::is_own_word(self.traits, reply.word(run.end));
@@ -181,7 +183,7 @@ impl Names<'_> {
     }
 
     /// The name that a thing is given, which needs a capital only on its first word: "call it Pick up kids".
-    pub(super) fn given_name(&self) -> Option<Span> {
+    pub(super) fn given_name(&self) -> Option<TokenSpan> {
         let reply = self.reply;
         let start = reply.all().filter(|_| self.traits.naming == Naming::Name).find_map(|at| {
             let is_verb = matches!(reply.word(at), "call" | "name" | "label" | "title")
@@ -209,11 +211,11 @@ impl Names<'_> {
     }
 
     /// The one name in the reply that fits best.
-    pub(crate) fn best(&self) -> Option<Span> {
+    pub(crate) fn best(&self) -> Option<TokenSpan> {
         if let Some(name) = self.given_name() {
             return Some(name);
         }
-        let (mut best, mut is_tied): (Option<(Fit, Span)>, bool) = (None, false);
+        let (mut best, mut is_tied): (Option<(CueFit, TokenSpan)>, bool) = (None, false);
         let (mut at, mut count) = (0, 0);
         while at < self.reply.len() {
             let run = if self.starts_sentence(at) { self.opening_run(at) } else { self.run(at) };
@@ -227,7 +229,7 @@ impl Names<'_> {
             (at, count) =
                 (self.run(run.end + 1).filter(|_| has_region).map_or(run.end, |region| region.end), count + 1);
             let Some(fit) = self.fit(&run).filter(|&fit| {
-                fit > Fit::Possible || self.traits.naming == Naming::Place || !self.is_in_question(&run)
+                fit > CueFit::Possible || self.traits.naming == Naming::Place || !self.is_in_question(&run)
             }) else {
                 continue;
             };
@@ -245,19 +247,19 @@ impl Names<'_> {
         }
     }
 
-    fn is_common_word(&self, run: &Span) -> bool {
+    fn is_common_word(&self, run: &TokenSpan) -> bool {
         let word = self.reply.word(run.start);
         let is_calendar_word = matches!(self.reply.class(run.start), Class::Weekday(_) | Class::Negation);
         run.len() == 1 && (is_calendar_word || lexicon::is_function_word(word) || aside::is_command(word))
     }
 
-    fn is_in_question(&self, run: &Span) -> bool {
+    fn is_in_question(&self, run: &TokenSpan) -> bool {
         let mut rest = (run.end..self.reply.len()).take(LONGEST_NAME);
         rest.find(|&at| clause::ends_sentence(self.reply, at)).is_some_and(|at| self.reply.is(at, "?"))
     }
 
     /// With no capitals to go by: the few words between a telling preposition and the end of the clause.
-    fn uncapitalised(&self) -> Option<Span> {
+    fn uncapitalised(&self) -> Option<TokenSpan> {
         let reply = self.reply;
         let mut found =
             reply.all().filter(|&lead| self.surely_leads(lead) && !self.is_verb(lead + 1)).filter_map(|lead| {

@@ -1,10 +1,10 @@
 //! Tells a bare name from one with other words around it.
 
-use super::{Names, is_connector};
+use super::{NameFinder, is_connector};
 use crate::language::english::{aside, cues, everyday, lexicon};
-use crate::language::interface::{Naming, Span};
+use crate::language::interface::{Naming, TokenSpan};
 
-impl Names<'_> {
+impl NameFinder<'_> {
     /// Whether the word only says how sure the speaker is of the name after it: "Ideally Hull".
     pub(super) fn is_tentative(&self, at: usize) -> bool {
         match self.reply.word(at) {
@@ -24,7 +24,7 @@ impl Names<'_> {
     }
 
     /// Whether a clause that is no sentence still has more in it than the name: "somewhere in Hull", "Hull works".
-    pub(crate) fn is_wrapped(&self, clause: &Span) -> bool {
+    pub(crate) fn is_wrapped(&self, clause: &TokenSpan) -> bool {
         let reply = self.reply;
         match self.traits.naming {
             Naming::Open => false,
@@ -43,7 +43,7 @@ impl Names<'_> {
     }
 
     /// Whether the token has no place in a name: it is grammar, a day or a count.
-    fn is_foreign(&self, at: usize, clause: &Span) -> bool {
+    fn is_foreign(&self, at: usize, clause: &TokenSpan) -> bool {
         let (reply, word) = (self.reply, self.reply.word(at));
         let is_count = reply.class(at).is_number()
             && cues::counted_after(reply, at + 1).is_some()
@@ -61,7 +61,7 @@ impl Names<'_> {
     }
 
     /// Whether words in small letters lead up to a capitalised name.
-    fn has_preface(&self, clause: &Span) -> bool {
+    fn has_preface(&self, clause: &TokenSpan) -> bool {
         let reply = self.reply;
         let is_small = |at: usize| reply.is_letters(at) && !reply.is_capitalised(at) && !reply.is_glued(at);
         let is_preface =
@@ -84,7 +84,7 @@ impl Names<'_> {
             && direction != self.traits.direction
     }
 
-    fn has_comment(&self, clause: &Span) -> bool {
+    fn has_comment(&self, clause: &TokenSpan) -> bool {
         let run = self.run(clause.start).filter(|run| run.end != clause.end);
         run.is_some_and(|run| {
             let next = self.reply.word(run.end);

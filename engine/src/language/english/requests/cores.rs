@@ -2,10 +2,10 @@
 
 use crate::language::interface::RepairKind::{Back, Help, Person, Repeat, Stop, Wait};
 use crate::language::interface::Utterance;
-use crate::language::shared::requests::Patterns;
-use crate::language::shared::requests::Shape::{
+use crate::language::shared::requests::CoreShape::{
     About, Alone, Ambiguous, Closed, Closing, FromStart, Resume, RunsOn, WithObject,
 };
+use crate::language::shared::requests::Patterns;
 
 word_list! { pub(super) is_negation:
     "not" "never" "cannot" "don't" "dont" "didn't" "didnt" "can't" "cant" "couldn't" "couldnt" "won't" "wont" "doesn't"

@@ -9,7 +9,7 @@ pub(super) use help::help;
 
 use super::cues::stem;
 use super::{English, consent};
-use crate::language::interface::{Extent, LineRequest, RepairKind, Span, Utterance, back};
+use crate::language::interface::{Extent, LineRequest, RepairKind, TokenSpan, Utterance, back};
 use crate::language::shared::requests::RequestWords;
 
 const OWN_WORDS: &[&str] = &["i gave", "i told", "i said", "i typed", "i entered", "i've given", "i didn't mean"];
@@ -104,13 +104,13 @@ word_list! {
 }
 
 /// "A moment to find my diary", "hold on while I ask".
-fn gives_purpose(reply: &Utterance, core: &Span) -> bool {
+fn gives_purpose(reply: &Utterance, core: &TokenSpan) -> bool {
     matches!(reply.word(core.end), "while" | "whilst")
         || (reply.is(core.end, "to") && cores::is_moment(reply.word_before(core.end)))
 }
 
 /// "The agent" and "Ann Bye" name someone. `start` is that of the clause.
-fn is_noun(reply: &Utterance, span: &Span, start: usize) -> bool {
+fn is_noun(reply: &Utterance, span: &TokenSpan, start: usize) -> bool {
     let is_title = |at: usize| reply.is_capitalised(at) && reply.raw(at).contains(char::is_lowercase);
     let is_part_of_name = |at: usize| is_title(at) && !is_opening(reply.word(at)) && !reply.is(at, "me");
     let is_name = is_title(span.start) && (is_part_of_name(span.end) || is_part_of_name(back(span.start, 1)));

@@ -49,29 +49,30 @@ pub(crate) struct Readings<'a> {
     pub(crate) reply: &'a Utterance<'a>,
     pub(crate) alphabet: Alphabet,
     at: usize,
-    steps: Vec<Step<char>>,
+    steps: Vec<SymbolStep<char>>,
 }
 
 pub(crate) fn steps(
     words: &CharacterWords,
     reply: &Utterance,
-    span: Span,
+    span: TokenSpan,
     alphabet: Alphabet,
     field: &Traits,
-) -> Vec<Step<char>> {
+) -> Vec<SymbolStep<char>> {
     let read = |at: usize| Readings::at(words, reply, at, alphabet);
     let may_be_part = |at: usize| read(at).iter().any(|step| !step.symbols.is_empty() && step.cost <= NEAR_HOMOPHONE);
     let core = match alphabet {
         Alphabet::Name => span.clone(),
         _ => words.frame.core(reply, span.clone(), field, may_be_part),
     };
-    let passed = |tokens: Span| (!tokens.is_empty()).then_some(Step { tokens, symbols: Vec::new(), cost: 0 });
+    let passed =
+        |tokens: TokenSpan| (!tokens.is_empty()).then_some(SymbolStep { tokens, symbols: Vec::new(), cost: 0 });
     let inner = core.clone().flat_map(read).filter(|step| step.tokens.end <= core.end);
     passed(span.start..core.start).into_iter().chain(inner).chain(passed(core.end..span.end)).collect()
 }
 
 impl<'a> Readings<'a> {
-    fn at(words: &'a CharacterWords, reply: &'a Utterance<'a>, at: usize, alphabet: Alphabet) -> Vec<Step<char>> {
+    fn at(words: &'a CharacterWords, reply: &'a Utterance<'a>, at: usize, alphabet: Alphabet) -> Vec<SymbolStep<char>> {
         let mut readings = Self { words, reply, alphabet, at, steps: Vec::new() };
         readings.add_digits();
         readings.add_spelled_letter();
@@ -92,7 +93,7 @@ impl<'a> Readings<'a> {
             Alphabet::Name => !character.is_ascii_digit(),
         };
         if text.chars().all(fits) {
-            self.steps.push(Step { tokens: self.at..end, symbols: text.to_uppercase().chars().collect(), cost });
+            self.steps.push(SymbolStep { tokens: self.at..end, symbols: text.to_uppercase().chars().collect(), cost });
         }
     }
 

@@ -23,13 +23,13 @@ pub(crate) struct DateWords {
 }
 
 impl DateWords {
-    pub(crate) fn steps(&self, reply: &Utterance, span: Span) -> Vec<Step<DatePart>> {
+    pub(crate) fn steps(&self, reply: &Utterance, span: TokenSpan) -> Vec<SymbolStep<DatePart>> {
         let core = self.frame.core(reply, span.clone(), &Traits::default(), |at| (self.group)(reply, at).is_some());
         let mut steps = Vec::new();
         for at in span.clone() {
             let mut add = |end: usize, part: Option<DatePart>, cost: Cost| {
                 if end <= span.end {
-                    steps.push(Step { tokens: at..end, symbols: part.into_iter().collect(), cost });
+                    steps.push(SymbolStep { tokens: at..end, symbols: part.into_iter().collect(), cost });
                 }
             };
             if !core.contains(&at) {

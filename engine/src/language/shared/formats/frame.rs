@@ -45,7 +45,7 @@ impl FrameWords {
     }
 
     /// The words that are ruled out and those that are meant: "B, not D", "not D but B", "B instead of D".
-    pub(crate) fn contrast(&self, reply: &Utterance, span: Span) -> Option<(Span, Span)> {
+    pub(crate) fn contrast(&self, reply: &Utterance, span: TokenSpan) -> Option<(TokenSpan, TokenSpan)> {
         let denial = |at: usize| reply.any_phrase(at, self.denials).filter(|&end| !reply.is(end, ","));
         let (start, after) = span.clone().find_map(|at| Some((at, denial(at)?)))?;
         let is_value = |at: usize| reply.is_word(at) && (!(self.is_framing)(reply, at) || reply.word(at).len() == 1);
@@ -64,10 +64,10 @@ impl FrameWords {
     pub(crate) fn core(
         &self,
         reply: &Utterance,
-        span: Span,
+        span: TokenSpan,
         field: &Traits,
         may_be_part: impl Fn(usize) -> bool,
-    ) -> Span {
+    ) -> TokenSpan {
         let is_own = |word: &str| (self.is_own_word)(field, word);
         let frames = |at: usize| {
             let is_whole_word = !reply.is_glued(at + 1) || !reply.is_digits(at + 1);
@@ -95,7 +95,7 @@ impl FrameWords {
     }
 
     /// Whether a new clause starts here that has nothing to say of the value: ", it's the flat over the shop".
-    fn opens_remark(&self, reply: &Utterance, rest: Span) -> bool {
+    fn opens_remark(&self, reply: &Utterance, rest: TokenSpan) -> bool {
         let has_subject = (self.opens_sentence)(reply, rest.start + 1);
         let bears_on_value = |at: usize| {
             reply.class(at).is_number()

@@ -8,7 +8,7 @@ use crate::language::shared::{Grammar, Words};
 const MOST_TOKENS: usize = 40;
 
 /// Reads a mend that starts at the first of these tokens.
-type MendGrammar = fn(&MendWords, &Utterance, Span) -> Option<Mend>;
+type MendGrammar = fn(&MendWords, &Utterance, TokenSpan) -> Option<Mend>;
 
 pub(crate) struct MendWords {
     pub(crate) frame: &'static FrameWords,
@@ -33,7 +33,7 @@ pub(crate) struct MendWords {
 }
 
 impl MendWords {
-    pub(crate) fn mends(&self, reply: &Utterance, span: Span) -> Vec<Mend> {
+    pub(crate) fn mends(&self, reply: &Utterance, span: TokenSpan) -> Vec<Mend> {
         if span.len() > MOST_TOKENS {
             return Vec::new();
         }
@@ -59,36 +59,37 @@ impl MendWords {
         found
     }
 
-    fn after_lead_in(&self, reply: &Utterance, span: Span) -> Span {
+    fn after_lead_in(&self, reply: &Utterance, span: TokenSpan) -> TokenSpan {
         let leads = |at: usize| !reply.is_word(at) || (self.frame.is_framing)(reply, at) && reply.word(at).len() > 1;
         span.clone().find(|&at| !leads(at)).unwrap_or(span.end)..span.end
     }
 
     /// The span less the article of "a D".
-    pub(crate) fn value(&self, reply: &Utterance, span: Span) -> Span {
+    pub(crate) fn value(&self, reply: &Utterance, span: TokenSpan) -> TokenSpan {
         let span = reply.trim(span);
         let has_article = reply.is_any(span.start, self.articles) && reply.raw(span.start) != "A";
         span.start + usize::from(has_article && span.len() > 1)..span.end
     }
 
     /// "it ends in 89", "it starts with a C", "a D at the end".
-    fn by_end(&self, reply: &Utterance, rest: Span) -> Option<Mend> {
+    fn by_end(&self, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
         let at = rest.start;
         let ends = reply.any_phrase(at, self.ends_with);
         let starts = reply.any_phrase(at, self.starts_with);
-        if let Some((place, start)) = ends.map(|end| (Place::End, end)).or(starts.map(|end| (Place::FromStart(0), end)))
+        if let Some((place, start)) =
+            ends.map(|end| (RepairPlace::End, end)).or(starts.map(|end| (RepairPlace::FromStart(0), end)))
         {
             return Some(Mend::At { place, among: None, new: self.value(reply, start..rest.end) });
         }
-        let place = reply.any_phrase(at, self.at_end).map(|_| Place::End);
-        let place = place.or_else(|| reply.any_phrase(at, self.at_start).map(|_| Place::FromStart(0)))?;
+        let place = reply.any_phrase(at, self.at_end).map(|_| RepairPlace::End);
+        let place = place.or_else(|| reply.any_phrase(at, self.at_start).map(|_| RepairPlace::FromStart(0)))?;
         // "With an E on the end" adds a letter.
         let is_added = reply.holds(0..at, self.frame.with_or_without);
         (!is_added).then(|| Mend::At { place, among: None, new: self.value(reply, self.after_lead_in(reply, 0..at)) })
     }
 
     /// "the B should be a D", "change the B to a D".
-    fn by_change(&self, reply: &Utterance, rest: Span) -> Option<Mend> {
+    fn by_change(&self, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
         let is_command = reply.is_any(rest.start, self.change);
         let links = if is_command { self.change_to } else { self.is };
         let start = rest.start + 1;
@@ -98,7 +99,7 @@ impl MendWords {
     }
 
     /// "with a C", "without the E", "there's no H".
-    fn with_or_without(&self, reply: &Utterance, rest: Span) -> Option<Mend> {
+    fn with_or_without(&self, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
         let end = rest.clone().find(|&at| reply.is_any(at, self.placing)).unwrap_or(rest.end);
         if let Some(start) = reply.any_phrase(rest.start, self.without) {
             let (letter, _) = (self.letter)(reply, self.value(reply, start..end).start)?;

@@ -37,19 +37,25 @@ impl FormatWords for Formats {
         self.characters.frame.statement(reply)
     }
 
-    fn characters(&self, reply: &Utterance, span: Span, alphabet: Alphabet, field: &Traits) -> Vec<Step<char>> {
+    fn characters(
+        &self,
+        reply: &Utterance,
+        span: TokenSpan,
+        alphabet: Alphabet,
+        field: &Traits,
+    ) -> Vec<SymbolStep<char>> {
         characters::steps(self.characters, reply, span, alphabet, field)
     }
 
-    fn date_parts(&self, reply: &Utterance, span: Span) -> Vec<Step<DatePart>> {
+    fn date_parts(&self, reply: &Utterance, span: TokenSpan) -> Vec<SymbolStep<DatePart>> {
         self.dates.steps(reply, span)
     }
 
-    fn names(&self, reply: &Utterance, span: Span, field: &Traits) -> Vec<NameReading> {
+    fn names(&self, reply: &Utterance, span: TokenSpan, field: &Traits) -> Vec<NameReading> {
         self.people.readings(reply, span, field)
     }
 
-    fn mends(&self, reply: &Utterance, span: Span) -> Vec<Mend> {
+    fn mends(&self, reply: &Utterance, span: TokenSpan) -> Vec<Mend> {
         self.mends.mends(reply, span)
     }
 

@@ -12,11 +12,11 @@ const MOST_WORDS: usize = 7;
 pub(crate) struct PersonWords {
     pub(crate) characters: &'static CharacterWords,
     /// Where the name starts, if these tokens hold words such as "under the name"; else their own start.
-    pub(crate) after_introduction: fn(&Utterance, Span) -> usize,
+    pub(crate) after_introduction: fn(&Utterance, TokenSpan) -> usize,
     /// The one word of a name that starts these tokens, with its hyphens and apostrophes.
-    pub(crate) said_word: fn(&Utterance, Span) -> Parsed<String>,
+    pub(crate) said_word: fn(&Utterance, TokenSpan) -> Parsed<String>,
     /// What it costs that said words read like talk. `None` if they can only be talk.
-    pub(crate) oddness: fn(&Utterance, &Span) -> Option<Cost>,
+    pub(crate) oddness: fn(&Utterance, &TokenSpan) -> Option<Cost>,
     /// Function words and small talk that are also common names.
     pub(crate) is_also_a_name: WordTest,
     pub(crate) is_title: WordTest,
@@ -36,7 +36,7 @@ pub(crate) struct PersonWords {
 }
 
 impl PersonWords {
-    pub(crate) fn readings(&self, reply: &Utterance, span: Span, field: &Traits) -> Vec<NameReading> {
+    pub(crate) fn readings(&self, reply: &Utterance, span: TokenSpan, field: &Traits) -> Vec<NameReading> {
         let mut found = Vec::new();
         let (name, half) = self.bare_name(reply, span.clone(), field);
         let in_words =
@@ -57,7 +57,7 @@ impl PersonWords {
     }
 
     /// The span less its lead-in and courtesy, and the half of the name that the lead-in announces.
-    fn bare_name(&self, reply: &Utterance, span: Span, field: &Traits) -> (Span, Option<NameHalf>) {
+    fn bare_name(&self, reply: &Utterance, span: TokenSpan, field: &Traits) -> (TokenSpan, Option<NameHalf>) {
         let field = Traits { naming: Naming::OwnName, ..field.clone() };
         let is_opening = |at: usize| {
             let is_name = (self.is_also_a_name)(reply.word(at)) && reply.is_capitalised(at) && reply.is_word(at + 1);
@@ -75,7 +75,7 @@ impl PersonWords {
         (reply.trim(name), half)
     }
 
-    fn label_in(&self, reply: &Utterance, span: Span) -> Option<NameHalf> {
+    fn label_in(&self, reply: &Utterance, span: TokenSpan) -> Option<NameHalf> {
         let is_last = reply.holds(span.clone(), self.last_name).then_some(NameHalf::Last);
         is_last.or_else(|| reply.holds(span, self.first_name).then_some(NameHalf::First))
     }
@@ -90,7 +90,7 @@ impl PersonWords {
     }
 
     /// Reads said words and spelled runs, up to a remark.
-    fn in_words(&self, reply: &Utterance, span: Span) -> Option<NameReading> {
+    fn in_words(&self, reply: &Utterance, span: TokenSpan) -> Option<NameReading> {
         let mut name = NameReading::default();
         let (mut at, mut restates, mut labels) = (span.start, false, 0);
         let mut insert_at = None;
@@ -140,13 +140,13 @@ impl PersonWords {
         (1..=MOST_WORDS).contains(&name.parts.len()).then_some(name)
     }
 
-    fn is_spelled_later(&self, reply: &Utterance, rest: Span) -> bool {
+    fn is_spelled_later(&self, reply: &Utterance, rest: TokenSpan) -> bool {
         let start = reply.skip(reply.skip_any(rest.start, self.spelled), ",");
         self.spelled_run(reply, start..rest.end).is_some()
     }
 
     /// Whether the rest of the reply is a clause about something else: ", and I need a table".
-    fn is_remark(&self, reply: &Utterance, rest: Span) -> bool {
+    fn is_remark(&self, reply: &Utterance, rest: TokenSpan) -> bool {
         let words = reply.trim(rest.clone());
         let is_value =
             |at: usize| reply.class(at) == Class::Negation || self.spelled_run(reply, at..rest.end).is_some();
@@ -158,7 +158,7 @@ impl PersonWords {
     }
 
     /// The end of the letters that are spelled out from here.
-    fn spelled_run(&self, reply: &Utterance, span: Span) -> Option<usize> {
+    fn spelled_run(&self, reply: &Utterance, span: TokenSpan) -> Option<usize> {
         let (mut at, mut end) = (span.start, span.start);
         let (mut letters, mut radio_words, mut others) = (0, 0, 0);
         while at < span.end {

@@ -1,11 +1,11 @@
 //! The words that change an amount.
 
-use super::{CONVENTION, Setting, UNKNOWN_WORD};
+use super::{CONVENTION, UNKNOWN_WORD, ValueInReply};
 use crate::language::interface::{Amount, Candidate, Class, Counted, Fit, Meaning, back};
 use crate::language::shared::number::mark_before_three_digits;
 use crate::language::spanish::{clause, cues, lexicon};
 
-impl Setting<'_> {
+impl ValueInReply<'_> {
     pub(super) fn amount(&self, amount: &Amount, counted: Option<Counted>) -> Fit {
         let (reply, span, taker) = (self.reply, self.span, self.taker);
         let (next, is_money) = (reply.word(span.end), amount.is_money || taker.is_money);

@@ -1,10 +1,10 @@
 //! The words that change a day or a time.
 
-use super::{CONVENTION, Setting, doubtful_if};
+use super::{CONVENTION, ValueInReply, doubtful_if};
 use crate::language::interface::{Candidate, Class, Day, DayBase, Fit, Year, back, covering};
 use crate::language::spanish::lexicon;
 
-impl Setting<'_> {
+impl ValueInReply<'_> {
     pub(super) fn day(&self, day: &Day) -> Fit {
         let reply = self.reply;
         let is_weekday = matches!(day.base, DayBase::Weekday(..));

@@ -8,7 +8,7 @@ mod calendar;
 
 use super::{clause, contact, cues, everyday, lexicon, surroundings};
 use crate::language::interface::{
-    Candidate, Class, DayBase, Direction, Doubt, Fit, Meaning, Span, Taker, Utterance, WhichWeek, back, covering,
+    Candidate, Class, DayBase, Direction, Doubt, Fit, Meaning, Taker, TokenSpan, Utterance, WhichWeek, back, covering,
 };
 use crate::language::shared::doubt::{UNKNOWN_WORD, doubtful_if};
 
@@ -38,7 +38,7 @@ fn is_their_past(word: &str) -> bool {
 }
 
 pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], taker: Taker) -> Fit {
-    let value = Setting { reply, span: &candidate.span, candidate, all, taker };
+    let value = ValueInReply { reply, span: &candidate.span, candidate, all, taker };
     let own = match taker.meaning {
         Meaning::Amount(amount, counted) => value.amount(amount, *counted),
         Meaning::Day(day) => value.day(day),
@@ -51,15 +51,15 @@ pub(super) fn fit(reply: &Utterance, candidate: &Candidate, all: &[Candidate], t
 }
 
 /// A value that a field has taken, among the other words of the reply.
-struct Setting<'a> {
+struct ValueInReply<'a> {
     reply: &'a Utterance<'a>,
-    span: &'a Span,
+    span: &'a TokenSpan,
     candidate: &'a Candidate,
     all: &'a [Candidate],
     taker: Taker<'a>,
 }
 
-impl Setting<'_> {
+impl ValueInReply<'_> {
     fn is_unknown(&self, at: usize) -> bool {
         let (reply, word) = (self.reply, self.reply.word(at));
         let is_in_value =

@@ -1,7 +1,7 @@
 //! Words that change one part of a value: "la última letra es D", "con dos eles", "sin hache".
 
 use super::FRAME;
-use crate::language::interface::{CharacterKind, Mend, Place, Span, Utterance, back};
+use crate::language::interface::{CharacterKind, Mend, RepairPlace, TokenSpan, Utterance, back};
 use crate::language::shared::formats::MendWords;
 use crate::language::spanish::{contact, lexicon, number};
 
@@ -25,12 +25,12 @@ pub(super) const WORDS: MendWords = MendWords {
 };
 
 /// "la última letra es D", "el segundo dígito es un 4", "los dos últimos son 89".
-fn by_position(words: &MendWords, reply: &Utterance, rest: Span) -> Option<Mend> {
+fn by_position(words: &MendWords, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
     let (place, end) = match lexicon::stem(reply.word(rest.start)) {
-        "ultim" => (Place::End, rest.start + 1),
-        "primer" => (Place::FromStart(0), rest.start + 1),
+        "ultim" => (RepairPlace::End, rest.start + 1),
+        "primer" => (RepairPlace::FromStart(0), rest.start + 1),
         _ => number::ordinal(reply, rest.start)
-            .and_then(|(nth, end)| Some((Place::FromStart(usize::try_from(nth.checked_sub(1)?).ok()?), end)))?,
+            .and_then(|(nth, end)| Some((RepairPlace::FromStart(usize::try_from(nth.checked_sub(1)?).ok()?), end)))?,
     };
     let noun_at = number::small(reply, end).map_or(end, |(_, end)| end);
     let among = match lexicon::stem(reply.word(noun_at)) {
@@ -44,7 +44,7 @@ fn by_position(words: &MendWords, reply: &Utterance, rest: Span) -> Option<Mend>
 }
 
 /// "dos eles", "doble erre", "una sola te".
-fn repeated(_: &MendWords, reply: &Utterance, rest: Span) -> Option<Mend> {
+fn repeated(_: &MendWords, reply: &Utterance, rest: TokenSpan) -> Option<Mend> {
     let (times, name_at) = [("doble", 2), ("dos", 2), ("una sola", 1), ("solo una", 1)]
         .into_iter()
         .find_map(|(count, times)| Some((times, reply.phrase(rest.start, count)?)))?;

@@ -1,7 +1,7 @@
 //! The words around a person's name, those that can be one, and what a name sounds like.
 
 use super::characters;
-use crate::language::interface::{Class, Cost, Span, Traits, Utterance};
+use crate::language::interface::{Class, Cost, TokenSpan, Traits, Utterance};
 use crate::language::shared::Parsed;
 use crate::language::shared::formats::people::{ODD, PersonWords};
 use crate::language::spanish::{clause, everyday, free_text, names};
@@ -27,7 +27,7 @@ pub(super) const WORDS: PersonWords = PersonWords {
 
 word_list! { is_also_a_name: "bueno" "claro" "vale" "mira" }
 
-fn after_introduction(reply: &Utterance, words: Span) -> usize {
+fn after_introduction(reply: &Utterance, words: TokenSpan) -> usize {
     let leads = words
         .clone()
         .filter(|&at| !clause::is_negated(reply, at))
@@ -39,7 +39,7 @@ fn after_introduction(reply: &Utterance, words: Span) -> usize {
     if reply.is_any(article, &["el", "la"]) && names::is_title(reply.word(article + 1)) { article + 1 } else { start }
 }
 
-fn said_word(reply: &Utterance, span: Span) -> Parsed<String> {
+fn said_word(reply: &Utterance, span: TokenSpan) -> Parsed<String> {
     let (at, word) = (span.start, reply.word(span.start));
     let is_hyphen =
         |at: &usize| reply.is(*at, "-") && reply.is_glued(*at) && reply.is_glued(at + 1) && reply.is_letters(at + 1);
@@ -53,7 +53,7 @@ fn said_word(reply: &Utterance, span: Span) -> Parsed<String> {
 }
 
 /// What it costs that the words read like talk. `None` if they can only be talk.
-fn oddness(reply: &Utterance, span: &Span) -> Option<Cost> {
+fn oddness(reply: &Utterance, span: &TokenSpan) -> Option<Cost> {
     const MOST_PLAIN_WORDS: usize = 4;
     let small_words = || {
         span.clone()

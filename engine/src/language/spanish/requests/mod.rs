@@ -3,7 +3,7 @@
 mod cores;
 
 use super::lexicon;
-use crate::language::interface::{Span, Utterance, back};
+use crate::language::interface::{TokenSpan, Utterance, back};
 use crate::language::shared::requests::RequestWords;
 
 pub(super) const WORDS: RequestWords = RequestWords {
@@ -71,7 +71,7 @@ word_list! { is_opening:
 word_list! { is_any_answer: "respuesta" "respuestas" "algo" "anterior" "antes" "paso" "dato" "datos" "di" "dado" "puse" "escribi" "conteste" "marque" "elegi" "entendio" "anoto" "apunto" }
 
 /// "El agente" and "Ana Ayuda" name someone. `start` is that of the clause.
-fn is_noun(reply: &Utterance, core: &Span, start: usize) -> bool {
+fn is_noun(reply: &Utterance, core: &TokenSpan, start: usize) -> bool {
     let is_title = |at: usize| {
         reply.is_capitalised(at)
             && reply.raw(at).contains(char::is_lowercase)

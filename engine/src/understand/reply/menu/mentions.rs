@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use super::labels::{Items, Labels, term};
 use crate::language::{
-    Beyond, Candidate, ChoiceWord, DayBase, Meaning, Position, Rank, Span, Unnamed, Utterance, Wanted, WhichWeek,
+    Beyond, Candidate, ChoiceWord, DayBase, Meaning, Position, Rank, TokenSpan, Unnamed, Utterance, Wanted, WhichWeek,
     WordKind,
 };
 use crate::understand::field::{Menu, PreparedField};
 
-pub(super) enum Mention {
-    Part(Part),
+pub(super) enum MenuMention {
+    Part(FittingWords),
     Word(ChoiceWord),
     Unknown,
 }
 
 /// Some words that fit some of the items, or a day or a time that fits none.
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct FittingWords {
     pub(super) fits: Items,
     pub(super) is_doubtful: bool,
     /// For a day or a time, what the user is asking for if no item has it.
@@ -35,7 +35,7 @@ pub(super) struct Scanner<'a> {
 
 impl Scanner<'_> {
     /// In order. `is_taken` says which tokens another field has.
-    pub(super) fn mentions(&self, hour_now: u32, is_taken: impl Fn(usize) -> bool) -> Vec<(Span, Mention)> {
+    pub(super) fn mentions(&self, hour_now: u32, is_taken: impl Fn(usize) -> bool) -> Vec<(TokenSpan, MenuMention)> {
         let (reply, language) = (self.reply, self.reply.language());
         let wanted = Wanted { asks_for_time: true, takes_time: true, hour_now, ..Wanted::default() };
         let quantities: BTreeMap<_, _> = language
@@ -45,7 +45,7 @@ impl Scanner<'_> {
             .collect();
         let mut named = BTreeMap::new();
         self.field.options.find(reply, |span, index| _ = named.insert(span.start, (index, span.end)));
-        let (mut mentions, mut at, mut bound) = (Vec::<(Span, Mention)>::new(), 0, None);
+        let (mut mentions, mut at, mut bound) = (Vec::<(TokenSpan, MenuMention)>::new(), 0, None);
         while at < reply.len() {
             let (quantity, word) = (quantities.get(&at), language.choice_word(reply, at));
             if is_taken(at) {
@@ -61,8 +61,8 @@ impl Scanner<'_> {
             let whole = named.get(&at).map(|&(index, end)| (self.whole_label(index), end));
             let (mention, end) = self.longest(at, whole, quantity, word);
             bound = match mention {
-                Mention::Word(ChoiceWord::Bound(side)) => Some((side, mentions.len())),
-                Mention::Word(ChoiceWord::Joiner) => bound,
+                MenuMention::Word(ChoiceWord::Bound(side)) => Some((side, mentions.len())),
+                MenuMention::Word(ChoiceWord::Joiner) => bound,
                 _ => None,
             };
             mentions.push((at..end, mention));
@@ -71,9 +71,9 @@ impl Scanner<'_> {
         mentions
     }
 
-    fn whole_label(&self, index: usize) -> Mention {
+    fn whole_label(&self, index: usize) -> MenuMention {
         match index.checked_sub(self.menu.values.len()).and_then(|nth| self.menu.requests.get(nth)) {
-            Some(&request) => Mention::Word(ChoiceWord::Request(request)),
+            Some(&request) => MenuMention::Word(ChoiceWord::Request(request)),
             None => sure(Items::from([index])),
         }
     }
@@ -82,20 +82,22 @@ impl Scanner<'_> {
     fn longest(
         &self,
         at: usize,
-        whole: Option<(Mention, usize)>,
+        whole: Option<(MenuMention, usize)>,
         quantity: Option<&Candidate>,
         word: Option<(ChoiceWord, usize)>,
-    ) -> (Mention, usize) {
+    ) -> (MenuMention, usize) {
         let (term, term_end) = term(self.reply, at);
         let literal = Some(self.labels.with_term(&term)).filter(|fits| !fits.is_empty());
         let measured = quantity.and_then(|found| Some((self.quantity(found)?, found.span.end)));
         let worded = word.map(|(word, end)| (self.word(word, at..end, measured.as_ref()), end));
         let (ranked, plain) = match worded {
-            Some((Mention::Word(ChoiceWord::Joiner | ChoiceWord::Enquiry | ChoiceWord::Harmless), _)) => (None, worded),
+            Some((MenuMention::Word(ChoiceWord::Joiner | ChoiceWord::Enquiry | ChoiceWord::Harmless), _)) => {
+                (None, worded)
+            }
             worded => (worded, None),
         };
         // A day or a number that has nothing to do with the labels is one unknown thing, whatever its words.
-        let unplaced = quantity.map(|found| (Mention::Unknown, found.span.end));
+        let unplaced = quantity.map(|found| (MenuMention::Unknown, found.span.end));
         let literal = literal.map(|fits| (sure(fits), term_end));
         let readings = [whole, self.digits(at), ranked, measured, literal, unplaced, plain];
         let longest = readings.into_iter().flatten().rev().max_by_key(|&(_, end)| end);
@@ -103,18 +105,18 @@ impl Scanner<'_> {
     }
 
     /// A word of the question says nothing. Any other may be a label's, misspelt.
-    fn other_word(&self, at: usize, term: &str) -> Mention {
+    fn other_word(&self, at: usize, term: &str) -> MenuMention {
         match self.labels.with_term_like(term) {
             _ if !self.reply.is_word(at) || self.field.traits.cues.iter().any(|cue| cue == term) => {
-                Mention::Word(ChoiceWord::Harmless)
+                MenuMention::Word(ChoiceWord::Harmless)
             }
-            fits if fits.is_empty() || !self.reply.is_letters(at) => Mention::Unknown,
-            fits => Mention::Part(Part { fits, is_doubtful: true, otherwise: None }),
+            fits if fits.is_empty() || !self.reply.is_letters(at) => MenuMention::Unknown,
+            fits => MenuMention::Part(FittingWords { fits, is_doubtful: true, otherwise: None }),
         }
     }
 
     /// A label's number, said digit by digit or in groups.
-    fn digits(&self, at: usize) -> Option<(Mention, usize)> {
+    fn digits(&self, at: usize) -> Option<(MenuMention, usize)> {
         let reply = self.reply;
         let end = (at..reply.len()).find(|&at| !reply.class(at).is_number()).unwrap_or(reply.len());
         let digits = (end > at + 1).then(|| reply.language().spoken_digits(reply.slice(at..end)))?;
@@ -122,33 +124,33 @@ impl Scanner<'_> {
     }
 
     /// "The second" may also be a date, and "first" a word of "First class". It then fits the items of both readings.
-    fn word(&self, word: ChoiceWord, span: Span, measured: Option<&(Mention, usize)>) -> Mention {
+    fn word(&self, word: ChoiceWord, span: TokenSpan, measured: Option<&(MenuMention, usize)>) -> MenuMention {
         let is_content = |&at: &usize| self.reply.language().word_kind(self.reply.word(at)) == WordKind::Content;
         let head = span.clone().find(is_content);
         let mut fits = head.map(|at| self.labels.with_term(&term(self.reply, at).0)).unwrap_or_default();
         // The ordinal of a date is a word of its label, but "the second one" is no date.
         match measured {
-            Some((Mention::Part(part), end)) if *end == span.end => fits.extend(&part.fits),
-            Some((Mention::Part(_), _)) => fits.clear(),
+            Some((MenuMention::Part(part), end)) if *end == span.end => fits.extend(&part.fits),
+            Some((MenuMention::Part(_), _)) => fits.clear(),
             _ => {}
         }
         match word {
             ChoiceWord::PartOfDay(from, until) => {
                 fits.extend(self.labels.within_hours(from, until));
                 let is_placed = self.labels.have_times() || !fits.is_empty();
-                let part = Part { fits, is_doubtful: false, otherwise: Some(Beyond::Other) };
-                if is_placed { Mention::Part(part) } else { Mention::Unknown }
+                let part = FittingWords { fits, is_doubtful: false, otherwise: Some(Beyond::Other) };
+                if is_placed { MenuMention::Part(part) } else { MenuMention::Unknown }
             }
             ChoiceWord::Rank(rank) if !fits.is_empty() => {
                 fits.extend(ranked(self.labels, self.offered, rank).0);
                 sure(fits)
             }
-            word => Mention::Word(word),
+            word => MenuMention::Word(word),
         }
     }
 
-    fn quantity(&self, found: &Candidate) -> Option<Mention> {
-        let (labels, mut part) = (self.labels, Part::default());
+    fn quantity(&self, found: &Candidate) -> Option<MenuMention> {
+        let (labels, mut part) = (self.labels, FittingWords::default());
         for meaning in found.meanings() {
             match *meaning {
                 Meaning::Day(day) if labels.have_days() => {
@@ -179,11 +181,11 @@ impl Scanner<'_> {
         if let Some(number) = number {
             self.add_number(number, &mut part);
         }
-        (part.otherwise.is_some() || !part.fits.is_empty()).then_some(Mention::Part(part))
+        (part.otherwise.is_some() || !part.fits.is_empty()).then_some(MenuMention::Part(part))
     }
 
     /// A bare number may be a label's own, or a position. Where the labels hold numbers, a position is only a guess.
-    fn add_number(&self, number: f64, part: &mut Part) {
+    fn add_number(&self, number: f64, part: &mut FittingWords) {
         let own = self.labels.with_term(&number.to_string());
         part.is_doubtful &= own.is_empty();
         part.fits.extend(own);
@@ -196,10 +198,10 @@ impl Scanner<'_> {
     }
 
     /// "After three" does not say that any later item will do, so what it leaves is put to the user.
-    fn beyond(&self, found: &Candidate, side: Beyond) -> Mention {
+    fn beyond(&self, found: &Candidate, side: Beyond) -> MenuMention {
         let [before, after] = self.labels.around(&found.meaning);
         let fits = if side == Beyond::Later { after } else { before };
-        Mention::Part(Part { fits, is_doubtful: true, otherwise: Some(side) })
+        MenuMention::Part(FittingWords { fits, is_doubtful: true, otherwise: Some(side) })
     }
 }
 
@@ -214,8 +216,8 @@ fn without_pronouns(reply: &Utterance) -> String {
     text
 }
 
-fn sure(fits: Items) -> Mention {
-    Mention::Part(Part { fits, ..Part::default() })
+fn sure(fits: Items) -> MenuMention {
+    MenuMention::Part(FittingWords { fits, ..FittingWords::default() })
 }
 
 fn at_place(among: &Items, position: Position) -> Option<usize> {

@@ -9,12 +9,12 @@ mod mentions;
 
 use chrono::Timelike;
 use labels::{Items, Labels};
-use mentions::{Mention, Part, Scanner, ranked};
+use mentions::{FittingWords, MenuMention, Scanner, ranked};
 
 use super::{ReplyContext, without_repeats};
 use crate::language::{
-    Beyond, Candidate, ChoiceWord, Claim, Class, Doubt, Evidence, Fit, Link, Meaning, Rank, Span, Unnamed, WordKind,
-    only,
+    Beyond, Candidate, ChoiceWord, Claim, Class, Doubt, Evidence, Fit, Link, Meaning, Rank, TokenSpan, Unnamed,
+    WordKind, only,
 };
 use crate::understand::field::{Menu, PreparedField};
 use crate::understand::finding::{Finding, Verdict};
@@ -76,9 +76,9 @@ pub(crate) fn pick(context: &ReplyContext, others: &[Finding], narrowed: Option<
 
 /// Some neighbouring words about one choice: "the later one on Wednesday".
 #[derive(Default)]
-struct Phrase {
-    span: Span,
-    parts: Vec<Part>,
+struct ChoicePhrase {
+    span: TokenSpan,
+    parts: Vec<FittingWords>,
     ranks: Vec<Rank>,
     /// A request, "both" or "whichever", which stands alone.
     word: Option<ChoiceWord>,
@@ -86,7 +86,7 @@ struct Phrase {
     is_doubtful: bool,
 }
 
-impl Phrase {
+impl ChoicePhrase {
     fn fits(&self) -> Option<Items> {
         self.parts.iter().map(|part| part.fits.clone()).reduce(|all, next| &all & &next)
     }
@@ -102,42 +102,43 @@ struct Picker<'a> {
     menu: &'a Menu,
     labels: &'a Labels,
     offered: &'a Items,
-    phrases: Vec<Phrase>,
+    phrases: Vec<ChoicePhrase>,
     /// Where each word starts that is not accounted for.
     unknown: Vec<usize>,
-    enquiries: Vec<Span>,
+    enquiries: Vec<TokenSpan>,
 }
 
 impl Picker<'_> {
-    fn join(&mut self, mentions: Vec<(Span, Mention)>) {
+    fn join(&mut self, mentions: Vec<(TokenSpan, MenuMention)>) {
         let (reply, mut is_open, mut title) = (self.context.reply, false, None);
         for (span, mention) in mentions {
-            let mut phrase = Phrase { span: title.take().unwrap_or(span.start)..span.end, ..Phrase::default() };
+            let mut phrase =
+                ChoicePhrase { span: title.take().unwrap_or(span.start)..span.end, ..ChoicePhrase::default() };
             match mention {
                 // The "doctor" of "doctor Lind" belongs to the phrase, or it would count as an unknown word beside it.
-                Mention::Word(ChoiceWord::Joiner) => {
+                MenuMention::Word(ChoiceWord::Joiner) => {
                     let is_content = reply.language().word_kind(reply.word(span.start)) == WordKind::Content;
                     title = (is_content && reply.is_letters(span.start) && !reply.class(span.start).is_number())
                         .then_some(span.start);
                     continue;
                 }
-                Mention::Word(ChoiceWord::Harmless | ChoiceWord::And) | Mention::Unknown => {
-                    self.unknown.extend(matches!(mention, Mention::Unknown).then_some(span.start));
+                MenuMention::Word(ChoiceWord::Harmless | ChoiceWord::And) | MenuMention::Unknown => {
+                    self.unknown.extend(matches!(mention, MenuMention::Unknown).then_some(span.start));
                     is_open = false;
                     continue;
                 }
-                Mention::Word(ChoiceWord::Enquiry) => {
+                MenuMention::Word(ChoiceWord::Enquiry) => {
                     self.enquiries.push(span);
                     is_open = false;
                     continue;
                 }
-                Mention::Part(part) => phrase.parts.push(part),
-                Mention::Word(ChoiceWord::Rank(rank)) => phrase.ranks.push(rank),
-                Mention::Word(word) => phrase.word = Some(word),
+                MenuMention::Part(part) => phrase.parts.push(part),
+                MenuMention::Word(ChoiceWord::Rank(rank)) => phrase.ranks.push(rank),
+                MenuMention::Word(word) => phrase.word = Some(word),
             }
             let was_open = std::mem::replace(&mut is_open, phrase.word.is_none());
             // A recogniser writes no comma between the items of a list.
-            let is_next_item = |last: &Phrase| {
+            let is_next_item = |last: &ChoicePhrase| {
                 !self.field.is_single()
                     && last.fits().zip(phrase.fits()).is_some_and(|(a, b)| !b.is_empty() && a.is_disjoint(&b))
             };
@@ -155,7 +156,7 @@ impl Picker<'_> {
     /// Has the language judge each phrase as it would a fixed option.
     fn judge(&mut self, field: usize) {
         let (context, claim) = (self.context, Claim::Taken(field, Evidence::Asked));
-        let option = |phrase: &Phrase| Candidate {
+        let option = |phrase: &ChoicePhrase| Candidate {
             claim,
             ..Candidate::new(phrase.span.clone(), Meaning::Choice { field, index: 0 })
         };
@@ -163,7 +164,7 @@ impl Picker<'_> {
         context.language().find_cues(context.reply, &mut candidates, false);
         // "Don't you have anything later?" rules nothing out.
         let only_asks =
-            self.enquiries.iter().flat_map(Span::clone).any(|at| context.reply.class(at) == Class::Negation);
+            self.enquiries.iter().flat_map(TokenSpan::clone).any(|at| context.reply.class(at) == Class::Negation);
         for (phrase, candidate) in self.phrases.iter_mut().zip(&candidates) {
             phrase.is_negated = candidate.is_negated && !only_asks;
             phrase.is_doubtful = context.fit(candidate, &candidates) != Fit::Whole;
@@ -208,7 +209,7 @@ impl Picker<'_> {
         let is_list = !self.field.is_single();
         let (refused, wanted): (Vec<_>, Vec<_>) = self.phrases.iter().partition(|phrase| phrase.is_negated);
         let (words, named): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|phrase| phrase.word.is_some());
-        let is_taken_back = |word: &Phrase| {
+        let is_taken_back = |word: &ChoicePhrase| {
             let next = named.iter().find(|phrase| phrase.span.start >= word.span.end);
             next.is_some_and(|it| self.context.language().relation(self.context.reply, &word.span, &it.span).is_repair)
         };
@@ -239,7 +240,7 @@ impl Picker<'_> {
     }
 
     /// The items that a phrase stands for, and whether that is in doubt. Those in `likely` are preferred.
-    fn select(&self, phrase: &Phrase, likely: &Items) -> (Items, bool) {
+    fn select(&self, phrase: &ChoicePhrase, likely: &Items) -> (Items, bool) {
         let fits = phrase.fits().unwrap_or_else(|| likely.clone());
         let mut items = Some(&fits & likely).filter(|both| !both.is_empty()).unwrap_or(fits);
         let mut is_doubtful =
@@ -257,10 +258,10 @@ impl Picker<'_> {
     }
 
     /// The phrases that were not taken back, and whether what replaces one says less than it did.
-    fn after_repairs<'p>(&self, named: &[&'p Phrase]) -> (Vec<&'p Phrase>, bool) {
-        let (mut kept, mut says_less) = (Vec::<&Phrase>::new(), false);
+    fn after_repairs<'p>(&self, named: &[&'p ChoicePhrase]) -> (Vec<&'p ChoicePhrase>, bool) {
+        let (mut kept, mut says_less) = (Vec::<&ChoicePhrase>::new(), false);
         for &phrase in named {
-            let is_replaced = |last: &mut &Phrase| {
+            let is_replaced = |last: &mut &ChoicePhrase| {
                 let relation = self.context.language().relation(self.context.reply, &last.span, &phrase.span);
                 relation.is_repair && (self.field.is_single() || !relation.adds)
             };
@@ -270,14 +271,14 @@ impl Picker<'_> {
         (kept, says_less)
     }
 
-    fn single(&self, named: &[&Phrase], refused: &Items) -> Verdict {
+    fn single(&self, named: &[&ChoicePhrase], refused: &Items) -> Verdict {
         let (named, says_less) = self.after_repairs(named);
         let (mut items, mut is_doubtful) = (self.offered - refused, says_less || !self.unknown.is_empty());
-        let are_rivals = |first: &Phrase, second: &Phrase| {
+        let are_rivals = |first: &ChoicePhrase, second: &ChoicePhrase| {
             let link = self.context.language().relation(self.context.reply, &first.span, &second.span).link;
             matches!(link, Some(Link::Choice | Link::Stretch))
         };
-        let mut last: Option<&Phrase> = None;
+        let mut last: Option<&ChoicePhrase> = None;
         for (nth, &phrase) in named.iter().enumerate() {
             let is_rival = last.is_some_and(|last| are_rivals(last, phrase));
             let (own, is_unsure) = self.select(phrase, if is_rival { self.offered } else { &items });
@@ -299,7 +300,7 @@ impl Picker<'_> {
         self.one_of(&(&items - refused), is_doubtful)
     }
 
-    fn list(&self, named: &[&Phrase], refused: &Items) -> Verdict {
+    fn list(&self, named: &[&ChoicePhrase], refused: &Items) -> Verdict {
         // The "first" of "first, lisinopril" may only say what comes first.
         let positions = named.iter().filter(|phrase| phrase.parts.is_empty()).count();
         let is_mixed = (1..named.len()).contains(&positions);
