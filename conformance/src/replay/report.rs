@@ -2,7 +2,7 @@
 
 use gatherflow_engine::{Program, ToolRequest};
 use serde_json::Value as Json;
-use similar::TextDiff;
+use similar::{Algorithm, capture_diff_slices};
 
 use super::Case;
 use crate::conversation::Conversation;
@@ -52,9 +52,11 @@ fn diff(Mismatch { key, expected, found }: &Mismatch) -> String {
         TurnKey::TraceLacks => but("the trace has it"),
         TurnKey::NeverShows => but("the turn shows it"),
         _ => {
-            let [old, new] = [expected, found].map(|value| entry_text(*key, value) + "\n");
-            let changes = TextDiff::from_lines(old.as_str(), new.as_str());
-            changes.iter_all_changes().map(|change| format!("{} {}", change.tag(), change.value())).collect()
+            let texts = [expected, found].map(|value| entry_text(*key, value));
+            let [old, new] = texts.each_ref().map(|text| Vec::from_iter(text.lines()));
+            let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+            let changes = operations.iter().flat_map(|operation| operation.iter_changes(&old, &new));
+            changes.map(|change| format!("{} {}\n", change.tag(), change.value())).collect()
         }
     }
 }
