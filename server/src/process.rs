@@ -2,10 +2,8 @@
 
 use std::convert::Infallible;
 use std::io::{self, IsTerminal};
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use tokio::runtime::{Builder, Runtime};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -17,7 +15,6 @@ use crate::error::Error;
 use crate::reload::{log_warnings, reload};
 use crate::server::{self, Server};
 use crate::service::Service;
-use crate::store::is_path;
 
 /// Serves until SIGINT or SIGTERM, then lets what has begun finish. SIGHUP reloads the flows.
 ///
@@ -26,7 +23,7 @@ use crate::store::is_path;
 pub fn serve(config: &Config) -> Result<(), Error> {
     let failed = |error: io::Error| Error::Setup(format!("cannot start the server: {error}"));
     start_log(if config.log_requests { Level::DEBUG } else { Level::INFO });
-    runtime(config).map_err(failed)?.block_on(async {
+    tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
         // Caught from the first, since it would end a server that is still starting.
         let hangups = Hangups::catch().map_err(failed)?;
         let server = Server::open(config, server::settings(config)?).await?;
@@ -41,13 +38,6 @@ pub fn serve(config: &Config) -> Result<(), Error> {
             never = reload_at(hangups, &service, config) => match never {},
         }
     })
-}
-
-/// SQLite is written by a thread of this process, which every turn waits for. So it is left a core.
-fn runtime(config: &Config) -> io::Result<Runtime> {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let workers = if is_path(&config.store) { (cores - 1).max(1) } else { cores };
-    Builder::new_multi_thread().worker_threads(workers).enable_all().build()
 }
 
 /// Signals that come during a reload lead to one more.
