@@ -26,8 +26,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use gatherflow_engine::{Input, Refusal, Start, Status, Timestamp};
-use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
@@ -267,6 +268,16 @@ impl Service {
         Err(ServiceError::Contended)
     }
 
+    /// As [`Service::send`], but the input is taken even if the future is dropped, as it is when a client disconnects.
+    pub(crate) fn send_to_the_end(
+        self: &Arc<Self>,
+        id: SessionId,
+        delivery: Delivery,
+    ) -> impl Future<Output = Result<Answer, ServiceError>> {
+        let service = Arc::clone(self);
+        tokio::spawn(async move { service.send(&id, delivery).await }).map(|sent| sent.map_err(failed_task)?)
+    }
+
     pub(crate) async fn latest(&self, id: &SessionId) -> Result<Answer, ServiceError> {
         Ok(self.stored_answer(*self.load(id, None).await?))
     }
@@ -381,5 +392,9 @@ fn admit(record: &Record, input: &Input, revision: Option<u32>) -> Result<(), Se
 pub(crate) async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, ServiceError> {
-    spawn_blocking(work).await.map_err(|_| ServiceError::Broken("the server failed while working on it".to_owned()))
+    spawn_blocking(work).await.map_err(failed_task)
+}
+
+fn failed_task(_: JoinError) -> ServiceError {
+    ServiceError::Broken("the server failed while working on it".to_owned())
 }

@@ -23,6 +23,7 @@ on_both_stores! {
     a_session_keeps_its_version_while_new_ones_get_the_new: TALLY,
     an_expired_session_is_erased_and_frees_its_place: TALLY,
     a_deleted_session_is_gone: TALLY,
+    an_input_is_taken_though_nobody_waits_for_its_answer: TALLY,
     a_given_id_starts_once: TALLY,
     a_start_repeated_under_a_long_key_begins_one_session: TALLY,
     a_keyed_starts_answer_outlasts_later_inputs: TALLY,
@@ -126,6 +127,14 @@ async fn a_deleted_session_is_gone(mut site: Site) {
     Reply::to(server.request(Method::DELETE, &session)).await.is_problem(404, "unknown_session");
     server.send(&session, json!({"text": "1"})).await.is_problem(404, "unknown_session");
     server.start(json!({})).await;
+}
+
+async fn an_input_is_taken_though_nobody_waits_for_its_answer(site: Site) {
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let id = SessionId::parse(session.rsplit('/').next().unwrap()).unwrap();
+    drop(server.service.send_to_the_end(id, Input::Hangup.into()));
+    eventually("it hung up", async || server.get(&session).await.json()["turn"]["status"] == "abandoned").await;
 }
 
 async fn a_given_id_starts_once(site: Site) {
