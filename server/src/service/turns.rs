@@ -252,7 +252,7 @@ impl Service {
 }
 
 /// Lets the other requests that are ready catch up. The code of a whole turn does not fit in a core's cache, but that of
-/// one stage does, so under load a turn takes a third less time. A lone request does not wait.
+/// one stage does, so under load a turn takes a quarter less CPU time. A lone request does not wait.
 async fn next_stage() {
     tokio::task::yield_now().await;
 }
