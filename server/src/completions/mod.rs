@@ -42,7 +42,7 @@ pub(crate) use wire::reshape_error;
 use crate::config::Config;
 use crate::error::Error;
 use crate::http::{self, Access, Body, Problem};
-use crate::service::{Service, ServiceError, unix_ms};
+use crate::service::{Service, failed_task, unix_ms};
 
 const COMPLETIONS_PATH: &str = "/v1/chat/completions";
 const MODELS_PATH: &str = "/v1/models";
@@ -111,5 +111,5 @@ fn slow_events(work: JoinHandle<Result<Completion, Problem>>, envelope: Envelope
 }
 
 fn finished(done: Result<Result<Completion, Problem>, JoinError>) -> Result<Completion, Problem> {
-    done.map_err(|_| ServiceError::Broken("the server failed while working on it".to_owned()))?
+    done.map_err(failed_task)?
 }

@@ -395,6 +395,6 @@ pub(crate) async fn off_thread<T: Send + 'static>(
     spawn_blocking(work).await.map_err(failed_task)
 }
 
-fn failed_task(_: JoinError) -> ServiceError {
+pub(crate) fn failed_task(_: JoinError) -> ServiceError {
     ServiceError::Broken("the server failed while working on it".to_owned())
 }
