@@ -1,13 +1,15 @@
 //! SQLite, with a thread that reads and one that writes. Writes that arrive together share one commit.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fs::OpenOptions;
 use std::io;
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{CachedStatement, Connection, OpenFlags, ToSql, Transaction, TransactionBehavior, params_from_iter};
@@ -21,6 +23,8 @@ const MIGRATIONS: &[&str] =
 /// "gflw", in the file's header.
 const APPLICATION_ID: i64 = 0x6766_6c77;
 const MAX_GROUP: usize = 512;
+/// The longest that a commit waits for more writes.
+const LINGER: Duration = Duration::from_micros(500);
 /// How long to wait for another process that is writing to the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 /// Turns wait while the log is cleared, so that soon gives way to another program that is reading the file.
@@ -31,8 +35,8 @@ const SETTINGS: &str = "
     PRAGMA foreign_keys = ON;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
-    PRAGMA wal_autocheckpoint = 4000;
-    PRAGMA journal_size_limit = 20000000;";
+    PRAGMA wal_autocheckpoint = 8000;
+    PRAGMA journal_size_limit = 40000000;";
 
 type Responder<T> = oneshot::Sender<Result<T, StoreError>>;
 type Queue<Job, Outcome> = mpsc::Receiver<(Job, Responder<Outcome>)>;
@@ -195,20 +199,29 @@ fn read_all(mut connection: Connection, queue: &Queue<Statement, Vec<Row>>) {
     while let Ok(first) = queue.recv() {
         // One transaction takes the file's locks once for all. It begins after they have all been asked for, so each
         // sees whatever was committed before it.
-        let (reads, replies): (Vec<_>, Vec<_>) = std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).unzip();
+        let (reads, replies): (Vec<_>, Vec<_>) = iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).unzip();
         let snapshot = connection.transaction().map_err(StoreError::from);
         let mut runner = snapshot.as_ref().map(Runner::new);
-        for (statement, reply) in reads.iter().zip(replies) {
+        for (statement, reply) in reads.into_iter().zip(replies) {
             let _ = reply.send(runner.as_mut().map_err(|error| error.clone()).and_then(|it| Ok(it.run(statement)?)));
         }
     }
 }
 
-/// A commit takes whatever is waiting. The next writes are prepared while it is on its way to the disk.
+/// A commit takes every write that is waiting. Much of its cost is fixed, so it also waits a moment to have as many as the
+/// last commit had. A lone caller never waits.
 fn write_all(connection: &Mutex<Connection>, queue: &Queue<Write, Written>) {
-    while let Ok(first) = queue.recv() {
-        let (group, replies): (Vec<_>, Vec<_>) = std::iter::once(first).chain(queue.try_iter().take(MAX_GROUP)).unzip();
-        let outcome = commit_group(&mut lock(connection), &group);
+    let mut last_size = 0;
+    while let Ok((first, reply)) = queue.recv() {
+        let (mut replies, since) = (vec![reply], Instant::now());
+        let later = iter::from_fn(|| {
+            let wait = if replies.len() < last_size { LINGER.saturating_sub(since.elapsed()) } else { Duration::ZERO };
+            let (write, reply) = queue.recv_timeout(wait).ok()?;
+            replies.push(reply);
+            Some(write)
+        });
+        let outcome = commit_group(&mut lock(connection), iter::once(first).chain(later).take(MAX_GROUP));
+        last_size = replies.len();
         match outcome {
             Ok(outcomes) => {
                 replies.into_iter().zip(outcomes).for_each(|(reply, written)| drop(reply.send(Ok(written))))
@@ -218,10 +231,10 @@ fn write_all(connection: &Mutex<Connection>, queue: &Queue<Write, Written>) {
     }
 }
 
-fn commit_group(connection: &mut Connection, group: &[Write]) -> Result<Vec<Written>, StoreError> {
+fn commit_group(connection: &mut Connection, group: impl Iterator<Item = Write>) -> Result<Vec<Written>, StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut runner = Runner::new(&transaction);
-    let outcomes = group.iter().map(|write| runner.run_all(write)).collect::<Result<_, _>>()?;
+    let outcomes = group.map(|write| runner.run_all(write)).collect::<Result<_, _>>()?;
     drop(runner);
     transaction.commit()?;
     Ok(outcomes)
@@ -230,7 +243,7 @@ fn commit_group(connection: &mut Connection, group: &[Write]) -> Result<Vec<Writ
 /// Runs the statements of one transaction, and looks each text up once however many have it.
 struct Runner<'a> {
     transaction: &'a Transaction<'a>,
-    prepared: BTreeMap<&'a str, CachedStatement<'a>>,
+    prepared: BTreeMap<Cow<'static, str>, CachedStatement<'a>>,
 }
 
 impl<'a> Runner<'a> {
@@ -238,9 +251,9 @@ impl<'a> Runner<'a> {
         Self { transaction, prepared: BTreeMap::new() }
     }
 
-    fn run_all(&mut self, write: &'a Write) -> rusqlite::Result<Written> {
+    fn run_all(&mut self, write: Write) -> rusqlite::Result<Written> {
         let mut rows = Vec::new();
-        for (index, statement) in write.statements.iter().enumerate() {
+        for (index, statement) in write.statements.into_iter().enumerate() {
             rows.extend(self.run(statement)?);
             if write.is_conditional && index == 0 && self.transaction.changes() == 0 {
                 return Ok(None);
@@ -249,11 +262,14 @@ impl<'a> Runner<'a> {
         Ok(Some(rows))
     }
 
-    fn run(&mut self, statement: &'a Statement) -> rusqlite::Result<Vec<Row>> {
-        let prepared = match self.prepared.entry(&statement.sql) {
+    fn run(&mut self, statement: Statement) -> rusqlite::Result<Vec<Row>> {
+        let prepared = match self.prepared.entry(statement.sql) {
             Entry::Occupied(known) => known.into_mut(),
-            // SQLite would number `$2` by where it first appears.
-            Entry::Vacant(new) => new.insert(self.transaction.prepare_cached(&statement.sql.replace('$', "?"))?),
+            Entry::Vacant(new) => {
+                // SQLite would number `$2` by where it first appears.
+                let sql = new.key().replace('$', "?");
+                new.insert(self.transaction.prepare_cached(&sql)?)
+            }
         };
         let columns = prepared.column_count();
         let rows = prepared.query_map(params_from_iter(&statement.parameters), |row| {
