@@ -2,8 +2,11 @@
 
 use std::convert::Infallible;
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::thread;
 
+use tokio::runtime::{Builder, Runtime};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -14,19 +17,23 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::reload::{log_warnings, reload};
 use crate::server::{self, Server};
-use crate::service::Service;
+use crate::service::{Service, Settings};
 
 /// Serves until SIGINT or SIGTERM, then lets what has begun finish. SIGHUP reloads the flows.
 ///
-/// It logs to standard error: as text to a terminal, else as one JSON object a line. It starts a Tokio runtime, so it
+/// It logs to standard error: as text to a terminal, else as one JSON object a line. It starts Tokio runtimes, so it
 /// panics if it is called from asynchronous code.
 pub fn serve(config: &Config) -> Result<(), Error> {
     let failed = |error: io::Error| Error::Setup(format!("cannot start the server: {error}"));
     start_log(if config.log_requests { Level::DEBUG } else { Level::INFO });
-    tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
+    // Each kind of work stays in its own cores' caches, and a busy engine never keeps a socket waiting.
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let turns = runtime("turns", cores - 1).map_err(failed)?;
+    runtime("sockets", cores / 2).map_err(failed)?.block_on(async {
         // Caught from the first, since it would end a server that is still starting.
         let hangups = Hangups::catch().map_err(failed)?;
-        let server = Server::open(config, server::settings(config)?).await?;
+        let settings = Settings { turn_threads: turns.handle().clone(), ..server::settings(config)? };
+        let server = Server::open(config, settings).await?;
         let stop = stop_signal().map_err(failed)?;
         log_start(&server).map_err(failed)?;
         if config.mocks.is_some() {
@@ -38,6 +45,10 @@ pub fn serve(config: &Config) -> Result<(), Error> {
             never = reload_at(hangups, &service, config) => match never {},
         }
     })
+}
+
+fn runtime(name: &str, threads: usize) -> io::Result<Runtime> {
+    Builder::new_multi_thread().thread_name(name).worker_threads(threads.max(1)).enable_all().build()
 }
 
 /// Signals that come during a reload lead to one more.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use axum::Router;
 use tokio::net::TcpListener;
+use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
 use crate::access::StoreAccess;
@@ -49,6 +50,7 @@ pub(crate) fn settings(config: &Config) -> Result<Settings, Error> {
         has_model,
         has_embedding_model: config.outgoing.embedding_model.is_some(),
         notifier: config.webhook.url.as_ref().map(|_| Box::new(Events) as _),
+        turn_threads: Handle::current(),
     })
 }
 
@@ -95,7 +97,7 @@ impl Server {
         upkeep.abort();
         let drained = async {
             connections.shutdown().await;
-            self.service.finish_calls().await;
+            self.service.finish_work().await;
             let _ = upkeep.await;
             last_round.cancel();
             if let Some(courier) = courier {

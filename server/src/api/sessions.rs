@@ -134,7 +134,7 @@ pub(super) async fn send(
     let Request::Input(input, now) = Request::from_json(body.json()?)? else {
         return Err(ServiceError::invalid("a session starts once: POST /v1/sessions begins another").into());
     };
-    respond(&service, service.send_to_the_end(id, Delivery { input, now, key, revision, note: None }).await?).await
+    respond(&service, service.send(&id, Delivery { input, now, key, revision, note: None }).await?).await
 }
 
 /// The latest answer again

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use gatherflow_engine::Session;
+use gatherflow_engine::{Session, Start};
 use tokio::time::sleep;
 
 use super::call_id::CallPurpose;
@@ -63,9 +63,7 @@ impl Conversations {
             Problem::new(StatusCode::NOT_FOUND, "model_not_found", detail)
         })?;
         // Bad settings are refused whether or not the conversation has begun.
-        let start = service.prepared(request.start.clone(), now);
-        let opens_with_call =
-            WalkPosition::opening(service, version, start, HistoryProgress::default())?.waits_for_server;
+        let opens_with_call = self.opens_with_call(version, service.prepared(request.start.clone(), now)).await?;
         for _ in 0..request.history.events.len() + MAX_RACES {
             let sent = match service.look(&id).await {
                 Ok((answer, ..)) if answer.running => Ok(answer),
@@ -105,6 +103,11 @@ impl Conversations {
             }
         }
         Err(ServiceError::Contended.into())
+    }
+
+    async fn opens_with_call(&self, version: &Arc<Version>, start: Start) -> Result<bool, ServiceError> {
+        let (service, version) = (Arc::clone(&self.service), Arc::clone(version));
+        off_thread(move || Ok(service.makes_call(&version, &version.program.start(start)?.1))).await?
     }
 
     /// What comes next for a stored conversation, and how far into the history that leaves it.

@@ -1,6 +1,7 @@
 //! The flows that new sessions get, and the older versions that others began with.
 
 mod catalog;
+mod pace;
 mod version;
 
 use std::num::NonZeroUsize;

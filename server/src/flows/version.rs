@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::pace::Pace;
 use crate::error::Error;
 
 pub(crate) struct Version {
@@ -16,6 +17,7 @@ pub(crate) struct Version {
     /// The name of its folder, or of its file up to the first dot.
     pub(crate) name: String,
     pub(crate) program: Program,
+    pub(crate) pace: Pace,
     /// Where it was loaded from. Empty if it came from the store.
     pub(crate) path: PathBuf,
     /// What [`Version::restore`] reads.
@@ -62,7 +64,7 @@ impl Version {
 
     fn new(name: String, program: Program, stored: String) -> Self {
         let digest: Vec<_> = Sha256::digest(&stored).into_iter().take(16).collect();
-        Self { id: hex::encode(digest), name, program, path: PathBuf::new(), stored }
+        Self { id: hex::encode(digest), name, program, pace: Pace::default(), path: PathBuf::new(), stored }
     }
 }
 

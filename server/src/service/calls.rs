@@ -124,7 +124,7 @@ impl Service {
     /// Takes over the calls of servers that have died.
     pub(super) async fn recover_calls(self: &Arc<Self>) -> Result<(), ServiceError> {
         for id in self.store.claim_leases(unix_ms(), unix_ms_in(self.settings.lease)).await? {
-            self.tasks.spawn(Arc::clone(self).recover(SessionId::parse(&id)?));
+            self.tasks.spawn_on(Arc::clone(self).recover(SessionId::parse(&id)?), &self.settings.turn_threads);
         }
         Ok(())
     }
@@ -166,7 +166,7 @@ impl Service {
         }
     }
 
-    async fn call_and_commit(&self, id: &SessionId, pending: &PendingCall) -> Option<Committed> {
+    async fn call_and_commit(self: &Arc<Self>, id: &SessionId, pending: &PendingCall) -> Option<Committed> {
         let outcome = self.outcome(id, pending).await;
         for _ in 0..COMMIT_TRIES {
             match self.take_outcome(id, pending.turns, &outcome).await {

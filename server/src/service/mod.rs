@@ -28,6 +28,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use gatherflow_engine::{Input, Refusal, Start, Status, Timestamp};
+use tokio::runtime::Handle;
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
@@ -81,6 +82,8 @@ pub(crate) struct Settings {
     pub(crate) has_model: bool,
     pub(crate) has_embedding_model: bool,
     pub(crate) notifier: Option<Box<dyn Notifier>>,
+    /// Where turns are taken, and the tool calls that they ask for are made.
+    pub(crate) turn_threads: Handle,
 }
 
 pub(crate) struct Service {
@@ -189,8 +192,8 @@ impl Service {
         (self.store.is_encrypted(), self.store.key_file())
     }
 
-    /// Ends when the calls that this server is making have.
-    pub(crate) async fn finish_calls(&self) {
+    /// Ends when the turns that this server is taking, and the calls that it is making, have.
+    pub(crate) async fn finish_work(&self) {
         self.tasks.close();
         self.tasks.wait().await;
     }
@@ -228,15 +231,36 @@ impl Service {
     ) -> Result<Answer, ServiceError> {
         let catalog = self.catalog();
         let version = catalog.choose(flow).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
-        let place = self.room.reserve(&id)?;
-        let committed = self.begin(id, Arc::clone(version), start, Sender::Client { key, note }).await?;
-        let committed = committed.ok_or(ServiceError::AlreadyStarted)?;
-        place.keep();
-        Ok(self.follow(committed))
+        let (service, version, pace) = (Arc::clone(self), Arc::clone(version), version.pace.clone());
+        let turn = Box::pin(async move {
+            let place = service.room.reserve(&id)?;
+            let committed = service.begin(id, version, start, Sender::Client { key, note }).await?;
+            let committed = committed.ok_or(ServiceError::AlreadyStarted)?;
+            place.keep();
+            Ok(service.follow(committed))
+        });
+        self.to_the_end(async move { pace.run(0, turn).await.map_err(failed_task)? }).await
     }
 
     /// Takes one input. Inputs that arrive together are taken one after another.
-    pub(crate) async fn send(self: &Arc<Self>, id: &SessionId, delivery: Delivery) -> Result<Answer, ServiceError> {
+    pub(crate) fn send(
+        self: &Arc<Self>,
+        id: &SessionId,
+        delivery: Delivery,
+    ) -> impl Future<Output = Result<Answer, ServiceError>> + use<> {
+        let (service, id) = (Arc::clone(self), id.clone());
+        self.to_the_end(async move { service.take(&id, delivery).await })
+    }
+
+    /// `turn` goes on even if the future is dropped, as it is when a client disconnects.
+    fn to_the_end<Turn: Future<Output = Result<Answer, ServiceError>> + Send + 'static>(
+        &self,
+        turn: Turn,
+    ) -> impl Future<Output = Turn::Output> + use<Turn> {
+        self.tasks.spawn_on(turn, &self.settings.turn_threads).map(|ended| ended.map_err(failed_task)?)
+    }
+
+    async fn take(self: &Arc<Self>, id: &SessionId, delivery: Delivery) -> Result<Answer, ServiceError> {
         let Delivery { input, now, key, revision, note } = delivery;
         let sender = || Sender::Client { key: key.clone(), note: note.clone() };
         check_length(&input)?;
@@ -266,16 +290,6 @@ impl Service {
             }
         }
         Err(ServiceError::Contended)
-    }
-
-    /// As [`Service::send`], but the input is taken even if the future is dropped, as it is when a client disconnects.
-    pub(crate) fn send_to_the_end(
-        self: &Arc<Self>,
-        id: SessionId,
-        delivery: Delivery,
-    ) -> impl Future<Output = Result<Answer, ServiceError>> {
-        let service = Arc::clone(self);
-        tokio::spawn(async move { service.send(&id, delivery).await }).map(|sent| sent.map_err(failed_task)?)
     }
 
     pub(crate) async fn latest(&self, id: &SessionId) -> Result<Answer, ServiceError> {
@@ -361,13 +375,17 @@ impl Service {
     }
 }
 
-fn check_length(input: &Input) -> Result<(), Refusal> {
-    let texts: Vec<&str> = match input {
+/// What the engine may read of a user's words.
+fn texts_of(input: &Input) -> Vec<&str> {
+    match input {
         Input::Speech(speech) => speech.alternatives.iter().chain([&speech.text]).map(String::as_str).collect(),
         Input::Action(press) => vec![press.value.as_ref().unwrap_or(&press.id)],
         _ => input.words().into_iter().collect(),
-    };
-    if texts.iter().any(|text| text.chars().nth(MAX_TEXT_LENGTH).is_some()) {
+    }
+}
+
+fn check_length(input: &Input) -> Result<(), Refusal> {
+    if texts_of(input).iter().any(|text| text.chars().nth(MAX_TEXT_LENGTH).is_some()) {
         return Err(Refusal::new("limit_exceeded", format!("the input is over {MAX_TEXT_LENGTH} characters")));
     }
     Ok(())

@@ -12,7 +12,9 @@ use super::held::Held;
 use super::loaded::Loaded;
 use super::notices::Ending;
 use super::record::{Header, Record, Running, join_turns, without_arguments};
-use super::{Answer, ENDED_CHAT_TTL, IdempotencyKey, Service, ServiceError, SessionId, hangup, log};
+use super::{
+    Answer, ENDED_CHAT_TTL, IdempotencyKey, Service, ServiceError, SessionId, failed_task, hangup, log, texts_of,
+};
 use crate::flows::Version;
 use crate::store::{Caller, Commit, Standing};
 
@@ -81,6 +83,19 @@ impl Service {
 
     /// None if another input was committed first.
     pub(super) async fn advance(
+        self: &Arc<Self>,
+        loaded: Box<Loaded>,
+        input: Input,
+        now: Option<Timestamp>,
+        sender: Sender,
+    ) -> Result<Option<Committed>, ServiceError> {
+        let (service, pace) = (Arc::clone(self), loaded.version.pace.clone());
+        let text_bytes = texts_of(&input).into_iter().map(str::len).sum();
+        let turn = async move { service.run_and_commit(loaded, input, now, sender).await };
+        pace.run(text_bytes, Box::pin(turn)).await.map_err(failed_task)?
+    }
+
+    async fn run_and_commit(
         &self,
         mut loaded: Box<Loaded>,
         input: Input,
@@ -97,7 +112,7 @@ impl Service {
 
     /// None if the session has moved on from the turn that asked for the call, which was its `turns`th.
     pub(super) async fn take_outcome(
-        &self,
+        self: &Arc<Self>,
         id: &SessionId,
         turns: u32,
         outcome: &Input,

@@ -37,7 +37,7 @@ use settings::PhoneSettings;
 
 use crate::error::Error;
 use crate::http::{Body, Peer, Problem, RateLimit};
-use crate::service::{Service, ServiceError, SessionId};
+use crate::service::{Service, ServiceError, SessionId, failed_task};
 
 /// A webhook is answered within 5 s, whatever the store does.
 const DEADLINE: Duration = Duration::from_millis(4800);
@@ -170,7 +170,7 @@ impl CarrierEndpoint {
         let cause = match timeout(DEADLINE, answering).await {
             Ok(Ok(Ok(reply))) => return reply,
             Ok(Ok(Err(error))) => error.to_string(),
-            Ok(Err(_)) => "the server failed while working on it".to_owned(),
+            Ok(Err(failure)) => failed_task(failure).to_string(),
             Err(_) => "the turn was not ready in time".to_owned(),
         };
         self.apology(&cause, &query)

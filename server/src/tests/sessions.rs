@@ -24,6 +24,7 @@ on_both_stores! {
     an_expired_session_is_erased_and_frees_its_place: TALLY,
     a_deleted_session_is_gone: TALLY,
     an_input_is_taken_though_nobody_waits_for_its_answer: TALLY,
+    a_reply_long_enough_for_a_thread_of_its_own_is_committed_like_any_other: TALLY,
     a_given_id_starts_once: TALLY,
     a_start_repeated_under_a_long_key_begins_one_session: TALLY,
     a_keyed_starts_answer_outlasts_later_inputs: TALLY,
@@ -133,8 +134,16 @@ async fn an_input_is_taken_though_nobody_waits_for_its_answer(site: Site) {
     let server = site.serve().await;
     let session = server.start(json!({})).await;
     let id = SessionId::parse(session.rsplit('/').next().unwrap()).unwrap();
-    drop(server.service.send_to_the_end(id, Input::Hangup.into()));
+    drop(server.service.send(&id, Input::Hangup.into()));
     eventually("it hung up", async || server.get(&session).await.json()["turn"]["status"] == "abandoned").await;
+}
+
+async fn a_reply_long_enough_for_a_thread_of_its_own_is_committed_like_any_other(site: Site) {
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let (long, short) = (format!("{}5", " ".repeat(5_000)), "2");
+    tokio::join!(server.say(&session, &long), server.say(&session, short));
+    assert_eq!(server.get(&session).await.json()["turn"]["vars"]["total"], 7);
 }
 
 async fn a_given_id_starts_once(site: Site) {

@@ -16,6 +16,7 @@ pub const MESSAGE_NAMES: [&str; 4] = ["request", "query", "message", "utterance"
 pub fn stays_behind(name: &str) -> bool {
     name.starts_with('_') || name.starts_with("handoff_")
 }
+
 const METADATA: &str = "_metadata";
 
 /// The handoffs since the user's last input, kept so that agents cannot pass a conversation round for ever.

@@ -117,7 +117,7 @@ async fn play(State(dev): State<Arc<Workbench>>, body: Body) -> Result<Response,
     let (version, played) = dev.play(&flow, entries).await?;
     let is_callable = || dev.service.call_directly(&version, &played.turn).is_some();
     let is_bound = dev.mocked(&version, &played)?.map_or_else(is_callable, |outcome| outcome.is_some());
-    Ok(json(played.view(&version, is_bound)?.to_string()))
+    Ok(json(off_thread(move || played.view(&version, is_bound).map(|view| view.to_string())).await??))
 }
 
 /// Makes the call that the script ends at, and answers with the input that is its outcome.
