@@ -79,7 +79,7 @@ impl<'a> Masker<'a> {
 
     fn line(&self, line: &Line, may_be_secret: impl Fn(&str) -> bool) -> Line {
         let (secret, other) = self.secret_and_other_words(line.text());
-        let mut edits = long_numbers(line.text(), &other);
+        let mut edits = long_numbers(line.text(), &other).concat();
         edits.extend(secret.iter().filter(|word| may_be_secret(&word.key)).filter_map(redaction));
         Line::new(line.speaker(), edit::apply(line.text(), edits).0)
     }
@@ -108,8 +108,14 @@ fn numerals(text: &str, words: &[MatchedWord]) -> Vec<Edit> {
     words.iter().flat_map(|word| &word.pieces).filter_map(masked).collect()
 }
 
-/// The same, only for unbroken runs as long as a card number. The engine leaves one that fails its check digit.
-fn long_numbers(text: &str, words: &[MatchedWord]) -> Vec<Edit> {
+/// The parts of `text` that a transcript masks in case they are a card number.
+pub(super) fn possible_cards(text: &str) -> Vec<&str> {
+    let span = |run: &Vec<Edit>| text.get(run.first()?.bytes.start..run.last()?.bytes.end);
+    long_numbers(text, &words(text)).iter().filter_map(span).collect()
+}
+
+/// The edits of [`numerals`] for each unbroken run as long as a card number. The engine leaves one that fails its check digit.
+fn long_numbers(text: &str, words: &[MatchedWord]) -> Vec<Vec<Edit>> {
     let mut numerals = numerals(text, words);
     numerals.retain(|edit| edit.replacement.chars().all(|character| character == '#'));
     let is_joined = |one: &Edit, next: &Edit| {
@@ -117,7 +123,7 @@ fn long_numbers(text: &str, words: &[MatchedWord]) -> Vec<Edit> {
         gap.chars().all(|mark| mark.is_whitespace() || ",.-".contains(mark))
     };
     let is_long = |run: &&[Edit]| run.iter().map(|edit| edit.replacement.len()).sum::<usize>() >= CARD_NUMERALS;
-    numerals.chunk_by(is_joined).filter(is_long).flatten().cloned().collect()
+    numerals.chunk_by(is_joined).filter(is_long).map(<[_]>::to_vec).collect()
 }
 
 /// None if the word has no figure, and names no number or month.
@@ -170,7 +176,7 @@ FLOW:
 
     #[test]
     fn only_a_number_as_long_as_a_card_is_masked_in_a_transcript() {
-        let masked = |text| edit::apply(text, long_numbers(text, &words(text))).0;
+        let masked = |text| edit::apply(text, long_numbers(text, &words(text)).concat()).0;
         assert_eq!(masked("2 on 5500, 0000-0000 zero 005."), "2 on ####, ####-#### # ###.");
         for text in ["+44 20 7946 0100", "2031-05-04 10:30:00", "4155550123 | 4155550128", "a1234567890123456"] {
             assert_eq!(masked(text), text);

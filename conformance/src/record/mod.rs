@@ -14,11 +14,13 @@ use serde_json::{Map, Value as Json, json};
 use crate::conversation::Conversation;
 use crate::fixture::{Expectation, Fixture, FixtureTurn, TurnKey};
 pub use masker::Masker;
+use secrets::{RecordedSecrets, possible_cards_in};
 pub use withheld::secure_stand_ins;
 
 /// The same conversation with stand-ins for its secrets, if there are some that take the same path.
 pub(crate) fn with_other_secrets(program: &Program, requests: &[Request]) -> Option<Conversation> {
-    let disguise = stand_in::disguise(program, requests).filter(|disguise| disguise.parts_at.is_none())?;
+    let disguise =
+        stand_in::disguise(program, requests, RecordedSecrets::new()).filter(|disguise| disguise.parts_at.is_none())?;
     Some(Conversation::play(program, disguise.requests))
 }
 
@@ -28,7 +30,19 @@ impl Fixture {
     /// Each sensitive or secure value is replaced by a stand-in of the same shape, chosen so that the conversation takes
     /// the same path. A comment says so, and says where the path differs if no such stand-in was found.
     pub fn record(program: &Program, requests: Vec<Request>) -> Self {
-        let Some(disguise) = stand_in::disguise(program, &requests) else {
+        Self::record_hiding(program, requests, RecordedSecrets::new())
+    }
+
+    /// As [`Fixture::record`], for words that whoever gets the fixture did not say. A number as long as a card's is replaced
+    /// too, in case it is one that was misheard, unless the path depends on it.
+    #[doc(hidden)]
+    pub fn record_stored(program: &Program, requests: Vec<Request>) -> Self {
+        let suspects = possible_cards_in(&requests);
+        Self::record_hiding(program, requests, suspects)
+    }
+
+    fn record_hiding(program: &Program, requests: Vec<Request>, suspects: RecordedSecrets) -> Self {
+        let Some(disguise) = stand_in::disguise(program, &requests, suspects) else {
             return Self::record_made_up(program, requests);
         };
         let fixture = Self::record_made_up(program, disguise.requests)
@@ -106,4 +120,49 @@ fn changed_vars(before: &Map<String, Json>, after: &Map<String, Json>) -> Map<St
     let set = after.iter().filter(|&(name, value)| before.get(name) != Some(value));
     let cleared = before.keys().filter(|name| !after.contains_key(*name)).map(|name| (name, &Json::Null));
     set.chain(cleared).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use gatherflow_engine::{Start, compile};
+
+    use super::*;
+
+    const FLOW: &str = r#"AGENT: Parcels
+GOAL: "Find a parcel."
+FLOW:
+  ask:
+    REASONING: false
+    GATHER:
+      - parcel: required
+        validate: "^9400\d{12}$"
+        max_retries: 5
+        prompt: "What is the parcel's number?"
+    THEN: COMPLETE
+"#;
+
+    fn stored(reply: Json) -> String {
+        let requests = vec![Request::Start(Start::default()), Request::from_json(reply).unwrap()];
+        Fixture::record_stored(&compile(FLOW).unwrap(), requests).to_string()
+    }
+
+    #[test]
+    fn a_card_number_with_one_wrong_digit_is_not_in_a_stored_conversations_fixture() {
+        for (reply, telling) in [
+            (json!({"text": "my card is 5105 1051 0510 5107"}), "0510"),
+            (json!({"text": "5105, 1051, 0510, 5107"}), "0510"),
+            (json!({"text": "5, 1, 0, 5, 1, 0, 5, 1, 0, 5, 1, 0, 5, 1, 0, 7"}), "5, 1, 0"),
+            (json!({"text": "five one oh five 1051 0510 5107 please"}), "0510"),
+            (json!({"text": "pardon", "alternatives": ["5105105105105107"]}), "0510"),
+        ] {
+            let fixture = stored(reply);
+            assert!(!fixture.contains(telling) && !fixture.contains("differs"), "{fixture}");
+        }
+    }
+
+    #[test]
+    fn a_long_number_stays_if_no_other_takes_the_same_path() {
+        let fixture = stored(json!({"text": "9400777788889991"}));
+        assert!(fixture.contains("9400777788889991") && !fixture.contains("stand-in"), "{fixture}");
+    }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use gatherflow_engine::{Event, Program, Refusal, Request, Turn};
 use serde_json::Value as Json;
 
-use crate::conversation::Conversation;
+use super::masker::possible_cards;
+use crate::conversation::{Conversation, text_of};
 
 /// The key under which a saved session holds a sensitive value. That format is frozen.
 const SAVED_SECRET: &str = "$value";
@@ -31,6 +32,20 @@ pub(super) fn play_for_secrets(program: &Program, requests: &[Request]) -> (Conv
         }
     }
     (conversation, secrets)
+}
+
+/// Each number in a user's words that may be a misheard card number.
+pub(super) fn possible_cards_in(requests: &[Request]) -> RecordedSecrets {
+    let mut found = RecordedSecrets::new();
+    for (index, request) in requests.iter().enumerate() {
+        let Request::Input(mut input, _) = request.clone() else { continue };
+        let mut texts = Vec::from_iter(text_of(&input).map(str::to_owned));
+        texts.extend(input.transcripts_mut().skip(1).map(std::mem::take));
+        for number in texts.iter().flat_map(|text| possible_cards(text)) {
+            found.entry(number.to_lowercase()).or_insert(index);
+        }
+    }
+    found
 }
 
 /// The parts of `value` that `shown` does not show.

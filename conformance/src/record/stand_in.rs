@@ -28,18 +28,20 @@ pub(super) struct Disguise {
     pub(super) parts_at: Option<usize>,
 }
 
-/// `None` if there is nothing to hide.
-pub(super) fn disguise(program: &Program, requests: &[Request]) -> Option<Disguise> {
-    let (mut real, secrets) = play_for_secrets(program, requests);
+/// `None` if there is nothing to hide. `suspects` are texts that may be secrets: a word of one stays if the path needs it.
+pub(super) fn disguise(program: &Program, requests: &[Request], suspects: RecordedSecrets) -> Option<Disguise> {
+    let (mut real, known) = play_for_secrets(program, requests);
     // The turn does not say which earlier reply a value was inferred from.
     if let Some(index) = real.exchanges().iter().rposition(infers_secret) {
         real.mark_secret_before(index);
     }
+    let must_go: BTreeSet<_> = secret_words(&real, &known).into_iter().map(|(_, key)| key).collect();
+    let secrets = suspects.into_iter().chain(known).collect();
     let keys = secret_words(&real, &secrets);
     let mut search = StandInSearch::new(program, &real, &secrets, &keys);
     let unreplaced: Vec<_> = keys.iter().filter(|(turn, key)| !search.try_to_replace(key, *turn)).collect();
     for (_, key) in unreplaced {
-        if has_digit(key) || search.in_secrets.contains(key) {
+        if must_go.contains(key) && (has_digit(key) || search.in_secrets.contains(key)) {
             search.replace_anyway(key);
         }
     }

@@ -161,7 +161,7 @@ impl Replay {
 
     /// With stand-ins for its sensitive values. A request that is refused is among its turns.
     pub(crate) fn fixture(&self, program: &Program) -> Fixture {
-        Fixture::record(program, self.conversation.exchanges().iter().map(|it| it.request.clone()).collect())
+        Fixture::record_stored(program, self.conversation.exchanges().iter().map(|it| it.request.clone()).collect())
     }
 
     fn play(&mut self, entry: &str) -> Result<(), ServiceError> {
