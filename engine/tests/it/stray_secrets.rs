@@ -53,6 +53,28 @@ fn a_card_number_that_is_the_answer_is_hidden_and_still_reaches_the_tool() {
 }
 
 #[test]
+fn a_date_of_birth_or_a_spoken_email_is_masked_whatever_is_said_around_it() {
+    let (born, email) = ("born: sensitive: true; type: date", "mail: sensitive: true; type: email");
+    for (field, said, shown) in [
+        (born, "03/09/1974 is my birthday", "[REDACTED] is my birthday"),
+        (born, "not 9 March 1974, as I said", "not [REDACTED], as I said"),
+        (born, "March ninth nineteen seventy four is my birthday", "[REDACTED] is my birthday"),
+        (born, "next Friday is my birthday", "next Friday is my birthday"),
+        (email, "write to ana at example dot com please", "write to [REDACTED] please"),
+        (email, "I am at home on the dot", "I am at home on the dot"),
+    ] {
+        Call::chat(&desk("", TEXT, field)).text(said).says(&[&format!("Noted: {shown}")]);
+    }
+}
+
+#[test]
+fn a_long_secret_is_found_again_with_words_between_its_parts() {
+    let mut call = Call::chat(&desk("mail: sensitive: true; type: email", TEXT, ""));
+    call.text("ana.reyes@example.com");
+    call.text("mail me on ana dot reyes at example dot com").says(&["Noted: mail me on [REDACTED]"]);
+}
+
+#[test]
 fn other_long_numbers_are_left_alone() {
     for text in ["order 5500 0000 0000 0005 is late", "call +49 1512 3456 7893", "sizes 20 30 40 50 60 70 80 90 35"] {
         let mut call = Call::chat(&desk("", TEXT, ""));

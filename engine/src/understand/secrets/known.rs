@@ -80,16 +80,21 @@ fn outline(key: &str) -> String {
 }
 
 impl SecretKeys {
-    /// Each row of pieces that spells a key, once they are put in `form`.
+    /// Each row of pieces that spells a key, once they are put in `form`. A long key may have single words between its
+    /// pieces, as "dot" and "at" are in an email address.
     fn spelled_by(&self, pieces: &[Piece], form: fn(&str) -> String) -> impl Iterator<Item = Range<usize>> {
         (0..pieces.len()).filter_map(move |start| {
-            let (mut said, mut found) = (String::new(), None);
+            let (mut said, mut found, mut skipped) = (String::new(), None, None);
             for (last, piece) in pieces.iter().enumerate().skip(start) {
+                let length = said.len();
                 said += &form(&piece.key);
                 if !self.begins_one(&said) {
-                    break;
-                }
-                if self.0.contains(&said) {
+                    if last == start || skipped == Some(last - 1) || piece.key.contains(char::is_numeric) {
+                        break;
+                    }
+                    said.truncate(length);
+                    skipped = Some(last);
+                } else if self.0.contains(&said) && (skipped.is_none() || said.len() >= SHORTEST_UNGUESSABLE) {
                     found = pieces.get(start..=last).map(bytes_of);
                 }
             }

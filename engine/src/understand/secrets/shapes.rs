@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Clue;
 use super::pieces::{Piece, Pieces, bytes_of, joined};
-use crate::language::{Evidence, Utterance, WordKind};
+use crate::language::{Evidence, Meaning, TokenSpan, Utterance, Wanted, WordKind};
 use crate::understand::{Caller, FieldSpec, FieldType, Finding, Reader, Situation, Standing, Verdict};
 
 /// Shorter numbers are counts, ages and the keys of menus.
@@ -78,20 +78,41 @@ impl SensitiveListener {
     pub(super) fn find(&self, reply: &Utterance, caller: Caller, mut report: impl FnMut(Range<usize>, Clue)) {
         reply.all().filter_map(|at| self.labelled(reply, at)).for_each(|words| report(words, Clue::Named));
         let situation = Situation { standings: &[Standing::Open], asked: None, corrections: false, digressing: false };
+        let mut judge = |finding: &Finding, words| {
+            let is_told_by_form = matches!(self.kind, FieldType::Date | FieldType::DateTime | FieldType::Phone);
+            let is_named = is_told_by_form || finding.evidence == Evidence::Cued;
+            if self.is_secret(finding, caller) {
+                report(words, if is_named { Clue::Named } else { Clue::Shape });
+            }
+        };
+        for span in self.mentions(reply) {
+            let alone = Utterance::in_language(reply.slice(span.clone()), reply.language());
+            let as_answer = self.reader.read(&alone, Situation { asked: Some(0), ..situation }, caller);
+            as_answer.iter().for_each(|finding| judge(finding, reply.bytes(span.clone())));
+        }
         let mut next = self.reader.read(reply, situation, caller).pop();
         let mut rest = String::new();
         for _ in 0..MOST_VALUES {
             let Some(finding) = next else { return };
-            if self.is_secret(&finding, caller) {
-                let is_told_by_form = matches!(self.kind, FieldType::Date | FieldType::DateTime | FieldType::Phone);
-                let is_named = is_told_by_form || finding.evidence == Evidence::Cued;
-                report(finding.words.clone(), if is_named { Clue::Named } else { Clue::Shape });
-            }
+            judge(&finding, finding.words.clone());
             if rest.is_empty() {
                 rest = reply.text().to_owned();
             }
             rest.replace_range(finding.words.clone(), &" ".repeat(finding.words.len()));
             next = self.reader.read(&Utterance::in_language(&rest, reply.language()), situation, caller).pop();
+        }
+    }
+
+    /// Words that the field would take only if it were asked and they stood alone. "Not 9 March 1974" answers nothing,
+    /// and still gives the date away.
+    fn mentions(&self, reply: &Utterance) -> Vec<TokenSpan> {
+        match self.kind {
+            FieldType::Date | FieldType::DateTime => {
+                let quantities = reply.language().quantities(reply, Wanted::default()).into_iter();
+                quantities.filter(|it| matches!(it.meaning, Meaning::Day(_))).map(|it| it.span).collect()
+            }
+            FieldType::Email => Vec::from_iter(reply.language().spoken_email(reply).map(|(_, span)| span)),
+            _ => Vec::new(),
         }
     }
 
@@ -111,8 +132,11 @@ impl SensitiveListener {
             _ if matches!(finding.evidence, Evidence::Cued | Evidence::Pattern) => true,
             // Any amount or time would do for these, and so says nothing of the secret one.
             (FieldType::Number | FieldType::Integer | FieldType::Currency | FieldType::Time, _) => false,
-            (FieldType::Date | FieldType::DateTime, Verdict::Valid { value, .. }) => {
+            (FieldType::Date | FieldType::DateTime, Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. }) => {
                 is_years_ago(&value.printed(), caller)
+            }
+            (FieldType::Email, Verdict::Rejected { .. } | Verdict::Part(_)) if finding.evidence == Evidence::Asked => {
+                false
             }
             (FieldType::Date | FieldType::DateTime, _) => false,
             _ => true,
