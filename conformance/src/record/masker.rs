@@ -1,10 +1,10 @@
 //! Makes a conversation's words safe to quote in a report.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use gatherflow_engine::inspect::word_sets;
-use gatherflow_engine::{Program, Request};
+use gatherflow_engine::{Input, Program, Request};
 
 use super::secrets::play_for_secrets;
 use super::stand_in::infers_secret;
@@ -13,13 +13,15 @@ use crate::conversation::{Conversation, Exchange, text_of};
 use crate::dialogue::Line;
 use crate::edit::{self, Edit};
 
-const REDACTED: &str = "[REDACTED]";
+pub(super) const REDACTED: &str = "[REDACTED]";
 /// A text with this many numerals may hold a PIN, or a card number that was misheard and so not recognised as one.
 const TELLING_NUMERALS: usize = 4;
 /// A secret's word of this length is also looked for inside longer words.
 const TELLING_LENGTH: usize = 4;
 /// The shortest card number has this many digits.
 const CARD_NUMERALS: usize = 13;
+/// The engine finds no shorter number as a stray secret.
+const SHORTEST_STAND_IN: usize = 3;
 
 /// Knows every sensitive value of one conversation, so it also masks one that was said before it was asked for.
 pub struct Masker<'a> {
@@ -27,6 +29,8 @@ pub struct Masker<'a> {
     secret_words: BTreeSet<String>,
     /// A secret was inferred from one of the replies before this exchange.
     hidden_before: usize,
+    /// By the index of an exchange that holds a stand-in, the real words with their secrets masked.
+    real_words: BTreeMap<usize, String>,
 }
 
 impl<'a> Masker<'a> {
@@ -39,7 +43,19 @@ impl<'a> Masker<'a> {
             secret_words.extend(secrets.keys().flat_map(|secret| words(secret)).map(|word| word.key));
         }
         let hidden_before = conversation.exchanges().iter().rposition(infers_secret).unwrap_or_default();
-        Self { conversation, secret_words, hidden_before }
+        Self { conversation, secret_words, hidden_before, real_words: BTreeMap::new() }
+    }
+
+    /// Says that the input at `index` is the engine's stand-in for one that held a stray secret, and gives the turn's
+    /// `shown_input` if that was kept. The made-up digits are then masked as the real ones would be.
+    pub fn note_stand_in(&mut self, index: usize, shown: Option<&str>) {
+        let Some(Request::Input(input, _)) = self.conversation.exchanges().get(index).map(|it| &it.request) else {
+            return;
+        };
+        let is_made_up = |key: &String| key.len() >= SHORTEST_STAND_IN && key.bytes().all(|digit| digit == b'1');
+        let keys = words(text_of(input).unwrap_or_default()).into_iter().map(|word| word.key);
+        self.secret_words.extend(keys.filter(is_made_up));
+        self.real_words.extend(shown.map(|shown| (index, shown.to_owned())));
     }
 
     /// The words or keys of the exchange at `index`, masked. None if it has none, or none that may be shown.
@@ -68,6 +84,9 @@ impl<'a> Masker<'a> {
         let lines_of = |(index, exchange): (usize, &Exchange)| {
             let mut exchange = exchange.clone();
             said.extend(exchange.input_line().iter().flat_map(|line| words(line.text())).map(|word| word.key));
+            if let Some(shown) = self.real_words.get(&index) {
+                (exchange.request, exchange.is_secret) = (Request::Input(Input::text(shown), None), false);
+            }
             exchange.is_secret |= index < self.hidden_before;
             let input = exchange.input_line().map(|line| self.line(&line, |_| true));
             // The flow may repeat what it was told. To mask one of its own words would give the secret away.
@@ -138,7 +157,7 @@ fn without_numerals(word: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use gatherflow_engine::{Input, Start, compile};
+    use gatherflow_engine::{Start, compile};
 
     use super::*;
 

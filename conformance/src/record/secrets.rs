@@ -1,15 +1,17 @@
 //! Plays a conversation to learn its path, and the values that the engine holds to be sensitive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gatherflow_engine::{Event, Program, Refusal, Request, Turn};
 use serde_json::Value as Json;
 
-use super::masker::possible_cards;
+use super::masker::{REDACTED, possible_cards};
+use super::words::{MatchedWord, words};
 use crate::conversation::{Conversation, text_of};
 
-/// The key under which a saved session holds a sensitive value. That format is frozen.
+/// The keys under which a saved session holds a sensitive value, and what it shows of it. That format is frozen.
 const SAVED_SECRET: &str = "$value";
+const SAVED_MASK: &str = "$shown";
 
 /// Each sensitive value as lower-case text, with the index of the turn that first holds it.
 pub(super) type RecordedSecrets = BTreeMap<String, usize>;
@@ -57,17 +59,29 @@ fn masked_leaves(value: &Json, shown: &Json, found: &mut Vec<String>) {
         Json::Object(entries) => {
             entries.iter().for_each(|(key, item)| masked_leaves(item, shown.get(key).unwrap_or(&Json::Null), found));
         }
-        Json::String(text) => found.push(text.to_lowercase()),
+        Json::String(text) => {
+            found.extend(hidden_parts(text, shown.as_str().unwrap_or_default()).into_iter().map(str::to_lowercase));
+        }
         Json::Null => {}
         _ => found.push(value.to_string()),
     }
+}
+
+/// A text that merely holds a stray secret is shown with its other words, which are then no secret.
+fn hidden_parts<'a>(text: &'a str, shown: &str) -> Vec<&'a str> {
+    let others: BTreeSet<_> = shown.split(REDACTED).flat_map(words).map(|word| word.key).collect();
+    if others.is_empty() || !shown.contains(REDACTED) {
+        return vec![text];
+    }
+    let span = |run: &[MatchedWord]| text.get(run.first()?.pieces.first()?.start..run.last()?.pieces.last()?.end);
+    words(text).split(|word| others.contains(&word.key)).filter_map(span).collect()
 }
 
 fn saved_secrets(saved: &Json, found: &mut Vec<String>) {
     match saved {
         Json::Array(items) => items.iter().for_each(|item| saved_secrets(item, found)),
         Json::Object(entries) => match entries.get(SAVED_SECRET) {
-            Some(secret) => masked_leaves(secret, &Json::Null, found),
+            Some(secret) => masked_leaves(secret, entries.get(SAVED_MASK).unwrap_or(&Json::Null), found),
             None => entries.values().for_each(|item| saved_secrets(item, found)),
         },
         _ => {}

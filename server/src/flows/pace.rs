@@ -12,24 +12,24 @@ use tokio::task::{JoinError, spawn_blocking};
 /// Work that runs this long without a pause holds others up.
 const SLOW: Duration = Duration::from_millis(5);
 /// The hardest words to read take a few milliseconds at this length.
-const LONG_TEXT_BYTES: usize = 2_000;
-/// Slow work sets one later turn aside for each of these that it took. That is several times the cost of doing so.
-const MICROS_PER_TURN_ASIDE: u128 = 100;
+const LARGE_INPUT_BYTES: usize = 2_000;
 
 /// What the server has learnt of one flow's speed: how many of its next turns get a thread of their own.
 #[derive(Clone, Default)]
 pub(crate) struct Pace(Arc<AtomicU64>);
 
 impl Pace {
-    /// Runs `turn`, which reads `text_bytes` of a user's words. It gets a thread of its own if those are long, or if a
-    /// recent turn of the flow was slow.
+    /// Runs `turn`, on a thread of its own if its input is large or a recent turn of the flow was slow.
     pub(crate) async fn run<T: Send + 'static>(
         self,
-        text_bytes: usize,
+        input_bytes: usize,
         turn: impl Future<Output = T> + Send + 'static,
     ) -> Result<T, JoinError> {
         let was_slow = self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_ok();
-        if was_slow || text_bytes > LONG_TEXT_BYTES {
+        if input_bytes > LARGE_INPUT_BYTES {
+            // It is not timed, or one caller could mark the flow as slow for all.
+            spawn_blocking(move || Handle::current().block_on(turn)).await
+        } else if was_slow {
             spawn_blocking(move || Handle::current().block_on(self.time(turn))).await
         } else {
             Ok(self.time(turn).await)
@@ -43,7 +43,8 @@ impl Pace {
             let since = Instant::now();
             let (polled, took) = (turn.as_mut().poll(context), since.elapsed());
             if took > SLOW {
-                self.0.fetch_max((took.as_micros() / MICROS_PER_TURN_ASIDE) as u64, Ordering::Relaxed);
+                // The square, so that a busy machine's short stall is soon forgotten and a rare slow step is not.
+                self.0.fetch_max((took.as_millis() as u64).saturating_pow(2), Ordering::Relaxed);
             }
             polled
         })
@@ -57,14 +58,14 @@ mod tests {
 
     use super::*;
 
-    async fn runs_aside(pace: &Pace, text_bytes: usize) -> bool {
-        pace.clone().run(text_bytes, async { thread::current().id() }).await.unwrap() != thread::current().id()
+    async fn runs_aside(pace: &Pace, input_bytes: usize) -> bool {
+        pace.clone().run(input_bytes, async { thread::current().id() }).await.unwrap() != thread::current().id()
     }
 
     #[tokio::test]
-    async fn only_a_long_text_gets_a_thread_in_a_quick_flow() {
-        assert!(runs_aside(&Pace::default(), LONG_TEXT_BYTES + 1).await);
-        assert!(!runs_aside(&Pace::default(), LONG_TEXT_BYTES).await);
+    async fn only_a_large_input_gets_a_thread_in_a_quick_flow() {
+        assert!(runs_aside(&Pace::default(), LARGE_INPUT_BYTES + 1).await);
+        assert!(!runs_aside(&Pace::default(), LARGE_INPUT_BYTES).await);
     }
 
     #[tokio::test]

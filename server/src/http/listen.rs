@@ -48,6 +48,8 @@ impl Listener {
         let routes = TowerToHyperService::new(routes.with_state(()));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
+        // A request that has arrived whole is carried out, though its client has closed the connection.
+        http.half_close(true);
         let mut stop = pin!(stop);
         loop {
             let next = async { std::io::Result::Ok((self.socket.accept().await?, connections.admit().await)) };

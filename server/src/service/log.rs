@@ -139,8 +139,8 @@ pub(crate) struct Entry {
 /// Where an exchange's request comes from.
 pub(crate) enum Origin {
     AsSent,
-    /// It held a secret that nobody had asked for.
-    StandIn,
+    /// It held a secret that nobody had asked for. If it was words, these are the real ones with that masked.
+    StandIn(Option<String>),
     /// It is made up.
     Withheld(Withheld),
 }
@@ -171,7 +171,7 @@ impl Replay {
         let (request, origin) = match (serde_json::from_str::<Withheld>(line), &led_to, self.conversation.session()) {
             (Ok(withheld), _, Some(session)) => (withheld.best_stand_in(session, &course), Origin::Withheld(withheld)),
             (_, Some(place), Some(session)) => {
-                (kept_or_masked(session, parse()?, masked, (place, &course)), Origin::StandIn)
+                (kept_or_masked(session, parse()?, masked.clone(), (place, &course)), Origin::StandIn(masked))
             }
             _ => (parse()?, Origin::AsSent),
         };

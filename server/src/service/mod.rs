@@ -232,6 +232,7 @@ impl Service {
         let catalog = self.catalog();
         let version = catalog.choose(flow).ok_or_else(|| ServiceError::UnknownFlow(catalog.names()))?;
         let (service, version, pace) = (Arc::clone(self), Arc::clone(version), version.pace.clone());
+        let input_bytes = start.vars.values().map(|value| value.to_string().len()).sum();
         let turn = Box::pin(async move {
             let place = service.room.reserve(&id)?;
             let committed = service.begin(id, version, start, Sender::Client { key, note }).await?;
@@ -239,7 +240,7 @@ impl Service {
             place.keep();
             Ok(service.follow(committed))
         });
-        self.to_the_end(async move { pace.run(0, turn).await.map_err(failed_task)? }).await
+        self.to_the_end(async move { pace.run(input_bytes, turn).await.map_err(failed_task)? }).await
     }
 
     /// Takes one input. Inputs that arrive together are taken one after another.
@@ -252,7 +253,7 @@ impl Service {
         self.to_the_end(async move { service.take(&id, delivery).await })
     }
 
-    /// `turn` goes on even if the future is dropped, as it is when a client disconnects.
+    /// Hands `turn` to the threads that take turns. It goes on even if the future is dropped.
     fn to_the_end<Turn: Future<Output = Result<Answer, ServiceError>> + Send + 'static>(
         &self,
         turn: Turn,

@@ -17,7 +17,7 @@ pub(crate) trait Notifier: Send + Sync {
 pub(crate) struct Ending<'a> {
     pub(crate) id: &'a SessionId,
     pub(crate) version: &'a Version,
-    /// `Abandoned` for an expiry.
+    /// `Abandoned` for an expiry, and for a user who stayed silent.
     pub(crate) status: Status,
     /// The status until now. It is final too if the conversation had already ended.
     pub(crate) before: Status,
@@ -45,7 +45,7 @@ impl<'a> Ending<'a> {
         Self {
             id,
             version,
-            status: if timed_out { Status::Abandoned } else { record.header.status },
+            status: if timed_out { Status::Abandoned } else { record.header.counted_status() },
             before,
             timed_out,
             key,

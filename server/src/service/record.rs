@@ -39,6 +39,9 @@ pub(super) struct Header {
     /// The user hung up during a call with side effects. See [`super::hangup`].
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) hung_up: bool,
+    /// The line hung up on a user who stayed silent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) fell_silent: bool,
     /// See [`super::Delivery::note`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) note: Option<String>,
@@ -73,14 +76,27 @@ impl Header {
             running: None,
             awaited: turn.tool.as_ref().map(Awaited::new),
             hung_up: self.hung_up,
+            fell_silent: self.fell_silent || ends_in_silence(turn),
             note: self.note.clone(),
         }
+    }
+
+    /// Its status, as an operator counts it: the engine calls a hang-up on a silent user `completed`.
+    pub(super) fn counted_status(&self) -> Status {
+        if self.fell_silent { Status::Abandoned } else { self.status }
     }
 
     /// How many turns the engine has taken. Deferring a hang-up adds an entry to the log, and no turn.
     pub(super) fn turns(&self) -> u32 {
         self.position - u32::from(self.hung_up)
     }
+}
+
+/// A flow that sends a silent user to a step takes an edge, and its ending is then its own.
+fn ends_in_silence(turn: &Turn) -> bool {
+    turn.status == Status::Completed
+        && turn.edges.is_empty()
+        && turn.trace.iter().any(|event| event.name() == "no_input_exhausted")
 }
 
 impl Record {

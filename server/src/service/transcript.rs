@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::archive::Log;
 use super::error::ServiceError;
-use super::log::Replay;
+use super::log::{Origin, Replay};
 use crate::store::{Caller, Outcome, Summary};
 
 /// What was said in a conversation, with sensitive values hidden.
@@ -22,12 +22,18 @@ pub struct Transcript {
 
 impl Transcript {
     pub(super) fn new(log: Log) -> Result<Self, ServiceError> {
-        let Some(Replay { conversation, .. }) = log.safe_replay()? else {
+        let Some(Replay { conversation, entries, .. }) = log.safe_replay()? else {
             let line = Line::new(Speaker::Aside, format!("(hidden: {})", ServiceError::Unplayable));
             return Ok(Self { summary: log.summary, lines: vec![(None, line)] });
         };
         let (exchanges, mut lines) = (conversation.exchanges(), Vec::new());
-        for (exchange, own_lines) in exchanges.iter().zip(Masker::new(&log.version.program, &conversation).lines()) {
+        let mut masker = Masker::new(&log.version.program, &conversation);
+        for (index, entry) in entries.iter().enumerate() {
+            if let Origin::StandIn(shown) = &entry.origin {
+                masker.note_stand_in(index, shown.as_deref());
+            }
+        }
+        for (exchange, own_lines) in exchanges.iter().zip(masker.lines()) {
             let at = match &exchange.request {
                 Request::Start(start) => start.now,
                 Request::Input(_, now) => *now,

@@ -90,9 +90,12 @@ impl Service {
         sender: Sender,
     ) -> Result<Option<Committed>, ServiceError> {
         let (service, pace) = (Arc::clone(self), loaded.version.pace.clone());
-        let text_bytes = texts_of(&input).into_iter().map(str::len).sum();
+        let input_bytes = match &input {
+            Input::ToolResult(result) => result.to_string().len(),
+            _ => texts_of(&input).into_iter().map(str::len).sum(),
+        };
         let turn = async move { service.run_and_commit(loaded, input, now, sender).await };
-        pace.run(text_bytes, Box::pin(turn)).await.map_err(failed_task)?
+        pace.run(input_bytes, Box::pin(turn)).await.map_err(failed_task)?
     }
 
     async fn run_and_commit(
@@ -251,7 +254,7 @@ impl Service {
             version: &version.id,
             entry,
             revision: header.revision,
-            outcome: header.status.into(),
+            outcome: header.counted_status().into(),
             record: &record.print()?,
             now: unix_ms(),
             expires_at,

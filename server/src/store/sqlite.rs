@@ -226,7 +226,9 @@ fn write_all(connection: &Mutex<Connection>, queue: &Queue<Write, Written>) {
             Ok(outcomes) => {
                 replies.into_iter().zip(outcomes).for_each(|(reply, written)| drop(reply.send(Ok(written))))
             }
-            Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(error.clone())))),
+            // Those that have been waiting fail too, or each would wait out a locked file in turn.
+            Err(error) => (replies.into_iter().chain(queue.try_iter().take(MAX_GROUP).map(|(_, reply)| reply)))
+                .for_each(|reply| drop(reply.send(Err(error.clone())))),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use reqwest::Method;
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 
 use super::{KENNEL, TALLY, send_keyed};
 use crate::service::MAX_TEXT_LENGTH;
@@ -18,6 +20,20 @@ async fn a_tool_with_no_binding_goes_to_the_client() {
 
     let answer = server.send(&session, json!({"tool_result": {"run": "B4"}})).await.json();
     assert_eq!((&answer["revision"], &answer["turn"]["say"][0]), (&json!(4), &json!("Run B4 is yours.")));
+}
+
+#[tokio::test]
+async fn an_input_is_taken_and_answered_though_its_client_closes_its_side_at_once() {
+    let site = Site::new(TALLY);
+    let server = site.serve().await;
+    let session = server.start(json!({})).await;
+    let request =
+        format!("POST {session}/inputs HTTP/1.1\r\nhost: localhost\r\ncontent-length: 12\r\n\r\n{{\"text\":\"7\"}}");
+    let (mut socket, mut answer) = (TcpStream::connect(server.address).await.unwrap(), String::new());
+    socket.write_all(request.as_bytes()).await.unwrap();
+    socket.shutdown().await.unwrap();
+    socket.read_to_string(&mut answer).await.unwrap();
+    assert!(answer.contains(r#""total":7"#), "{answer}");
 }
 
 #[tokio::test]

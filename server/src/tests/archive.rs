@@ -154,6 +154,31 @@ async fn a_transcript_masks_a_secret_that_the_flow_repeats_and_a_misheard_card()
 }
 
 #[tokio::test]
+async fn a_transcript_shows_a_mask_and_no_made_up_digits_for_a_stray_secret() {
+    let site = Site::new(&CLUB.replace("sensitive: true", "sensitive: true\n        validate: \"^\\d{4}$\""));
+    let server = site.serve().await;
+    for (input, heard, noted) in [
+        (json!({"text": "order 5521 is late"}), "order [REDACTED] is late", "Noted: order [REDACTED] is late"),
+        (json!({"dtmf": "5500000000000004"}), "(keys) [REDACTED]", "Noted: [REDACTED]"),
+    ] {
+        let session = server.start(json!({})).await;
+        server.send(&session, input).await;
+        let lines = server.get(&format!("{session}/transcript")).await.json()["lines"].take();
+        assert_eq!((&lines[1]["text"], &lines[2]["text"]), (&json!(heard), &json!(noted)));
+    }
+}
+
+#[tokio::test]
+async fn a_caller_who_is_hung_up_on_for_silence_is_listed_as_abandoned() {
+    let site = Site::new(KENNEL);
+    let server = site.serve().await;
+    let session = server.start(json!({"channel": "voice"})).await;
+    while server.send(&session, json!({"no_input": true})).await.json()["turn"]["status"] == "waiting" {}
+    server.send(&session, json!({"hangup": true})).await;
+    assert_eq!(found(&server, json!({"outcome": "abandoned"})).await, [session]);
+}
+
+#[tokio::test]
 async fn a_log_that_replays_in_another_way_shows_no_secret() {
     let site = Site::new(CLUB);
     let server = site.serve().await;

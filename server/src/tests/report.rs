@@ -131,6 +131,15 @@ async fn a_rehearsal_names_the_first_turn_that_would_differ(site: Site) {
 }
 
 #[tokio::test]
+async fn a_rehearsal_finds_that_whoever_takes_over_would_be_told_less() {
+    let telling = |names| format!("{CANOE}\nESCALATE:\n  context_for_human: [{names}]\n");
+    let site = Site::new(&telling("canoes"));
+    play(&site.serve().await, json!(["hire", "2", "yes", {"tool_error": {}}])).await;
+    let less = rehearse_on(&site, &telling("")).await;
+    assert_eq!(less["differences"][0]["now"], "passes on or remembers other values");
+}
+
+#[tokio::test]
 async fn made_up_digits_raise_no_alarm_and_hide_no_change() {
     let site = Site::new(TOLL);
     let server = site.serve().await;

@@ -1,5 +1,7 @@
 //! The SQLite file, and others' use of it.
 
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use rusqlite::Connection;
 use serde_json::json;
 
@@ -18,8 +20,11 @@ async fn while_another_process_holds_the_file_the_answer_is_503_and_then_it_reco
     let other = Connection::open(&site.config.store).unwrap();
     other.busy_timeout(std::time::Duration::from_secs(30)).unwrap();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
-    server.send(&session, json!({"text": "4"})).await.is_problem(503, "store_unavailable");
+    let mut refusals: FuturesUnordered<_> = (0..5).map(|_| server.send(&session, json!({"text": "4"}))).collect();
+    let first = refusals.next().await;
     drop(other);
+    // The others were refused with it. Had they gone on waiting, they would now be taken.
+    refusals.collect::<Vec<_>>().await.iter().chain(&first).for_each(|it| it.is_problem(503, "store_unavailable"));
     assert_eq!(server.say(&session, "3").await["vars"]["total"], 3);
 }
 

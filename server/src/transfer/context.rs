@@ -13,6 +13,7 @@ const MAX_HEADERS_SIZE: usize = 1023;
 const MAX_REASON_LENGTH: usize = 120;
 /// About half a minute of speech, through which the caller waits.
 const MAX_WHISPER_LENGTH: usize = 450;
+const REDACTED: &str = "[REDACTED]";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// An escalation, or a handoff to a remote agent.
@@ -53,8 +54,10 @@ impl Transfer {
         let sentences = match self.routing("whisper") {
             Some(own) => vec![cut(&own, MAX_WHISPER_LENGTH - 1)],
             None => {
-                let facts = self.variables().map(|(name, value)| format!("{}: {value}", name.replace(['_', '.'], " ")));
-                self.reason().into_iter().chain(facts).collect()
+                let told = self.variables().filter(|(_, value)| !value.is_empty() && value != REDACTED);
+                let facts = told.map(|(name, value)| format!("{}: {value}", name.replace(['_', '.'], " ")));
+                // The engine's own reasons are codes, such as `caller_request`.
+                self.reason().map(|reason| reason.replace('_', " ")).into_iter().chain(facts).collect()
             }
         };
         // A voice would read out each star of a mask.
@@ -175,5 +178,11 @@ mod tests {
         let context = json!({"card_number": "****4242", "boats": ["Curlew", "Tern"], "owner.home": {"town": "Rye"}});
         let whisper = "Why? card number: 4242. boats: Curlew, Tern. owner home: town Rye.";
         assert_eq!(escalation("Why?", context).whisper(), whisper);
+    }
+
+    #[test]
+    fn a_whisper_says_a_code_as_words_and_skips_what_tells_nothing() {
+        let context = json!({"pin": "[REDACTED]", "boat": null, "berth": 12});
+        assert_eq!(escalation("caller_request", context).whisper(), "caller request. berth: 12.");
     }
 }

@@ -105,6 +105,15 @@ async fn each_ending_is_posted_once_with_nothing_sensitive_or_transient() {
 }
 
 #[tokio::test]
+async fn a_caller_who_never_speaks_has_abandoned_the_call() {
+    let (mut receiver, site) = Receiver::start().await;
+    let server = site.serve().await;
+    let session = server.start(json!({"channel": "voice"})).await;
+    while server.send(&session, json!({"no_input": true})).await.json()["turn"]["status"] == "waiting" {}
+    assert_eq!(receiver.next().await.1["type"], "conversation.abandoned");
+}
+
+#[tokio::test]
 async fn a_chat_that_only_escalates_again_is_stopped_as_soon_as_a_call() {
     let (receiver, site) = Receiver::start().await;
     site.write("main.agent.abl", &FLOW.replace("on_no_answer: bye", "on_no_answer: ESCALATE"));

@@ -74,7 +74,7 @@ pub(super) fn compare(replay: &Replay, [old, new]: [&Program; 2], shared_fields:
         {
             (next, found) = (alike, None);
         }
-        let is_stand_in = matches!(entry.origin, Origin::StandIn);
+        let is_stand_in = matches!(entry.origin, Origin::StandIn(_));
         has_stand_in |= is_stand_in;
         if let Some((was, now)) = found {
             let holds_stand_in = |side: &Side| {
@@ -139,7 +139,7 @@ fn difference([old_side, new_side]: &[Side; 2], shared_fields: &[String]) -> Opt
         return Some((format!("has {was} for `{name}`"), format!("has {now}")));
     }
     let destination = |turn: &Turn| turn.escalation.clone().map(|it| (it.priority, it.tags, it.routing));
-    let passed = |turn: &Turn| turn.handoff.clone().map(|handoff| handoff.vars);
+    let passed = |turn: &Turn| (turn.handoff.clone().map(|it| it.vars), turn.escalation.clone().map(|it| it.context));
     if destination(old) != destination(new) {
         Some((was, "escalates with another priority, tag or routing".to_owned()))
     } else if passed(old) != passed(new) || old.remember != new.remember {
