@@ -8,6 +8,17 @@ const transcript = (page) => page.locator(".log p").allTextContents();
 const loseAnswer = (page) => page.route("**/inputs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
 const alerted = (page, text) => page.getByRole("alert").getByText(text).waitFor();
 const NOT_USED = "This chat had already moved on, so your last message was not used.";
+const IN_DOUBT = "This chat is no longer open, but your last message may have gone through. Check with us before you start again.";
+
+/** The server answers as it does a minute after a chat's end. */
+const forget = (page) => page.route("**/sessions/**", (route) => route.continue({ url: route.request().url().replace(/sessions\/[^/]+/, "sessions/gone") }));
+
+async function reachPayment(t, options) {
+  const site = await visit(t, "/?flow=ferry", options);
+  for (const answer of ["2", "no"]) await site.type(answer);
+  await site.says("Pay now?");
+  return site;
+}
 
 test("a second tap or Enter does not answer the next question", async (t) => {
   const { page, says, type, press } = await visit(t, "/?flow=ferry");
@@ -42,6 +53,69 @@ test("after a lost answer the transcript shows the input that was taken", async 
   await type("no");
   await says("Pay now?");
   assert.deepEqual((await transcript(page)).slice(4), ["no", "Pay now?"]);
+});
+
+test("the page fetches a lost ending by itself, but sends no input that never arrived", async (t) => {
+  const { page, box, says, type } = await reachPayment(t);
+  await page.clock.install();
+  await page.route("**/inputs", (route) => route.abort(), { times: 1 });
+  await type("no");
+  await alerted(page, "No answer came");
+  const [look] = await Promise.all([page.waitForResponse("**/sessions/**"), page.clock.fastForward(5000)]);
+  assert.deepEqual([look.request().method(), (await look.json()).status], ["GET", "waiting"]);
+
+  await loseAnswer(page);
+  await type("yes");
+  await alerted(page, "No answer came");
+  await page.clock.fastForward(5000);
+  await says("The chat has ended.");
+  assert.match((await transcript(page)).slice(4).join("|"), /^Pay now\?\|yes\|Paid: (yes|true)/);
+  assert.deepEqual([await box.inputValue(), await page.getByRole("alert").textContent()], ["", ""]);
+});
+
+test("a chat that is gone after a lost answer says that the input may have gone through, also after a reload", async (t) => {
+  const { page, says, press } = await reachPayment(t, { flags: ["--chat-contact", "Ring the pier."] });
+  await loseAnswer(page);
+  await press("yes");
+  await alerted(page, "No answer came");
+  await forget(page);
+  await press("yes");
+  await says(`${IN_DOUBT} Ring the pier.`);
+  await page.reload();
+  await says(`${IN_DOUBT} Ring the pier.`);
+});
+
+test("so does one that was left while its input was on the way, in the chat's own language", async (t) => {
+  const { page, says, type, press } = await visit(t, "/?flow=tram");
+  await type("español");
+  await says("¿Pagar ahora?");
+  const taken = new Promise((resolve) => page.route("**/inputs", (route) => route.fetch().then(resolve)));
+  await press("sí");
+  await taken;
+  await forget(page);
+  await page.reload();
+  await says(/puede que su último mensaje sí se haya procesado.*Póngase en contacto/);
+});
+
+test("so does one whose tool was still at work, without being asked", async (t) => {
+  const { page, says, type } = await reachPayment(t);
+  await page.clock.install();
+  await page.route("**/sessions/*", (route) => route.abort());
+  await page.route("**/inputs", async (route) => route.fulfill({ json: { ...(await (await route.fetch()).json()), status: "tool" } }));
+  await type("yes");
+  await alerted(page, "cannot be reached");
+  await forget(page);
+  await page.clock.fastForward(5000);
+  await says(IN_DOUBT);
+});
+
+test("a chat that was gone before the input came has only expired", async (t) => {
+  const { page, says, type } = await reachPayment(t);
+  await forget(page);
+  await type("yes");
+  await says("This chat has expired.");
+  await page.reload();
+  await says("This chat has expired.");
 });
 
 test("a second tab cannot answer a question that is gone, even once the chat has ended", async (t) => {

@@ -26,10 +26,14 @@ import { speak, word } from "./words.js";
 
 /** The problems that have words of their own. */
 const PROBLEMS = ["unreachable", "no_answer", "rate_limited", "limit_exceeded"];
+/** After any other problem, the input may have been taken. */
+const REFUSALS = ["unknown_session", "rate_limited", "limit_exceeded"];
 /** The server answers within 5 s, even while a tool is slow. */
 const PATIENCE_MS = 12_000;
 /** Longer than the pause within a double tap. */
 const READING_MS = 500;
+/** Together they outlast a slow tool and the minute for which the server keeps an ending. */
+const [WATCH_PAUSE_MS, WATCH_TRIES] = [5000, 24];
 
 const pane = new Pane(byId("pane", HTMLElement), send, READING_MS);
 const restartButton = byId("restart", HTMLButtonElement);
@@ -133,12 +137,18 @@ function send(input, shown) {
   attempt(async () => {
     const again = unanswered.find((it) => JSON.stringify(it.input) === JSON.stringify(input));
     const sent = again ?? { input, shown, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    unanswered = [sent, ...unanswered.filter((it) => it !== sent)];
+    const earlier = unanswered;
+    unanswered = [sent, ...earlier.filter((it) => it !== sent)];
+    keep(flow, (chat = { ...before, hasUnanswered: true }));
     pane.show([...linesOf(before), { kind: "user", text: shown }]);
     const { taken, view } = await deliver(before).catch((error) => {
       pane.show(linesOf(before));
       pane.takeBack();
       const problem = Problem.from(error);
+      if (REFUSALS.includes(problem.code)) {
+        unanswered = earlier;
+        keep(flow, (chat = before));
+      }
       throw problem.code === "unreachable" ? new Problem("no_answer", problem.message) : problem;
     });
     // An ending does not always say which input led to it.
@@ -163,6 +173,30 @@ async function deliver({ id, revision }) {
     }
   }
   return { view: await ask(`chat/sessions/${id}`) };
+}
+
+/**
+ * The server soon forgets an ending, so the page looks for one unasked. It only looks: an input that never arrived is the
+ * user's to send again, and a new question would come under a finger that is aimed at the old one.
+ * @param {Chat} chat
+ */
+async function watchForEnding(chat) {
+  const failed = underWay;
+  for (let tries = 0; tries < WATCH_TRIES; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, WATCH_PAUSE_MS));
+    if (underWay !== failed) return;
+    /** @type {View | Problem} */
+    const latest = await ask(`chat/sessions/${chat.id}`).catch(Problem.from);
+    if (underWay !== failed) return;
+    if (latest instanceof Problem) {
+      if (latest.code === "unknown_session") return attempt(() => Promise.reject(latest));
+    } else if (isOver(latest)) {
+      return attempt(async () => {
+        const { taken, view } = await deliver(chat).catch(() => ({ taken: undefined, view: latest }));
+        await follow(view, [...chat.lines, ...(taken ? [userLine(taken, view)] : [])], chat.revision + (taken ? 1 : 0));
+      });
+    }
+  }
 }
 
 /**
@@ -194,8 +228,9 @@ async function follow({ id, revision, status, language, turns, prompt }, earlier
   for (const turn of turns) {
     lines.push(...flowLines(turn.say, turn.rich).map((line) => ({ ...line, revision: turn.revision })));
   }
-  if (chat?.id !== id || chat.revision !== revision) unanswered = [];
-  chat = { id, revision, status, language, lines };
+  const isSameTurn = chat?.id === id && chat.revision === revision;
+  if (!isSameTurn) unanswered = [];
+  chat = { id, revision, status, language, lines, hasUnanswered: isSameTurn && chat?.hasUnanswered };
   keep(flow, chat);
   show(chat);
   if (prompt) pane.ask(prompt);
@@ -228,13 +263,21 @@ function linesOf(chat) {
 function ending({ status, lines }) {
   const next = contact ?? word("contact_us");
   if (status === "escalated") return lines.some((it) => it.text === word("no_person")) ? next : `${word("no_person")} ${next}`;
-  if (status === "handed_off" || status === "failed") return `${word(status)} ${next}`;
+  if (status === "handed_off" || status === "failed" || status === "in_doubt") return `${word(status)} ${next}`;
   return word(status === "expired" ? status : "ended");
 }
 
 /** @param {{status: string}} chat */
 function isOver({ status }) {
   return status !== "waiting" && status !== "tool";
+}
+
+/**
+ * Whether the chat may have ended, with a booking made, and the page not know.
+ * @param {Chat} chat
+ */
+function isInDoubt({ status, hasUnanswered }) {
+  return status === "tool" || (status === "waiting" && Boolean(hasUnanswered));
 }
 
 /**
@@ -267,7 +310,8 @@ function attempt(work) {
   underWay = { ...underWay, stop: new AbortController() };
   underWay.done = pane.busyWith(work).catch((error) => {
     const { code } = Problem.from(error);
-    if (chat && code === "unknown_session") return show((chat = { ...chat, status: "expired" }));
+    if (chat && code === "unknown_session") return show((chat = { ...chat, status: isInDoubt(chat) ? "in_doubt" : "expired" }));
+    if (chat && isInDoubt(chat)) watchForEnding(chat);
     const resume = !(pane.isOpen && chat?.status === "waiting") && button(word("try_again"), () => attempt(open));
     pane.complain(word(PROBLEMS.includes(code) ? code : "not_sent"), resume);
   });

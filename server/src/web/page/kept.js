@@ -12,6 +12,7 @@ import { HIDDEN } from "./form.js";
  * @property {string} status
  * @property {{locale: string, words: Record<string, string>}} [language] Set if the flow has changed it.
  * @property {Line[]} lines
+ * @property {boolean} [hasUnanswered] An input was sent for this turn, and may have been taken.
  * @property {import("./drafts.js").Unsent} [unsent] What the form held when the page was last left.
  */
 

@@ -133,9 +133,7 @@ export class Pane {
   ask(prompt, ...extras) {
     const latest = this.#lines.slice(this.#lines.findLastIndex((line) => line.kind === "user") + 1);
     const said = latest.flatMap((line) => (line.kind === "flow" && line.text ? line.text : []));
-    // A message that was put back must not wait in the box for a later question.
-    if (this.#box.value === this.#putBack) this.#box.value = "";
-    this.#typed = this.#putBack = "";
+    this.#forgetSent();
     this.#enable(true, prompt.sensitive);
     this.#present([...controls(prompt, said, this.#drafts, this.#send), ...extras]);
   }
@@ -145,7 +143,7 @@ export class Pane {
    * @param {HTMLElement[]} offered
    */
   close(...offered) {
-    this.#typed = "";
+    this.#forgetSent();
     this.#enable(false, false);
     this.#present(offered);
   }
@@ -160,6 +158,12 @@ export class Pane {
     if (!this.#box.value) this.#box.value = this.#putBack = this.#typed;
     this.#typed = "";
     this.#drafts.takeBack();
+  }
+
+  /** A message that was put back must not stay in the box once its question has gone. */
+  #forgetSent() {
+    if (this.#box.value === this.#putBack) this.#box.value = "";
+    this.#typed = this.#putBack = "";
   }
 
   /**
