@@ -46,6 +46,16 @@ test("every count of failures is shown, and each refusal says why", async (t) =>
   assert.doesNotMatch(await page.locator("body").textContent(), /4111/);
 });
 
+test("a menu that asks again says why, unless a branch took the reply", async (t) => {
+  const { page, says, type } = await workbench(t, "tram");
+  for (const reply of ["blah", "a pass", "a pass and a fine"]) await type(reply);
+  await says("more than one intent");
+  assert.deepEqual(await page.locator(".why p").allTextContents(), [
+    "Not taken: it matches no branch but the `ELSE`, which leads back here.",
+    "Not taken: it fits more than one intent (`pass`, `fine`).",
+  ]);
+});
+
 test("inputs that an edit cuts off are held, through a reload too, and go on when they fit", async (t) => {
   const { page, says, type, press, editor, sent } = await workbench(t, "locker");
   const [edit, held] = [editor("locker"), page.getByRole("region", { name: "Inputs not played" })];

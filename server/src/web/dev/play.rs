@@ -68,7 +68,7 @@ impl PlayedInputs {
         let shown: PublicTurn = serde_json::from_value(json!(self.turn))?;
         Ok(json!({
             "version": version.id,
-            "exchanges": exchanges.map(|(turn, is_secret)| describe(turn, is_secret)).collect::<Vec<_>>(),
+            "exchanges": exchanges.map(|(turn, is_secret)| describe(&graph, turn, is_secret)).collect::<Vec<_>>(),
             "stopped": self.stopped,
             "awaits": awaited(&self.turn),
             "prompt": shown.prompt(&self.session),
@@ -93,12 +93,15 @@ fn awaited(turn: &Turn) -> String {
     }
 }
 
-fn describe(turn: &Turn, is_secret: bool) -> Json {
+fn describe(graph: &Graph, turn: &Turn, is_secret: bool) -> Json {
+    // The trace numbers the branch, but does not say that it has no condition.
+    let first_edge = turn.edges.first().and_then(|&index| graph.edges.get(index));
+    let took_else = first_edge.is_some_and(|edge| edge.label == "else");
     let mut turn = turn.clone();
     if let Some(call) = &mut turn.tool {
         call.args = call.masked_args.clone();
     }
-    json!({"secret": is_secret, "turn": turn})
+    json!({"secret": is_secret, "took_else": took_else, "turn": turn})
 }
 
 /// The fields of the GATHER that waits, or the one of a SECURE_INPUT, with their retry counts.

@@ -2,7 +2,7 @@
 
 import { HIDDEN } from "./form.js";
 import { flowLines } from "./pane.js";
-import { why } from "./why.js";
+import { why, whyAskedAgain } from "./why.js";
 
 /**
  * @typedef {object} Turn As `run --json` prints it, with a tool's arguments masked.
@@ -22,9 +22,11 @@ import { why } from "./why.js";
  * @property {import("./phone.js").Listen} [listen]
  * @property {import("./why.js").Event[]} trace
  *
+ * @typedef {{secret: boolean, took_else: boolean, turn: Turn}} Exchange
+ *
  * @typedef {object} Play
  * @property {string} version
- * @property {{secret: boolean, turn: Turn}[]} exchanges One for each entry that was taken.
+ * @property {Exchange[]} exchanges One for each entry that was taken.
  * @property {string | null} stopped Why the next entry was not.
  * @property {string} awaits
  * @property {import("./buttons.js").Prompt} prompt
@@ -63,7 +65,7 @@ export function transcript(entries, play) {
   for (const [index, { turn }] of play.exchanges.entries()) {
     const entry = entries[index];
     if (entry && index > 0) lines.push({ kind: isOutcome(entry) ? "tool" : "user", text: shownInput(entry) });
-    for (const text of why(turn.trace)) lines.push({ kind: "why", text });
+    for (const text of [...why(turn.trace), ...whyAskedAgain(play.exchanges, index)]) lines.push({ kind: "why", text });
     const isPrompt = turn.status === "waiting" && index === play.exchanges.length - 1;
     lines.push(...flowLines(turn.say, isPrompt ? [] : turn.rich));
     if (turn.tool) lines.push({ kind: "tool", text: `${turn.tool.name}(${JSON.stringify(turn.tool.args)})` });

@@ -10,6 +10,7 @@
  * @property {string} [kind]
  * @property {string} [outcome]
  * @property {string} [intent]
+ * @property {string[]} [intents]
  * @property {string} [message]
  * @property {number} [count]
  * @property {number} [attempts]
@@ -92,4 +93,29 @@ const EXPLANATIONS = {
 export function why(trace) {
   const sentences = trace.flatMap((event) => EXPLANATIONS[event.event]?.(event) || []);
   return [...new Set(sentences.flatMap((sentence) => sentence ?? []))];
+}
+
+/**
+ * Why a menu asks again after the exchange at `index`, where no one event says so.
+ * @param {import("./transcript.js").Exchange[]} exchanges
+ * @param {number} index
+ * @returns {string[]}
+ */
+export function whyAskedAgain(exchanges, index) {
+  const [menu, answer] = [menuOf(exchanges[index - 1]?.turn), exchanges[index]];
+  if (!menu || !answer || menu !== menuOf(exchanges.slice(index).find((it) => !it.turn.tool)?.turn)) return [];
+  const find = (/** @type {string} */ name) => answer.turn.trace.find((it) => it.event === name);
+  if (find("no_input")) return [];
+  if (answer.took_else) return ["Not taken: it matches no branch but the `ELSE`, which leads back here."];
+  const intents = find("intent_scores")?.intents ?? [];
+  if (intents.length < 2 || find("flow_transition")) return [];
+  return [`Not taken: it fits more than one intent (${intents.map((it) => `\`${it}\``).join(", ")}).`];
+}
+
+/**
+ * Names the place where `turn` waits for a message that is no field's value.
+ * @param {import("./transcript.js").Turn} [turn]
+ */
+function menuOf(turn) {
+  return turn?.status === "waiting" && !turn.asking && JSON.stringify([turn.agent, turn.step]);
 }
