@@ -29,6 +29,17 @@ test("each card, list item and submit button sends its own value, and the ending
   assert.equal(await log.getByRole("link", { name: "Map" }).getAttribute("href"), "https://sauna.example/map");
 });
 
+test("a link to a flow that cannot finish shows the menu's notice", async (t) => {
+  const { page, url, says } = await visit(t, "/?flow=kiosk");
+  await says("How many tickets?");
+  assert.equal(await page.getByRole("complementary").textContent(), "Works only by phone");
+  await page.goto(`${url}/?flow=locker`);
+  await page.getByRole("complementary").getByText("Needs tools").waitFor();
+  await page.goto(`${url}/?flow=ferry`);
+  await says("How many seats?");
+  assert.equal(await page.getByRole("complementary").count(), 0);
+});
+
 test("a half-filled form outlasts a message, and each bad entry stays with its reason", async (t) => {
   const { page, says, type, press } = await visit(t, "/?flow=permit");
   const [rods, licence] = [page.getByLabel("Rods"), page.getByLabel("Licence")];

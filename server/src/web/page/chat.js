@@ -82,6 +82,7 @@ async function open() {
   if (!flow) return offer(site);
   changeButton.hidden = site.flows.length === 1 || parent !== window;
   restartButton.hidden = false;
+  warn(site);
   if (!chat) {
     chat = kept(flow);
     pane.unsent = chat?.unsent ?? [];
@@ -100,6 +101,17 @@ function offer({ flows, obstacles }) {
   fill(byId("flows", HTMLElement), ...entries);
   byId("chooser", HTMLElement).hidden = false;
   byId("pane", HTMLElement).hidden = true;
+}
+
+/**
+ * A link, or a server with one flow, leads past the menu. The chat still begins, so that an author can try what does work.
+ * @param {Site} site
+ */
+function warn({ obstacles }) {
+  if (!Object.hasOwn(obstacles, flow)) return;
+  const [notice, key] = [byId("obstacle", HTMLElement), obstacles[flow] ?? ""];
+  notice.dataset["word"] = key;
+  Object.assign(notice, { textContent: word(key), hidden: false });
 }
 
 async function start() {
