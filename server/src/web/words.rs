@@ -7,18 +7,6 @@ use serde_json::Value as Json;
 /// For a flow that names no language, as in the engine.
 pub(super) const DEFAULT_LOCALE: &str = "en-US";
 
-/// For a chat that is gone before the page has learnt what came of an input. The first is the default language's.
-const IN_DOUBT: [(&str, &str); 2] = [
-    (
-        "en",
-        "This chat is no longer open, but your last message may have gone through. Check with us before you start again.",
-    ),
-    (
-        "es",
-        "Este chat ya no está abierto, pero puede que su último mensaje sí se haya procesado. Consúltenos antes de empezar de nuevo.",
-    ),
-];
-
 /// `template` with each `{{key}}` replaced by that word, `{{locale}}` by the locale, and `{{words}}` by all the words as
 /// JSON, for the scripts.
 pub(super) fn fill(template: &str, locale: Option<&str>) -> String {
@@ -30,10 +18,7 @@ pub(super) fn fill(template: &str, locale: Option<&str>) -> String {
 
 /// The page's words in the language of `locale`, as one object.
 pub(super) fn by_key(locale: &str) -> Json {
-    let words = page_words(locale);
-    let [default, ..] = IN_DOUBT;
-    let (_, in_doubt) = IN_DOUBT.into_iter().find(|(language, _)| page_words(language) == words).unwrap_or(default);
-    words.iter().copied().chain([("in_doubt", in_doubt)]).collect()
+    page_words(locale).iter().copied().collect()
 }
 
 /// Nobody can join a chat, so the built-in messages that promise a person give way to the page's own.

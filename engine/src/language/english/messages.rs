@@ -120,6 +120,10 @@ pub(super) const PAGE_WORDS: &[(&str, &str)] = &[
     ("failed", "Something went wrong, and the chat cannot go on."),
     ("ended", "The chat has ended."),
     ("expired", "This chat has expired."),
+    (
+        "in_doubt",
+        "This chat is no longer open, but your last message may have gone through. Check with us before you start again.",
+    ),
     ("new_chat", "Start a new chat"),
     ("unreachable", "The server cannot be reached."),
     ("no_answer", "No answer came. Please send that again: it will not count twice."),

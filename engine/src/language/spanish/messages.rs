@@ -141,6 +141,10 @@ pub(super) const PAGE_WORDS: &[(&str, &str)] = &[
     ("failed", "Algo salió mal y el chat no puede continuar."),
     ("ended", "El chat ha terminado."),
     ("expired", "Este chat ha caducado."),
+    (
+        "in_doubt",
+        "Este chat ya no está abierto, pero puede que su último mensaje sí se haya procesado. Consúltenos antes de empezar de nuevo.",
+    ),
     ("new_chat", "Iniciar otro chat"),
     ("unreachable", "No se puede conectar con el servidor."),
     ("no_answer", "No llegó ninguna respuesta. Envíelo de nuevo: no contará dos veces."),
