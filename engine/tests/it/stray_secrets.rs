@@ -59,12 +59,27 @@ fn a_date_of_birth_or_a_spoken_email_is_masked_whatever_is_said_around_it() {
         (born, "03/09/1974 is my birthday", "[REDACTED] is my birthday"),
         (born, "not 9 March 1974, as I said", "not [REDACTED], as I said"),
         (born, "March ninth nineteen seventy four is my birthday", "[REDACTED] is my birthday"),
+        (born, "March ninth seventy four is my birthday", "[REDACTED] is my birthday"),
+        (born, "a refill, 9 March oh four and soon", "a refill, [REDACTED] and soon"),
+        (born, "it is 03091974", "it is [REDACTED]"),
+        (born, "I said three nine nineteen seventy four", "I said [REDACTED]"),
+        (born, "order 391974 or 55441974", "order 391974 or 55441974"),
+        (born, "March 9 40 guests", "March 9 40 guests"),
+        (born, "March 9 09:30", "March 9 09:30"),
+        (born, "March 9, 45 of us", "March 9, 45 of us"),
+        (born, "March 9, 10 or 11", "March 9, 10 or 11"),
         (born, "next Friday is my birthday", "next Friday is my birthday"),
         (email, "write to ana at example dot com please", "write to [REDACTED] please"),
         (email, "I am at home on the dot", "I am at home on the dot"),
     ] {
         Call::chat(&desk("", TEXT, field)).text(said).says(&[&format!("Noted: {shown}")]);
     }
+}
+
+#[test]
+fn a_code_that_was_asked_for_is_not_taken_for_a_date_of_birth() {
+    let flow = desk("", "validate: \"^\\d{8}$\"", "born: sensitive: true; type: date");
+    Call::chat(&flow).text("03091974").says(&["Noted: 03091974"]);
 }
 
 #[test]

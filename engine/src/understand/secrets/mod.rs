@@ -2,6 +2,7 @@
 
 mod ascii_digits;
 mod card;
+mod dates;
 mod known;
 mod ordinary;
 mod pieces;

@@ -23,8 +23,7 @@ impl Pieces {
         let mut pieces = Self { all: Vec::new(), numbers: Vec::new() };
         let mut at = 0;
         while at < reply.len() {
-            let said = reply.language().spellings(reply, at, Spelled::Phone).into_iter().map(|(span, _)| span.end);
-            let Some(end) = said.chain(reply.is_digits(at).then_some(at + 1)).max().filter(|&end| end > at) else {
+            let Some(end) = number_end(reply, at) else {
                 if reply.is_word(at) {
                     pieces.add_word(reply, at);
                 }
@@ -65,6 +64,12 @@ impl Pieces {
     pub(super) fn each_number(&self) -> impl Iterator<Item = &[Piece]> {
         self.numbers.iter().filter_map(|number| self.all.get(number.clone()))
     }
+}
+
+/// The end of the digits, typed or spoken, that start at `at`.
+pub(super) fn number_end(reply: &Utterance, at: usize) -> Option<usize> {
+    let said = reply.language().spellings(reply, at, Spelled::Phone).into_iter().map(|(span, _)| span.end);
+    said.chain(reply.is_digits(at).then_some(at + 1)).max().filter(|&end| end > at)
 }
 
 pub(super) fn joined(pieces: &[Piece]) -> String {

@@ -2,12 +2,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use chrono::Datelike;
 use regex::Regex;
 
 use super::Clue;
+use super::dates::{self, DATE_DIGITS};
 use super::pieces::{Piece, Pieces, bytes_of, joined};
-use crate::language::{Evidence, Meaning, TokenSpan, Utterance, Wanted, WordKind};
+use crate::language::{Evidence, TokenSpan, Utterance, WordKind};
 use crate::understand::{Caller, FieldSpec, FieldType, Finding, Reader, Situation, Standing, Verdict};
 
 /// Shorter numbers are counts, ages and the keys of menus.
@@ -16,7 +16,6 @@ pub(super) const FEWEST_DIGITS: usize = 3;
 const MOST_VALUES: usize = 8;
 /// How many groups of one number are tried as the last of a value.
 const MOST_GROUPS: usize = 24;
-const DATE_DIGITS: usize = 8;
 
 /// The digits that a field takes.
 #[derive(Debug)]
@@ -78,6 +77,20 @@ impl SensitiveListener {
     pub(super) fn find(&self, reply: &Utterance, caller: Caller, mut report: impl FnMut(Range<usize>, Clue)) {
         reply.all().filter_map(|at| self.labelled(reply, at)).for_each(|words| report(words, Clue::Named));
         let situation = Situation { standings: &[Standing::Open], asked: None, corrections: false, digressing: false };
+        let as_answer = |words: &str| {
+            let alone = Utterance::in_language(words, reply.language());
+            self.reader.read(&alone, Situation { asked: Some(0), ..situation }, caller)
+        };
+        if matches!(self.kind, FieldType::Date | FieldType::DateTime) {
+            // They may as well be some code, so the open question has first claim on them.
+            for words in dates::in_bare_digits(reply) {
+                let findings = as_answer(reply.text().get(words.clone()).unwrap_or_default());
+                findings
+                    .iter()
+                    .filter(|it| self.is_secret(it, caller))
+                    .for_each(|_| report(words.clone(), Clue::Shape));
+            }
+        }
         let mut judge = |finding: &Finding, words| {
             let is_told_by_form = matches!(self.kind, FieldType::Date | FieldType::DateTime | FieldType::Phone);
             let is_named = is_told_by_form || finding.evidence == Evidence::Cued;
@@ -86,9 +99,7 @@ impl SensitiveListener {
             }
         };
         for span in self.mentions(reply) {
-            let alone = Utterance::in_language(reply.slice(span.clone()), reply.language());
-            let as_answer = self.reader.read(&alone, Situation { asked: Some(0), ..situation }, caller);
-            as_answer.iter().for_each(|finding| judge(finding, reply.bytes(span.clone())));
+            as_answer(reply.slice(span.clone())).iter().for_each(|finding| judge(finding, reply.bytes(span.clone())));
         }
         let mut next = self.reader.read(reply, situation, caller).pop();
         let mut rest = String::new();
@@ -107,10 +118,7 @@ impl SensitiveListener {
     /// and still gives the date away.
     fn mentions(&self, reply: &Utterance) -> Vec<TokenSpan> {
         match self.kind {
-            FieldType::Date | FieldType::DateTime => {
-                let quantities = reply.language().quantities(reply, Wanted::default()).into_iter();
-                quantities.filter(|it| matches!(it.meaning, Meaning::Day(_))).map(|it| it.span).collect()
-            }
+            FieldType::Date | FieldType::DateTime => dates::days(reply),
             FieldType::Email => Vec::from_iter(reply.language().spoken_email(reply).map(|(_, span)| span)),
             _ => Vec::new(),
         }
@@ -133,7 +141,7 @@ impl SensitiveListener {
             // Any amount or time would do for these, and so says nothing of the secret one.
             (FieldType::Number | FieldType::Integer | FieldType::Currency | FieldType::Time, _) => false,
             (FieldType::Date | FieldType::DateTime, Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. }) => {
-                is_years_ago(&value.printed(), caller)
+                dates::is_years_ago(&value.printed(), caller)
             }
             (FieldType::Email, Verdict::Rejected { .. } | Verdict::Part(_)) if finding.evidence == Evidence::Asked => {
                 false
@@ -142,10 +150,4 @@ impl SensitiveListener {
             _ => true,
         }
     }
-}
-
-/// A date of birth lies years back, and the day of a booking or a claim does not.
-fn is_years_ago(date: &str, caller: Caller) -> bool {
-    let year = date.get(..4).and_then(|year| year.parse::<i32>().ok());
-    year.is_some_and(|year| year < caller.now.0.year() - 1)
 }
