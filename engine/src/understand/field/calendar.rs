@@ -7,6 +7,8 @@ use crate::language::{Day, DayBase, Shift, WhichWeek, Year};
 
 /// Leap days can be eight years apart.
 const YEARS_SEARCHED: i32 = 8;
+/// Little is arranged further ahead than this.
+const YEARS_PLANNED: i32 = 5;
 
 /// What a day is read against.
 #[derive(Clone, Copy)]
@@ -29,6 +31,16 @@ impl Calendar {
     /// Whether "the coming Friday" is this week's to some and next week's to others.
     pub(crate) fn may_mean_next_week(self, day: DayBase) -> bool {
         matches!(day, DayBase::Weekday(weekday, WhichWeek::Next) if weekday as u8 > self.today.weekday() as u8)
+    }
+
+    /// Whether two digits put the day so far ahead that they may be last century's, or no year at all: "March 9, 50".
+    pub(crate) fn may_mean_other_year(self, day: DayBase) -> bool {
+        let (DayBase::Date { year, .. } | DayBase::Numeric { year, .. } | DayBase::NthWeekday { year, .. }) = day
+        else {
+            return false;
+        };
+        matches!(year, Year::TwoDigits(_))
+            && self.date_of(day).is_some_and(|date| date.year() > self.today.year() + YEARS_PLANNED)
     }
 
     /// The date, or why there is none.

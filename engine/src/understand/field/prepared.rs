@@ -235,14 +235,15 @@ impl PreparedField {
         language::region_of(locale)
     }
 
-    /// Whether a day such as 4/3 could be either of two, and the locale does not say which.
-    pub(crate) fn guesses_order(&self, day: Day, caller: Caller) -> bool {
+    /// Whether a day could be either of two, as 4/3 can where the locale does not say which.
+    pub(crate) fn guesses_day(&self, day: Day, caller: Caller) -> bool {
         let calendar = self.calendar(caller);
         let has_convention = match self.language.puts_day_first() {
             true => !calendar.month_first,
             false => self.region(caller).is_some_and(|region| !region.eq_ignore_ascii_case("CA")),
         };
         match day.base {
+            base if calendar.may_mean_other_year(base) => true,
             DayBase::Numeric { first, second, .. } => first != second && first.max(second) <= 12 && !has_convention,
             base => calendar.may_mean_next_week(base),
         }

@@ -101,7 +101,7 @@ impl ReplyContext<'_> {
                     .any(|field| field.traits.cues.iter().any(|cue| cue == stem))
             },
         };
-        let is_guess = matches!(taker.meaning, Meaning::Day(day) if field.guesses_order(*day, self.caller));
+        let is_guess = matches!(taker.meaning, Meaning::Day(day) if field.guesses_day(*day, self.caller));
         let own = if is_guess { Fit::Doubtful(Doubt::Convention) } else { Fit::Whole };
         own.max(candidate.fit).max(self.language().fit(self.reply, candidate, all, taker))
     }

@@ -18,6 +18,17 @@ fn dates_are_read_in_every_order() {
 }
 
 #[test]
+fn two_digits_that_put_a_day_years_ahead_are_doubted() {
+    for temporal in [Temporal::Any, Temporal::Future] {
+        day(temporal).doubts("March 9, 50", "2050-03-09");
+        day(temporal).doubts("the ninth of March forty", "2040-03-09");
+        day(temporal).doubts("3/19/60", "2060-03-19");
+        day(temporal).reads(&[("3/19/29", "2029-03-19"), ("March 9 2050", "2050-03-09")]);
+    }
+    day(Temporal::Past).reads(&[("March 9, 50", "1950-03-09")]);
+}
+
+#[test]
 fn the_locale_orders_day_and_month_unless_only_one_order_exists() {
     day(Temporal::Any).reads(&[("10/11/2026", "2026-10-11"), ("25/11/2026", "2026-11-25")]);
     day(Temporal::Any).in_locale("en-AU").reads(&[("10/11/2026", "2026-11-10"), ("10112026", "2026-11-10")]);
