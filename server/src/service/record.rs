@@ -92,11 +92,10 @@ impl Header {
     }
 }
 
-/// A flow that sends a silent user to a step takes an edge, and its ending is then its own.
+/// If the flow sends a silent user to a step, its ending is its own.
 fn ends_in_silence(turn: &Turn) -> bool {
-    turn.status == Status::Completed
-        && turn.edges.is_empty()
-        && turn.trace.iter().any(|event| event.name() == "no_input_exhausted")
+    let has = |name| turn.trace.iter().any(|event| event.name() == name);
+    turn.status == Status::Completed && has("no_input_exhausted") && !has("flow_step_enter")
 }
 
 impl Record {
