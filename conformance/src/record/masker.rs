@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use gatherflow_engine::inspect::word_sets;
+use gatherflow_engine::inspect::{REDACTED, word_sets};
 use gatherflow_engine::{Input, Program, Request};
 
 use super::secrets::play_for_secrets;
@@ -13,7 +13,6 @@ use crate::conversation::{Conversation, Exchange, text_of};
 use crate::dialogue::Line;
 use crate::edit::{self, Edit};
 
-pub(super) const REDACTED: &str = "[REDACTED]";
 /// A text with this many numerals may hold a PIN, or a card number that was misheard and so not recognised as one.
 const TELLING_NUMERALS: usize = 4;
 /// A secret's word of this length is also looked for inside longer words.
@@ -41,6 +40,8 @@ impl<'a> Masker<'a> {
             let requests: Vec<_> = conversation.exchanges().iter().map(|exchange| exchange.request.clone()).collect();
             let (_, secrets) = play_for_secrets(program, &requests);
             secret_words.extend(secrets.keys().flat_map(|secret| words(secret)).map(|word| word.key));
+            // A stand-in may be the mask itself.
+            secret_words.retain(|key| !key.eq_ignore_ascii_case(REDACTED.trim_matches(['[', ']'])));
         }
         let hidden_before = conversation.exchanges().iter().rposition(infers_secret).unwrap_or_default();
         Self { conversation, secret_words, hidden_before, real_words: BTreeMap::new() }

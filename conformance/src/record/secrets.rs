@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gatherflow_engine::inspect::REDACTED;
 use gatherflow_engine::{Event, Program, Refusal, Request, Turn};
 use serde_json::Value as Json;
 
-use super::masker::{REDACTED, possible_cards};
+use super::masker::possible_cards;
 use super::words::{MatchedWord, words};
 use crate::conversation::{Conversation, text_of};
 

@@ -40,6 +40,7 @@ pub use crate::language::{Phrase, WordSets, word_sets};
 pub use crate::program::{Member, ParameterType, passes_luhn};
 pub use crate::run::{MESSAGE_NAMES, StepEntry, stays_behind};
 pub use crate::understand::{FieldType, Shape, Temporal};
+pub use crate::value::REDACTED;
 
 /// The next number of the sequence that `UNIQUE_ID` draws from.
 pub fn split_mix(state: &mut u64) -> u64 {

@@ -67,6 +67,11 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// The whole value that it gives, sure or not.
+    pub(crate) fn value(&self) -> Option<&Value> {
+        if let Self::Valid { value, .. } | Self::Doubtful { value, .. } = self { Some(value) } else { None }
+    }
+
     /// A sure value becomes doubtful if its words do not account for those around them.
     pub(super) fn given(self, fit: Fit) -> Self {
         match (self, fit) {

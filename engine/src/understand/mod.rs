@@ -32,6 +32,6 @@ pub(crate) use intents::{IntentMatch, IntentSpec, Intents, Phrases, Samples as I
 pub(crate) use part::{Part, Rest};
 pub(crate) use reader::Reader;
 pub use secrets::passes_luhn;
-pub(crate) use secrets::{CARD_DIGITS, Clue, DigitShape, KnownSecrets, SecretFinder, SecretWords, merged, secret_key};
+pub(crate) use secrets::{CARD_DIGITS, Clue, DigitShape, KnownSecrets, SecretFinder, SecretWords, merged};
 
 pub(crate) use crate::language::{Doubt, Evidence, Reason, Utterance, YesNo, is_too_long};

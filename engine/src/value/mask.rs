@@ -2,7 +2,8 @@
 
 use super::{Name, Value};
 
-pub(crate) const REDACTED: &str = "[REDACTED]";
+/// What is shown in place of a sensitive value.
+pub const REDACTED: &str = "[REDACTED]";
 
 /// A field's `sensitive_display`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

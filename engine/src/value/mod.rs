@@ -24,7 +24,8 @@ pub(crate) use decimal::Decimal;
 pub(crate) use json::Masked;
 pub use json_text::{is_same_number, parse_json};
 pub(crate) use limits::{MAX_DEPTH, MAX_TEXT_CHARS, ValueError};
-pub(crate) use mask::{Mask, PiiType, REDACTED, mask_middle};
+pub use mask::REDACTED;
+pub(crate) use mask::{Mask, PiiType, mask_middle};
 pub(crate) use number::Number;
 pub(crate) use text::composed;
 

@@ -91,11 +91,72 @@ fn a_long_secret_is_found_again_with_words_between_its_parts() {
 
 #[test]
 fn other_long_numbers_are_left_alone() {
-    for text in ["order 5500 0000 0000 0005 is late", "call +49 1512 3456 7893", "sizes 20 30 40 50 60 70 80 90 35"] {
+    for text in [
+        "order 5500 0000 0000 0005 is late",
+        "call 415 555 0123 at 1030 or 415 555 0128",
+        "call +49 1512 3456 7893",
+        "sizes 20 30 40 50 60 70 80 90 35",
+    ] {
         let mut call = Call::chat(&desk("", TEXT, ""));
         call.text(text).says(&[&format!("Noted: {text}")]);
         assert!(!call.turn.took_sensitive && call.turn.kept_input.is_none());
     }
+}
+
+#[test]
+fn a_card_number_with_a_misheard_digit_is_hidden_and_still_reaches_the_tool() {
+    for card in [
+        "5500 0000 0000 0005",
+        "5500 0000, um, 0000 0005",
+        "5500 0000 0000 005",
+        "5500 0000 0000 0005 11 29",
+        "5105 1051 05 won 0 5100",
+        "five one oh five one oh five one oh five one oh five one double seven",
+    ] {
+        let text = format!("my card {card} failed");
+        let mut call = Call::chat(&desk("", TEXT, ""));
+        call.text(&text).says(&["Noted: my card [REDACTED] failed"]).calls("file", json!({"note": text}));
+    }
+    for keys in ["type: string", "type: integer"] {
+        Call::chat(&desk("", keys, "")).text("5500000000000005").says(&["Noted: 5500000000000005"]);
+    }
+}
+
+#[test]
+fn a_labelled_secret_is_not_the_answer_to_another_question() {
+    let born = "birth_date: sensitive: true; type: date";
+    for (flow, said, secret) in [
+        (desk("", "type: integer", PIN), "my pin is 6142", "6142"),
+        (desk("", "type: date", born), "my birth date is 9 March 1974", "1974"),
+    ] {
+        let mut call = Call::chat(&flow);
+        call.text(said).asks("note").never_shows(secret);
+        assert!(!call.turn.kept_input.unwrap().words().unwrap().contains(secret));
+    }
+    Call::chat(&desk("", "type: date", born)).text("the date was 4 July 2019").says(&["Noted: 2019-07-04"]);
+}
+
+#[test]
+fn an_answer_that_is_out_of_bounds_may_be_a_secret() {
+    let mut call = Call::chat(&desk("", "type: integer; max: 30", PIN));
+    call.text("6142").asks("note");
+    assert_eq!(call.turn.shown_input.as_deref(), Some("[REDACTED]"));
+}
+
+#[test]
+fn a_sensitive_date_is_hidden_when_it_is_said_again_in_any_form() {
+    let born = "born: sensitive: true; type: date";
+    for (keys, given, again) in [
+        ("type: date", "1974-03-09", "9 March 1974"),
+        ("type: date", "1974-03-09", "the ninth of March nineteen seventy four"),
+        (TEXT, "1974-03-09", "three nine seventy four"),
+        (TEXT, "2025-03-09", "March 9th 2025"),
+    ] {
+        Call::chat(&desk(born, keys, "")).text(given).text(again).says(&["Noted: [REDACTED]"]);
+    }
+    Call::chat(&desk("", TEXT, born))
+        .text("born 03/09/1974 and I come on 5 January 2031")
+        .says(&["Noted: born [REDACTED] and I come on 5 January 2031"]);
 }
 
 #[test]
@@ -142,7 +203,12 @@ fn a_corrected_secret_is_masked_too() {
 
 #[test]
 fn an_ordinary_answer_that_looks_like_a_secret_is_stored_and_shown() {
-    for (keys, answer) in [("type: integer", "2019"), ("type: string", "1600"), (TEXT, "it kept 2000 dollars")] {
+    for (keys, answer) in [
+        ("type: integer", "2019"),
+        ("type: string", "1600"),
+        ("type: string", "ORD-7781"),
+        (TEXT, "it kept 2000 dollars"),
+    ] {
         Call::chat(&desk(PIN, keys, "")).text("6142").text(answer).says(&[&format!("Noted: {answer}")]);
     }
     let flow = desk("", TEXT, "born: sensitive: true; type: date");

@@ -4,9 +4,12 @@
 //! A secret that was said outside its own prompt is logged as the engine's stand-in for it.
 //! An entry may have a second line, its [`Notes`].
 
+use std::cmp::Reverse;
+use std::iter;
 use std::time::Duration;
 
 use gatherflow_conformance::{Conversation, Fixture, secure_stand_ins};
+use gatherflow_engine::inspect::REDACTED;
 use gatherflow_engine::{Input, Program, Request, Session, Timestamp, ToolError, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -16,6 +19,7 @@ use super::error::ServiceError;
 
 /// The entry of a commit that gave the engine nothing.
 pub(super) const NO_REQUEST: &str = "";
+const MADE_UP_DATE: &str = "1111-11-11";
 
 #[derive(Default, Serialize, Deserialize)]
 struct Notes {
@@ -209,7 +213,8 @@ impl Withheld {
     }
 }
 
-/// Whichever goes more as the `real` input did: to its place, and then by its course.
+/// Whichever goes most as the `real` input did: to its place, and then by its course. The secret may have had no part in
+/// the answer, have spoiled it or have been the date that was asked for, so each of those is tried too.
 fn kept_or_masked(
     session: &Session,
     kept: Request,
@@ -217,10 +222,13 @@ fn kept_or_masked(
     real: (&Place, &Option<String>),
 ) -> Request {
     let (Request::Input(_, now), Some(masked)) = (&kept, masked) else { return kept };
-    let masked = Request::Input(Input::Text(masked), *now);
-    let likeness =
-        |request| try_out(session, request).map(|turn| (place_of(&turn) == *real.0, Some(course(&turn)) == *real.1));
-    if likeness(&masked) > likeness(&kept) { masked } else { kept }
+    let others =
+        [masked.clone(), masked.replace(REDACTED, " "), REDACTED.to_owned(), masked.replace(REDACTED, MADE_UP_DATE)];
+    let others = others.map(|text| Request::Input(Input::Text(text), *now));
+    let likeness = |request: &Request| {
+        Reverse(try_out(session, request).map(|turn| (place_of(&turn) == *real.0, Some(course(&turn)) == *real.1)))
+    };
+    iter::once(kept.clone()).chain(others).min_by_key(likeness).unwrap_or(kept)
 }
 
 fn try_out(session: &Session, request: &Request) -> Option<Turn> {

@@ -11,6 +11,7 @@ use crate::service::{SessionId, expire, unix_ms};
 use crate::testing::{Reply, Site, TestServer};
 
 const CLUB: &str = include_str!("flows/club.agent.abl");
+const VISIT: &str = include_str!("flows/visit.agent.abl");
 
 on_both_stores! {
     pages_give_each_match_once_and_newest_first: TALLY,
@@ -147,7 +148,7 @@ async fn converse(server: &TestServer, replies: &[&str]) -> String {
 async fn a_transcript_masks_a_secret_that_the_flow_repeats_and_a_misheard_card() {
     let site = Site::new(CLUB);
     let server = site.serve().await;
-    let session = converse(&server, &["Marzipan, on 5500 0000 0000 0005", "2", "marzipan"]).await;
+    let session = converse(&server, &["Marzipan, on 9500 0000 0000 0005", "2", "marzipan"]).await;
     let lines = server.get(&format!("{session}/transcript")).await.json()["lines"].take();
     let masked = "[REDACTED], on #### #### #### ####";
     assert_eq!((&lines[1]["text"], &lines[2]["text"]), (&json!(masked), &json!(format!("Noted: {masked}"))));
@@ -170,12 +171,29 @@ async fn a_transcript_shows_a_mask_and_no_made_up_digits_for_a_stray_secret() {
 
 #[tokio::test]
 async fn a_caller_who_is_hung_up_on_for_silence_is_listed_as_abandoned() {
-    let site = Site::new(KENNEL);
+    for (policy, outcome) in
+        [("max_retries: 1", "abandoned"), ("on_exhausted: hangup", "abandoned"), ("on_exhausted: bye", "completed")]
+    {
+        let site = Site::new(&format!("{VISIT}CONVERSATION:\n  listening:\n    on_no_input:\n      {policy}\n"));
+        let server = site.serve().await;
+        let session = server.start(json!({"channel": "voice"})).await;
+        while server.send(&session, json!({"no_input": true})).await.json()["turn"]["status"] == "waiting" {}
+        server.send(&session, json!({"hangup": true})).await;
+        assert_eq!(found(&server, json!({"outcome": outcome})).await, [session], "{policy}");
+    }
+}
+
+#[tokio::test]
+async fn a_transcript_follows_the_call_whatever_part_a_stray_date_of_birth_had_in_a_reply() {
+    let site = Site::new(VISIT);
     let server = site.serve().await;
-    let session = server.start(json!({"channel": "voice"})).await;
-    while server.send(&session, json!({"no_input": true})).await.json()["turn"]["status"] == "waiting" {}
-    server.send(&session, json!({"hangup": true})).await;
-    assert_eq!(found(&server, json!({"outcome": "abandoned"})).await, [session]);
+    for reply in ["9 March 1974", "born 9 March 1974, arriving tomorrow", "tomorrow, same as on 4 July 2019"] {
+        let session = converse(&server, &["9 March 1974", reply]).await;
+        let said = server.get(&session).await.json()["turn"]["say"][0].take();
+        let transcript = server.get(&format!("{session}/transcript")).await.json()["lines"].take();
+        assert_eq!(transcript[4]["text"], said, "{reply}");
+        assert!(!transcript.to_string().contains("March"), "{transcript}");
+    }
 }
 
 #[tokio::test]

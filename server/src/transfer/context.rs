@@ -1,5 +1,6 @@
 //! What whoever takes over is told. All of it comes from a turn, in which sensitive values are masked.
 
+use gatherflow_engine::inspect::REDACTED;
 use gatherflow_engine::{Escalation, Handoff};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
@@ -13,7 +14,6 @@ const MAX_HEADERS_SIZE: usize = 1023;
 const MAX_REASON_LENGTH: usize = 120;
 /// About half a minute of speech, through which the caller waits.
 const MAX_WHISPER_LENGTH: usize = 450;
-const REDACTED: &str = "[REDACTED]";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// An escalation, or a handoff to a remote agent.

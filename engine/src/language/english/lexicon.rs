@@ -166,6 +166,11 @@ pub(super) fn is_function_word(word: &str) -> bool {
         || is_filler(word)
 }
 
+word_list! { pub(super) names_other_number:
+    "order" "tracking" "reference" "ref" "ticket" "invoice" "parcel" "shipment" "serial" "booking" "confirmation" "imei"
+    "policy" "claim" "case" "voucher" "barcode"
+}
+
 pub(super) fn word_kind(word: &str) -> WordKind {
     match word {
         _ if is_filler(word) => WordKind::Filler,

@@ -78,6 +78,10 @@ impl Language for English {
         lexicon::classify(word)
     }
 
+    fn names_other_number(&self, word: &str) -> bool {
+        lexicon::names_other_number(word)
+    }
+
     fn word_kind(&self, word: &str) -> WordKind {
         lexicon::word_kind(word)
     }

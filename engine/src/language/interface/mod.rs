@@ -69,6 +69,11 @@ pub(crate) trait Language: Debug + Sync {
         false
     }
 
+    /// Whether a word, in lower case, says that a long number after it is not a payment card's: "order", "tracking".
+    fn names_other_number(&self, _word: &str) -> bool {
+        false
+    }
+
     /// The class of a word in lower case. It is asked once for each word of a reply.
     fn classify(&self, _word: &str) -> Class {
         Class::Other

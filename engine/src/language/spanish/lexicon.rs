@@ -194,6 +194,11 @@ pub(super) fn is_function_word(word: &str) -> bool {
         || is_filler(word)
 }
 
+word_list! { pub(super) names_other_number:
+    "pedido" "orden" "seguimiento" "referencia" "ticket" "factura" "paquete" "envio" "serie" "reserva" "localizador" "imei"
+    "poliza" "expediente" "caso" "cupon"
+}
+
 pub(super) fn word_kind(word: &str) -> WordKind {
     match word {
         // "Por favor" is a filler as a whole, and no reply turns on "por" alone.

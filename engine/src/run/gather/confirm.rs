@@ -6,7 +6,7 @@ use super::answer::read_keys;
 use super::ask::standings;
 use super::effects::ReplyEffects;
 use super::evidence::{next_best, set_verdict, weigh};
-use super::policy::{ValueSource, is_faint, next_transcript_says, value_of};
+use super::policy::{ValueSource, is_faint, next_transcript_says};
 use super::proposal::{Proposal, ProposalOrigin, ReadBack};
 use super::unsettled::Unsettled;
 use crate::expr::Scope;
@@ -156,7 +156,7 @@ impl Reply<'_> {
         let proposal = asked.pending.iter().find(|proposal| proposal.field == *name)?;
         match &finding.verdict {
             Verdict::Either(..) => Some(false),
-            verdict => value_of(verdict).map(|value| value.loosely_equals(&proposal.value)),
+            verdict => verdict.value().map(|value| value.loosely_equals(&proposal.value)),
         }
     }
 
@@ -239,7 +239,7 @@ impl Reply<'_> {
         let in_words = ValueSource::of_message(scope) == ValueSource::Words;
         let mended = (in_words && !self.rest.is_empty()).then(|| self.mended(&proposed.value, words, scope)).flatten();
         let is_unchanged =
-            |mended: &Verdict| value_of(mended).map_or(self.yes == Some(true), |it| it.loosely_equals(&proposed.value));
+            |mended: &Verdict| mended.value().map_or(self.yes == Some(true), |it| it.loosely_equals(&proposed.value));
         let only_repeats_part = mended.as_ref().is_some_and(is_unchanged);
         if only_repeats_part {
             self.findings.retain(|finding| finding.field != index);

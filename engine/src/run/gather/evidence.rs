@@ -1,6 +1,6 @@
 //! Weighs a reply to the asked field with its other transcripts, and with the attempts before it.
 
-use super::policy::{on_file, value_of};
+use super::policy::on_file;
 use super::unsettled::{FollowUp, Unsettled};
 use crate::expr::Scope;
 use crate::input::Channel;
@@ -44,7 +44,7 @@ pub(super) fn weigh(
 ) -> Option<Missing> {
     let is_spoken = scope.environment.channel == Channel::Voice || !alternatives.is_empty();
     let own = findings.iter().find(|finding| finding.field == index).cloned();
-    let own_value = own.as_ref().and_then(|own| value_of(&own.verdict));
+    let own_value = own.as_ref().and_then(|own| own.verdict.value());
     let has_more_to_weigh = !alternatives.is_empty()
         || gather.reader.format(index, scope.caller()).is_some()
         || (is_spoken
@@ -56,7 +56,7 @@ pub(super) fn weigh(
         }
         // The reply is about other fields.
         None => {
-            findings.iter().any(|finding| value_of(&finding.verdict).is_some())
+            findings.iter().any(|finding| finding.verdict.value().is_some())
                 && unsettled.follow_up(field.name()).is_none()
         }
     };

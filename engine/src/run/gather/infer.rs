@@ -2,7 +2,7 @@
 
 use super::ask::standings;
 use super::effects::{ReplyEffects, is_judged};
-use super::policy::{Ruling, ValueSource, rule, value_of};
+use super::policy::{Ruling, ValueSource, rule};
 use super::proposal::Proposal;
 use crate::program::{Field, Gather};
 use crate::run::variables::{FlowScope, Writer};
@@ -26,7 +26,7 @@ pub(super) fn search_window(gather: &Gather, scope: &mut FlowScope) -> Vec<(usiz
             let was_undecided = undecided.get_mut(finding.field).is_some_and(std::mem::take);
             if let Some(field) = gather.field(finding.field)
                 && was_undecided
-                && value_of(&finding.verdict).is_some()
+                && finding.verdict.value().is_some()
                 && field.infer.is_some_and(|inference| confidence(finding.evidence) >= inference.confidence)
             {
                 found.push((finding.field, as_heard(finding.verdict, field, position, scope)));

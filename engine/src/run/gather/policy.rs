@@ -120,7 +120,7 @@ fn in_light_of_bounds(
     }
     let moment = |value: &Value| Moment::parse(value.revealed().as_text()?, scope.now());
     let needs_time = min.iter().chain(&max).filter_map(moment).any(|bound| bound.day.is_none());
-    let day_alone = value_of(&verdict).and_then(moment).filter(|said| needs_time && said.time.is_none());
+    let day_alone = verdict.value().and_then(moment).filter(|said| needs_time && said.time.is_none());
     day_alone.map_or(verdict, |day| Verdict::Part(Part::of_moment(day)))
 }
 
@@ -145,9 +145,4 @@ fn is_checked_when_spoken(field: &Field) -> bool {
     let is_often_misheard = field.spec.kind == FieldType::Email
         || matches!(field.spec.format, Some(Format::PostalCode | Format::PersonName | Format::BirthDate));
     field.confirmation == Confirmation::Spoken || (field.confirmation == Confirmation::Auto && is_often_misheard)
-}
-
-/// The whole value that it gives, sure or not.
-pub(super) fn value_of(verdict: &Verdict) -> Option<&Value> {
-    if let Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. } = verdict { Some(value) } else { None }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::language::Utterance;
-use crate::understand::{SecretWords, letters_and_digits, secret_key};
+use crate::understand::{SecretWords, letters_and_digits};
 use crate::value::{REDACTED, Value};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,9 +22,11 @@ struct Stray {
 
 impl Strays {
     pub(crate) fn new<'s>(reply: &Utterance, found: impl IntoIterator<Item = &'s SecretWords>) -> Self {
-        let words = found.into_iter().filter_map(|secret| reply.text().get(secret.words.clone()));
-        let key = |words| secret_key(&Utterance::in_language(words, reply.language()));
-        Self(words.map(|words| Stray { words: words.to_owned(), key: key(words) }).collect())
+        let stray = |secret: &SecretWords| {
+            let words = reply.text().get(secret.words.clone())?;
+            Some(Stray { words: words.to_owned(), key: secret.key(reply) })
+        };
+        Self(found.into_iter().filter_map(stray).collect())
     }
 
     pub(crate) fn written_as(words: Vec<String>) -> Self {

@@ -1,7 +1,7 @@
 //! Looks for stray secrets in a message before anything else reads it.
 //!
-//! A secret is hidden, not changed: conditions and tools still get what was said, and all else gets the mask. The one
-//! exception is a card number that no field needs, which is struck out.
+//! A secret is hidden, not changed: conditions and tools still get what was said, and all else gets the mask. Two kinds
+//! are struck out: a card number that no field needs, and a labelled secret that another field would take for its value.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ use crate::understand::{
     is_too_long, merged,
 };
 
-/// A whole answer of up to this many bytes is taken at its word: a house number is no PIN.
+/// An answer with a number of up to this many bytes is taken at its word: a house number is no PIN, nor is "ORD-7781".
 const LONGEST_PLAIN_CODE: usize = 6;
 
 /// An input that held a secret, as it may be shown and as it may be stored.
@@ -30,26 +30,36 @@ struct TakenWords {
     words: Range<usize>,
     is_free_text: bool,
     is_prose: bool,
+    /// The field is sensitive itself, or the reply names it too.
+    has_own_claim: bool,
 }
 
 impl TakenWords {
     /// Whether `secret` only looks like one, and is this field's value.
-    fn explains(&self, secret: &SecretWords, words: &str) -> bool {
-        let is_plain_code = self.words == secret.words && words.len() <= LONGEST_PLAIN_CODE && !self.is_prose;
+    fn explains(&self, secret: &SecretWords, reply: &Utterance) -> bool {
+        let is_whole_answer = self.words == secret.words && !self.is_prose;
+        let is_one_word = reply.text().get(self.words.clone()).is_some_and(|it| !it.contains(char::is_whitespace));
+        let is_plain_code =
+            secret.words.len() <= LONGEST_PLAIN_CODE && (is_whole_answer || (is_one_word && !self.is_prose));
         secret.lies_within(&self.words)
             && match secret.clue {
+                Clue::Likeness => !self.is_free_text || is_whole_answer,
                 Clue::Shape => !self.is_free_text || is_plain_code,
                 Clue::Named => !self.is_free_text,
-                Clue::Known => !self.is_free_text && !words.contains(char::is_numeric),
+                Clue::Known => !self.is_free_text && !secret.key(reply).contains(char::is_numeric),
+                Clue::Labelled => !self.is_free_text && self.has_own_claim,
                 Clue::Card => false,
             }
     }
 
     /// Whether the field's value is made of `secret`, and does not merely mention it.
     fn needs(&self, secret: &SecretWords) -> bool {
-        let overlaps = self.words.start < secret.words.end && secret.words.start < self.words.end;
-        overlaps
+        self.overlaps(secret)
             && (!self.is_free_text || (secret.words.start <= self.words.start && self.words.end <= secret.words.end))
+    }
+
+    fn overlaps(&self, secret: &SecretWords) -> bool {
+        self.words.start < secret.words.end && secret.words.start < self.words.end
     }
 }
 
@@ -85,8 +95,10 @@ impl Interpreter<'_> {
         }
         let (shown, kept) = (strays.masked(&message.text), input_with(strays.disguised(&message.text), message));
         let may_be_needed = question.gather().is_none() || self.program.sensitivity.is_inferred;
-        let is_struck = |secret: &&SecretWords| {
-            secret.clue == Clue::Card && !may_be_needed && !answers.iter().any(|it| it.needs(secret))
+        let is_struck = |secret: &&SecretWords| match secret.clue {
+            Clue::Card => !may_be_needed && !answers.iter().any(|it| it.needs(secret)),
+            Clue::Labelled => answers.iter().any(|it| it.overlaps(secret) && !it.is_free_text && !it.has_own_claim),
+            _ => false,
         };
         let (struck, hidden): (Vec<_>, Vec<_>) = found.iter().partition(is_struck);
         message.text = Strays::new(reply, struck).masked(&message.text).into();
@@ -144,10 +156,7 @@ impl Interpreter<'_> {
             return Default::default();
         }
         let answers = self.answers(question, reply, medium);
-        found.retain(|secret| {
-            let words = reply.text().get(secret.words.clone()).unwrap_or_default();
-            !answers.iter().any(|answer| answer.explains(secret, words))
-        });
+        found.retain(|secret| !answers.iter().any(|answer| answer.explains(secret, reply)));
         (merged(found), answers)
     }
 
@@ -168,12 +177,17 @@ impl Interpreter<'_> {
                 gather.reader.read(reply, situation, scope.caller())
             }
         };
-        let answers =
-            taken.into_iter().filter(|it| !matches!(it.verdict, Verdict::Rejected { .. })).map(|finding| TakenWords {
-                words: finding.words,
-                is_free_text: gather.reader.is_free_text(finding.field),
-                is_prose: gather.field(finding.field).is_some_and(|field| field.spec.kind == FieldType::Text),
-            });
+        let answers = taken.into_iter().filter_map(|Finding { field: index, words, evidence, verdict }| {
+            let field = gather.field(index)?;
+            let is_refused = matches!(verdict, Verdict::Rejected { .. })
+                || verdict.value().is_some_and(|value| field.bounds.check(value, scope).is_err());
+            (!is_refused).then(|| TakenWords {
+                words,
+                is_free_text: gather.reader.is_free_text(index),
+                is_prose: field.spec.kind == FieldType::Text,
+                has_own_claim: matches!(evidence, Evidence::Cued | Evidence::Pattern) || scope.is_sensitive(field),
+            })
+        });
         answers.collect()
     }
 }

@@ -1,10 +1,12 @@
 //! Tells a payment card's number from other numbers.
 
+use std::cell::LazyCell;
 use std::ops::{Range, RangeInclusive};
 
 use super::Clue;
+use super::ordinary::ordinary_values;
 use super::pieces::{Piece, Pieces, bytes_of, joined};
-use crate::language::Utterance;
+use crate::language::{Utterance, WordKind};
 
 pub(crate) const CARD_DIGITS: RangeInclusive<usize> = 13..=19;
 const SHORTEST_GROUP: usize = 4;
@@ -12,6 +14,10 @@ const SHORTEST_GROUP: usize = 4;
 const LONGEST_PHONE: usize = 15;
 /// The words that may stand between two groups of a card's digits, or before its security code.
 const LONGEST_GAP: usize = 3;
+/// "Won" and "ate" may be digits that a recogniser wrote as words.
+const LONGEST_SOUND_ALIKE: usize = 3;
+/// Cards with fewer digits are rare, and a phone number beside a time is not.
+const SHORTEST_MISHEARD: usize = 15;
 /// Of a security code, or of an expiry date.
 const DETAIL_DIGITS: RangeInclusive<usize> = 3..=4;
 
@@ -67,6 +73,44 @@ pub(super) fn find(reply: &Utterance, pieces: &Pieces, mut report: impl FnMut(Ra
             }
         }
     }
+}
+
+/// Reports what would be a card number if one digit had been misheard, lost or added.
+pub(super) fn find_misheard(reply: &Utterance, pieces: &Pieces, mut report: impl FnMut(Range<usize>)) {
+    let ordinary = LazyCell::new(|| ordinary_values(reply));
+    let is_content = |word: &str| reply.language().word_kind(word) == WordKind::Content;
+    let are_close = |a: &&[Piece], b: &&[Piece]| {
+        let gap = reply.span_of(bytes_of(a).end..bytes_of(b).start);
+        gap.len() <= LONGEST_GAP && reply.words(gap).all(|word| word.len() <= LONGEST_SOUND_ALIKE || !is_content(word))
+    };
+    let numbers: Vec<_> = pieces.each_number().collect();
+    let starts = numbers.chunk_by(are_close).flat_map(|row| (0..row.len()).filter_map(|first| row.get(first..)));
+    for words in starts.filter_map(nearly_a_card) {
+        let first = reply.span_of(words.clone()).start;
+        let mut before = reply.words(first.saturating_sub(LONGEST_GAP + 1)..first);
+        let is_other = before.any(|word| reply.language().names_other_number(word))
+            || ordinary.iter().any(|value| value.contains(&words.start));
+        if !is_other {
+            report(words);
+        }
+    }
+}
+
+/// The bytes of the first of these numbers, if they begin as a card's does and are about as long.
+fn nearly_a_card(numbers: &[&[Piece]]) -> Option<Range<usize>> {
+    let (start, mut digits) = (bytes_of(numbers.first()?).start, String::new());
+    for (index, number) in numbers.iter().take(*CARD_DIGITS.end()).enumerate() {
+        for (at, piece) in number.iter().take(*CARD_DIGITS.end()).enumerate() {
+            digits += &piece.key;
+            // An unbroken card number may run on into its expiry date.
+            let may_end = index == 0 || at + 1 == number.len();
+            let is_near = |&usual: &usize| usual >= SHORTEST_MISHEARD && usual.abs_diff(digits.len()) <= 1;
+            if may_end && usual_lengths(&digits).iter().any(is_near) {
+                return Some(start..bytes_of(number).end);
+            }
+        }
+    }
+    None
 }
 
 /// Where the card number ends that the first of these numbers make together, as in "5500 0000, um, then 0000 0004".

@@ -7,17 +7,24 @@ use chrono::Datelike;
 use super::pieces::{Piece, Pieces, bytes_of, joined, number_end};
 use crate::language::{Candidate, Meaning, TokenSpan, Utterance, Wanted, WordKind};
 use crate::understand::Caller;
+use crate::value::Value;
 
 pub(super) const DATE_DIGITS: usize = 8;
 
-/// Each day that is named, with and without two digits after it that may be its year.
-pub(super) fn days(reply: &Utterance) -> Vec<TokenSpan> {
+/// The bytes of each day that is named, with and without two digits after it that may be its year.
+pub(super) fn days(reply: &Utterance) -> Vec<Range<usize>> {
     let quantities = reply.language().quantities(reply, Wanted::default());
     let days = quantities.iter().enumerate().filter(|(_, it)| matches!(it.meaning, Meaning::Day(_)));
     let spans = |(index, day): (usize, &Candidate)| {
         with_short_year(reply, &day.span, quantities.get(index + 1)).into_iter().chain([day.span.clone()])
     };
-    days.flat_map(spans).collect()
+    days.flat_map(spans).map(|span| reply.bytes(span)).collect()
+}
+
+/// The first day among these `words`, if another follows it there.
+pub(super) fn first_of_several(reply: &Utterance, words: &Range<usize>) -> Option<Range<usize>> {
+    let mut within = days(reply).into_iter().filter(|day| words.contains(&day.start));
+    within.next().filter(|first| within.any(|other| other.start >= first.end))
 }
 
 /// The bytes of each number that could be a date.
@@ -26,8 +33,8 @@ pub(super) fn in_bare_digits(reply: &Utterance) -> Vec<Range<usize>> {
 }
 
 /// A date of birth lies years back, and the day of a booking or a claim does not.
-pub(super) fn is_years_ago(date: &str, caller: Caller) -> bool {
-    let year = date.get(..4).and_then(|year| year.parse::<i32>().ok());
+pub(super) fn is_years_ago(date: &Value, caller: Caller) -> bool {
+    let year = date.printed().get(..4).and_then(|year| year.parse::<i32>().ok());
     year.is_some_and(|year| year < caller.now.0.year() - 1)
 }
 

@@ -45,6 +45,11 @@ impl KnownSecrets {
         self.exact.0.is_empty() && self.outlines.0.is_empty()
     }
 
+    /// Whether these are the letters and digits of a secret that the user gave.
+    pub(super) fn holds(&self, key: &str) -> bool {
+        self.exact.0.contains(key)
+    }
+
     pub(super) fn repeats(&self, pieces: &[Piece]) -> impl Iterator<Item = Range<usize>> {
         let within = pieces.iter().filter(|piece| self.exact.is_within(piece)).map(|piece| piece.bytes.clone());
         self.exact.spelled_by(pieces, str::to_owned).chain(within)

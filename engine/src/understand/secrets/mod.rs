@@ -31,9 +31,18 @@ pub(crate) struct SecretWords {
     /// Bytes of the reply.
     pub(crate) words: Range<usize>,
     pub(crate) clue: Clue,
+    /// The letters and digits of the value that they give, where those are not their own: "19740309" for "9 March 1974".
+    pub(crate) value_key: Option<String>,
 }
 
 impl SecretWords {
+    /// The form that their value has too, once it is stored.
+    pub(crate) fn key(&self, reply: &Utterance) -> String {
+        let words = reply.text().get(self.words.clone()).unwrap_or_default();
+        let own_key = || joined(&Pieces::of(&Utterance::in_language(words, reply.language())).all);
+        self.value_key.clone().unwrap_or_else(own_key)
+    }
+
     pub(crate) fn lies_within(&self, bytes: &Range<usize>) -> bool {
         bytes.start <= self.words.start && self.words.end <= bytes.end
     }
@@ -42,12 +51,16 @@ impl SecretWords {
 /// Why words are taken for a secret, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Clue {
+    /// They would be a card number if a digit had been misheard.
+    Likeness,
     /// A sensitive field would accept them.
     Shape,
     /// The reply also names that field, or they are a date or a phone number as the field is.
     Named,
     /// They repeat a secret, come just after a secure entry broke off, or make a card number with words among it.
     Known,
+    /// The reply says whose value they are: "my PIN is 6142".
+    Labelled,
     Card,
 }
 
@@ -91,7 +104,7 @@ impl SecretFinder {
             return found.into_iter().map(|it| SecretWords { words: ascii.original(it.words), ..it }).collect();
         }
         let mut found = Vec::new();
-        let mut add = |words, clue| found.push(SecretWords { words, clue });
+        let mut add = |words, clue| found.push(SecretWords { words, clue, value_key: None });
         if any_digits || !known.is_empty() || !self.digits.is_empty() || card::has_room_for_card(reply) {
             let pieces = Pieces::of(reply);
             known.repeats(&pieces.all).for_each(|words| add(words, Clue::Known));
@@ -99,11 +112,15 @@ impl SecretFinder {
             self.digits.iter().for_each(|shape| shape.find(reply, &pieces, |words| add(words, Clue::Shape)));
             known.shapes().for_each(|shape| shape.find(reply, &pieces, |words| add(words, Clue::Shape)));
             card::find(reply, &pieces, &mut add);
+            card::find_misheard(reply, &pieces, |words| add(words, Clue::Likeness));
             let long_numbers = pieces.each_number().filter(|it| any_digits && joined(it).len() >= FEWEST_DIGITS);
             long_numbers.for_each(|number| add(bytes_of(number), Clue::Known));
         }
         for listener in &self.listeners {
-            listener.find(reply, caller, &mut add);
+            listener.find(reply, known, caller, &mut add);
+        }
+        if !known.is_empty() {
+            found.extend(self.listeners.iter().flat_map(|listener| listener.repeated_dates(reply, known, caller)));
         }
         if found.iter().any(|secret| secret.clue == Clue::Shape) {
             let ordinary = ordinary_values(reply);
@@ -120,13 +137,9 @@ pub(crate) fn merged(mut found: Vec<SecretWords>) -> Vec<SecretWords> {
         let overlaps = next.words.start < last.words.end;
         if overlaps {
             (last.words.end, last.clue) = (last.words.end.max(next.words.end), last.clue.max(next.clue));
+            last.value_key = last.value_key.take().or(next.value_key.take());
         }
         overlaps
     });
     found
-}
-
-/// Some words in the form that their value has too, once it is stored.
-pub(crate) fn secret_key(words: &Utterance) -> String {
-    joined(&Pieces::of(words).all)
 }

@@ -4,11 +4,13 @@ use std::ops::{Range, RangeInclusive};
 
 use regex::Regex;
 
-use super::Clue;
 use super::dates::{self, DATE_DIGITS};
 use super::pieces::{Piece, Pieces, bytes_of, joined};
-use crate::language::{Evidence, TokenSpan, Utterance, WordKind};
-use crate::understand::{Caller, FieldSpec, FieldType, Finding, Reader, Situation, Standing, Verdict};
+use super::{Clue, KnownSecrets, SecretWords};
+use crate::language::{Evidence, Utterance, WordKind};
+use crate::understand::{
+    Caller, FieldSpec, FieldType, Finding, Reader, Situation, Standing, Verdict, letters_and_digits,
+};
 
 /// Shorter numbers are counts, ages and the keys of menus.
 pub(super) const FEWEST_DIGITS: usize = 3;
@@ -16,6 +18,8 @@ pub(super) const FEWEST_DIGITS: usize = 3;
 const MOST_VALUES: usize = 8;
 /// How many groups of one number are tried as the last of a value.
 const MOST_GROUPS: usize = 24;
+const UNASKED: Situation =
+    Situation { standings: &[Standing::Open], asked: None, corrections: false, digressing: false };
 
 /// The digits that a field takes.
 #[derive(Debug)]
@@ -74,52 +78,88 @@ impl SensitiveListener {
     }
 
     /// Reports each value's words.
-    pub(super) fn find(&self, reply: &Utterance, caller: Caller, mut report: impl FnMut(Range<usize>, Clue)) {
-        reply.all().filter_map(|at| self.labelled(reply, at)).for_each(|words| report(words, Clue::Named));
-        let situation = Situation { standings: &[Standing::Open], asked: None, corrections: false, digressing: false };
-        let as_answer = |words: &str| {
-            let alone = Utterance::in_language(words, reply.language());
-            self.reader.read(&alone, Situation { asked: Some(0), ..situation }, caller)
-        };
-        if matches!(self.kind, FieldType::Date | FieldType::DateTime) {
+    pub(super) fn find(
+        &self,
+        reply: &Utterance,
+        known: &KnownSecrets,
+        caller: Caller,
+        mut report: impl FnMut(Range<usize>, Clue),
+    ) {
+        reply.all().filter_map(|at| self.labelled(reply, at)).for_each(|words| report(words, Clue::Labelled));
+        let secrets_among = |places| self.read_alone(reply, places, caller).filter(|it| self.is_secret(it, caller));
+        if self.is_date() {
             // They may as well be some code, so the open question has first claim on them.
-            for words in dates::in_bare_digits(reply) {
-                let findings = as_answer(reply.text().get(words.clone()).unwrap_or_default());
-                findings
-                    .iter()
-                    .filter(|it| self.is_secret(it, caller))
-                    .for_each(|_| report(words.clone(), Clue::Shape));
-            }
+            secrets_among(dates::in_bare_digits(reply)).for_each(|finding| report(finding.words, Clue::Shape));
         }
-        let mut judge = |finding: &Finding, words| {
-            let is_told_by_form = matches!(self.kind, FieldType::Date | FieldType::DateTime | FieldType::Phone);
-            let is_named = is_told_by_form || finding.evidence == Evidence::Cued;
-            if self.is_secret(finding, caller) {
-                report(words, if is_named { Clue::Named } else { Clue::Shape });
-            }
-        };
-        for span in self.mentions(reply) {
-            as_answer(reply.slice(span.clone())).iter().for_each(|finding| judge(finding, reply.bytes(span.clone())));
-        }
-        let mut next = self.reader.read(reply, situation, caller).pop();
+        secrets_among(self.mentions(reply)).for_each(|it| report(it.words.clone(), self.clue(&it, reply, known)));
+        let mut next = self.reader.read(reply, UNASKED, caller).pop();
         let mut rest = String::new();
         for _ in 0..MOST_VALUES {
             let Some(finding) = next else { return };
-            judge(&finding, finding.words.clone());
+            if self.is_secret(&finding, caller) {
+                // Two dates give no value, and span all that lies between them. A label belongs to the first.
+                let has_several = self.is_date() && finding.verdict.value().is_none();
+                let first = has_several.then(|| dates::first_of_several(reply, &finding.words)).flatten();
+                report(first.unwrap_or(finding.words.clone()), self.clue(&finding, reply, known));
+            }
             if rest.is_empty() {
                 rest = reply.text().to_owned();
             }
             rest.replace_range(finding.words.clone(), &" ".repeat(finding.words.len()));
-            next = self.reader.read(&Utterance::in_language(&rest, reply.language()), situation, caller).pop();
+            next = self.reader.read(&Utterance::in_language(&rest, reply.language()), UNASKED, caller).pop();
+        }
+    }
+
+    /// Each date that the conversation holds as a secret, however it is written now.
+    pub(super) fn repeated_dates(&self, reply: &Utterance, known: &KnownSecrets, caller: Caller) -> Vec<SecretWords> {
+        if !self.is_date() {
+            return Vec::new();
+        }
+        let numbers = Pieces::of(reply).each_number().map(bytes_of).take(MOST_GROUPS).collect();
+        let repeat = |finding: Finding| {
+            let key = known_key(&finding, known)?;
+            Some(SecretWords { words: finding.words, clue: Clue::Known, value_key: Some(key) })
+        };
+        self.read_alone(reply, [dates::days(reply), numbers].concat(), caller).filter_map(repeat).collect()
+    }
+
+    fn is_date(&self) -> bool {
+        matches!(self.kind, FieldType::Date | FieldType::DateTime)
+    }
+
+    /// What the field would make of the words at each of these places, if they were its whole answer.
+    fn read_alone(
+        &self,
+        reply: &Utterance,
+        places: Vec<Range<usize>>,
+        caller: Caller,
+    ) -> impl Iterator<Item = Finding> {
+        places.into_iter().filter_map(move |words| {
+            let alone = Utterance::in_language(reply.text().get(words.clone())?, reply.language());
+            let finding = self.reader.read(&alone, Situation { asked: Some(0), ..UNASKED }, caller).pop()?;
+            Some(Finding { words, ..finding })
+        })
+    }
+
+    fn clue(&self, finding: &Finding, reply: &Utterance, known: &KnownSecrets) -> Clue {
+        let is_cued = finding.evidence == Evidence::Cued;
+        // A cue may be no more than the word "date", which any other date has too.
+        let is_own = || known_key(finding, known).is_some() || reply.holds(reply.all(), &[&self.name]);
+        if self.is_date() && is_cued && is_own() {
+            Clue::Labelled
+        } else if is_cued || self.is_date() || self.kind == FieldType::Phone {
+            Clue::Named
+        } else {
+            Clue::Shape
         }
     }
 
     /// Words that the field would take only if it were asked and they stood alone. "Not 9 March 1974" answers nothing,
     /// and still gives the date away.
-    fn mentions(&self, reply: &Utterance) -> Vec<TokenSpan> {
+    fn mentions(&self, reply: &Utterance) -> Vec<Range<usize>> {
         match self.kind {
             FieldType::Date | FieldType::DateTime => dates::days(reply),
-            FieldType::Email => Vec::from_iter(reply.language().spoken_email(reply).map(|(_, span)| span)),
+            FieldType::Email => Vec::from_iter(reply.language().spoken_email(reply).map(|(_, span)| reply.bytes(span))),
             _ => Vec::new(),
         }
     }
@@ -141,7 +181,7 @@ impl SensitiveListener {
             // Any amount or time would do for these, and so says nothing of the secret one.
             (FieldType::Number | FieldType::Integer | FieldType::Currency | FieldType::Time, _) => false,
             (FieldType::Date | FieldType::DateTime, Verdict::Valid { value, .. } | Verdict::Doubtful { value, .. }) => {
-                dates::is_years_ago(&value.printed(), caller)
+                dates::is_years_ago(value, caller)
             }
             (FieldType::Email, Verdict::Rejected { .. } | Verdict::Part(_)) if finding.evidence == Evidence::Asked => {
                 false
@@ -150,4 +190,9 @@ impl SensitiveListener {
             _ => true,
         }
     }
+}
+
+/// The letters and digits of the finding's value, if the user has already given it as a secret.
+fn known_key(finding: &Finding, known: &KnownSecrets) -> Option<String> {
+    Some(letters_and_digits(&finding.verdict.value()?.printed())).filter(|key| known.holds(key))
 }

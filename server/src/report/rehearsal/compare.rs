@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use crate::service::{Entry, Origin, Replay};
 
 /// What the log's stand-ins for stray secrets are made of.
-const STAND_IN_MARKS: [&str; 2] = ["111", "[REDACTED]"];
+const STAND_IN_MARKS: [&str; 2] = ["111", inspect::REDACTED];
 
 pub(super) enum RehearsalVerdict {
     Alike,
