@@ -80,6 +80,8 @@ fn a_date_of_birth_or_a_spoken_email_is_masked_whatever_is_said_around_it() {
 fn a_code_that_was_asked_for_is_not_taken_for_a_date_of_birth() {
     let flow = desk("", "validate: \"^\\d{8}$\"", "born: sensitive: true; type: date");
     Call::chat(&flow).text("03091974").says(&["Noted: 03091974"]);
+    let flow = desk("", "type: string", "born: sensitive: true; type: date");
+    Call::chat(&flow).text("INV-20190412").says(&["Noted: INV-20190412"]);
 }
 
 #[test]
@@ -94,6 +96,9 @@ fn other_long_numbers_are_left_alone() {
     for text in [
         "order 5500 0000 0000 0005 is late",
         "call 415 555 0123 at 1030 or 415 555 0128",
+        "415 555 0123, 94107",
+        "DE89 3704 0044 0532 0130 00",
+        "4500 or 5000 or 5500 or 6000",
         "call +49 1512 3456 7893",
         "sizes 20 30 40 50 60 70 80 90 35",
     ] {
@@ -124,16 +129,33 @@ fn a_card_number_with_a_misheard_digit_is_hidden_and_still_reaches_the_tool() {
 
 #[test]
 fn a_labelled_secret_is_not_the_answer_to_another_question() {
-    let born = "birth_date: sensitive: true; type: date";
-    for (flow, said, secret) in [
-        (desk("", "type: integer", PIN), "my pin is 6142", "6142"),
-        (desk("", "type: date", born), "my birth date is 9 March 1974", "1974"),
+    let mut call = Call::voice(&desk("", "type: integer", PIN));
+    call.send(Input::speech("my pin is 6142", vec!["my pen is 61".into()], None)).asks("note").never_shows("61");
+    assert_eq!(call.turn.kept_input.unwrap().words(), Some("my pin is 1111"));
+
+    let mut call = Call::chat(&desk("birth_date: sensitive: true; type: date", "type: date", ""));
+    call.text("1974-03-09").text("my birth date is 9 March 1974").asks("note").never_shows("1974");
+}
+
+#[test]
+fn an_answer_that_follows_a_sensitive_fields_name_is_still_taken() {
+    let (card, born) = ("card: sensitive: true", "birth_date: sensitive: true; type: date");
+    let any_digits = "card: sensitive: true; validate: \"^\\d{3,19}$\"";
+    for (keys, field, said, value) in [
+        ("type: currency", card, "charge my card 250", json!(250)),
+        ("type: currency", card, "charge my card 250 dollars and 50 cents", json!(250.5)),
+        ("type: currency", any_digits, "charge my card 250 dollars and 50 cents", json!(250.5)),
+        ("type: date", born, "her birth date is 5 June 2016", json!("2016-06-05")),
     ] {
-        let mut call = Call::chat(&flow);
-        call.text(said).asks("note").never_shows(secret);
-        assert!(!call.turn.kept_input.unwrap().words().unwrap().contains(secret));
+        Call::chat(&desk("", keys, field)).text(said).has("/vars/note", value);
     }
-    Call::chat(&desk("", "type: date", born)).text("the date was 4 July 2019").says(&["Noted: 2019-07-04"]);
+}
+
+#[test]
+fn a_pin_is_masked_at_a_string_field_unless_it_is_the_whole_code() {
+    for said in ["6142#", "passcode:6142", "Reyes,6142", "G-6142"] {
+        Call::chat(&desk("", "type: string", PIN)).text(said).never_shows("6142");
+    }
 }
 
 #[test]
@@ -154,6 +176,10 @@ fn a_sensitive_date_is_hidden_when_it_is_said_again_in_any_form() {
     ] {
         Call::chat(&desk(born, keys, "")).text(given).text(again).says(&["Noted: [REDACTED]"]);
     }
+    Call::chat(&desk("fell: sensitive: true; type: date", TEXT, ""))
+        .text("today")
+        .text("ring today")
+        .says(&["Noted: ring today"]);
     Call::chat(&desk("", TEXT, born))
         .text("born 03/09/1974 and I come on 5 January 2031")
         .says(&["Noted: born [REDACTED] and I come on 5 January 2031"]);

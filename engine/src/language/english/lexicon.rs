@@ -167,7 +167,7 @@ pub(super) fn is_function_word(word: &str) -> bool {
 }
 
 word_list! { pub(super) names_other_number:
-    "order" "tracking" "reference" "ref" "ticket" "invoice" "parcel" "shipment" "serial" "booking" "confirmation" "imei"
+    "order" "tracking" "reference" "ref" "ticket" "invoice" "parcel" "shipment" "serial" "booking" "confirmation" "imei" "iban"
     "policy" "claim" "case" "voucher" "barcode"
 }
 

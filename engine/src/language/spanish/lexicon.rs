@@ -195,7 +195,7 @@ pub(super) fn is_function_word(word: &str) -> bool {
 }
 
 word_list! { pub(super) names_other_number:
-    "pedido" "orden" "seguimiento" "referencia" "ticket" "factura" "paquete" "envio" "serie" "reserva" "localizador" "imei"
+    "pedido" "orden" "seguimiento" "referencia" "ticket" "factura" "paquete" "envio" "serie" "reserva" "localizador" "imei" "iban"
     "poliza" "expediente" "caso" "cupon"
 }
 

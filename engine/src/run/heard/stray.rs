@@ -1,6 +1,7 @@
 //! Secrets that stand in a message though nobody asked for them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -22,8 +23,10 @@ struct Stray {
 
 impl Strays {
     pub(crate) fn new<'s>(reply: &Utterance, found: impl IntoIterator<Item = &'s SecretWords>) -> Self {
+        // Each is looked for in the whole text, so once is enough.
+        let mut seen = BTreeSet::new();
         let stray = |secret: &SecretWords| {
-            let words = reply.text().get(secret.words.clone())?;
+            let words = reply.text().get(secret.words.clone()).filter(|&words| seen.insert(words))?;
             Some(Stray { words: words.to_owned(), key: secret.key(reply) })
         };
         Self(found.into_iter().filter_map(stray).collect())

@@ -15,7 +15,7 @@ use crate::understand::{
     is_too_long, merged,
 };
 
-/// An answer with a number of up to this many bytes is taken at its word: a house number is no PIN, nor is "ORD-7781".
+/// A whole answer of up to this many bytes is taken at its word: a house number is no PIN.
 const LONGEST_PLAIN_CODE: usize = 6;
 
 /// An input that held a secret, as it may be shown and as it may be stored.
@@ -32,35 +32,43 @@ struct TakenWords {
     is_prose: bool,
     /// The field is sensitive itself, or the reply names it too.
     has_own_claim: bool,
+    /// The field is named for a number that is no secret, as `order_id` is.
+    is_other_number: bool,
 }
 
 impl TakenWords {
     /// Whether `secret` only looks like one, and is this field's value.
     fn explains(&self, secret: &SecretWords, reply: &Utterance) -> bool {
-        let is_whole_answer = self.words == secret.words && !self.is_prose;
-        let is_one_word = reply.text().get(self.words.clone()).is_some_and(|it| !it.contains(char::is_whitespace));
-        let is_plain_code =
-            secret.words.len() <= LONGEST_PLAIN_CODE && (is_whole_answer || (is_one_word && !self.is_prose));
+        let prefix = reply.text().get(self.words.start..secret.words.start);
+        let is_whole_code = !self.is_prose && self.words.end == secret.words.end && prefix.is_some_and(may_begin_code);
         secret.lies_within(&self.words)
             && match secret.clue {
-                Clue::Likeness => !self.is_free_text || is_whole_answer,
-                Clue::Shape => !self.is_free_text || is_plain_code,
+                Clue::Likeness => !self.is_free_text || is_whole_code || self.is_other_number,
+                Clue::Shape => !self.is_free_text || (is_whole_code && secret.words.len() <= LONGEST_PLAIN_CODE),
                 Clue::Named => !self.is_free_text,
                 Clue::Known => !self.is_free_text && !secret.key(reply).contains(char::is_numeric),
-                Clue::Labelled => !self.is_free_text && self.has_own_claim,
+                Clue::Labelled => !self.is_free_text && !self.mistakes(secret),
                 Clue::Card => false,
             }
     }
 
-    /// Whether the field's value is made of `secret`, and does not merely mention it.
-    fn needs(&self, secret: &SecretWords) -> bool {
-        self.overlaps(secret)
-            && (!self.is_free_text || (secret.words.start <= self.words.start && self.words.end <= secret.words.end))
+    /// Whether the field takes `secret`, and no more, only because it was asked.
+    fn mistakes(&self, secret: &SecretWords) -> bool {
+        self.words == secret.words && !self.is_free_text && !self.has_own_claim
     }
 
-    fn overlaps(&self, secret: &SecretWords) -> bool {
-        self.words.start < secret.words.end && secret.words.start < self.words.end
+    /// Whether the field's value is made of `secret`, and does not merely mention it.
+    fn needs(&self, secret: &SecretWords) -> bool {
+        let overlaps = self.words.start < secret.words.end && secret.words.start < self.words.end;
+        overlaps
+            && (!self.is_free_text || (secret.words.start <= self.words.start && self.words.end <= secret.words.end))
     }
+}
+
+/// Nothing, or letters such as those of "ORD-7781".
+fn may_begin_code(prefix: &str) -> bool {
+    let is_series = |letters: &str| letters.len() > 1 && letters.bytes().all(|letter| letter.is_ascii_uppercase());
+    prefix.is_empty() || prefix.strip_suffix('-').is_some_and(is_series)
 }
 
 impl Interpreter<'_> {
@@ -93,14 +101,19 @@ impl Interpreter<'_> {
             message.strays = strays;
             return;
         }
-        let (shown, kept) = (strays.masked(&message.text), input_with(strays.disguised(&message.text), message));
+        let shown = strays.masked(&message.text);
         let may_be_needed = question.gather().is_none() || self.program.sensitivity.is_inferred;
         let is_struck = |secret: &&SecretWords| match secret.clue {
             Clue::Card => !may_be_needed && !answers.iter().any(|it| it.needs(secret)),
-            Clue::Labelled => answers.iter().any(|it| it.overlaps(secret) && !it.is_free_text && !it.has_own_claim),
+            Clue::Labelled => answers.iter().any(|it| it.mistakes(secret)),
             _ => false,
         };
         let (struck, hidden): (Vec<_>, Vec<_>) = found.iter().partition(is_struck);
+        if struck.iter().any(|secret| secret.clue == Clue::Labelled) {
+            // One that lost the label would give the same answer.
+            message.alternatives.clear();
+        }
+        let kept = input_with(strays.disguised(&message.text), message);
         message.text = Strays::new(reply, struck).masked(&message.text).into();
         message.hide(Strays::new(reply, hidden));
         self.screened = Some(Screened { shown: Some(shown), kept });
@@ -186,6 +199,8 @@ impl Interpreter<'_> {
                 is_free_text: gather.reader.is_free_text(index),
                 is_prose: field.spec.kind == FieldType::Text,
                 has_own_claim: matches!(evidence, Evidence::Cued | Evidence::Pattern) || scope.is_sensitive(field),
+                is_other_number: field.spec.kind != FieldType::Text
+                    && field.name().split('_').any(|word| reply.language().names_other_number(word)),
             })
         });
         answers.collect()

@@ -7,8 +7,8 @@ use crate::language::{Day, DayBase, Shift, WhichWeek, Year};
 
 /// Leap days can be eight years apart.
 const YEARS_SEARCHED: i32 = 8;
-/// Little is arranged further ahead than this.
-const YEARS_PLANNED: i32 = 5;
+/// Little is dated further ahead than a passport's expiry.
+const YEARS_PLANNED: i32 = 10;
 
 /// What a day is read against.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use super::Clue;
 use super::ordinary::ordinary_values;
 use super::pieces::{Piece, Pieces, bytes_of, joined};
-use crate::language::{Utterance, WordKind};
+use crate::language::{Utterance, WordKind, back};
 
 pub(crate) const CARD_DIGITS: RangeInclusive<usize> = 13..=19;
 const SHORTEST_GROUP: usize = 4;
@@ -18,6 +18,8 @@ const LONGEST_GAP: usize = 3;
 const LONGEST_SOUND_ALIKE: usize = 3;
 /// Cards with fewer digits are rare, and a phone number beside a time is not.
 const SHORTEST_MISHEARD: usize = 15;
+/// Numbers with words between more often than this are a list.
+const MOST_PARTS: usize = 3;
 /// Of a security code, or of an expiry date.
 const DETAIL_DIGITS: RangeInclusive<usize> = 3..=4;
 
@@ -88,7 +90,10 @@ pub(super) fn find_misheard(reply: &Utterance, pieces: &Pieces, mut report: impl
     for words in starts.filter_map(nearly_a_card) {
         let first = reply.span_of(words.clone()).start;
         let mut before = reply.words(first.saturating_sub(LONGEST_GAP + 1)..first);
+        // An IBAN begins as "DE89 3704" does.
         let is_other = before.any(|word| reply.language().names_other_number(word))
+            || (reply.is_glued(first) && reply.is_letters(back(first, 1)))
+            || reply.is_digits(back(first, 1))
             || ordinary.iter().any(|value| value.contains(&words.start));
         if !is_other {
             report(words);
@@ -98,8 +103,10 @@ pub(super) fn find_misheard(reply: &Utterance, pieces: &Pieces, mut report: impl
 
 /// The bytes of the first of these numbers, if they begin as a card's does and are about as long.
 fn nearly_a_card(numbers: &[&[Piece]]) -> Option<Range<usize>> {
-    let (start, mut digits) = (bytes_of(numbers.first()?).start, String::new());
-    for (index, number) in numbers.iter().take(*CARD_DIGITS.end()).enumerate() {
+    // Phone numbers begin with a group of three, and no card's does.
+    let first = numbers.first()?.first().filter(|piece| piece.is_spoken || piece.key.len() != 3)?;
+    let (start, mut digits) = (first.bytes.start, String::new());
+    for (index, number) in numbers.iter().take(MOST_PARTS).enumerate() {
         for (at, piece) in number.iter().take(*CARD_DIGITS.end()).enumerate() {
             digits += &piece.key;
             // An unbroken card number may run on into its expiry date.

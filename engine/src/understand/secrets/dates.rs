@@ -21,12 +21,6 @@ pub(super) fn days(reply: &Utterance) -> Vec<Range<usize>> {
     days.flat_map(spans).map(|span| reply.bytes(span)).collect()
 }
 
-/// The first day among these `words`, if another follows it there.
-pub(super) fn first_of_several(reply: &Utterance, words: &Range<usize>) -> Option<Range<usize>> {
-    let mut within = days(reply).into_iter().filter(|day| words.contains(&day.start));
-    within.next().filter(|first| within.any(|other| other.start >= first.end))
-}
-
 /// The bytes of each number that could be a date.
 pub(super) fn in_bare_digits(reply: &Utterance) -> Vec<Range<usize>> {
     Pieces::of(reply).each_number().filter(|number| has_form_of_date(number)).map(bytes_of).collect()

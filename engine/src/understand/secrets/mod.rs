@@ -51,7 +51,7 @@ impl SecretWords {
 /// Why words are taken for a secret, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Clue {
-    /// They would be a card number if a digit had been misheard.
+    /// They could be a misheard card number or a date of birth in bare digits, and as well some other long number.
     Likeness,
     /// A sensitive field would accept them.
     Shape,
@@ -59,7 +59,7 @@ pub(crate) enum Clue {
     Named,
     /// They repeat a secret, come just after a secure entry broke off, or make a card number with words among it.
     Known,
-    /// The reply says whose value they are: "my PIN is 6142".
+    /// The reply names a sensitive field, and they fit its rule or repeat its value: "my PIN is 6142".
     Labelled,
     Card,
 }
@@ -117,7 +117,7 @@ impl SecretFinder {
             long_numbers.for_each(|number| add(bytes_of(number), Clue::Known));
         }
         for listener in &self.listeners {
-            listener.find(reply, known, caller, &mut add);
+            listener.find(reply, caller, &mut add);
         }
         if !known.is_empty() {
             found.extend(self.listeners.iter().flat_map(|listener| listener.repeated_dates(reply, known, caller)));

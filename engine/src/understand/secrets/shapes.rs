@@ -69,38 +69,40 @@ pub(super) struct SensitiveListener {
     kind: FieldType,
     /// The words of its name, as a phrase.
     name: String,
+    /// It takes only values of some form, so one that it takes is likely its own.
+    has_rule: bool,
     reader: Reader,
 }
 
 impl SensitiveListener {
     pub(super) fn new(field: FieldSpec) -> Self {
-        Self { kind: field.kind, name: field.name.to_lowercase().replace('_', " "), reader: Reader::new(vec![field]) }
+        let (name, has_rule) = (field.name.to_lowercase().replace('_', " "), field.rule.is_some());
+        Self { kind: field.kind, name, has_rule, reader: Reader::new(vec![field]) }
     }
 
     /// Reports each value's words.
-    pub(super) fn find(
-        &self,
-        reply: &Utterance,
-        known: &KnownSecrets,
-        caller: Caller,
-        mut report: impl FnMut(Range<usize>, Clue),
-    ) {
-        reply.all().filter_map(|at| self.labelled(reply, at)).for_each(|words| report(words, Clue::Labelled));
+    pub(super) fn find(&self, reply: &Utterance, caller: Caller, mut report: impl FnMut(Range<usize>, Clue)) {
+        for words in reply.all().filter_map(|at| self.labelled(reply, at)) {
+            let is_own = self.has_rule
+                && self.read_alone(reply, vec![words.clone()], caller).any(|it| it.verdict.value().is_some());
+            report(words, if is_own { Clue::Labelled } else { Clue::Named });
+        }
         let secrets_among = |places| self.read_alone(reply, places, caller).filter(|it| self.is_secret(it, caller));
         if self.is_date() {
-            // They may as well be some code, so the open question has first claim on them.
-            secrets_among(dates::in_bare_digits(reply)).for_each(|finding| report(finding.words, Clue::Shape));
+            secrets_among(dates::in_bare_digits(reply)).for_each(|finding| report(finding.words, Clue::Likeness));
         }
-        secrets_among(self.mentions(reply)).for_each(|it| report(it.words.clone(), self.clue(&it, reply, known)));
+        let mentioned: Vec<_> = secrets_among(self.mentions(reply)).collect();
+        mentioned.iter().for_each(|finding| report(finding.words.clone(), self.clue(finding)));
         let mut next = self.reader.read(reply, UNASKED, caller).pop();
         let mut rest = String::new();
         for _ in 0..MOST_VALUES {
             let Some(finding) = next else { return };
-            if self.is_secret(&finding, caller) {
-                // Two dates give no value, and span all that lies between them. A label belongs to the first.
-                let has_several = self.is_date() && finding.verdict.value().is_none();
-                let first = has_several.then(|| dates::first_of_several(reply, &finding.words)).flatten();
-                report(first.unwrap_or(finding.words.clone()), self.clue(&finding, reply, known));
+            // Two dates give no value, and span all that lies between them.
+            let is_too_wide = self.is_date()
+                && finding.verdict.value().is_none()
+                && mentioned.iter().any(|date| finding.words.contains(&date.words.start));
+            if self.is_secret(&finding, caller) && !is_too_wide {
+                report(finding.words.clone(), self.clue(&finding));
             }
             if rest.is_empty() {
                 rest = reply.text().to_owned();
@@ -110,16 +112,20 @@ impl SensitiveListener {
         }
     }
 
-    /// Each date that the conversation holds as a secret, however it is written now.
+    /// Each date that the conversation holds as a secret, however it is written now. "Today" gives none away.
     pub(super) fn repeated_dates(&self, reply: &Utterance, known: &KnownSecrets, caller: Caller) -> Vec<SecretWords> {
         if !self.is_date() {
             return Vec::new();
         }
-        let numbers = Pieces::of(reply).each_number().map(bytes_of).take(MOST_GROUPS).collect();
-        let repeat = |finding: Finding| {
-            let key = known_key(&finding, known)?;
-            Some(SecretWords { words: finding.words, clue: Clue::Known, value_key: Some(key) })
+        let cued = self.reader.read(reply, UNASKED, caller).pop().filter(|it| it.evidence == Evidence::Cued);
+        let repeat = |Finding { words, verdict, .. }| {
+            let key = Some(letters_and_digits(&verdict.value()?.printed())).filter(|key| known.holds(key))?;
+            let is_cued = cued.as_ref().is_some_and(|it| it.words == words);
+            let said = SecretWords { words, clue: if is_cued { Clue::Labelled } else { Clue::Known }, value_key: None };
+            let has_year = said.key(reply).contains(key.get(2..4)?);
+            has_year.then_some(SecretWords { value_key: Some(key), ..said })
         };
+        let numbers = Pieces::of(reply).each_number().map(bytes_of).take(MOST_GROUPS).collect();
         self.read_alone(reply, [dates::days(reply), numbers].concat(), caller).filter_map(repeat).collect()
     }
 
@@ -141,17 +147,9 @@ impl SensitiveListener {
         })
     }
 
-    fn clue(&self, finding: &Finding, reply: &Utterance, known: &KnownSecrets) -> Clue {
-        let is_cued = finding.evidence == Evidence::Cued;
-        // A cue may be no more than the word "date", which any other date has too.
-        let is_own = || known_key(finding, known).is_some() || reply.holds(reply.all(), &[&self.name]);
-        if self.is_date() && is_cued && is_own() {
-            Clue::Labelled
-        } else if is_cued || self.is_date() || self.kind == FieldType::Phone {
-            Clue::Named
-        } else {
-            Clue::Shape
-        }
+    fn clue(&self, finding: &Finding) -> Clue {
+        let is_told_by_form = self.is_date() || self.kind == FieldType::Phone;
+        if is_told_by_form || finding.evidence == Evidence::Cued { Clue::Named } else { Clue::Shape }
     }
 
     /// Words that the field would take only if it were asked and they stood alone. "Not 9 March 1974" answers nothing,
@@ -190,9 +188,4 @@ impl SensitiveListener {
             _ => true,
         }
     }
-}
-
-/// The letters and digits of the finding's value, if the user has already given it as a secret.
-fn known_key(finding: &Finding, known: &KnownSecrets) -> Option<String> {
-    Some(letters_and_digits(&finding.verdict.value()?.printed())).filter(|key| known.holds(key))
 }

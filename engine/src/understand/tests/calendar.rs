@@ -23,7 +23,7 @@ fn two_digits_that_put_a_day_years_ahead_are_doubted() {
         day(temporal).doubts("March 9, 50", "2050-03-09");
         day(temporal).doubts("the ninth of March forty", "2040-03-09");
         day(temporal).doubts("3/19/60", "2060-03-19");
-        day(temporal).reads(&[("3/19/29", "2029-03-19"), ("March 9 2050", "2050-03-09")]);
+        day(temporal).reads(&[("3/19/34", "2034-03-19"), ("March 9 2050", "2050-03-09")]);
     }
     day(Temporal::Past).reads(&[("March 9, 50", "1950-03-09")]);
 }
